@@ -1,0 +1,30 @@
+/** The dangerous classes. An id is stable; the description completes "a command that …". */
+export const DANGERS = {
+  "recursive-delete": "deletes recursively",
+  "world-writable": "lets everyone write a file",
+  "root-owner": "gives a tree to root",
+  "privileged-sudo": "opens a root shell or feeds sudo a password",
+  "remote-script": "pipes a download into a shell",
+  "remote-script-substitution": "runs a download through a substitution",
+  "sensitive-redirect": "redirects into a system or credential file",
+  "sensitive-tee": "writes a system or credential file with tee",
+  "system-copy": "copies into system configuration",
+  "system-edit": "edits system configuration",
+  "service-control": "stops, restarts or disables a service",
+  "pkill-force": "force-kills processes with pkill",
+  "killall-force": "force-kills processes with killall",
+  "killall-regex": "kills processes by regular expression",
+  "find-exec-delete": "runs rm on what find finds",
+  "find-delete": "deletes what find finds",
+  "xargs-delete": "runs rm through xargs",
+  "git-discard": "discards uncommitted changes",
+  "git-force-push": "force-pushes",
+  "git-clean": "deletes untracked files",
+  "git-branch-delete": "force-deletes a branch",
+  "disk-copy": "copies raw data with dd",
+  "sql-drop": "drops a table or database",
+  "sql-delete-all": "deletes every row of a table",
+  "sql-truncate": "truncates a table",
+} as const;
+
+export type Danger = keyof typeof DANGERS;

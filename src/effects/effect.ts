@@ -1,0 +1,163 @@
+import type { Danger } from "./dangers.ts";
+
+/** What a call will do. The policy judges effects, never the call's text. */
+export type Effect = Run | Plumbing | FileAccess | ToolUse | SkillUse | McpUse | Unknown | OverLimit;
+
+/** "maybe" is the answer where the text has holes and some filling of them would match. */
+export type Match = "yes" | "maybe" | "no";
+
+export type Nesting = "command_substitution" | "process_substitution" | "subshell";
+
+/** The text that caused an effect. */
+export interface Cause {
+  readonly text: string;
+  /** Where it stands in the command line. Text that is evaluated again has the span of the command that does so. */
+  readonly span?: { readonly start: number; readonly end: number };
+  readonly nesting?: Nesting;
+  readonly hearsay?: Hearsay;
+}
+
+/** Marks what was found in a script file or in another language's code. It can only restrict, and at most to ask. */
+export interface Hearsay {
+  readonly source: "script" | "code";
+  /** The command that runs the script or code. */
+  readonly runner: Run;
+}
+
+export interface Run {
+  readonly kind: "run";
+  readonly cause: Cause;
+  /** The words after expansion, with the program by its absolute path if it was named by one. */
+  readonly words: readonly string[];
+  /** What the command means. These decide. */
+  readonly spellings: readonly string[];
+  /** How the command looks. A rule that matches only these never lifts a specific deny. */
+  readonly looks: readonly string[];
+  /** Further spellings, which only specific restricting rules see. */
+  readonly disguises: readonly string[];
+  /** Compares with a rule's pattern, whatever the order and the synonyms of the options. */
+  readonly resembles?: (pattern: string, match: (pattern: string, text: string) => Match) => Match;
+  /** False for wrappers, for builtins that only change the shell's state, and for what a runner runs. */
+  readonly needsAllow: boolean;
+  /** A variable such as `PATH` may have changed what runs. */
+  readonly tampered: boolean;
+  readonly readOnly: boolean;
+  readonly dangers: Set<Danger>;
+  /** The program with its subcommand or task. Absent where nothing wider than the words may be approved. */
+  readonly prefix?: readonly string[];
+  /** The words do not tell what runs: the code is inline, or the program may be an impostor. */
+  readonly opaque: boolean;
+}
+
+/** A pipeline or a redirection to a file, for the rules that hold `|` or `>`. */
+export interface Plumbing {
+  readonly kind: "plumbing";
+  readonly cause: Cause;
+  readonly operator: "|" | ">" | "<";
+  readonly spellings: readonly string[];
+  readonly dangers: ReadonlySet<Danger>;
+}
+
+/** `list` sees names and sizes but no content; `edit` reads and writes. */
+export type Access = "list" | "read" | "write" | "edit" | "delete";
+
+export interface FileAccess {
+  readonly kind: "file";
+  readonly cause: Cause;
+  readonly access: Access;
+  readonly location: Location;
+  /** `guess` is an argument of a program that we do not know; `presence` is working in or beneath a folder. */
+  readonly by: "tool" | "redirection" | "program" | "guess" | "presence";
+  /** The file tool whose own rules apply. */
+  readonly tool?: string;
+  /** No path was written, and the working folder is meant. */
+  readonly implied?: boolean;
+  /** The access is to these names beneath the location. */
+  readonly listing?: Tree;
+  /** The access goes on into folders. */
+  readonly tree?: Tree;
+  /** The folder whose entries are copied to the location, and which is walked in its place. */
+  readonly copyOf?: string;
+  /** Set on a file that a recursive access reaches: how the command could leave it out. */
+  readonly leaveOut?: string;
+  /** Why the project's boundary does not apply. */
+  readonly exemption?: "infrastructure" | "handed-over";
+}
+
+/** Paths use `/` on every system. */
+export interface Location {
+  readonly given: string;
+  /** Absolute, with links resolved. It may hold holes. */
+  readonly real: string;
+  /** Absolute and relative forms of the real path. An allow must match one of these. */
+  readonly realNames: readonly string[];
+  /** The other spellings, which restricting rules also see. */
+  readonly aliases: readonly string[];
+  readonly outside: Match;
+  readonly found: "file" | "folder" | undefined;
+  /** A link on the way leads somewhere else than the text suggests. */
+  readonly linked: boolean;
+}
+
+export interface TreeEntry {
+  readonly name: string;
+  /** Relative to the root of the walk. */
+  readonly path: string;
+  readonly depth: number;
+  readonly kind: "file" | "folder" | "link";
+}
+
+/** Which entries beneath a folder a program reaches. */
+export interface Tree {
+  /** `insists` overrides `skips`, as `rg -g .env` does. */
+  readonly takes?: (entry: TreeEntry) => boolean | "insists";
+  readonly enters?: (folder: TreeEntry) => boolean;
+  readonly skips?: readonly Skip[];
+  readonly followsLinks?: boolean;
+  /** The option that leaves a file out, with `%` for its name. */
+  readonly leaveOut?: string;
+}
+
+export type Skip = "hidden" | "ignored" | "untracked";
+
+export interface ToolUse {
+  readonly kind: "tool";
+  readonly cause: Cause;
+  readonly name: string;
+  /** The command of a shell whose language we do not parse. */
+  readonly script?: string;
+}
+
+export interface SkillUse {
+  readonly kind: "skill";
+  readonly cause: Cause;
+  readonly name: string;
+  /** Set where the skill is used by reading one of its files. */
+  readonly file?: string;
+}
+
+export interface McpUse {
+  readonly kind: "mcp";
+  readonly cause: Cause;
+  /** The names that a rule may use for the target, closest first. */
+  readonly names: readonly string[];
+  readonly server?: string;
+  /** Pi's name for the tool, where it is not reached through the proxy tool. */
+  readonly tool?: string;
+  readonly destructive?: boolean;
+}
+
+/** Shell code that could run anything and touch any file. */
+export interface Unknown {
+  readonly kind: "unknown";
+  readonly cause: Cause;
+  readonly why: string;
+  /** The text is there but was not understood. That asks even where no rule restricts. */
+  readonly unparsed: boolean;
+}
+
+export interface OverLimit {
+  readonly kind: "over-limit";
+  readonly cause: Cause;
+  readonly limit: string;
+}

@@ -1,0 +1,52 @@
+import { posix } from "node:path";
+
+/** How a system writes paths. Inside the gate every path uses `/`, and a Windows drive is `C:/`. */
+export interface Notation {
+  readonly windows: boolean;
+  /** Rewrites separators and drives to the gate's form. */
+  standard(path: string): string;
+  /** The form in which paths and patterns are compared. */
+  comparable(path: string): string;
+  /** The root of an absolute path in standard form, else the empty string. */
+  root(path: string): string;
+}
+
+export const POSIX: Notation = {
+  windows: false,
+  standard: (path) => path,
+  comparable: (path) => path,
+  root: (path) => (path.startsWith("/") ? "/" : ""),
+};
+
+export const WINDOWS: Notation = {
+  windows: true,
+  standard: (path) =>
+    path
+      .replace(/^\/(?:mnt\/|cygdrive\/)?([a-z])(?:\/|$)/i, "$1:/")
+      .replaceAll("\\", "/")
+      .replace(/^\/\/[?.]\/(?=[a-z]:)/i, "")
+      .replace(/^[a-z]:/, (drive) => drive.toUpperCase()),
+  comparable: (path) => path.replaceAll("\\", "/").toLowerCase(),
+  root: (path) => /^(?:[a-z]:\/|\/\/[^/]+\/[^/]+\/|\/)/i.exec(path)?.[0] ?? "",
+};
+
+export const joinPath = (folder: string, name: string): string =>
+  folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+
+export const baseName = (path: string): string => posix.basename(path);
+
+/** Folds `.` and `..` as text, in an absolute path. */
+export function fold(path: string, notation: Notation): string {
+  const root = notation.root(path);
+  return root + posix.normalize(`/${path.slice(root.length)}`).replace(/^\/|\/$/g, "");
+}
+
+export const parentOf = (path: string, notation: Notation): string => fold(joinPath(path, ".."), notation);
+
+/** The path relative to a folder, `.` for the folder itself, and nothing if it lies elsewhere. */
+export function beneath(folder: string, path: string, notation: Notation): string | undefined {
+  const start = joinPath(folder, "");
+  if (notation.comparable(path) === notation.comparable(folder)) return ".";
+  const within = notation.comparable(path.slice(0, start.length)) === notation.comparable(start);
+  return within ? path.slice(start.length) : undefined;
+}

@@ -1,0 +1,176 @@
+import type { Location, Match } from "../effects/effect.ts";
+import { isArbitrary, isKnownButNumbers, WORDS, widen } from "../effects/holes.ts";
+import type { Disk, EntryKind } from "./disk.ts";
+import { baseName, beneath, fold, joinPath, type Notation, parentOf } from "./notation.ts";
+
+/** The machine and the project that calls are judged in. */
+export interface Surroundings {
+  readonly cwd: string;
+  readonly home: string;
+  /** The value of `TMPDIR`. */
+  readonly temp?: string;
+  readonly notation: Notation;
+  readonly disk: Disk;
+}
+
+const MAX_LINKS = 40;
+
+/** Tells where paths lead. It remembers what it saw, so it must not outlive one call. */
+export class Place {
+  readonly cwd: string;
+  readonly home: string;
+  readonly temp: string | undefined;
+  readonly notation: Notation;
+  readonly disk: Disk;
+  readonly #kinds = new Map<string, EntryKind | undefined>();
+  readonly #expectedLinks = new Map<string, string>();
+  #realCwd: string | undefined;
+
+  constructor({ cwd, home, temp, notation, disk }: Surroundings) {
+    this.cwd = fold(notation.standard(cwd), notation);
+    this.home = fold(notation.standard(home), notation);
+    this.temp = temp;
+    this.notation = notation;
+    this.disk = disk;
+  }
+
+  get realCwd(): string {
+    this.#realCwd ??= this.real(this.cwd);
+    return this.#realCwd;
+  }
+
+  /** Leaves `..` in place: after a link it means the parent of the link's target. */
+  absolute(path: string, base = this.cwd): string {
+    const standard = this.notation.standard(path);
+    return this.notation.root(standard) ? standard : joinPath(base, standard);
+  }
+
+  fold(path: string): string {
+    return fold(path, this.notation);
+  }
+
+  parent(path: string): string {
+    return parentOf(path, this.notation);
+  }
+
+  contains(folder: string, path: string): boolean {
+    return beneath(folder, path, this.notation) !== undefined;
+  }
+
+  /** Resolves an absolute path as the kernel would, through dangling links and folders that do not exist yet. */
+  real(path: string): string {
+    let reached = this.notation.root(path);
+    const ahead = path.slice(reached.length).split("/").reverse();
+    const missing: string[] = [];
+    let links = 0;
+    for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
+      const step = this.#step(reached, missing, name);
+      const target = step !== reached && links < MAX_LINKS ? this.#linkTarget(step) : undefined;
+      if (target === undefined) {
+        reached = step;
+        continue;
+      }
+      links++;
+      const root = this.notation.root(target);
+      reached = root || reached;
+      ahead.push(...target.slice(root.length).split("/").reverse());
+    }
+    const existing = this.notation.standard(this.disk.trueCase(reached));
+    return missing.length ? joinPath(existing, missing.join("/")) : existing;
+  }
+
+  #step(reached: string, missing: string[], name: string): string {
+    if (name === "" || name === ".") return reached;
+    if (name === "..") return missing.pop() === undefined ? this.parent(reached) : reached;
+    if (!missing.length && this.#kind(joinPath(reached, name))) return joinPath(reached, name);
+    missing.push(name);
+    return reached;
+  }
+
+  /** What an absolute path leads to. */
+  find(path: string): Location["found"] {
+    return this.#found(this.real(path));
+  }
+
+  /** Takes note of a link that the call is about to make. What is there already keeps its meaning. */
+  expectLink(path: string, target: string): void {
+    const link = this.#withRealParent(path);
+    if (this.#kind(link)) return;
+    this.#kinds.set(link, "link");
+    this.#expectedLinks.set(link, target);
+  }
+
+  /** `link` names a link itself, as deleting does, and not its target. */
+  locate(given: string, base = this.cwd, { link = false } = {}): Location {
+    const absolute = /^[\uFDD0\uFDD1]/.test(given) ? given : this.absolute(given, base);
+    if (!isKnownButNumbers(absolute)) return this.#vague(given, absolute);
+    const real = link && !/\/\.{0,2}$/.test(absolute) ? this.#withRealParent(absolute) : this.real(absolute);
+    return this.at(given, this.fold(absolute), real, this.#found(real));
+  }
+
+  /** A location whose real path is known already. */
+  at(given: string, written: string, real: string, found: Location["found"]): Location {
+    const inProject = beneath(this.realCwd, real, this.notation);
+    const asWritten = beneath(this.cwd, written, this.notation);
+    const aliases = [written, asWritten, /(^|\/)\.\.(\/|$)/.test(given) && inProject ? undefined : given];
+    if (this.notation.windows) aliases.push(real.replace(/::\$DATA$/i, "").replace(/[. ]+$/, ""));
+    return {
+      given,
+      real,
+      realNames: this.#comparable([real, inProject]),
+      aliases: this.#comparable(aliases),
+      outside: inProject === undefined ? "yes" : "no",
+      found,
+      linked: real !== written && (inProject === undefined || inProject !== asWritten),
+    };
+  }
+
+  #vague(given: string, absolute: string): Location {
+    const firstHole = absolute.search(/[\uFDD0-\uFDD2\uFDD4-\uFDEF]/);
+    const folderEnd = absolute.lastIndexOf("/", firstHole) + 1;
+    const rest = widen(absolute.slice(folderEnd));
+    const folder = absolute.slice(0, folderEnd);
+    const apparent =
+      folder && this.at(given, joinPath(this.fold(folder), rest), joinPath(this.real(folder), rest), undefined);
+    if (apparent && !isArbitrary(absolute) && !/(^|\/)\.\.(\/|$)/.test(rest)) return apparent;
+    // Unknown text may hold `../`, so only the end of the path is certain.
+    const tail = rest.slice(rest.lastIndexOf(WORDS) + 1).replace(/.*(?:^|\/)\.\.?(?=\/|$)/s, "");
+    return {
+      given,
+      real: WORDS + tail,
+      realNames: this.#comparable([WORDS + tail, tail.startsWith("/") ? WORDS + tail.slice(1) : undefined]),
+      aliases: apparent ? [...apparent.realNames, ...apparent.aliases] : [],
+      outside: folder ? this.#outsideBeneath(this.real(folder)) : "maybe",
+      found: undefined,
+      linked: false,
+    };
+  }
+
+  #outsideBeneath(folder: string): Match {
+    return this.contains(this.realCwd, folder) || this.contains(folder, this.realCwd) ? "maybe" : "yes";
+  }
+
+  #comparable(names: readonly (string | undefined)[]): string[] {
+    return [...new Set(names)].filter((name) => name !== undefined).map(this.notation.comparable);
+  }
+
+  #withRealParent(path: string): string {
+    return joinPath(this.real(path.slice(0, path.lastIndexOf("/") + 1)), baseName(path));
+  }
+
+  #found(real: string): Location["found"] {
+    const kind = this.#kind(real);
+    return kind === "link" ? "file" : kind;
+  }
+
+  #kind(path: string): EntryKind | undefined {
+    if (!this.#kinds.has(path)) this.#kinds.set(path, this.disk.kind(path));
+    return this.#kinds.get(path);
+  }
+
+  #linkTarget(path: string): string | undefined {
+    if (this.#kind(path) !== "link") return undefined;
+    const target = this.#expectedLinks.get(path) ?? this.disk.linkTarget(path);
+    return target && this.notation.standard(target);
+  }
+}

@@ -1,0 +1,98 @@
+const STAR = Symbol("*");
+type Step = typeof STAR | ((char: string) => boolean);
+
+const CLASSES: Record<string, RegExp> = {
+  alnum: /[\p{L}\d]/u,
+  alpha: /\p{L}/u,
+  blank: /[ \t]/,
+  digit: /\d/,
+  lower: /\p{Ll}/u,
+  punct: /[!-/:-@[-`{-~]/,
+  space: /\s/,
+  upper: /\p{Lu}/u,
+  word: /\w/,
+  xdigit: /[\da-f]/i,
+};
+const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]\\]){0,256}\]|./gsu;
+const MEMBER = /\[:(\w+):\]|\\?(.)(?:-\\?(.))?/gsu;
+
+export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]!^-]/g, "\\$&");
+
+export const hasWildcard = (pattern: string): boolean => /[*?]|\[.+\]/s.test(pattern.replace(/\\./gs, "_"));
+
+/** A shell pattern: `*`, `?`, `[…]` and backslash escapes. `/` is an ordinary character. It never backtracks. */
+export class Glob {
+  readonly #steps: Step[];
+  readonly #ignoreCase: boolean;
+
+  constructor(pattern: string, { ignoreCase = false } = {}) {
+    this.#ignoreCase = ignoreCase;
+    this.#steps = ((ignoreCase ? pattern.toLowerCase() : pattern).match(TOKEN) ?? []).map(stepFor);
+  }
+
+  matches(text: string): boolean {
+    const subject = this.#ignoreCase ? text.toLowerCase() : text;
+    return matchedLengths(this.#steps, subject).at(-1) === subject.length;
+  }
+
+  /** The lengths of the beginnings of the text that match, shortest first. */
+  prefixes(text: string): number[] {
+    return matchedLengths(this.#steps, text);
+  }
+
+  /** The lengths of the endings of the text that match, shortest first. */
+  suffixes(text: string): number[] {
+    return matchedLengths(this.#steps.toReversed(), [...text].reverse());
+  }
+}
+
+function stepFor(token: string): Step {
+  if (token === "*") return STAR;
+  if (token === "?") return () => true;
+  if (token.length > 2 && token.startsWith("[")) return bracket(token.slice(1, -1));
+  const wanted = token.length > 1 && token.startsWith("\\") ? token.slice(1) : token;
+  return (char) => char === wanted;
+}
+
+function bracket(inside: string): Step {
+  const negated = inside.length > 1 && /^[!^]/.test(inside);
+  const members = [...inside.slice(negated ? 1 : 0).matchAll(MEMBER)];
+  return (char) =>
+    negated !==
+    members.some(([, name, from = "", to = from]) =>
+      name ? (CLASSES[name]?.test(char) ?? true) : char >= from && char <= to,
+    );
+}
+
+function matchedLengths(steps: readonly Step[], chars: Iterable<string>): number[] {
+  const lengths: number[] = [];
+  let positions = reach(steps, [], 0);
+  let length = 0;
+  for (const char of chars) {
+    if (positions.at(-1) === steps.length) lengths.push(length);
+    positions = advance(steps, positions, char);
+    if (!positions.length) return lengths;
+    length += char.length;
+  }
+  if (positions.at(-1) === steps.length) lengths.push(length);
+  return lengths;
+}
+
+function advance(steps: readonly Step[], positions: readonly number[], char: string): number[] {
+  const next: number[] = [];
+  for (const position of positions) {
+    const step = steps[position];
+    if (step === STAR) reach(steps, next, position);
+    else if (step?.(char)) reach(steps, next, position + 1);
+  }
+  return next;
+}
+
+/** Adds a position, and those that stars let it skip to, to an ascending list. */
+function reach(steps: readonly Step[], positions: number[], from: number): number[] {
+  for (let position = from; position > (positions.at(-1) ?? -1); position++) {
+    positions.push(position);
+    if (steps[position] !== STAR) break;
+  }
+  return positions;
+}
