@@ -1,0 +1,83 @@
+import { isKnownButNumbers, TEXT } from "../effects/holes.ts";
+import type { Deeds } from "./deeds.ts";
+
+const TOKEN = /"(?:[^"\\\n]+|\\.)*"|#[^\n]*|\\\n|[\w$.]+|\|[|&]?|>>|[<>]=?|\+\+|--|[^ \t]/sy;
+const REGULAR_EXPRESSION = /\/(?:\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,256}\]|\\.|[^/\\\n]){0,2000}\//y;
+const ENDS_STATEMENT = /^[;}\n]$/;
+
+/** Finds what an awk program does besides printing: `system`, pipes, `getline <` and `print >`. */
+export function readAwkProgram(program: string, deeds: Deeds): void {
+  if (!isKnownButNumbers(program)) deeds.changes();
+  const tokens = tokensOf(program);
+  const reader = new Reader(tokens, deeds);
+  for (const index of tokens.keys()) reader.read(index);
+}
+
+function tokensOf(program: string): string[] {
+  const tokens: string[] = [];
+  for (let at = 0; at < program.length; ) {
+    // A slash after a value divides, and anywhere else it opens a regular expression.
+    const previous = tokens.at(-1) ?? "";
+    const afterValue =
+      /[\w$.)\]"]$|^(?:\+\+|--)$/.test(previous) && !/^(?:print|printf|return|case|do|else)$/.test(previous);
+    const pattern = program[at] === "/" && !afterValue ? REGULAR_EXPRESSION : TOKEN;
+    pattern.lastIndex = at;
+    const [token = program[at] ?? ""] = pattern.exec(program) ?? [];
+    at += token.length;
+    if (!/^(?:[ \t#]|\\\n)/.test(token)) tokens.push(token);
+  }
+  return tokens;
+}
+
+class Reader {
+  readonly #tokens: readonly string[];
+  readonly #deeds: Deeds;
+  #depth = 0;
+  /** The depth of parentheses at which a `print` began. */
+  #printing: number | undefined;
+  #getting = false;
+
+  constructor(tokens: readonly string[], deeds: Deeds) {
+    this.#tokens = tokens;
+    this.#deeds = deeds;
+  }
+
+  read(index: number): void {
+    const token = this.#tokens[index] ?? "";
+    this.#follow(token, this.#tokens[index - 1]);
+    if (token === "system") this.#command(this.#operand(index + 2));
+    else if (token === "|" || token === "|&") this.#pipe(index);
+    else if (token === "<" && this.#getting) this.#deeds.file("read", this.#operand(index + 1));
+    else if (/^>>?$/.test(token) && this.#printing === this.#depth) this.#deeds.file("write", this.#operand(index + 1));
+    else if (token === "@") this.#deeds.unknown("awk loads or calls code by name");
+    else if (token === "ARGV" && this.#tokens.slice(index, index + 8).includes("=")) this.#deeds.file("read", TEXT);
+  }
+
+  #follow(token: string, previous: string | undefined): void {
+    if (token === "(") this.#depth++;
+    else if (token === ")") this.#depth--;
+    else if (token === "print" || token === "printf") this.#printing = this.#depth;
+    if (ENDS_STATEMENT.test(token) && !(token === "\n" && /^[,&|]/.test(previous ?? ""))) this.#printing = undefined;
+    this.#getting = token === "getline" || (this.#getting && !/^[;}\n)]$/.test(token));
+  }
+
+  #pipe(index: number): void {
+    if (this.#tokens[index + 1] !== "getline") {
+      const command = this.#operand(index + 1);
+      this.#command(/^\S*sh\b/.test(command) ? TEXT : command);
+    } else this.#command(/^[(;{\n]$/.test(this.#tokens[index - 2] ?? ";") ? literal(this.#tokens[index - 1]) : TEXT);
+  }
+
+  #command(text: string): void {
+    if (isKnownButNumbers(text)) this.#deeds.code(`system(${JSON.stringify(text)})`);
+    else this.#deeds.unknown("awk runs a command that it builds");
+  }
+
+  /** The string at an index, if it is the whole expression. */
+  #operand(index: number): string {
+    return /^[;}\n)>]?$/.test(this.#tokens[index + 1] ?? "") ? literal(this.#tokens[index]) : TEXT;
+  }
+}
+
+const literal = (token = ""): string =>
+  /^"(?:[^\\]|\\["\\/])*"$/.test(token) ? token.slice(1, -1).replace(/\\(.)/g, "$1") : TEXT;

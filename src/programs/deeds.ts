@@ -1,0 +1,139 @@
+import type { Danger } from "../effects/dangers.ts";
+import type { Access, Tree } from "../effects/effect.ts";
+import { isKnown } from "../effects/holes.ts";
+
+export interface FileUse {
+  readonly path: string;
+  readonly access: Access;
+  /** It counts only if it seems to be a path. */
+  readonly guessed?: boolean;
+  readonly implied?: boolean;
+  /** `true` takes the program's own filters. */
+  readonly tree?: Tree | true;
+  /** The access is to these names beneath the path, and not to the path itself. */
+  readonly listing?: Tree;
+  /** If the path is a folder, it is given these files by their names. */
+  readonly receives?: readonly string[];
+  readonly makes?: "folder" | "link";
+}
+
+/** Names that a program finds beneath a folder. */
+export interface Listing {
+  readonly root: string;
+  readonly tree: Tree;
+  /** The names are printed without their root. */
+  readonly bare?: boolean;
+}
+
+export interface Launch {
+  readonly words: readonly string[];
+  /** More arguments come from here: at the end, or in place of the placeholder. */
+  readonly items?: readonly Listing[] | "stdin-words" | "stdin-lines" | "unknown";
+  readonly placeholder?: string;
+  /** How many items one run gets, if not all. */
+  readonly batch?: number;
+  /** It runs in the folder of each item. */
+  readonly beside?: boolean;
+  /** The class that applies if the command is `rm`. */
+  readonly deleteDanger?: Danger;
+}
+
+export type Nested =
+  | ({ readonly kind: "command" } & Launch)
+  /** Without text or path, the code comes from standard input. `words` are `$0`, `$1`… */
+  | { readonly kind: "shell"; readonly text?: string; readonly path?: string; readonly words?: readonly string[] }
+  | { readonly kind: "code" | "sql"; readonly text?: string }
+  | { readonly kind: "unknown"; readonly why: string };
+
+export interface Filter {
+  readonly glob: string;
+  readonly keep: boolean;
+  readonly on: "files" | "folders" | "both";
+}
+
+/** Collects what one run of a program does. */
+export class Deeds {
+  readonly files: FileUse[] = [];
+  readonly nested: Nested[] = [];
+  readonly folders: string[] = [];
+  readonly filters: Filter[] = [];
+  readonly assignments: string[] = [];
+  readonly dangers = new Set<Danger>();
+  listings: readonly Listing[] | undefined;
+  /** Nothing was seen that changes anything, and nothing that we do not know. */
+  harmless = true;
+
+  /** `-` is a standard stream, and no file. */
+  file(access: Access, path: string, details: Omit<FileUse, "access" | "path"> = {}): void {
+    if (path === "-" || path === "") return;
+    if (access !== "read" && access !== "list" && !path.startsWith("/dev/std") && path !== "/dev/null") this.changes();
+    this.files.push({ access, path, ...details });
+  }
+
+  guess(path: string, access: Access = "edit"): void {
+    this.file(access, path, { guessed: true });
+  }
+
+  enter(folder: string): void {
+    this.folders.push(folder);
+  }
+
+  run(words: readonly string[], details: Omit<Launch, "words"> = {}): void {
+    if (words.length) this.#nest({ kind: "command", words, ...details });
+  }
+
+  /** Shell code; without text, from standard input. */
+  shell(text?: string, words?: readonly string[]): void {
+    this.#nest({ kind: "shell", text, words });
+  }
+
+  /** A file of shell code. */
+  script(path: string, words: readonly string[] = []): void {
+    this.file("read", path);
+    this.#nest({ kind: "shell", path, words: [path, ...words] });
+  }
+
+  /** Code in another language; without text, from standard input. */
+  code(text?: string): void {
+    this.#nest({ kind: "code", text });
+  }
+
+  /** Statements for a database; without text, from standard input. */
+  sql(text?: string): void {
+    this.#nest({ kind: "sql", text });
+  }
+
+  /** It may run shell code that cannot be seen. */
+  unknown(why: string): void {
+    this.#nest({ kind: "unknown", why });
+  }
+
+  /** Sets `NAME=value` for what it runs. */
+  assign(assignment: string): void {
+    this.assignments.push(assignment);
+  }
+
+  /** An unknown glob might keep any file, and is not certain to leave any out. */
+  filter(glob: string, keep: boolean, on: Filter["on"]): void {
+    if (isKnown(glob)) this.filters.push({ glob, keep, on });
+    else if (keep) this.filters.push({ glob: "*", keep, on });
+  }
+
+  prints(listings: readonly Listing[]): void {
+    this.listings = listings;
+  }
+
+  danger(danger: Danger): void {
+    this.dangers.add(danger);
+    this.changes();
+  }
+
+  changes(): void {
+    this.harmless = false;
+  }
+
+  #nest(nested: Nested): void {
+    this.nested.push(nested);
+    this.changes();
+  }
+}

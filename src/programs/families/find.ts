@@ -1,0 +1,91 @@
+import { startsUnknown, WORDS } from "../../effects/holes.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Deeds, Listing } from "../deeds.ts";
+import { type Primary, treeFor } from "../find-expression.ts";
+import type { Program } from "../form.ts";
+
+const EXECUTES = /^-(?:exec|ok)(?:dir)?$/;
+const WITHOUT_VALUE = new Set(
+  `( ) ! , -not -a -and -o -or -true -false -print -print0 -ls -delete -prune -quit -depth -d -xdev -mount -follow -noleaf
+  -daystart -empty -executable -readable -writable -nouser -nogroup -ignore_readdir_race -noignore_readdir_race -warn
+  -nowarn -help --help -version --version`.split(/\s+/),
+);
+const WITH_VALUE =
+  /^-(?:i?(?:l?name|path|wholename|regex)|x?type|m(?:ax|in)depth|[acmB](?:time|min|newer)|newer\w{0,2}|size|perm|[ug]id|user|group|links|inum|samefile|fstype|used|regextype|printf|fprint0?|fls|files0-from|context|flags)$/;
+
+function valueCount(name: string, words: readonly string[], start: number): number {
+  if (!EXECUTES.test(name)) return name === "-fprintf" ? 2 : Number(WITH_VALUE.test(name));
+  let end = start;
+  while (end < words.length && words[end] !== ";" && !(words[end] === "+" && words[end - 1] === "{}")) end++;
+  return end - start;
+}
+
+function primariesIn(words: readonly string[]): Primary[] {
+  const primaries: Primary[] = [];
+  for (let index = 0; index < words.length; ) {
+    const name = words[index++] ?? "";
+    const args = words.slice(index, index + valueCount(name, words, index));
+    primaries.push({ name, args });
+    index += args.length + Number(EXECUTES.test(name));
+  }
+  return primaries;
+}
+
+function finds({ operands }: Arguments, deeds: Deeds): void {
+  const start = operands.findIndex((word) => !/^-(?:[HLPEXdsx]+|O\d|-)$/.test(word));
+  const words = start < 0 ? [] : operands.slice(start);
+  const end = words.findIndex((word) => /^(?:-|[(!]$)/.test(word));
+  const written = end < 0 ? words : words.slice(0, end);
+  const primaries = primariesIn(words.slice(written.length));
+  const fromFile = primaries.some(({ name }) => name === "-files0-from");
+  const roots = written.length ? written : [fromFile ? WORDS : "."];
+  const follows = operands.some((word) => word === "-follow" || /^-[A-Z]*L[A-Z]*$/.test(word));
+  const listings = (action?: Primary): Listing[] =>
+    roots.map((root) => ({ root, tree: treeFor(primaries, action, root, follows) }));
+
+  for (const root of roots) deeds.file("list", root, { implied: !written.length });
+  for (const primary of primaries) act(primary, deeds, listings);
+  if (operands.some((word) => word.includes(WORDS)))
+    deeds.unknown("find is given unknown words, which may be an action");
+  const outputs = primaries.filter(
+    ({ name }) => /^-(?:print[0f]?|ls|delete|f(?:print[0f]?|ls))$/.test(name) || EXECUTES.test(name),
+  );
+  if (outputs.every(({ name }) => /^-print0?$/.test(name)))
+    deeds.prints(outputs.length ? outputs.flatMap(listings) : listings());
+}
+
+function act(primary: Primary, deeds: Deeds, listings: (action: Primary) => Listing[]): void {
+  const { name, args } = primary;
+  if (EXECUTES.test(name)) {
+    deeds.run(args, {
+      items: listings(primary),
+      placeholder: "{}",
+      beside: name.endsWith("dir"),
+      deleteDanger: "find-exec-delete",
+    });
+  } else if (name === "-delete") {
+    deeds.danger("find-delete");
+    for (const { root, tree } of listings(primary)) deeds.file("delete", root, { listing: tree });
+  } else if (/^-f(?:print[0f]?|ls)$/.test(name)) deeds.file("write", args[0] ?? "");
+  else if (name === "-files0-from") deeds.file("read", args[0] ?? "");
+  else if (startsUnknown(name)) deeds.unknown("find is given unknown words, which may be an action");
+  else if (!WITHOUT_VALUE.has(name) && !WITH_VALUE.test(name)) deeds.changes();
+}
+
+export const find: Program[] = [
+  {
+    names: "find gfind bfs",
+    rewrite: (words) => ["--", ...words],
+    rest: "text",
+    readOnly: true,
+    also: finds,
+    examples: {
+      "find . -name '*.ts' -o -path '/etc/*'": "read-only, list .",
+      "find -L src ../other -type f": "read-only, list src, list ../other",
+      "find src -name '*.o' -delete": "!find-delete, list src, delete src/…",
+      "find src -exec cat {} + -fprint out": "list src, write out, run cat src/…, read src/…",
+      "find src -execdir cat {} \\;": "list src, run cat src/…, read src/…",
+      "find src -exec rm {} \\;": "!find-exec-delete, list src, run rm src/…, delete src/…",
+    },
+  },
+];

@@ -1,0 +1,3 @@
+import type { Program } from "../form.ts";
+
+export const interpreters: Program[] = [];

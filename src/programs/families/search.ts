@@ -1,0 +1,235 @@
+import { expand } from "brace-expansion";
+import type { TreeEntry } from "../../effects/effect.ts";
+import { isKnown, NAME } from "../../effects/holes.ts";
+import { Glob } from "../../text/glob.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Deeds, Listing } from "../deeds.ts";
+import { filteredTree } from "../filters.ts";
+import type { Program, Variant } from "../form.ts";
+
+const MAX_GLOBS = 100;
+
+/** A glob as ripgrep and fd take it: with braces, and negated by `!`. */
+function narrow(pattern: string, deeds: Deeds): void {
+  const negated = pattern.startsWith("!");
+  const globs = expand(pattern.slice(negated ? 1 : 0), { max: MAX_GLOBS });
+  if (!negated && globs.length >= MAX_GLOBS) deeds.filter("*", true, "files");
+  for (const glob of globs) deeds.filter(glob, !negated, negated ? (glob.endsWith("/") ? "folders" : "both") : "files");
+}
+
+/** A glob that ignores case may keep more than it says. */
+const narrowLoosely = (pattern: string, deeds: Deeds): void =>
+  narrow(
+    pattern.includes("[")
+      ? "*"
+      : pattern.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`),
+    deeds,
+  );
+
+const RIPGREP_TYPES = new Map(
+  Object.entries({
+    c: "*.{c,h,H,cats,c.in,h.in,H.in}",
+    css: "*.{css,scss}",
+    go: "*.go",
+    html: "*.{htm,html,ejs}",
+    java: "*.{java,jsp,jspx,properties}",
+    js: "*.{js,jsx,vue,cjs,mjs}",
+    json: "{*.json,*.sarif,composer.lock}",
+    md: "*.{md,markdown,mdown,mdwn,mkd,mkdn,mdx}",
+    py: "*.{py,pyi}",
+    rust: "*.rs",
+    toml: "{*.toml,Cargo.lock}",
+    ts: "*.{ts,tsx,cts,mts}",
+    yaml: "*.{yaml,yml}",
+  }),
+);
+
+function narrowByType(type: string, deeds: Deeds): void {
+  const name = { python: "py", markdown: "md", typescript: "ts" }[type] ?? type;
+  narrow(RIPGREP_TYPES.get(name) ?? "*", deeds);
+}
+
+const filters: Variant[] = [
+  { when: (args) => args.hasOnly("-e -E -F -G -P -i -v -w -x -m -a -s -z --color"), prints: "lines" },
+  {
+    when: (args) => args.has("-c") && !args.has("-r -R -H") && args.operands.length <= (args.has("-e -f") ? 1 : 2),
+    prints: "number",
+  },
+  { when: "-l -L", prints: "names" },
+  { when: "-q", prints: "nothing" },
+  { when: "-e -f", first: [] },
+];
+
+function ripgrepSkips(args: Arguments): ("hidden" | "ignored")[] {
+  const level = args.count("-u");
+  const hidden = level >= 2 || args.has("--hidden");
+  const ignored = level >= 1 || args.has("--no-ignore --no-ignore-vcs --no-ignore-parent --no-ignore-dot");
+  return [...(hidden ? [] : (["hidden"] as const)), ...(ignored ? [] : (["ignored"] as const))];
+}
+
+const skipping = (test: (args: Arguments) => readonly string[]): Variant[] =>
+  ([[], ["hidden"], ["ignored"]] as const).map((skips) => ({
+    when: (args) => test(args).join() === skips.join(),
+    skips,
+  }));
+
+function fdListings(args: Arguments, deeds: Deeds): Listing[] {
+  const [pattern = "", ...roots] = args.operands;
+  const level = args.count("-u");
+  const skips = [
+    ...(level || args.has("-H") ? [] : ["hidden" as const]),
+    ...(level || args.has("-I --no-ignore-vcs") ? [] : ["ignored" as const]),
+  ];
+  const tree = filteredTree(deeds.filters, { skips, followsLinks: args.has("-L"), leaveOut: "-E %" });
+  const extensions = args.values("-e").map((extension) => `.${extension.replace(/^\./, "").toLowerCase()}`);
+  const glob = args.has("-g") ? pattern || "*" : `*${pattern}*`;
+  // A regular expression from the agent is never run, so only a plain word narrows the names.
+  const plain = !args.has("-p") && (args.has("-g") ? !/[{/]/.test(pattern) : /^[\w-]*$/.test(pattern));
+  const name = new Glob(plain && isKnown(glob) ? glob : "*", { ignoreCase: true });
+  const takes = (entry: TreeEntry): boolean =>
+    entry.depth > 0 &&
+    tree.takes?.(entry) !== false &&
+    name.matches(entry.name) &&
+    (!extensions.length ||
+      extensions.some((extension) => !isKnown(extension) || entry.name.toLowerCase().endsWith(extension)));
+  const all = [...roots, ...args.values("--search-path")];
+  return (all.length ? all : ["."]).map((root) => ({ root, tree: { ...tree, takes } }));
+}
+
+/** `-x` takes the words up to a `;`. They are packed into one value, which holds no NUL otherwise. */
+function packCommands(words: readonly string[]): readonly string[] {
+  const start = words.findIndex((word) => /^(?:-[HIuLg]*[xX]|--exec|--exec-batch)$/.test(word));
+  if (start < 0) return words;
+  const length = words.slice(start).indexOf(";");
+  const end = length < 0 ? words.length : start + length;
+  return [...words.slice(0, start + 1), words.slice(start + 1, end).join("\0"), ...packCommands(words.slice(end + 1))];
+}
+
+function finds(args: Arguments, deeds: Deeds): void {
+  const listings = fdListings(args, deeds);
+  for (const { root } of listings) deeds.file("list", root, { implied: args.operands.length < 2 });
+  if (!args.has("-x -X -l --format")) deeds.prints(listings);
+  for (const command of args.values("-x -X")) {
+    const words = command.replace(/\{(?:\/\/?|\/?\.)\}/g, NAME).split("\0");
+    const placeholder = /\{(?:\/\/?|\/?\.)?\}/.test(command) ? "{}" : undefined;
+    deeds.run(words, { items: listings, placeholder, deleteDanger: "find-exec-delete" });
+  }
+}
+
+export const search: Program[] = [
+  {
+    names: "grep egrep fgrep ggrep zgrep bzgrep xzgrep",
+    flags: `-E|--extended-regexp -F|--fixed-strings -G|--basic-regexp -P|--perl-regexp -i|-y|--ignore-case --no-ignore-case
+      -w|--word-regexp -x|--line-regexp -z|--null-data -s|--no-messages -v|--invert-match -V|--version --help
+      -b|--byte-offset -n|--line-number --line-buffered -H|--with-filename -h|--no-filename -o|--only-matching
+      -q|--quiet|--silent -a|--text -I -r|--recursive -R|--dereference-recursive -L|--files-without-match
+      -l|--files-with-matches -c|--count -T|--initial-tab -Z|--null -U|--binary --no-group-separator -NUM -O -p -S`,
+    values: `-e|--regexp -m|--max-count --label --binary-files -d|--directories -D|--devices -B|--before-context
+      -A|--after-context -C|--context --group-separator --color|--colour? --include-dir`,
+    options: {
+      "-f|--file --exclude-from": "read",
+      "--include": "include",
+      "--exclude": "exclude",
+      "--exclude-dir": "exclude-folder",
+    },
+    first: ["text"],
+    rest: "read",
+    readOnly: true,
+    leaveOut: "--exclude=%",
+    variants: [
+      ...filters,
+      {
+        when: (args) => args.has("-r -R") || args.values("-d").some((action) => !/^(?:skip|read)$/.test(action)),
+        recursive: true,
+        implied: ".",
+      },
+      { when: "-R -S", followsLinks: true },
+    ],
+    examples: {
+      "grep -n /usr/ a.txt": "read-only, read a.txt",
+      "grep -e x -e ../other a.txt": "read-only, read a.txt",
+      "grep -rn x": "read-only, read* .",
+      "grep --file=../other/a.txt -d recurse src": "read-only, read ../other/a.txt, read* src",
+      "grep -rl x src | xargs cat": "read-only, read* src, via xargs cat, run cat src/…, read src/…",
+    },
+  },
+  {
+    names: "rg",
+    flags: `-a|--text -b|--byte-offset -c|--count --count-matches -F|--fixed-strings -L|--follow -.|--hidden -i|--ignore-case
+      -s|--case-sensitive -S|--smart-case -v|--invert-match -w|--word-regexp -x|--line-regexp -n|--line-number
+      -N|--no-line-number -H|--with-filename -I|--no-filename -o|--only-matching -p|--pretty -q|--quiet -0|--null
+      -l|--files-with-matches --files-without-match --files --type-list -U|--multiline --multiline-dotall -P|--pcre2
+      -u|--unrestricted -z|--search-zip --no-ignore --no-ignore-vcs --no-ignore-parent --no-ignore-dot --no-ignore-global
+      --no-ignore-exclude --no-require-git --no-messages --no-config --heading --no-heading --column --vimgrep --json
+      --stats --trim --passthru|--passthrough --crlf --binary --null-data --line-buffered --max-columns-preview
+      --one-file-system --glob-case-insensitive --include-zero -h|--help -V|--version`,
+    values: `-e|--regexp -A|--after-context -B|--before-context -C|--context -m|--max-count -M|--max-columns -r|--replace
+      -d|--max-depth|--maxdepth --max-filesize -j|--threads -E|--encoding --engine --color --colors --sort --sortr
+      -T|--type-not --type-add --type-clear --pre-glob --context-separator --field-match-separator --path-separator`,
+    options: {
+      "-f|--file --ignore-file": "read",
+      "-g|--glob": narrow,
+      "--iglob": narrowLoosely,
+      "-t|--type": narrowByType,
+      "--pre --hostname-bin": "program",
+    },
+    first: ["text"],
+    rest: "read",
+    implied: ".",
+    impliedUnlessPiped: true,
+    recursive: true,
+    readOnly: true,
+    skips: ["hidden", "ignored"],
+    leaveOut: "-g '!%'",
+    variants: [
+      { when: (args) => args.hasOnly("-e -F -i -S -s -v -w -x -m"), prints: "lines" },
+      { when: "-l --files-without-match", prints: "names" },
+      { when: "-e -f --files", first: [] },
+      { when: "--files", rest: "list", prints: "names" },
+      { when: "--help --version --type-list", implied: undefined },
+      { when: "-L", followsLinks: true },
+      { when: "--type-add --glob-case-insensitive", also: (_, deeds) => deeds.filter("*", true, "files") },
+      ...skipping(ripgrepSkips),
+    ],
+    examples: {
+      "rg -n x": "read-only, read* .",
+      "rg -g '*.{ts,js}' /api/ src a.txt": "read-only, read* src, read a.txt",
+      "rg x <<< text": "read-only",
+      "rg --files src": "read-only, list src",
+      "rg --pre make x a.txt": "read a.txt, run make",
+    },
+  },
+  {
+    names: "ag ack",
+    flags:
+      "-i -s -S -l -L -c -n -r -w -v -o -Q|--literal -u|--unrestricted -U --hidden --nocolor --noheading --nogroup",
+    values: "-A -B -C? -m|--max-count -G|--file-search-regex --depth",
+    options: { "--ignore --ignore-dir": (glob, deeds) => deeds.filter(glob, false, "both"), "--pager": "shell" },
+    first: ["text"],
+    rest: "read",
+    implied: ".",
+    impliedUnlessPiped: true,
+    recursive: true,
+    readOnly: true,
+    examples: { "ag /api/ src": "read-only, read* src" },
+  },
+  {
+    names: "fd fdfind",
+    flags: `-H|--hidden -I|--no-ignore --no-ignore-vcs -u|--unrestricted -s|--case-sensitive -i|--ignore-case -g|--glob
+      --regex -F|--fixed-strings -a|--absolute-path -l|--list-details -L|--follow -p|--full-path -0|--print0 --prune -1
+      -q|--quiet --show-errors --strip-cwd-prefix --one-file-system -h|--help -V|--version`,
+    values: `-d|--max-depth --min-depth --exact-depth -t|--type -e|--extension -S|--size --changed-within --changed-before
+      -o|--owner -c|--color -j|--threads --max-results --and --format --path-separator --search-path -x|--exec
+      -X|--exec-batch --batch-size`,
+    options: {
+      "-E|--exclude": (glob, deeds) => narrow(`!${glob}`, deeds),
+      "--ignore-file": "read",
+      "--base-directory": "folder",
+    },
+    rewrite: packCommands,
+    rest: "text",
+    readOnly: true,
+    also: finds,
+    examples: { "fd -e ts /api/ src": "read-only, list src", "fd -e ts -x wc -l": "list ., run wc -l ./…, read ./…" },
+  },
+];

@@ -1,0 +1,78 @@
+import { startsUnknown } from "../../effects/holes.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Deeds } from "../deeds.ts";
+import type { Program } from "../form.ts";
+
+/** `+x` and `+o name` are options too, `+n` undoes `-n`, and a lone `-` ends the options. */
+function withPlusOptions(words: readonly string[]): string[] {
+  const result = [...words];
+  for (let index = 0; /^[-+]/.test(result[index] ?? "") && result[index] !== "--"; index++) {
+    const word = result[index] ?? "";
+    result[index] =
+      word === "-"
+        ? "--"
+        : word
+            .replace(/^\+(.*)/, (_, letters) => `-e${letters.replaceAll("n", "i")}`)
+            .replace(/^(-[a-zA-Z]*)([oO])([a-zA-Z]+)$/, "$1$3$2");
+    if (word === "-") break;
+    if (/^[-+][a-zA-Z]*[oO]|^--(?:rcfile|init-file)$/.test(word)) index++;
+  }
+  return result;
+}
+
+const PLAIN_SETTINGS = /^(?:errexit|nounset|pipefail|xtrace|verbose|noclobber|posix|extglob|errtrace|inherit_errexit)$/;
+
+function runsCode(args: Arguments, deeds: Deeds): void {
+  const [first, ...rest] = args.operands;
+  if (args.has("-k") || !args.values("-o -O").every((name) => PLAIN_SETTINGS.test(name))) {
+    deeds.unknown("it changes how the shell reads commands");
+  }
+  if (args.has("-c")) deeds.shell(first ?? "", rest);
+  else if (first === undefined || args.has("-s")) deeds.shell(undefined, ["bash", ...args.operands]);
+  else deeds.script(first, rest);
+  if (!args.has("-c") && first !== undefined && rest.length && startsUnknown(first))
+    deeds.unknown("its script is unknown");
+}
+
+export const shells: Program[] = [
+  {
+    names: "bash sh dash ash zsh ksh mksh rbash",
+    flags: `-a -b -c -e -f -h -i -k -l|--login -m -n -p -r|--restricted -s -t -u -v|--verbose -x -B -C -E -H -P -T
+      --noprofile --norc --noediting --posix --version --help`,
+    values: "-o -O",
+    options: { "--rcfile|--init-file": (path, deeds) => deeds.script(path) },
+    rewrite: withPlusOptions,
+    inOrder: true,
+    rest: "text",
+    standing: "wrapper",
+    task: 1,
+    also: runsCode,
+    variants: [
+      { when: "-c", task: "exact" },
+      { when: "--version --help", also: undefined, readOnly: true },
+      { when: (args) => args.has("-n") && !args.has("-i -c"), also: undefined, first: ["read"], task: "exact" },
+    ],
+    examples: {
+      "bash -c 'make all'": "no-allow, run make all",
+      "sh -ec 'cat \"$1\"' _ a.txt": "no-allow, run cat a.txt, read a.txt",
+      "bash -euo pipefail -c make": "no-allow, run make",
+      "bash +x -c -- make": "no-allow, run make",
+      "bash <<< make": "no-allow, run make",
+      "bash run.sh": "read run.sh, names make",
+      "bash -n run.sh": "read run.sh",
+      "bash --version": "read-only",
+    },
+  },
+  {
+    names: "fish csh tcsh nu pwsh powershell cmd",
+    options: { "-c|--command|-Command": (text, deeds) => deeds.code(`system(${JSON.stringify(text)})`) },
+    task: 1,
+    examples: { "fish -c 'make all'": "names make all" },
+  },
+  {
+    names: "busybox toybox",
+    rest: "command",
+    standing: "wrapper",
+    examples: { "busybox cat a.txt": "no-allow, run cat a.txt, read a.txt" },
+  },
+];

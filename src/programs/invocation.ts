@@ -1,0 +1,71 @@
+import { Arguments, type Option } from "./arguments.ts";
+import type { Program } from "./form.ts";
+import { type Grammar, type OptionTable, optionTable, parseArguments } from "./option-parser.ts";
+
+/** A program's arguments, read down to its deepest known subcommand. */
+export interface Invocation {
+  /** The program's entry, then those of its subcommands. */
+  readonly entries: readonly Program[];
+  /** The subcommands by their proper names. */
+  readonly subcommands: readonly string[];
+  /** The deepest entry's arguments, with the options that its parents share. */
+  readonly args: Arguments;
+  /** The options that stood before a subcommand. */
+  readonly globals: readonly Option[];
+  /** The arguments without harmless global options, and without any. */
+  readonly meant: readonly string[];
+  readonly bare: readonly string[];
+}
+
+const grammars = new WeakMap<Program, Grammar>();
+
+function grammarOf(program: Program, inherited: OptionTable | undefined): Grammar {
+  let grammar = grammars.get(program);
+  if (!grammar) {
+    const inOrder = program.inOrder ?? (Boolean(program.subcommands) || program.rest === "command");
+    grammar = { table: optionTable(program, inherited), wholeOptions: program.wholeOptions ?? false, inOrder };
+    grammars.set(program, grammar);
+  }
+  return grammar;
+}
+
+export function invocationOf(program: Program, words: readonly string[], inherited?: OptionTable): Invocation {
+  const grammar = grammarOf(program, inherited);
+  const args = parseArguments(program.rewrite?.(words) ?? words, grammar);
+  const [name, ...rest] = args.operands;
+  if (!program.subcommands || name === undefined) {
+    return { entries: [program], subcommands: [], args, globals: [], meant: words, bare: words };
+  }
+  const subcommand = program.subcommands.find(({ names }) => names.split(/\s+/).includes(name));
+  const inner = subcommand
+    ? invocationOf(subcommand, rest, program.sharesOptions ? grammar.table : inherited)
+    : unlisted(program, name, rest, grammar);
+  const { options, operands, beforeDashes } = inner.args;
+  return {
+    entries: [program, ...inner.entries],
+    subcommands: [subcommand?.names.split(/\s/, 1)[0] ?? name, ...inner.subcommands],
+    args: program.sharesOptions
+      ? new Arguments(inner.args.words, [...args.options, ...options], operands, beforeDashes)
+      : inner.args,
+    globals: [...args.options, ...inner.globals],
+    meant: [...withoutHarmless(args, program.harmless), name, ...inner.meant],
+    bare: [name, ...inner.bare],
+  };
+}
+
+function unlisted(parent: Program, name: string, words: readonly string[], grammar: Grammar): Invocation {
+  const table = parent.sharesOptions ? grammar.table : new Map();
+  const entry: Program = { names: name, also: (_args, deeds) => parent.unlisted?.([name, ...words], deeds) };
+  const args = parseArguments(words, { ...grammar, table, inOrder: false });
+  return { entries: [entry], subcommands: [], args, globals: [], meant: words, bare: words };
+}
+
+function withoutHarmless(args: Arguments, harmless = ""): string[] {
+  const names = harmless.split(/\s+/);
+  const kept = new Set<number>();
+  for (const { spec, from, to } of args.options) {
+    if (spec?.names.some((name) => names.includes(name))) continue;
+    for (let index = from; index < to; index++) kept.add(index);
+  }
+  return args.words.filter((_, index) => kept.has(index));
+}

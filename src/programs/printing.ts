@@ -1,0 +1,44 @@
+import { isKnown, NUMBER, startsUnknown, TEXT, WORDS } from "../effects/holes.ts";
+import { decodeEscapes } from "../text/escapes.ts";
+
+const MAX_LENGTH = 1 << 21;
+
+export function echoed(words: readonly string[]): string {
+  const count = words.findIndex((word) => !/^-[neE]+$/.test(word));
+  const letters = words.slice(0, count < 0 ? words.length : count).join("");
+  const text = count < 0 ? "" : words.slice(count).join(" ");
+  // Whether echo decodes escapes without being told depends on the shell.
+  const decoded = /e[^E]*$/.test(letters) ? decodeEscapes(text) : text;
+  const doubtful = !/[eE]/.test(letters) && /\\[nx0-7]/.test(text) ? `\n${decodeEscapes(text)}` : "";
+  return decoded + doubtful + (letters.includes("n") ? "" : "\n");
+}
+
+/** What `printf` prints for a format and its arguments. */
+export function formatted([format = "", ...args]: readonly string[]): string {
+  if (
+    startsUnknown(format) ||
+    args.some((word) => word.includes(WORDS)) ||
+    format.length * (args.length + 1) > MAX_LENGTH
+  )
+    return TEXT;
+  const stretches = format.split(/(%[-+ #\d.*]*(?:\(.*?\))?.)/s);
+  let output = "";
+  let used = 0;
+  do {
+    const before = used;
+    for (const [index, stretch] of stretches.entries()) {
+      if (index % 2 === 0) output += decodeEscapes(stretch);
+      else output += stretch === "%%" ? "%" : converted(stretch, args[used++] ?? "");
+    }
+    if (used === before) break;
+  } while (used < args.length);
+  return format.includes("%*") || format.includes(".*") ? TEXT : output;
+}
+
+function converted(directive: string, value: string): string {
+  if (directive === "%s") return value;
+  if (directive === "%b") return isKnown(value) ? decodeEscapes(value) : TEXT;
+  if (directive === "%q") return isKnown(value) ? `'${value.replaceAll("'", "'\\''")}'` : TEXT;
+  if (directive === "%d" && /^(?:0|[1-9]\d*)$/.test(value)) return value;
+  return /^%0?\d*[diu]$/.test(directive) ? NUMBER : TEXT;
+}

@@ -1,0 +1,54 @@
+import type { Match } from "../effects/effect.ts";
+import { startsUnknown } from "../effects/holes.ts";
+import { namesOf, type Option } from "./arguments.ts";
+import type { Program } from "./form.ts";
+import { type Invocation, invocationOf } from "./invocation.ts";
+
+type Matcher = (pattern: string, text: string) => Match;
+
+/**
+ * Reads a rule's pattern with the program's own grammar and compares it with a command, so that the order and the
+ * synonyms of options do not matter. Options that the rule does not name are passed over if it has a wildcard for them.
+ */
+export function resemblance(
+  program: Program,
+  name: string,
+  command: Invocation,
+  pattern: string,
+  match: Matcher,
+): Match {
+  if (!pattern.startsWith(`${name} `)) return "no";
+  const words = pattern.split(/ +/).slice(1);
+  const open = pattern.endsWith("*") || words.includes("*");
+  const rule = invocationOf(program, words.map(withoutClusterStar));
+  const wanted = optionsOf(rule);
+  const given = optionsOf(command);
+  if (!open && given.some((option) => !wanted.some((other) => sameOption(other, option, match) !== "no"))) return "no";
+
+  const { operands, beforeDashes } = command.args;
+  const absent: Match = operands.slice(0, beforeDashes).some(startsUnknown) ? "maybe" : "no";
+  const answers = wanted.map((option) => best([absent, ...given.map((other) => sameOption(option, other, match))]));
+  const ruleWords = [name, ...rule.subcommands, ...rule.args.operands];
+  if (pattern.endsWith("*") && !ruleWords.at(-1)?.endsWith("*")) ruleWords.push("*");
+  answers.push(
+    match(ruleWords.join(" ").replace(/( \*)+/g, " *"), [name, ...command.subcommands, ...operands].join(" ")),
+  );
+  if (answers.includes("no")) return "no";
+  return answers.includes("maybe") ? "maybe" : "yes";
+}
+
+/** In `-rf*` the star stands for more letters, which an open pattern passes over anyway. */
+const withoutClusterStar = (word: string): string => word.replace(/^(-[a-zA-Z]+)\*$/, "$1");
+
+const optionsOf = ({ globals, args }: Invocation): Option[] => [...new Set([...globals, ...args.options])];
+
+function best(answers: readonly Match[]): Match {
+  if (answers.includes("yes")) return "yes";
+  return answers.includes("maybe") ? "maybe" : "no";
+}
+
+function sameOption(wanted: Option, given: Option, match: Matcher): Match {
+  const named = best(namesOf(wanted).flatMap((pattern) => namesOf(given).map((name) => match(pattern, name))));
+  if (named !== "yes" || !wanted.values.length) return named;
+  return match(wanted.values.join(" "), given.values.join(" "));
+}

@@ -1,0 +1,87 @@
+import { isKnownButNumbers } from "../effects/holes.ts";
+import type { Deeds } from "./deeds.ts";
+
+/** Finds what a sed script does besides editing its stream: `r`, `w`, `e`, and the flags `w` and `e` of `s`. */
+export function readSedScript(script: string, deeds: Deeds): void {
+  const reader = new Reader(script, deeds);
+  // Unknown text inside a command is taken for data. Nothing is proved about such a script.
+  if (!isKnownButNumbers(script)) deeds.changes();
+  if (!reader.readAll()) deeds.unknown("its sed script cannot be followed");
+}
+
+class Reader {
+  readonly #script: string;
+  readonly #deeds: Deeds;
+  #at = 0;
+
+  constructor(script: string, deeds: Deeds) {
+    this.#script = script;
+    this.#deeds = deeds;
+  }
+
+  readAll(): boolean {
+    for (this.#take(/[\s;]*/y); this.#at < this.#script.length; this.#take(/[\s;]*/y)) {
+      if (!this.#addresses() || !this.#command(this.#script[this.#at++] ?? "")) return false;
+    }
+    return true;
+  }
+
+  #addresses(): boolean {
+    for (;;) {
+      // An unknown word before a command letter, as in `"${n}p"`, is taken for a line number.
+      this.#take(/(?:[\d$,~+!IM \t\uFDD3]|[\uFDD0-\uFDD2](?=[,a-z]))*/y);
+      const opening = this.#take(/\/|\\./y);
+      if (!opening) return true;
+      if (!this.#delimited(opening.slice(-1), true)) return false;
+    }
+  }
+
+  #command(letter: string): boolean {
+    if (letter === "s" || letter === "y") return this.#substitution(letter === "s");
+    if (/[rR]/.test(letter)) this.#deeds.file("read", this.#restOfLine());
+    else if (/[wW]/.test(letter)) this.#deeds.file("write", this.#restOfLine());
+    else if (letter === "e") this.#execute(this.#restOfLine());
+    else if (/[aic]/.test(letter)) this.#take(/(?:[^\\\n]+|\\.)*/sy);
+    else if (letter === "#") this.#restOfLine();
+    else if (/[:btTv]/.test(letter)) this.#take(/[ \t]*[^\s;}]*/y);
+    else if (/[qQlL]/.test(letter)) this.#take(/[ \t]*\d*/y);
+    else return /[{}=dDgGhHnNpPxzF]/.test(letter);
+    return true;
+  }
+
+  #substitution(regular: boolean): boolean {
+    const delimiter = this.#script[this.#at++] ?? "";
+    if (!this.#delimited(delimiter, regular) || !this.#delimited(delimiter, false)) return false;
+    const flags = this.#take(/[gpiImMe\d \t\uFDD3]*/y);
+    if (flags.includes("e")) this.#execute("");
+    if (this.#take(/w/y)) this.#deeds.file("write", this.#restOfLine());
+    return true;
+  }
+
+  #execute(command: string): void {
+    if (command) this.#deeds.shell(command);
+    else this.#deeds.unknown("sed runs the lines that it reads");
+  }
+
+  /** In a regular expression, the delimiter may stand inside brackets. */
+  #delimited(delimiter: string, regular: boolean): boolean {
+    while (this.#at < this.#script.length) {
+      if (regular && delimiter !== "[" && this.#take(/\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,256}\]/y)) continue;
+      const char = this.#script[this.#at++];
+      if (char === delimiter) return true;
+      if (char === "\\") this.#at++;
+    }
+    return false;
+  }
+
+  #restOfLine(): string {
+    return this.#take(/[^\n]*/y).trimStart();
+  }
+
+  #take(pattern: RegExp): string {
+    pattern.lastIndex = this.#at;
+    const [text = ""] = pattern.exec(this.#script) ?? [];
+    this.#at += text.length;
+    return text;
+  }
+}

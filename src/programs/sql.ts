@@ -1,0 +1,10 @@
+import type { Danger } from "../effects/dangers.ts";
+
+export function sqlDangers(text: string): Danger[] {
+  const statements = text.replace(/'[^']*'|--[^\n]*/g, " ").split(";");
+  return statements.flatMap((statement): Danger[] => {
+    if (/\bdrop\s+(?:table|database|schema)\b/i.test(statement)) return ["sql-drop"];
+    if (/\bdelete\s+from\b/i.test(statement) && !/\bwhere\b/i.test(statement)) return ["sql-delete-all"];
+    return /\btruncate\s+[^\s(]/i.test(statement) ? ["sql-truncate"] : [];
+  });
+}

@@ -1,0 +1,15 @@
+const SYSTEM = /^\/(?:etc|private\/(?:etc|var|tmp))(?:\/|$)/;
+const CREDENTIALS = /^\.ssh(?:\/|$)|^\.(?:netrc|pgpass|npmrc|pypirc)$/;
+const PROGRAM_FOLDERS = /^\/(?:(?:usr\/(?:local\/)?)?s?bin|opt\/homebrew\/bin)\/[^/]+$/;
+
+/** Whether writing an absolute path changes the system's configuration, a disk or the user's credentials. */
+export function isSensitive(path: string, home: string): boolean {
+  if (SYSTEM.test(path) || path.startsWith("/dev/sd")) return true;
+  return path.startsWith(`${home}/`) && CREDENTIALS.test(path.slice(home.length + 1));
+}
+
+/** Whether a program's path is one that the system installs to, so that its name can be believed. */
+export const isSystemProgram = (path: string): boolean => PROGRAM_FOLDERS.test(path);
+
+export const isDevice = (path: string): boolean =>
+  /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|fd\/[^/]+)$/.test(path);

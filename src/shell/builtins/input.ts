@@ -1,0 +1,99 @@
+import type { Cause } from "../../effects/effect.ts";
+import { asOneWord, isArbitrary, isKnown, NUMBER, TEXT } from "../../effects/holes.ts";
+import { formatted } from "../../programs/printing.ts";
+import { withStatus } from "../alternatives.ts";
+import { assign, settingIn } from "../assignment.ts";
+import { evaluate } from "../evaluation.ts";
+import { MAX_ALTERNATIVES } from "../limits.ts";
+import { runProgram } from "../program.ts";
+import { recordBuiltin } from "../runs.ts";
+import type { Shell } from "../shell.ts";
+import { UNKNOWN_ITEMS } from "../variables.ts";
+import type { Walk } from "../walk.ts";
+import { reckonSubscript } from "../words/arithmetic.ts";
+import { split } from "../words/pieces.ts";
+import { argumentsOf, type Builtin } from "./builtin.ts";
+
+/** Assigns to a variable whose name is an argument. */
+function store(walk: Walk, shell: Shell, name: string, value: string | readonly string[], cause: Cause): void {
+  const setting = settingIn(`${name}=`);
+  if (setting && isKnown(name)) assign(walk, shell, { ...setting, value }, cause);
+  else reckonSubscript(walk, shell, name, cause);
+}
+
+/** The lines of the input, if they can be told. */
+function linesOf(text: string, delimiter = "\n"): string[] | undefined {
+  if (isArbitrary(text)) return undefined;
+  // A listing is kept as lines, whatever it was printed with.
+  const lines = text.split(isKnown(text) ? delimiter.slice(0, 1) || "\0" : /[\n\0]/);
+  return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
+}
+
+/** How far the input has been read is not followed: `read` may get any of its lines, or its end. */
+export const read: Builtin = (walk, shell, call) => {
+  const args = argumentsOf(call, "-r -s -e -E", "-a -d -i -n -N -p -t -u");
+  const partial = args.has("-n -N -u") || (!args.has("-r") && shell.stdin.text.includes("\\"));
+  const lines = partial ? undefined : linesOf(shell.stdin.text, args.value("-d"));
+  const distinct = [...new Set(lines ?? [TEXT])];
+  const once =
+    !shell.stdin.begun && distinct.length === 1 && isKnown(shell.stdin.text) && shell.stdin.text.endsWith("\n");
+  if (args.has("-n -N -d")) shell.stdin = { text: TEXT };
+  shell.beginInput();
+  const fill = (one: Shell, line: string): Shell => {
+    const array = args.value("-a");
+    const names = args.operands.length ? args.operands : ["REPLY"];
+    const separators = args.operands.length || array ? (one.items("IFS")?.[0] ?? " \t\n") : "";
+    if (array) store(walk, one, array, fieldsIn(line, separators, Number.POSITIVE_INFINITY), call.cause);
+    else {
+      const fields = fieldsIn(line, separators, names.length);
+      for (const [index, name] of names.entries()) {
+        store(walk, one, name, asOneWord(fields[index] ?? (isArbitrary(line) ? TEXT : "")), call.cause);
+      }
+    }
+    return one;
+  };
+  const got = (distinct.length < MAX_ALTERNATIVES ? distinct : [TEXT]).map((line) =>
+    fill(shell.fork({ status: undefined }), line),
+  );
+  return once || !lines ? got : [...got, fill(shell.fork({ status: "failed" }), "")];
+};
+
+/** Splits a line into at most `count` fields, of which the last takes the rest. */
+function fieldsIn(line: string, separators: string, count: number): string[] {
+  const stretches = split(line, separators);
+  if (stretches[0] === "" && stretches[1]?.trim() === "") stretches.splice(0, 2);
+  if (stretches.at(-1) === "" && stretches.at(-2)?.trim() === "") stretches.splice(-2);
+  const whole = stretches.splice(0, 2 * (count - 1)).filter((_, index) => index % 2 === 0);
+  return stretches.length ? [...whole, stretches.join("")] : whole;
+}
+
+export const mapfile: Builtin = (walk, shell, call) => {
+  const args = argumentsOf(call, "-t", "-d -n -O -s -u -C -c");
+  const lines = args.hasOnly("-t -d") ? linesOf(shell.input, args.value("-d")) : undefined;
+  for (const callback of args.values("-C")) evaluate(walk, shell.fork(), `${callback} ${NUMBER} "$_"`, call.cause);
+  shell.beginInput();
+  const items = lines?.map((line) => (args.has("-t") || !isKnown(line) ? line : `${line}\n`));
+  store(walk, shell, args.operands[0] ?? "MAPFILE", items ?? UNKNOWN_ITEMS, call.cause);
+  return withStatus(shell, "ok");
+};
+
+export const getopts: Builtin = (walk, shell, { words, cause }) => {
+  store(walk, shell, words[2] ?? "_", TEXT, cause);
+  shell.set("OPTARG", [TEXT]);
+  return withStatus(shell, undefined);
+};
+
+export const wait: Builtin = (walk, shell, call) => {
+  for (const name of argumentsOf(call, "-n -f", "-p").values("-p")) store(walk, shell, name, NUMBER, call.cause);
+  return withStatus(shell, undefined);
+};
+
+export const printf: Builtin = (walk, shell, call) => {
+  const args = argumentsOf(call, "", "-v");
+  const name = args.value("-v");
+  if (/%\d*n/.test(args.operands[0] ?? "")) walk.unknown(call.cause, "printf's %n assigns to a variable");
+  if (name === undefined) return runProgram(walk, shell, call);
+  recordBuiltin(walk, call);
+  store(walk, shell, name, asOneWord(formatted(args.operands)).replaceAll("\0", TEXT), call.cause);
+  return withStatus(shell, "ok");
+};

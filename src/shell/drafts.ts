@@ -1,0 +1,66 @@
+import { foreign, isKnownButNumbers, TEXT } from "../effects/holes.ts";
+import type { Place } from "../paths/place.ts";
+import { MAX_ALTERNATIVES, MAX_SCRIPT_BYTES } from "./limits.ts";
+
+/** What the line itself does to files, for when it goes on to run them. Any write may or may not have happened. */
+export class Drafts {
+  readonly #place: Place;
+  readonly #written = new Map<string, string[]>();
+  readonly #origins = new Map<string, string>();
+  readonly #deleted = new Set<string>();
+  #pipes = 0;
+
+  constructor(place: Place) {
+    this.#place = place;
+  }
+
+  /** The texts that a file may hold. A file that is too large to read holds unknown text. */
+  versions(real: string): string[] {
+    const origin = this.#origins.get(real);
+    return [...this.#ownVersions(real), ...(origin ? this.#ownVersions(origin) : [])];
+  }
+
+  write(real: string, text: string, { append = false } = {}): void {
+    const earlier = append ? this.versions(real) : [];
+    const added = earlier.length ? earlier.map((start) => start + text) : [text];
+    const all = [...new Set([...(this.#written.get(real) ?? []), ...added])];
+    const tooMuch = all.length > MAX_ALTERNATIVES || added.some((version) => version.length > MAX_SCRIPT_BYTES);
+    this.#written.set(real, tooMuch ? [TEXT] : all);
+  }
+
+  /** A name for the output of a process substitution. */
+  pipe(text: string): string {
+    const path = `/dev/fd/${63 + this.#pipes++}`;
+    this.#written.set(path, [text]);
+    return path;
+  }
+
+  piped(path: string): string {
+    return this.#written.get(path)?.[0] ?? TEXT;
+  }
+
+  copy(source: string, real: string): void {
+    if (isKnownButNumbers(source)) this.#origins.set(real, this.#origins.get(source) ?? source);
+    else this.write(real, TEXT);
+  }
+
+  originOf(real: string): string {
+    return this.#origins.get(real) ?? real;
+  }
+
+  delete(real: string): void {
+    this.#deleted.add(real);
+  }
+
+  mayBeDeleted(real: string): boolean {
+    return [...this.#deleted].some((path) => !isKnownButNumbers(path) || this.#place.contains(path, real));
+  }
+
+  #ownVersions(real: string): string[] {
+    const bytes = this.#place.disk.bytes(real, MAX_SCRIPT_BYTES + 1);
+    const written = this.#written.get(real) ?? [];
+    if (!bytes) return written;
+    const text = foreign(bytes.toString());
+    return [bytes.length > MAX_SCRIPT_BYTES ? text.slice(0, text.indexOf("\n") + 1) + TEXT : text, ...written];
+  }
+}

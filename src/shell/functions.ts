@@ -1,0 +1,64 @@
+import type { Function as Definition } from "unbash";
+import { TEXT, WORDS } from "../effects/holes.ts";
+import { merged, withStatus } from "./alternatives.ts";
+import { asHearsay } from "./hearsay.ts";
+import { recordBuiltin } from "./runs.ts";
+import type { Shell, ShellFunction } from "./shell.ts";
+import { sameList } from "./variables.ts";
+import type { Call, Walk } from "./walk.ts";
+
+const EXACT_RECURSIONS = 3;
+
+export function define(walk: Walk, node: Definition, shell: Shell): Shell[] {
+  const name = node.name.value;
+  const own = {
+    body: node.body,
+    source: walk.source,
+    hearsay: walk.hearsay,
+    exported: shell.functions.get(name)?.exported,
+  };
+  shell.functions = new Map(shell.functions).set(name, own);
+  if (name === "command_not_found_handle") rehearse(walk, shell, own, [name, WORDS], walk.cause(node));
+  return withStatus(shell, "ok");
+}
+
+/** Judges a function that something we cannot see may call. */
+export function rehearse(walk: Walk, shell: Shell, own: ShellFunction, words: string[], cause: Call["cause"]): void {
+  callFunction(walk, shell.fork(), own, { words, cause, substituted: [], lookup: "functions" });
+}
+
+export function callFunction(walk: Walk, shell: Shell, own: ShellFunction, call: Call): Shell[] {
+  if (!own.hearsay || walk.hearsay) return enter(walk, shell, own, call);
+  // To the user, a function from a sourced file is a program like any other.
+  const runner = recordBuiltin(walk, call, { needsAllow: true });
+  return asHearsay(walk, { source: "script", runner }, shell, (inner) => enter(inner, shell, own, call));
+}
+
+function enter(walk: Walk, shell: Shell, { body, source }: ShellFunction, call: Call): Shell[] {
+  const [name = "", ...given] = call.words;
+  const recursions = walk.entered.filter((other) => other === `function ${name}`).length;
+  if (!body) walk.unknown(call.cause, `the function ${name} may have been defined in several ways`);
+  if (!body || recursions > EXACT_RECURSIONS) {
+    shell.print(TEXT);
+    return withStatus(shell, undefined);
+  }
+  const { positional, hidden } = shell;
+  const last = recursions === EXACT_RECURSIONS;
+  // The last round stands for all deeper ones.
+  if (last) shell.forgetVariables();
+  shell.positional = [positional[0] ?? "", ...(last && !sameList(given, positional.slice(1)) ? [WORDS] : given)];
+  shell.hidden = new Map();
+  const inner = walk.deeper({
+    source,
+    anchor: source === walk.source ? walk.anchor : call.cause.span,
+    loops: 0,
+    mayReturn: true,
+    entered: [...walk.entered, `function ${name}`],
+  });
+  const after = inner.run(body, [shell]);
+  for (const one of after) {
+    for (const [local, outer] of one.hidden) one.restore(local, outer);
+    Object.assign(one, { positional, hidden, jump: one.jump?.to === "exit" ? one.jump : undefined });
+  }
+  return merged(after);
+}

@@ -1,0 +1,44 @@
+import { parse } from "unbash";
+import type { Effect } from "../effects/effect.ts";
+import { foreign } from "../effects/holes.ts";
+import type { Place } from "../paths/place.ts";
+import { finish } from "./evaluation.ts";
+import { workIn } from "./files.ts";
+import { interpreter } from "./interpreter.ts";
+import { ExhaustedError, MAX_COMMAND_BYTES, OverLimitError } from "./limits.ts";
+import { Line } from "./line.ts";
+import { recordBuiltin } from "./runs.ts";
+import { Shell } from "./shell.ts";
+import { Walk } from "./walk.ts";
+
+/** Everything that bash may run or touch for a command line that starts in `cwd`. Nothing is executed. */
+export function commandEffects(command: string, place: Place, cwd = place.cwd): Effect[] {
+  const line = new Line(place);
+  const cause = { text: command.trim(), span: { start: 0, end: command.length } };
+  try {
+    if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) throw new OverLimitError("2 MB for a command");
+    interpret(new Walk(line, interpreter, foreign(command)), startingShell(place, cwd), cause);
+  } catch (error) {
+    if (error instanceof OverLimitError) return [{ kind: "over-limit", cause, limit: error.message }];
+    if (!(error instanceof ExhaustedError)) throw error;
+    line.record({ kind: "unknown", cause, why: "it is too involved to follow to its end", unparsed: true }, "");
+  }
+  return line.effects;
+}
+
+function interpret(walk: Walk, shell: Shell, cause: Effect["cause"]): void {
+  const script = parse(walk.source);
+  if (!script.commands.length) recordBuiltin(walk, { words: [cause.text], cause }, { needsAllow: true });
+  const shells = walk.run(script, [shell]);
+  finish(walk, shells, cause);
+  // Some hosts keep the shell for the next command, so where it is left counts as well.
+  for (const { cwd } of shells) workIn(walk, cwd, "list", cause);
+}
+
+function startingShell(place: Place, cwd: string): Shell {
+  const shell = new Shell(cwd);
+  for (const [name, value] of Object.entries({ HOME: place.home, PWD: cwd, TMPDIR: place.temp })) {
+    shell.declare(name, { items: value === undefined ? [] : [value], exported: true });
+  }
+  return shell;
+}

@@ -1,0 +1,90 @@
+import type { Effect, Run, Tree } from "../effects/effect.ts";
+import { listedHole, NAME, TEXT } from "../effects/holes.ts";
+import type { Place } from "../paths/place.ts";
+import { Drafts } from "./drafts.ts";
+import { ExhaustedError, MAX_COMMANDS, MAX_EXPANDED_LENGTH, MAX_STEPS, OverLimitError } from "./limits.ts";
+
+interface Listed {
+  /** The real path of the folder that the names are relative to. */
+  readonly root: string;
+  readonly tree: Tree;
+}
+
+/** What has been found out about one command line. */
+export class Line {
+  readonly place: Place;
+  readonly drafts: Drafts;
+  /** Every run in order, repeats included, so that a range of it tells what fed a pipe. */
+  readonly runs: Run[] = [];
+  readonly downloads = new Set<Run>();
+  readonly #effects = new Map<string, Effect>();
+  readonly #listings = new Map<string, Listed>();
+  readonly #listingHoles = new Map<string, string>();
+  readonly #commands = new Set<number>();
+  #stepsLeft = MAX_STEPS;
+  #lengthLeft = MAX_EXPANDED_LENGTH;
+
+  constructor(place: Place) {
+    this.place = place;
+    this.drafts = new Drafts(place);
+  }
+
+  /** In the order of the text, so that a command comes before those nested in it. */
+  get effects(): Effect[] {
+    return [...this.#effects.values()].sort((a, b) => (a.cause.span?.start ?? 0) - (b.cause.span?.start ?? 0));
+  }
+
+  /** Loops and branches meet the same effect many times. `identity` tells it from others of its kind and cause. */
+  record<T extends Effect>(effect: T, identity: string): T {
+    const key = `${effect.kind} ${effect.cause.span?.start} ${effect.cause.hearsay?.source} ${identity}`;
+    const known = this.#effects.get(key);
+    if (!known) this.#effects.set(key, effect);
+    return (known ?? effect) as T;
+  }
+
+  /** A shell that turns out to run a script file is no mere wrapper, for the script can only restrict. */
+  requireAllow(run: Run): void {
+    Object.assign(run, { needsAllow: true });
+  }
+
+  /** The hole that stands for the names of a listing. */
+  list(root: string, tree: Tree, identity: string): string {
+    const key = `${root}\0${identity}`;
+    const hole = this.#listingHoles.get(key) ?? listedHole(this.#listings.size);
+    if (!hole) return NAME;
+    this.#listingHoles.set(key, hole);
+    this.#listings.set(hole, { root, tree });
+    return hole;
+  }
+
+  listed(hole: string): Listed | undefined {
+    return this.#listings.get(hole);
+  }
+
+  countCommand(position: number): void {
+    if (this.#commands.add(position).size > MAX_COMMANDS)
+      throw new OverLimitError(`${MAX_COMMANDS} commands in a line`);
+  }
+
+  spend(steps = 1): void {
+    this.#stepsLeft -= steps;
+    if (this.#stepsLeft < 0) throw new ExhaustedError();
+  }
+
+  /** The text of an expansion, while the line can afford it. */
+  afford(text: string): string {
+    this.#lengthLeft -= text.length;
+    return this.#lengthLeft < 0 && text.length > 1 ? TEXT : text;
+  }
+
+  /** Runs a job on part of the budget, so that the rest of the line can still be judged if it runs out. */
+  ration<T>(steps: number, job: () => T): T {
+    const reserve = Math.max(0, this.#stepsLeft - steps);
+    this.#stepsLeft -= reserve;
+    try {
+      return job();
+    } finally {
+      this.#stepsLeft += reserve;
+    }
+  }
+}

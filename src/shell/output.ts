@@ -1,0 +1,76 @@
+import { isKnownButNumbers, NAME, NUMBER, TEXT } from "../effects/holes.ts";
+import { joinPath } from "../paths/notation.ts";
+import type { Behaviour } from "../programs/behaviour.ts";
+import type { Listing } from "../programs/deeds.ts";
+import { filteredTree } from "../programs/filters.ts";
+import type { Shell } from "./shell.ts";
+import { isNumeric } from "./variables.ts";
+import type { Walk } from "./walk.ts";
+
+/** What a program prints. `launched` is the output of the one command that it ran, if that is all there is. */
+export function outputOf(
+  walk: Walk,
+  shell: Shell,
+  behaviour: Behaviour,
+  cwd: string,
+  launched: string | undefined,
+): string {
+  const { usage, deeds, invocation } = behaviour;
+  const { prints } = usage;
+  if (deeds.nested.length) return usage.standing === "wrapper" && !deeds.listings ? (launched ?? TEXT) : TEXT;
+  if (behaviour.unsure) return TEXT;
+  const identity = invocation.args.words.join(" ");
+  if (deeds.listings) return asLines(namesIn(walk, deeds.listings, cwd, identity));
+  if (typeof prints === "function") {
+    return prints(invocation.args, { stdin: shell.input, cwd, temp: shell.exported("TMPDIR") || "/tmp" });
+  }
+  switch (prints) {
+    case "nothing":
+      return "";
+    case "number":
+      return `${NUMBER}\n`;
+    case "lines":
+      return !deeds.files.length && survivesFiltering(shell.input) ? shell.input : TEXT;
+    case "names":
+      return namesOfOperands(walk, shell, behaviour, cwd, identity);
+    default:
+      return TEXT;
+  }
+}
+
+const asLines = (names: readonly string[]): string => names.map((name) => `${name}\n`).join("");
+
+/** Holes stand for any number of lines in any order. Known text would have to be filtered for real. */
+const survivesFiltering = (text: string): boolean =>
+  text
+    .split("\n")
+    .every((line) => /[\uFDD4-\uFDEF]$/.test(line) || line === "" || (isNumeric(line) && line.includes(NUMBER)));
+
+function namesOfOperands(walk: Walk, shell: Shell, { usage, deeds }: Behaviour, cwd: string, identity: string): string {
+  const roots = deeds.files.map(({ path }) => path);
+  if (!roots.length) return shell.input ? TEXT : "";
+  if (!usage.recursive) return asLines(roots);
+  const filtered = filteredTree(deeds.filters, usage);
+  const tree: typeof filtered = {
+    ...filtered,
+    takes: (entry) => entry.kind !== "folder" && (filtered.takes?.(entry) ?? true),
+  };
+  return asLines(
+    namesIn(
+      walk,
+      roots.map((root) => ({ root, tree })),
+      cwd,
+      identity,
+    ),
+  );
+}
+
+/** One word for each root, which stands for all the names beneath it. */
+export function namesIn({ line }: Walk, listings: readonly Listing[], cwd: string, identity: string): string[] {
+  return listings.map(({ root, tree, bare }, index) => {
+    const { real, found } = line.place.locate(root, cwd);
+    if (found === "file" || /[\uFDD4-\uFDEF]$/.test(root)) return found === "file" ? root : root.slice(0, -1) + NAME;
+    const hole = isKnownButNumbers(real) ? line.list(real, tree, `${index} ${identity}`) : NAME;
+    return bare ? hole : joinPath(root, hole);
+  });
+}

@@ -1,0 +1,75 @@
+import { isKnownButNumbers, NUMBER, TEXT, WORDS } from "../effects/holes.ts";
+
+export interface Variable {
+  /** One item for a scalar, none if it is unset. */
+  readonly items: readonly string[];
+  readonly exported?: boolean;
+  /** Assignments to it are arithmetic. */
+  readonly integer?: boolean;
+  /** It does not simply hold what is assigned: it is read-only, changes case, or is associative. */
+  readonly fickle?: boolean;
+}
+
+export type Variables = ReadonlyMap<string, Variable>;
+
+export const UNKNOWN_ITEMS: readonly string[] = [WORDS];
+
+const NUMERIC =
+  "? $ ! RANDOM SRANDOM SECONDS LINENO BASHPID PPID UID EUID OPTIND SHLVL EPOCHSECONDS EPOCHREALTIME PIPESTATUS";
+/** Bash fills these from the command line, so they are no more to be trusted than its text. */
+const ECHOING = "_ BASH_REMATCH BASH_COMMAND BASH_EXECUTION_STRING BASH_ARGV FUNCNAME DIRSTACK";
+
+/** The variables that bash keeps itself, whatever is assigned to them. */
+export const SPECIAL_ITEMS: ReadonlyMap<string, readonly string[]> = new Map([
+  ...NUMERIC.split(" ").map((name) => [name, [NUMBER]] as const),
+  ...ECHOING.split(" ").map((name) => [name, UNKNOWN_ITEMS] as const),
+]);
+
+export const sameList = <T>(a: readonly T[], b: readonly T[]): boolean =>
+  a === b || (a.length === b.length && a.every((item, index) => item === b[index]));
+
+export function sameMap<T>(
+  a: ReadonlyMap<string, T>,
+  b: ReadonlyMap<string, T>,
+  same: (a: T, b: T) => boolean,
+): boolean {
+  if (a === b) return true;
+  if (a.size !== b.size) return false;
+  for (const [name, value] of a) if (!b.has(name) || !same(value, b.get(name) as T)) return false;
+  return true;
+}
+
+export const sameVariable = (a: Variable, b: Variable): boolean =>
+  a === b ||
+  (sameList(a.items, b.items) && !a.exported === !b.exported && !a.integer === !b.integer && !a.fickle === !b.fickle);
+
+export const isNumeric = (text: string): boolean => isKnownButNumbers(text) && /^[\s\d\uFDD3-]*$/.test(text);
+
+export function eitherText(a: string, b: string): string {
+  if (a === b) return a;
+  return isNumeric(a) && isNumeric(b) ? NUMBER : TEXT;
+}
+
+function eitherItems(a: readonly string[], b: readonly string[]): readonly string[] {
+  if (sameList(a, b)) return a;
+  return a.length <= 1 && b.length <= 1 && [...a, ...b].every(isNumeric) ? [NUMBER] : UNKNOWN_ITEMS;
+}
+
+/** What is certain about the variables after one of two things happened. */
+export function eitherVariables(a: Variables, b: Variables): Variables {
+  if (a === b) return a;
+  const either = new Map<string, Variable>();
+  for (const name of new Set([...a.keys(), ...b.keys()])) {
+    const [one, other] = [a.get(name), b.get(name)];
+    const known = (one ?? other)?.items ?? [];
+    // A number that replaces an inherited value is as safe in arithmetic as that value, and as unknown elsewhere.
+    if (!(one && other) && known.every(isNumeric) && !(one ?? other)?.integer && !(one ?? other)?.fickle) continue;
+    either.set(name, {
+      items: one && other ? eitherItems(one.items, other.items) : UNKNOWN_ITEMS,
+      exported: one?.exported && other?.exported,
+      integer: one?.integer || other?.integer,
+      fickle: one?.fickle || other?.fickle,
+    });
+  }
+  return either;
+}

@@ -1,0 +1,31 @@
+import { expand } from "brace-expansion";
+import { parse, type Word, type WordPart } from "unbash";
+import { MAX_BRACE_WORDS, MAX_VALUE_LENGTH } from "../limits.ts";
+
+/**
+ * Bash expands braces in a word's text before it reads anything else, so the results are parsed again.
+ * Returns nothing if they are too many or do not parse.
+ */
+export function expandBraces(word: Word): { source: string; words: Word[] } | undefined {
+  const kept: string[] = [];
+  const keep = (text: string): string => `\0${kept.push(text) - 1}\0`;
+  const mask = (part: WordPart): string => {
+    if (part.type === "BraceExpansion" && part.parts) return `{${part.parts.map(mask).join("")}}`;
+    const open =
+      part.type === "Literal" || part.type === "BraceExpansion" || (part.type === "Glob" && !/["'`$]/.test(part.text));
+    return open ? part.text.replace(/\\.|\$/gs, keep) : keep(part.text);
+  };
+  const masked = (word.parts ?? []).map(mask).join("");
+  if (masked.length > MAX_BRACE_WORDS * 10) return undefined;
+  const results = expand(masked, { max: MAX_BRACE_WORDS });
+  if (results.length >= MAX_BRACE_WORDS || results.length * word.text.length > MAX_VALUE_LENGTH) return undefined;
+  const texts = results
+    .filter(Boolean)
+    .map((text) => text.replace(/^#/, "\\#").replace(/\0(\d+)\0/g, (_, index) => kept[index] ?? ""));
+  const source = `: ${texts.join(" ")}`;
+  const { commands, errors } = parse(source);
+  const command = commands[0]?.command;
+  if (errors?.length || commands.length !== 1 || command?.type !== "Command") return undefined;
+  const words = command.args.filter((argument) => argument.type === "Word");
+  return words.length === texts.length ? { source, words } : undefined;
+}

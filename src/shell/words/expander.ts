@@ -1,0 +1,190 @@
+import type { CommandExpansionPart, HereDoc, ProcessSubstitutionPart, Word, WordPart } from "unbash";
+import { foreign, NAME, NUMBER, TEXT, WORDS } from "../../effects/holes.ts";
+import { inSubshell } from "../evaluation.ts";
+import type { Shell } from "../shell.ts";
+import type { Walk } from "../walk.ts";
+import { calculate } from "./arithmetic.ts";
+import { expandBraces } from "./braces.ts";
+import { expandGlob } from "./globs.ts";
+import { Parameters } from "./parameters.ts";
+import { fieldsOf, type Piece, patternOf, textOf } from "./pieces.ts";
+
+const PLAIN = /^[^\\~*?[]*$/;
+
+/** Expands words as bash would, and judges what runs on the way. */
+export class Expander {
+  readonly #walk: Walk;
+  readonly #shell: Shell;
+  readonly #arithmetic: boolean;
+
+  constructor(walk: Walk, shell: Shell, { arithmetic = false } = {}) {
+    this.#walk = walk;
+    this.#shell = shell;
+    this.#arithmetic = arithmetic;
+  }
+
+  /** The words that a word becomes in a command. */
+  fields(word: Word): string[] {
+    if (!word.parts && PLAIN.test(word.text)) return [word.text];
+    if (!word.parts?.some(({ type }) => type === "BraceExpansion")) return this.#fields(word);
+    const expanded = expandBraces(word);
+    if (!expanded) {
+      this.pieces(word, false);
+      return [/^\{-?\d+\.\.-?\d+(?:\.\.\d+)?\}$/.test(word.text) ? NUMBER : WORDS];
+    }
+    this.#walk.line.spend(expanded.words.length >> 2);
+    const inner = new Expander(this.#walk.into(expanded.source, this.#walk.cause(word)), this.#shell);
+    return expanded.words.flatMap((one) => inner.#fields(one));
+  }
+
+  #fields(word: Word): string[] {
+    const pieces = this.pieces(word, false, /^\w+=/.test(word.text));
+    const separators = this.#shell.items("IFS")?.[0] ?? " \t\n";
+    return fieldsOf(pieces, separators).flatMap((field) =>
+      expandGlob(this.#walk, this.#shell, field, this.#walk.cause(word)),
+    );
+  }
+
+  /** A word that is neither split nor globbed. */
+  text(word: Word): string {
+    return textOf(this.pieces(word, false));
+  }
+
+  assigned(word: Word): string {
+    return textOf(this.pieces(word, false, true));
+  }
+
+  pattern(word: Word): string {
+    return patternOf(this.pieces(word, false));
+  }
+
+  document({ body, delimiter, operator }: HereDoc): string {
+    const literal = (text: string): string => text.replace(/\\([$`\\])|\\\n/g, "$1");
+    const pieces = delimiter?.quoted ? undefined : body.parts?.flatMap((part) => this.#part(part, true));
+    const text = pieces ? textOf(pieces) : delimiter?.quoted ? body.text : literal(body.text);
+    return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
+  }
+
+  /** In an assignment, `~` also expands after `=` and `:`. */
+  pieces(word: Word, quoted: boolean, assignment = false): Piece[] {
+    const parts = word.parts ?? [{ type: "Literal", text: word.text, value: word.value, pos: word.pos, end: word.end }];
+    return parts.flatMap((part, index) => {
+      if (part.type !== "Literal" || quoted) return this.#part(part, quoted);
+      const ends = index === parts.length - 1 ? "|$" : "";
+      const starts = [
+        index === 0 ? "^" : "(?!)",
+        ...(assignment ? ["(?<=:)", index === 0 ? "(?<=^\\w+=)" : "(?!)"] : []),
+      ];
+      if (!part.text.includes("~")) return unquoted(part.text);
+      const stretches = part.text.split(
+        new RegExp(`(?:${starts.join("|")})(~[\\w.+-]*)(?=${assignment ? "[/:]" : "/"}${ends})`),
+      );
+      return stretches.flatMap((text, at): Piece[] =>
+        at % 2 ? [{ text: this.#tilde(text), mode: "quoted" }] : unquoted(text),
+      );
+    });
+  }
+
+  #tilde(prefix: string): string {
+    const name = { "~": "HOME", "~+": "PWD", "~-": "OLDPWD" }[prefix];
+    if (!name) return TEXT;
+    return name === "HOME" && !this.#shell.items(name)?.length ? this.#walk.line.place.home : this.#shell.value(name);
+  }
+
+  #part(part: WordPart, quoted: boolean): Piece[] {
+    const expanded = (text: string): Piece[] => [{ text, mode: quoted ? "quoted" : "expanded" }];
+    switch (part.type) {
+      case "Literal":
+        return quoted ? [{ text: part.value, mode: "quoted" }] : unquoted(part.text);
+      case "SingleQuoted":
+      case "AnsiCQuoted":
+        return [{ text: this.#singleQuoted(part, quoted), mode: "quoted" }];
+      case "DoubleQuoted":
+      case "LocaleString":
+        return part.parts.length
+          ? part.parts.flatMap((child) => this.#part(child, true))
+          : [{ text: "", mode: "quoted" }];
+      case "Glob":
+        return this.#enclosed(part, quoted);
+      case "BraceExpansion":
+        return this.#enclosed(part, quoted);
+      case "ExtendedGlob":
+        for (const child of part.parts ?? []) this.#part(child, quoted);
+        return [{ text: NAME, mode: "quoted" }];
+      case "SimpleExpansion":
+      case "ParameterExpansion":
+        return new Parameters(
+          this.#walk.deeper(),
+          this.#shell,
+          this.#arithmetic,
+          (walk) => new Expander(walk, this.#shell, { arithmetic: this.#arithmetic }),
+        ).expand(part, quoted);
+      case "ArithmeticExpansion":
+        calculate(
+          this.#walk,
+          this.#shell,
+          part.text.replace(/^\$(?:\(\((.*)\)\)|\[(.*)\])$/s, "$1$2"),
+          this.#walk.cause(part),
+        );
+        return expanded(/^\$\(\(\s*(\d+)\s*\)\)$/.exec(part.text)?.[1] ?? NUMBER);
+      case "CommandExpansion":
+        return expanded(withoutFinalNewlines(this.#substitute(part).replaceAll("\0", "")));
+      case "ProcessSubstitution":
+        return [{ text: this.#walk.line.drafts.pipe(this.#substitute(part)), mode: "quoted" }];
+      default:
+        this.#walk.unparsed(this.#walk.cause(part), "a part of a word is not understood");
+        return expanded(TEXT);
+    }
+  }
+
+  /** Inside double quotes, as in `"${x:-'…'}"`, single quotes do not quote. */
+  #singleQuoted(part: Extract<WordPart, { type: "SingleQuoted" | "AnsiCQuoted" }>, quoted: boolean): string {
+    const value =
+      part.type === "AnsiCQuoted" && part.text.includes("\\")
+        ? foreign(part.value.split("\0", 1)[0] ?? "")
+        : part.value;
+    if (!quoted) return value;
+    if (/[$`]/.test(value)) {
+      this.#walk.interpreter.expand(this.#walk, this.#shell, value, false);
+      this.#walk.unknown(this.#walk.cause(part), "bash may expand what these quotes hold");
+    }
+    return TEXT;
+  }
+
+  /** Brackets, and braces that are not expanded, are text around their parts. */
+  #enclosed({ text, parts }: Extract<WordPart, { type: "Glob" | "BraceExpansion" }>, quoted: boolean): Piece[] {
+    const edge = (char: string): Piece => ({ text: char, mode: quoted ? "quoted" : "bare" });
+    if (!parts) return quoted ? [edge(text)] : unquoted(text);
+    return [edge(text.slice(0, 1)), ...parts.flatMap((child) => this.#part(child, quoted)), edge(text.slice(-1))];
+  }
+
+  #substitute(part: CommandExpansionPart | ProcessSubstitutionPart): string {
+    const { script, text, type } = part;
+    const cause = this.#walk.cause(part);
+    const walk = this.#walk.deeper({
+      nesting: type === "CommandExpansion" ? "command_substitution" : "process_substitution",
+    });
+    // `${ …; }` runs in the shell itself in bash 5.3, and the parser accepts it unclosed.
+    if (!script || text.startsWith("${")) walk.unparsed(cause, "a substitution is not understood");
+    if (!script) return TEXT;
+    const start = text.startsWith(">") ? this.#shell.fork({ stdin: { text: TEXT } }) : this.#shell;
+    const inner = script.source === undefined ? walk : walk.with({ anchor: cause.span });
+    const printed = inSubshell(walk, start, cause, (subshell) => inner.run(script, [subshell]));
+    if (text.startsWith(">")) this.#shell.print(printed && TEXT);
+    this.#shell.beginInput();
+    return /^(?:\$\(|`)\s*0?</.test(text) || text.startsWith(">") ? TEXT : this.#walk.line.afford(printed);
+  }
+}
+
+function withoutFinalNewlines(text: string): string {
+  let end = text.length;
+  while (text[end - 1] === "\n") end--;
+  return text.slice(0, end);
+}
+
+function unquoted(text: string): Piece[] {
+  return text.split(/\\(.)/su).flatMap((stretch, index): Piece[] => {
+    if (index % 2 === 0) return stretch ? [{ text: stretch, mode: "bare" }] : [];
+    return stretch === "\n" ? [] : [{ text: stretch, mode: "quoted" }];
+  });
+}

@@ -1,0 +1,125 @@
+import type { Cause } from "../../effects/effect.ts";
+import { foreign, isKnown, isKnownButNumbers, NAME } from "../../effects/holes.ts";
+import { joinPath } from "../../paths/notation.ts";
+import type { Place } from "../../paths/place.ts";
+import { Glob, hasWildcard } from "../../text/glob.ts";
+import { workIn } from "../files.ts";
+import { MAX_GLOB_ENTRIES } from "../limits.ts";
+import type { Shell } from "../shell.ts";
+import type { Walk } from "../walk.ts";
+import type { Field } from "./pieces.ts";
+
+/** More matches than this are judged as one listing, and not word by word. */
+const MAX_WORDS = 100;
+
+const unescaped = (pattern: string): string => pattern.replace(/\\(.)/gs, "$1");
+
+/** Expands a glob on disk. */
+export function expandGlob(walk: Walk, shell: Shell, { text, pattern }: Field, cause: Cause): string[] {
+  if (pattern === undefined || !hasWildcard(pattern) || shell.has("noglob") || walk.hearsay?.source === "code")
+    return [text];
+  const { place } = walk.line;
+  const segments = pattern.split("/");
+  const fixed = segments.findIndex(hasWildcard);
+  if (fixed < 0) return [text];
+  const start = fixed ? `${unescaped(segments.slice(0, fixed).join("/"))}/` : "";
+  const root = place.absolute(start || ".", shell.cwd);
+  const vague = [
+    start +
+      segments
+        .slice(fixed)
+        .map((part) => (hasWildcard(part) ? vagueName(part) : unescaped(part)))
+        .join("/"),
+  ];
+  if (!isKnownButNumbers(root) || !isKnown(segments.slice(fixed).join("")) || shell.has("unknown")) return vague;
+  if (place.find(root) === "folder") workIn(walk, root, "list", cause);
+
+  const search = new Search(place, shell, root);
+  const matches = search.matches(segments.slice(fixed));
+  walk.line.spend(search.seen >> 4);
+  if (search.seen > MAX_GLOB_ENTRIES) return vague;
+  if (!matches.length) return shell.has("nullglob") ? [] : [text];
+  if (matches.length <= MAX_WORDS || matches.some((match) => /^-|\.\.\/|\/$/.test(match)) || search.throughLinks) {
+    return matches.sort().map((match) => start + foreign(match));
+  }
+  const names = new Set(matches);
+  const folders = new Set(
+    matches.flatMap((match) => [...match.matchAll(/\//g)].map(({ index }) => match.slice(0, index))),
+  );
+  const tree = {
+    takes: ({ path }: { path: string }) => names.has(path),
+    enters: ({ path }: { path: string }) => folders.has(path),
+  };
+  return [start + walk.line.list(place.real(root), tree, `${pattern} ${shell.options}`)];
+}
+
+const vagueName = (segment: string): string => NAME + unescaped(/[^*?\]]*$/.exec(segment.slice(-256))?.[0] ?? "");
+
+class Search {
+  seen = 0;
+  /** A walk of the folder would not come upon the matches. */
+  throughLinks = false;
+  readonly #place: Place;
+  readonly #shell: Shell;
+  readonly #root: string;
+
+  constructor(place: Place, shell: Shell, root: string) {
+    this.#place = place;
+    this.#shell = shell;
+    this.#root = root;
+  }
+
+  matches(segments: readonly string[]): string[] {
+    let paths = [""];
+    for (const [index, segment] of segments.entries()) {
+      const last = index === segments.length - 1;
+      paths = paths.flatMap((folder) => this.#step(folder, segment, last));
+    }
+    return paths.filter(Boolean);
+  }
+
+  /** Paths that are not the last step end in `/`. */
+  #step(folder: string, segment: string, last: boolean): string[] {
+    const end = last ? "" : "/";
+    if (segment === "**" && this.#shell.has("globstar")) return this.#everything(folder, last);
+    if (!hasWildcard(segment)) {
+      const path = folder + unescaped(segment);
+      const found = this.#place.find(joinPath(this.#root, path));
+      return found === "folder" || (found && last && segment) ? [path + end] : [];
+    }
+    const glob = new Glob(segment, { ignoreCase: this.#shell.has("nocaseglob") });
+    const dotted = /^\\?\./.test(segment);
+    // Before version 5.2, bash lets such a pattern match the parent folder.
+    const parent = dotted && !last && glob.matches("..") ? [`${folder}../`] : [];
+    const entries = this.#entries(folder, dotted).filter(
+      ({ name, kind }) => (last || kind !== "file") && glob.matches(name),
+    );
+    this.throughLinks ||=
+      !last && entries.some(({ kind, name }) => kind === "link" || name === "node_modules" || name === ".git");
+    return [...parent, ...entries.map(({ name }) => folder + name + end)];
+  }
+
+  #everything(start: string, last: boolean): string[] {
+    const folders = [start];
+    const files: string[] = [];
+    for (const folder of folders) {
+      for (const { name, kind } of this.#entries(folder, false)) {
+        if (kind === "folder") folders.push(`${folder}${name}/`);
+        files.push(folder + name);
+      }
+    }
+    return last ? files : folders;
+  }
+
+  #entries(folder: string, dotted: boolean): { name: string; kind: string }[] {
+    const entries = [];
+    const hidden = dotted || this.#shell.has("dotglob");
+    for (const entry of this.seen > MAX_GLOB_ENTRIES
+      ? []
+      : this.#place.disk.entries(this.#place.real(joinPath(this.#root, folder)))) {
+      if (++this.seen > MAX_GLOB_ENTRIES) break;
+      if (hidden || !entry.name.startsWith(".")) entries.push(entry);
+    }
+    return entries;
+  }
+}
