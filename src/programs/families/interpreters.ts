@@ -1,3 +1,177 @@
+import { codeFrom, preload, script } from "../code-sources.ts";
+import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
+import { describesItself, fileOrUrl, mayRead, mayRunText } from "../tool-usage.ts";
+import { javascriptRuntimes } from "./javascript-runtimes.ts";
 
-export const interpreters: Program[] = [];
+/** Everything after `-c CODE` or `-m MODULE` belongs to the code or the module. */
+function endPythonOptions(words: readonly string[]): readonly string[] {
+  for (let index = 0; /^-(?!-?$)/.test(words[index] ?? ""); index++) {
+    const word = words[index] ?? "";
+    const [, flags, letter, attached] = /^(-[bBdEiIOPqRsStuvx]*)([cm])(.*)$/s.exec(word) ?? [];
+    if (letter) {
+      const [value = "", ...rest] = [...(attached ? [attached] : []), ...words.slice(index + 1)];
+      return [...words.slice(0, index), flags + letter, ...(letter === "c" ? [value, "--"] : ["--", value]), ...rest];
+    }
+    if (/^-[bBdEiIOPqRsStuvx]*[WX]$|^--check-hash-based-pycs$/.test(word)) index++;
+  }
+  return words;
+}
+
+/** A plain module name runs nothing of the agent's own. */
+function perlModule(text: string, deeds: Deeds): void {
+  if (!/^-?[\w:]+(?:=[\w:,]*)?$/.test(text)) deeds.code(text);
+}
+
+/** Perl's line loop runs a name that ends in a pipe. */
+function perlInput(name: string, deeds: Deeds): void {
+  if (name.trimEnd().endsWith("|")) deeds.shell(name.trimEnd().slice(0, -1));
+  else deeds.file("read", name);
+}
+
+export const interpreters: Program[] = [
+  ...javascriptRuntimes,
+  {
+    names: "python pypy pythonw py",
+    flags: "-m -b -B -d -E -i -I -O -P -q -R -s -S -t -u -v -x -NUM -V|--version -h|--help",
+    values: "-W -X --check-hash-based-pycs",
+    options: { "-c": "code" },
+    rewrite: endPythonOptions,
+    ...script,
+    variants: [
+      ...codeFrom("-c"),
+      {
+        when: "-m",
+        standing: "runner",
+        first: [],
+        rest: "text",
+        also: ({ operands: [module = "", ...rest] }, deeds) => deeds.run([module.replace(/\.__main__$/, ""), ...rest]),
+        task: ({ operands }) => ["-m", ...operands.slice(0, 1)],
+      },
+      describesItself(),
+    ],
+    examples: {
+      "python3.12 -u tool.py -c a.txt": "read tool.py, guess a.txt",
+      "python -c 'open(\"a.txt\")' -m b.txt": "guess b.txt, guess a.txt",
+      "python - b.txt <<< 'os.system(\"make\")'": "guess b.txt, names make",
+      "python -W ignore -m pip install -r a.txt": "via pip install -r a.txt, read a.txt",
+      "python -Impip.__main__ --version": "via pip --version",
+      "python3 -V": "read-only",
+    },
+  },
+  {
+    names: "perl",
+    flags: "-a -c -f -g -l -n -p -s -S -t -T -u -U -w -W -X -NUM -v|--version -h|--help",
+    values: "-i? -F? -C? -D? -V? -x? -I",
+    options: { "-e|-E": "code", "-M|-m? -d?": perlModule },
+    ...script,
+    variants: [
+      ...codeFrom("-e"),
+      { when: "-n -p -a -F", rest: perlInput },
+      { when: "-i", rest: "edit" },
+      describesItself(),
+    ],
+    examples: {
+      "perl -pi.bak -e 's/a/b/' a.txt b.txt": "edit a.txt, edit b.txt",
+      "perl -0777pi -e 's/a/b/' a.txt": "edit a.txt",
+      "perl -F: -lane 'print $F[0]' a.txt": "read a.txt",
+      "perl -Mstrict -E 'system \"make\"'": "names make",
+      "perl '-Mstrict; system \"make\"' tool.pl": "read tool.pl, names make",
+      "perl -ne print 'make all|'": "run make all",
+      "perl -p tool.pl a.txt": "read tool.pl, read a.txt",
+    },
+  },
+  {
+    names: "ruby jruby",
+    flags: "-a -c -d -l -n -p -s -S -w -v -NUM --verbose --version -h|--help",
+    values:
+      "-i? -F? -W? -x? -I -E|--encoding --external-encoding --internal-encoding --enable --disable --backtrace-limit",
+    options: { "-e": "code", "-r": preload, "-C|-X": "folder" },
+    ...script,
+    variants: [
+      ...codeFrom("-e"),
+      { when: "-n -p", rest: "read" },
+      { when: "-i", rest: "edit" },
+      { when: (args) => args.has("-S") && !args.has("-e"), standing: "runner", first: [], rest: "command" },
+      describesItself("-v --version --help"),
+    ],
+    examples: {
+      "ruby -rjson -Ilib -e 'system(\"make\")'": "names make",
+      "ruby -i -pe 'chop' a.txt": "edit a.txt",
+      "ruby -S rake test": "via rake test",
+      "ruby -v": "read-only",
+    },
+  },
+  {
+    names: "php",
+    flags: "-a -n -e -H -s -w -l|--syntax-check -i|--info -m|--modules --ini -v|--version -h|--help",
+    values: "-S|--server --rf --rc --re --ri --rz",
+    options: {
+      "-r|--run -B|--process-begin -R|--process-code -E|--process-end": "code",
+      "-f|--file -F|--process-file -c|--php-ini -t|--docroot -z|--zend-extension": "read",
+      "-d|--define": mayRead,
+    },
+    ...script,
+    variants: [
+      ...codeFrom("-r -B -R -E -f -F -S"),
+      { when: "-l", rest: "read" },
+      { when: (args) => args.operands[0] === "artisan" && !args.options.length, task: 2 },
+      describesItself("--version --help -m --ini"),
+    ],
+    examples: {
+      "php -d memory_limit=1G -r 'system(\"make\");'": "names make",
+      "php -f tool.php a.txt": "read tool.php, guess a.txt",
+    },
+  },
+  {
+    names: "lua luajit",
+    flags: "-i -v -E -W",
+    values: "-l -j -O?",
+    options: { "-e": "code" },
+    ...script,
+    variants: [...codeFrom("-e"), { when: "-e", first: [fileOrUrl] }, describesItself("-v")],
+    examples: { "lua -e 'os.execute(\"make\")' tool.lua": "read tool.lua, names make" },
+  },
+  {
+    names: "Rscript rscript",
+    flags: "--vanilla --verbose --version --help",
+    options: { "-e": "code" },
+    ...script,
+    variants: [...codeFrom("-e"), describesItself()],
+    examples: { "Rscript -e 'system(\"make\")'": "names make", "Rscript --vanilla tool.R": "read tool.R" },
+  },
+  {
+    names: "osascript",
+    flags: "-i",
+    values: "-l -s",
+    options: {
+      "-e": (code, deeds) => {
+        deeds.code(code);
+        for (const [, text = ""] of code.matchAll(/do ?(?:shell ?)?script[ (]{1,9}"((?:[^"\\]|\\.){1,2000})"/gi))
+          mayRunText(text.replace(/\\(.)/g, "$1"), deeds);
+      },
+    },
+    ...script,
+    variants: codeFrom("-e"),
+    examples: { "osascript -e 'do shell script \"make all\"'": "names make all" },
+  },
+  {
+    names: "java",
+    flags: "-jar -m|--module -ea -server --enable-preview -version|--version -h|-help|--help",
+    values: `-cp|-classpath|--class-path -p|--module-path --upgrade-module-path --add-modules --add-opens --add-exports
+      --add-reads --patch-module --enable-native-access --source`,
+    wholeOptions: true,
+    inOrder: true,
+    first: [mayRead],
+    task: 1,
+    variants: [
+      { when: "-jar", first: ["read"], task: ({ operands }) => ["-jar", ...operands.slice(0, 1)] },
+      describesItself(),
+    ],
+    examples: {
+      "java -Xmx1g -jar app.jar a.txt": "read app.jar, guess a.txt",
+      "java -cp src com.example.Main": "",
+      "java -version": "read-only",
+    },
+  },
+];

@@ -1,0 +1,65 @@
+import type { Deeds } from "../deeds.ts";
+import type { Program } from "../form.ts";
+import { describesItself, mayRead, packageSpec } from "../tool-usage.ts";
+
+/** A prompt is text, and `@file` attaches a file to it. */
+function promptOrFile(word: string, deeds: Deeds): void {
+  if (word.startsWith("@")) deeds.file("read", word.slice(1));
+}
+
+/** Coding agents. A prompt can ask for anything, so an approval covers no other. */
+export const agents: Program[] = [
+  {
+    names: "pi",
+    flags: `-p|--print -c|--continue -r|--resume --no-session -nt|--no-tools -ne|--no-extensions -ns|--no-skills
+      -np|--no-prompt-templates -nc|--no-context-files -l|--local --offline --verbose -v|--version -h|--help`,
+    values: `--provider --model --models --api-key --mode --thinking -t|--tools -xt|--exclude-tools --list-models? --session-id
+      -n|--name --tui-mode`,
+    options: {
+      "-e|--extension": packageSpec,
+      "--skill --prompt-template --theme --export": "read",
+      "--system-prompt --append-system-prompt --fork": mayRead,
+      "--session": "guess",
+      "--session-dir --agent-dir": "write",
+    },
+    rest: promptOrFile,
+    task: "exact",
+    variants: [
+      { when: ({ operands }) => operands[0] === "install", rest: packageSpec },
+      { when: "--export", rest: "write" },
+      describesItself("--version"),
+    ],
+    examples: { "pi -p --model a/b @a.txt '/usr/ is slow'": "read a.txt", "pi install ../other": "read ../other" },
+  },
+  {
+    names: "claude",
+    flags: "-p|--print -c|--continue --verbose --dangerously-skip-permissions -v|--version -h|--help",
+    values: `--model --fallback-model --output-format --input-format --permission-mode --max-turns --session-id --agent
+      --allowedTools|--allowed-tools --disallowedTools|--disallowed-tools --tools --system-prompt --append-system-prompt
+      -r|--resume? -d|--debug?`,
+    options: {
+      "--settings --mcp-config --plugin-dir": mayRead,
+      "--system-prompt-file --append-system-prompt-file": "read",
+      "--add-dir": "edit",
+    },
+    rest: "text",
+    task: "exact",
+    variants: [describesItself()],
+    examples: { "claude -p /usr/bin --add-dir ../other": "edit ../other" },
+  },
+  {
+    names: "codex",
+    flags: "--full-auto --json --search --oss --skip-git-repo-check -V|--version -h|--help",
+    values: "-m|--model -p|--profile -s|--sandbox -a|--ask-for-approval -c|--config --color --enable --disable",
+    options: {
+      "-C|--cd": "folder",
+      "-i|--image --output-schema": "read",
+      "-o|--output-last-message": "write",
+      "--add-dir": "edit",
+    },
+    rest: "text",
+    task: "exact",
+    variants: [describesItself()],
+    examples: { "codex exec --full-auto -o out.txt /usr/bin": "write out.txt" },
+  },
+];

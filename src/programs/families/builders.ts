@@ -1,0 +1,226 @@
+import { startsUnknown } from "../../effects/holes.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Deeds } from "../deeds.ts";
+import type { Program } from "../form.ts";
+import { runner } from "../runners.ts";
+import { alike, describesItself, endingOptionsAt, mayRead, mayRunText, targets } from "../tool-usage.ts";
+
+/** Make's `$(shell …)` is the shell's `$(…)`, and a recipe may start with signs of its own. */
+const makeCode = (text: string, deeds: Deeds): void =>
+  mayRunText(text.replace(/\$([({])shell\s/g, "$(").replace(/(^\t|; ?)[@+-]{1,3}/gm, "$1"), deeds);
+
+/** A variable is pasted into recipes, so its value may be a command or a path. A number is neither. */
+function targetOrSetting(word: string, deeds: Deeds): void {
+  const value = word.slice(word.indexOf("=") + 1);
+  if (startsUnknown(word)) deeds.code(word);
+  else if (word.includes("=") && !/^\d*$/.test(value)) makeCode(value, deeds);
+}
+
+const buildFile = (path: string, deeds: Deeds): void =>
+  /^(?:-|\/dev\/stdin)$/.test(path) ? deeds.code() : deeds.file("read", path);
+
+const CMAKE_COMMANDS = new Map(
+  Object.entries({
+    chdir: "env -C",
+    copy: "cp",
+    copy_directory: "cp -r",
+    copy_if_different: "cp",
+    create_symlink: "ln -s",
+    make_directory: "mkdir -p",
+    remove: "rm",
+    remove_directory: "rm -r",
+    rename: "mv",
+  }),
+);
+
+const cmakeCommand = ({ operands: [name = "", ...rest] }: Arguments): string[] => [
+  ...(CMAKE_COMMANDS.get(name)?.split(" ") ?? [name]),
+  ...rest,
+];
+
+export const builders: Program[] = [
+  {
+    names: "make gmake",
+    flags: `-B|--always-make -d -e|--environment-overrides -i|--ignore-errors -k|--keep-going -n|--just-print|--dry-run|--recon
+      -p|--print-data-base -q|--question -r|--no-builtin-rules -R|--no-builtin-variables -s|--silent|--quiet
+      -S|--no-keep-going|--stop -t|--touch --trace -w|--print-directory --no-print-directory -v|--version -h|--help`,
+    values: `-j|--jobs? -l|--load-average|--max-load? -O|--output-sync? --debug? -I|--include-dir -o|--old-file|--assume-old
+      -W|--what-if|--new-file|--assume-new`,
+    options: { "-C|--directory": "folder", "-f|--file|--makefile": buildFile, "-E|--eval": makeCode },
+    rest: targetOrSetting,
+    task: targets,
+    variants: [describesItself()],
+    examples: {
+      "make -j 4 src V=1": "",
+      "make -C ../other -f a.txt": "in ../other, read ../other/a.txt",
+      "make CC='ninja all'": "names ninja all",
+      "make --eval '$(shell ninja all)'": "names ninja all, names …, guess …",
+      "make --version": "read-only",
+    },
+  },
+  {
+    names: "just",
+    flags:
+      "-c|--command -l|--list --choose --summary --dump --evaluate -n|--dry-run -q|--quiet -v|--verbose --yes -V|--version -h|--help",
+    values:
+      "-s|--show --usage --color --dump-format --group --list-heading --list-prefix --ceiling --tempdir --completions",
+    options: {
+      "-d|--working-directory": "folder",
+      "-f|--justfile": buildFile,
+      "-E|--dotenv-path --dotenv-filename": "read",
+      "--set": ["text", mayRunText],
+      "--shell": "program",
+      "--shell-arg --chooser": mayRunText,
+    },
+    inOrder: true,
+    rest: (word, deeds, args) => {
+      if (/^[\w-]+=/.test(word) && !word.startsWith("-")) targetOrSetting(word, deeds);
+      else if (word !== targets(args)[0]) deeds.guess(word);
+    },
+    task: (args) => targets(args).slice(0, 1),
+    variants: [{ when: "-c", standing: "runner", rest: "command", task: "exact" }, describesItself()],
+    examples: { "just src a.txt": "guess a.txt", "just -c make all": "via make all" },
+  },
+  {
+    names: "task go-task",
+    flags:
+      "-l|--list -a|--list-all -f|--force -p|--parallel -s|--silent -v|--verbose -n|--dry -w|--watch --version -h|--help",
+    values: "-o|--output -C|--concurrency -I|--interval --sort",
+    options: { "-d|--dir": "folder", "-t|--taskfile": buildFile },
+    rest: "text",
+    also: ({ operands, beforeDashes }, deeds) => {
+      for (const word of operands.slice(0, beforeDashes)) targetOrSetting(word, deeds);
+      for (const word of operands.slice(beforeDashes ?? operands.length)) deeds.guess(word);
+    },
+    task: ({ operands, beforeDashes }) => operands.slice(0, beforeDashes),
+    variants: [describesItself()],
+    examples: { "task src -- a.txt": "guess a.txt" },
+  },
+  {
+    names: "rake",
+    flags: "-n|--dry-run -q|--quiet -s|--silent -v|--verbose -V|--version -h|--help",
+    values: "-T|--tasks? -D|--describe? -t|--trace? -j|--jobs? -I|--libdir -R|--rakelibdir|--rakelib",
+    options: {
+      "-C|--directory": "folder",
+      "-f|--rakefile": "read",
+      "-r|--require": mayRead,
+      "-e|--execute -p|--execute-print -E|--execute-continue": "code",
+    },
+    rest: (word, deeds) => word.includes("=") && deeds.guess(word),
+    task: targets,
+    variants: [describesItself()],
+    examples: { "rake src TEST=a.txt": "guess a.txt", "rake -e 'system(\"make\")'": "names make" },
+  },
+  {
+    names: "ninja",
+    flags: "-n -v|--verbose --quiet --version -h|--help",
+    values: "-j -k -l -d -t -w",
+    options: { "-C": "folder", "-f": buildFile },
+    rest: "text",
+    task: (args) => [...args.values("-t").flatMap((tool) => ["-t", tool]), ...targets(args)],
+    variants: [describesItself()],
+    examples: { "ninja -C ../other -j 4 src": "in ../other" },
+  },
+  {
+    names: "cmake",
+    flags: "-E -N --fresh --clean-first --trace -v|--verbose --version -h|--help",
+    values:
+      "-D -U -G -T -A -W? -L? --preset --config -t|--target -j|--parallel? --log-level --component --install-prefix",
+    options: { "-S -C -P --toolchain --install": "read", "-B --build --prefix --graphviz": "write" },
+    rewrite: endingOptionsAt(/^-E$/),
+    rest: mayRead,
+    task: (args) => [...["--build", "--install", "-P"].filter((mode) => args.has(mode)), ...args.values("-P -t")],
+    variants: [{ when: "-E", ...runner(cmakeCommand), task: "exact" }, describesItself()],
+    examples: {
+      "cmake -S . -Bout -DCMAKE_PREFIX_PATH=/usr": "read ., write out",
+      "cmake --build out -j 4 --target src": "write out",
+      "cmake -E env CI=1 make -j2": "via env CI=1 make -j2, via make -j2",
+    },
+  },
+  {
+    names: "meson",
+    flags: "-v|--version -h|--help",
+    variants: [describesItself()],
+    subcommands: [
+      ...alike("setup configure", {
+        values: "-D --prefix --buildtype --backend --libdir --default-library --wrap-mode",
+        options: { "--cross-file --native-file": "read" },
+        first: ["write"],
+        rest: "read",
+      }),
+      ...alike("compile test install", {
+        values: "-j|--jobs --suite -t|--timeout-multiplier --test-args",
+        options: { "-C": "folder", "--destdir": "write", "--wrapper": "shell" },
+        rest: "text",
+      }),
+      { names: "devenv", options: { "-C -w|--workdir": "folder" }, ...runner() },
+    ],
+    examples: { "meson setup out --prefix /usr": "write out", "meson test -C ../other src": "in ../other" },
+  },
+  {
+    names: "bazel bazelisk",
+    options: { "--output_base --output_user_root": "write", "--bazelrc": "read" },
+    subcommands: [
+      ...alike("build test coverage query cquery aquery fetch info clean", {
+        values: "-c|--compilation_mode --config -j|--jobs --test_filter --test_output --test_arg --define --output",
+        options: { "--run_under": "shell" },
+        rest: "text",
+      }),
+      {
+        names: "run",
+        values: "-c|--compilation_mode --config",
+        options: { "--run_under": "shell" },
+        first: ["text"],
+        task: 1,
+      },
+    ],
+    examples: { "bazel test //src/... --test_filter /usr/": "", "bazel run //src:tool -- a.txt": "guess a.txt" },
+  },
+  {
+    names: "mvn mvnw",
+    flags: `-q|--quiet -B|--batch-mode -o|--offline -U|--update-snapshots -X|--debug -e|--errors -N|--non-recursive
+      -am|--also-make -amd|--also-make-dependents -ntp|--no-transfer-progress -fae|--fail-at-end -ff|--fail-fast
+      -fn|--fail-never -nsu|--no-snapshot-updates -V|--show-version -v|--version -h|--help`,
+    values: "-P|--activate-profiles -pl|--projects -rf|--resume-from -T|--threads",
+    options: {
+      "-f|--file -s|--settings -gs|--global-settings -t|--toolchains": "read",
+      "-l|--log-file": "write",
+      "-D|--define": (setting, deeds) => setting.startsWith("exec.") && targetOrSetting(setting, deeds),
+    },
+    rest: "text",
+    task: targets,
+    examples: {
+      "mvn -pl src -Dtest=src test -f a.txt": "read a.txt",
+      "mvn exec:exec -Dexec.executable=make": "names make",
+    },
+  },
+  {
+    names: "gradle gradlew",
+    flags: "-q|--quiet -i|--info -s|--stacktrace --offline --no-daemon --continue --parallel -v|--version -h|--help",
+    values:
+      "-x|--exclude-task -P|--project-prop -D|--system-prop --tests --console --max-workers --warning-mode --configuration",
+    options: {
+      "-p|--project-dir": "folder",
+      "-b|--build-file -c|--settings-file -I|--init-script": "read",
+      "-g|--gradle-user-home": "write",
+      "--args": "guess",
+    },
+    rest: "text",
+    task: targets,
+    examples: { "gradle -p ../other test --tests src": "in ../other" },
+  },
+  {
+    names: "act",
+    flags: "-l|--list -n|--dryrun -v|--verbose -q|--quiet -b|--bind -r|--reuse --rm --version -h|--help",
+    values: "-j|--job -P|--platform -s|--secret --env --var --input --matrix -a|--actor --container-architecture",
+    options: {
+      "-C|--directory": "folder",
+      "-W|--workflows -e|--eventpath --env-file --secret-file --var-file --input-file": "read",
+      "--artifact-server-path": "write",
+    },
+    rest: "text",
+    task: (args) => [...args.operands, ...args.values("-j").flatMap((job) => ["-j", job])],
+    variants: [describesItself()],
+    examples: { "act push -j src --secret-file a.txt": "read a.txt" },
+  },
+];

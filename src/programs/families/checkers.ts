@@ -1,0 +1,165 @@
+import type { Program, Variant } from "../form.ts";
+import { alike, describesItself, mayRead, programIfPath } from "../tool-usage.ts";
+
+/** With these options it changes its operands, or else the working folder. */
+const fixesWith = (options: string): Variant => ({ when: options, rest: "edit", implied: "." });
+
+const checksWith = (options: string): Variant => ({ when: options, rest: "read" });
+
+/** Linters, formatters and type checkers. Most load settings that are code, and so are not read-only. */
+export const checkers: Program[] = [
+  {
+    names: "eslint oxlint stylelint",
+    flags: "--fix --fix-dry-run --quiet --cache --stdin -v|--version -h|--help",
+    values: `--ext --rule --global --env --plugin --parser --parser-options --ignore-pattern --max-warnings -f|--format
+      --fix-type --stdin-filename --cache-strategy --concurrency`,
+    options: { "-c|--config --ignore-path --print-config": "read", "-o|--output-file --cache-location": "write" },
+    rest: "read",
+    variants: [fixesWith("--fix"), describesItself()],
+    examples: { "eslint --ignore-pattern /usr/ src": "read src", "eslint --fix a.js": "edit a.js" },
+  },
+  {
+    names: "prettier",
+    flags: "-w|--write -c|--check -l|--list-different -u|--ignore-unknown --cache -v|--version -h|--help",
+    values:
+      "--parser --log-level --print-width --tab-width --trailing-comma --end-of-line --prose-wrap --stdin-filepath",
+    options: { "--config --ignore-path": "read", "--plugin": mayRead, "--cache-location": "write" },
+    rest: "read",
+    variants: [{ when: "--write", rest: "edit" }, describesItself()],
+    examples: { "prettier --check a.txt": "read a.txt", "prettier -w --tab-width 2 a.txt": "edit a.txt" },
+  },
+  {
+    names: "biome",
+    flags: "--write|--fix --apply --apply-unsafe --unsafe --staged --changed --verbose -V|--version -h|--help",
+    values:
+      "--reporter --max-diagnostics --diagnostic-level --colors --log-level --only --skip --since --stdin-file-path",
+    options: { "--config-path": "read" },
+    sharesOptions: true,
+    variants: [describesItself()],
+    subcommands: alike("check lint format ci", {
+      rest: "read",
+      variants: [fixesWith("--write --apply --apply-unsafe")],
+    }),
+    examples: { "biome format a.txt": "read a.txt", "biome check --write": "edit ." },
+  },
+  {
+    names: "ruff",
+    flags: "-q|--quiet -s|--silent -v|--verbose -n|--no-cache --isolated --diff --preview -V|--version -h|--help",
+    values:
+      "--color --target-version --line-length --exclude --extend-exclude --extension --stdin-filename --output-format",
+    options: { "--config": mayRead, "--cache-dir": "write" },
+    sharesOptions: true,
+    harmless: "-q -s -v -n --color",
+    variants: [describesItself()],
+    subcommands: [
+      {
+        names: "check",
+        flags: "--fix --fix-only --no-fix --unsafe-fixes --statistics -w|--watch",
+        values: "--select --ignore --extend-select --per-file-ignores --fixable --unfixable --add-noqa? --add-ignore?",
+        options: { "-o|--output-file": "write" },
+        rest: "read",
+        variants: [fixesWith("--fix --fix-only --add-noqa --add-ignore"), checksWith("--diff")],
+      },
+      {
+        names: "format",
+        flags: "--check",
+        values: "--range",
+        rest: "edit",
+        implied: ".",
+        variants: [checksWith("--check --diff")],
+      },
+      ...alike("rule linter version", { rest: "text", readOnly: true }),
+    ],
+    examples: {
+      "ruff check --select E,F src": "read src",
+      "ruff check --fix src": "edit src",
+      "ruff format": "edit .",
+      "ruff format --check src": "read src",
+    },
+  },
+  {
+    names: "black",
+    flags: "--check --diff -q|--quiet -v|--verbose -S -C --fast --preview --version -h|--help",
+    values: `-c|--code -l|--line-length -t|--target-version --include --exclude --extend-exclude --force-exclude
+      --line-ranges --stdin-filename -W|--workers --required-version`,
+    options: { "--config": "read" },
+    rest: "edit",
+    variants: [checksWith("--check --diff"), describesItself()],
+    examples: { "black -l 100 --exclude /usr/ src": "edit src", "black --diff a.py": "read a.py" },
+  },
+  {
+    names: "isort",
+    flags: "-c|--check-only|--check --diff|--df -d|--stdout -q|--quiet -v|--verbose -V|--version -h|--help",
+    values:
+      "--profile -l|-w|--line-length -s|--skip --skip-glob|--sg --extend-skip -p|--project -m|--multi-line -j|--jobs",
+    options: { "--settings-path|--settings-file|--settings|--sp": "read" },
+    rest: "edit",
+    variants: [checksWith("--check --diff --stdout"), describesItself()],
+    examples: { "isort --profile black src": "edit src", "isort -c src": "read src" },
+  },
+  {
+    names: "mypy",
+    flags: "--strict --ignore-missing-imports --pretty -v|--verbose -V|--version -h|--help",
+    values: `-m|--module -p|--package -c|--command --exclude --python-version --platform --follow-imports
+      --enable-error-code --disable-error-code -O|--output`,
+    options: {
+      "--config-file": "read",
+      "--python-executable": "program",
+      "--cache-dir --junit-xml --html-report --txt-report --xml-report": "write",
+    },
+    rest: "read",
+    variants: [describesItself()],
+    examples: { "mypy --strict --exclude /usr/ -p tool src": "read src" },
+  },
+  {
+    names: "pyright basedpyright",
+    flags: "--outputjson --stats --verbose --warnings -w|--watch --version -h|--help",
+    values: "--level --pythonversion --pythonplatform --verifytypes --createstub",
+    options: { "-p|--project -v|--venvpath -t|--typeshedpath": "read", "--pythonpath": programIfPath },
+    rest: "read",
+    examples: { "pyright --level error src": "read src" },
+  },
+  {
+    names: "flake8 pylint",
+    flags: "--count --statistics -q|--quiet -v|--verbose --version -h|--help",
+    values: `--select --ignore --extend-select --extend-ignore --exclude --extend-exclude --max-line-length --max-complexity
+      --per-file-ignores --format -f|--output-format -j|--jobs -d|--disable -e|--enable`,
+    options: { "--config --append-config --rcfile": "read", "--output-file --output": "write" },
+    rest: "read",
+    variants: [describesItself()],
+    examples: { "flake8 --exclude /usr/ src": "read src" },
+  },
+  {
+    names: "rubocop",
+    flags:
+      "-a|--autocorrect|--auto-correct -A|--autocorrect-all|--auto-correct-all -x|--fix-layout -v|--version -h|--help",
+    values: "--only --except -f|--format --fail-level -C|--cache -s|--stdin",
+    options: { "-c|--config": "read", "-r|--require": mayRead, "-o|--out": "write" },
+    rest: "read",
+    variants: [fixesWith("-a -A -x")],
+    examples: { "rubocop --only Style/Alias -A src": "edit src" },
+  },
+  {
+    names: "shellcheck",
+    flags: "-a|--check-sourced -x|--external-sources --norc --list-optional -V|--version --help",
+    values: `-C|--color? -i|--include -e|--exclude -f|--format -o|--enable -P|--source-path -s|--shell -S|--severity
+      -W|--wiki-link-count`,
+    options: { "--rcfile": "read" },
+    rest: "read",
+    readOnly: true,
+    examples: { "shellcheck -e SC2086 -s bash run.sh": "read-only, read run.sh" },
+  },
+  {
+    names: "shfmt",
+    flags: `-l|--list -w|--write -d|--diff -p|--posix -s|--simplify -bn|--binary-next-line -ci|--case-indent
+      -sr|--space-redirects -kp|--keep-padding -fn|--func-next-line -mn|--minify -f|--find --version`,
+    values: "-i|--indent -ln|--language-dialect --filename",
+    wholeOptions: true,
+    inOrder: true,
+    rest: "read",
+    readOnly: true,
+    // Go takes a long option with one dash too.
+    variants: [{ when: "-w -write", rest: "edit", readOnly: false }],
+    examples: { "shfmt -i 2 -d run.sh": "read-only, read run.sh", "shfmt -write run.sh": "edit run.sh" },
+  },
+];

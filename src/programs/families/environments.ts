@@ -1,0 +1,164 @@
+import type { Arguments } from "../arguments.ts";
+import type { Deeds } from "../deeds.ts";
+import type { Program } from "../form.ts";
+import { afterDashes, afterFirst, runner } from "../runners.ts";
+import { alike, describesItself, endingOptionsAt, mayRead, mayRunText } from "../tool-usage.ts";
+
+function afterSettings({ operands }: Arguments): readonly string[] {
+  const start = operands.findIndex((word) => !/^\w+=/.test(word));
+  return start < 0 ? [] : operands.slice(start);
+}
+
+function assignsSettings(args: Arguments, deeds: Deeds): void {
+  for (const word of args.operands.slice(0, args.operands.length - afterSettings(args).length)) deeds.assign(word);
+}
+
+const crossEnv = runner(afterSettings);
+
+/** The Python program of this name has subcommands, and the Node program has none. */
+const dotenv = runner((args) => {
+  const [first = ""] = args.operands;
+  if (/^(?:list|get|set|unset)$/.test(first)) return [];
+  return first === "run" ? afterFirst(args) : args.operands;
+});
+
+/** `nix run nixpkgs#hello` runs `hello`. */
+function nixApp({ operands: [app, ...rest] }: Arguments): readonly string[] {
+  const name = /[#.](\w[\w+-]{0,99})$/.exec(app?.includes("#") ? app : "")?.[1];
+  return name ? [name, ...rest] : [];
+}
+
+/** `mise run a ::: b` runs two tasks. */
+const miseTasks = ({ operands }: Arguments): string[] =>
+  operands.filter((word, index) => index === 0 || word === ":::" || operands[index - 1] === ":::");
+
+const nixOptions = {
+  "--option --argstr --override-input": ["text", "text"],
+  "--arg": ["text", "code"],
+} as const;
+
+/** Programs that set up tools or variables for a command. */
+export const environments: Program[] = [
+  {
+    names: "mise",
+    flags: "-q|--quiet -v|--verbose -y|--yes --silent --raw --locked -V|--version -h|--help",
+    values: "-E|--env -j|--jobs --allow-env --allow-net --allow-read --allow-write",
+    options: { "-C|--cd": "folder" },
+    sharesOptions: true,
+    harmless: "-C -q -v --silent -j",
+    variants: [describesItself("--help")],
+    subcommands: [
+      { names: "exec x", options: { "-c|--command": "shell" }, ...runner(afterDashes), inOrder: false },
+      {
+        names: "run r",
+        flags: "-f|--force -n|--dry-run -c|--continue-on-error -S",
+        values: "-t|--tool -o|--output --timeout",
+        options: { "-s|--shell": mayRunText },
+        inOrder: true,
+        first: ["text"],
+        task: miseTasks,
+      },
+      ...alike("install|i use|u uninstall upgrade|up ls|list ls-remote outdated which where current", { rest: "text" }),
+      ...alike("tasks|t plugins|p settings config|cfg", { rest: "text", task: 1 }),
+    ],
+    examples: {
+      "mise x node@22 -- make -j 2": "via make -j 2",
+      "mise exec -c 'make all'": "via make all",
+      "mise run src a.txt": "guess a.txt",
+    },
+  },
+  {
+    names: "asdf pyenv rbenv nodenv",
+    flags: "--version --help",
+    variants: [describesItself()],
+    subcommands: [
+      { names: "exec", ...runner() },
+      { names: "env", ...runner(afterFirst) },
+      ...alike("install uninstall list current versions which", { rest: "text" }),
+    ],
+    examples: { "asdf exec make all": "via make all" },
+  },
+  {
+    names: "direnv",
+    subcommands: [
+      { names: "exec", ...runner(afterFirst), first: ["read"] },
+      ...alike("allow|permit|grant deny|block|disallow|revoke", { rest: "read" }),
+    ],
+    examples: { "direnv exec src make all": "read src, via make all" },
+  },
+  {
+    names: "dotenv",
+    flags: "-o|--override --no-override --no-expand --debug",
+    values: "-p -c -q|--quote",
+    options: { "-e -f|--file": "read", "-v": (setting, deeds) => deeds.assign(setting) },
+    ...dotenv,
+    also: (args, deeds) => {
+      if (/^(?:set|unset)$/.test(args.operands[0] ?? "")) deeds.file("edit", args.value("-f") ?? ".env");
+      else if (!args.has("-e -f")) deeds.file("read", ".env");
+      dotenv.also?.(args, deeds);
+    },
+    examples: {
+      "dotenv -e a.txt -- make all": "read a.txt, via make all",
+      "dotenv run -- make": "read .env, via make",
+      "dotenv set KEY value": "edit .env",
+    },
+  },
+  {
+    names: "cross-env",
+    ...crossEnv,
+    also: (args, deeds) => {
+      assignsSettings(args, deeds);
+      crossEnv.also?.(args, deeds);
+    },
+    examples: { "cross-env CI=1 make all": "via make all" },
+  },
+  {
+    names: "cross-env-shell",
+    ...crossEnv,
+    also: (args, deeds) => {
+      assignsSettings(args, deeds);
+      deeds.shell(afterSettings(args).join(" "));
+    },
+    task: "exact",
+    examples: { "cross-env-shell CI=1 make '&&' make all": "via make, via make all" },
+  },
+  {
+    names: "nix",
+    flags: "-L|--print-build-logs -v|--verbose --quiet --impure --offline --version --help",
+    values: "--extra-experimental-features --experimental-features -I|--include --inputs-from -j|--max-jobs",
+    options: { ...nixOptions, "-f|--file": "read", "--expr": "code", "-o|--out-link --profile": "write" },
+    sharesOptions: true,
+    harmless: "-L -v --quiet --offline --extra-experimental-features --experimental-features",
+    variants: [describesItself()],
+    subcommands: [
+      ...alike("develop shell", {
+        flags: "-c|--command -i|--ignore-environment",
+        rewrite: endingOptionsAt(/^(?:-c|--command)$/),
+        ...runner(afterDashes, { when: (args) => !args.has("-c"), also: (_, deeds) => deeds.shell() }),
+        inOrder: false,
+      }),
+      { names: "run", ...runner(nixApp, { when: (args) => !nixApp(args).length, rest: "guess" }), inOrder: false },
+      ...alike("build eval search", { rest: mayRead }),
+      ...alike("flake profile store", { task: 1 }),
+    ],
+    examples: {
+      "nix develop .#ci -c make -f a.txt": "via make -f a.txt, read a.txt",
+      "nix run nixpkgs#ninja -- all": "via ninja all",
+    },
+  },
+  {
+    names: "nix-shell",
+    flags: "-p|--packages -E|--expr --pure",
+    values: "-A|--attr -I --keep --exclude",
+    options: { ...nixOptions, "--run --command": "shell" },
+    standing: "runner",
+    task: "exact",
+    rest: "read",
+    variants: [
+      { when: "-p", rest: "text" },
+      { when: "-E", rest: "code" },
+      { when: (args) => !args.has("--run --command"), also: (_, deeds) => deeds.shell() },
+    ],
+    examples: { "nix-shell -p src --run 'make all'": "via make all" },
+  },
+];

@@ -1,0 +1,285 @@
+import type { Arguments } from "../arguments.ts";
+import { preload } from "../code-sources.ts";
+import type { Deeds } from "../deeds.ts";
+import type { Program, Usage } from "../form.ts";
+import { afterFirst, fromPackage, inShellWith, runner } from "../runners.ts";
+import { alike, describesItself, mayRead, mayRun, mayRunText, packageSpec } from "../tool-usage.ts";
+
+const takesPackages = { rest: packageSpec } as const;
+const takesText = { rest: "text" } as const;
+const hasActions = { rest: "text", task: 1 } as const;
+const runsScript = { inOrder: true, first: ["text"], task: 1 } as const;
+
+/** Given a package, `install` is `add`, and a rule against that must see it. */
+const installsOrAdds = (manager: string): Usage => ({
+  ...takesPackages,
+  also: ({ operands }, deeds) => operands.length && mayRun([manager, "add", ...operands], deeds),
+});
+
+/** A name that is no script of the project is run as a program. Names that only scripts have are spared. */
+function scriptOrProgram(words: readonly string[], deeds: Deeds): void {
+  if (!/^(?:dev|build|lint|check|typecheck|test)$|^\w[\w-]*:[\w:-]+$/.test(words[0] ?? "test")) mayRun(words, deeds);
+}
+
+const runsScriptOrProgram = {
+  ...runsScript,
+  also: ({ operands }: Arguments, deeds: Deeds): void => scriptOrProgram(operands, deeds),
+} as const;
+
+/** Bun also takes a file, or `-` for standard input. */
+function bunTarget(words: readonly string[], deeds: Deeds): void {
+  const [name = ""] = words;
+  if (name === "-") deeds.code();
+  else if (name.endsWith(".sh")) deeds.script(name, words.slice(1));
+  else if (/\/|\.[cm]?[jt]sx?$/.test(name)) deeds.file("read", name);
+  else scriptOrProgram(words, deeds);
+}
+
+const npmOptions = {
+  flags: `-g|--global -s|--silent -q|--quiet -d --verbose -y|--yes -n|--no -f|--force -ws|--ws|--workspaces --json -a|--all
+    -l|--long --parseable -S|--save -D|--save-dev -E|--save-exact -O|--save-optional -P|--save-prod --no-save --dry-run
+    --if-present --ignore-scripts --include-workspace-root --legacy-peer-deps --offline --prefer-offline --no-audit
+    --no-fund --no-install --audit --package-lock --package-lock-only --production --provenance --link
+    -v|--version -h|--help`,
+  values: `-w|--workspace --loglevel --registry --tag --access --otp --scope --omit --include --only --depth --before
+    --audit-level --install-strategy -L|--location -m|--message --preid --save-prefix --cpu --os --libc --proxy
+    --https-proxy --auth-type --maxsockets --fetch-retries --fetch-timeout --min-release-age --color?`,
+  options: {
+    "-C|--prefix": "folder",
+    "--userconfig --globalconfig --cafile": "read",
+    "--cache --logs-dir --pack-destination": "write",
+    "--script-shell --shell --git --editor": "program",
+    "--node-options": mayRunText,
+    "-c|--call": "shell",
+    "--package": packageSpec,
+  },
+} satisfies Omit<Program, "names">;
+
+const npmExec = runner(fromPackage, { when: "--call", task: "exact" });
+
+const pnpmDlx = {
+  flags: "-c|--shell-mode -s|--silent",
+  values: "--allow-build --reporter",
+  options: { "--package": packageSpec },
+  ...runner(fromPackage, inShellWith("-c")),
+} satisfies Omit<Program, "names">;
+
+const bunx = {
+  flags: "-b|--bun --no-install --silent --verbose",
+  options: { "-p|--package": packageSpec },
+  ...runner(fromPackage),
+} satisfies Omit<Program, "names">;
+
+export const javascriptPackages: Program[] = [
+  {
+    names: "npm",
+    ...npmOptions,
+    sharesOptions: true,
+    harmless: `--prefix --silent --quiet -d --verbose --loglevel --workspace --workspaces --include-workspace-root
+      --if-present --json --color --no-audit --no-fund --offline --prefer-offline --ignore-scripts`,
+    variants: [describesItself()],
+    subcommands: [
+      ...alike(
+        `install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall ci|clean-install|ic|install-clean|isntall-clean
+        install-test|it install-ci-test|cit|sit|clean-install-test uninstall|remove|rm|r|un|unlink|uni|unin
+        update|up|u|upgrade|udpate link|ln pack publish|pu|pub|publ|publi|publis`,
+        takesPackages,
+      ),
+      { names: "run run-script rum urn", first: ["text"], task: 1 },
+      ...alike("test|t|tst start stop restart"),
+      { names: "init create innit", first: ["text"], task: 1 },
+      // Unlike npx, it takes options for itself up to a `--`.
+      { names: "exec x exe", ...npmExec, inOrder: false },
+      {
+        names: "explore",
+        standing: "runner",
+        ...takesText,
+        also: ({ operands }, deeds) => deeds.shell(operands.slice(1).join(" ") || undefined),
+        task: "exact",
+      },
+      ...alike("ls|list ll|la explain|why root prefix", { ...takesText, readOnly: true }),
+      ...alike(
+        "view|info|show|v search|find|s|se outdated dedupe|ddp rebuild|rb prune version|verison unpublish deprecate",
+        takesText,
+      ),
+      ...alike("audit cache config|c dist-tag|dist-tags owner|author access token pkg", hasActions),
+    ],
+    examples: {
+      "npm i -D src @scope/name ../other": "read ../other",
+      "npm --prefix ../other run build": "in ../other",
+      "npm run src -w src -- --out=../other/x": "guess ../other/x",
+      "npm exec --yes make@4 -- -f a.txt": "via make -f a.txt, read a.txt",
+      "npm x -c 'make all'": "via make all",
+      "npm explore name -- make all": "via make all",
+      "npm ls --depth 0 src": "read-only",
+      "npm view src version": "",
+      "npm -v": "read-only",
+    },
+  },
+  {
+    names: "npx",
+    ...npmOptions,
+    options: { ...npmOptions.options, "-p": packageSpec },
+    ...npmExec,
+    variants: [...npmExec.variants, describesItself()],
+    examples: {
+      "npx -y prettier@3 --write a.txt": "via prettier --write a.txt, edit a.txt",
+      "npx @biomejs/biome@latest check src": "via biome check src, read src",
+      "npx -p typescript tsc -p a.txt": "via tsc -p a.txt, read a.txt",
+      "npx -c 'make all'": "via make all",
+    },
+  },
+  {
+    names: "pnpm",
+    flags: `-r|--recursive -w|--workspace-root -g|--global -s|--silent -c|--shell-mode --parallel --stream --if-present
+      --aggregate-output --frozen-lockfile --offline --prefer-offline --ignore-scripts --workspace --json -D|--save-dev
+      -P|--prod -E|--save-exact -v|--version -h|--help`,
+    values: `-F|--filter --filter-prod --reporter --loglevel --workspace-concurrency --resume-from --test-pattern
+      --changed-files-ignore-pattern --registry --depth --tag --access --otp`,
+    options: { "-C|--dir|--prefix": "folder", "--store-dir --pack-destination": "write", "--package": packageSpec },
+    sharesOptions: true,
+    harmless: `--dir --silent --filter --filter-prod --recursive --workspace-root --parallel --stream --if-present
+      --aggregate-output --reporter --loglevel --workspace-concurrency`,
+    variants: [describesItself()],
+    unlisted: scriptOrProgram,
+    subcommands: [
+      { names: "install i", ...installsOrAdds("pnpm") },
+      ...alike("add install-test|it remove|rm|uninstall|un|uni update|up|upgrade link|ln pack publish", takesPackages),
+      { names: "run run-script", ...runsScript },
+      ...alike("test|t|tst start", { inOrder: true }),
+      { names: "exec", ...runner(undefined, inShellWith("-c")) },
+      { names: "dlx", ...pnpmDlx },
+      { names: "create", ...runsScript },
+      { names: "recursive multi m", ...runner(({ operands }) => ["pnpm", ...operands]) },
+      ...alike(
+        "list|ls|ll why outdated audit view|info dedupe prune rebuild|rb root bin init fetch version",
+        takesText,
+      ),
+      ...alike("config|c store env", hasActions),
+    ],
+    examples: {
+      "pnpm --filter ../other add src": "",
+      "pnpm -C ../other run build": "in ../other",
+      "pnpm -r exec make all": "via make all",
+      "pnpm -c exec 'make | cat'": "via make, via cat",
+      "pnpm dlx make@4 all": "via make all",
+      "pnpm sh -c 'make all'": "names sh -c make all, names make all",
+      "pnpm i name": "names pnpm add name",
+      "pnpm make 'a; b'": "names make a; b",
+      "pnpm test:unit": "",
+    },
+  },
+  { names: "pnpx", ...pnpmDlx, examples: { "pnpx make@4 all": "via make all" } },
+  {
+    names: "yarn yarnpkg",
+    flags:
+      "-s|--silent --verbose --json --offline --non-interactive --frozen-lockfile --immutable -v|--version -h|--help",
+    values: "--registry --network-timeout --network-concurrency --proxy --https-proxy --mutex --tag --access --otp",
+    options: {
+      "--cwd": "folder",
+      "--cache-folder --modules-folder --global-folder --link-folder": "write",
+      "--use-yarnrc": "read",
+    },
+    rewrite: (words) => (words.every((word) => /^--(?!version|help)/.test(word)) ? ["install", ...words] : words),
+    sharesOptions: true,
+    harmless: "--cwd --silent --verbose --json --offline --non-interactive",
+    unlisted: scriptOrProgram,
+    subcommands: [
+      ...alike("install add remove upgrade|up link publish", takesPackages),
+      { names: "run", flags: "-T|--top-level -B|--binaries-only", ...runsScriptOrProgram },
+      ...alike("test start", { inOrder: true }),
+      { names: "exec", ...runner() },
+      { names: "dlx", flags: "-q|--quiet", options: { "-p|--package": packageSpec }, ...runner(fromPackage) },
+      { names: "create", ...runsScript },
+      { names: "workspace", ...runner((args) => ["yarn", ...afterFirst(args)]) },
+      { names: "global", ...runner(({ operands }) => ["yarn", ...operands]) },
+      {
+        names: "workspaces",
+        subcommands: [
+          {
+            names: "foreach",
+            flags: "-A|--all -R|--recursive -W|--worktree -p|--parallel -i|--interlaced -t|--topological -v|--verbose",
+            values: "--from --include --exclude -j|--jobs --since?",
+            ...runner(({ operands }) => ["yarn", ...operands]),
+          },
+          { names: "run", ...runsScriptOrProgram },
+        ],
+      },
+      ...alike("list why info outdated audit dedupe init version bin", takesText),
+      ...alike("config cache npm set plugin", hasActions),
+    ],
+    examples: {
+      "yarn add src": "",
+      "yarn make all": "names make all",
+      "yarn run make all": "names make all",
+      "yarn exec 'make && make all'": "via make, via make all",
+      "yarn workspace web exec make": "via yarn exec make, via make",
+    },
+  },
+  {
+    names: "bun",
+    flags: "-b|--bun --watch --hot --smol --silent --if-present --no-install -i -v|--version --revision -h|--help",
+    values: `-F|--filter --port --conditions -d|--define -l|--loader --shell --title --elide-lines --inspect? --install?
+      --console-depth --user-agent --drop --main-fields --unhandled-rejections --dns-result-order`,
+    options: {
+      "-e|--eval -p|--print": "code",
+      "-r|--preload|--require|--import": preload,
+      "--cwd": "folder",
+      "--env-file --tsconfig-override -c|--config?": "read",
+    },
+    sharesOptions: true,
+    harmless: "--cwd --silent --filter --bun --watch --hot --smol --if-present",
+    task: "exact",
+    variants: [describesItself("--version --revision --help")],
+    unlisted: bunTarget,
+    subcommands: [
+      { names: "install i", flags: "-d|-D|--dev -p|--production", ...installsOrAdds("bun") },
+      ...alike("add|a remove|rm|r|uninstall update link publish outdated info why", {
+        flags: "-d|-D|--dev -p|--production -g|--global -E|--exact",
+        values: "--registry --tag --access --otp",
+        ...takesPackages,
+      }),
+      { names: "run", ...runsScript, also: ({ operands }, deeds) => operands.length && bunTarget(operands, deeds) },
+      { names: "x", ...bunx },
+      { names: "exec", standing: "runner", rest: "shell", task: "exact" },
+      {
+        names: "test",
+        values: "-t|--test-name-pattern --timeout --reporter",
+        options: { "--reporter-outfile": "write" },
+        rest: mayRead,
+      },
+      {
+        names: "build",
+        values: "--target --format -e|--external",
+        options: { "--outdir --outfile": "write" },
+        rest: "read",
+      },
+      { names: "create c", ...runsScript },
+      { names: "pm", ...hasActions },
+    ],
+    examples: {
+      "bun add -d src": "",
+      "bun run tool.ts a.txt": "guess a.txt, read tool.ts",
+      "bun tool.ts": "read tool.ts",
+      "bun run make all": "names make all",
+      "bun -e 'execSync(\"make\")'": "names make",
+      "bun x make@4": "via make",
+      "bun exec 'make all'": "via make all",
+    },
+  },
+  { names: "bunx", ...bunx, examples: { "bunx --bun make@4 all": "via make all" } },
+  {
+    names: "corepack",
+    flags: "-v|--version -h|--help",
+    ...runner(
+      fromPackage,
+      {
+        when: ({ operands: [name = ""] }) => !/^(?:npm|npx|pnpm|pnpx|yarn|yarnpkg)(?:@|$)/.test(name),
+        also: undefined,
+        rest: "guess",
+      },
+      describesItself(),
+    ),
+    examples: { "corepack pnpm@9 install": "via pnpm install", "corepack enable": "" },
+  },
+];

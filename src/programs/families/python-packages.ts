@@ -1,0 +1,251 @@
+import type { Arguments } from "../arguments.ts";
+import type { Program } from "../form.ts";
+import { fromPackage, runner } from "../runners.ts";
+import { alike, describesItself, fileOrUrl, isUrl, mayRead, packageSpec, programIfPath } from "../tool-usage.ts";
+
+const takesPackages = { rest: packageSpec } as const;
+const takesText = { rest: "text" } as const;
+const hasActions = { rest: "text", task: 1 } as const;
+
+const pipInstall = {
+  flags: "-U|--upgrade -I|--ignore-installed -y|--yes --user --pre --no-deps --no-index --dry-run --system",
+  values: `-i|--index-url --extra-index-url --platform --python-version --implementation --abi --upgrade-strategy --group
+    -C|--config-settings --no-binary --only-binary --progress-bar --root-user-action`,
+  options: {
+    "-r|--requirement|--requirements -c|--constraint|--constraints": fileOrUrl,
+    "-e|--editable -f|--find-links": packageSpec,
+    "-t|--target --root --prefix --src --report -d|--dest -w|--wheel-dir": "write",
+  },
+  ...takesPackages,
+} satisfies Omit<Program, "names">;
+
+const uvOptions = {
+  flags: `-q|--quiet -v|--verbose -n|--no-cache -U|--upgrade --offline --no-progress --no-config --native-tls --frozen
+    --locked --no-sync --isolated --active --dev --no-dev --all-extras --all-groups --all-packages --no-project --refresh
+    --reinstall --no-build --no-binary --no-build-isolation --no-sources --no-editable --exact -V|--version -h|--help`,
+  values: `--color --extra --no-extra --group --no-group --only-group --package --python-platform --index --default-index
+    -i|--index-url --extra-index-url --index-strategy --keyring-provider -P|--upgrade-package --upgrade-group --resolution
+    --prerelease --prerelease-package --fork-strategy --exclude-newer --exclude-newer-package --no-sources-package
+    --reinstall-package --link-mode -C|--config-setting --config-settings-package --no-build-isolation-package
+    --no-build-package --no-binary-package --no-editable-package --refresh-package --allow-insecure-host --torch-backend`,
+  options: {
+    "--directory": "folder",
+    "--project --config-file --env-file": "read",
+    "--cache-dir": "write",
+    "-p|--python": programIfPath,
+    "--from -w|--with --with-editable -f|--find-links": packageSpec,
+    "--with-requirements -c|--constraints -b|--build-constraints --overrides": fileOrUrl,
+  },
+} satisfies Omit<Program, "names">;
+
+/** `uv run` hands a script, a module or standard input to Python. */
+function uvCommand(args: Arguments): readonly string[] {
+  const [first = ""] = args.operands;
+  if (args.has("-m")) return ["python", "-m", ...args.operands];
+  const isScript = args.has("--script --gui-script") || /^-$|\.py[cwz]?$/.test(first) || isUrl(first);
+  return isScript ? ["python", ...args.operands] : args.operands;
+}
+
+/** Hatch takes `env:command`, after any `+variable=value` that picks from a matrix. */
+function hatchCommand({ operands }: Arguments): readonly string[] {
+  const start = operands.findIndex((word) => !word.startsWith("+"));
+  const [first, ...rest] = start < 0 ? [] : operands.slice(start);
+  return first === undefined ? [] : [first.replace(/^[\w.-]*:/, ""), ...rest];
+}
+
+export const pythonPackages: Program[] = [
+  {
+    names: "pip",
+    flags: `-q|--quiet -v|--verbose --isolated --no-input --no-color --no-cache-dir --disable-pip-version-check
+      --require-virtualenv -V|--version -h|--help`,
+    values:
+      "--proxy --retries --timeout --exists-action --trusted-host --keyring-provider --use-feature --use-deprecated",
+    options: { "--python": programIfPath, "--log --cache-dir": "write", "--cert --client-cert": "read" },
+    sharesOptions: true,
+    harmless: "-q -v --isolated --no-input --no-color --no-cache-dir --disable-pip-version-check --retries --timeout",
+    variants: [describesItself()],
+    subcommands: [
+      ...alike("install uninstall download wheel", pipInstall),
+      {
+        names: "list",
+        flags: "-o|--outdated -u|--uptodate -e|--editable -l|--local --user --not-required --exclude-editable",
+        values: "--format --exclude",
+        ...takesText,
+        readOnly: true,
+        variants: [{ when: "-o -u", readOnly: false }],
+      },
+      ...alike("show freeze check", { flags: "-f|--files --all --user", ...takesText, readOnly: true }),
+      ...alike("config cache index", hasActions),
+    ],
+    examples: {
+      "pip3 install -r a.txt -e '../other[dev]' src": "read a.txt, read ../other",
+      "pip install -t ../other git+https://example.com/a.zip": "write ../other",
+      "pip list --format json": "read-only",
+      "pip list --outdated": "",
+      "pip show src": "read-only",
+    },
+  },
+  {
+    names: "uv",
+    ...uvOptions,
+    sharesOptions: true,
+    harmless: "--directory --project -q -v --no-cache --offline --no-progress --color",
+    variants: [describesItself()],
+    subcommands: [
+      { names: "run", flags: "-m|--module -s|--script --gui-script", ...runner(uvCommand) },
+      {
+        names: "tool",
+        sharesOptions: true,
+        subcommands: [
+          { names: "run uvx", ...runner(fromPackage) },
+          ...alike("install upgrade|update", takesPackages),
+          ...alike("uninstall list|ls dir", takesText),
+        ],
+      },
+      {
+        names: "pip",
+        sharesOptions: true,
+        subcommands: [
+          ...alike("install uninstall", pipInstall),
+          ...alike("compile sync", { options: { "-o|--output-file": "write" }, rest: fileOrUrl }),
+          ...alike("list|ls show freeze tree check", takesText),
+        ],
+      },
+      ...alike("add remove", {
+        values: "--optional --rev --tag --branch",
+        options: { "-r|--requirements": fileOrUrl, "--script": "edit" },
+        ...takesPackages,
+      }),
+      ...alike("sync lock tree version", takesText),
+      { names: "export", values: "--format", options: { "-o|--output-file": "write" }, ...takesText },
+      { names: "venv virtualenv v", values: "--prompt", rest: "mkdir" },
+      {
+        names: "init",
+        flags: "--package --lib --app --script",
+        values: "--name --vcs --description --build-backend",
+        rest: "write",
+      },
+      { names: "build", options: { "-o|--out-dir": "write" }, rest: "read" },
+      { names: "publish", values: "-t|--token -u|--username -p|--password --publish-url", rest: "read" },
+      ...alike("python cache self", hasActions),
+    ],
+    examples: {
+      "uv run --with src --python 3.12 pytest -k /usr/": "via pytest -k /usr/",
+      "uv --directory ../other run tool.py": "in ../other, via python tool.py, read ../other/tool.py",
+      "uv run -m pip list": "via python -m pip list, via pip list",
+      "uv run python -c 'os.system(\"make\")'": 'via python -c os.system("make"), names make',
+      "uv tool run --from src ruff@0.5 check a.txt": "via ruff check a.txt, read a.txt",
+      "uv pip install -r a.txt src": "read a.txt",
+    },
+  },
+  {
+    names: "uvx",
+    ...uvOptions,
+    ...runner(fromPackage, describesItself()),
+    examples: { "uvx -p 3.12 'black[d]==24.1' a.txt": "via black a.txt, edit a.txt" },
+  },
+  {
+    names: "pipx",
+    flags: "-q|--quiet -v|--verbose --global --version -h|--help",
+    values: "-i|--index-url --pip-args --suffix --backend",
+    options: { "--python": programIfPath, "--spec --with": packageSpec },
+    sharesOptions: true,
+    harmless: "-q -v",
+    variants: [describesItself()],
+    subcommands: [
+      { names: "run", flags: "--no-cache --path -e|--editable --system-site-packages", ...runner(fromPackage) },
+      { names: "runpip", ...runner(({ operands }) => ["pip", ...operands.slice(1)]) },
+      ...alike("install inject upgrade reinstall uninstall list", takesPackages),
+    ],
+    examples: { "pipx run --spec black==24.1 black --check a.txt": "via black --check a.txt, read a.txt" },
+  },
+  {
+    names: "poetry",
+    flags: "-q|--quiet -v|--verbose -n|--no-interaction --no-ansi --no-cache --no-plugins -V|--version -h|--help",
+    options: { "-C|--directory": "folder", "-P|--project": "read" },
+    sharesOptions: true,
+    harmless: "-C -P -q -v -n --no-ansi --no-cache --no-plugins",
+    variants: [describesItself("--version")],
+    subcommands: [
+      { names: "run", ...runner() },
+      ...alike("add remove install sync update lock show check version publish", takesPackages),
+      ...alike("build export", { values: "-f|--format", options: { "-o|--output": "write" }, ...takesText }),
+      ...alike("env self cache source config", hasActions),
+    ],
+    examples: { "poetry -q run pytest -q a.txt": "via pytest -q a.txt, read a.txt", "poetry add src": "" },
+  },
+  {
+    names: "pdm",
+    flags: "-q|--quiet -v|--verbose -g|--global -n|--non-interactive -V|--version -h|--help",
+    values: "--venv -k|--skip -G|--group",
+    options: { "-p|--project -c|--config": "read" },
+    sharesOptions: true,
+    harmless: "-q -v -n -p",
+    variants: [describesItself("--version")],
+    subcommands: [
+      { names: "run", flags: "-s|--site-packages -l|--list", ...runner(uvCommand) },
+      ...alike("add remove install sync update lock list show publish", takesPackages),
+      ...alike("venv self cache config python", hasActions),
+    ],
+    examples: { "pdm run --venv test make all": "via make all" },
+  },
+  {
+    names: "pipenv",
+    flags: "-q|--quiet -v|--verbose --version -h|--help",
+    values: "--pypi-mirror",
+    options: { "--python": programIfPath },
+    sharesOptions: true,
+    harmless: "-q -v",
+    variants: [describesItself()],
+    subcommands: [
+      { names: "run", ...runner() },
+      ...alike("install uninstall update sync lock graph", {
+        options: { "-r|--requirements": fileOrUrl, "-e|--editable": packageSpec },
+        ...takesPackages,
+      }),
+    ],
+    examples: { "pipenv run make all": "via make all", "pipenv install -r a.txt": "read a.txt" },
+  },
+  {
+    names: "hatch",
+    flags: "-q|--quiet -v|--verbose --version -h|--help",
+    values: "-e|--env -p|--project",
+    options: { "--config": "read", "--data-dir --cache-dir": "write" },
+    harmless: "-q -v -e",
+    variants: [describesItself()],
+    subcommands: [
+      { names: "run", ...runner(hatchCommand) },
+      { names: "test", values: "-k -m", rest: mayRead },
+      ...alike("env python dep config", { task: 1 }),
+    ],
+    examples: { "hatch run +py=3.12 test:make all": "via make all" },
+  },
+  {
+    names: "conda mamba micromamba",
+    flags: "-y|--yes -q|--quiet -v|--verbose --json -V|--version -h|--help",
+    values: "-n|--name -c|--channel",
+    options: { "-p|--prefix -r|--root-prefix": mayRead, "--rc-file": "read" },
+    sharesOptions: true,
+    harmless: "-y -q -v --json -n",
+    variants: [describesItself()],
+    subcommands: [
+      {
+        names: "run",
+        flags: "--no-capture-output|--live-stream --dev --debug-wrapper-scripts --clean-env -d|--detach",
+        values: "-a|--attach --label",
+        options: { "--cwd": "folder", "-e|--env": (setting, deeds) => setting.includes("=") && deeds.assign(setting) },
+        ...runner(),
+      },
+      ...alike("install create update|upgrade remove|uninstall", {
+        options: { "-p|--prefix": "write", "-f|--file": fileOrUrl },
+        ...takesPackages,
+      }),
+      ...alike("list info search", takesText),
+      { names: "env", options: { "-f|--file": "guess", "-p|--prefix": "write" }, ...hasActions },
+    ],
+    examples: {
+      "conda run -n src --no-capture-output make all": "via make all",
+      "micromamba create -y -p ../other/env -c conda-forge src": "write ../other/env",
+    },
+  },
+];

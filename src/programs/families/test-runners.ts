@@ -1,0 +1,124 @@
+import type { Arguments } from "../arguments.ts";
+import { preload } from "../code-sources.ts";
+import type { Deeds } from "../deeds.ts";
+import type { Program } from "../form.ts";
+import { afterDashes, runner } from "../runners.ts";
+import { alike, describesItself, mayRead } from "../tool-usage.ts";
+
+/** `path::test` in pytest; `path:line` and `path[1:2]` in RSpec. */
+const testFile = (word: string, deeds: Deeds): void =>
+  deeds.file("read", word.replace(/^@/, "").split(/::|:\d|\[\d/, 1)[0] ?? "");
+
+const toxEnvironments = (args: Arguments): string[] => args.values("-e").flatMap((name) => ["-e", name]);
+
+export const testRunners: Program[] = [
+  {
+    names: "pytest py.test",
+    flags: `-x|--exitfirst -s -v|--verbose -q|--quiet -l|--showlocals --lf|--last-failed --ff|--failed-first --sw|--stepwise
+      --co|--collect-only --pdb --pyargs --strict --no-header --no-cov --markers --fixtures --trace -V|--version -h|--help`,
+    values: `-k -m -p -r -n|--numprocesses -o|--override-ini -W|--pythonwarnings --maxfail --tb --capture --durations --color
+      --ignore --ignore-glob --deselect --import-mode --log-level --log-cli-level --timeout --dist --reruns --cov?
+      --cov-fail-under --show-capture --browser`,
+    options: {
+      "-c|--config-file --rootdir --confcutdir --cov-config": "read",
+      "--junitxml|--junit-xml --log-file --html --debug?": "write",
+      "--cov-report": (report, deeds) => deeds.file("write", /^(?!term)[\w-]+:(.+)/.exec(report)?.[1] ?? ""),
+      // It empties this folder first.
+      "--basetemp": (path, deeds) => deeds.file("delete", path, { tree: {} }),
+    },
+    rest: testFile,
+    variants: [{ when: "--pyargs", rest: "text" }],
+    examples: {
+      "pytest -xvs -k /usr/ 'src/b.txt::Case::test[a/b]'": "read src/b.txt",
+      "pytest --cov=src --cov-report html:out --cov-report term:skip-covered": "write out",
+      "pytest --basetemp ../other": "delete* ../other",
+    },
+  },
+  {
+    names: "tox",
+    flags: "-r|--recreate -q|--quiet -v|--verbose -l --version -h|--help",
+    values: "-e -m -f -p|--parallel?",
+    options: { "-c|--conf": "read", "--workdir --result-json": "write" },
+    task: toxEnvironments,
+    subcommands: [
+      { names: "exec e", ...runner(afterDashes), inOrder: false },
+      ...alike("run|r run-parallel|p", { task: toxEnvironments }),
+    ],
+    sharesOptions: true,
+    // What follows `--` is for the tests, and no subcommand.
+    rewrite: (words) => (words[0]?.startsWith("-") && words.includes("--") ? ["run", ...words] : words),
+    examples: { "tox -e src -- a.txt": "guess a.txt", "tox exec -e py -- make all": "via make all" },
+  },
+  {
+    names: "vitest",
+    flags: "--run -w|--watch -u|--update --coverage --silent --ui -v|--version -h|--help",
+    values: "-t|--testNamePattern --project --environment --pool --mode --exclude --shard --bail --retry --testTimeout",
+    options: {
+      "-c|--config --dir": "read",
+      "-r|--root": "folder",
+      "--reporter": preload,
+      "--outputFile --coverage.reportsDirectory": "write",
+    },
+    // The operands only choose among the project's test files.
+    rest: "text",
+    variants: [describesItself()],
+    examples: { "vitest run /usr/ -t /etc/ --outputFile out.json": "write out.json" },
+  },
+  {
+    names: "jest",
+    flags:
+      "-i|--runInBand -u|--updateSnapshot --watch --coverage --cache --ci --json --verbose --runTestsByPath -v|--version -h|--help",
+    values: "-t|--testNamePattern --testPathPattern --testPathPatterns -w|--maxWorkers --env --testTimeout --shard",
+    options: {
+      "-c|--config --rootDir --roots": mayRead,
+      "--outputFile --coverageDirectory --cacheDirectory": "write",
+      "--globalSetup --globalTeardown --setupFiles --setupFilesAfterEnv --reporters": preload,
+    },
+    rest: "text",
+    variants: [{ when: "--runTestsByPath", rest: "read" }, describesItself()],
+    examples: { "jest /usr/ -t /etc/": "", "jest --runTestsByPath a.js": "read a.js" },
+  },
+  {
+    names: "mocha",
+    flags: "-b|--bail -w|--watch -p|--parallel -i|--invert --recursive --exit -V|--version -h|--help",
+    values: `-g|--grep -f|--fgrep -t|--timeout -s|--slow -u|--ui -j|--jobs --retries --extension --ignore|--exclude
+      -O|--reporter-option|--reporter-options`,
+    options: { "--config --package --file --spec": "read", "-r|--require -R|--reporter": preload },
+    rest: "read",
+    examples: { "mocha -r ts-node/register -g /usr/ a.js": "read a.js" },
+  },
+  {
+    names: "playwright",
+    flags: "-V|--version -h|--help",
+    variants: [describesItself()],
+    subcommands: [
+      {
+        names: "test",
+        values: "-g|--grep --grep-invert --project --reporter -j|--workers --retries --timeout --trace --shard",
+        // It empties the output folder first.
+        options: { "-c|--config": "read", "--output": (path, deeds) => deeds.file("delete", path, { tree: {} }) },
+        rest: "text",
+      },
+      ...alike("install install-deps uninstall", { rest: "text" }),
+    ],
+    examples: { "playwright test /usr/ -g /etc/ -c a.txt": "read a.txt" },
+  },
+  {
+    names: "rspec",
+    flags: "-b|--backtrace --only-failures --dry-run -v|--version -h|--help",
+    values:
+      "-e|--example -E|--example-matches -t|--tag -f|--format -P|--pattern --exclude-pattern --seed --order -I --fail-fast?",
+    options: { "-r|--require": preload, "-O|--options": "read", "-o|--out": "write" },
+    rest: testFile,
+    examples: { "rspec -f doc src/b.txt:12": "read src/b.txt" },
+  },
+  {
+    names: "ctest",
+    flags: "-V|--verbose -VV|--extra-verbose -N -Q|--quiet --output-on-failure --rerun-failed --version -h|--help",
+    values: `-R|--tests-regex -E|--exclude-regex -L|--label-regex -LE|--label-exclude -C|--build-config -j|--parallel?
+      --preset --timeout --repeat -T|--test-action`,
+    options: { "--test-dir": "folder", "-S|--script": "read", "-O|--output-log --output-junit": "write" },
+    variants: [describesItself()],
+    examples: { "ctest --test-dir ../other -R /usr/ -j 4": "in ../other" },
+  },
+];

@@ -1,0 +1,79 @@
+import { isKnown, WORDS } from "../effects/holes.ts";
+import type { Arguments } from "./arguments.ts";
+import type { Deeds } from "./deeds.ts";
+import { shells } from "./families/shells.ts";
+import { wrappers } from "./families/wrappers.ts";
+import type { Program, Variant } from "./form.ts";
+
+type CommandIn = (args: Arguments) => readonly string[];
+type Runner = Pick<Program, "standing" | "inOrder" | "rest" | "also" | "task"> & { readonly variants: Variant[] };
+
+const INTERPRETERS = /^(?:node|nodejs|tsx|ts-node|python|pypy|perl|ruby|php|lua|luajit|Rscript|osascript)$/;
+
+/** Their name says nothing of what they will run. */
+const OPEN_ENDED = new Set([
+  ...[...shells, ...wrappers].flatMap(({ names }) => names.split(/\s+/)),
+  ..."npm npx pnpm pnpx yarn bun bunx deno uv uvx pipx poetry bundle mise cross-env cross-env-shell dotenv -".split(
+    " ",
+  ),
+]);
+
+/** How many of a command's words say what it is for. None do if it may run anything. */
+function taskLength([program = "", next = "-"]: readonly string[]): number {
+  const name = program.slice(program.lastIndexOf("/") + 1).replace(/\d[\d.]{0,8}$/, "");
+  if (!program || !isKnown(program) || OPEN_ENDED.has(name) || isShellCode(program)) return 0;
+  if (!INTERPRETERS.test(name)) return 1;
+  if (next === "-m" && name.startsWith("py")) return 3;
+  return /^-|^\/dev\//.test(next) ? 0 : 2;
+}
+
+/** Several runners hand their first word to a shell. */
+const isShellCode = (word: string): boolean => /[\s;|&]/.test(word) && !/^[./]/.test(word);
+
+function launch(args: Arguments, command: readonly string[], deeds: Deeds): void {
+  // An unquoted unknown word before the command may hold the command.
+  const before = args.words.slice(0, Math.max(0, args.words.length - command.length));
+  if (before.some((word) => word.includes(WORDS))) deeds.run([WORDS]);
+  if (isShellCode(command[0] ?? "")) deeds.shell(command.join(" "));
+  else deeds.run(command);
+}
+
+/** A program that runs a command, which ends as its operands do. */
+export function runner(commandIn: CommandIn = ({ operands }) => operands, ...variants: Variant[]): Runner {
+  return {
+    standing: "runner",
+    inOrder: true,
+    rest: "text",
+    also: (args, deeds) => launch(args, commandIn(args), deeds),
+    task: (args) => {
+      const command = commandIn(args);
+      return args.operands.slice(0, args.operands.length - Math.max(0, command.length - taskLength(command)));
+    },
+    variants: [{ when: (args) => taskLength(commandIn(args)) === 0, task: "exact" }, ...variants],
+  };
+}
+
+/** The command follows one operand of the runner's own. */
+export const afterFirst: CommandIn = ({ operands }) => operands.slice(operands[1] === "--" ? 2 : 1);
+
+export const afterDashes: CommandIn = ({ operands, beforeDashes }) => operands.slice(beforeDashes ?? operands.length);
+
+const PROGRAM_OF_PACKAGE = new Map([
+  ["@playwright/test", "playwright"],
+  ["@anthropic-ai/claude-code", "claude"],
+  ["dotenv-cli", "dotenv"],
+]);
+
+/** The first operand is a package, and the program has its name without scope, extras and version. */
+export const fromPackage: CommandIn = ({ operands: [spec, ...rest] }) => {
+  if (spec === undefined) return [];
+  const [, scope = "", name] = /^(@[\w.-]+\/)?(\w[\w.-]*)(?:$|[@=<>~![])/.exec(spec) ?? [];
+  return [name ? (PROGRAM_OF_PACKAGE.get(scope + name) ?? name) : spec, ...rest];
+};
+
+/** With these options the operands are joined into shell code. */
+export const inShellWith = (options: string): Variant => ({
+  when: options,
+  also: ({ operands }, deeds) => deeds.shell(operands.join(" ")),
+  task: "exact",
+});

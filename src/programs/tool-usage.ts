@@ -1,0 +1,61 @@
+import type { Arguments } from "./arguments.ts";
+import type { Deeds } from "./deeds.ts";
+import type { Program, Variant } from "./form.ts";
+
+/** With these options and nothing else, a program only describes itself. */
+export const describesItself = (options = "--version --help"): Variant => ({
+  when: (args) => !args.operands.length && args.options.length > 0 && args.hasOnly(options),
+  also: undefined,
+  implied: undefined,
+  readOnly: true,
+  task: "exact",
+});
+
+/** Subcommands that differ in nothing but their names, given as blank-separated groups of synonyms. */
+export const alike = (groups: string, usage: Omit<Program, "names"> = {}): Program[] =>
+  groups.split(/\s+/).map((group) => ({ names: group.replaceAll("|", " "), ...usage }));
+
+export const isUrl = (word: string): boolean => /^[a-z][\w+.-]+:\/\//i.test(word);
+
+/** A name, or else a file that is read. */
+export const mayRead = (word: string, deeds: Deeds): void => deeds.guess(word, "read");
+
+/** A file that is read, unless it is given by a remote address. */
+export function fileOrUrl(word: string, deeds: Deeds): void {
+  const path = word.replace(/^file:\/\//, "");
+  if (!isUrl(path)) deeds.file("read", path);
+}
+
+/** A package is text, unless it is taken from a folder or an archive on this disk. */
+export function packageSpec(spec: string, deeds: Deeds): void {
+  const path = spec.replace(/^(?:[@\w./-]{1,214} ?@ ?)?(?:file:(?:\/\/)?|link:)/, "").replace(/\[[\w,-]{0,200}\]$/, "");
+  if (!isUrl(path) && /^\.{0,2}\/|^\.\.?$|\.(?:tgz|tar\.gz|whl|zip|gem)$/.test(path)) deeds.file("read", path);
+}
+
+/** A file that a tool is told to run, where it also takes a name or a version. */
+export function programIfPath(word: string, deeds: Deeds): void {
+  if (word.includes("/")) deeds.run([word]);
+  else deeds.changes();
+}
+
+/** Text that may end up in a shell. Like inline code, it can only restrict. */
+export const mayRunText = (text: string, deeds: Deeds): void => deeds.code(`system(${JSON.stringify(text)})`);
+
+/** Backslashes come before quotes, since quoted text would be searched as a command of its own. */
+function quoted(word: string): string {
+  if (!word || word.includes("\n")) return `'${word.replaceAll("'", "'\\''")}'`;
+  return word.replace(/[\s;|&<>()'"`$\\#]/g, "\\$&");
+}
+
+export const mayRun = (words: readonly string[], deeds: Deeds): void => mayRunText(words.map(quoted).join(" "), deeds);
+
+/** Every target is part of the task, so that approving one approves no other. */
+export const targets = ({ operands }: Arguments): string[] => operands.filter((word) => !/^\d+$|=/.test(word));
+
+/** For an option that takes all the words after it. */
+export const endingOptionsAt =
+  (option: RegExp) =>
+  (words: readonly string[]): readonly string[] => {
+    const index = words.findIndex((word) => option.test(word));
+    return index < 0 ? words : [...words.slice(0, index + 1), "--", ...words.slice(index + 1)];
+  };
