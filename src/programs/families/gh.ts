@@ -1,3 +1,37 @@
 import type { Program } from "../form.ts";
+import { account } from "./git/gh-account.ts";
+import { collaboration } from "./git/gh-collaboration.ts";
+import { repositories } from "./git/gh-repositories.ts";
+import { fills, group, plain } from "./git/gh-roles.ts";
 
-export const gh: Program[] = [];
+const api: Program = {
+  names: "api",
+  flags: "-i|--include --paginate --slurp --silent --verbose",
+  values: "-X|--method -f|--raw-field -H|--header -p|--preview -q|--jq -t|--template --cache --hostname",
+  options: { "-F|--field": fills, "--input": "read" },
+  rest: "text",
+  downloads: true,
+  variants: [
+    // Fields turn the request into a POST.
+    {
+      when: (args) => args.has("-f -F --input") || args.values("-X").some((method) => !/^get$/i.test(method)),
+      task: "exact",
+    },
+  ],
+  examples: {
+    "gh api /repos/team/app/pulls --jq .number": "",
+    "gh api -X POST src/issues -F body=@a.txt -f title=@b.txt -F path=b.txt": "read a.txt",
+    "gh api graphql --input ../other/a.txt": "read ../other/a.txt",
+  },
+};
+
+/** Nearly all of it uses the network, so nothing is read-only. */
+export const gh: Program[] = [
+  group({
+    names: "gh",
+    flags: "--help --version",
+    values: "-R|--repo",
+    subcommands: [api, ...collaboration, ...repositories, ...account, ...plain("co help version")],
+    examples: { "gh --version": "", "gh my-extension a.txt": "guess a.txt", "gh --title x pr create": "unknown" },
+  }),
+];

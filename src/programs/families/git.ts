@@ -1,3 +1,77 @@
+import { startsUnknown } from "../../effects/holes.ts";
+import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
+import { commitsAndRefs } from "./git/commits.ts";
+import { history } from "./git/history.ts";
+import { inspection } from "./git/inspection.ts";
+import { remotes } from "./git/remotes.ts";
+import { inRepository, PLACES, setting } from "./git/repository.ts";
+import { config, setsForRun, setsFromVariable } from "./git/settings.ts";
+import { upkeep } from "./git/upkeep.ts";
+import { workingTree } from "./git/working-tree.ts";
 
-export const git: Program[] = [];
+/** The options that change how pathspecs are read, each with its variable. */
+const PATHSPEC_MODES = new Map(
+  ["literal", "glob", "noglob", "icase"].map((mode) => [`--${mode}-pathspecs`, `GIT_${mode.toUpperCase()}_PATHSPECS`]),
+);
+
+/** Only an option with a value has a role, so these are given one. */
+const withModeValues = (words: readonly string[]): readonly string[] =>
+  words.map((word) => (PATHSPEC_MODES.has(word) ? `${word}=1` : word));
+
+const TRACES = ["", "2", "2_EVENT", "2_PERF", "_SETUP", "_PERFORMANCE", "_PACKET", "_PACK_ACCESS", "_REFS", "_CURL"];
+
+/** A value that is no absolute path names a stream. */
+function tracesTo(target: string, deeds: Deeds): void {
+  if (target.startsWith("/") || startsUnknown(target)) deeds.file("write", target);
+}
+
+const QUIET = "--no-optional-locks --no-replace-objects --no-lazy-fetch --no-advice";
+
+export const git: Program[] = [
+  inRepository({
+    names: "git",
+    flags: `-v|--version -h|--help -p|--paginate -P|--no-pager --bare --html-path --man-path --info-path ${QUIET}`,
+    values: "--namespace --super-prefix --attr-source --shallow-file --list-cmds?",
+    options: {
+      "-C": "folder",
+      "-c": setsForRun,
+      "--config-env": setsFromVariable,
+      "--exec-path?": (_, deeds) => deeds.unknown("git takes its programs from another folder"),
+      "--git-dir": setting("GIT_DIR"),
+      "--work-tree": setting("GIT_WORK_TREE"),
+      ...Object.fromEntries([...PATHSPEC_MODES].map(([option, name]) => [`${option}?`, setting(name)])),
+    },
+    harmless: `-C -P ${QUIET} ${[...PATHSPEC_MODES.keys()].join(" ")}`,
+    variables: {
+      ...Object.fromEntries([...PLACES, ...PATHSPEC_MODES.values()].map((name) => [name, setting(name)])),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: (folders, deeds) => {
+        for (const folder of folders.split(":")) deeds.file("read", folder);
+      },
+      ...Object.fromEntries(TRACES.map((kind) => [`GIT_TRACE${kind}`, tracesTo])),
+    },
+    rewrite: withModeValues,
+    readOnly: true,
+    subcommands: [...inspection, ...history, ...workingTree, ...commitsAndRefs, ...remotes, ...upkeep, config],
+    examples: {
+      "git --version": "read-only",
+      "git --no-pager -C src diff -- b.txt": "read-only, read src/b.txt",
+      "git -C ../other status": "read-only, in ../other",
+      "git --literal-pathspecs status": "read-only",
+      "git -c color.ui=never -c core.pager=cat log": "read-only",
+      "git -c protocol.ext.allow=always log": "",
+      "git -c core.fsmonitor='make watch' status": "run make watch",
+      "git -c DIFF.tex.TextConv=make diff": "run make",
+      "git -c alias.up=push up -f": "run git push -f",
+      "git -c 'alias.go=!make' go all": "run make all",
+      "git -c credential.helper= -c credential.helper=cache fetch": "run git credential-cache",
+      "git -c remote.origin.mirror=true push": "!git-force-push",
+      "git --exec-path=src status": "unknown",
+      "GIT_DIR=../other/.git git log": "read-only, read ../other/.git",
+      "git --git-dir ../other/.git commit -F a.txt": "read a.txt, edit ../other/.git",
+      "git --work-tree=../other add a.txt": "read a.txt, edit ../other, read ../other/a.txt",
+      "GIT_TRACE=/tmp/git.log git status": "write /tmp/git.log",
+      "git custom a.txt": "guess a.txt",
+    },
+  }),
+];

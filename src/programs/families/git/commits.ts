@@ -1,0 +1,186 @@
+import type { Arguments } from "../../arguments.ts";
+import type { Deeds } from "../../deeds.ts";
+import type { Program } from "../../form.ts";
+import { LOG } from "./history.ts";
+import { REF_FILTERS } from "./inspection.ts";
+import { FROM_FILE, selectOperands, tracked } from "./pathspecs.ts";
+
+const LISTING = `${REF_FILTERS} --sort --format --color --no-color --column --no-column --omit-empty -i -l`;
+
+/** With a name and none of these options, `branch` and `tag` create it. */
+const lists = (args: Arguments, others: string, implying: string): boolean =>
+  args.hasOnly(`${LISTING} ${others}`) && (!args.operands.length || args.has(`${REF_FILTERS} ${implying}`));
+
+/** `-D` is `-d -f`, so that a rule for either binds both. */
+const spellOutForce = (words: readonly string[]): readonly string[] =>
+  words.map((word) => (/^-[a-zD]+$/.test(word) ? word.replace("D", "df") : word));
+
+const STRATEGY = "-X|--strategy-option -S|--gpg-sign?";
+const SEQUENCE = "--continue --abort --quit --rerere-autoupdate --no-rerere-autoupdate --no-gpg-sign";
+
+export const MERGING = {
+  flags: `-n|--no-stat --stat --summary --compact-summary --squash --no-squash --commit --no-commit -e|--edit --no-edit --ff
+    --no-ff --ff-only --verify-signatures -v|--verbose -q|--quiet --allow-unrelated-histories --progress --no-progress
+    --autostash --no-autostash --signoff --verify --no-verify`,
+  values: `--log? --cleanup -s|--strategy ${STRATEGY}`,
+};
+
+const PICKING = {
+  flags: `${SEQUENCE} --skip -n|--no-commit -e|--edit --no-edit -s|--signoff -x --ff --allow-empty --allow-empty-message
+    --keep-redundant-commits --reference`,
+  values: `--cleanup -m|--mainline --strategy --empty ${STRATEGY}`,
+  rest: "text",
+} as const;
+
+const NOTING = {
+  flags: "-f|--force -e|--edit --allow-empty",
+  values: "-m|--message -c|--reedit-message -C|--reuse-message --separator?",
+  options: { "-F|--file": "read" },
+  rest: "text",
+} as const;
+
+function commits(args: Arguments, deeds: Deeds): void {
+  selectOperands(args, deeds, { ...tracked("read"), everything: args.has("-a") });
+}
+
+export const commitsAndRefs: Program[] = [
+  {
+    names: "commit",
+    flags: `-q|--quiet -v|--verbose --reset-author -s|--signoff --no-signoff -e|--edit --no-edit --status --no-status
+      -a|--all -i|--include --interactive -p|--patch -o|--only -n|--no-verify --verify --dry-run --short --branch
+      --porcelain --long -z|--null --amend --no-post-rewrite --allow-empty --allow-empty-message --no-gpg-sign
+      --pathspec-file-nul`,
+    values: `-m|--message --author --date -c|--reedit-message -C|--reuse-message --fixup --squash --trailer --cleanup
+      -S|--gpg-sign? -u|--untracked-files? -U|--unified --inter-hunk-context`,
+    options: { "-F|--file -t|--template": "read", ...FROM_FILE },
+    rest: "text",
+    also: commits,
+    examples: {
+      "git commit -m ../other/a.txt --author a.txt": "",
+      "git commit -qF a.txt src": "read a.txt, read* src",
+      "git commit -am fix": "read* .",
+      "git commit -F - <<< fix": "",
+    },
+  },
+  {
+    names: "merge",
+    flags: `${MERGING.flags} ${SEQUENCE} --overwrite-ignore`,
+    values: `${MERGING.values} -m|--message --into-name`,
+    options: { "-F|--file": "read" },
+    rest: "text",
+    examples: { "git merge --no-ff -F a.txt src/topic": "read a.txt" },
+  },
+  {
+    names: "rebase",
+    flags: `${SEQUENCE} --skip --edit-todo --show-current-patch --keep-base --verify --no-verify -q|--quiet -v|--verbose
+      -n|--no-stat --stat --signoff --committer-date-is-author-date --reset-author-date|--ignore-date --ignore-whitespace
+      -f|--force-rebase|--no-ff --apply -m|--merge -i|--interactive -k|--keep-empty --autosquash --no-autosquash
+      --update-refs --no-update-refs --autostash --no-autostash --fork-point --no-fork-point --root
+      --reschedule-failed-exec --reapply-cherry-picks`,
+    values: `--onto --trailer -C --whitespace --empty -r|--rebase-merges? -s|--strategy ${STRATEGY}`,
+    options: { "-x|--exec": "shell" },
+    rest: "text",
+    variants: [{ when: "-x", task: "exact" }],
+    examples: { "git rebase --onto main src": "", "git rebase -ix 'make test' HEAD~3": "run make test" },
+  },
+  { names: "cherry-pick", ...PICKING },
+  { names: "revert", ...PICKING },
+  {
+    names: "branch",
+    flags: `-v|--verbose -q|--quiet -r|--remotes -a|--all -l|--list --show-current -i|--ignore-case --omit-empty --no-color
+      --no-column --no-abbrev -d|--delete -D -m|--move -M -c|--copy -C -f|--force --unset-upstream --no-track
+      --set-upstream --create-reflog --edit-description --recurse-submodules`,
+    values: `${REF_FILTERS} --sort --format --color? --column? --abbrev? -t|--track? -u|--set-upstream-to
+      --forked --delete-merged`,
+    rewrite: spellOutForce,
+    rest: "text",
+    variants: [
+      { when: (args) => lists(args, "-v -q -r -a --show-current --abbrev --no-abbrev", "-l"), readOnly: true },
+      { when: (args) => args.has("-D") || (args.has("-d") && args.has("-f")), danger: "git-branch-delete" },
+    ],
+    examples: {
+      "git branch -avv --sort -committerdate": "read-only",
+      "git branch --merged main 'fix/*'": "read-only",
+      "git branch -v topic": "",
+      "git branch --unset-upstream": "",
+      "git branch -d topic": "",
+      "git branch -D topic": "!git-branch-delete",
+      "git branch --delete topic -f": "!git-branch-delete",
+    },
+  },
+  {
+    names: "tag",
+    flags: `-l|--list -d|--delete -v|--verify -a|--annotate -e|--edit -s|--sign --no-sign -f|--force --create-reflog
+      --omit-empty -i|--ignore-case --no-column --no-color`,
+    values: `${REF_FILTERS} --sort --format --color? --column? -n? -m|--message --trailer --cleanup -u|--local-user`,
+    options: { "-F|--file": "read" },
+    rest: "text",
+    variants: [{ when: (args) => lists(args, "-n -v", "-l -n -v"), readOnly: true }],
+    examples: { "git tag -n3 'v1.*'": "read-only", "git tag v1": "", "git tag -aF a.txt v1": "read a.txt" },
+  },
+  {
+    names: "notes",
+    values: "--ref",
+    readOnly: true,
+    subcommands: [
+      ...["list", "show", "get-ref"].map((names): Program => ({ names, rest: "text", readOnly: true })),
+      ...["add", "append", "edit", "copy", "remove", "merge", "prune"].map((names) => ({ names, ...NOTING })),
+    ],
+    examples: { "git notes show HEAD": "read-only", "git notes --ref ci add -F a.txt": "read a.txt" },
+  },
+  {
+    names: "bisect",
+    subcommands: [
+      { names: "run", rest: "command", task: "exact" },
+      { names: "replay", rest: "read" },
+      { names: "log", readOnly: true },
+      // A word that is no option is run: as a program if it starts with `git` or is `tig`, else as a subcommand.
+      { names: "visualize view", ...LOG, readOnly: false, task: "exact", also: visualizes },
+      ...["start", "good old", "bad new", "skip", "reset", "next", "terms"].map(
+        (names): Program => ({ names, rest: "text" }),
+      ),
+    ],
+    examples: { "git bisect run make -j4 test": "run make -j4 test", "git bisect view push": "run git push" },
+  },
+  {
+    names: "symbolic-ref",
+    flags: "-q|--quiet -d|--delete --short --recurse --no-recurse",
+    values: "-m",
+    rest: "text",
+    variants: [{ when: (args) => args.operands.length < 2 && !args.has("-d"), readOnly: true }],
+    examples: { "git symbolic-ref --short HEAD": "read-only", "git symbolic-ref HEAD refs/heads/topic": "" },
+  },
+  {
+    names: "update-ref",
+    flags: "-d --no-deref -z --stdin --create-reflog",
+    values: "-m",
+    rest: "text",
+    variants: [
+      {
+        when: (args) => args.has("-d") && /^(?:refs\/heads\/|HEAD$)/.test(args.operands[0] ?? ""),
+        danger: "git-branch-delete",
+      },
+    ],
+    examples: { "git update-ref -d refs/heads/topic": "!git-branch-delete" },
+  },
+  { names: "commit-tree", values: "-p -m -S|--gpg-sign?", options: { "-F": "read" }, rest: "text" },
+  {
+    names: "filter-branch",
+    flags: "-f|--force --prune-empty --remap-to-ancestor",
+    values: "--subdirectory-filter --original --state-branch",
+    options: {
+      [`--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter
+        --tag-name-filter`]: "shell",
+      "-d": "mkdir",
+    },
+    rest: "text",
+    task: "exact",
+    examples: { "git filter-branch -f --tree-filter 'make fix' -- --all": "run make fix" },
+  },
+  { names: "filter-repo", task: "exact" },
+];
+
+function visualizes({ words }: Arguments, deeds: Deeds): void {
+  const [first = "-"] = words;
+  if (!first.startsWith("-")) deeds.run(/^git|^tig$/.test(first) ? words : ["git", ...words]);
+}

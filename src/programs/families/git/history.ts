@@ -1,0 +1,210 @@
+import type { Arguments } from "../../arguments.ts";
+import type { Deeds } from "../../deeds.ts";
+import type { Program } from "../../form.ts";
+import { NAMES, type Reach, readsObject, seemsRevision, selectAfterRevisions, tracked } from "./pathspecs.ts";
+
+const DIFF_FLAGS = `-p|-u|--patch -s|--no-patch --raw --patch-with-raw --patch-with-stat --indent-heuristic
+  --no-indent-heuristic --minimal --patience --histogram --compact-summary --numstat --shortstat --cumulative --summary
+  -z --name-only --name-status --no-color --no-color-moved --no-color-moved-ws --no-renames --rename-empty
+  --no-rename-empty --check --full-index --binary --find-copies-harder -D|--irreversible-delete --pickaxe-all
+  --pickaxe-regex -R --no-relative -a|--text --ignore-cr-at-eol --ignore-space-at-eol -b|--ignore-space-change
+  -w|--ignore-all-space --ignore-blank-lines -W|--function-context --exit-code -q|--quiet --ext-diff --no-ext-diff
+  --textconv --no-textconv --no-prefix --default-prefix --ita-invisible-in-index --ita-visible-in-index -c --cc --dd -m
+  -r -t --combined-all-paths --no-diff-merges --remerge-diff --no-abbrev --end-of-options`;
+
+const DIFF_VALUES = `-U|--unified? --output-indicator-new --output-indicator-old --output-indicator-context --anchored
+  --diff-algorithm --stat? --stat-width --stat-name-width --stat-graph-width --stat-count -X|--dirstat?
+  --dirstat-by-file? --submodule? --color? --color-moved? --color-moved-ws --word-diff? --word-diff-regex --color-words?
+  --ws-error-highlight --abbrev? -B|--break-rewrites? -M|--find-renames? -C|--find-copies? -l --diff-filter -S -G
+  --find-object --skip-to --rotate-to --relative? -I|--ignore-matching-lines --inter-hunk-context --ignore-submodules?
+  --src-prefix --dst-prefix --line-prefix --diff-merges`;
+
+const WALK_FLAGS = `-NUM --all --all-match --invert-grep -i|--regexp-ignore-case --basic-regexp -E|--extended-regexp
+  -F|--fixed-strings -P|--perl-regexp --remove-empty --merges --no-merges --no-min-parents --no-max-parents
+  --first-parent --exclude-first-parent-only --not --reflog --alternate-refs --single-worktree --ignore-missing --bisect
+  --stdin --cherry-mark --cherry-pick --cherry --left-only --right-only --left-right -g|--walk-reflogs --merge --boundary
+  --simplify-by-decoration --show-pulls --full-history --dense --sparse --simplify-merges --date-order
+  --author-date-order --topo-order --reverse --do-walk --abbrev-commit --no-abbrev-commit --oneline --no-expand-tabs
+  --no-notes --show-signature --no-show-signature --relative-date --parents --children --graph --no-graph --follow
+  --no-decorate --clear-decorations --source --mailmap|--use-mailmap --no-mailmap|--no-use-mailmap --full-diff --log-size
+  --root --count --objects --no-commit-id`;
+
+const WALK_VALUES = `-n|--max-count --skip --since|--after --since-as-filter --until|--before --max-age --min-age --author
+  --committer --grep --grep-reflog --min-parents? --max-parents? --branches? --tags? --remotes? --glob --exclude
+  --exclude-hidden --ancestry-path? --no-walk? --pretty|--format? --encoding --expand-tabs? --notes? --show-notes? --date
+  --show-linear-break? --decorate? --decorate-refs --decorate-refs-exclude`;
+
+const DIFF_FILES = { "--output": "write", "-O": "read" } as const;
+
+/** `-L 1,9:file` and `-L :function:file`. Both the range and the name may hold a colon. */
+function readsLines(range: string, deeds: Deeds): void {
+  const parts = range.split(":");
+  deeds.file("read", parts.at(-1) ?? "");
+  if (parts.length > 2) deeds.guess(parts.slice(-2).join(":"), "read");
+}
+
+const asksForPatch = (args: Arguments): boolean =>
+  args.has("-p -U -c --cc --dd --binary --check --patch-with-raw --patch-with-stat --remerge-diff --diff-merges");
+
+const summarises = (args: Arguments): boolean =>
+  args.has("-s --raw --stat --numstat --shortstat --compact-summary --summary --dirstat --name-only --name-status");
+
+const reachOfDiff = (args: Arguments): Reach => (asksForPatch(args) || !summarises(args) ? tracked("read") : NAMES);
+
+function shows(args: Arguments, deeds: Deeds): void {
+  selectAfterRevisions(args, deeds, reachOfDiff(args));
+}
+
+function logs(args: Arguments, deeds: Deeds): void {
+  selectAfterRevisions(args, deeds, asksForPatch(args) ? tracked("read") : NAMES);
+}
+
+/** Two paths, one of them outside the repository, are compared as if by `--no-index`. */
+function compares(args: Arguments, deeds: Deeds): void {
+  const { operands, beforeDashes } = args;
+  const pair = operands.length === 2 && !beforeDashes && !operands.some(seemsRevision);
+  const outside = pair && operands.some((word) => /^(?:\/|\.\.(?:\/|$))/.test(word));
+  if (args.has("--no-index")) for (const path of operands) deeds.file("read", path, { tree: {} });
+  else selectAfterRevisions(args, deeds, outside ? { access: "read" } : reachOfDiff(args));
+}
+
+const COMPARING = `${DIFF_FLAGS} --cached|--staged --merge-base --no-index -0 -1|--base -2|--ours -3|--theirs`;
+
+/** The options and operands of `git log`. */
+export const LOG = {
+  flags: `${DIFF_FLAGS} ${WALK_FLAGS}`,
+  values: `${DIFF_VALUES} ${WALK_VALUES}`,
+  options: { ...DIFF_FILES, "-L": readsLines },
+  rest: "text",
+  also: logs,
+  readOnly: true,
+} satisfies Omit<Program, "names">;
+
+export const history: Program[] = [
+  {
+    names: "log",
+    ...LOG,
+    examples: {
+      "git log --oneline -5 --grep ../other/a.txt -S a.txt origin/main..HEAD": "read-only",
+      "git log -n3 --format='%h /%s' --follow -- a.txt": "read-only, list a.txt",
+      "git log -p": "read-only",
+      "git log -p -- src": "read-only, read* src",
+      "git log -L 1,5:a.txt": "read-only, read a.txt",
+    },
+  },
+  { names: "whatchanged", ...LOG },
+  {
+    names: "show",
+    ...LOG,
+    also: shows,
+    examples: {
+      "git show --stat HEAD~2": "read-only",
+      "git show HEAD:src/b.txt :2:a.txt": "read-only, read src/b.txt, read a.txt",
+      "git show 'main@{1 day ago 10:00}:gone.txt'": "read-only, read gone.txt",
+      "git show ':/fix the build'": "read-only",
+    },
+  },
+  {
+    names: "diff",
+    ...LOG,
+    flags: COMPARING,
+    values: DIFF_VALUES,
+    options: DIFF_FILES,
+    also: compares,
+    examples: {
+      "git diff --cached -U5 main...HEAD": "read-only",
+      "git diff HEAD~1 a.txt": "read-only, guess a.txt",
+      "git diff a.txt -- b.txt ':!src'": "read-only, read b.txt",
+      "git diff -- 'src/*.txt'": "read-only, read src/…",
+      "git diff --stat -- src": "read-only, list src",
+      "git diff --no-index src ../other": "read-only, read* src, read* ../other",
+      "git diff --output=x": "write x",
+      "git diff $(git merge-base main HEAD)": "read-only, run git merge-base main HEAD",
+    },
+  },
+  {
+    names: "difftool",
+    flags: "-g|--gui -d|--dir-diff -y|--no-prompt --prompt --cached|--staged --no-index --trust-exit-code --tool-help",
+    values: "-t|--tool",
+    options: { "-x|--extcmd": "shell" },
+    rest: "text",
+    also: compares,
+    variants: [{ when: "-x -t", task: "exact" }],
+    examples: { "git difftool -y -x 'make compare' -- a.txt": "read a.txt, run make compare" },
+  },
+  ...["diff-tree", "diff-index", "diff-files"].map((names) => ({ names, ...LOG, flags: `${LOG.flags} --cached` })),
+  {
+    names: "range-diff",
+    ...LOG,
+    flags: `${DIFF_FLAGS} --no-dual-color --left-only --right-only --no-notes`,
+    values: `${DIFF_VALUES} --creation-factor --max-memory --notes?`,
+    also: shows,
+  },
+  {
+    names: "rev-list",
+    ...LOG,
+    flags: `${LOG.flags} --timestamp --header --no-commit-header --objects-edge --no-object-names --use-bitmap-index`,
+    values: `${LOG.values} --disk-usage? --filter? --missing?`,
+    variants: [{ when: (args) => args.has("--count") && !args.has("--left-right --cherry-mark"), prints: "number" }],
+    examples: {
+      'git show "HEAD~$(git rev-list --count main..)"': "read-only, run git rev-list --count main..",
+    },
+  },
+  {
+    names: "shortlog",
+    ...LOG,
+    flags: `${WALK_FLAGS} -n|--numbered -s|--summary -e|--email -c|--committer`,
+    values: `${WALK_VALUES.replace(/-n\||--committer /g, "")} -w? --group`,
+    also: (args, deeds) => selectAfterRevisions(args, deeds, NAMES),
+    examples: { "git shortlog -sn --since=1.week -- src": "read-only, list src" },
+  },
+  {
+    names: "reflog",
+    ...LOG,
+    variants: [
+      { when: ({ operands }) => /^(?:expire|delete|drop|write)$/.test(operands[0] ?? ""), readOnly: false, task: 1 },
+    ],
+    examples: { "git reflog show -5 main": "read-only", "git reflog expire --expire=now --all": "" },
+  },
+  {
+    names: "blame annotate",
+    flags: `--incremental -b --root --show-stats --progress --no-progress --score-debug -f|--show-name -n|--show-number
+      -p|--porcelain --line-porcelain -c -t -l -s -e|--show-email -w --color-lines --color-by-age --minimal --first-parent
+      --reverse`,
+    values: "-L -C? -M? --abbrev? --date --since --encoding --diff-algorithm --ignore-rev",
+    options: { "-S --ignore-revs-file --contents": "read" },
+    rest: "text",
+    also: ({ operands, beforeDashes }, deeds) => {
+      // The file may stand before or after the revision.
+      const paths = operands.slice(beforeDashes).filter((word) => operands.length === 1 || !seemsRevision(word));
+      for (const path of paths) deeds.file("read", path, { guessed: paths.length > 1 });
+    },
+    readOnly: true,
+    examples: {
+      "git blame -L /start/,+5 HEAD~1 a.txt": "read-only, read a.txt",
+      "git blame --contents ../other/a.txt topic -- a.txt": "read-only, read ../other/a.txt, read a.txt",
+    },
+  },
+  {
+    names: "cat-file",
+    flags: `-e -p -t -s -z -Z --allow-unknown-type --mailmap|--use-mailmap --batch-all-objects --buffer --follow-symlinks
+      --unordered --textconv --filters`,
+    values: "--batch? --batch-check? --batch-command? --path --filter",
+    rest: readsObject,
+    readOnly: true,
+    examples: { "git cat-file blob HEAD:a.txt": "read-only, read a.txt" },
+  },
+  {
+    names: "format-patch",
+    flags: `-NUM -n|--numbered -N|--no-numbered -s|--signoff --stdout --cover-letter --numbered-files -k|--keep-subject
+      --binary --no-binary --zero-commit --ignore-if-in-upstream -p|--no-stat -q|--quiet --root --no-signature`,
+    values: `--suffix --start-number -v|--reroll-count --filename-max-length --rfc? --cover-from-description --to --cc
+      --subject-prefix --add-header --from? --in-reply-to --attach? --inline? --thread? --signature --base --interdiff
+      --range-diff --commit-list-format --creation-factor -U|--unified? -M|--find-renames? -C|--find-copies? --stat?`,
+    options: { ...DIFF_FILES, "-o|--output-directory": "mkdir", "--signature-file --description-file": "read" },
+    rest: "text",
+    also: (args, deeds) => selectAfterRevisions(args, deeds, tracked("read")),
+    variants: [{ when: "--stdout", readOnly: true }],
+    examples: { "git format-patch -1 --stdout": "read-only", "git format-patch -o ../other main": "write ../other" },
+  },
+];

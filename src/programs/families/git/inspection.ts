@@ -1,0 +1,191 @@
+import type { Skip } from "../../../effects/effect.ts";
+import { TEXT } from "../../../effects/holes.ts";
+import type { Arguments } from "../../arguments.ts";
+import type { Deeds } from "../../deeds.ts";
+import type { Program } from "../../form.ts";
+import { NAMES, select, selectAfterRevisions, selectOperands, surely, tracked } from "./pathspecs.ts";
+
+const query = { rest: "text", readOnly: true } as const;
+
+function skipsOfSearch(args: Arguments): Skip[] {
+  if (!args.has("--untracked --no-index")) return ["untracked"];
+  const honoursIgnores = surely(args, args.has("--no-index") ? "--exclude-standard" : "--untracked");
+  return honoursIgnores && !args.has("--no-exclude-standard") ? ["ignored"] : [];
+}
+
+function searches(args: Arguments, deeds: Deeds): void {
+  const isOperand = (word: string): boolean => word !== "(" && word !== ")" && word !== "--";
+  const all = args.operands.filter(isOperand);
+  const patterns = args.has("-e -f") ? 0 : 1;
+  const leading = args.operands.slice(0, args.beforeDashes).filter(isOperand).length - patterns;
+  // Dashes before the pattern only end the options.
+  const beforeDashes = args.beforeDashes === undefined || leading < 0 ? undefined : leading;
+  const reach = { access: "read", skips: skipsOfSearch(args), everything: true } as const;
+  const listings = selectAfterRevisions({ operands: all.slice(patterns), beforeDashes }, deeds, reach);
+  if (args.has("-l -L") && !args.has("--full-name")) deeds.prints(listings);
+}
+
+function listsFiles(args: Arguments, deeds: Deeds): void {
+  const others: Skip[] = surely(args, "--exclude-standard") && !args.has("-i") ? ["ignored"] : [];
+  const skips: Skip[] = args.has("-o -k") ? others : ["untracked"];
+  const listings = selectOperands(args, deeds, { access: "list", skips, everything: true });
+  if (!args.has("-t -v -f -s -u --eol --debug --format --full-name --resolve-undo --directory")) deeds.prints(listings);
+}
+
+/** It echoes what it cannot resolve, unless it is told to verify. */
+const printsHash = (args: Arguments): boolean =>
+  args.hasOnly("--verify --short -q") &&
+  (args.has("--verify --short") || (args.operands.length === 1 && /^HEAD[~^\d]*$/.test(args.operands[0] ?? "")));
+
+export const REF_FILTERS = "--contains|--with --no-contains|--without --merged --no-merged --points-at";
+
+export const inspection: Program[] = [
+  {
+    names: "status",
+    flags: `-v|--verbose -s|--short -b|--branch --show-stash --ahead-behind --no-ahead-behind --long -z|--null --renames
+      --no-renames --no-column`,
+    values: "--porcelain? -u|--untracked-files? --ignored? --ignore-submodules? --column? -M|--find-renames?",
+    ...query,
+    also: (args, deeds) => selectOperands(args, deeds, args.has("-v") ? tracked("read") : NAMES),
+    examples: { "git status -sb -uno --porcelain=v2": "read-only", "git status src": "read-only, list src" },
+  },
+  {
+    names: "grep",
+    flags: `--cached --no-index --untracked --exclude-standard --no-exclude-standard --recurse-submodules
+      -v|--invert-match -i|--ignore-case -w|--word-regexp -a|--text -I --textconv --no-textconv -r|--recursive
+      --no-recursive -E|--extended-regexp -G|--basic-regexp -F|--fixed-strings -P|--perl-regexp -n|--line-number --column
+      -h -H --full-name -l|--files-with-matches|--name-only -L|--files-without-match -z|--null -o|--only-matching
+      -c|--count --break --heading -p|--show-function -W|--function-context --and --or --not -q|--quiet --all-match
+      --no-color -NUM`,
+    values: "-e --max-depth --color? -C|--context -B|--before-context -A|--after-context --threads -m|--max-count",
+    options: { "-f": "read", "-O|--open-files-in-pager?": "shell" },
+    ...query,
+    also: searches,
+    variants: [{ when: "-O", readOnly: false, task: "exact" }],
+    examples: {
+      "git grep -n /api/": "read-only, read* .",
+      "git grep a.txt HEAD~1": "read-only, read* .",
+      "git grep x src": "read-only, guess* src",
+      "git grep -e x --and '(' -e y ')' topic -- '*.ts' ':!src'": "read-only, read ./…",
+      "git grep x -- ':!a.txt'": "read-only, read* .",
+      "git grep -l x -- src | xargs cat": "read-only, read* src, via xargs cat, run cat src/…, read src/…",
+      "git grep -Omake x -- a.txt": "read a.txt, run make",
+    },
+  },
+  {
+    names: "ls-files",
+    flags: `-z -t -v -f -c|--cached -d|--deleted -m|--modified -o|--others -i|--ignored -s|--stage -k|--killed --directory
+      --eol --no-empty-directory -u|--unmerged --resolve-undo --exclude-standard --full-name --recurse-submodules
+      --error-unmatch --debug --deduplicate --sparse`,
+    values: "-x|--exclude --exclude-per-directory --with-tree --abbrev? --format",
+    options: { "-X|--exclude-from": "read" },
+    ...query,
+    also: listsFiles,
+    examples: {
+      "git ls-files -o --exclude-standard": "read-only, list .",
+      "git ls-files 'src/*.txt' | xargs cat": "read-only, list src, via xargs cat, run cat src/…, read src/…",
+    },
+  },
+  {
+    names: "ls-tree",
+    flags: "-d -r -t -z -l|--long --name-only|--name-status --object-only --full-name --full-tree",
+    values: "--format --abbrev?",
+    ...query,
+    also: ({ operands }, deeds) => select(deeds, NAMES, operands.slice(1)),
+    examples: { "git ls-tree -r --name-only HEAD src": "read-only, list src" },
+  },
+  {
+    names: "check-ignore",
+    flags: "-q|--quiet -v|--verbose --stdin -z -n|--non-matching --no-index",
+    rest: "list",
+    readOnly: true,
+    examples: { "git check-ignore -v a.txt": "read-only, list a.txt" },
+  },
+  { names: "check-attr", flags: "-a|--all --cached --stdin -z", values: "--source", ...query },
+  { names: "check-ref-format", flags: "--branch --normalize --allow-onelevel --refspec-pattern", ...query },
+  {
+    names: "check-mailmap",
+    flags: "--stdin",
+    values: "--mailmap-blob",
+    options: { "--mailmap-file": "read" },
+    ...query,
+  },
+  {
+    names: "rev-parse",
+    flags: `--verify -q|--quiet --sq --sq-quote --not --symbolic --symbolic-full-name --all --revs-only --no-revs --flags
+      --no-flags --git-dir --git-common-dir --absolute-git-dir --show-toplevel --show-prefix --show-cdup
+      --show-superproject-working-tree --show-ref-format --shared-index-path --is-inside-git-dir --is-inside-work-tree
+      --is-bare-repository --is-shallow-repository --local-env-vars --end-of-options`,
+    values: `--short? --abbrev-ref? --branches? --tags? --remotes? --glob? --exclude? --disambiguate? --path-format?
+      --show-object-format? --since|--after? --until|--before? --default --prefix --git-path --resolve-git-dir`,
+    ...query,
+    variants: [{ when: printsHash, prints: "number" }],
+    examples: { "git rev-parse --abbrev-ref '@{u}'": "read-only", "git rev-parse HEAD:a.txt": "read-only" },
+  },
+  {
+    names: "merge-base",
+    flags: "-a|--all --octopus --independent --is-ancestor --fork-point",
+    ...query,
+    prints: "number",
+  },
+  {
+    names: "describe",
+    flags: "--contains --debug --all --tags --long --first-parent --exact-match --always",
+    values: "--abbrev? --candidates --match --exclude --dirty? --broken?",
+    ...query,
+  },
+  {
+    names: "name-rev",
+    flags: "--name-only --tags --all --stdin --annotate-stdin --no-undefined --always",
+    values: "--refs --exclude",
+    ...query,
+  },
+  {
+    names: "show-ref",
+    flags: "--tags --branches|--heads --exists --verify --head -d|--dereference -q|--quiet",
+    values: "-s|--hash? --abbrev? --exclude-existing?",
+    ...query,
+  },
+  {
+    names: "for-each-ref",
+    flags: "-s|--shell -p|--perl --python --tcl --omit-empty --ignore-case --stdin --include-root-refs",
+    values: `--count --format --start-after --color? --exclude --sort ${REF_FILTERS}`,
+    ...query,
+    examples: { "git for-each-ref --sort -committerdate refs/heads/": "read-only" },
+  },
+  {
+    names: "show-branch",
+    flags: `-a|--all -r|--remotes --list --no-name --current --sha1-name --merge-base --independent --topo-order --topics
+      --sparse --date-order --no-color`,
+    values: "--color? --more? -g|--reflog?",
+    ...query,
+  },
+  { names: "cherry", flags: "-v|--verbose", values: "--abbrev?", ...query },
+  { names: "count-objects", flags: "-v|--verbose -H|--human-readable", ...query },
+  { names: "verify-commit", flags: "-v|--verbose --raw", ...query },
+  { names: "verify-tag", flags: "-v|--verbose --raw", values: "--format", ...query },
+  { names: "patch-id", flags: "--stable --unstable --verbatim", ...query },
+  { names: "stripspace", flags: "-s|--strip-comments -c|--comment-lines", ...query },
+  { names: "var", flags: "-l", ...query },
+  { names: "version", flags: "--build-options", ...query },
+  { names: "help", flags: "-a|--all -g|--guides -c|--config -m|--man -v|--verbose", ...query },
+  {
+    names: "fsck",
+    flags: `-v|--verbose --unreachable --dangling --no-dangling --tags --root --cache --no-reflogs --full
+      --connectivity-only --strict --lost-found --progress --no-progress --name-objects`,
+    ...query,
+    variants: [{ when: "--lost-found", readOnly: false }],
+  },
+  {
+    names: "hash-object",
+    flags: "-w --stdin --stdin-paths --no-filters --literally",
+    values: "-t --path",
+    rest: "read",
+    readOnly: true,
+    variants: [
+      { when: "-w", readOnly: false },
+      { when: "--stdin-paths", implied: TEXT },
+    ],
+    examples: { "git hash-object a.txt": "read-only, read a.txt", "git hash-object -w a.txt": "read a.txt" },
+  },
+];

@@ -1,0 +1,146 @@
+import type { Access, Skip, Tree, TreeEntry } from "../../../effects/effect.ts";
+import { isKnown, TEXT } from "../../../effects/holes.ts";
+import { Glob, hasWildcard } from "../../../text/glob.ts";
+import type { Arguments } from "../../arguments.ts";
+import type { Deeds, Listing } from "../../deeds.ts";
+
+/** What a subcommand does with the files that its pathspecs select. */
+export interface Reach {
+  readonly access: Access;
+  readonly skips?: readonly Skip[];
+  /** Without a pathspec it takes the working folder. */
+  readonly everything?: boolean;
+}
+
+export const NAMES: Reach = { access: "list" };
+export const tracked = (access: Access): Reach => ({ access, skips: ["untracked"] });
+
+interface Pathspec {
+  readonly pattern: string;
+  readonly excludes: boolean;
+  /** Magic such as `top` or `glob` changes what it matches, so it is not certain to leave a file out. */
+  readonly altered: boolean;
+  readonly ignoreCase: boolean;
+}
+
+function pathspecIn(word: string, { assignments }: Deeds): Pathspec {
+  const [prefix = "", long = "", short = ""] = /^:(?:\(([^)]*)\)|([/!^]*):?)/.exec(word) ?? [];
+  const magic = long.split(",").filter(Boolean);
+  const modes = assignments.filter((assignment) => /^GIT_[A-Z]+_PATHSPECS=/.test(assignment));
+  const pattern = word.slice(prefix.length).replace(/^(?:\.\/)+/, "");
+  return {
+    pattern: pattern.replace(/(?<=.)\/$/, "") || ".",
+    excludes: magic.includes("exclude") || /[!^]/.test(short),
+    altered: modes.length > 0 || short.includes("/") || magic.some((name) => name !== "exclude"),
+    ignoreCase: magic.includes("icase") || modes.some((mode) => mode.startsWith("GIT_ICASE")),
+  };
+}
+
+const leavesFolder = (path: string): boolean => /^\/|(?:^|\/)\.\.(?:\/|$)/.test(path) || !isKnown(path);
+const isPattern = ({ pattern, ignoreCase }: Pathspec): boolean =>
+  pattern !== "." && isKnown(pattern) && (ignoreCase || hasWildcard(pattern) || pattern.includes("\\"));
+
+/** The folder before the first wildcard. */
+function rootOf(spec: Pathspec): string {
+  if (!isPattern(spec)) return spec.pattern;
+  const fixed = spec.ignoreCase && !spec.pattern.startsWith("/") ? /^(?:\.\.\/)*/ : /^[^*?[\\]*/;
+  const [start = ""] = fixed.exec(spec.pattern) ?? [];
+  return start.slice(0, start.lastIndexOf("/") + 1).replace(/(?<=.)\/$/, "") || ".";
+}
+
+/** In a pathspec `*` also matches `/`, and a folder stands for all that is in it. */
+function matcher(patterns: readonly string[], ignoreCase = false): (path: string) => boolean {
+  const globs = patterns.map((pattern) => new Glob(pattern, { ignoreCase }));
+  return (path) => globs.some((glob) => glob.matches(path));
+}
+
+function treeOf(spec: Pathspec, exclusions: readonly string[], skips: Reach["skips"]): Tree {
+  const root = rootOf(spec);
+  const wanted = spec.pattern.replaceAll("**/", "*");
+  const selected = isPattern(spec) ? matcher([wanted, `${wanted}/*`], spec.ignoreCase) : () => true;
+  const excluded = matcher(
+    exclusions
+      .filter((pattern) => !leavesFolder(root) || pattern.startsWith(`${root}/`))
+      .flatMap((pattern) => (hasWildcard(pattern) ? [pattern] : [pattern, `${pattern}/*`])),
+  );
+  const takes = ({ kind, path }: TreeEntry): boolean => {
+    const full = root === "." ? path : `${root.replace(/\/$/, "")}/${path}`;
+    return kind !== "folder" && selected(full) && !excluded(full);
+  };
+  return { takes, skips, leaveOut: "':!*%'" };
+}
+
+/** Records what pathspecs select, and returns it. The `doubtful` words may be revisions instead. */
+export function select(
+  deeds: Deeds,
+  reach: Reach,
+  words: readonly string[],
+  doubtful: readonly string[] = [],
+): Listing[] {
+  const specs = [...doubtful, ...words].map((word, index) => ({
+    ...pathspecIn(word, deeds),
+    guessed: index < doubtful.length,
+    implied: false,
+  }));
+  const exclusions = specs
+    .filter(({ excludes, altered, pattern }) => excludes && !altered && isKnown(pattern))
+    .map(({ pattern }) => pattern);
+  const chosen = specs.filter(({ excludes }) => !excludes);
+  if (!chosen.length && reach.everything) chosen.push({ ...pathspecIn(".", deeds), guessed: false, implied: true });
+  const { access, skips } = reach;
+  return chosen.map((spec) => {
+    const { guessed, implied } = spec;
+    const root = rootOf(spec);
+    const tree = treeOf(spec, exclusions, skips);
+    // Git changes the files in the working folder, and never that folder itself.
+    const beneath = isPattern(spec) || (root === "." && access !== "read");
+    const extent = beneath ? { listing: tree } : { tree };
+    deeds.file(access, root, { guessed, implied, ...(access === "list" ? {} : extent) });
+    return { root, tree, bare: root === "." };
+  });
+}
+
+/** For a subcommand whose operands are all pathspecs. Those that come from a file could be any. */
+export function selectOperands(args: Arguments, deeds: Deeds, reach: Reach): Listing[] {
+  return select(deeds, reach, [...args.operands, ...unseen(args)]);
+}
+
+export const unseen = (args: Arguments): string[] => (args.has("--pathspec-from-file") ? [TEXT] : []);
+
+export const FROM_FILE = { "--pathspec-from-file": "read" } as const;
+
+/** The path in `rev:path`, `:path` or `:2:path`. A colon within braces belongs to the revision. */
+export function pathInObject(word: string): string | undefined {
+  if (/^:[/!^(]/.test(word)) return undefined;
+  const [revision] = /^:[0-3]:|^(?:[^:{]|\{[^{}]*\})*:/.exec(word) ?? [];
+  return revision === undefined ? undefined : word.slice(revision.length);
+}
+
+export function readsObject(word: string, deeds: Deeds): void {
+  deeds.file("read", pathInObject(word) ?? "");
+}
+
+/** The usual ways to write a revision. Any other word may be one too, if the repository has such a name. */
+export const seemsRevision = (word: string): boolean =>
+  /^(?:[A-Z_]*HEAD|main|master|develop|trunk|@|[\da-f\uFDD3]{7,64}|\uFDD3)$/.test(word) ||
+  /^(?:origin|upstream|refs)\/|^v\d+\.\d|[\w@][~^]\d*$|@\{|\^\{|^\^|[^./]\.\.|^\.{2,3}[^./]/.test(word);
+
+/** `[revision…] [--] [pathspec…]`. Without the dashes, only the repository could tell one from the other. */
+export function selectAfterRevisions(
+  { operands, beforeDashes }: Pick<Arguments, "operands" | "beforeDashes">,
+  deeds: Deeds,
+  reach: Reach,
+): Listing[] {
+  const leading = operands.slice(0, beforeDashes);
+  for (const word of leading) readsObject(word, deeds);
+  if (beforeDashes !== undefined) return select(deeds, reach, operands.slice(beforeDashes));
+  const others = leading.filter((word) => pathInObject(word) === undefined);
+  // A file can have a name like `main`, but a revision must not keep the working folder from being meant.
+  for (const word of others.filter(seemsRevision)) deeds.guess(word, reach.access);
+  const doubtful = others.filter((word) => !seemsRevision(word));
+  return select(deeds, reach, [], doubtful);
+}
+
+/** Whether a mild option holds. An option that we do not know may be its negation, as `--no-dry-run` is. */
+export const surely = (args: Arguments, names: string): boolean =>
+  args.has(names) && args.options.every(({ spec }) => spec);

@@ -1,0 +1,51 @@
+import type { Arguments } from "../../arguments.ts";
+import type { Deeds } from "../../deeds.ts";
+import type { Program, Role, Usage } from "../../form.ts";
+
+/** Git turns its global options into variables, which is how a subcommand learns of them here too. */
+export const setting =
+  (name: string): Role =>
+  (value, deeds) =>
+    deeds.assign(`${name}=${value}`);
+
+export const PLACES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
+
+/**
+ * Records the parts of a repository that were named. They are not the role `folder`, because the other paths of the
+ * command still start from the working folder.
+ */
+export function usesPlaces(deeds: Deeds, access: "read" | "edit"): void {
+  const named = deeds.files.filter(({ path }) => !path.startsWith("/"));
+  for (const assignment of deeds.assignments) {
+    const [name = ""] = assignment.split("=", 1);
+    const place = assignment.slice(name.length + 1);
+    if (PLACES.includes(name)) deeds.file(access, place);
+    if (name !== "GIT_WORK_TREE" || place === ".") continue;
+    // From outside the work tree, pathspecs start at its top.
+    for (const { access: use, path, ...details } of named) deeds.file(use, `${place}/${path}`, details);
+  }
+}
+
+function readsOnly({ readOnly, variants = [] }: Program, args: Arguments): boolean {
+  const deciding = variants.findLast(
+    ({ when, readOnly: given }) => given !== undefined && (typeof when === "string" ? args.has(when) : when(args)),
+  );
+  return Boolean(deciding?.readOnly ?? readOnly);
+}
+
+/** Makes a subcommand read the named repository in its reading forms, and write it in the others. */
+export function inRepository(entry: Program): Program {
+  const after =
+    (also: Usage["also"]) =>
+    (args: Arguments, deeds: Deeds): void => {
+      also?.(args, deeds);
+      usesPlaces(deeds, readsOnly(entry, args) && !deeds.dangers.size ? "read" : "edit");
+    };
+  return {
+    ...entry,
+    also: after(entry.also),
+    variants: entry.variants?.map((variant) => (variant.also ? { ...variant, also: after(variant.also) } : variant)),
+    subcommands: entry.subcommands?.map(inRepository),
+    unlisted: (_, deeds) => usesPlaces(deeds, "edit"),
+  };
+}

@@ -1,0 +1,146 @@
+import { isKnown, TEXT } from "../../../effects/holes.ts";
+import type { Arguments } from "../../arguments.ts";
+import type { Deeds } from "../../deeds.ts";
+import type { Program } from "../../form.ts";
+
+/** In these lists `*` is any subsection. A section stands for all its keys. */
+const keys = (list: string): ReadonlySet<string> => new Set(list.toLowerCase().split(/\s+/));
+
+const COMMANDS = keys(`core.pager core.editor core.fsmonitor core.sshCommand core.askPass core.gitProxy
+  core.alternateRefsCommand sequence.editor pager diff.external diff.*.command diff.*.textconv merge.*.driver
+  filter.*.clean filter.*.smudge filter.*.process difftool.*.cmd difftool.*.path mergetool.*.cmd mergetool.*.path
+  gpg.program gpg.*.program gpg.*.defaultKeyCommand interactive.diffFilter remote.*.uploadPack remote.*.receivePack
+  uploadPack.packObjectsHook browser.*.cmd browser.*.path man.*.cmd man.*.path guitool.*.cmd trailer.*.cmd
+  trailer.*.command tar.*.command hook.*.command gc.recentObjectsHook imap.tunnel instaweb.httpd sendemail.toCmd
+  sendemail.ccCmd sendemail.headerCmd sendemail.sendmailCmd lfs.*.path lfs.*.clean lfs.*.smudge`);
+
+/** Keys that name more settings, or programs that git runs by itself. */
+const LOADERS = keys("core.hooksPath include.path includeIf.*.path init.templateDir");
+
+const FILES = keys(`include.path includeIf.*.path commit.template core.excludesFile core.attributesFile mailmap.file
+  blame.ignoreRevsFile diff.orderFile format.signatureFile`);
+
+const COSMETIC = keys(`color column advice i18n user.name user.email author committer status grep core.quotePath
+  core.abbrev core.autocrlf core.eol core.safecrlf core.fileMode core.ignoreCase core.whitespace core.longPaths
+  core.precomposeUnicode core.preloadIndex core.untrackedCache core.commentChar diff.algorithm diff.context
+  diff.interHunkContext diff.renames diff.renameLimit diff.noPrefix diff.mnemonicPrefix diff.srcPrefix diff.dstPrefix
+  diff.relative diff.colorMoved diff.colorMovedWS diff.indentHeuristic diff.submodule diff.ignoreSubmodules
+  diff.suppressBlankEmpty diff.wordRegex diff.wsErrorHighlight log.date log.decorate log.abbrevCommit log.follow
+  log.mailmap log.showRoot log.showSignature format.pretty pretty blame.date blame.showEmail blame.coloring branch.sort
+  tag.sort versionsort.suffix init.defaultBranch commit.gpgSign tag.gpgSign merge.conflictStyle gc.auto
+  maintenance.auto`);
+
+function among(list: ReadonlySet<string>, key: string): boolean {
+  const [section = "", ...rest] = key.toLowerCase().split(".");
+  return list.has(section) || list.has(`${section}.${rest.length > 1 ? "*." : ""}${rest.at(-1)}`);
+}
+
+const isAlias = (key: string): boolean => /^alias\./i.test(key);
+
+/** The shell code that a setting makes git run: empty if it is harmless, and absent if the key is not for code. */
+function commandOf(key: string, value: string): string | undefined {
+  const shell = value.startsWith("!") ? value.slice(1) : undefined;
+  if (isAlias(key)) return shell ?? (isKnown(value.slice(0, 1)) ? `git ${value}` : value);
+  if (/^submodule\..*\.update$/is.test(key)) return shell;
+  if (/^credential\.(?:.*\.)?helper$/is.test(key)) return shell ?? value.replace(/^(?=\w)/, "git credential-");
+  if (!among(COMMANDS, key)) return undefined;
+  return /^(?:cat|less|more|:|true|false|yes|no|on|off|0|1)$/.test(value) ? "" : value;
+}
+
+/** A command that is kept for later is searched like inline code, so it can only restrict. */
+export function storesCommand(command: string, deeds: Deeds): void {
+  deeds.code(`system(${JSON.stringify(command)})`);
+}
+
+/** The command in an `ext::` address, where `% ` is a blank within a word. */
+export const helperIn = (address: string): string[] =>
+  address.startsWith("ext::")
+    ? address
+        .slice("ext::".length)
+        .split(/(?<!%) /)
+        .map((word) => word.replace(/%([ %])/g, "$1"))
+    : [];
+
+/** `-c key=value` */
+export function setsForRun(setting: string, deeds: Deeds, { words }: Arguments): void {
+  const [key = "", ...parts] = setting.split("=");
+  const value = parts.length ? parts.join("=") : "true";
+  const command = commandOf(key, value);
+  if (!isKnown(key)) deeds.unknown("a git setting may name a command");
+  else if (command && isAlias(key) && words.length) deeds.shell(`${command} "$@"`, ["git", ...words]);
+  else if (command) deeds.shell(command);
+  else if (command === undefined && !among(COSMETIC, key)) deeds.changes();
+  if (among(FILES, key)) deeds.file("read", value);
+  if (/^remote\./i.test(key)) deeds.run(helperIn(value));
+  if (/^remote\..*\.(?:push=\+|mirror(?:$|=(?!false$)))/is.test(setting)) deeds.danger("git-force-push");
+}
+
+/** `--config-env key=VARIABLE` */
+export function setsFromVariable(setting: string, deeds: Deeds, args: Arguments): void {
+  setsForRun(`${setting.split("=", 1)[0]}=${TEXT}`, deeds, args);
+}
+
+const VERBS = new Map([
+  ["set", "--add"],
+  ...["get", "list", "unset", "edit", "rename-section", "remove-section"].map((verb) => [verb, `--${verb}`] as const),
+]);
+
+/** The newer `git config get` is the older `git config --get`. */
+const verbAsOption = (words: readonly string[]): readonly string[] =>
+  words.map((word, index) => (index === 0 && VERBS.get(word)) || word);
+
+function writes(args: Arguments): boolean {
+  if (args.has("--add --replace-all --unset --unset-all --rename-section --remove-section -e")) return true;
+  const gets = args.has("--get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool -l");
+  return !gets && (args.operands.length > 1 || !args.operands.every(isKnown));
+}
+
+function stores(args: Arguments, deeds: Deeds): void {
+  const [key = "", value] = args.operands;
+  if (args.has("--system")) deeds.file("edit", "/etc/gitconfig");
+  if (value === undefined || args.has("--unset --unset-all")) return;
+  const command = commandOf(key, value) ?? helperIn(value).join(" ");
+  if (command) storesCommand(command, deeds);
+  // Many subcommands change this file. It counts where the change makes something run later.
+  const runsLater = command || among(LOADERS, key) || !isKnown(key);
+  if (runsLater && !args.has("--global --system -f")) deeds.file("edit", ".git/config");
+}
+
+function namesFile(path: string, deeds: Deeds, args: Arguments): void {
+  deeds.file(writes(args) ? "edit" : "read", path);
+}
+
+function namesGlobalFile(path: string, deeds: Deeds, args: Arguments): void {
+  if (args.has("--global") && writes(args)) deeds.file("edit", path);
+}
+
+export const config: Program = {
+  names: "config",
+  flags: `--global --system --local --worktree --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool
+    -l|--list --add --replace-all --unset --unset-all --rename-section --remove-section -e|--edit --all --regexp --append
+    --fixed-value -z|--null --name-only --show-origin --show-scope --show-names --bool --int --bool-or-int --bool-or-str
+    --path --expiry-date --no-type --includes --no-includes`,
+  values: "--blob -t|--type --default --value --url --comment",
+  options: { "-f|--file": namesFile },
+  variables: {
+    HOME: (home, deeds, args) => namesGlobalFile(`${home}/.gitconfig`, deeds, args),
+    GIT_CONFIG_GLOBAL: namesGlobalFile,
+    GIT_CONFIG: namesFile,
+  },
+  rewrite: verbAsOption,
+  inOrder: true,
+  rest: "text",
+  readOnly: true,
+  variants: [{ when: writes, readOnly: false, task: "exact", also: stores }],
+  examples: {
+    "git config user.name": "read-only",
+    "git config --global --get-regexp '^alias' /x/": "read-only",
+    "git config get -f a.txt core.bare": "read-only, read a.txt",
+    "git config app.docs ../other/a.txt": "",
+    "git config user.name --get": "",
+    "git config set --global user.name A": "edit ~/.gitconfig",
+    "git config -f a.txt --unset a.b": "edit a.txt",
+    "git config core.hooksPath hooks": "edit .git/config",
+    "git config alias.ship '!make deploy'": "edit .git/config, names make deploy",
+  },
+};

@@ -1,0 +1,130 @@
+import { TEXT } from "../../../effects/holes.ts";
+import type { Program } from "../../form.ts";
+
+const plain = (names: string): Program => ({ names, rest: "text" });
+const query = (names: string, flags = ""): Program => ({ names, flags, rest: "text", readOnly: true });
+
+export const upkeep: Program[] = [
+  {
+    names: "worktree",
+    subcommands: [
+      { ...query("list", "--porcelain -z -v|--verbose"), values: "--expire" },
+      {
+        names: "add",
+        flags: `-f|--force --orphan -d|--detach --checkout --no-checkout --lock -q|--quiet --track --no-track
+          --guess-remote --relative-paths`,
+        values: "-b -B --reason",
+        first: ["mkdir"],
+        rest: "text",
+      },
+      {
+        names: "remove",
+        flags: "-f|--force",
+        rest: "delete",
+        recursive: true,
+        variants: [{ when: "-f", danger: "git-discard" }],
+      },
+      { names: "move", flags: "-f|--force", rest: "move", last: "into" },
+      { names: "lock", values: "--reason", rest: "text" },
+      ...["unlock", "prune"].map(plain),
+    ],
+    examples: {
+      "git worktree list --porcelain": "read-only",
+      "git worktree add -b src ../other/tree main": "write ../other/tree",
+      "git worktree remove --force ../other": "!git-discard, delete* ../other",
+    },
+  },
+  {
+    names: "sparse-checkout",
+    subcommands: [query("list"), ...["init", "set", "add", "reapply", "disable"].map(plain)],
+  },
+  {
+    names: "update-index",
+    flags: `-q --add --replace --remove --force-remove --refresh --really-refresh --assume-unchanged --no-assume-unchanged
+      --skip-worktree --no-skip-worktree --info-only -z --stdin --index-info -g|--again --verbose`,
+    values: "--cacheinfo --chmod --index-version",
+    rest: "read",
+    variants: [
+      { when: "--stdin", implied: TEXT },
+      { when: (args) => args.hasOnly("--assume-unchanged --skip-worktree") && args.options.length > 0, rest: "list" },
+    ],
+    examples: { "git update-index --add --chmod +x run.sh": "read run.sh" },
+  },
+  {
+    names: "checkout-index",
+    flags: "-a|--all -f|--force -q|--quiet -n|--no-create -u|--index -z --stdin --temp",
+    values: "--stage",
+    options: { "--prefix": "write" },
+    rest: "write",
+    variants: [
+      { when: "--prefix --temp", rest: "read" },
+      { when: (args) => args.has("-f") && !args.has("--prefix"), danger: "git-discard" },
+    ],
+    examples: { "git checkout-index -af": "!git-discard" },
+  },
+  {
+    names: "read-tree",
+    flags: "--empty -v|--verbose -m --trivial --aggressive --reset -u -i -n|--dry-run -q|--quiet",
+    values: "--prefix --exclude-per-directory --recurse-submodules?",
+    options: { "--index-output": "write" },
+    rest: "text",
+    variants: [{ when: (args) => args.has("--reset") && args.has("-u"), danger: "git-discard" }],
+    examples: { "git read-tree --reset -u HEAD": "!git-discard" },
+  },
+  {
+    names: "merge-file",
+    flags: "-p|--stdout --diff3 --zdiff3 --ours --theirs --union -q|--quiet",
+    values: "-L --diff-algorithm --marker-size",
+    first: ["edit"],
+    rest: "read",
+    variants: [{ when: "-p", first: [], readOnly: true }],
+    examples: { "git merge-file a.txt b.txt src/b.txt": "edit a.txt, read b.txt, read src/b.txt" },
+  },
+  { names: "merge-index", flags: "-o -q -a", first: ["program"], task: "exact" },
+  { names: "mergetool", flags: "-y|--no-prompt --prompt -g|--gui", values: "-t|--tool", rest: "edit" },
+  {
+    names: "interpret-trailers",
+    flags: "--in-place --trim-empty --only-trailers --only-input --unfold --parse --no-divider",
+    values: "--where --if-exists --if-missing --trailer",
+    rest: "read",
+    variants: [
+      { when: "--parse --only-input", readOnly: true },
+      { when: "--in-place", rest: "edit" },
+    ],
+  },
+  {
+    names: "for-each-repo",
+    flags: "--keep-going",
+    values: "--config",
+    inOrder: true,
+    rest: "text",
+    also: ({ operands }, deeds) => deeds.run(["git", "-C", TEXT, ...operands]),
+    task: "exact",
+  },
+  { names: "hook", task: "exact" },
+  { names: "gc", values: "--prune? --max-cruft-size", options: { "--expire-to": "write" }, rest: "text" },
+  ...["maintenance", "credential", "rerere"].map((names) => ({ ...plain(names), task: 1 })),
+  { ...plain("prune"), values: "--expire" },
+  { ...plain("pack-refs"), values: "--include --exclude" },
+  { ...plain("replace"), values: "--format" },
+  { ...plain("write-tree"), values: "--prefix" },
+  { ...plain("merge-tree"), values: "--merge-base -X|--strategy-option" },
+  plain("request-pull"),
+  {
+    names: "lfs",
+    subcommands: [
+      query("version"),
+      query("env"),
+      query("status", "-p|--porcelain -j|--json"),
+      {
+        ...query("ls-files", "-l|--long -s|--size -d|--debug -a|--all --deleted -n|--name-only -j|--json"),
+        values: "-I|--include -X|--exclude",
+      },
+      { names: "pointer", options: { "-f|--file -p|--pointer": "read" }, rest: "text" },
+      { names: "migrate", rest: "text", task: "exact" },
+      ...["fetch", "pull"].map((names) => ({ ...plain(names), values: "-I|--include -X|--exclude" })),
+      ...["track", "untrack", "install", "uninstall", "push", "prune", "lock", "unlock", "locks"].map(plain),
+    ],
+    examples: { "git lfs ls-files -I src": "read-only", "git lfs track 'src/*.bin'": "" },
+  },
+];
