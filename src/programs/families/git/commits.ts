@@ -19,9 +19,9 @@ const STRATEGY = "-X|--strategy-option -S|--gpg-sign?";
 const SEQUENCE = "--continue --abort --quit --rerere-autoupdate --no-rerere-autoupdate --no-gpg-sign";
 
 export const MERGING = {
-  flags: `-n|--no-stat --stat --summary --compact-summary --squash --no-squash --commit --no-commit -e|--edit --no-edit --ff
-    --no-ff --ff-only --verify-signatures -v|--verbose -q|--quiet --allow-unrelated-histories --progress --no-progress
-    --autostash --no-autostash --signoff --verify --no-verify`,
+  flags: `-n|--no-stat --stat --summary --compact-summary --squash --no-squash --commit --no-commit -e|--edit
+    --no-edit --ff --no-ff --ff-only --verify-signatures -v|--verbose -q|--quiet --allow-unrelated-histories
+    --progress --no-progress --autostash --no-autostash --signoff --verify --no-verify`,
   values: `--log? --cleanup -s|--strategy ${STRATEGY}`,
 };
 
@@ -72,10 +72,10 @@ export const commitsAndRefs: Program[] = [
   },
   {
     names: "rebase",
-    flags: `${SEQUENCE} --skip --edit-todo --show-current-patch --keep-base --verify --no-verify -q|--quiet -v|--verbose
-      -n|--no-stat --stat --signoff --committer-date-is-author-date --reset-author-date|--ignore-date --ignore-whitespace
-      -f|--force-rebase|--no-ff --apply -m|--merge -i|--interactive -k|--keep-empty --autosquash --no-autosquash
-      --update-refs --no-update-refs --autostash --no-autostash --fork-point --no-fork-point --root
+    flags: `${SEQUENCE} --skip --edit-todo --show-current-patch --keep-base --verify --no-verify -q|--quiet
+      -v|--verbose -n|--no-stat --stat --signoff --committer-date-is-author-date --reset-author-date|--ignore-date
+      --ignore-whitespace -f|--force-rebase|--no-ff --apply -m|--merge -i|--interactive -k|--keep-empty --autosquash
+      --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --fork-point --no-fork-point --root
       --reschedule-failed-exec --reapply-cherry-picks`,
     values: `--onto --trailer -C --whitespace --empty -r|--rebase-merges? -s|--strategy ${STRATEGY}`,
     options: { "-x|--exec": "shell" },
@@ -87,9 +87,9 @@ export const commitsAndRefs: Program[] = [
   { names: "revert", ...PICKING },
   {
     names: "branch",
-    flags: `-v|--verbose -q|--quiet -r|--remotes -a|--all -l|--list --show-current -i|--ignore-case --omit-empty --no-color
-      --no-column --no-abbrev -d|--delete -D -m|--move -M -c|--copy -C -f|--force --unset-upstream --no-track
-      --set-upstream --create-reflog --edit-description --recurse-submodules`,
+    flags: `-v|--verbose -q|--quiet -r|--remotes -a|--all -l|--list --show-current -i|--ignore-case --omit-empty
+      --no-color --no-column --no-abbrev -d|--delete -D -m|--move -M -c|--copy -C -f|--force --unset-upstream
+      --no-track --set-upstream --create-reflog --edit-description --recurse-submodules`,
     values: `${REF_FILTERS} --sort --format --color? --column? --abbrev? -t|--track? -u|--set-upstream-to
       --forked --delete-merged`,
     rewrite: spellOutForce,

@@ -21,18 +21,18 @@ const DIFF_VALUES = `-U|--unified? --output-indicator-new --output-indicator-old
 
 const WALK_FLAGS = `-NUM --all --all-match --invert-grep -i|--regexp-ignore-case --basic-regexp -E|--extended-regexp
   -F|--fixed-strings -P|--perl-regexp --remove-empty --merges --no-merges --no-min-parents --no-max-parents
-  --first-parent --exclude-first-parent-only --not --reflog --alternate-refs --single-worktree --ignore-missing --bisect
-  --stdin --cherry-mark --cherry-pick --cherry --left-only --right-only --left-right -g|--walk-reflogs --merge --boundary
-  --simplify-by-decoration --show-pulls --full-history --dense --sparse --simplify-merges --date-order
-  --author-date-order --topo-order --reverse --do-walk --abbrev-commit --no-abbrev-commit --oneline --no-expand-tabs
-  --no-notes --show-signature --no-show-signature --relative-date --parents --children --graph --no-graph --follow
-  --no-decorate --clear-decorations --source --mailmap|--use-mailmap --no-mailmap|--no-use-mailmap --full-diff --log-size
-  --root --count --objects --no-commit-id`;
+  --first-parent --exclude-first-parent-only --not --reflog --alternate-refs --single-worktree --ignore-missing
+  --bisect --stdin --cherry-mark --cherry-pick --cherry --left-only --right-only --left-right -g|--walk-reflogs
+  --merge --boundary --simplify-by-decoration --show-pulls --full-history --dense --sparse --simplify-merges
+  --date-order --author-date-order --topo-order --reverse --do-walk --abbrev-commit --no-abbrev-commit --oneline
+  --no-expand-tabs --no-notes --show-signature --no-show-signature --relative-date --parents --children --graph
+  --no-graph --follow --no-decorate --clear-decorations --source --mailmap|--use-mailmap
+  --no-mailmap|--no-use-mailmap --full-diff --log-size --root --count --objects --no-commit-id`;
 
-const WALK_VALUES = `-n|--max-count --skip --since|--after --since-as-filter --until|--before --max-age --min-age --author
-  --committer --grep --grep-reflog --min-parents? --max-parents? --branches? --tags? --remotes? --glob --exclude
-  --exclude-hidden --ancestry-path? --no-walk? --pretty|--format? --encoding --expand-tabs? --notes? --show-notes? --date
-  --show-linear-break? --decorate? --decorate-refs --decorate-refs-exclude`;
+const WALK_VALUES = `-n|--max-count --skip --since|--after --since-as-filter --until|--before --max-age --min-age
+  --author --committer --grep --grep-reflog --min-parents? --max-parents? --branches? --tags? --remotes? --glob
+  --exclude --exclude-hidden --ancestry-path? --no-walk? --pretty|--format? --encoding --expand-tabs? --notes?
+  --show-notes? --date --show-linear-break? --decorate? --decorate-refs --decorate-refs-exclude`;
 
 const DIFF_FILES = { "--output": "write", "-O": "read" } as const;
 
@@ -168,9 +168,9 @@ export const history: Program[] = [
   },
   {
     names: "blame annotate",
-    flags: `--incremental -b --root --show-stats --progress --no-progress --score-debug -f|--show-name -n|--show-number
-      -p|--porcelain --line-porcelain -c -t -l -s -e|--show-email -w --color-lines --color-by-age --minimal --first-parent
-      --reverse`,
+    flags: `--incremental -b --root --show-stats --progress --no-progress --score-debug -f|--show-name
+      -n|--show-number -p|--porcelain --line-porcelain -c -t -l -s -e|--show-email -w --color-lines --color-by-age
+      --minimal --first-parent --reverse`,
     values: "-L -C? -M? --abbrev? --date --since --encoding --diff-algorithm --ignore-rev",
     options: { "-S --ignore-revs-file --contents": "read" },
     rest: "text",
@@ -187,8 +187,8 @@ export const history: Program[] = [
   },
   {
     names: "cat-file",
-    flags: `-e -p -t -s -z -Z --allow-unknown-type --mailmap|--use-mailmap --batch-all-objects --buffer --follow-symlinks
-      --unordered --textconv --filters`,
+    flags: `-e -p -t -s -z -Z --allow-unknown-type --mailmap|--use-mailmap --batch-all-objects --buffer
+      --follow-symlinks --unordered --textconv --filters`,
     values: "--batch? --batch-check? --batch-command? --path --filter",
     rest: readsObject,
     readOnly: true,

@@ -53,10 +53,10 @@ export const inspection: Program[] = [
     names: "grep",
     flags: `--cached --no-index --untracked --exclude-standard --no-exclude-standard --recurse-submodules
       -v|--invert-match -i|--ignore-case -w|--word-regexp -a|--text -I --textconv --no-textconv -r|--recursive
-      --no-recursive -E|--extended-regexp -G|--basic-regexp -F|--fixed-strings -P|--perl-regexp -n|--line-number --column
-      -h -H --full-name -l|--files-with-matches|--name-only -L|--files-without-match -z|--null -o|--only-matching
-      -c|--count --break --heading -p|--show-function -W|--function-context --and --or --not -q|--quiet --all-match
-      --no-color -NUM`,
+      --no-recursive -E|--extended-regexp -G|--basic-regexp -F|--fixed-strings -P|--perl-regexp -n|--line-number
+      --column -h -H --full-name -l|--files-with-matches|--name-only -L|--files-without-match -z|--null
+      -o|--only-matching -c|--count --break --heading -p|--show-function -W|--function-context --and --or --not
+      -q|--quiet --all-match --no-color -NUM`,
     values: "-e --max-depth --color? -C|--context -B|--before-context -A|--after-context --threads -m|--max-count",
     options: { "-f": "read", "-O|--open-files-in-pager?": "shell" },
     ...query,
@@ -74,9 +74,9 @@ export const inspection: Program[] = [
   },
   {
     names: "ls-files",
-    flags: `-z -t -v -f -c|--cached -d|--deleted -m|--modified -o|--others -i|--ignored -s|--stage -k|--killed --directory
-      --eol --no-empty-directory -u|--unmerged --resolve-undo --exclude-standard --full-name --recurse-submodules
-      --error-unmatch --debug --deduplicate --sparse`,
+    flags: `-z -t -v -f -c|--cached -d|--deleted -m|--modified -o|--others -i|--ignored -s|--stage -k|--killed
+      --directory --eol --no-empty-directory -u|--unmerged --resolve-undo --exclude-standard --full-name
+      --recurse-submodules --error-unmatch --debug --deduplicate --sparse`,
     values: "-x|--exclude --exclude-per-directory --with-tree --abbrev? --format",
     options: { "-X|--exclude-from": "read" },
     ...query,
@@ -112,10 +112,10 @@ export const inspection: Program[] = [
   },
   {
     names: "rev-parse",
-    flags: `--verify -q|--quiet --sq --sq-quote --not --symbolic --symbolic-full-name --all --revs-only --no-revs --flags
-      --no-flags --git-dir --git-common-dir --absolute-git-dir --show-toplevel --show-prefix --show-cdup
-      --show-superproject-working-tree --show-ref-format --shared-index-path --is-inside-git-dir --is-inside-work-tree
-      --is-bare-repository --is-shallow-repository --local-env-vars --end-of-options`,
+    flags: `--verify -q|--quiet --sq --sq-quote --not --symbolic --symbolic-full-name --all --revs-only --no-revs
+      --flags --no-flags --git-dir --git-common-dir --absolute-git-dir --show-toplevel --show-prefix --show-cdup
+      --show-superproject-working-tree --show-ref-format --shared-index-path --is-inside-git-dir
+      --is-inside-work-tree --is-bare-repository --is-shallow-repository --local-env-vars --end-of-options`,
     values: `--short? --abbrev-ref? --branches? --tags? --remotes? --glob? --exclude? --disambiguate? --path-format?
       --show-object-format? --since|--after? --until|--before? --default --prefix --git-path --resolve-git-dir`,
     ...query,
@@ -155,8 +155,8 @@ export const inspection: Program[] = [
   },
   {
     names: "show-branch",
-    flags: `-a|--all -r|--remotes --list --no-name --current --sha1-name --merge-base --independent --topo-order --topics
-      --sparse --date-order --no-color`,
+    flags: `-a|--all -r|--remotes --list --no-name --current --sha1-name --merge-base --independent --topo-order
+      --topics --sparse --date-order --no-color`,
     values: "--color? --more? -g|--reflog?",
     ...query,
   },

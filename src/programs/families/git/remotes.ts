@@ -45,7 +45,7 @@ function clones({ operands: [address = "", folder] }: Arguments, deeds: Deeds): 
   makesClone(address, folder, deeds);
 }
 
-/** A `+` before a refspec is `--force` for that ref, and a bare `:ref` is `--delete`. Rules for the options bind both. */
+/** A `+` before a refspec is `--force` for that ref, and a bare `:ref` is `--delete`, so one rule binds both. */
 function spellOutRefspecs(words: readonly string[]): readonly string[] {
   const forces = words.some((word) => word.startsWith("+"));
   const deletes = words.some((word) => /^\+?:./.test(word));
@@ -77,8 +77,8 @@ const FETCHING = {
 
 const PUSHING = {
   flags: `-v|--verbose -q|--quiet --all|--branches --mirror -d|--delete --tags -n|--dry-run --porcelain -f|--force
-    --force-if-includes --no-force-if-includes --no-force-with-lease --thin --no-thin -u|--set-upstream --progress --prune
-    --verify --no-verify --follow-tags --atomic -4|--ipv4 -6|--ipv6`,
+    --force-if-includes --no-force-if-includes --no-force-with-lease --thin --no-thin -u|--set-upstream --progress
+    --prune --verify --no-verify --follow-tags --atomic -4|--ipv4 -6|--ipv6`,
   values: "--force-with-lease? --recurse-submodules --signed? -o|--push-option",
   options: { "--repo": target, "--receive-pack|--exec": "shell" },
   rewrite: spellOutRefspecs,
@@ -219,8 +219,8 @@ export const remotes: Program[] = [
       },
       {
         names: "update",
-        flags: `--init --remote -N|--no-fetch -f|--force --checkout --rebase --merge --recursive --single-branch --progress
-          --recommend-shallow -q|--quiet`,
+        flags: `--init --remote -N|--no-fetch -f|--force --checkout --rebase --merge --recursive --single-branch
+          --progress --recommend-shallow -q|--quiet`,
         values: "--depth -j|--jobs --filter --ref-format",
         options: { "--reference": "read" },
         rest: "write",

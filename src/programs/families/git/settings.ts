@@ -116,10 +116,10 @@ function namesGlobalFile(path: string, deeds: Deeds, args: Arguments): void {
 
 export const config: Program = {
   names: "config",
-  flags: `--global --system --local --worktree --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool
-    -l|--list --add --replace-all --unset --unset-all --rename-section --remove-section -e|--edit --all --regexp --append
-    --fixed-value -z|--null --name-only --show-origin --show-scope --show-names --bool --int --bool-or-int --bool-or-str
-    --path --expiry-date --no-type --includes --no-includes`,
+  flags: `--global --system --local --worktree --get --get-all --get-regexp --get-urlmatch --get-color
+    --get-colorbool -l|--list --add --replace-all --unset --unset-all --rename-section --remove-section -e|--edit
+    --all --regexp --append --fixed-value -z|--null --name-only --show-origin --show-scope --show-names --bool --int
+    --bool-or-int --bool-or-str --path --expiry-date --no-type --includes --no-includes`,
   values: "--blob -t|--type --default --value --url --comment",
   options: { "-f|--file": namesFile },
   variables: {

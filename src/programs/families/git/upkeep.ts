@@ -40,8 +40,9 @@ export const upkeep: Program[] = [
   },
   {
     names: "update-index",
-    flags: `-q --add --replace --remove --force-remove --refresh --really-refresh --assume-unchanged --no-assume-unchanged
-      --skip-worktree --no-skip-worktree --info-only -z --stdin --index-info -g|--again --verbose`,
+    flags: `-q --add --replace --remove --force-remove --refresh --really-refresh --assume-unchanged
+      --no-assume-unchanged --skip-worktree --no-skip-worktree --info-only -z --stdin --index-info -g|--again
+      --verbose`,
     values: "--cacheinfo --chmod --index-version",
     rest: "read",
     variants: [

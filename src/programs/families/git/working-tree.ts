@@ -81,8 +81,8 @@ export const workingTree: Program[] = [
   {
     names: "add stage",
     flags: `-n|--dry-run -v|--verbose -i|--interactive -p|--patch -e|--edit -f|--force -u|--update --renormalize
-      -N|--intent-to-add -A|--all|--no-ignore-removal --no-all|--ignore-removal --refresh --ignore-errors --ignore-missing
-      --sparse --no-warn-embedded-repo --pathspec-file-nul`,
+      -N|--intent-to-add -A|--all|--no-ignore-removal --no-all|--ignore-removal --refresh --ignore-errors
+      --ignore-missing --sparse --no-warn-embedded-repo --pathspec-file-nul`,
     values: `--chmod ${HUNKS}`,
     options: FROM_FILE,
     rest: "text",
@@ -159,8 +159,8 @@ export const workingTree: Program[] = [
   },
   {
     names: "restore",
-    flags: `-S|--staged -W|--worktree --ignore-unmerged --overlay --no-overlay -q|--quiet --progress -m|--merge -2|--ours
-      -3|--theirs -p|--patch --ignore-skip-worktree-bits --pathspec-file-nul`,
+    flags: `-S|--staged -W|--worktree --ignore-unmerged --overlay --no-overlay -q|--quiet --progress -m|--merge
+      -2|--ours -3|--theirs -p|--patch --ignore-skip-worktree-bits --pathspec-file-nul`,
     values: `-s|--source --recurse-submodules? --conflict ${HUNKS}`,
     options: FROM_FILE,
     rest: "text",
@@ -213,9 +213,9 @@ export const workingTree: Program[] = [
   },
   {
     names: "apply",
-    flags: `--stat --numstat --summary --check --apply --index --cached -N|--intent-to-add --unsafe-paths -3|--3way --ours
-      --theirs --union -z --ignore-space-change --ignore-whitespace -R|--reverse --unidiff-zero --reject --allow-overlap
-      -v|--verbose -q|--quiet --inaccurate-eof --recount --allow-empty --no-add --binary`,
+    flags: `--stat --numstat --summary --check --apply --index --cached -N|--intent-to-add --unsafe-paths -3|--3way
+      --ours --theirs --union -z --ignore-space-change --ignore-whitespace -R|--reverse --unidiff-zero --reject
+      --allow-overlap -v|--verbose -q|--quiet --inaccurate-eof --recount --allow-empty --no-add --binary`,
     values: APPLYING,
     options: { "--directory": appliesBeneath, "--build-fake-ancestor": "write" },
     rest: "read",
@@ -231,8 +231,9 @@ export const workingTree: Program[] = [
   {
     names: "am",
     flags: `-i|--interactive -n|--no-verify -3|--3way -q|--quiet -s|--signoff -u|--utf8 -k|--keep --keep-non-patch
-      -m|--message-id --keep-cr -c|--scissors --ignore-space-change --ignore-whitespace --reject -r|--continue|--resolved
-      --skip --abort --quit --retry --allow-empty --committer-date-is-author-date --ignore-date`,
+      -m|--message-id --keep-cr -c|--scissors --ignore-space-change --ignore-whitespace --reject
+      -r|--continue|--resolved --skip --abort --quit --retry --allow-empty --committer-date-is-author-date
+      --ignore-date`,
     values: `${APPLYING} --quoted-cr --patch-format --resolvemsg --show-current-patch? -S|--gpg-sign? --empty`,
     options: { "--directory": appliesBeneath },
     rest: "read",
