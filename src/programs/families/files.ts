@@ -1,45 +1,188 @@
-import type { TreeEntry } from "../../effects/effect.ts";
+import { NAME, startsUnknown, TEXT } from "../../effects/holes.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
+import { fileCopies } from "./file-copies.ts";
+import { fileListing } from "./file-listing.ts";
+import { fileModes } from "./file-modes.ts";
+import { setsMode } from "./file-roles.ts";
 
-function printsEntries(args: Arguments, deeds: Deeds): void {
-  if (!args.hasOnly("-1 -A -t -r -S -v -d")) return;
-  const roots = args.operands.length ? args.operands : ["."];
-  const takes = ({ depth, name }: TreeEntry): boolean => depth === 1 && (args.has("-A") || !name.startsWith("."));
-  if (!args.has("-d"))
-    deeds.prints(roots.map((root) => ({ root, bare: true, tree: { takes, enters: ({ depth }) => depth < 1 } })));
+const creates = { values: "--context?", options: { "-m|--mode": setsMode } };
+
+function copiesRaw(operand: string, deeds: Deeds): void {
+  if (operand.startsWith("if=")) {
+    deeds.file("read", operand.slice(3));
+    deeds.danger("disk-copy");
+  } else if (operand.startsWith("of=")) deeds.file("write", operand.slice(3));
+  else if (startsUnknown(operand)) deeds.file("edit", TEXT);
+}
+
+/** util-linux takes two plain words where the Perl program takes one expression. */
+const replacesText = (args: Arguments): boolean =>
+  !args.has("-e -E") && args.operands.length > 2 && /^[\w. -]*$/.test(args.operands[0] ?? "");
+
+function renames(args: Arguments, deeds: Deeds): void {
+  const expressions = args.has("-e -E") ? args.values("-e -E") : args.operands.slice(0, 1);
+  const isPlain = (code: string): boolean => /^(?:s|y|tr)\/[^/{]*\/[^/{]*\/[gi]*$/.test(code);
+  if (!replacesText(args)) for (const code of expressions) if (!isPlain(code)) deeds.code(code);
+  if (!args.has("-n")) deeds.file("write", TEXT);
+}
+
+/** Without an operand, the patch names the files. It may not lead out of the folder. */
+function patches(args: Arguments, deeds: Deeds): void {
+  deeds.file(args.has("--dry-run -o") ? "read" : "edit", args.operands[0] ?? `./${NAME}`);
 }
 
 export const files: Program[] = [
+  ...fileListing,
+  ...fileCopies,
+  ...fileModes,
   {
-    names: "ls",
-    flags: "-1 -a|--all -A|--almost-all -l -t -r|--reverse -S -v -d|--directory -R|--recursive -h|--human-readable",
-    rest: "list",
-    implied: ".",
-    readOnly: true,
-    also: printsEntries,
-    variants: [{ when: (args) => args.has("-d") && args.hasOnly("-d -1 -t -r"), prints: "names" }],
-    examples: { "ls -la": "read-only, list ." },
-  },
-  {
-    names: "rm",
-    flags: "-r|-R|--recursive -f|--force -i -I -d|--dir -v|--verbose",
+    names: "rm grm",
+    flags: `-r|-R|--recursive -f|--force -i -I -d|--dir -v|--verbose -x|--one-file-system --no-preserve-root -P -W --help
+      --version`,
+    values: "--interactive? --preserve-root?",
     rest: "delete",
     variants: [{ when: "-r", recursive: true, danger: "recursive-delete" }],
-    examples: { "rm -f a.txt": "delete a.txt", "rm src -fr": "!recursive-delete, delete* src" },
+    examples: {
+      "rm -f a.txt": "delete a.txt",
+      "rm src -fr": "!recursive-delete, delete* src",
+      "rm --rec src": "!recursive-delete, delete* src",
+      "rm --force -- -r": "delete -r",
+    },
   },
   {
-    names: "cp",
-    flags: "-r|-R|--recursive -a|--archive -f|--force",
-    options: { "-t|--target-directory": "into" },
-    rest: "read",
-    last: "into",
-    systemDanger: "system-copy",
+    names: "rmdir grmdir unlink",
+    flags: "-p|--parents --ignore-fail-on-non-empty -v|--verbose --help --version",
+    rest: "delete",
+    examples: { "rmdir -p src": "delete src", "unlink a.txt": "delete a.txt" },
+  },
+  {
+    names: "shred gshred",
+    flags: "-f|--force -u -v|--verbose -x|--exact -z|--zero --help --version",
+    values: "-n|--iterations -s|--size --remove?",
+    options: { "--random-source": "read" },
+    rest: "write",
     variants: [
-      { when: "-t", last: undefined },
-      { when: "-r -a", recursive: true },
+      {
+        when: "-u --remove",
+        also: ({ operands }, deeds) => {
+          for (const path of operands) deeds.file("delete", path);
+        },
+      },
     ],
-    examples: { "cp a.txt src": "read a.txt, write src/a.txt", "cp -r src new": "read* src, write* new" },
+    examples: { "shred -n 3 a.txt": "write a.txt", "shred -zu a.txt": "write a.txt, delete a.txt" },
+  },
+  {
+    names: "trash trash-put",
+    flags: "-d|--directory -f|--force -F -i|--interactive -r|-R|--recursive -s -v|--verbose -h|--help --version",
+    options: { "--trash-dir": "write" },
+    rest: "delete",
+    recursive: true,
+    examples: { "trash src a.txt": "delete* src, delete a.txt" },
+  },
+  {
+    names: "mkdir gmkdir",
+    flags: "-p|--parents -v|--verbose -Z --help --version",
+    ...creates,
+    rest: "mkdir",
+    examples: { "mkdir -pm 700 x/y": "write x/y", "mkdir -m a+w x": "!world-writable, write x" },
+  },
+  {
+    names: "mkfifo",
+    flags: "-Z --help --version",
+    ...creates,
+    rest: "write",
+    examples: { "mkfifo -m 600 pipe": "write pipe" },
+  },
+  {
+    names: "mknod",
+    flags: "-Z --help --version",
+    ...creates,
+    first: ["write"],
+    rest: "text",
+    task: "exact",
+    examples: { "mknod node c 1 3": "write node" },
+  },
+  {
+    names: "touch gtouch",
+    flags: "-a -c|--no-create -f -h|--no-dereference -m --help --version",
+    values: "-d|--date -t --time -A",
+    options: { "-r|--reference": "list" },
+    rest: "write",
+    examples: { "touch -d 2020/01/01 c": "write c", "touch -r a.txt c": "list a.txt, write c" },
+  },
+  {
+    names: "truncate gtruncate",
+    flags: "-c|--no-create -o|--io-blocks --help --version",
+    values: "-s|--size",
+    options: { "-r|--reference": "list" },
+    rest: "write",
+    examples: { "truncate -s -1 a.txt": "write a.txt" },
+  },
+  {
+    names: "dd gdd",
+    flags: "--help --version",
+    rest: copiesRaw,
+    readOnly: true,
+    examples: {
+      "dd if=a.txt of=../other/c bs=1M": "!disk-copy, read a.txt, write ../other/c",
+      "dd of=~/c": "write ~/c",
+      "dd bs=1 count=4": "read-only",
+    },
+  },
+  {
+    names: "sync",
+    flags: "-d|--data -f|--file-system --help --version",
+    rest: "text",
+    readOnly: true,
+    examples: { "sync -f /": "read-only" },
+  },
+  {
+    names: "rename prename file-rename rename.ul",
+    flags: `-v|--verbose -0|--null -n|--nono|--no-act -f|--force --path|--fullpath -d|--filename|--nopath|--nofullpath
+      -a|--all -l|--last -o|--no-overwrite -i|--interactive -s|--symlink -h|--help -V|--version`,
+    values: "-e -E",
+    first: ["text"],
+    rest: "move",
+    implied: TEXT,
+    also: renames,
+    variants: [
+      { when: "-e -E", first: [] },
+      { when: replacesText, first: ["text", "guess"] },
+      { when: "-n", rest: "list", readOnly: true },
+    ],
+    examples: {
+      "rename s/txt/md/ a.txt": "read a.txt, delete a.txt, write …",
+      "rename txt md a.txt": "read a.txt, delete a.txt, write …",
+      "rename -n s/txt/md/ a.txt": "read-only, list a.txt",
+      "rename -n 'system(\"make\")' a.txt": "list a.txt, names make",
+    },
+  },
+  {
+    names: "patch gpatch",
+    flags: `-l|--ignore-whitespace -c|--context -e|--ed -n|--normal -u|--unified -N|--forward -R|--reverse
+      -E|--remove-empty-files -Z|--set-utc -T|--set-time -b|--backup --backup-if-mismatch --no-backup-if-mismatch
+      -t|--batch -f|--force -s|--quiet|--silent --verbose -C|--dry-run|--check --posix --binary --follow-symlinks
+      -v|--version --help`,
+    values: `-p|--strip -F|--fuzz -D|--ifdef --merge? --quoting-style -V|--version-control -Y|--basename-prefix -z|--suffix
+      -g|--get --reject-format --read-only`,
+    options: {
+      "-i|--input": "read",
+      "-o|--output -r|--reject-file": "write",
+      "-B|--prefix": (prefix, deeds) => deeds.file("write", prefix + NAME),
+      "-d|--directory": "folder",
+    },
+    first: ["text"],
+    rest: "read",
+    systemDanger: "system-edit",
+    also: patches,
+    variants: [{ when: (args) => args.has("--dry-run") && !args.has("-e -g"), readOnly: true }],
+    examples: {
+      "patch a.txt b.txt": "read b.txt, edit a.txt",
+      "patch -p 1 -i b.txt": "read b.txt, edit …",
+      "patch -d src -o out b.txt": "write src/out, read src/b.txt",
+      "patch --dry-run a.txt b.txt": "read-only, read b.txt, read a.txt",
+    },
   },
 ];

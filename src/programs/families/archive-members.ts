@@ -1,0 +1,19 @@
+import type { Tree, TreeEntry } from "../../effects/effect.ts";
+import { isKnown } from "../../effects/holes.ts";
+import { Glob, hasWildcard } from "../../text/glob.ts";
+import type { Deeds } from "../deeds.ts";
+import { beneath } from "./file-roles.ts";
+
+/** Takes the entries of a member whose names in the archive match no pattern. `*` also matches `/`. */
+export function notMatching(member: string, patterns: readonly string[]): NonNullable<Tree["enters"]> {
+  const globs = patterns.filter(isKnown).map((pattern) => new Glob(pattern));
+  const prefix = member === "" || member.endsWith("/") ? member : `${member}/`;
+  return ({ path, depth }: TreeEntry) => depth === 0 || !globs.some((glob) => glob.matches(prefix + path));
+}
+
+/** Only the archive knows what it holds, so what counts is the folder and the members that are asked for by name. */
+export function unpacks(folder: string, members: readonly string[], deeds: Deeds): void {
+  deeds.file("write", folder, { makes: "folder", implied: folder === "." });
+  for (const member of members)
+    if (!hasWildcard(member)) deeds.file("write", beneath(folder, member.replace(/^\/+/, "")));
+}

@@ -1,0 +1,130 @@
+import type { Arguments } from "../arguments.ts";
+import type { Deeds } from "../deeds.ts";
+import type { Program } from "../form.ts";
+import { beneath, folderOf, setsMode } from "./file-roles.ts";
+
+const FLAGS = "-b -f|--force -i|--interactive -T|--no-target-directory -v|--verbose --help --version";
+const VALUES = "--backup? -S|--suffix";
+
+const sourcesOf = (args: Arguments): readonly string[] => (args.has("-t") ? args.operands : args.operands.slice(0, -1));
+
+/** With `-T` a folder's entries go straight into the target, as they do from `folder/.`. */
+function movesTo(target: string, deeds: Deeds, args: Arguments): void {
+  const sources = sourcesOf(args);
+  deeds.file("write", target, { receives: args.has("-T") ? sources.map((source) => `${source}/.`) : sources });
+}
+
+function copiesTo(target: string, deeds: Deeds, args: Arguments): void {
+  const sources = sourcesOf(args);
+  const makes = args.has("-s -l") && !args.has("-r -a") ? "link" : undefined;
+  if (args.has("--parents")) {
+    for (const source of sources) deeds.file("write", `${target}/${folderOf(source)}/`, { receives: [source], makes });
+  } else if (makes) deeds.file("write", target, { receives: sources, makes });
+  else movesTo(target, deeds, args);
+  // BSD copies the entries of `folder/`, where GNU copies the folder.
+  const emptied = args.has("-r -a") ? sources.filter((source) => source.endsWith("/")) : [];
+  for (const source of emptied) deeds.file("write", target, { receives: [`${source}.`] });
+}
+
+function links(args: Arguments, deeds: Deeds): void {
+  const alone = !args.has("-t") && args.operands.length === 1;
+  const sources = alone ? args.operands : sourcesOf(args);
+  const link = alone ? "." : (args.value("-t") ?? args.operands.at(-1) ?? "");
+  const isFolder = args.has("-t") || sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(link);
+  // The text of a symbolic link is followed from the folder that holds it.
+  const from = args.has("-s") && !args.has("-r") ? (isFolder ? link : folderOf(link)) : ".";
+  for (const source of sources) deeds.file("read", beneath(from, source));
+  deeds.file("write", link, { receives: sources, makes: "link" });
+}
+
+export const fileCopies: Program[] = [
+  {
+    names: "cp gcp",
+    flags: `${FLAGS} -r|-R|--recursive -a|--archive --attributes-only --copy-contents -c -d --debug -H -l|--link
+      -L|--dereference -n|--no-clobber -P|--no-dereference -p --parents --remove-destination --strip-trailing-slashes
+      -s|--symbolic-link -u -x|--one-file-system -X -Z --keep-directory-symlink`,
+    values: `${VALUES} --preserve? --no-preserve --reflink? --sparse --update? --context?`,
+    options: { "-t|--target-directory": copiesTo },
+    rest: "read",
+    last: copiesTo,
+    systemDanger: "system-copy",
+    variants: [
+      { when: "-t", last: undefined },
+      { when: "-r -a", recursive: true },
+      { when: "-L", followsLinks: true },
+    ],
+    examples: {
+      "cp a.txt src": "read a.txt, write src/a.txt",
+      "cp -r src new": "read* src, write* new",
+      "cp -t src a.txt run.sh": "write src/a.txt, write src/run.sh, read a.txt, read run.sh",
+      "cp -rT src ../other": "read* src, write* ../other",
+      "cp -R src/ ../other": "read* src, write* ../other/src, write* ../other",
+      "cp --parents src/b.txt ../other": "read src/b.txt, write ../other/src/b.txt",
+      "cp -l a.txt c; cat c": "read a.txt, write c, run cat c",
+      "cp a.txt /etc/motd": "!system-copy, read a.txt, write /etc/motd",
+    },
+  },
+  {
+    names: "mv gmv",
+    flags: `${FLAGS} -n|--no-clobber -h -u --debug --exchange --no-copy --strip-trailing-slashes -Z|--context`,
+    values: `${VALUES} --update?`,
+    options: { "-t|--target-directory": movesTo },
+    rest: "move",
+    last: movesTo,
+    systemDanger: "system-copy",
+    variants: [
+      { when: "--exchange", rest: "edit", last: "edit", recursive: true },
+      { when: "-t", last: undefined },
+    ],
+    examples: {
+      "mv a.txt src": "read a.txt, delete a.txt, write src/a.txt",
+      "mv src lib": "read* src, delete* src, write* lib",
+      "mv -t ../other b.txt": "write ../other/b.txt, read b.txt, delete b.txt",
+      "mv -T a.txt c.txt": "read a.txt, delete a.txt, write c.txt",
+      "mv a.txt /etc/": "!system-copy, read a.txt, delete a.txt, write /etc/a.txt",
+    },
+  },
+  {
+    names: "install ginstall",
+    flags: `-b -c -C|--compare -d|--directory -D --debug -p|--preserve-timestamps -s|--strip -T|--no-target-directory
+      -v|--verbose --preserve-context -Z --help --version`,
+    values: `${VALUES} -g|--group -o|--owner --context? -B -f`,
+    options: {
+      "-t|--target-directory": (folder, deeds, args) => movesTo(`${folder}/`, deeds, args),
+      "-m|--mode": setsMode,
+      "--strip-program": "program",
+    },
+    rest: "read",
+    last: "into",
+    systemDanger: "system-copy",
+    variants: [
+      { when: "-t", last: undefined },
+      { when: "-d", rest: "mkdir", last: undefined },
+    ],
+    examples: {
+      "install -m 755 run.sh src": "read run.sh, write src/run.sh",
+      "install -Dt bin run.sh": "write bin/run.sh, read run.sh",
+      "install -d -m 777 x y": "!world-writable, write x, write y",
+      "install -s --strip-program=make a.txt c": "read a.txt, write c, run make",
+      "install a.txt /etc/motd": "!system-copy, read a.txt, write /etc/motd",
+    },
+  },
+  {
+    names: "ln gln link",
+    flags: `${FLAGS} -d|-F|--directory -L|--logical -n|-h|--no-dereference -P|--physical -r|--relative -s|--symbolic -w`,
+    values: `${VALUES} -t|--target-directory`,
+    rest: "text",
+    also: links,
+    systemDanger: "system-copy",
+    examples: {
+      "ln -s a.txt c": "read a.txt, write c",
+      "ln -s ../a.txt src/c": "read a.txt, write src/c",
+      "ln -sr a.txt src/c": "read a.txt, write src/c",
+      "ln -s ../other/a.txt c; rm b.txt; echo > c":
+        "read ../other/a.txt, write c, run rm b.txt, delete b.txt, run echo, write ../other/a.txt",
+      "ln -s /usr/share/dict/x": "read /usr/share/dict/x, write x",
+      "ln -t src a.txt": "read a.txt, write src/a.txt",
+      "link a.txt src/c": "read a.txt, write src/c",
+    },
+  },
+];
