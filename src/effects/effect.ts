@@ -6,6 +6,11 @@ export type Effect = Run | Plumbing | FileAccess | ToolUse | SkillUse | McpUse |
 /** "maybe" is the answer where the text has holes and some filling of them would match. */
 export type Match = "yes" | "maybe" | "no";
 
+export function bestOf(answers: readonly Match[]): Match {
+  if (answers.includes("yes")) return "yes";
+  return answers.includes("maybe") ? "maybe" : "no";
+}
+
 export type Nesting = "command_substitution" | "process_substitution" | "subshell";
 
 /** The text that caused an effect. */
@@ -118,7 +123,8 @@ export interface Tree {
   readonly leaveOut?: string;
 }
 
-export type Skip = "hidden" | "ignored" | "untracked";
+/** `ignored` is what git ignores; `unsearched` is what ripgrep and fd do, which differs outside a repository. */
+export type Skip = "hidden" | "ignored" | "unsearched" | "untracked";
 
 export interface ToolUse {
   readonly kind: "tool";
@@ -154,6 +160,8 @@ export interface Unknown {
   readonly why: string;
   /** The text is there but was not understood. That asks even where no rule restricts. */
   readonly unparsed: boolean;
+  /** Set if the code is a download: the dangerous class that stands for running it. */
+  readonly danger?: Danger;
 }
 
 export interface OverLimit {

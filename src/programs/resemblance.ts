@@ -1,4 +1,4 @@
-import type { Match } from "../effects/effect.ts";
+import { bestOf, type Match } from "../effects/effect.ts";
 import { startsUnknown } from "../effects/holes.ts";
 import { namesOf, type Option } from "./arguments.ts";
 import type { Program } from "./form.ts";
@@ -27,7 +27,7 @@ export function resemblance(
 
   const { operands, beforeDashes } = command.args;
   const absent: Match = operands.slice(0, beforeDashes).some(startsUnknown) ? "maybe" : "no";
-  const answers = wanted.map((option) => best([absent, ...given.map((other) => sameOption(option, other, match))]));
+  const answers = wanted.map((option) => bestOf([absent, ...given.map((other) => sameOption(option, other, match))]));
   const ruleWords = [name, ...rule.subcommands, ...rule.args.operands];
   if (pattern.endsWith("*") && !ruleWords.at(-1)?.endsWith("*")) ruleWords.push("*");
   answers.push(
@@ -42,13 +42,8 @@ const withoutClusterStar = (word: string): string => word.replace(/^(-[a-zA-Z]+)
 
 const optionsOf = ({ globals, args }: Invocation): Option[] => [...new Set([...globals, ...args.options])];
 
-function best(answers: readonly Match[]): Match {
-  if (answers.includes("yes")) return "yes";
-  return answers.includes("maybe") ? "maybe" : "no";
-}
-
 function sameOption(wanted: Option, given: Option, match: Matcher): Match {
-  const named = best(namesOf(wanted).flatMap((pattern) => namesOf(given).map((name) => match(pattern, name))));
+  const named = bestOf(namesOf(wanted).flatMap((pattern) => namesOf(given).map((name) => match(pattern, name))));
   if (named !== "yes" || !wanted.values.length) return named;
   return match(wanted.values.join(" "), given.values.join(" "));
 }

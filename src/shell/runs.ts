@@ -95,7 +95,7 @@ export function recordProgram(walk: Walk, shell: Shell, call: Call, identity: Id
     cause: call.cause,
     words: [fullest, ...args],
     spellings,
-    looks: [call.cause.text, call.words.join(" ")],
+    looks: [...(call.lookup === "functions" ? [call.cause.text] : []), ...spelt(forms, args)],
     disguises: spelt([...aliases, ...forms], invocation.bare, args).filter((text) => !spellings.includes(text)),
     resembles: program.names
       ? (pattern, match) => resemblance(program, compared, invocation, pattern, match)

@@ -10,42 +10,47 @@ import type { Shell } from "./shell.ts";
 import type { Call, Walk } from "./walk.ts";
 
 const SHELL_SHEBANG = /^#![^\n]*[/ ](?:ba|da|z|k|a|mk)?sh\b/;
-
-export const isStandardInput = (path: string | undefined): boolean =>
-  path === undefined || /^(?:-|\/dev\/stdin|\/(?:dev|proc\/self)\/fd\/0)$/.test(path);
+const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/(?:dev|proc\/self)\/fd\/0)$/;
 
 /** Judges shell code that is given as text, in a file, or on standard input. */
 export function runShellCode(
   walk: Walk,
   shell: Shell,
-  code: { text?: string; path?: string },
+  { text, path = "-" }: { text?: string; path?: string },
   call: Call,
   runner: Run,
 ): Shell[] {
-  const { line } = walk;
-  const piped = code.text === undefined && isStandardInput(code.path);
-  if (piped) markDownloads(walk, feedersOf(walk, shell), runner, "remote-script");
-  else markDownloads(walk, call.substituted, runner, "remote-script-substitution");
-  if (code.text !== undefined) return evaluate(walk, shell, code.text, call.cause);
-  if (piped) {
-    const { input, stdin } = shell;
-    // The code's own commands would read the rest of it.
-    shell.stdin = { text: input.trim().includes("\n") || stdin.file ? TEXT : "" };
-    if (!stdin.file || stdin.begun) return evaluate(walk, shell, input, call.cause);
-    if (!walk.excused) line.requireAllow(runner);
-    return runScript(walk, shell, stdin.file, runner);
+  if (text === undefined && STANDARD_INPUT.test(path)) {
+    return runInput(withDownloads(walk, feedersOf(walk, shell), runner, "remote-script"), shell, runner);
   }
-  const path = code.path ?? "";
-  if (isDevice(path)) return evaluate(walk, shell, path === "/dev/null" ? "" : line.drafts.piped(path), call.cause);
-  if (!walk.excused) line.requireAllow(runner);
-  return runScript(walk, shell, line.place.locate(path, shell.cwd).real, runner);
+  const inner = withDownloads(walk, call.substituted, runner, "remote-script-substitution");
+  if (text !== undefined) return evaluate(inner, shell, text, call.cause);
+  if (isDevice(path))
+    return evaluate(inner, shell, path === "/dev/null" ? "" : walk.line.drafts.piped(path), call.cause);
+  return runFile(walk, shell, walk.line.place.locate(path, shell.cwd).real, runner);
 }
 
-function markDownloads({ line }: Walk, feeders: readonly Run[], runner: Run, danger: Danger): void {
-  if (feeders.some((run) => line.downloads.has(run))) {
-    for (const run of [runner, ...feeders])
-      if (run === runner || run.readOnly || line.downloads.has(run)) run.dangers.add(danger);
-  }
+function runInput(walk: Walk, shell: Shell, runner: Run): Shell[] {
+  const { input, stdin } = shell;
+  // The code's own commands would read the rest of it.
+  shell.stdin = { text: input.trim().includes("\n") || stdin.file ? TEXT : "" };
+  return stdin.file && !stdin.begun
+    ? runFile(walk, shell, stdin.file, runner)
+    : evaluate(walk, shell, input, runner.cause);
+}
+
+function runFile(walk: Walk, shell: Shell, file: string, runner: Run): Shell[] {
+  if (!walk.excused) walk.line.requireAllow(runner);
+  return runScript(walk, shell, file, runner);
+}
+
+/** If the code is a download, marks what fetches and runs it with the class. */
+function withDownloads(walk: Walk, feeders: readonly Run[], runner: Run, danger: Danger): Walk {
+  const { downloads } = walk.line;
+  if (!feeders.some((run) => downloads.has(run))) return walk;
+  for (const run of [runner, ...feeders.filter((feeder) => feeder.readOnly || downloads.has(feeder))])
+    run.dangers.add(danger);
+  return walk.with({ danger });
 }
 
 function runScript(
@@ -68,16 +73,16 @@ function runScript(
   );
 }
 
-/** Judges a program that is named by its path, if it is a shell script. Bash runs text without `#!` as one. */
+/** Bash runs a file without `#!` as a script, unless its first line holds a NUL, which has become a hole here. */
+const isShellScript = (text: string): boolean =>
+  text.startsWith("#!") ? SHELL_SHEBANG.test(text) : text === TEXT || !/^[^\n]{0,80}[\uFDD1\uFFFD]/.test(text);
+
+/** Judges a program that is named by its path, if it is a shell script. */
 export function runIfScript(walk: Walk, shell: Shell, file: string, call: Call, runner: Run): void {
-  const isScript = (text: string): boolean =>
-    text.startsWith("#!")
-      ? SHELL_SHEBANG.test(text)
-      : text === TEXT || !/^(?:\x7fELF|MZ|\uFFFD)|^[^\n]{0,80}\uFDD1./.test(text);
   const child = shell.child();
   child.positional = call.words;
   const inner = walk.with({ loops: 0, mayReturn: false });
-  const ended = runScript(inner, child, file, runner, isScript);
+  const ended = runScript(inner, child, file, runner, isShellScript);
   asHearsay(inner, { source: "script", runner }, child, (last) => {
     finish(last, ended, { ...call.cause, hearsay: last.hearsay });
     return [];

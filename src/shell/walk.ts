@@ -42,6 +42,8 @@ export class Walk {
   readonly hearsay: Hearsay | undefined = undefined;
   /** Which commands need no allow here: all behind a runner, the read-only ones in an activation script. */
   readonly excused: "all" | "read-only" | undefined = undefined;
+  /** Set where the code is a download. */
+  readonly danger: Danger | undefined = undefined;
   readonly depth: number = 0;
   readonly loops: number = 0;
   readonly mayReturn: boolean = false;
@@ -87,7 +89,7 @@ export class Walk {
 
   /** Code runs whose text cannot be known. */
   unknown(cause: Cause, why: string): void {
-    this.line.record({ kind: "unknown", cause, why, unparsed: false }, why);
+    this.line.record({ kind: "unknown", cause, why, unparsed: false, danger: this.danger }, why);
   }
 
   /** Text is there that the interpreter cannot follow. */

@@ -60,15 +60,15 @@ const filters: Variant[] = [
   { when: "-e -f", first: [] },
 ];
 
-function ripgrepSkips(args: Arguments): ("hidden" | "ignored")[] {
+function ripgrepSkips(args: Arguments): ("hidden" | "unsearched")[] {
   const level = args.count("-u");
   const hidden = level >= 2 || args.has("--hidden");
   const ignored = level >= 1 || args.has("--no-ignore --no-ignore-vcs --no-ignore-parent --no-ignore-dot");
-  return [...(hidden ? [] : (["hidden"] as const)), ...(ignored ? [] : (["ignored"] as const))];
+  return [...(hidden ? [] : (["hidden"] as const)), ...(ignored ? [] : (["unsearched"] as const))];
 }
 
 const skipping = (test: (args: Arguments) => readonly string[]): Variant[] =>
-  ([[], ["hidden"], ["ignored"]] as const).map((skips) => ({
+  ([[], ["hidden"], ["unsearched"]] as const).map((skips) => ({
     when: (args) => test(args).join() === skips.join(),
     skips,
   }));
@@ -78,7 +78,7 @@ function fdListings(args: Arguments, deeds: Deeds): Listing[] {
   const level = args.count("-u");
   const skips = [
     ...(level || args.has("-H") ? [] : ["hidden" as const]),
-    ...(level || args.has("-I --no-ignore-vcs") ? [] : ["ignored" as const]),
+    ...(level || args.has("-I --no-ignore-vcs") ? [] : ["unsearched" as const]),
   ];
   const tree = filteredTree(deeds.filters, { skips, followsLinks: args.has("-L"), leaveOut: "-E %" });
   const extensions = args.values("-e").map((extension) => `.${extension.replace(/^\./, "").toLowerCase()}`);
@@ -179,7 +179,7 @@ export const search: Program[] = [
     impliedUnlessPiped: true,
     recursive: true,
     readOnly: true,
-    skips: ["hidden", "ignored"],
+    skips: ["hidden", "unsearched"],
     leaveOut: "-g '!%'",
     variants: [
       { when: (args) => args.hasOnly("-e -F -i -S -s -v -w -x -m"), prints: "lines" },

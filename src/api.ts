@@ -1,0 +1,134 @@
+/** What other extensions may rely on. Fields may be added here, and never removed or renamed. */
+
+/** The service has been published. The payload is `{}`. */
+export const PERMISSIONS_READY_CHANNEL = "permissions:ready";
+/** A person is about to be asked. The payload is a {@link PermissionUiPromptEvent}. */
+export const PERMISSIONS_UI_PROMPT_CHANNEL = "permissions:ui_prompt";
+/** A call has been decided. The payload is a {@link PermissionDecisionEvent}. */
+export const PERMISSIONS_DECISION_CHANNEL = "permissions:decision";
+
+export type PermissionState = "allow" | "ask" | "deny";
+
+export type RuleOrigin = "global" | "project" | "agent" | "project-agent" | "builtin" | "baseline" | "session" | "yolo";
+
+export type PermissionDecisionResolution =
+  | "policy_allow"
+  | "policy_deny"
+  | "session_approved"
+  | "auto_approved"
+  | "infrastructure_auto_allowed"
+  | "user_approved"
+  | "user_approved_for_session"
+  | "user_denied"
+  | "authorizer_allowed"
+  | "authorizer_denied"
+  | "confirmation_unavailable";
+
+export interface PermissionDecisionEvent {
+  readonly surface: string;
+  readonly value: string;
+  readonly result: "allow" | "deny";
+  readonly resolution: PermissionDecisionResolution;
+  readonly origin: RuleOrigin | null;
+  readonly agentName: string | null;
+  readonly matchedPattern: string | null;
+}
+
+export type PermissionSource = "tool_call" | "skill_input" | "skill_read";
+
+export interface PermissionUiPromptEvent {
+  readonly requestId: string;
+  readonly source: PermissionSource;
+  /** The tool's name, or `skill`. */
+  readonly surface: string;
+  readonly value: string;
+  readonly agentName: string | null;
+  readonly message: string;
+  readonly forwarding: { readonly requesterAgentName: string; readonly requesterSessionId: string } | null;
+}
+
+export interface PermissionCheckResult {
+  readonly toolName: string;
+  readonly state: PermissionState;
+  readonly source: "session" | "bash" | "mcp" | "skill" | "tool" | "special" | "default";
+  readonly origin: RuleOrigin;
+  readonly matchedPattern?: string;
+  readonly reason?: string;
+  readonly command?: string;
+  readonly target?: string;
+  readonly commandContext?: "command_substitution" | "process_substitution" | "subshell";
+}
+
+export interface PermissionQuery {
+  /** Judges one surface, with session approvals and yolo mode. It does not prompt, log or emit. */
+  checkPermission(surface: string, value?: string, agentName?: string): PermissionCheckResult;
+  /** What a surface says where no specific rule matches, without session approvals and yolo mode. */
+  getToolPermission(toolName: string, agentName?: string): PermissionState;
+}
+
+/** A request as the review log has it. What is unknown is `null`. */
+export interface PermissionRequestFields {
+  readonly requestId: string;
+  readonly source: PermissionSource;
+  readonly agentName: string | null;
+  readonly message: string | null;
+  readonly toolCallId: string | null;
+  readonly toolName: string | null;
+  readonly skillName: string | null;
+  readonly path: string | null;
+  readonly command: string | null;
+  readonly target: string | null;
+  readonly toolInputPreview: string | null;
+}
+
+export interface AuthorizerDetails extends PermissionRequestFields {
+  /** What "for this session" would remember. */
+  readonly sessionApproval: { readonly surface: string; readonly patterns: readonly string[] };
+  readonly accessIntent: {
+    readonly surface: string;
+    readonly matchValues: readonly string[];
+    readonly boundaryValue: string | null;
+  };
+  readonly forwarding: PermissionUiPromptEvent["forwarding"];
+}
+
+export type AuthorizerVerdict =
+  { readonly kind: "allow" } | { readonly kind: "deny"; readonly reason?: string } | { readonly kind: "defer" };
+
+export interface AuthorizerLog {
+  review(event: string, fields?: Record<string, unknown>): void;
+  debug(event: string, fields?: Record<string, unknown>): void;
+}
+
+export type Authorizer = (
+  details: AuthorizerDetails,
+  query: PermissionQuery,
+  log: AuthorizerLog,
+) => Promise<AuthorizerVerdict>;
+
+/** Returns the prompt's preview of a tool's input, or nothing for the built-in one. */
+export type ToolInputFormatter = (input: Record<string, unknown>) => string | undefined;
+
+/** Returns the path that a call to an extension's tool touches, or nothing for none. */
+export type ToolAccessExtractor = (input: Record<string, unknown>) => string | undefined;
+
+/** Each `register…` throws if the name is taken, and returns a function that removes that registration. */
+export interface PermissionsService extends PermissionQuery {
+  registerToolInputFormatter(toolName: string, formatter: ToolInputFormatter): () => void;
+  registerToolAccessExtractor(toolName: string, extractor: ToolAccessExtractor): () => void;
+  registerAuthorizer(name: string, authorizer: Authorizer): () => void;
+}
+
+const SERVICE = Symbol.for("@gotgenes/pi-permission-system:service");
+const slots = globalThis as { [SERVICE]?: PermissionsService };
+
+export const getPermissionsService = (): PermissionsService | undefined => slots[SERVICE];
+
+export function publishPermissionsService(service: PermissionsService): void {
+  slots[SERVICE] = service;
+}
+
+/** Removes the service, unless another has taken its place. */
+export function unpublishPermissionsService(service: PermissionsService): void {
+  if (slots[SERVICE] === service) delete slots[SERVICE];
+}

@@ -1,0 +1,44 @@
+import { homedir } from "node:os";
+import { Ledger } from "./approval.ts";
+import { partsOf } from "./scope.ts";
+
+/**
+ * Remembers what a person approved, for each session apart.
+ *
+ * A scope is `tool:command` or a bare tool name. For `shell` and `bash` the command is parsed: a dangerous one is
+ * remembered by its class, and a plain one exactly. Every other scope is matched literally.
+ */
+export class SessionApprovalCache {
+  readonly #ledgers = new Map<string, Ledger>();
+
+  /** Keeps the decisions `session` and `always`, in any letter case, and no others. */
+  remember(
+    sessionId: string | null | undefined,
+    scope: string | null | undefined,
+    decision: string | null | undefined,
+  ): void {
+    if (!sessionId || !scope || !/^(?:session|always)$/i.test(decision ?? "")) return;
+    const grants = partsOf(scope, homedir()).flatMap(([remembered = []]) => remembered);
+    this.ledger(sessionId).record(grants.map((grant) => ({ grant })));
+  }
+
+  /** Whether every part of the scope has been approved in that session. */
+  allowed(sessionId: string | null | undefined, scope: string | null | undefined): boolean {
+    const ledger = sessionId ? this.#ledgers.get(sessionId) : undefined;
+    if (!ledger || !scope) return false;
+    return partsOf(scope, homedir()).every((part) => part.some((grants) => ledger.holds(grants)));
+  }
+
+  /** Drops one session's approvals, or without an id, all. */
+  forget(sessionId?: string | null): void {
+    if (sessionId === undefined || sessionId === null) this.#ledgers.clear();
+    else this.#ledgers.delete(sessionId);
+  }
+
+  /** @internal */
+  ledger(sessionId: string): Ledger {
+    const ledger = this.#ledgers.get(sessionId) ?? new Ledger();
+    this.#ledgers.set(sessionId, ledger);
+    return ledger;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Effect, FileAccess, Location } from "../effects/effect.ts";
+import { foreign, isKnownButNumbers, NAME } from "../effects/holes.ts";
+import { baseName, joinPath } from "../paths/notation.ts";
+import type { Place } from "../paths/place.ts";
+import { isNeverWalked, type Reached, TreeWalk } from "../paths/tree-walk.ts";
+
+const MAX_ENTRIES = 30_000;
+
+/** Turns an access to a folder or a listing into accesses to the files that it would reach. One budget serves a call. */
+export class Reach {
+  readonly #place: Place;
+  readonly #walk: TreeWalk;
+
+  constructor(place: Place) {
+    this.#place = place;
+    this.#walk = new TreeWalk(place, MAX_ENTRIES);
+  }
+
+  /** With `onlyLinks`, just the files that a link leads to. Past the budget, the last is a name that is unknown. */
+  *of(access: FileAccess, onlyLinks: boolean): Generator<Effect> {
+    const root = access.copyOf ?? access.location.real;
+    if (isNeverWalked(baseName(root))) return;
+    const known = isKnownButNumbers(root);
+    for (const entry of known ? this.#entries(access, root) : []) {
+      const matters =
+        entry.kind === "folder" ? access.access === "delete" : entry.kind === "file" || access.access !== "read";
+      if (matters && (entry.followed || !onlyLinks))
+        yield this.#access(access, entry.path, this.#locate(access, entry));
+    }
+    if (!known || this.#walk.exhausted) {
+      const given = joinPath(access.location.given, NAME);
+      yield this.#access(access, "", { ...this.#place.locate(joinPath(access.location.real, NAME)), given });
+    }
+  }
+
+  *#entries({ listing, tree, access }: FileAccess, root: string): Generator<Reached> {
+    if (!listing) {
+      yield* this.#walk.beneath(root, tree ?? {});
+      return;
+    }
+    const top: Reached = { name: baseName(root), path: "", depth: 0, kind: "folder", real: root, followed: false };
+    if (tree && listing.takes?.(top) !== false) {
+      yield* this.#walk.beneath(root, tree);
+      return;
+    }
+    for (const listed of this.#walk.beneath(root, listing)) {
+      // A program follows a link that it is given by name, unless it deletes it.
+      const entry = listed.kind === "link" && access !== "delete" ? this.#followed(listed) : listed;
+      yield entry;
+      if (!tree || entry.kind !== "folder" || isNeverWalked(entry.name)) continue;
+      for (const inner of this.#walk.beneath(entry.real, tree)) yield { ...inner, path: `${entry.path}/${inner.path}` };
+    }
+  }
+
+  #followed(link: Reached): Reached {
+    return { ...link, real: this.#place.real(link.real), kind: this.#place.find(link.real) ?? "file", followed: true };
+  }
+
+  #locate({ location, copyOf }: FileAccess, { path, real, kind }: Reached): Location {
+    const given = foreign(location.given === "." ? path : joinPath(location.given, path));
+    const written = foreign(joinPath(location.real, path));
+    if (copyOf) return { ...this.#place.locate(written), given };
+    return this.#place.at(given, written, foreign(real), kind === "folder" ? "folder" : "file");
+  }
+
+  #access({ cause, access, by, listing, tree }: FileAccess, path: string, location: Location): FileAccess {
+    const option = (listing ?? tree)?.leaveOut;
+    const name = baseName(path).replace(/[^\w.-]/g, "?");
+    const leaveOut = option && path ? `add ${option.replace("%", name)}` : "name the other files or folders instead";
+    return { kind: "file", cause, access, by, location, leaveOut };
+  }
+}

@@ -1,0 +1,89 @@
+import type { Effect, FileAccess, SkillUse } from "../effects/effect.ts";
+import { isKnownButNumbers } from "../effects/holes.ts";
+import { baseName, joinPath } from "../paths/notation.ts";
+import type { Place } from "../paths/place.ts";
+import { Pattern } from "../policy/pattern.ts";
+
+export interface Skill {
+  readonly name: string;
+  readonly filePath: string;
+  readonly baseDir: string;
+}
+
+/** The files that the host itself points the model to. */
+export interface HostFiles {
+  readonly skills: readonly Skill[];
+  /** Folders that the reading tools may use although they are outside. */
+  readonly infrastructure: readonly string[];
+  /** More of them, as the user wrote them: folders or patterns. */
+  readonly patterns: readonly string[];
+  /** What gets no exemption, even inside those. */
+  readonly private: readonly string[];
+  /** Where the host saves output that is too long to show. */
+  readonly overflowFolder: string;
+}
+
+const OVERFLOW = /^pi-(?:bash|powershell|output|mcp|codemode)-[\da-f]{16}\.\w+$/;
+
+/** Adds what follows from where a file lies: the use of a skill, or an exemption from the project's boundary. */
+export class SpecialFiles {
+  readonly #host: HostFiles;
+  readonly #place: Place;
+  #skills: { name: string; file: string; folder: string | undefined }[] | undefined;
+
+  constructor(host: HostFiles, place: Place) {
+    this.#host = host;
+    this.#place = place;
+  }
+
+  get skillNames(): string[] {
+    return this.#host.skills.map(({ name }) => name);
+  }
+
+  mark(effect: Effect): Effect[] {
+    if (effect.kind !== "file" || effect.access === "write" || effect.access === "delete") return [effect];
+    const name = this.#skillAt(effect.location.real);
+    const uses = name !== undefined && effect.access !== "list" && effect.by !== "presence" && !effect.cause.hearsay;
+    const skill: SkillUse[] = uses ? [{ kind: "skill", cause: effect.cause, name, file: effect.location.given }] : [];
+    const exempt = effect.location.outside === "yes" && effect.access !== "edit";
+    return [...skill, exempt ? { ...effect, exemption: this.#exemption(effect, name !== undefined) } : effect];
+  }
+
+  #exemption({ tool, location: { real } }: FileAccess, inSkill: boolean): FileAccess["exemption"] {
+    const place = this.#place;
+    if (!isKnownButNumbers(real) || this.#host.private.some((path) => place.contains(this.#real(path), real)))
+      return undefined;
+    const { infrastructure, patterns } = this.#host;
+    const own = infrastructure.some((folder) => place.contains(this.#real(folder), real));
+    if (tool && (own || patterns.some((entry) => this.#covers(entry, real)))) return "infrastructure";
+    const overflow = OVERFLOW.test(baseName(real)) && place.parent(real) === this.#real(this.#host.overflowFolder);
+    return overflow || inSkill ? "handed-over" : undefined;
+  }
+
+  #covers(entry: string, real: string): boolean {
+    const { home, notation } = this.#place;
+    const pattern = new Pattern(entry, home).asPath(notation);
+    if (pattern.hasWildcard) return pattern.match([notation.comparable(real)]) === "yes";
+    return entry !== "" && this.#place.contains(this.#real(pattern.fixedStart), real);
+  }
+
+  /** A skill's own file comes first, and then the deepest folder. A skill that is one loose file has no folder. */
+  #skillAt(real: string): string | undefined {
+    this.#skills ??= this.#host.skills
+      .map(({ name, filePath, baseDir }) => ({
+        name,
+        file: this.#real(filePath),
+        folder: /(?:^|[/\\])SKILL\.md$/.test(filePath) ? joinPath(this.#real(baseDir), "") : undefined,
+      }))
+      .sort((a, b) => (b.folder?.length ?? 0) - (a.folder?.length ?? 0));
+    const inside = joinPath(real, "");
+    return (
+      this.#skills.find(({ file }) => file === real) ??
+      this.#skills.find(({ folder }) => folder && inside.startsWith(folder))
+    )?.name;
+  }
+
+  #real(path: string): string {
+    return this.#place.real(this.#place.absolute(path));
+  }
+}

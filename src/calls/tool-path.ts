@@ -1,0 +1,31 @@
+import { fileURLToPath } from "node:url";
+import type { Location } from "../effects/effect.ts";
+import { foreign } from "../effects/holes.ts";
+import type { Place } from "../paths/place.ts";
+
+/** Resolves a file tool's path as Pi does. Unlike a shell, Pi folds `..` before it follows links. */
+export function locateToolPath(given: string, place: Place, { reading = false } = {}): Location {
+  const { windows } = place.notation;
+  let path = given.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ").replace(/^@/, "");
+  if (/^~(?:\/|$)/.test(path) || (windows && path.startsWith("~\\"))) path = place.home + path.slice(1);
+  else if (path.startsWith("file://")) path = fileURLToPath(path, { windows });
+  const resolved = place.fold(place.absolute(path));
+  const opened = reading ? (namesTried(resolved).find((name) => place.find(name)) ?? resolved) : resolved;
+  const location = place.locate(foreign(opened));
+  const asGiven = /(?:^|[/\\])\.\.(?:[/\\]|$)/.test(given) ? [] : [place.notation.comparable(foreign(given))];
+  return { ...location, given, aliases: [...location.aliases, ...asGiven] };
+}
+
+/** If a file is missing, `read` tries the ways that macOS spells the names of screenshots. */
+function namesTried(path: string): string[] {
+  const decomposed = path.normalize("NFD");
+  const curly = (text: string): string => text.replaceAll("'", "\u2019");
+  return [path, path.replace(/ (AM|PM)\./gi, "\u202F$1."), decomposed, curly(path), curly(decomposed)];
+}
+
+/** The path as a tool that tidies its input would take it: trimmed, unquoted, and with `$HOME` expanded. */
+export const tidied = (given: string): string =>
+  given
+    .trim()
+    .replace(/^["']|["']$/g, "")
+    .replace(/^@?\$(?:HOME|\{HOME\})(?=[/\\]|$)/, "~");

@@ -1,0 +1,92 @@
+import type { Origin } from "../policy/rule.ts";
+import { parseFrontMatter } from "./front-matter.ts";
+import { parseJsonc } from "./jsonc.ts";
+import { EMPTY_SCOPE, readScope, type Scope } from "./scope.ts";
+import { readSettings, type Settings } from "./settings.ts";
+import { lineFinder, type Parsed, type Problem } from "./tree.ts";
+import { type Content, WatchedFile } from "./watched-file.ts";
+
+/** What a config or agent file says. */
+export interface Reading {
+  readonly content: Content;
+  readonly scope: Scope;
+  readonly settings: Settings;
+  readonly warnings: readonly string[];
+  /** It does not parse and never did, so the scope is only what could be recovered. */
+  readonly broken: boolean;
+}
+
+/** A config or agent file that keeps its last good rules while it is broken. */
+export class PolicyFile {
+  readonly #file: WatchedFile;
+  readonly #origin: Origin;
+  readonly #home: string;
+  #reading: Reading | undefined;
+  #lastGood: Reading | undefined;
+
+  constructor(path: string, origin: Origin, home: string) {
+    this.#file = new WatchedFile(path);
+    this.#origin = origin;
+    this.#home = home;
+  }
+
+  get path(): string {
+    return this.#file.path;
+  }
+
+  /** The same object for as long as the file is the same. */
+  read(): Reading {
+    const content = this.#file.read();
+    if (this.#reading && this.#reading.content === content) return this.#reading;
+    const reading = this.interpret(content);
+    const good = this.#lastGood;
+    if (!reading.broken) this.#lastGood = content === undefined ? undefined : reading;
+    const consequence = good
+      ? "Its last good rules stay in force."
+      : "Until it is mended, its denies hold and nothing is allowed unasked.";
+    this.#reading = reading.broken
+      ? { ...(good ?? reading), content, warnings: reading.warnings.map((text) => `${text} ${consequence}`) }
+      : reading;
+    return this.#reading;
+  }
+
+  interpret(content: Content): Reading {
+    const { path } = this;
+    if (content === undefined) return { content, scope: EMPTY_SCOPE, settings: {}, warnings: [], broken: false };
+    const warnings: string[] = [];
+    const report = ({ line, message }: Problem): void => void warnings.push(`${path}:${line}: ${message}`);
+    const { tree, error } = this.#parse(content);
+    const entries = tree?.entries ?? [];
+    const permissions = entries.filter(({ key }) => key === "permission").map((entry) => entry.tree);
+    const scope = readScope(
+      permissions.flatMap((one) => one.entries ?? []),
+      { file: path, origin: this.#origin, home: this.#home, report },
+    );
+    const settings = readSettings(entries, report);
+    const misshapen = [tree, ...permissions].find((one) => one && !one.entries && one.value !== "");
+    const problem = error ?? (misshapen && { line: misshapen.line, message: "an object of rules is expected" });
+    if (!problem) return { content, scope, settings, warnings, broken: false };
+    // A shell tool that is forgotten would escape the `bash` denies.
+    const kept = { shellTools: settings.shellTools };
+    return {
+      content,
+      scope,
+      settings: kept,
+      warnings: [`Failed to read config at '${path}', line ${problem.line}: ${problem.message}.`],
+      broken: true,
+    };
+  }
+
+  #parse(content: string | Error): Parsed {
+    if (content instanceof Error) return { tree: undefined, error: { line: 1, message: content.message } };
+    const markdown = this.path.endsWith(".md");
+    const parsed = markdown ? parseFrontMatter(content) : parseJsonc(content);
+    // A stray byte in prose or a comment does no harm, but one in a rule would change it unseen.
+    const damaged = content.includes("\0") || JSON.stringify(parsed.tree ?? "").includes("\uFFFD");
+    if (!damaged) return parsed;
+    return {
+      ...parsed,
+      error: { line: lineFinder(content)(content.search(/[\0\uFFFD]/)), message: "it is not saved as UTF-8" },
+    };
+  }
+}

@@ -1,0 +1,101 @@
+import { Pattern } from "../policy/pattern.ts";
+import type { Action, Origin, Rule } from "../policy/rule.ts";
+import { Rulebook, type Section } from "../policy/rulebook.ts";
+import { suggestion } from "./suggestion.ts";
+import { type Entry, type Problem, plainValue, type Tree } from "./tree.ts";
+
+const ACTIONS: readonly Action[] = ["allow", "ask", "deny"];
+export const MAX_REASON_LENGTH = 500;
+
+interface Surface extends Section {
+  /** It was written as one action, and not as a map. */
+  readonly bare: boolean;
+}
+
+/** The rules of one file. */
+export interface Scope {
+  readonly fallback?: Rule;
+  readonly surfaces: ReadonlyMap<string, Surface>;
+}
+
+export const EMPTY_SCOPE: Scope = { surfaces: new Map() };
+
+export interface Source {
+  readonly file: string;
+  readonly origin: Origin;
+  readonly home: string;
+  report(problem: Problem): void;
+}
+
+export function readScope(entries: readonly Entry[], source: Source): Scope {
+  const surfaces = new Map<string, Surface>();
+  let fallback: Rule | undefined;
+  for (const { key, line, tree } of entries) {
+    const bare = !tree.entries || isActionObject(tree);
+    if (key === "*") {
+      if (bare) fallback = ruleFrom(tree, line, key, source);
+      else source.report({ line, message: "The top-level '*' takes an action, not a map. It is ignored." });
+      continue;
+    }
+    const rules = (bare ? [{ key: "*", line, tree }] : (tree.entries ?? [])).map((entry) => ({
+      ...ruleFrom(entry.tree, entry.line, bare ? key : `${key}.${entry.key}`, source),
+      pattern: new Pattern(entry.key, source.home),
+    }));
+    const earlier = surfaces.get(key);
+    if (earlier) source.report({ line, message: `'${key}' appears twice. The rules of both count, in order.` });
+    surfaces.set(key, { key: new Pattern(key, source.home), bare, rules: [...(earlier?.rules ?? []), ...rules] });
+  }
+  return { fallback, surfaces };
+}
+
+const isActionObject = ({ entries = [] }: Tree): boolean =>
+  entries.some(({ key }) => key === "action") && entries.every(({ key }) => key === "action" || key === "reason");
+
+function ruleFrom(tree: Tree, line: number, path: string, { file, origin, report }: Source): Rule {
+  const field = (name: string): unknown => {
+    const entry = tree.entries?.findLast(({ key }) => key === name);
+    return entry && plainValue(entry.tree);
+  };
+  const written = tree.entries ? field("action") : tree.value;
+  const action = ACTIONS.find((known) => typeof written === "string" && known === written.trim().toLowerCase());
+  if (!action) {
+    const shown = JSON.stringify(written ?? plainValue(tree)) ?? "nothing";
+    const hint = typeof written === "string" ? suggestion(written, ACTIONS) : "";
+    report({
+      line,
+      message: `Invalid config value at 'permission.${path}': ${shown} is not allow, ask or deny, and counts as ask.${hint}`,
+    });
+  }
+  const reason = field("reason");
+  return {
+    action: action ?? "ask",
+    reason: typeof reason === "string" ? reason.slice(0, MAX_REASON_LENGTH) : undefined,
+    origin,
+    source: `${file}:${line}`,
+  };
+}
+
+/** Merges scopes, weakest first. A map over a map keeps the old positions; any other pairing replaces the surface. */
+export function mergeScopes(scopes: readonly Scope[]): Rulebook {
+  const merged = new Map<string, Surface>();
+  for (const [name, surface] of scopes.flatMap(({ surfaces }) => [...surfaces])) {
+    const weaker = merged.get(name);
+    merged.set(
+      name,
+      weaker && !weaker.bare && !surface.bare ? { ...surface, rules: overlaid(weaker.rules, surface.rules) } : surface,
+    );
+  }
+  return new Rulebook([...merged.values()], scopes.findLast(({ fallback }) => fallback)?.fallback);
+}
+
+function overlaid(weaker: readonly Rule[], stronger: readonly Rule[]): Rule[] {
+  const replacements = new Map(stronger.map((rule) => [rule.pattern?.text, rule]));
+  const old = new Set(weaker.map((rule) => rule.pattern?.text));
+  return [
+    ...weaker.map((rule) => replacements.get(rule.pattern?.text) ?? rule),
+    ...stronger.filter((rule) => !old.has(rule.pattern?.text)),
+  ];
+}
+
+export const countRules = ({ surfaces }: Scope): number =>
+  [...surfaces.values()].reduce((sum, { rules }) => sum + rules.length, 0);

@@ -1,0 +1,76 @@
+import * as v from "valibot";
+import { suggestion } from "./suggestion.ts";
+import { type Entry, type Problem, plainValue } from "./tree.ts";
+
+const described = <T extends v.GenericSchema>(schema: T, description: string) =>
+  v.optional(v.pipe(schema, v.description(description)));
+const count = v.pipe(v.number(), v.integer(), v.minValue(1));
+const key = v.optional(v.pipe(v.string(), v.length(1)));
+const unused = <T extends v.GenericSchema>(schema: T) =>
+  described(schema, "Accepted for compatibility. It has no effect.");
+
+/** Every key of a config file except `permission`. The JSON Schema is made from this. */
+export const SETTINGS = v.object({
+  $schema: described(v.string(), "The schema that editors check this file against."),
+  version: described(v.literal(1), "The version of this format."),
+  yoloMode: described(v.boolean(), "Allow what would ask. Denies stay."),
+  permissionReviewLog: described(v.boolean(), "Write the review log. On by default."),
+  debugLog: described(v.boolean(), "Write the debug log."),
+  reviewLogFieldMaxWidth: described(count, "Characters of a text that the logs keep. 1000 by default."),
+  toolInputPreviewMaxLength: described(count, "Characters of a tool's input that a prompt shows. 200 by default."),
+  toolTextSummaryMaxLength: described(count, "Characters of a search pattern that a prompt shows. 80 by default."),
+  piInfrastructureReadPaths: described(
+    v.array(v.string()),
+    "More outside folders or patterns that the reading tools may use.",
+  ),
+  shellTools: described(
+    v.record(
+      v.string(),
+      v.object({ commandArgument: v.pipe(v.string(), v.minLength(1)), workdirArgument: v.optional(v.string()) }),
+    ),
+    "Tools that run shell commands, and are judged like bash.",
+  ),
+  authorizerChain: described(v.array(v.string()), "Registered reviewers that see an ask before the person does."),
+  authorizerTrust: described(
+    v.record(v.string(), v.array(v.picklist(["path", "external_directory"]))),
+    "The path surfaces on which a reviewer may allow.",
+  ),
+  promptTimeoutMs: described(count, "Deny a prompt that has no answer after this long."),
+  doublePressToConfirm: unused(v.boolean()),
+  promptNotifications: unused(v.array(v.picklist(["bell", "osc9", "osc777"]))),
+  forwardingTimeoutMs: unused(count),
+  promptMaxRows: unused(count),
+  promptFieldMaxWidth: unused(count),
+  permissionDialogKeys: unused(
+    v.object({ approve: key, approveSession: key, approveSessionBoth: key, deny: key, denyWithReason: key }),
+  ),
+});
+
+export type Settings = v.InferOutput<typeof SETTINGS>;
+
+const KEYS = [...Object.keys(SETTINGS.entries), "permission"];
+
+/** A setting that is wrong is reported and left out. The others hold. */
+export function readSettings(entries: readonly Entry[], report: (problem: Problem) => void): Settings {
+  const settings: Settings = {};
+  for (const { key: name, line, tree } of entries.filter((entry) => entry.key !== "permission")) {
+    if (!KEYS.includes(name)) {
+      report({ line, message: `Unrecognized config key '${name}'.${suggestion(name, KEYS)}` });
+      continue;
+    }
+    const result = v.safeParse(SETTINGS, { [name]: plainValue(tree) });
+    const [issue] = result.issues ?? [];
+    if (issue)
+      report({
+        line,
+        message: `Invalid config value at '${v.getDotPath(issue) ?? name}': ${issue.message}. It is ignored.`,
+      });
+    else Object.assign(settings, result.output);
+  }
+  return settings;
+}
+
+/** A stronger scope's value replaces a weaker one's, except that shell tools merge by name. */
+export function mergeSettings(all: readonly Settings[]): Settings {
+  return Object.assign({}, ...all, { shellTools: Object.assign({}, ...all.map(({ shellTools }) => shellTools)) });
+}

@@ -1,0 +1,20 @@
+/** A sentence that names the closest of the known words, if one is close. */
+export function suggestion(word: string, known: readonly string[]): string {
+  const distances = known.map((candidate) => distance(word.toLowerCase().slice(0, 64), candidate.toLowerCase()));
+  const least = Math.min(...distances);
+  return least <= Math.max(2, word.length / 3) ? ` Did you mean '${known[distances.indexOf(least)]}'?` : "";
+}
+
+function distance(from: string, to: string): number {
+  let row = Array.from({ length: to.length + 1 }, (_, index) => index);
+  for (const [line, char] of [...from].entries()) {
+    const next = [line + 1];
+    for (const [column, other] of [...to].entries()) {
+      next.push(
+        Math.min((next[column] ?? 0) + 1, (row[column + 1] ?? 0) + 1, (row[column] ?? 0) + Number(char !== other)),
+      );
+    }
+    row = next;
+  }
+  return row.at(-1) ?? 0;
+}

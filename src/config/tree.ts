@@ -1,0 +1,41 @@
+/** A config value with its keys in the order of the file. A plain object would reorder `"7"` and obey `__proto__`. */
+export type Tree =
+  | { readonly line: number; readonly entries: readonly Entry[] }
+  | { readonly line: number; readonly entries?: undefined; readonly value: unknown };
+
+export interface Entry {
+  readonly key: string;
+  readonly line: number;
+  readonly tree: Tree;
+}
+
+export interface Problem {
+  readonly line: number;
+  readonly message: string;
+}
+
+/** What could be read of a file. With an error, the tree holds whatever the parser recovered. */
+export interface Parsed {
+  readonly tree: Tree | undefined;
+  readonly error?: Problem;
+}
+
+export function plainValue(tree: Tree): unknown {
+  return tree.entries
+    ? Object.fromEntries(tree.entries.map((entry) => [entry.key, plainValue(entry.tree)]))
+    : tree.value;
+}
+
+/** Tells the line of an offset in a text. */
+export function lineFinder(text: string): (offset: number) => number {
+  const breaks = [...text.matchAll(/\r\n?|\n/g)].map(({ index }) => index);
+  return (offset) => {
+    let [low, high] = [0, breaks.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((breaks[middle] ?? 0) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
+  };
+}

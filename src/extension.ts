@@ -1,0 +1,27 @@
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  ToolCallEvent,
+  ToolCallEventResult,
+} from "@earendil-works/pi-coding-agent";
+
+type ToolCallHandler = (event: ToolCallEvent, ctx: ExtensionContext) => Promise<ToolCallEventResult | undefined>;
+
+/**
+ * After a failed `/reload` Pi carries on without the extension. So this file imports nothing that can fail, registers
+ * `tool_call` first, and never throws: if the gate does not load, every call is blocked.
+ */
+export default async function permissionSystem(pi: ExtensionAPI): Promise<void> {
+  let reason = "[pi-permission-system] The call is blocked, because the gate is still loading.";
+  let onToolCall: ToolCallHandler = async () => ({ block: true, reason });
+  pi.on("tool_call", (event, ctx) => onToolCall(event, ctx));
+  try {
+    const { attach } = await import("./pi/attach.ts");
+    onToolCall = attach(pi);
+  } catch (error) {
+    const cause = (error instanceof Error ? error.message : String(error)).split("\n", 1)[0];
+    reason = `[pi-permission-system] Every call is blocked, because the gate failed to load: ${cause}`;
+    pi.on("input", ({ text }) => ({ action: text.trimStart().startsWith("/skill:") ? "handled" : "continue" }));
+    pi.on("session_start", (_event, ctx) => (ctx.hasUI ? ctx.ui.notify(reason, "error") : console.error(reason)));
+  }
+}

@@ -1,0 +1,112 @@
+import { Grants } from "../approvals/grants.ts";
+import type { SessionApprovalCache } from "../approvals/session-approval-cache.ts";
+import { Reach } from "../calls/reach.ts";
+import { type HostFiles, SpecialFiles } from "../calls/special-files.ts";
+import { commandOf, type Toolbox, type ToolCall, toolCallEffects } from "../calls/tool-call.ts";
+import type { InForce } from "../config/config.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Effect, FileAccess } from "../effects/effect.ts";
+import { Place, type Surroundings } from "../paths/place.ts";
+import { type Approvals, type Decision, decide } from "../policy/decide.ts";
+import { Policy } from "../policy/policy.ts";
+
+/** What a front end tells the gate about its host. */
+export interface Host {
+  readonly surroundings: Surroundings;
+  inForce(agent: string | undefined): InForce;
+  toolbox(settings: Settings): Toolbox;
+  files(settings: Settings): HostFiles;
+}
+
+export interface Caller {
+  readonly sessionId: string;
+  readonly agent: string | undefined;
+}
+
+export interface Judgement extends Decision {
+  readonly grants: Grants;
+  readonly settings: Settings;
+  readonly cwd: string;
+  /** The whole command line, if the call is one. */
+  readonly command?: string;
+}
+
+/** More open files than this beneath one folder would tell a person nothing new. */
+const MAX_OPEN_FILES = 20;
+
+/** The rules, the approvals and the disk as they stand at one moment. Every front end judges through this. */
+export class Judge {
+  readonly place: Place;
+  readonly policy: Policy;
+  readonly inForce: InForce;
+  readonly #host: Host;
+  readonly #cache: SessionApprovalCache;
+  readonly #sessionId: string;
+  readonly #special: SpecialFiles;
+
+  constructor(host: Host, cache: SessionApprovalCache, { sessionId, agent }: Caller) {
+    this.inForce = host.inForce(agent);
+    this.place = new Place(host.surroundings);
+    this.policy = new Policy(this.inForce.books, this.place, this.inForce.settings.yoloMode ?? false);
+    this.#host = host;
+    this.#cache = cache;
+    this.#sessionId = sessionId;
+    this.#special = new SpecialFiles(host.files(this.inForce.settings), this.place);
+  }
+
+  get toolbox(): Toolbox {
+    return this.#host.toolbox(this.inForce.settings);
+  }
+
+  get skillNames(): string[] {
+    return this.#special.skillNames;
+  }
+
+  toolCall(call: ToolCall): Judgement {
+    const { toolbox } = this;
+    const shell = commandOf(call, toolbox);
+    const text = shell ? `${shell.workdir ?? ""}\0${shell.command.trim()}` : call.name;
+    return { ...this.effects(toolCallEffects(call, toolbox, this.place), text), command: shell?.command };
+  }
+
+  skill(name: string): Judgement {
+    return this.effects([{ kind: "skill", cause: { text: name }, name }], name);
+  }
+
+  /** `text` is the call's whole text, for approvals of exactly that. */
+  effects(effects: readonly Effect[], text: string): Judgement {
+    const { settings, overLimit } = this.inForce;
+    const grants = new Grants(text, this.place);
+    const ledger = this.#cache.ledger(this.#sessionId);
+    const approvals: Approvals = { covers: (ruling) => ledger.covers(ruling, grants) };
+    const all: Effect[] = overLimit
+      ? [{ kind: "over-limit", cause: { text }, limit: overLimit }]
+      : this.#complete(effects, approvals);
+    return { ...decide(this.policy, approvals, all), grants, settings, cwd: this.place.cwd };
+  }
+
+  #complete(effects: readonly Effect[], approvals: Approvals): Effect[] {
+    const reach = new Reach(this.place);
+    return effects.flatMap((effect) => {
+      const walks = effect.kind === "file" && (effect.tree ?? effect.listing);
+      return [...this.#special.mark(effect), ...(walks ? this.#restrictedBeneath(effect, reach, approvals) : [])];
+    });
+  }
+
+  /** Of the files that an access reaches, those that would be stopped. */
+  #restrictedBeneath(access: FileAccess, reach: Reach, approvals: Approvals): Effect[] {
+    const deniedSkills = this.skillNames.filter((name) => this.skill(name).verdict === "deny");
+    const concern = deniedSkills.length ? "all" : this.policy.concern(access);
+    if (!concern) return [];
+    const open: Effect[] = [];
+    for (const reached of reach.of(access, concern === "links")) {
+      const effects = this.#special
+        .mark(reached)
+        .filter((effect) => effect.kind !== "skill" || deniedSkills.includes(effect.name));
+      const { verdict } = decide(this.policy, approvals, effects);
+      if (verdict === "deny") return effects;
+      if (verdict === "ask" && open.length < MAX_OPEN_FILES) open.push(...effects);
+    }
+    return open;
+  }
+}

@@ -1,0 +1,70 @@
+import fs from "node:fs";
+import path from "node:path";
+import { clipped, displayable, messageOf } from "../text/display.ts";
+import { masked, redactedIfSecret } from "./masking.ts";
+
+const FORMAT_VERSION = 1;
+const MAX_BYTES = 5 * 1024 * 1024;
+const OLD_FILES_KEPT = 3;
+/** Masking looks this far past the cut, so that a secret on the cut is still recognised. */
+const LOOKAHEAD = 1000;
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+/** A log that only its owner can read, with one JSON object a line. A failed write warns once and changes nothing. */
+export class LogFile {
+  readonly #file: string;
+  readonly #stream: "review" | "debug";
+  readonly #warn: (message: string) => void;
+  #warned = false;
+
+  constructor(folder: string, stream: "review" | "debug", warn: (message: string) => void) {
+    this.#file = path.join(folder, `pi-permission-system-${stream === "review" ? "permission-review" : "debug"}.jsonl`);
+    this.#stream = stream;
+    this.#warn = warn;
+  }
+
+  write(event: string, fields: Fields, width = 1000): void {
+    try {
+      const head = {
+        timestamp: new Date().toISOString(),
+        extension: "pi-permission-system",
+        version: FORMAT_VERSION,
+        stream: this.#stream,
+        event,
+      };
+      const line = JSON.stringify({ ...head, ...fields, ...head }, (key, value) => {
+        const kept = redactedIfSecret(key, value);
+        return typeof kept === "string" && !(key in head)
+          ? clipped(masked(kept.slice(0, width + LOOKAHEAD)), width)
+          : kept;
+      });
+      // JSON leaves some controls as they are. Escaped, they are still JSON.
+      this.#append(`${displayable(line)}\n`);
+    } catch (error) {
+      if (!this.#warned) this.#warn(`Failed to write ${this.#file}: ${messageOf(error)}`);
+      this.#warned = true;
+    }
+  }
+
+  #append(line: string): void {
+    const stats = fs.statSync(this.#file, { throwIfNoEntry: false });
+    if (stats && !stats.isFile()) throw new Error("it is not a regular file");
+    if (!stats || stats.mode & 0o077) this.#makePrivate(Boolean(stats));
+    if (stats && stats.size + line.length > MAX_BYTES) this.#rotate();
+    fs.appendFileSync(this.#file, line, { mode: 0o600 });
+  }
+
+  #makePrivate(exists: boolean): void {
+    fs.mkdirSync(path.dirname(this.#file), { recursive: true });
+    fs.chmodSync(path.dirname(this.#file), 0o700);
+    if (exists) fs.chmodSync(this.#file, 0o600);
+  }
+
+  #rotate(): void {
+    for (let age = OLD_FILES_KEPT; age > 0; age--) {
+      const younger = age === 1 ? this.#file : `${this.#file}.${age - 1}`;
+      if (fs.existsSync(younger)) fs.renameSync(younger, `${this.#file}.${age}`);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import type { Settings } from "../config/settings.ts";
+import { type Fields, LogFile } from "./log-file.ts";
+
+/** The review log and the debug log, each written only while its setting is on. */
+export class Logs {
+  readonly #review: LogFile;
+  readonly #debug: LogFile;
+  readonly #settings: () => Settings;
+
+  constructor(folder: string, settings: () => Settings, warn: (message: string) => void) {
+    this.#review = new LogFile(folder, "review", warn);
+    this.#debug = new LogFile(folder, "debug", warn);
+    this.#settings = settings;
+  }
+
+  review(event: string, fields: Fields = {}): void {
+    const { permissionReviewLog = true, reviewLogFieldMaxWidth } = this.#settings();
+    if (permissionReviewLog) this.#review.write(event, fields, reviewLogFieldMaxWidth);
+  }
+
+  debug(event: string, fields: Fields = {}): void {
+    const { debugLog, reviewLogFieldMaxWidth } = this.#settings();
+    if (debugLog) this.#debug.write(event, fields, reviewLogFieldMaxWidth);
+  }
+}

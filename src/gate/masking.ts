@@ -1,0 +1,33 @@
+const MASK = "[redacted]";
+const SECRET_NAME =
+  "(?:authorization|api[-_]?key|(?:private|access)[-_]?key|secret|token|passw(?:or)?d|passphrase|credential|cookie)";
+const SECRET_KEY = new RegExp(SECRET_NAME, "i");
+const VALUE = String.raw`(?:\\?"[^"]*"|'[^'\s][^']*'(?=[\s;&|)']|$)|[^\s"';&|)]+)`;
+
+/** Each keeps its first group, and masks the rest of its match. */
+const SECRETS = [
+  /((?:authorization|cookie)\s{0,3}:\s{0,3})[^"'\n]+/gi,
+  /(\b(?:bearer|basic) )[\w.~+/=-]{8,}/gi,
+  new RegExp(String.raw`(${SECRET_NAME}[\w-]{0,40}\\?["']?(?:=|: ?))${VALUE}`, "gi"),
+  new RegExp(
+    String.raw`(--[\w-]{0,40}${SECRET_NAME}[\w-]{0,40} +(?!-)|\b\w{0,40}_(?:KEY|PASS|PWD|PAT|AUTH)=)${VALUE}`,
+    "gi",
+  ),
+  new RegExp(String.raw`(\b(?:aws_secret_access_key|_authToken) +)${VALUE}`, "gi"),
+  /(:\/\/[^\s/:@]{0,200}:)[^\s/]{1,500}(?=@)/g,
+  /((?:^|\s)(?:-u ?|--user[ =]|--proxy-user[ =])["']?[\w.@-]{1,200}:)(?!\d+\s)[^\s"']+/g,
+  new RegExp(
+    String.raw`(\b(?:(?:mysql\w*|mariadb)\b[^\n;|&]{0,200}? -p(?! )|(?:sshpass|login)\b[^\n;|&]{0,200}? -p ?|redis-cli\b[^\n;|&]{0,200}? -a ))${VALUE}`,
+    "g",
+  ),
+  /()\b(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|npm_|hf_|AIza|AKIA|ASIA)[\w-]{16,}/g,
+  /()\beyJ[\w-]{8,}\.[\w.-]{8,}/g,
+  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[^']*/g,
+];
+
+/** Masks what looks like a credential. A secret that looks like any other word cannot be told. */
+export const masked = (text: string): string =>
+  SECRETS.reduce((result, secret) => result.replace(secret, `$1${MASK}`), text);
+
+export const redactedIfSecret = (key: string, value: unknown): unknown =>
+  value !== null && value !== undefined && SECRET_KEY.test(key) ? MASK : value;

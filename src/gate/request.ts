@@ -1,0 +1,29 @@
+import type { ToolCall } from "../calls/tool-call.ts";
+import type { Decision, Reason } from "../policy/decide.ts";
+import type { Caller } from "./judge.ts";
+
+/** A tool call, or a skill that the user typed. */
+export type Request = Caller & { readonly id: string } & (
+    | { readonly call: ToolCall; readonly skill?: undefined }
+    | { readonly skill: string; readonly call?: undefined }
+  );
+
+/** The order in which surfaces are spoken of. A call's own surface comes after those of its paths. */
+const FIRST = ["skill", "path", "external_directory"];
+const rank = ({ ruling: { surface } }: Reason): number =>
+  FIRST.includes(surface) ? FIRST.indexOf(surface) : FIRST.length;
+
+/** The reasons for a call's verdict, grouped by surface. The first of each group speaks for it. */
+export function decidingGroups({ verdict, reasons }: Decision): [Reason, ...Reason[]][] {
+  return bySurface(reasons.filter((reason) => reason.verdict === verdict));
+}
+
+export function bySurface(reasons: readonly Reason[]): [Reason, ...Reason[]][] {
+  const groups = new Map<string, [Reason, ...Reason[]]>();
+  for (const reason of reasons.toSorted((a, b) => rank(a) - rank(b))) {
+    const group = groups.get(reason.ruling.surface);
+    if (group) group.push(reason);
+    else groups.set(reason.ruling.surface, [reason]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,174 @@
+import type { FileAccess } from "../effects/effect.ts";
+import type { Reason } from "../policy/decide.ts";
+import type { Ruling } from "../policy/rule.ts";
+import { clipped, displayable } from "../text/display.ts";
+import type { Judgement } from "./judge.ts";
+import { decidingGroups, type Request } from "./request.ts";
+
+const PREFIX = "[pi-permission-system] ";
+const NO_DETOUR = "Do not try another spelling or another tool for it.";
+const MAX_LISTED = 12;
+const MAX_QUOTED = 1000;
+
+const NESTING = {
+  command_substitution: "command substitution",
+  process_substitution: "process substitution",
+  subshell: "subshell",
+};
+
+/** The sentences about one judged call. Other programs read them, so their fixed parts must not change. */
+export class Wording {
+  readonly #request: Request;
+  readonly #judgement: Judgement;
+  readonly #groups: [Reason, ...Reason[]][];
+
+  constructor(request: Request, judgement: Judgement) {
+    this.#request = request;
+    this.#judgement = judgement;
+    this.#groups = decidingGroups(judgement);
+  }
+
+  /** A sentence for each surface that asks. The call's own comes first. */
+  question(preview: () => string): string {
+    const own = this.#groups.filter(([{ ruling }]) => !/^(?:path|external_directory)$/.test(ruling.surface));
+    const groups = [...own, ...this.#groups.filter((group) => !own.includes(group))];
+    return displayable(
+      groups
+        .flatMap((group) =>
+          this.#questions(
+            group.map(({ ruling }) => ruling),
+            preview,
+          ),
+        )
+        .join("\n"),
+    );
+  }
+
+  denied(): string {
+    const ruling = this.#deciding;
+    const { effect, rule } = ruling;
+    if (effect.kind === "over-limit")
+      return refusal(`The call is denied, because it is past the limit of ${effect.limit}.`);
+    const own = effect.kind === "skill" ? "" : matched(ruling);
+    const reason = rule.reason && `Reason: ${sentence(rule.reason)}`;
+    const advice =
+      effect.kind === "file" && effect.leaveOut
+        ? `The command would reach that file. To leave it out, ${effect.leaveOut}.`
+        : NO_DETOUR;
+    return refusal(`${this.#who} is not permitted to ${this.#deed(ruling).join(" ")}${own}.`, reason, advice);
+  }
+
+  /** `rules` are those that would allow the call. */
+  unanswerable(rules: string): string {
+    const ruling = this.#deciding;
+    const [verb, object] = this.#deed(ruling);
+    const doing = { run: "Running", access: "Accessing", use: "Using" }[verb];
+    return refusal(
+      `${doing} ${object} requires approval, but no interactive UI is available.`,
+      doubt(ruling),
+      rules,
+      NO_DETOUR,
+    );
+  }
+
+  refusedBy(who: string, reason: string | undefined): string {
+    const [verb, object] = this.#deed(this.#deciding);
+    return refusal(
+      `${who} denied ${verb === "access" ? "access to " : ""}${object}.`,
+      reason && `Reason: ${sentence(reason)}`,
+      NO_DETOUR,
+    );
+  }
+
+  unanswered(why: string): string {
+    return refusal(`The prompt for ${this.#deed(this.#deciding)[1]} ${why}, so the call is denied.`);
+  }
+
+  get #who(): string {
+    return this.#request.agent ? `Agent '${this.#request.agent}'` : "Current agent";
+  }
+
+  get #deciding(): Ruling {
+    const [group] = this.#groups;
+    if (!group) throw new Error("a verdict has no reason");
+    return group[0].ruling;
+  }
+
+  #deed(ruling: Ruling): ["run" | "access" | "use", string] {
+    const { effect, surface } = ruling;
+    const value = clipped(ruling.value, MAX_QUOTED);
+    if (effect.kind === "skill") return ["access", `skill '${value}'`];
+    if (effect.kind === "mcp") return ["use", `MCP target '${value}'`];
+    if (effect.kind === "tool") return ["use", `tool '${value}'`];
+    if (effect.kind !== "file") return ["run", `bash command '${value}'`];
+    const via =
+      this.#judgement.command === undefined
+        ? `tool '${this.#request.call?.name}'`
+        : `bash command '${clipped(effect.cause.text, MAX_QUOTED)}'`;
+    const outside = surface === "external_directory" ? ` outside working directory '${this.#judgement.cwd}'` : "";
+    return ["access", `path ${pathOf(effect)}${outside} via ${via}`];
+  }
+
+  #questions(rulings: readonly Ruling[], preview: () => string): string[] {
+    const distinct = [...new Map(rulings.toReversed().map((ruling) => [ruling.value, ruling])).values()].reverse();
+    const [first, ...others] = rulings[0]
+      ? [rulings[0], ...distinct.filter(({ value }) => value !== rulings[0]?.value)]
+      : [];
+    if (!first) return [];
+    const lines = [`${this.#who} requested ${this.#asked(first, others, preview)}`, doubt(first)];
+    const more = first.surface === "external_directory" ? [] : others;
+    const also = more
+      .slice(0, MAX_LISTED)
+      .map((ruling) => `Also: '${ruling.value}'${matched(ruling)}. ${doubt(ruling)}`.trim());
+    return [...lines, ...also, more.length > MAX_LISTED ? `And ${more.length - MAX_LISTED} more.` : ""].filter(Boolean);
+  }
+
+  #asked(ruling: Ruling, others: readonly Ruling[], preview: () => string): string {
+    const { effect, surface, value } = ruling;
+    const line = this.#judgement.command?.trim();
+    const caller = line === undefined ? `tool '${this.#request.call?.name}'` : `bash command '${line}'`;
+    if (surface === "bash")
+      return `bash command '${value}'${matched(ruling)}${line && line !== value ? ` (full command: '${line}')` : ""}. Allow this command?`;
+    if (effect.kind === "skill") {
+      return effect.file
+        ? `access to skill '${value}' via '${effect.file}'. Allow this read?`
+        : `skill '${value}'. Allow loading this skill?`;
+    }
+    if (surface === "external_directory") {
+      const paths = [ruling, ...others].map((one) =>
+        one.effect.kind === "file" ? pathOf(one.effect) : "an unknown path",
+      );
+      return `${caller} for ${paths.length > 1 ? "paths" : "path"} ${paths.join(", ")} outside working directory '${this.#judgement.cwd}'. Allow this external directory access?`;
+    }
+    if (surface === "path" || line !== undefined) {
+      const path = effect.kind === "file" ? `path ${pathOf(effect)}` : "an unknown path";
+      return `${caller} ${surface === "path" ? "for" : `to ${surface}`} ${path}${matched(ruling)}. Allow this path access?`;
+    }
+    return `${`${effect.kind === "mcp" ? `MCP target '${value}'` : caller}${matched(ruling)} ${preview()}`.trim()}. Allow this call?`;
+  }
+}
+
+export const refusal = (...sentences: readonly (string | undefined)[]): string =>
+  displayable(PREFIX + sentences.filter(Boolean).join(" "));
+
+const sentence = (text: string): string => (/[.!?]$/.test(text.trim()) ? text.trim() : `${text.trim()}.`);
+
+const pathOf = ({ location: { given, linked, real } }: FileAccess): string =>
+  `'${clipped(given, MAX_QUOTED)}'${linked ? ` (resolves to '${real}')` : ""}`;
+
+function matched({ rule, effect: { cause, kind }, doubt: doubtful }: Ruling): string {
+  const pattern = rule.pattern && `${doubtful === "unknown" ? "might match" : "matched"} '${rule.pattern.text}'`;
+  const parts = [pattern, kind !== "file" && cause.nesting && `inside ${NESTING[cause.nesting]}`].filter(Boolean);
+  return parts.length ? ` (${parts.join(", ")})` : "";
+}
+
+/** Why the gate cannot settle it alone. */
+function doubt({ effect, doubt: kind }: Ruling): string {
+  const { hearsay } = effect.cause;
+  if (hearsay) return `It is in the ${hearsay.source} that '${clipped(hearsay.runner.cause.text, 200)}' runs.`;
+  if (effect.kind === "unknown") return `It cannot be judged, because ${effect.why}.`;
+  if (kind === "guess") return "The program is not known, so it may write that file.";
+  if (effect.kind === "run" && effect.tampered)
+    return "A variable that changes what runs is set, so no specific allow applies.";
+  return kind === "unknown" ? "Part of it is only known when it runs." : "";
+}

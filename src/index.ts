@@ -1,0 +1,2 @@
+export * from "./api.ts";
+export { SessionApprovalCache } from "./approvals/session-approval-cache.ts";

@@ -1,0 +1,90 @@
+import type { Tree, TreeEntry } from "../effects/effect.ts";
+import { IgnoreFiles } from "./ignore-files.ts";
+import { joinPath } from "./notation.ts";
+import type { Place } from "./place.ts";
+
+export interface Reached extends TreeEntry {
+  /** Where the entry itself is; if it is a link that is followed, where that leads. */
+  readonly real: string;
+  readonly followed: boolean;
+}
+
+export const isNeverWalked = (name: string): boolean => name === ".git" || name === "node_modules";
+
+/** Walks folders as a program would, within one budget of entries. */
+export class TreeWalk {
+  readonly #place: Place;
+  #left: number;
+
+  constructor(place: Place, budget: number) {
+    this.#place = place;
+    this.#left = budget;
+  }
+
+  get exhausted(): boolean {
+    return this.#left < 0;
+  }
+
+  /** Shallow entries come first, so that the top of a large folder is always seen. */
+  *beneath(root: string, tree: Tree): Generator<Reached> {
+    const start: Reached = {
+      name: root.slice(root.lastIndexOf("/") + 1),
+      path: "",
+      depth: 0,
+      kind: "folder",
+      real: root,
+      followed: false,
+    };
+    const skips = new Skips(this.#place, root, tree);
+    const visited = new Set([root]);
+    const folders = [start];
+    for (const folder of folders) {
+      for (const entry of this.#children(folder, tree)) {
+        const taken = tree.takes?.(entry) ?? true;
+        if (taken !== "insists" && skips.skips(entry)) continue;
+        if (taken) yield entry;
+        if (
+          entry.kind !== "folder" ||
+          visited.has(entry.real) ||
+          isNeverWalked(entry.name) ||
+          tree.enters?.(entry) === false
+        )
+          continue;
+        visited.add(entry.real);
+        folders.push(entry);
+      }
+    }
+  }
+
+  *#children(folder: Reached, { followsLinks }: Tree): Generator<Reached> {
+    if (this.exhausted) return;
+    for (const { name, kind } of this.#place.disk.entries(folder.real)) {
+      if (--this.#left < 0) return;
+      const entry = { name, kind, path: folder.path ? `${folder.path}/${name}` : name, depth: folder.depth + 1 };
+      const own = joinPath(folder.real, name);
+      if (kind !== "link" || !followsLinks) yield { ...entry, real: own, followed: folder.followed };
+      else yield { ...entry, real: this.#place.real(own), kind: this.#place.find(own) ?? "link", followed: true };
+    }
+  }
+}
+
+class Skips {
+  readonly #skips: NonNullable<Tree["skips"]>;
+  readonly #files: IgnoreFiles | undefined;
+
+  constructor(place: Place, root: string, { skips = [] }: Tree) {
+    this.#skips = skips;
+    const reads = skips.some((skip) => skip !== "hidden");
+    this.#files = reads ? new IgnoreFiles(place, root, skips.includes("unsearched") ? "search" : "git") : undefined;
+  }
+
+  skips({ name, real, kind, followed }: Reached): boolean {
+    const files = followed ? undefined : this.#files;
+    const ignored = files?.ignores(real, kind === "folder");
+    if (this.#skips.includes("hidden") && name.startsWith(".") && ignored !== false) return true;
+    if (this.#skips.includes("unsearched")) return ignored === true;
+    if (!this.#skips.includes("untracked") && !ignored) return false;
+    const tracked = files?.tracks(real, kind === "folder");
+    return tracked === undefined ? ignored === true : !tracked;
+  }
+}

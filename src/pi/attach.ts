@@ -1,0 +1,47 @@
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  ToolCallEvent,
+  ToolCallEventResult,
+} from "@earendil-works/pi-coding-agent";
+import { Session } from "./session.ts";
+import { trackChildren } from "./subagents.ts";
+
+/** Registers every handler but `tool_call`, and returns that one. */
+export function attach(
+  pi: ExtensionAPI,
+): (event: ToolCallEvent, ctx: ExtensionContext) => Promise<ToolCallEventResult | undefined> {
+  let session: Session | undefined;
+  // A program that embeds Pi need not start a session before its first call.
+  const current = (ctx: ExtensionContext): Session => {
+    session ??= new Session(pi, ctx, "startup");
+    return session.using(ctx);
+  };
+  trackChildren(pi);
+
+  pi.on("session_start", ({ reason }, ctx) => {
+    session?.end();
+    session = new Session(pi, ctx, reason);
+    session.begin();
+  });
+  pi.on("session_shutdown", () => {
+    session?.end();
+    session = undefined;
+  });
+  pi.on("before_agent_start", (event, ctx) => current(ctx).prepareRun(event));
+  pi.on("context_with_system", ({ messages }, ctx) => current(ctx).prepareRequest(messages));
+  pi.on("tool_result", (event, ctx) => (event.toolName === "grep" ? current(ctx).screenSearch(event) : undefined));
+  pi.on("input", async ({ text }, ctx) => {
+    const [, skill] = /^\/skill:(\S+)/.exec(text.trim()) ?? [];
+    if (!skill) return { action: "continue" };
+    try {
+      return { action: (await current(ctx).admitsSkill(skill, text, ctx)) ? "continue" : "handled" };
+    } catch (error) {
+      // Pi lets the line through if this handler throws.
+      console.error("[pi-permission-system] The skill is blocked, because the permission check failed:", error);
+      return { action: "handled" };
+    }
+  });
+
+  return (event, ctx) => current(ctx).reviewToolCall(event, ctx);
+}

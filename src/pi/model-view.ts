@@ -1,0 +1,87 @@
+import type { BeforeAgentStartEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { asInput } from "../calls/input.ts";
+import type { Judge } from "../gate/judge.ts";
+import { isToolClosed } from "../gate/queries.ts";
+import { withoutSkills, withoutTools } from "./prompt-text.ts";
+
+/** Pi keeps a tool off across reload and resume, so the session records which ones the gate must give back. */
+const ENTRY = "pi-permission-system:hidden-tools";
+const ENTRY_VERSION = 1;
+
+interface Denied {
+  /** The rules in force, which differ by agent. */
+  readonly rules: unknown;
+  readonly names: string;
+  readonly tools: ReadonlySet<string>;
+  readonly skills: ReadonlySet<string>;
+}
+
+/** Keeps denied tools and skills from the model. One serves one session, so start, reload and shutdown reset it. */
+export class ModelView {
+  readonly #pi: ExtensionAPI;
+  #denied: Denied | undefined;
+  #hidden: readonly string[];
+
+  constructor(pi: ExtensionAPI, { sessionManager }: ExtensionContext) {
+    this.#pi = pi;
+    const entry = sessionManager.getEntries().findLast((one) => one.type === "custom" && one.customType === ENTRY);
+    const { tools } = asInput(entry?.type === "custom" && entry.data);
+    this.#hidden = Array.isArray(tools) ? tools.filter((tool) => typeof tool === "string") : [];
+  }
+
+  /** The same rules give the same edits, so the prompt stays the same to the byte and the provider's cache holds. */
+  apply(judge: Judge, options: BeforeAgentStartEvent["systemPromptOptions"]): void {
+    const { tools, skills } = this.#deniedUnder(
+      judge,
+      options.skills.map(({ name }) => name),
+    );
+    const untouched = options.selectedTools.join() === this.#pi.getActiveTools().join();
+    const returning = this.#switchTools(tools);
+    // An edit here overrides Pi's live tool list, which would lose the tools of servers that are still connecting.
+    if (!untouched || !this.#pi.getPendingNamespaces().length) {
+      options.selectedTools = [...new Set([...options.selectedTools, ...returning])].filter((name) => !tools.has(name));
+    }
+    options.skills = options.skills.filter(({ name }) => !skills.has(name));
+    // Other extensions, and parents of subagents, hand on prompts as finished text.
+    for (const key of ["forceSystemPrompt", "customPrompt", "appendSystemPrompt"] as const) {
+      const text = options[key];
+      if (text)
+        options[key] = withoutTools(
+          withoutSkills(text, (name) => judge.skill(name).verdict === "deny"),
+          tools,
+        );
+    }
+  }
+
+  /** The denied tools, those that were registered after the run began included. */
+  deniedTools(judge: Judge): ReadonlySet<string> {
+    return this.#deniedUnder(judge, judge.skillNames).tools;
+  }
+
+  #deniedUnder(judge: Judge, skills: readonly string[]): Denied {
+    const tools = this.#pi.getAllTools().map(({ name }) => name);
+    const names = JSON.stringify([tools, skills]);
+    if (this.#denied?.rules !== judge.inForce || this.#denied.names !== names) {
+      this.#denied = {
+        rules: judge.inForce,
+        names,
+        tools: new Set(tools.filter((name) => isToolClosed(judge, name))),
+        skills: new Set(skills.filter((name) => judge.skill(name).verdict === "deny")),
+      };
+    }
+    return this.#denied;
+  }
+
+  /** Turns denied tools off, and those that it once turned off back on. Returns the latter. */
+  #switchTools(denied: ReadonlySet<string>): string[] {
+    const active = this.#pi.getActiveTools();
+    const leaving = active.filter((name) => denied.has(name));
+    const registered = new Set(this.#pi.getAllTools().map(({ name }) => name));
+    const returning = this.#hidden.filter((name) => registered.has(name) && !denied.has(name));
+    if (!leaving.length && !returning.length) return [];
+    this.#pi.setActiveTools([...new Set([...active.filter((name) => !denied.has(name)), ...returning])]);
+    this.#hidden = [...new Set([...this.#hidden.filter((name) => !returning.includes(name)), ...leaving])];
+    this.#pi.appendEntry(ENTRY, { version: ENTRY_VERSION, tools: this.#hidden });
+    return returning;
+  }
+}

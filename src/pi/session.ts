@@ -1,0 +1,210 @@
+import fs from "node:fs";
+import type {
+  BeforeAgentStartEvent,
+  ContextWithSystemEvent,
+  ExtensionAPI,
+  ExtensionContext,
+  SessionStartEvent,
+  ToolCallEvent,
+  ToolCallEventResult,
+  ToolResultEvent,
+} from "@earendil-works/pi-coding-agent";
+import { PERMISSIONS_READY_CHANNEL, publishPermissionsService, unpublishPermissionsService } from "../api.ts";
+import { asInput, textAt } from "../calls/input.ts";
+import { locateToolPath } from "../calls/tool-path.ts";
+import type { Locations } from "../config/locations.ts";
+import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
+import { Gate } from "../gate/gate.ts";
+import type { Caller, Judge } from "../gate/judge.ts";
+import { Logs } from "../gate/logs.ts";
+import { mayShow } from "../gate/queries.ts";
+import { refusal } from "../gate/wording.ts";
+import { joinPath } from "../paths/notation.ts";
+import { displayable, messageOf } from "../text/display.ts";
+import { ActiveAgent } from "./active-agent.ts";
+import { personAt } from "./dialog.ts";
+import { screenedOutput } from "./grep-results.ts";
+import { PiHost } from "./host.ts";
+import { ModelView } from "./model-view.ts";
+import { isChild } from "./subagents.ts";
+
+/**
+ * Pi calls a project trusted if it had nothing to trust at start-up. What the agent wrote since must not become
+ * trusted through `/new`, a fork or a subagent, so the snapshots outlive sessions.
+ */
+const trustedProjects = new Map<string, TrustedFiles>();
+
+type Messages = ContextWithSystemEvent["messages"];
+
+/** The gate in one Pi session. */
+export class Session {
+  readonly #pi: ExtensionAPI;
+  readonly #id: string;
+  readonly #reason: SessionStartEvent["reason"];
+  readonly #host: PiHost;
+  readonly #logs: Logs;
+  readonly #gate: Gate;
+  readonly #view: ModelView;
+  readonly #agent = new ActiveAgent();
+  readonly #tally = { toolCalls: 0, allowed: 0, blocked: 0 };
+  #ctx: ExtensionContext;
+
+  constructor(pi: ExtensionAPI, ctx: ExtensionContext, reason: SessionStartEvent["reason"]) {
+    const warn = (message: string): void => this.#warn(message);
+    this.#pi = pi;
+    this.#ctx = ctx;
+    this.#id = ctx.sessionManager.getSessionId();
+    this.#reason = reason;
+    this.#host = new PiHost(pi, ctx.cwd, {
+      trustedFiles: (locations) => this.#trustedFiles(locations),
+      extractor: (name) => this.#gate.extractors.get(name),
+      warn,
+    });
+    this.#logs = new Logs(this.#host.locations.logs, () => this.#host.settings, warn);
+    this.#gate = new Gate(
+      this.#host,
+      this.#logs,
+      (channel, payload) => this.#emit(channel, payload),
+      () => this.#id,
+    );
+    this.#view = new ModelView(pi, ctx);
+  }
+
+  using(ctx: ExtensionContext): this {
+    this.#ctx = ctx;
+    return this;
+  }
+
+  begin(): void {
+    const { warnings } = this.#judge().inForce;
+    const { locations } = this.#host;
+    this.#logs.review("config.resolved", locations.described());
+    this.#logs.debug(this.#reason === "reload" ? "lifecycle.reload" : "config.loaded", { warnings });
+    if (!this.#ctx.isProjectTrusted() && fs.existsSync(locations.projectConfig)) {
+      this.#logs.review("project_trust.skipped", { cwd: this.#ctx.cwd, phase: "session_start" });
+    }
+    if (!isChild(this.#id)) publishPermissionsService(this.#gate.service);
+    this.#emit(PERMISSIONS_READY_CHANNEL, {});
+  }
+
+  end(): void {
+    this.#logs.debug("permission.session_summary", this.#tally);
+    unpublishPermissionsService(this.#gate.service);
+    this.#gate.endSession();
+  }
+
+  prepareRun({ systemPrompt, systemPromptOptions }: BeforeAgentStartEvent): void {
+    this.#agent.notePrompt(systemPrompt);
+    this.#host.skills = systemPromptOptions.skills;
+    this.#view.apply(this.#judge(), systemPromptOptions);
+  }
+
+  /** MCP servers declare their tools after the run has been prepared, so those are taken out of the request itself. */
+  prepareRequest(messages: Messages): { messages: Messages } | undefined {
+    const denied = this.#view.deniedTools(this.#judge());
+    const active = this.#pi.getActiveTools().filter((name) => denied.has(name));
+    if (!active.length) return undefined;
+    const kept = ({ name }: { name: string }): boolean => !active.includes(name);
+    return {
+      messages: messages.map((message) =>
+        message.role === "system"
+          ? {
+              ...message,
+              toolsAdded: message.toolsAdded?.filter(kept),
+              toolsRemoved: message.toolsRemoved?.filter(kept),
+            }
+          : message,
+      ),
+    };
+  }
+
+  async reviewToolCall(
+    { toolName, toolCallId, input }: ToolCallEvent,
+    ctx: ExtensionContext,
+  ): Promise<ToolCallEventResult | undefined> {
+    const request = { ...this.#caller(), id: toolCallId, call: { name: toolName, input: asInput(input) } };
+    const reason = this.#unregistered(toolName) ?? (await this.#gate.review(request, personAt(ctx)));
+    this.#tally.toolCalls++;
+    this.#tally[reason ? "blocked" : "allowed"]++;
+    this.#logs.debug("permission.decision", { toolName, toolCallId, result: reason ? "block" : "allow" });
+    return reason ? { block: true, reason } : undefined;
+  }
+
+  async admitsSkill(typed: string, line: string, ctx: ExtensionContext): Promise<boolean> {
+    // Pi ends the name at a blank and at no other white space.
+    const loaded = line.startsWith("/skill:") ? line.slice("/skill:".length).split(" ", 1)[0] : undefined;
+    const skill = this.#pi.getCommands().some(({ name }) => name === `skill:${loaded}`) ? (loaded ?? typed) : typed;
+    const caller = this.#caller();
+    const denied = this.#judge().skill(skill).verdict === "deny";
+    const reason = await this.#gate.review(
+      { ...caller, id: `skill-input-${crypto.randomUUID()}`, skill },
+      personAt(ctx),
+    );
+    const by = caller.agent ? `for agent '${caller.agent}'` : "by the current skill policy";
+    if (denied) this.#warn(`Skill '${skill}' is not permitted ${by}.`);
+    else if (reason) this.#warn(reason);
+    return !reason;
+  }
+
+  screenSearch({ input, content }: ToolResultEvent): Pick<ToolResultEvent, "content" | "details"> | undefined {
+    try {
+      const judge = this.#judge();
+      const { real, found } = locateToolPath(textAt(input, "path") || ".", judge.place);
+      if (found !== "folder") return undefined;
+      const screened = (text: string): string =>
+        screenedOutput(
+          text,
+          (path) => judge.place.find(joinPath(real, path)) === "file",
+          (path) => mayShow(judge, joinPath(real, path)),
+        );
+      const parts = content.map((part) => (part.type === "text" ? { ...part, text: screened(part.text) } : part));
+      // The details of a truncated result hold its text once more.
+      return JSON.stringify(parts) === JSON.stringify(content) ? undefined : { content: parts, details: {} };
+    } catch (error) {
+      return {
+        content: [
+          { type: "text", text: refusal(`The result is withheld, because checking it failed: ${messageOf(error)}`) },
+        ],
+        details: {},
+      };
+    }
+  }
+
+  #unregistered(name: string): string | undefined {
+    const tools = this.#pi.getAllTools().map((tool) => tool.name);
+    if (tools.includes(name)) return undefined;
+    return displayable(
+      `Tool '${name}' is not registered. If it is an MCP tool, call it through 'mcp'. Registered tools: ${tools.slice(0, 10).join(", ")}.`,
+    );
+  }
+
+  #trustedFiles(locations: Locations): TrustedFiles | undefined {
+    if (!this.#ctx.isProjectTrusted()) return undefined;
+    const renewed = (this.#reason === "startup" || this.#reason === "reload") && !isChild(this.#id);
+    const files = (renewed ? undefined : trustedProjects.get(locations.projectConfig)) ?? snapshotProject(locations);
+    trustedProjects.set(locations.projectConfig, files);
+    return files;
+  }
+
+  #caller(): Caller {
+    return { sessionId: this.#id, agent: this.#agent.name(this.#ctx) };
+  }
+
+  #judge(): Judge {
+    return this.#gate.judge(this.#caller());
+  }
+
+  #emit(channel: string, payload: unknown): void {
+    try {
+      this.#pi.events.emit(channel, payload);
+    } catch (error) {
+      this.#logs.debug("listener.failed", { channel, error: messageOf(error) });
+    }
+  }
+
+  #warn(message: string): void {
+    const text = message.startsWith("[pi-permission-system]") ? displayable(message) : refusal(message);
+    if (this.#ctx.hasUI) this.#ctx.ui.notify(text, "warning");
+    else console.error(text);
+  }
+}

@@ -1,0 +1,89 @@
+import { bestOf, type Match, type Plumbing, type Run, type Unknown } from "../effects/effect.ts";
+import { isKnown, WORDS } from "../effects/holes.ts";
+import { Pattern } from "./pattern.ts";
+import { isSpecific, lastMatch, type Outcome, type Rule, restricts } from "./rule.ts";
+import type { Rulebook } from "./rulebook.ts";
+
+const NEEDS_NO_ALLOW: Rule = { action: "allow", origin: "builtin" };
+const UNPARSED: Rule = { action: "ask", origin: "builtin", pattern: new Pattern("<unparseable-bash-command>", "") };
+
+/** What the `bash` rules say about one command. */
+export function ruleOnRun(book: Rulebook, run: Run): Outcome | undefined {
+  const { hearsay } = run.cause;
+  if (hearsay) return ruleOnHearsay(book, run, hearsay.source === "script" && !vouchedFor(book, hearsay.runner));
+  const outcome = winner(book, run);
+  const binds = run.needsAllow || isSpecific(outcome.rule) || !restricts(outcome.rule) || book.closes("bash");
+  return binds ? outcome : { rule: NEEDS_NO_ALLOW };
+}
+
+function winner(book: Rulebook, run: Run): Outcome {
+  const rules = book.on("bash");
+  const outcome = lastMatch(rules, (rule) => matchRun(rule, run), book.fallback) ?? { rule: book.fallback };
+  const { rule } = outcome;
+  if (run.tampered || !restricts(rule) || (isSpecific(rule) && !yieldsToLooks(outcome, run))) return outcome;
+  const byLooks = rules.findLast(
+    (other) => other === rule || (!restricts(other) && other.pattern?.match(run.looks) === "yes"),
+  );
+  return byLooks && byLooks !== rule ? { rule: byLooks } : outcome;
+}
+
+/** An ask that matches the text as typed may be overridden there: `git *: ask`, then `git -C * status: allow`. */
+const yieldsToLooks = ({ rule, doubt }: Outcome, run: Run): boolean =>
+  rule.action === "ask" && !doubt && rule.pattern?.match(run.looks) === "yes";
+
+function matchRun(rule: Rule, run: Run): Match {
+  const { pattern } = rule;
+  if (!pattern || pattern.isCatchAll) return "yes";
+  if (!restricts(rule)) return run.tampered ? "no" : pattern.match(run.spellings);
+  const answer = bestOf([
+    pattern.match(run.spellings),
+    pattern.match(run.looks),
+    pattern.match(run.disguises),
+    run.resembles?.(pattern.text, (part, text) => pattern.sibling(part).match([text])) ?? "no",
+  ]);
+  // An unknown word is never an operator.
+  return answer === "maybe" && /[<>|]/.test(pattern.text) ? "no" : answer;
+}
+
+/** In a script, unknown arguments are too common to ask about. An unknown program is not. */
+function ruleOnHearsay(book: Rulebook, run: Run, wary: boolean): Outcome | undefined {
+  const doubts = wary && !isKnown(run.words[0]?.replace(/.*\//s, "") ?? "");
+  const outcome = lastMatch(book.on("bash"), (rule) => {
+    const answer = matchRun(rule, run);
+    return answer === "maybe" && !doubts ? "no" : answer;
+  });
+  return outcome && isSpecific(outcome.rule) && restricts(outcome.rule) ? { doubt: "hearsay", ...outcome } : undefined;
+}
+
+/** An allow that names a script answers for what cannot be seen in it. */
+function vouchedFor(book: Rulebook, runner: Run): boolean {
+  const { rule } = winner(book, runner);
+  return isSpecific(rule) && !restricts(rule);
+}
+
+export function ruleOnPlumbing(book: Rulebook, { operator, spellings, cause }: Plumbing): Outcome | undefined {
+  if (cause.hearsay?.source === "code") return undefined;
+  const outcome = lastMatch(book.on("bash"), ({ pattern }) => {
+    if (!pattern || pattern.isCatchAll) return "yes";
+    if (!pattern.text.includes(operator)) return "no";
+    const matches = operator === "|" ? inPipeline(pattern, spellings) : pattern.match(spellings) === "yes";
+    return matches ? "yes" : "no";
+  });
+  if (!outcome || !isSpecific(outcome.rule) || !restricts(outcome.rule)) return undefined;
+  return cause.hearsay ? { ...outcome, doubt: "hearsay" } : outcome;
+}
+
+/** Whether the pattern matches any run of stages, with or without blanks around its bars. */
+function inPipeline(pattern: Pattern, pipelines: readonly string[]): boolean {
+  const spaced = pattern.text.replace(/ ?\| ?/g, " | ").trim();
+  const forms = new Set([spaced, spaced.replace(/ \*(?= \||$)/g, ""), spaced.replace(/ \*$/, "")]);
+  const framed = pipelines.map((pipeline) => `| ${pipeline} |`);
+  return [...forms].some((form) => pattern.sibling(`*| ${form} |*`).match(framed) === "yes");
+}
+
+export function ruleOnUnknown(book: Rulebook, { cause: { hearsay }, unparsed }: Unknown): Outcome | undefined {
+  if (hearsay && (hearsay.source === "code" || vouchedFor(book, hearsay.runner))) return undefined;
+  const outcome = lastMatch(book.on("bash"), ({ pattern }) => pattern?.match([WORDS]) ?? "yes", book.fallback);
+  if (hearsay) return outcome?.doubt ? outcome : undefined;
+  return unparsed && outcome?.rule.action === "allow" ? { rule: UNPARSED } : outcome;
+}

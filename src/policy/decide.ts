@@ -1,0 +1,41 @@
+import type { Effect } from "../effects/effect.ts";
+import type { Policy } from "./policy.ts";
+import { type Action, isSpecific, type Ruling, strictest } from "./rule.ts";
+
+export interface Approvals {
+  covers(ruling: Ruling): boolean;
+}
+
+/** A ruling, and what became of it. */
+export interface Reason {
+  readonly ruling: Ruling;
+  readonly verdict: Action;
+  /** `person` is an ask that only a person can settle. */
+  readonly by: "rule" | "person" | "approval" | "yolo";
+}
+
+export interface Decision {
+  readonly verdict: Action;
+  readonly reasons: readonly Reason[];
+}
+
+/** The one place where a call's verdict is made. The strictest effect wins. */
+export function decide(policy: Policy, approvals: Approvals, effects: readonly Effect[]): Decision {
+  const reasons = effects
+    .flatMap((effect) => policy.rulingsOn(effect))
+    .map((ruling) => settle(ruling, policy, approvals));
+  return { verdict: strictest(reasons.map(({ verdict }) => verdict)), reasons };
+}
+
+/** The first step that decides wins. */
+function settle(ruling: Ruling, policy: Policy, approvals: Approvals): Reason {
+  if (ruling.action === "deny") return { ruling, verdict: "deny", by: "rule" };
+  if (ruling.action === "allow") return { ruling, verdict: "allow", by: "rule" };
+  if (approvals.covers(ruling)) return { ruling, verdict: "allow", by: "approval" };
+  if (denyMightApply(ruling)) return { ruling, verdict: "ask", by: "person" };
+  if (policy.yolo) return { ruling, verdict: "allow", by: "yolo" };
+  return { ruling, verdict: "ask", by: "rule" };
+}
+
+const denyMightApply = ({ rule, doubt }: Ruling): boolean =>
+  rule.action === "deny" && (isSpecific(rule) || doubt === "hearsay");

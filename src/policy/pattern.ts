@@ -1,0 +1,68 @@
+import { bestOf, type Match } from "../effects/effect.ts";
+import type { Notation } from "../paths/notation.ts";
+import { ANY, marked, Wildcards } from "./wildcards.ts";
+
+const HOME = /(?<=^| )(?:~|\$HOME|\$\{HOME\})(?=[/\\ ]|$)/g;
+
+/** A rule's pattern: `*` is any text, `?` is one character, and a final blank and `*` may be left out. */
+export class Pattern {
+  /** As the user wrote it. */
+  readonly text: string;
+  readonly #home: string;
+  readonly #forms: readonly string[];
+  readonly #matchers: readonly Wildcards[];
+  #asPath: Pattern | undefined;
+  #asIdentifier: Pattern | undefined;
+
+  constructor(text: string, home: string, rewrite = (form: string): string => form) {
+    this.text = text;
+    this.#home = home;
+    const written = marked(text);
+    this.#forms = [...new Set([written.replace(HOME, () => home), written].map(rewrite))];
+    this.#matchers = this.#forms
+      .flatMap((form) => (form.endsWith(` ${ANY}`) ? [form, form.slice(0, -2)] : [form]))
+      .map((form) => new Wildcards(form));
+  }
+
+  get isCatchAll(): boolean {
+    return this.#forms[0] === ANY;
+  }
+
+  get hasWildcard(): boolean {
+    return /[*?]/.test(this.text);
+  }
+
+  /** The part before the first wildcard, with the home folder in place. */
+  get fixedStart(): string {
+    return this.#forms[0]?.split(/[\uFFFE\uFFFF]/, 1)[0] ?? "";
+  }
+
+  /** The best answer for any of the texts. */
+  match(texts: readonly string[]): Match {
+    let best: Match = "no";
+    for (const text of texts) {
+      for (const matcher of this.#matchers) {
+        best = bestOf([best, matcher.match(text)]);
+        if (best === "yes") return best;
+      }
+    }
+    return best;
+  }
+
+  /** Another pattern for the same user. */
+  sibling(text: string): Pattern {
+    return new Pattern(text, this.#home);
+  }
+
+  asPath(notation: Notation): Pattern {
+    if (!notation.windows) return this;
+    this.#asPath ??= new Pattern(this.text, this.#home, (form) => notation.comparable(notation.standard(form)));
+    return this.#asPath;
+  }
+
+  /** With `_` for the characters that Pi does not keep in the name of an MCP tool. */
+  asIdentifier(): Pattern {
+    this.#asIdentifier ??= new Pattern(this.text, this.#home, (form) => form.replace(/[^\w:\uFFFE\uFFFF]/g, "_"));
+    return this.#asIdentifier;
+  }
+}

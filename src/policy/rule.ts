@@ -1,0 +1,61 @@
+import type { Effect, Match } from "../effects/effect.ts";
+import type { Pattern } from "./pattern.ts";
+
+export type Action = "allow" | "ask" | "deny";
+
+export type Origin = "global" | "project" | "agent" | "project-agent" | "builtin" | "baseline";
+
+export type Direction = "read" | "write";
+
+export interface Rule {
+  /** Absent for the fallback. */
+  readonly pattern?: Pattern;
+  readonly action: Action;
+  readonly reason?: string;
+  readonly origin: Origin;
+  /** Its file and line. */
+  readonly source?: string;
+}
+
+/** What one surface's rules say about one effect. */
+export interface Ruling {
+  readonly effect: Effect;
+  readonly surface: string;
+  readonly direction?: Direction;
+  /** The command, path or name that was judged. */
+  readonly value: string;
+  readonly action: Action;
+  readonly rule: Rule;
+  /** Why it is not certain that the rule applies. A deny then asks. */
+  readonly doubt?: "unknown" | "hearsay" | "guess";
+}
+
+/** The rule that decides on a surface, and whether it only might match. */
+export type Outcome = Pick<Ruling, "rule" | "doubt">;
+
+export const isSpecific = (rule: Rule): boolean => rule.pattern !== undefined && !rule.pattern.isCatchAll;
+
+export const restricts = (rule: Rule): boolean => rule.action !== "allow";
+
+export const actionOf = ({ rule, doubt }: Outcome): Action => (doubt && rule.action === "deny" ? "ask" : rule.action);
+
+export function strictest(actions: readonly Action[]): Action {
+  if (actions.includes("deny")) return "deny";
+  return actions.includes("ask") ? "ask" : "allow";
+}
+
+/**
+ * The last rule that matches wins. A later restricting rule that might match takes its place, unless the winner denies.
+ * Without either, the fallback decides if there is one.
+ */
+export function lastMatch(rules: readonly Rule[], match: (rule: Rule) => Match, fallback?: Rule): Outcome | undefined {
+  let doubted: Rule | undefined;
+  const certain =
+    rules.findLast((rule) => {
+      const answer = match(rule);
+      if (answer === "maybe" && restricts(rule) && doubted?.action !== "deny") doubted = rule;
+      return answer === "yes";
+    }) ?? fallback;
+  if (doubted && certain?.action !== "deny") return { rule: doubted, doubt: "unknown" };
+  return certain && { rule: certain };
+}

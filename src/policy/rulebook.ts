@@ -1,0 +1,58 @@
+import type { Pattern } from "./pattern.ts";
+import { type Direction, isSpecific, type Rule } from "./rule.ts";
+
+/** The rules under one key of `permission`. The key is itself a pattern. */
+export interface Section {
+  readonly key: Pattern;
+  readonly rules: readonly Rule[];
+}
+
+const ASK: Rule = { action: "ask", origin: "builtin" };
+
+/** The rules of all scopes, merged and in order. */
+export class Rulebook {
+  readonly fallback: Rule;
+  readonly #sections: readonly Section[];
+  readonly #bySurface = new Map<string, readonly Rule[]>();
+
+  constructor(sections: readonly Section[], fallback = ASK) {
+    this.#sections = sections;
+    this.fallback = fallback;
+  }
+
+  /** The rules written for a surface. Those for one direction come after the plain ones, and so win. */
+  on(surface: string, direction?: Direction): readonly Rule[] {
+    const name = direction ? `${surface}\0${direction}` : surface;
+    let rules = this.#bySurface.get(name);
+    if (!rules) {
+      const plain = this.#sections.filter(({ key }) => key.match([surface]) === "yes");
+      const directed = this.#sections.filter(({ key }) => direction && key.text === `${surface}_${direction}`);
+      rules = [...plain, ...directed].flatMap((section) => section.rules);
+      this.#bySurface.set(name, rules);
+    }
+    return rules;
+  }
+
+  /** The rule that decides where no specific one matches. */
+  catchAll(surface: string): Rule {
+    return this.on(surface).findLast((rule) => !isSpecific(rule)) ?? this.fallback;
+  }
+
+  /** Whether nothing at all can pass a surface. */
+  closes(surface: string): boolean {
+    const rules = this.on(surface);
+    const catchAll = this.catchAll(surface);
+    return [catchAll, ...rules.slice(rules.indexOf(catchAll) + 1)].every(({ action }) => action === "deny");
+  }
+
+  /** The same rules, asking wherever these allow. */
+  grantingNothing(): Rulebook {
+    const capped = (rule: Rule): Rule => (rule.action === "allow" ? { ...rule, action: "ask" } : rule);
+    // An allow on a `path` surface grants nothing as it is.
+    const sections = this.#sections.map(({ key, rules }) => ({
+      key,
+      rules: /^path(?:_|$)/.test(key.text) ? rules : rules.map(capped),
+    }));
+    return new Rulebook(sections, capped(this.fallback));
+  }
+}
