@@ -1,3 +1,105 @@
+import { startsUnknown } from "../../effects/holes.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
+import { splitAt } from "./client-arguments.ts";
+import { cloud } from "./cloud.ts";
+import { http } from "./http.ts";
+import { ssh } from "./ssh.ts";
 
-export const network: Program[] = [];
+/** Traditional netcat and ncat run the value of `-c`. To the BSDs it is a flag, so a host or an option follows it. */
+const withoutBsdFlag = (words: readonly string[]): string[] =>
+  words.filter((word, index) => word !== "-c" || !/^-|^[\w.]+ \d+$/.test(words.slice(index + 1, index + 4).join(" ")));
+
+/** `TYPE:parameter,option…`; a bare path is a file. */
+function socatAddress(address: string, access: "read" | "write" | "edit", deeds: Deeds): void {
+  const [head = "", ...options] = address.split(",");
+  const [type, parameter] = splitAt(head, ":");
+  const value = parameter?.replace(/^(["'])(.*)\1$/s, "$2") ?? "";
+  if (startsUnknown(type)) deeds.unknown("a socat address may be a command");
+  else if (/^(?:exec|system|shell)$/i.test(type)) deeds.shell(value || undefined);
+  else if (/^creat/i.test(type)) deeds.file("write", value);
+  else if (/^(?:g?open|file|pipe|fifo)$/i.test(type)) deeds.file(access, value);
+  else if (/^unix/i.test(type)) deeds.file("edit", value);
+  else if (type.includes("/")) deeds.file(access, head);
+  for (const option of options)
+    if (/^(?:cert|key|cafile)=/i.test(option)) deeds.file("read", option.split("=")[1] ?? "");
+}
+
+function relays(args: Arguments, deeds: Deeds): void {
+  const from = args.has("-U") ? 1 : 0;
+  for (const [index, operand] of args.operands.entries()) {
+    const direction = index === from ? "read" : "write";
+    for (const address of operand.split("!!")) socatAddress(address, args.has("-u -U") ? direction : "edit", deeds);
+  }
+}
+
+const lookup = { rest: "text", task: 1, downloads: true } as const;
+
+export const network: Program[] = [
+  ...http,
+  ...ssh,
+  ...cloud,
+  {
+    names: "nc ncat netcat nc.openbsd nc.traditional",
+    flags: `-4 -6 -b -C|--crlf -D -d -F -h|--help -k|--keep-open -l|--listen -N -n|--nodns -r -S -t|--telnet -U|--unixsock
+      -u|--udp -v|--verbose -Z -z --ssl --ssl-verify --send-only --recv-only`,
+    values: `-G -g -I -i|--idle-timeout -M -m|--max-conns -O -P -p|--source-port -q -s|--source -T -V -W -w|--wait -X -x
+      --delay --proxy --proxy-type --proxy-auth --allow --deny --ssl-ciphers --ssl-servername --ssl-alpn`,
+    options: {
+      "-e|--exec -c|--sh-exec": "shell",
+      "--lua-exec --ssl-cert --ssl-key --ssl-trustfile --allowfile --denyfile": "read",
+      "-o|--output --hex-dump": "write",
+    },
+    rewrite: withoutBsdFlag,
+    ...lookup,
+    variants: [
+      { when: "-U", rest: "edit" },
+      { when: "-e -c --lua-exec -l -x --proxy", task: "exact" },
+    ],
+    examples: {
+      "nc -zv -w 1 example.com 80": "",
+      "nc -c example.com 80": "",
+      "ncat example.com 80 -c 'make all' -o t.log": "write t.log, run make all",
+      "nc -U app.sock": "edit app.sock",
+    },
+  },
+  {
+    names: "socat",
+    flags: "-d -D -v -x -u -U -s -g -4 -6 -V -h -ly -ls -lm -lu -lh",
+    values: "-b -t -T -lp",
+    options: { "-lf -r -R -L -W": "write" },
+    rest: "text",
+    also: relays,
+    downloads: true,
+    task: "exact",
+    examples: {
+      "socat - TCP:example.com:80": "",
+      "socat TCP-LISTEN:80,fork 'EXEC:make all,pty'": "run make all",
+      "socat -u OPEN:a.txt,rdonly ./out": "read a.txt, write out",
+    },
+  },
+  {
+    names: "ping",
+    values: "-c -e -F -G -g -h -I -i -l -M -m -N -p -Q -S -s -T -t -W -w -z",
+    ...lookup,
+    examples: { "ping -c 1 -W 2 example.com": "" },
+  },
+  {
+    names: "dig",
+    values: "-b -c -p -q -t -x -y",
+    options: { "-f -k": "read" },
+    ...lookup,
+    task: ({ operands }) => [operands.filter((word) => !word.startsWith("+")).join(" ")],
+    variants: [{ when: "-f -q -x", task: "exact" }],
+    examples: { "dig +short @example.com -f a.txt": "read a.txt" },
+  },
+  {
+    names: "nslookup",
+    wholeOptions: true,
+    values: "-type? -query? -port?",
+    ...lookup,
+    examples: { "nslookup src": "" },
+  },
+  { names: "host", values: "-c -m -N -p -R -t -W", ...lookup, examples: { "host -t mx example.com": "" } },
+];

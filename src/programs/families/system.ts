@@ -1,3 +1,200 @@
+import { isKnown } from "../../effects/holes.ts";
 import type { Program } from "../form.ts";
+import { changes, type Reader, usesUrl } from "./client-arguments.ts";
+import { processes } from "./processes.ts";
+import { services } from "./services.ts";
+import { systemPackages } from "./system-packages.ts";
+import { terminals } from "./terminals.ts";
 
-export const system: Program[] = [];
+/** A program that only reports, and whose operands are names. */
+const reporting = (names: string, example: string, flags: string, values = ""): Program => ({
+  names,
+  flags: `${flags} --help --version`,
+  values,
+  rest: "text",
+  readOnly: true,
+  examples: { [example]: "read-only" },
+});
+
+const opens: Reader = (word, deeds) => {
+  if (/^[a-z][\w+.-]+:/i.test(word)) usesUrl(word, deeds);
+  else deeds.file("read", word);
+};
+
+/** Mounting a device does not overwrite it, and a source may be a mere name such as `tmpfs`. */
+const mounts: Reader = (word, deeds) => {
+  if (!word.startsWith("/dev/")) deeds.guess(word);
+};
+
+const reports: Program[] = [
+  reporting(
+    "free",
+    "free -h -s 1",
+    `-b|--bytes -k|--kibi -m|--mebi -g|--gibi --tebi --pebi --kilo --mega --giga --tera --peta -h|--human --si -l|--lohi
+    -t|--total -v|--committed -w|--wide -V`,
+    "-s|--seconds -c|--count",
+  ),
+  reporting("uptime", "uptime -p", "-p|--pretty -s|--since -h -V"),
+  reporting(
+    "uname",
+    "uname -sm",
+    `-a|--all -s|--kernel-name -n|--nodename -r|--kernel-release -v|--kernel-version -m|--machine -p|--processor
+    -i|--hardware-platform -o|--operating-system`,
+  ),
+  reporting("whoami logname", "whoami", ""),
+  reporting("groups", "groups src", ""),
+  reporting(
+    "who",
+    "who am i",
+    `-a|--all -b|--boot -d|--dead -H|--heading -l|--login -m -p|--process -q|--count -r|--runlevel -s|--short -t|--time
+    -T|-w|--mesg -u|--users`,
+  ),
+  reporting("locale", "locale -a", "-a|--all-locales -m|--charmaps -c|--category-name -k|--keyword-name -v|--verbose"),
+  reporting("tty", "tty -s", "-s|--silent|--quiet"),
+  reporting("tput", "tput setaf 1", "-S -x -V", "-T"),
+  reporting("clear", "clear", "-x -V", "-T"),
+  reporting("getconf", "getconf PATH_MAX /etc", "-a", "-v"),
+  reporting(
+    "lscpu",
+    "lscpu -e=cpu",
+    "-a|--all -b|--online -B|--bytes -c|--offline -J|--json -x|--hex -y|--physical --output-all -h -V",
+    "-C|--caches? -e|--extended? -p|--parse?",
+  ),
+  reporting(
+    "lsblk",
+    "lsblk -o NAME /dev/sda",
+    `-A|--noempty -D|--discard -J|--json -M|--merge -O|--output-all -P|--pairs -S|--scsi -a|--all -b|--bytes -d|--nodeps
+    -f|--fs -i|--ascii -l|--list -m|--perms -n|--noheadings -p|--paths -r|--raw -s|--inverse -t|--topology -y|--shell
+    -z|--zoned -h -V`,
+    "-E|--dedup -I|--include -T|--tree? -e|--exclude -o|--output -w|--width -x|--sort",
+  ),
+  reporting("whereis", "whereis -b src", "-b -m -s -u -l -a -q"),
+  reporting(
+    "sw_vers",
+    "sw_vers -productVersion",
+    "-productName|--productName -productVersion|--productVersion -buildVersion|--buildVersion",
+  ),
+  {
+    ...reporting(
+      "id",
+      "id -un src",
+      "-a -u|--user -g|--group -G|--groups -n|--name -r|--real -z|--zero -Z|--context -p",
+    ),
+    variants: [{ when: (args) => args.has("-u -g") && args.hasOnly("-u -g -r"), prints: "number" }],
+    examples: { "id -un src": "read-only", "cat /tmp/x.$(id -u)": "read-only, read /tmp/x.…, run id -u" },
+  },
+  {
+    names: "hostname",
+    flags: `-a|--alias -A|--all-fqdns -d|--domain -f|--fqdn|--long -i|--ip-address -I|--all-ip-addresses -s|--short
+      -y|--yp|--nis -b|--boot -h|--help -V|--version`,
+    options: { "-F|--file": "read" },
+    rest: changes,
+    readOnly: true,
+    variants: [{ when: "-F -b", readOnly: false }],
+    examples: { "hostname -I": "read-only", "hostname src": "" },
+  },
+  {
+    names: "getent",
+    flags: "-i|--no-idn",
+    values: "-s|--service",
+    rest: "text",
+    task: 1,
+    // The other databases hold password hashes or are looked up on the network.
+    variants: [
+      { when: ({ operands }) => /^(?:passwd|group|services|protocols)$/.test(operands[0] ?? ""), readOnly: true },
+    ],
+    examples: { "getent passwd src": "read-only", "getent shadow": "", "getent hosts example.com": "" },
+  },
+  {
+    names: "sysctl",
+    flags: `-a|-A|-X|--all -b|--binary -e|--ignore -N|--names -n|--values -q|--quiet -w|--write -o -x -d -i --system
+      -p|-f|--load -h|--help -V|--version`,
+    values: "-r|--pattern",
+    rest: (word, deeds) => (word.includes("=") || !isKnown(word) ? deeds.changes() : undefined),
+    readOnly: true,
+    variants: [
+      { when: "-w -p --system", readOnly: false, task: "exact" },
+      { when: "-p", rest: "read", also: (args, deeds) => deeds.file("read", args.value("-p") ?? "") },
+    ],
+    examples: { "sysctl -n hw.ncpu": "read-only", "sysctl vm.swappiness=1": "", "sysctl -p a.txt": "read a.txt" },
+  },
+  {
+    names: "man",
+    flags: `-f|--whatis -k|--apropos -K|--global-apropos -l|--local-file -w|--where|--path|--location -W|--where-cat
+      -i|--ignore-case -I|--match-case --regex --wildcard --names-only -a|--all --no-subpages -7|--ascii
+      --no-justification|--nj --no-hyphenation|--nh -t|--troff -?|--help -V|--version`,
+    values:
+      "-L|--locale -m|--systems -S|-s|--sections -e|--extension -r|--prompt -E|--encoding -R|--recode -T|--troff-device?",
+    options: {
+      "-P|--pager -H|--html?": (command, deeds) => (command === "cat" ? undefined : deeds.shell(command)),
+      "-M|--manpath": "list",
+      "-C|--config-file": (path, deeds) => {
+        deeds.file("read", path);
+        deeds.unknown("man's settings name the programs that it runs");
+      },
+    },
+    rest: (page, deeds) => deeds.file("read", page.includes("/") || !isKnown(page) ? page : ""),
+    readOnly: true,
+    variants: [
+      { when: "-l", rest: "read" },
+      { when: "-k -K -f", rest: "text" },
+      { when: "-H", readOnly: false },
+    ],
+    examples: { "man -P cat 1 src": "read-only", "man ./a.txt": "read-only, read a.txt", "man -P make ls": "run make" },
+  },
+];
+
+export const system: Program[] = [
+  ...processes,
+  ...services,
+  ...terminals,
+  ...systemPackages,
+  ...reports,
+  // The environment holds credentials, so printing it is not harmless.
+  { names: "printenv", flags: "-0|--null", rest: "text", task: 1, examples: { "printenv src": "" } },
+  {
+    names: "open xdg-open",
+    flags: "-e -t -f -F -W -R -n -g -j -h --args",
+    values: "-a -b -s --env",
+    options: { "-u": opens, "-i|--stdin": "read", "-o|--stdout --stderr": "write" },
+    rewrite: (words) => (words.includes("--args") ? words.slice(0, words.indexOf("--args") + 1) : words),
+    rest: opens,
+    task: 1,
+    variants: [{ when: "-a -b -u --args", task: "exact" }],
+    examples: {
+      "open -a Safari https://example.com/etc": "",
+      "xdg-open a.txt": "read a.txt",
+      "open file:///etc/hosts": "read /etc/hosts",
+    },
+  },
+  // The clipboard may hold a password, so reading it is not harmless either.
+  { names: "pbcopy pbpaste", wholeOptions: true, values: "-pboard -Prefer", rest: "text", examples: { pbpaste: "" } },
+  {
+    names: "xclip",
+    wholeOptions: true,
+    flags: "-i|-in -o|-out -f|-filter -r|-rmlastnl -quiet -silent -verbose -noutf8",
+    values: "-selection|-select|-sel|-se -t|-target -d|-display -l|-loops",
+    rest: "read",
+    examples: { "xclip -sel clip a.txt": "read a.txt" },
+  },
+  {
+    names: "mount umount",
+    flags:
+      "-a|--all -l -f -n -r|--read-only -v|--verbose -w|--rw -B|--bind -M|--move -R|--rbind -h|--help -V|--version",
+    values:
+      "-o|--options -O|--test-opts -t|--types -N|--namespace -L|--label -U|--uuid --options-mode --options-source",
+    options: { "-T|--fstab": "read", "--source --target --target-prefix": mounts },
+    rest: mounts,
+    task: "exact",
+    variants: [{ when: (args) => !args.operands.length && args.hasOnly("-l -t -v -h -V"), readOnly: true }],
+    examples: { "mount -t ext4": "read-only", "mount -a": "", "mount -o ro /dev/sda1 src": "guess src" },
+  },
+  {
+    names: `mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.msdos mkfs.exfat mkfs.ntfs mkfs.f2fs
+      mke2fs mkdosfs mkswap`,
+    rest: "text",
+    task: "exact",
+    examples: { "mkfs.ext4 -L src /dev/sda1": "" },
+  },
+  { names: "shutdown reboot halt poweroff", rest: "text", task: "exact", examples: { "shutdown -h now src": "" } },
+];

@@ -1,0 +1,155 @@
+import type { Program } from "../form.ts";
+import { type End, goValue, isUrl, namedFile, type Reader, splitAt, transferOperands } from "./client-arguments.ts";
+import { plain, reads, readsUnlessUrl, writes } from "./docker-arguments.ts";
+
+const manifests: Reader = (value, deeds) => {
+  for (const path of goValue(value).split(",")) readsUnlessUrl(path, deeds);
+};
+
+/** `-o jsonpath-file=path` and the like. */
+const outputFormat: Reader = (value, deeds) => {
+  const [format, path = ""] = splitAt(goValue(value), "=");
+  if (format.endsWith("file")) deeds.file("read", path);
+};
+
+/** A folder gives every file in it. */
+const fromFiles: Reader = (value, deeds) => {
+  for (const source of value.split(",")) deeds.file("read", source.slice(source.indexOf("=") + 1), { tree: {} });
+};
+
+/** `namespace/pod:path` is remote although a slash comes first. */
+function podEnd(word: string): End {
+  const [pod, path] = splitAt(word, ":");
+  return path === undefined || /^[./]/.test(pod) ? { path: word, remote: false } : { path, remote: true };
+}
+
+/** Subcommands whose first operand, a verb or a kind of resource, belongs to what an approval remembers. */
+const withTask = (names: string): Program[] => plain(names).map((entry) => ({ ...entry, task: 1 }));
+
+const KUBECTL_SUBCOMMANDS: Program[] = [
+  {
+    names: "create",
+    values: "--from-literal --type --schedule --verb --resource --role --clusterrole --group --serviceaccount --rule",
+    options: { "--from-file": fromFiles, "--from-env-file": manifests, "--cert --key": reads },
+    rest: "text",
+    task: 1,
+  },
+  {
+    names: "logs",
+    flags: "-f|--follow -p|--previous --all-containers --all-pods --prefix --timestamps",
+    values: "--limit-bytes --max-log-requests --since --since-time --tail",
+    rest: "text",
+  },
+  { names: "patch", values: "-p|--patch --type", options: { "--patch-file": reads }, rest: "text" },
+  { names: "debug", values: "--copy-to --set-image --target", options: { "--custom": reads }, rest: "text", task: 1 },
+  {
+    names: "cp",
+    flags: "--no-preserve",
+    values: "--retries",
+    rest: "text",
+    also: ({ operands }, deeds) => transferOperands(operands, deeds, true, podEnd),
+  },
+  { names: "rsync", rest: "text", also: ({ operands }, deeds) => transferOperands(operands, deeds, true) },
+  { names: "rsh", inOrder: true, rest: "text", task: 1 },
+  { names: "kustomize", options: { "-o|--output": writes, "--helm-command": "program" }, rest: readsUnlessUrl },
+  {
+    names: "proxy",
+    values: "-p -P|--www-prefix",
+    options: { "-w|--www": reads, "-u|--unix-socket": writes },
+    rest: "text",
+  },
+  { names: "cluster-info", options: { "--output-directory": writes }, rest: "text" },
+  ...withTask("adm attach auth certificate config delete exec plugin rollout run set"),
+  ...plain(`annotate api-resources api-versions apply autoscale completion cordon describe diff drain edit events explain
+    expose get label login logout new-project options port-forward project projects replace scale status taint top uncordon
+    version wait whoami`),
+];
+
+/** `repo/chart` may be a folder or a name in a repository. */
+const chart: Reader = (word, deeds) => {
+  if (/^[./]/.test(word)) deeds.file("read", word);
+  else if (!isUrl(word)) deeds.guess(word, "read");
+};
+
+/** The chart is the last operand, for the release's name may be left out. */
+const installing = (names: string): Program => ({
+  names,
+  flags: "-i|--install -g|--generate-name --atomic --create-namespace --force --reuse-values --reset-values --devel",
+  values: `--description --history-max -l|--labels --post-renderer-args --set --set-json --set-literal --set-string --timeout
+    -a|--api-versions --kube-version --name-template -s|--show-only --dry-run? --wait? --server-side?`,
+  options: {
+    "-f|--values": manifests,
+    "--set-file": (value, deeds) => {
+      for (const pair of value.split(",")) namedFile(pair, deeds);
+    },
+    "--post-renderer": "program",
+    "--output-dir": writes,
+  },
+  rest: "text",
+  also: ({ operands }, deeds) => chart(operands.at(-1) ?? "", deeds),
+});
+
+export const kubernetes: Program[] = [
+  {
+    names: "kubectl oc",
+    sharesOptions: true,
+    flags: `-A|--all-namespaces --all -R|--recursive -w|--watch -i|--stdin -t|--tty -q|--quiet --force --rm --wait --prune
+      --overwrite --server-side --command --local --no-headers --show-labels --insecure-skip-tls-verify --client -h|--help`,
+    values: `--as --as-group --as-uid --cluster --context --log-flush-frequency -n|--namespace --password --profile
+      --request-timeout -s|--server --tls-server-name --token --user --username -v|--v --vmodule -c|--container
+      -l|--selector --field-selector -L|--label-columns --sort-by --chunk-size --subresource --field-manager --grace-period
+      --timeout --pod-running-timeout --for --replicas --image --image-pull-policy --env --labels --annotations --overrides
+      --override-type --port --restart --address --prune-allowlist --template --raw? --dry-run? --cascade? --validate?`,
+    options: {
+      "-f|--filename -k|--kustomize": manifests,
+      "-o|--output": outputFormat,
+      "--kubeconfig --kuberc --certificate-authority --client-certificate --client-key": reads,
+      "--cache-dir --profile-output": writes,
+    },
+    harmless: "-n -A --context --cluster -o -l -v --request-timeout --no-headers",
+    subcommands: KUBECTL_SUBCOMMANDS,
+    examples: {
+      "kubectl -n src get pods src -o json --raw /etc": "",
+      "kubectl apply -f=a.txt,b.txt -f https://example.com/x -k src": "read a.txt, read b.txt, read src",
+      "kubectl --kubeconfig a.txt logs -f src": "read a.txt",
+      "kubectl get pods -o go-template-file=a.txt": "read a.txt",
+      "kubectl exec -it web -c app -- tail -f /etc/passwd": "",
+      "kubectl create secret generic x --from-file=k=a.txt --from-file src --from-literal a=/etc":
+        "read a.txt, read* src",
+      "kubectl cp prod/web:/etc/hosts out": "write out",
+      "oc cp src web:/etc": "read* src",
+    },
+  },
+  {
+    names: "helm",
+    sharesOptions: true,
+    flags: "--debug --kube-insecure-skip-tls-verify -h|--help",
+    values: `-n|--namespace --kube-context --kube-apiserver --kube-as-group --kube-as-user --kube-tls-server-name --kube-token
+      --burst-limit --qps --color|--colour -o|--output --version --repo --username --password`,
+    options: {
+      "--kubeconfig --kube-ca-file --ca-file --cert-file --key-file --keyring": reads,
+      "--registry-config --repository-config --repository-cache --content-cache": "edit",
+    },
+    harmless: "-n --kube-context --debug",
+    subcommands: [
+      ...["install", "upgrade", "template", "lint"].map(installing),
+      { names: "package", options: { "-d|--destination": writes }, values: "--app-version --key", rest: "read" },
+      { names: "pull fetch", flags: "--untar", options: { "-d|--destination --untardir": writes }, rest: "text" },
+      { names: "push", first: ["read"], rest: "text" },
+      { names: "create", rest: "mkdir" },
+      { names: "show inspect", first: ["text"], rest: chart, task: 1 },
+      { names: "dependency dep dependencies", first: ["text"], rest: "edit", task: 1 },
+      { names: "uninstall un del delete", rest: "text" },
+      { names: "list ls", rest: "text" },
+      { names: "plugin", task: 1 },
+      { names: "repo", task: 1 },
+      ...withTask("get registry search"),
+      ...plain("completion env history rollback status test version"),
+    ],
+    examples: {
+      "helm -n x upgrade -i src ./src -f a.txt --set dir=/etc --set-file k=b.txt": "read a.txt, read b.txt, read src",
+      "helm template x example/chart --post-renderer make": "run make",
+      "helm uninstall src": "",
+    },
+  },
+];
