@@ -1,6 +1,6 @@
 import type { Danger } from "../effects/dangers.ts";
 import type { FileAccess, McpUse, Run } from "../effects/effect.ts";
-import { isArbitrary, isKnownButNumbers } from "../effects/holes.ts";
+import { isKnownButNumbers, startsArbitrary } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import type { Ruling } from "../policy/rule.ts";
 
@@ -51,14 +51,14 @@ export class Grants {
 
   forRun(run: Run, width: Width): Grant[] {
     const { words, prefix, dangers, readOnly } = run;
-    if (width === "usual" && dangers.size && !run.tampered)
+    if (width === "usual" && dangers.size && run.genuine)
       return [...dangers].map((danger) => ({ kind: "class", danger }));
     if (run.opaque) return [this.text(run.cause.text)];
     // An unknown word may be any option, and so turn the command into a dangerous form.
     const wide =
       prefix?.every(isKnownButNumbers) &&
-      !words.some((word) => isArbitrary(word.slice(0, 1)) || /^-+[\uFDD0\uFDD1]|\uFDD0/.test(word));
-    if (width === "usual" && prefix && wide) return [{ kind: "prefix", words: prefix, readOnly }];
+      !words.some((word) => startsArbitrary(word) || /^-+[\uFDD0\uFDD1]|\uFDD0/.test(word));
+    if (width === "usual" && prefix && wide && !dangers.size) return [{ kind: "prefix", words: prefix, readOnly }];
     return [words.every(isKnownButNumbers) ? { kind: "command", words } : this.text(run.cause.text)];
   }
 
@@ -96,7 +96,7 @@ export class Grants {
   }
 
   #foldersAround(real: string): string[] {
-    if (isArbitrary(real.slice(0, 1))) return [];
+    if (startsArbitrary(real)) return [];
     const folders = [real];
     for (let parent = this.#place.parent(real); parent !== folders.at(-1); parent = this.#place.parent(parent))
       folders.push(parent);

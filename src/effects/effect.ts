@@ -24,7 +24,8 @@ export interface Cause {
 
 /** Marks what was found in a script file or in another language's code. It can only restrict, and at most to ask. */
 export interface Hearsay {
-  readonly source: "script" | "code";
+  /** A `draft` is a script that the line itself writes. */
+  readonly source: "script" | "draft" | "code";
   /** The command that runs the script or code. */
   readonly runner: Run;
 }
@@ -46,6 +47,8 @@ export interface Run {
   readonly needsAllow: boolean;
   /** A variable such as `PATH` may have changed what runs. */
   readonly tampered: boolean;
+  /** The program is what its name suggests: not tampered with, and no file of the project that is called the same. */
+  readonly genuine: boolean;
   readonly readOnly: boolean;
   readonly dangers: Set<Danger>;
   /** The program with its subcommand or task. Absent where nothing wider than the words may be approved. */

@@ -43,3 +43,10 @@ export const widen = (text: string): string => text.replace(/[\uFDD1\uFDD2\uFDD4
 export const foreign = (text: string): string => text.replace(/[\0\uFDD0-\uFDEF]/g, TEXT);
 
 export const showHoles = (text: string): string => text.replace(/[\uFDD0-\uFDEF]+/g, "…");
+
+export const startsArbitrary = (text: string): boolean => isArbitrary(text.slice(0, 1));
+
+export const endsInListing = (text: string): boolean => holdsListing(text.slice(-1));
+
+/** Whether each line of an output stands for the names of a listing. */
+export const isListing = (output: string): boolean => output.split("\n").every((line) => !line || endsInListing(line));

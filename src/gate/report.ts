@@ -20,6 +20,8 @@ import { bySurface, decidingGroups, type Request } from "./request.ts";
 
 export type Emit = (channel: string, payload: unknown) => void;
 
+const MAX_PREVIEW = 1000;
+
 /** How an ask ended, in the words of the event and in those of the log. */
 const ENDINGS = {
   once: ["user_approved", "approved"],
@@ -121,24 +123,30 @@ export class Report {
 
   fields(message: string | null): PermissionRequestFields {
     const { id, call, agent, skill } = this.#request;
-    const { command, verdict, reasons } = this.#judgement;
-    const deciding = reasons.filter((reason) => reason.verdict === verdict).map(({ ruling }) => ruling);
-    const skillRead = verdict === "allow" ? undefined : deciding.find(({ effect }) => effect.kind === "skill");
-    const file = verdict === "allow" ? undefined : deciding.find(({ effect }) => effect.kind === "file");
+    const { command, reasons } = this.#judgement;
+    const skillRead = this.#stopped("skill");
+    const source = skillRead !== undefined && call?.name !== "skill" ? "skill_read" : "tool_call";
     const previewed = call && command === undefined && !isMcpTool(call.name);
     return {
       requestId: id,
-      source: call ? (skillRead && call.name !== "skill" ? "skill_read" : "tool_call") : "skill_input",
+      source: call ? source : "skill_input",
       agentName: agent ?? null,
       message,
       toolCallId: call ? id : null,
       toolName: call?.name ?? null,
-      skillName: skill ?? skillRead?.value ?? null,
-      path: (call && textAt(call.input, "path")) ?? file?.value ?? null,
+      skillName: skill ?? skillRead ?? null,
+      path: textAt(call?.input ?? {}, "path") ?? this.#stopped("file") ?? null,
       command: command ?? null,
       target: reasons.find(({ ruling }) => ruling.surface === "mcp")?.ruling.value ?? null,
-      toolInputPreview: previewed ? JSON.stringify(call.input, redactedIfSecret).slice(0, 1000) : null,
+      toolInputPreview: previewed ? JSON.stringify(call.input, redactedIfSecret).slice(0, MAX_PREVIEW) : null,
     };
+  }
+
+  /** The first skill or file that the call was stopped for. */
+  #stopped(kind: "skill" | "file"): string | undefined {
+    const { verdict, reasons } = this.#judgement;
+    const stops = (reason: Reason): boolean => reason.verdict === verdict && reason.ruling.effect.kind === kind;
+    return verdict === "allow" ? undefined : reasons.find(stops)?.ruling.value;
   }
 
   /** Of a call that nobody was asked about, the log keeps only what applies. */

@@ -1,4 +1,4 @@
-import type { FileAccess } from "../effects/effect.ts";
+import type { Effect } from "../effects/effect.ts";
 import type { Reason } from "../policy/decide.ts";
 import type { Ruling } from "../policy/rule.ts";
 import { clipped, displayable } from "../text/display.ts";
@@ -32,16 +32,7 @@ export class Wording {
   question(preview: () => string): string {
     const own = this.#groups.filter(([{ ruling }]) => !/^(?:path|external_directory)$/.test(ruling.surface));
     const groups = [...own, ...this.#groups.filter((group) => !own.includes(group))];
-    return displayable(
-      groups
-        .flatMap((group) =>
-          this.#questions(
-            group.map(({ ruling }) => ruling),
-            preview,
-          ),
-        )
-        .join("\n"),
-    );
+    return displayable(groups.flatMap((group) => this.#questions(group, preview)).join("\n"));
   }
 
   denied(): string {
@@ -109,42 +100,46 @@ export class Wording {
     return ["access", `path ${pathOf(effect)}${outside} via ${via}`];
   }
 
-  #questions(rulings: readonly Ruling[], preview: () => string): string[] {
-    const distinct = [...new Map(rulings.toReversed().map((ruling) => [ruling.value, ruling])).values()].reverse();
-    const [first, ...others] = rulings[0]
-      ? [rulings[0], ...distinct.filter(({ value }) => value !== rulings[0]?.value)]
-      : [];
-    if (!first) return [];
-    const lines = [`${this.#who} requested ${this.#asked(first, others, preview)}`, doubt(first)];
-    const more = first.surface === "external_directory" ? [] : others;
-    const also = more
-      .slice(0, MAX_LISTED)
-      .map((ruling) => `Also: '${ruling.value}'${matched(ruling)}. ${doubt(ruling)}`.trim());
-    return [...lines, ...also, more.length > MAX_LISTED ? `And ${more.length - MAX_LISTED} more.` : ""].filter(Boolean);
+  #questions(group: readonly [Reason, ...Reason[]], preview: () => string): string[] {
+    const first = group[0].ruling;
+    const distinct = new Map(group.map(({ ruling }) => [ruling.value, ruling]));
+    distinct.delete(first.value);
+    const others = [...distinct.values()];
+    const outside = first.surface === "external_directory";
+    const asked = outside ? this.#askedOutside([first, ...others]) : this.#asked(first, preview);
+    const also = outside
+      ? []
+      : others.map((ruling) => `Also: '${ruling.value}'${matched(ruling)}. ${doubt(ruling)}`.trim());
+    const more = also.length > MAX_LISTED ? `And ${also.length - MAX_LISTED} more.` : "";
+    return [`${this.#who} requested ${asked}`, doubt(first), ...also.slice(0, MAX_LISTED), more].filter(Boolean);
   }
 
-  #asked(ruling: Ruling, others: readonly Ruling[], preview: () => string): string {
+  get #caller(): string {
+    const { command } = this.#judgement;
+    return command === undefined ? `tool '${this.#request.call?.name}'` : `bash command '${command.trim()}'`;
+  }
+
+  #asked(ruling: Ruling, preview: () => string): string {
     const { effect, surface, value } = ruling;
     const line = this.#judgement.command?.trim();
-    const caller = line === undefined ? `tool '${this.#request.call?.name}'` : `bash command '${line}'`;
-    if (surface === "bash")
-      return `bash command '${value}'${matched(ruling)}${line && line !== value ? ` (full command: '${line}')` : ""}. Allow this command?`;
-    if (effect.kind === "skill") {
-      return effect.file
-        ? `access to skill '${value}' via '${effect.file}'. Allow this read?`
-        : `skill '${value}'. Allow loading this skill?`;
+    if (surface === "bash") {
+      const whole = line && line !== value ? ` (full command: '${line}')` : "";
+      return `bash command '${value}'${matched(ruling)}${whole}. Allow this command?`;
     }
-    if (surface === "external_directory") {
-      const paths = [ruling, ...others].map((one) =>
-        one.effect.kind === "file" ? pathOf(one.effect) : "an unknown path",
-      );
-      return `${caller} for ${paths.length > 1 ? "paths" : "path"} ${paths.join(", ")} outside working directory '${this.#judgement.cwd}'. Allow this external directory access?`;
-    }
+    if (effect.kind === "skill" && effect.file)
+      return `access to skill '${value}' via '${effect.file}'. Allow this read?`;
+    if (effect.kind === "skill") return `skill '${value}'. Allow loading this skill?`;
     if (surface === "path" || line !== undefined) {
-      const path = effect.kind === "file" ? `path ${pathOf(effect)}` : "an unknown path";
-      return `${caller} ${surface === "path" ? "for" : `to ${surface}`} ${path}${matched(ruling)}. Allow this path access?`;
+      const purpose = surface === "path" ? "for" : `to ${surface}`;
+      return `${this.#caller} ${purpose} path ${pathOf(effect)}${matched(ruling)}. Allow this path access?`;
     }
-    return `${`${effect.kind === "mcp" ? `MCP target '${value}'` : caller}${matched(ruling)} ${preview()}`.trim()}. Allow this call?`;
+    const subject = effect.kind === "mcp" ? `MCP target '${value}'` : this.#caller;
+    return `${`${subject}${matched(ruling)} ${preview()}`.trim()}. Allow this call?`;
+  }
+
+  #askedOutside(rulings: readonly Ruling[]): string {
+    const paths = `${rulings.length > 1 ? "paths" : "path"} ${rulings.map(({ effect }) => pathOf(effect)).join(", ")}`;
+    return `${this.#caller} for ${paths} outside working directory '${this.#judgement.cwd}'. Allow this external directory access?`;
   }
 }
 
@@ -153,8 +148,11 @@ export const refusal = (...sentences: readonly (string | undefined)[]): string =
 
 const sentence = (text: string): string => (/[.!?]$/.test(text.trim()) ? text.trim() : `${text.trim()}.`);
 
-const pathOf = ({ location: { given, linked, real } }: FileAccess): string =>
-  `'${clipped(given, MAX_QUOTED)}'${linked ? ` (resolves to '${real}')` : ""}`;
+function pathOf(effect: Effect): string {
+  if (effect.kind !== "file") return "'…'";
+  const { given, linked, real } = effect.location;
+  return `'${clipped(given, MAX_QUOTED)}'${linked ? ` (resolves to '${real}')` : ""}`;
+}
 
 function matched({ rule, effect: { cause, kind }, doubt: doubtful }: Ruling): string {
   const pattern = rule.pattern && `${doubtful === "unknown" ? "might match" : "matched"} '${rule.pattern.text}'`;
@@ -165,7 +163,8 @@ function matched({ rule, effect: { cause, kind }, doubt: doubtful }: Ruling): st
 /** Why the gate cannot settle it alone. */
 function doubt({ effect, doubt: kind }: Ruling): string {
   const { hearsay } = effect.cause;
-  if (hearsay) return `It is in the ${hearsay.source} that '${clipped(hearsay.runner.cause.text, 200)}' runs.`;
+  if (hearsay)
+    return `It is in the ${hearsay.source === "code" ? "code" : "script"} that '${clipped(hearsay.runner.cause.text, 200)}' runs.`;
   if (effect.kind === "unknown") return `It cannot be judged, because ${effect.why}.`;
   if (kind === "guess") return "The program is not known, so it may write that file.";
   if (effect.kind === "run" && effect.tampered)

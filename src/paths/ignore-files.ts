@@ -24,7 +24,7 @@ export class IgnoreFiles {
   /** A search tool has ignore files of its own, and heeds git's only inside a repository. */
   constructor(place: Place, root: string, reader: "git" | "search") {
     this.#place = place;
-    this.#repository = repositoryAround(place, root);
+    this.#repository = place.repositoryAround(root);
     this.#top = this.#repository ?? (place.contains(place.realCwd, root) ? place.realCwd : root);
     const git = reader === "git" || this.#repository ? [".git/info/exclude", ".gitignore"] : [];
     this.#names = reader === "git" ? git : [...git, ".ignore", ".rgignore"];
@@ -74,12 +74,5 @@ export class IgnoreFiles {
       this.#byFolder.set(folder, files);
     }
     return files;
-  }
-}
-
-function repositoryAround(place: Place, start: string): string | undefined {
-  for (let folder = start; ; folder = place.parent(folder)) {
-    if (place.disk.kind(joinPath(folder, ".git"))) return folder;
-    if (place.parent(folder) === folder) return undefined;
   }
 }

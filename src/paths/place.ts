@@ -1,5 +1,5 @@
 import type { Location, Match } from "../effects/effect.ts";
-import { isArbitrary, isKnownButNumbers, WORDS, widen } from "../effects/holes.ts";
+import { isArbitrary, isKnownButNumbers, startsArbitrary, WORDS, widen } from "../effects/holes.ts";
 import type { Disk, EntryKind } from "./disk.ts";
 import { baseName, beneath, fold, joinPath, type Notation, parentOf } from "./notation.ts";
 
@@ -92,6 +92,12 @@ export class Place {
     return this.#found(this.real(path));
   }
 
+  /** The top of the git work tree that a real folder lies in. */
+  repositoryAround(folder: string): string | undefined {
+    if (this.#kind(joinPath(folder, ".git"))) return folder;
+    return this.parent(folder) === folder ? undefined : this.repositoryAround(this.parent(folder));
+  }
+
   /** Takes note of a link that the call is about to make. What is there already keeps its meaning. */
   expectLink(path: string, target: string): void {
     const link = this.#withRealParent(path);
@@ -102,7 +108,7 @@ export class Place {
 
   /** `link` names a link itself, as deleting does, and not its target. */
   locate(given: string, base = this.cwd, { link = false } = {}): Location {
-    const absolute = /^[\uFDD0\uFDD1]/.test(given) ? given : this.absolute(given, base);
+    const absolute = startsArbitrary(given) ? given : this.absolute(given, base);
     if (!isKnownButNumbers(absolute)) return this.#vague(given, absolute);
     const real = link && !/\/\.{0,2}$/.test(absolute) ? this.#withRealParent(absolute) : this.real(absolute);
     return this.at(given, this.fold(absolute), real, this.#found(real));

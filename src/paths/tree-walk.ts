@@ -38,22 +38,25 @@ export class TreeWalk {
     const skips = new Skips(this.#place, root, tree);
     const visited = new Set([root]);
     const folders = [start];
-    for (const folder of folders) {
-      for (const entry of this.#children(folder, tree)) {
-        const taken = tree.takes?.(entry) ?? true;
-        if (taken !== "insists" && skips.skips(entry)) continue;
-        if (taken) yield entry;
-        if (
-          entry.kind !== "folder" ||
-          visited.has(entry.real) ||
-          isNeverWalked(entry.name) ||
-          tree.enters?.(entry) === false
-        )
-          continue;
-        visited.add(entry.real);
-        folders.push(entry);
-      }
+    const enters = (entry: Reached): boolean =>
+      entry.kind === "folder" &&
+      !visited.has(entry.real) &&
+      !isNeverWalked(entry.name) &&
+      tree.enters?.(entry) !== false;
+    for (const entry of this.#childrenOfAll(folders, tree)) {
+      const taken = tree.takes?.(entry) ?? true;
+      // Asking the ignore files is the costly part, and is needless for a file that is not taken anyway.
+      if ((!taken && entry.kind !== "folder") || (taken !== "insists" && skips.skips(entry))) continue;
+      if (taken) yield entry;
+      if (!enters(entry)) continue;
+      visited.add(entry.real);
+      folders.push(entry);
     }
+  }
+
+  /** The list may grow meanwhile. */
+  *#childrenOfAll(folders: readonly Reached[], tree: Tree): Generator<Reached> {
+    for (const folder of folders) yield* this.#children(folder, tree);
   }
 
   *#children(folder: Reached, { followsLinks }: Tree): Generator<Reached> {

@@ -37,9 +37,12 @@ export class ModelView {
     );
     const untouched = options.selectedTools.join() === this.#pi.getActiveTools().join();
     const returning = this.#switchTools(tools);
-    // An edit here overrides Pi's live tool list, which would lose the tools of servers that are still connecting.
-    if (!untouched || !this.#pi.getPendingNamespaces().length) {
+    // An edit of this list overrides the live one, and would lose the tools of MCP servers that are still connecting.
+    if (!untouched)
       options.selectedTools = [...new Set([...options.selectedTools, ...returning])].filter((name) => !tools.has(name));
+    for (const name of tools) {
+      delete options.toolSnippets[name];
+      delete options.toolGuidelines[name];
     }
     options.skills = options.skills.filter(({ name }) => !skills.has(name));
     // Other extensions, and parents of subagents, hand on prompts as finished text.

@@ -1,4 +1,4 @@
-import { bestOf, type Match, type Plumbing, type Run, type Unknown } from "../effects/effect.ts";
+import { bestOf, type Hearsay, type Match, type Plumbing, type Run, type Unknown } from "../effects/effect.ts";
 import { isKnown, WORDS } from "../effects/holes.ts";
 import { Pattern } from "./pattern.ts";
 import { isSpecific, lastMatch, type Outcome, type Rule, restricts } from "./rule.ts";
@@ -10,7 +10,7 @@ const UNPARSED: Rule = { action: "ask", origin: "builtin", pattern: new Pattern(
 /** What the `bash` rules say about one command. */
 export function ruleOnRun(book: Rulebook, run: Run): Outcome | undefined {
   const { hearsay } = run.cause;
-  if (hearsay) return ruleOnHearsay(book, run, hearsay.source === "script" && !vouchedFor(book, hearsay.runner));
+  if (hearsay) return ruleOnHearsay(book, run, hearsay);
   const outcome = winner(book, run);
   const binds = run.needsAllow || isSpecific(outcome.rule) || !restricts(outcome.rule) || book.closes("bash");
   return binds ? outcome : { rule: NEEDS_NO_ALLOW };
@@ -45,9 +45,10 @@ function matchRun(rule: Rule, run: Run): Match {
   return answer === "maybe" && /[<>|]/.test(pattern.text) ? "no" : answer;
 }
 
-/** In a script, unknown arguments are too common to ask about. An unknown program is not. */
-function ruleOnHearsay(book: Rulebook, run: Run, wary: boolean): Outcome | undefined {
-  const doubts = wary && !isKnown(run.words[0]?.replace(/.*\//s, "") ?? "");
+/** In a script on disk, unknown arguments are too common to ask about. An unknown program is not. */
+function ruleOnHearsay(book: Rulebook, run: Run, hearsay: Hearsay): Outcome | undefined {
+  const unknownProgram = !isKnown(run.words[0]?.replace(/.*\//s, "") ?? "");
+  const doubts = hearsay.source === "draft" || (unknownProgram && heedsUnknown(book, hearsay));
   const outcome = lastMatch(book.on("bash"), (rule) => {
     const answer = matchRun(rule, run);
     return answer === "maybe" && !doubts ? "no" : answer;
@@ -55,10 +56,11 @@ function ruleOnHearsay(book: Rulebook, run: Run, wary: boolean): Outcome | undef
   return outcome && isSpecific(outcome.rule) && restricts(outcome.rule) ? { doubt: "hearsay", ...outcome } : undefined;
 }
 
-/** An allow that names a script answers for what cannot be seen in it. */
-function vouchedFor(book: Rulebook, runner: Run): boolean {
+/** An allow that names a script on disk answers for what cannot be seen in it. */
+function heedsUnknown(book: Rulebook, { source, runner }: Hearsay): boolean {
+  if (source !== "script") return source === "draft";
   const { rule } = winner(book, runner);
-  return isSpecific(rule) && !restricts(rule);
+  return !isSpecific(rule) || restricts(rule);
 }
 
 export function ruleOnPlumbing(book: Rulebook, { operator, spellings, cause }: Plumbing): Outcome | undefined {
@@ -82,7 +84,7 @@ function inPipeline(pattern: Pattern, pipelines: readonly string[]): boolean {
 }
 
 export function ruleOnUnknown(book: Rulebook, { cause: { hearsay }, unparsed }: Unknown): Outcome | undefined {
-  if (hearsay && (hearsay.source === "code" || vouchedFor(book, hearsay.runner))) return undefined;
+  if (hearsay && !heedsUnknown(book, hearsay)) return undefined;
   const outcome = lastMatch(book.on("bash"), ({ pattern }) => pattern?.match([WORDS]) ?? "yes", book.fallback);
   if (hearsay) return outcome?.doubt ? outcome : undefined;
   return unparsed && outcome?.rule.action === "allow" ? { rule: UNPARSED } : outcome;

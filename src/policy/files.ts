@@ -136,9 +136,16 @@ function toolsBinding({ access, location }: FileAccess): string[] {
 }
 
 function bindsHearsay({ rule, doubt, surface }: FileOutcome, { cause, location }: FileAccess): boolean {
-  if (!restricts(rule) || doubt === "unknown") return false;
-  if (isSpecific(rule)) return true;
-  return isKnownButNumbers(location.real) && (surface === "external_directory" || cause.hearsay?.source === "script");
+  const source = cause.hearsay?.source;
+  if (!restricts(rule)) return false;
+  if (source === "draft") return true;
+  if (doubt === "unknown") return false;
+  return (
+    isSpecific(rule) || (isKnownButNumbers(location.real) && (surface === "external_directory" || source === "script"))
+  );
 }
 
-const asHearsay = (outcome: FileOutcome): FileOutcome => ({ ...outcome, doubt: "hearsay" });
+const asHearsay = (outcome: FileOutcome): FileOutcome => ({
+  ...outcome,
+  doubt: outcome.doubt === "unknown" ? "unknown" : "hearsay",
+});

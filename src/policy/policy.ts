@@ -87,7 +87,7 @@ export class Policy {
 
   /** Unknown code might touch any file, though it is not certain to touch one. */
   #anyFile(files: FileRules, { cause }: Unknown): Finding[] {
-    if (cause.hearsay) return [];
+    if (cause.hearsay && cause.hearsay.source !== "draft") return [];
     const outcomes = files.ruleOn({
       kind: "file",
       cause,

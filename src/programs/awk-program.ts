@@ -69,7 +69,7 @@ class Reader {
   }
 
   #command(text: string): void {
-    if (isKnownButNumbers(text)) this.#deeds.code(`system(${JSON.stringify(text)})`);
+    if (isKnownButNumbers(text)) this.#deeds.mention(text);
     else this.#deeds.unknown("awk runs a command that it builds");
   }
 

@@ -19,10 +19,10 @@ export interface Behaviour {
 /** What a program gets besides its arguments. */
 export interface Environment {
   readonly piped: boolean;
-  variable(name: string): string | undefined;
+  exported(name: string): string | undefined;
 }
 
-export function behaviourOf(program: Program, words: readonly string[], { piped, variable }: Environment): Behaviour {
+export function behaviourOf(program: Program, words: readonly string[], environment: Environment): Behaviour {
   const invocation = invocationOf(program, words);
   const { args, entries, globals } = invocation;
   const deeds = new Deeds();
@@ -30,17 +30,18 @@ export function behaviourOf(program: Program, words: readonly string[], { piped,
   const options = [...new Set([...globals, ...args.options])];
   for (const option of options) applyOption(option, deeds, args);
   for (const [name, role] of entries.flatMap((entry) => Object.entries(entry.variables ?? {}))) {
-    const value = variable(name);
+    const value = environment.exported(name);
     if (value) apply(role, value, deeds, args);
   }
-  applyOperands(piped && usage.impliedUnlessPiped ? { ...usage, implied: undefined } : usage, deeds, args);
+  applyOperands(environment.piped && usage.impliedUnlessPiped ? { ...usage, implied: undefined } : usage, deeds, args);
+  if (args.words.some((word) => word.includes(WORDS))) applySpill(usage, deeds, args);
   usage.also?.(args, deeds);
 
   const unsure = options.some((option) => !option.spec);
   const takesOptions = Boolean(entries.at(-1)?.options ?? entries.at(-1)?.variants);
   const mayHideOption = takesOptions && args.operands.slice(0, args.beforeDashes).some(startsUnknown);
   const readOnly = Boolean(usage.readOnly) && deeds.harmless && !unsure && !mayHideOption;
-  return { invocation, usage, deeds, readOnly, unsure, task: taskOf(usage, invocation) };
+  return { invocation, usage, deeds, readOnly, unsure, task: deeds.exact ? undefined : taskOf(usage, invocation) };
 }
 
 function usageOf(entry: Program, args: Arguments, deeds: Deeds): Usage {
@@ -71,9 +72,6 @@ function applyOperands(usage: Usage, deeds: Deeds, args: Arguments): void {
     apply(first[index] ?? "text", operand, deeds, args, details);
   }
   if (rest === "command") {
-    // An unquoted unknown word before the command may hold the command.
-    const before = args.words.slice(0, args.words.length - others.length);
-    if (before.some((word) => word.includes(WORDS))) deeds.run([WORDS]);
     deeds.run(others);
     return;
   }
@@ -81,11 +79,16 @@ function applyOperands(usage: Usage, deeds: Deeds, args: Arguments): void {
   for (const operand of others) apply(rest, operand, deeds, args, details);
   if (last && final !== undefined) apply(last, final, deeds, args, last === "into" ? { receives: others } : details);
   if (!others.length && implied) apply(rest, implied, deeds, args, { ...details, implied: true });
-  // An unquoted unknown word may spill over from the place of a pattern or a value into that of a file.
-  if (args.words.some((word) => word.includes(WORDS))) {
-    for (const role of [rest, last])
-      if (role && role !== "text" && (typeof role === "function" || role in FILE_ROLES))
-        apply(role, WORDS, deeds, args);
+}
+
+/** An unquoted unknown word may spill over from the place of a pattern or a value into that of a file or a command. */
+function applySpill({ first = [], rest, last }: Usage, deeds: Deeds, args: Arguments): void {
+  if (rest === "command") {
+    const before = args.words.slice(0, args.words.length - args.operands.slice(first.length).length);
+    if (before.some((word) => word.includes(WORDS))) deeds.run([WORDS]);
+  }
+  for (const role of [rest, last]) {
+    if (role && (typeof role === "function" || role in FILE_ROLES)) apply(role, WORDS, deeds, args);
   }
 }
 
@@ -115,6 +118,7 @@ const ROLES: Record<Extract<Role, string>, Apply> = {
   program: (word, deeds) => deeds.run([word]),
   shell: (text, deeds) => deeds.shell(text),
   code: (text, deeds) => deeds.code(text),
+  mention: (text, deeds) => deeds.mention(text),
   sql: (text, deeds) => deeds.sql(text),
   include: (glob, deeds) => deeds.filter(glob, true, "files"),
   exclude: (glob, deeds) => deeds.filter(glob, false, "files"),

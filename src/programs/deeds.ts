@@ -14,7 +14,8 @@ export interface FileUse {
   readonly listing?: Tree;
   /** If the path is a folder, it is given these files by their names. */
   readonly receives?: readonly string[];
-  readonly makes?: "folder" | "link";
+  /** A `symlink` holds its source as written, and a `link` leads to the file that the source names. */
+  readonly makes?: "folder" | "symlink" | "link";
 }
 
 /** Names that a program finds beneath a folder. */
@@ -43,6 +44,7 @@ export type Nested =
   /** Without text or path, the code comes from standard input. `words` are `$0`, `$1`… */
   | { readonly kind: "shell"; readonly text?: string; readonly path?: string; readonly words?: readonly string[] }
   | { readonly kind: "code" | "sql"; readonly text?: string }
+  | { readonly kind: "mention"; readonly text: string }
   | { readonly kind: "unknown"; readonly why: string };
 
 export interface Filter {
@@ -62,6 +64,8 @@ export class Deeds {
   listings: readonly Listing[] | undefined;
   /** Nothing was seen that changes anything, and nothing that we do not know. */
   harmless = true;
+  /** An argument that no prefix shows decides what it runs. */
+  exact = false;
 
   /** `-` is a standard stream, and no file. */
   file(access: Access, path: string, details: Omit<FileUse, "access" | "path"> = {}): void {
@@ -96,6 +100,12 @@ export class Deeds {
   /** Code in another language; without text, from standard input. */
   code(text?: string): void {
     this.#nest({ kind: "code", text });
+  }
+
+  /** Text that may end up in a shell. Like inline code, it can only restrict. `named` text is part of the prefix. */
+  mention(text: string, { named = false } = {}): void {
+    this.exact ||= !named;
+    this.#nest({ kind: "mention", text });
   }
 
   /** Statements for a database; without text, from standard input. */

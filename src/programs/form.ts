@@ -75,6 +75,8 @@ export interface Usage {
   readonly systemDanger?: Danger;
   /** What it prints comes from the network. */
   readonly downloads?: boolean;
+  /** What it writes to files, in case the line goes on to run one: its standard input (added with `-a`), or no script. */
+  readonly writes?: "stdin" | "no-script";
   /** What it runs starts without the shell's variables. */
   readonly freshEnvironment?: boolean;
 
@@ -100,6 +102,8 @@ export interface Input {
   readonly stdin: string;
   readonly cwd: string;
   readonly temp: string;
+  /** The top of the git work tree. */
+  repository(): string;
 }
 
 /**
@@ -109,6 +113,7 @@ export interface Input {
  * - `mkdir`: a folder is made. `folder`: the program works there, and its other paths start from there.
  * - `command`: this operand and all after it are a command. `program`: one word that names a program.
  * - `shell`: shell code. `code`: code in another language. `sql`: statements for a database.
+ * - `mention`: text that may end up in a shell, and can only restrict.
  * - `include`, `exclude`, `exclude-folder`: a glob that narrows a recursive access.
  */
 export type Role =
@@ -123,6 +128,7 @@ export type Role =
   | "program"
   | "shell"
   | "code"
+  | "mention"
   | "sql"
   | "include"
   | "exclude"

@@ -29,17 +29,22 @@ export function parseArguments(words: readonly string[], grammar: Grammar): Argu
   const options: Option[] = [];
   const operands: string[] = [];
   let index = 0;
-  while (index < words.length) {
-    const word = words[index] ?? "";
-    if (word === "--") return new Arguments(words, options, operands.concat(words.slice(index + 1)), operands.length);
-    if (word.length > 1 && word.startsWith("-")) {
-      for (const option of readOptions(words, index, grammar)) options.push(option);
-      index = options.at(-1)?.to ?? index + 1;
-    } else if (grammar.inOrder) break;
-    else operands.push(words[index++] ?? "");
+  while (index < words.length && words[index] !== "--" && (isOption(words[index]) || !grammar.inOrder)) {
+    const found = isOption(words[index]) ? readOptions(words, index, grammar) : [];
+    for (const option of found) options.push(option);
+    if (!found.length) operands.push(words[index] ?? "");
+    index = found.at(-1)?.to ?? index + 1;
   }
-  return new Arguments(words, options, operands.concat(words.slice(index)));
+  const dashes = words[index] === "--";
+  return new Arguments(
+    words,
+    options,
+    operands.concat(words.slice(index + Number(dashes))),
+    dashes ? operands.length : undefined,
+  );
 }
+
+const isOption = (word = ""): boolean => word.length > 1 && word.startsWith("-");
 
 function readOptions(words: readonly string[], index: number, { table, wholeOptions }: Grammar): Option[] {
   const word = words[index] ?? "";

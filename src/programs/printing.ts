@@ -21,18 +21,17 @@ export function formatted([format = "", ...args]: readonly string[]): string {
     format.length * (args.length + 1) > MAX_LENGTH
   )
     return TEXT;
-  const stretches = format.split(/(%[-+ #\d.*]*(?:\(.*?\))?.)/s);
-  let output = "";
+  const stretches = format.split(/(%[-+ #\d.*]*(?:\([^)]{0,200}\))?.)/s);
+  const directives = stretches.filter((stretch, index) => index % 2 && stretch !== "%%");
+  if (directives.some((directive) => directive.includes("*"))) return TEXT;
   let used = 0;
-  do {
-    const before = used;
-    for (const [index, stretch] of stretches.entries()) {
-      if (index % 2 === 0) output += decodeEscapes(stretch);
-      else output += stretch === "%%" ? "%" : converted(stretch, args[used++] ?? "");
-    }
-    if (used === before) break;
-  } while (used < args.length);
-  return format.includes("%*") || format.includes(".*") ? TEXT : output;
+  const printed = (stretch: string, index: number): string => {
+    if (index % 2 === 0) return decodeEscapes(stretch);
+    return stretch === "%%" ? "%" : converted(stretch, args[used++] ?? "");
+  };
+  // The format is used again for as long as arguments are left.
+  const rounds = directives.length ? Math.max(1, Math.ceil(args.length / directives.length)) : 1;
+  return Array.from({ length: rounds }, () => stretches.map(printed).join("")).join("");
 }
 
 function converted(directive: string, value: string): string {

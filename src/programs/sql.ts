@@ -8,3 +8,7 @@ export function sqlDangers(text: string): Danger[] {
     return /\btruncate\s+[^\s(]/i.test(statement) ? ["sql-truncate"] : [];
   });
 }
+
+/** The commands that database clients hand to a shell. */
+export const shellEscapes = (text: string): string[] =>
+  [...text.matchAll(/(?:\\!|(?:^|;)[ \t]{0,80}(?:\.sh(?:ell)?|\.?system) )(.*)/gim)].map(([, command = ""]) => command);

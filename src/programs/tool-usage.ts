@@ -38,16 +38,13 @@ export function programIfPath(word: string, deeds: Deeds): void {
   else deeds.changes();
 }
 
-/** Text that may end up in a shell. Like inline code, it can only restrict. */
-export const mayRunText = (text: string, deeds: Deeds): void => deeds.code(`system(${JSON.stringify(text)})`);
-
-/** Backslashes come before quotes, since quoted text would be searched as a command of its own. */
 function quoted(word: string): string {
   if (!word || word.includes("\n")) return `'${word.replaceAll("'", "'\\''")}'`;
   return word.replace(/[\s;|&<>()'"`$\\#]/g, "\\$&");
 }
 
-export const mayRun = (words: readonly string[], deeds: Deeds): void => mayRunText(words.map(quoted).join(" "), deeds);
+export const mayRun = (words: readonly string[], deeds: Deeds): void =>
+  deeds.mention(words.map(quoted).join(" "), { named: true });
 
 /** Every target is part of the task, so that approving one approves no other. */
 export const targets = ({ operands }: Arguments): string[] => operands.filter((word) => !/^\d+$|=/.test(word));

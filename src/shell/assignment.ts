@@ -63,16 +63,16 @@ function heed(walk: Walk, shell: Shell, name: string, cause: Cause): void {
   if (changesWhatRuns(name, value)) shell.tamper(name);
   if (name === "GLOBIGNORE") shell.switch("dotglob", true);
   if (name === "BASH_CMDS" || name === "BASH_ALIASES") walk.unknown(cause, `${name} redefines commands`);
-  if (/^(?:PS[0-4]|BASH_ENV)$/.test(name) && !walk.hearsay) {
-    walk.interpreter.expand(walk, shell.fork(), value, false);
-    if (/\\[0-7]/.test(value) || !isKnown(value)) walk.unknown(cause, `bash expands ${name} again`);
-  }
+  if (/^(?:PS[0-4]|BASH_ENV)$/.test(name)) walk.interpreter.expand(walk, shell.fork(), value, false);
+  // The other prompts only show in an interactive shell, and activation scripts build on their unknown values.
+  if (/^(?:PS4|BASH_ENV)$/.test(name) && (/\\[0-7]/.test(value) || !isKnown(value)))
+    walk.unknown(cause, `bash expands ${name} again`);
   const command =
     name === "BASH_ENV" && isKnown(value) ? `. '${value.replaceAll("'", "'\\''")}'` : commandIn(name, value);
   if (command === undefined || walk.entered.includes(`variable ${name}`)) return;
   evaluate(
     walk.with({ excused: "all", entered: [...walk.entered, `variable ${name}`] }),
-    shell.child(),
+    shell.child({ dialect: name === "BASH_ENV" ? "bash" : "sh" }),
     command,
     cause,
   );

@@ -28,6 +28,10 @@ export class Drafts {
     this.#written.set(real, tooMuch ? [TEXT] : all);
   }
 
+  isWritten(real: string): boolean {
+    return this.#written.has(real) || this.#written.has(this.originOf(real));
+  }
+
   /** A name for the output of a process substitution. */
   pipe(text: string): string {
     const path = `/dev/fd/${63 + this.#pipes++}`;

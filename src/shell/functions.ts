@@ -31,7 +31,7 @@ export function callFunction(walk: Walk, shell: Shell, own: ShellFunction, call:
   if (!own.hearsay || walk.hearsay) return enter(walk, shell, own, call);
   // To the user, a function from a sourced file is a program like any other.
   const runner = recordBuiltin(walk, call, { needsAllow: true });
-  return asHearsay(walk, { source: "script", runner }, shell, (inner) => enter(inner, shell, own, call));
+  return asHearsay(walk, { source: own.hearsay.source, runner }, shell, (inner) => enter(inner, shell, own, call));
 }
 
 function enter(walk: Walk, shell: Shell, { body, source }: ShellFunction, call: Call): Shell[] {

@@ -3,7 +3,7 @@ import type { Effect } from "../effects/effect.ts";
 import { foreign } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import { finish } from "./evaluation.ts";
-import { workIn } from "./files.ts";
+import { workIn } from "./folders.ts";
 import { interpreter } from "./interpreter.ts";
 import { ExhaustedError, MAX_COMMAND_BYTES, OverLimitError } from "./limits.ts";
 import { Line } from "./line.ts";
@@ -28,9 +28,11 @@ export function commandEffects(command: string, place: Place, cwd = place.cwd): 
 
 function interpret(walk: Walk, shell: Shell, cause: Effect["cause"]): void {
   const script = parse(walk.source);
-  if (!script.commands.length) recordBuiltin(walk, { words: [cause.text], cause }, { needsAllow: true });
   const shells = walk.run(script, [shell]);
   finish(walk, shells, cause);
+  // A line without a command is still a call of the tool. An empty one is matched as it is.
+  if (!walk.line.runs.length)
+    recordBuiltin(walk, { words: [cause.text], cause }, { needsAllow: !script.commands.length });
   // Some hosts keep the shell for the next command, so where it is left counts as well.
   for (const { cwd } of shells) workIn(walk, cwd, "list", cause);
 }

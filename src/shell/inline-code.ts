@@ -1,6 +1,7 @@
 import { parse } from "unbash";
-import type { Run } from "../effects/effect.ts";
-import { touch } from "./files.ts";
+import type { Cause, Hearsay, Run } from "../effects/effect.ts";
+import { isKnown } from "../effects/holes.ts";
+import { Files } from "./files.ts";
 import { asHearsay } from "./hearsay.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";
@@ -20,17 +21,27 @@ const STARTS_PROGRAMS =
 /** Searches code in another language for the files and commands that its string literals name. */
 export function searchCode(walk: Walk, shell: Shell, code: string, runner: Run): void {
   const literals = new Set(LITERALS.flatMap((form) => [...code.matchAll(form)].map(([, text = ""]) => plain(text))));
-  asHearsay(walk, { source: "code", runner }, shell, (hearsay) => {
-    const inner = hearsay.with({ hearsay: { source: "code", runner: hearsay.hearsay?.runner ?? runner } });
-    const cause = { ...runner.cause, hearsay: inner.hearsay };
+  inCode(walk, shell, runner, (inner, cause) => {
+    const files = new Files(inner, shell, cause);
     for (const literal of literals) {
       const path = literal.replace(/^[<>+]+\s*/, "").replace(/^~(?=\/)/, () => shell.value("HOME"));
-      if (/^[^\uFDD0-\uFDEF]*\w[^\uFDD0-\uFDEF]*$/.test(path))
-        touch(inner, shell, { access: "edit", path, guessed: true }, cause);
+      if (isKnown(path) && /\w/.test(path)) files.touch({ access: "edit", path, guessed: true });
     }
-    if (!STARTS_PROGRAMS.test(code)) return [];
-    for (const [list] of code.matchAll(LIST)) literals.add(list.replace(/(["'])\s*,\s*\[?\s*/g, "$1 "));
-    for (const text of literals) inner.into(text, cause).run(parse(text), [shell.fork()]);
+  });
+  if (!STARTS_PROGRAMS.test(code)) return;
+  for (const [list] of code.matchAll(LIST)) literals.add(list.replace(/(["'])\s*,\s*\[?\s*/g, "$1 "));
+  for (const text of literals) mention(walk, shell, text, runner);
+}
+
+/** Judges text that may be a command. */
+export function mention(walk: Walk, shell: Shell, text: string, runner: Run): void {
+  inCode(walk, shell, runner, (inner, cause) => inner.into(text, cause).run(parse(text), [shell.fork()]));
+}
+
+function inCode(walk: Walk, shell: Shell, runner: Run, job: (walk: Walk, cause: Cause) => void): void {
+  const hearsay: Hearsay = { source: "code", runner: walk.hearsay?.runner ?? runner };
+  asHearsay(walk.with({ hearsay }), hearsay, shell, (inner) => {
+    job(inner, { ...runner.cause, hearsay });
     return [];
   });
 }

@@ -3,6 +3,7 @@ import { TEXT } from "../effects/holes.ts";
 import { merged, withStatus } from "./alternatives.ts";
 import { BUILTINS } from "./builtins/index.ts";
 import { testCommand } from "./conditions.ts";
+import { onlyBashHas, readsOtherwiseInSh } from "./dialect.ts";
 import { andOr, conditional, pipeline, script, selection, sequence, subshell } from "./flow.ts";
 import { callFunction, define } from "./functions.ts";
 import { countingLoop, forLoop, whileLoop } from "./loops.ts";
@@ -16,6 +17,9 @@ import { Expander } from "./words/expander.ts";
 
 function step(walk: Walk, node: SyntaxNode, shell: Shell): Shell[] {
   walk.line.spend();
+  if (shell.dialect === "sh" && readsOtherwiseInSh(walk, node)) {
+    walk.unknown(walk.cause(node), "a shell other than bash would read it differently");
+  }
   switch (node.type) {
     case "Command":
       return simpleCommand(walk, node, shell);
@@ -70,7 +74,9 @@ export const interpreter: Interpreter = {
     const own = call.lookup === "functions" ? shell.functions.get(name) : undefined;
     if (own) return callFunction(walk, shell, own, call);
     const builtin = call.lookup === "programs" ? undefined : BUILTINS.get(name);
-    return builtin ? builtin(walk, shell, call) : runProgram(walk, shell, call);
+    if (!builtin) return runProgram(walk, shell, call);
+    const lacking = shell.dialect === "sh" && onlyBashHas(call.words) ? [shell.fork({ status: "failed" })] : [];
+    return [...builtin(walk, shell, call), ...lacking];
   },
 
   expand(walk, shell, text, arithmetic) {

@@ -1,4 +1,4 @@
-import { isKnownButNumbers, NAME, NUMBER, TEXT } from "../effects/holes.ts";
+import { endsInListing, isKnownButNumbers, NAME, NUMBER, TEXT } from "../effects/holes.ts";
 import { joinPath } from "../paths/notation.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import type { Listing } from "../programs/deeds.ts";
@@ -22,7 +22,9 @@ export function outputOf(
   const identity = invocation.args.words.join(" ");
   if (deeds.listings) return asLines(namesIn(walk, deeds.listings, cwd, identity));
   if (typeof prints === "function") {
-    return prints(invocation.args, { stdin: shell.input, cwd, temp: shell.exported("TMPDIR") || "/tmp" });
+    const { place } = walk.line;
+    const repository = (): string => (isKnownButNumbers(cwd) && place.repositoryAround(place.real(cwd))) || TEXT;
+    return prints(invocation.args, { stdin: shell.input, cwd, temp: shell.exported("TMPDIR") || "/tmp", repository });
   }
   switch (prints) {
     case "nothing":
@@ -42,9 +44,7 @@ const asLines = (names: readonly string[]): string => names.map((name) => `${nam
 
 /** Holes stand for any number of lines in any order. Known text would have to be filtered for real. */
 const survivesFiltering = (text: string): boolean =>
-  text
-    .split("\n")
-    .every((line) => /[\uFDD4-\uFDEF]$/.test(line) || line === "" || (isNumeric(line) && line.includes(NUMBER)));
+  text.split("\n").every((line) => endsInListing(line) || line === "" || (isNumeric(line) && line.includes(NUMBER)));
 
 function namesOfOperands(walk: Walk, shell: Shell, { usage, deeds }: Behaviour, cwd: string, identity: string): string {
   const roots = deeds.files.map(({ path }) => path);
@@ -69,7 +69,7 @@ function namesOfOperands(walk: Walk, shell: Shell, { usage, deeds }: Behaviour, 
 export function namesIn({ line }: Walk, listings: readonly Listing[], cwd: string, identity: string): string[] {
   return listings.map(({ root, tree, bare }, index) => {
     const { real, found } = line.place.locate(root, cwd);
-    if (found === "file" || /[\uFDD4-\uFDEF]$/.test(root)) return found === "file" ? root : root.slice(0, -1) + NAME;
+    if (found === "file" || endsInListing(root)) return found === "file" ? root : root.slice(0, -1) + NAME;
     const hole = isKnownButNumbers(real) ? line.list(real, tree, `${index} ${identity}`) : NAME;
     return bare ? hole : joinPath(root, hole);
   });

@@ -3,7 +3,7 @@ import type { Danger } from "../effects/dangers.ts";
 import type { Cause, Location } from "../effects/effect.ts";
 import { isKnown, isKnownButNumbers, TEXT } from "../effects/holes.ts";
 import { isDevice, isSensitive } from "../programs/system-paths.ts";
-import { touch } from "./files.ts";
+import { Files } from "./files.ts";
 import type { Shell, Stream } from "./shell.ts";
 import type { Walk } from "./walk.ts";
 import { Expander } from "./words/expander.ts";
@@ -96,10 +96,8 @@ class Wiring {
     const { line } = this.#walk;
     const reads = operator === "<";
     const access = reads ? "read" : operator === "<>" ? "edit" : "write";
-    const location = touch(this.#walk, this.#shell, { access, path }, cause, {
-      by: "redirection",
-      drafted: number === 1,
-    });
+    const manner = { by: "redirection", writes: number === 1 ? "none" : undefined } as const;
+    const [location] = new Files(this.#walk, this.#shell, cause, manner).touch({ access, path });
     if (!location) return { text: TEXT };
     this.#recordPlumbing(operator, path, location, cause);
     this.mayFail ||= reads ? !location.found : line.place.find(line.place.parent(location.real)) !== "folder";

@@ -1,5 +1,5 @@
 import type { Danger } from "../effects/dangers.ts";
-import type { Run } from "../effects/effect.ts";
+import type { Hearsay, Run } from "../effects/effect.ts";
 import { isKnownButNumbers, TEXT } from "../effects/holes.ts";
 import { isDevice } from "../programs/system-paths.ts";
 import { merged } from "./alternatives.ts";
@@ -40,7 +40,7 @@ function runInput(walk: Walk, shell: Shell, runner: Run): Shell[] {
 }
 
 function runFile(walk: Walk, shell: Shell, file: string, runner: Run): Shell[] {
-  if (!walk.excused) walk.line.requireAllow(runner);
+  if (!walk.excuses(false)) walk.line.requireAllow(runner);
   return runScript(walk, shell, file, runner);
 }
 
@@ -66,12 +66,17 @@ function runScript(
     return [shell];
   }
   const entered = walk.with({ entered: [...walk.entered, `script ${file}`] });
-  return asHearsay(entered, { source: "script", runner }, shell, (inner) =>
+  return asHearsay(entered, hearsayOf(walk, file, runner), shell, (inner) =>
     merged(
       versions.flatMap((text) => evaluate(inner, shell.fork(), text, { ...runner.cause, hearsay: inner.hearsay })),
     ),
   );
 }
+
+const hearsayOf = ({ line }: Walk, file: string, runner: Run): Hearsay => ({
+  source: line.drafts.isWritten(file) ? "draft" : "script",
+  runner,
+});
 
 /** Bash runs a file without `#!` as a script, unless its first line holds a NUL, which has become a hole here. */
 const isShellScript = (text: string): boolean =>
@@ -83,7 +88,7 @@ export function runIfScript(walk: Walk, shell: Shell, file: string, call: Call, 
   child.positional = call.words;
   const inner = walk.with({ loops: 0, mayReturn: false });
   const ended = runScript(inner, child, file, runner, isShellScript);
-  asHearsay(inner, { source: "script", runner }, child, (last) => {
+  asHearsay(inner, hearsayOf(walk, file, runner), child, (last) => {
     finish(last, ended, { ...call.cause, hearsay: last.hearsay });
     return [];
   });

@@ -45,6 +45,8 @@ const START_VARIABLES: Variables = new Map([["IFS", { items: [" \t\n"] }]]);
 export class Shell {
   /** As `cd` was told it, with links unresolved. */
   cwd: string;
+  /** `sh` may be bash, or a shell that lacks what only bash has. */
+  dialect: "bash" | "sh" = "bash";
   variables = START_VARIABLES;
   /** `$0`, `$1` and so on. */
   positional: readonly string[] = ["bash"];
@@ -73,7 +75,7 @@ export class Shell {
   }
 
   /** A new process, which gets only what is exported. */
-  child(): Shell {
+  child(changes?: Partial<Shell>): Shell {
     const child = new Shell(this.cwd);
     const variables = [...this.variables].map(
       ([name, { items, exported }]) => [name, { items: exported ? items : UNKNOWN_ITEMS, exported }] as const,
@@ -85,6 +87,7 @@ export class Shell {
       tampering: this.tampering,
       stdin: this.stdin,
       stdout: this.stdout,
+      ...changes,
     });
   }
 

@@ -4,6 +4,7 @@ import { withStatus } from "./alternatives.ts";
 import { assign, settingOf } from "./assignment.ts";
 import { evaluate } from "./evaluation.ts";
 import { redirected } from "./redirections.ts";
+import { RESERVED_WORDS } from "./reserved-words.ts";
 import type { Shell } from "./shell.ts";
 import { UNKNOWN_ITEMS } from "./variables.ts";
 import type { Call, Walk } from "./walk.ts";
@@ -12,7 +13,7 @@ import { Expander } from "./words/expander.ts";
 export function simpleCommand(walk: Walk, node: Command, shell: Shell): Shell[] {
   if (!walk.anchor) walk.line.countCommand(node.pos);
   const cause = walk.cause(node, typedText(walk, node));
-  if (skipsText(walk, node)) walk.unparsed(walk.cause(node), "it does not parse");
+  if (skipsText(walk, node) || hidesReservedWord(node)) walk.unparsed(walk.cause(node), "it does not parse");
   const aliased = throughAlias(walk, node, shell, cause);
 
   const { runs } = walk.line;
@@ -93,3 +94,10 @@ function skipsText(walk: Walk, { name, suffix }: Command): boolean {
   }
   return false;
 }
+
+/** Bash prints a substitution and parses it again, which moves `>x ! a` to `! a >x`. */
+const hidesReservedWord = ({ prefix, name }: Command): boolean =>
+  prefix.length > 0 &&
+  prefix.every(({ type }) => type !== "Assignment") &&
+  name?.text !== "time" &&
+  RESERVED_WORDS.has(name?.text ?? "");

@@ -59,17 +59,20 @@ function eitherItems(a: readonly string[], b: readonly string[]): readonly strin
 export function eitherVariables(a: Variables, b: Variables): Variables {
   if (a === b) return a;
   const either = new Map<string, Variable>();
-  for (const name of new Set([...a.keys(), ...b.keys()])) {
+  for (const [name, variable] of [...a, ...b]) {
     const [one, other] = [a.get(name), b.get(name)];
-    const known = (one ?? other)?.items ?? [];
+    if (one && other) either.set(name, eitherVariable(one, other));
     // A number that replaces an inherited value is as safe in arithmetic as that value, and as unknown elsewhere.
-    if (!(one && other) && known.every(isNumeric) && !(one ?? other)?.integer && !(one ?? other)?.fickle) continue;
-    either.set(name, {
-      items: one && other ? eitherItems(one.items, other.items) : UNKNOWN_ITEMS,
-      exported: one?.exported && other?.exported,
-      integer: one?.integer || other?.integer,
-      fickle: one?.fickle || other?.fickle,
-    });
+    else if (variable.integer || variable.fickle || !variable.items.every(isNumeric)) {
+      either.set(name, { ...variable, items: UNKNOWN_ITEMS });
+    }
   }
   return either;
 }
+
+const eitherVariable = (a: Variable, b: Variable): Variable => ({
+  items: a.exported === b.exported ? eitherItems(a.items, b.items) : UNKNOWN_ITEMS,
+  exported: a.exported || b.exported,
+  integer: a.integer || b.integer,
+  fickle: a.fickle || b.fickle,
+});

@@ -74,6 +74,10 @@ export class Walk {
     return this.interpreter.run(this, node, shells);
   }
 
+  excuses(readOnly: boolean): boolean {
+    return this.excused === "all" || (this.excused === "read-only" && readOnly);
+  }
+
   textOf({ pos, end }: Span): string {
     return this.source.slice(pos, end);
   }

@@ -90,9 +90,8 @@ function advance(steps: readonly Step[], positions: readonly number[], char: str
 
 /** Adds a position, and those that stars let it skip to, to an ascending list. */
 function reach(steps: readonly Step[], positions: number[], from: number): number[] {
-  for (let position = from; position > (positions.at(-1) ?? -1); position++) {
-    positions.push(position);
-    if (steps[position] !== STAR) break;
-  }
+  if (from <= (positions.at(-1) ?? -1)) return positions;
+  positions.push(from);
+  for (let position = from; steps[position] === STAR; position++) positions.push(position + 1);
   return positions;
 }

@@ -20,16 +20,16 @@ export function makeHome(files = {}) {
 
   /** Takes text, JSON or `{ symlink }` by name. A name that ends in `/` is a folder. */
   function write(entries) {
-    for (const [name, content] of Object.entries(entries)) {
-      if (content === undefined) continue;
-      const file = resolve(name);
-      fs.mkdirSync(name.endsWith("/") ? file : path.dirname(file), { recursive: true });
-      if (name.endsWith("/")) continue;
-      if (content.symlink) fs.symlinkSync(content.symlink.replace(/^~(?=\/|$)/, home), file);
-      else if (typeof content === "string" || Buffer.isBuffer(content))
-        fs.writeFileSync(file, content, { mode: 0o755 });
-      else fs.writeFileSync(file, JSON.stringify(content, null, 2));
-    }
+    for (const [name, content] of Object.entries(entries)) if (content !== undefined) writeOne(name, content);
+  }
+
+  function writeOne(name, content) {
+    const file = resolve(name);
+    fs.mkdirSync(name.endsWith("/") ? file : path.dirname(file), { recursive: true });
+    if (name.endsWith("/")) return;
+    if (content.symlink) fs.symlinkSync(content.symlink.replace(/^~(?=\/|$)/, home), file);
+    else if (typeof content === "string" || Buffer.isBuffer(content)) fs.writeFileSync(file, content, { mode: 0o755 });
+    else fs.writeFileSync(file, JSON.stringify(content, null, 2));
   }
 
   write(files);

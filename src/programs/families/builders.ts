@@ -3,11 +3,11 @@ import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
 import { runner } from "../runners.ts";
-import { alike, describesItself, endingOptionsAt, mayRead, mayRunText, targets } from "../tool-usage.ts";
+import { alike, describesItself, endingOptionsAt, mayRead, targets } from "../tool-usage.ts";
 
 /** Make's `$(shell …)` is the shell's `$(…)`, and a recipe may start with signs of its own. */
 const makeCode = (text: string, deeds: Deeds): void =>
-  mayRunText(text.replace(/\$([({])shell\s/g, "$(").replace(/(^\t|; ?)[@+-]{1,3}/gm, "$1"), deeds);
+  deeds.mention(text.replace(/\$([({])shell\s/g, "$(").replace(/(^\t|; ?)[@+-]{1,3}/gm, "$1"));
 
 /** A variable is pasted into recipes, so its value may be a command or a path. A number is neither. */
 function targetOrSetting(word: string, deeds: Deeds): void {
@@ -68,9 +68,9 @@ export const builders: Program[] = [
       "-d|--working-directory": "folder",
       "-f|--justfile": buildFile,
       "-E|--dotenv-path --dotenv-filename": "read",
-      "--set": ["text", mayRunText],
+      "--set": ["text", "mention"],
       "--shell": "program",
-      "--shell-arg --chooser": mayRunText,
+      "--shell-arg --chooser": "mention",
     },
     inOrder: true,
     rest: (word, deeds, args) => {

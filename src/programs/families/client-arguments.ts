@@ -28,9 +28,6 @@ export const withHome = (path: string): string => path.replace(/^~[\w-]*(?=\/|$)
 /** Go's option parser takes `-f=x` for `-f x`. */
 export const goValue = (value: string): string => value.replace(/^=/, "");
 
-/** Text that is likely to reach a shell. Like inline code, it can only restrict. */
-export const mayRun: Reader = (text, deeds) => deeds.code(`system(${JSON.stringify(text)})`);
-
 /** An option that makes a reporting command do more than report. */
 export const changes: Reader = (_, deeds) => deeds.changes();
 

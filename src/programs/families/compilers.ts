@@ -8,6 +8,7 @@ const source = (word: string, deeds: Deeds): void => deeds.file("read", word.rep
 export const compilers: Program[] = [
   {
     names: "gcc g++ cc c++ clang clang++",
+    writes: "no-script",
     flags: "-c -S -E -v -w -C -P -H --version --help -dumpversion -dumpmachine",
     // A letter with `?` stands for all the long options that start with it, such as `-pthread`.
     values: `-I -L -D -U -l -x -u -z -e -isystem -iquote -idirafter -isysroot --sysroot -target|--target -arch -framework

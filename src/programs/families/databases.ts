@@ -2,14 +2,14 @@ import type { Access } from "../../effects/effect.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
-import { aboutItself, mayRun, percentDecoded, type Reader, splitAt, withHome } from "./client-arguments.ts";
+import { aboutItself, percentDecoded, type Reader, splitAt, withHome } from "./client-arguments.ts";
 
 const wordsOf = (text: string): string[] =>
   (text.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/s, "$2"));
 
 /** A client's file argument, which is a command if it starts with `|`. */
 function fileOrPipe(access: Access, word: string, deeds: Deeds): void {
-  if (word.startsWith("|")) mayRun(word.slice(1), deeds);
+  if (word.startsWith("|")) deeds.mention(word.slice(1));
   else deeds.file(access, withHome(word));
 }
 
@@ -21,7 +21,7 @@ function psqlCopy(rest: string, deeds: Deeds): void {
   const [, direction = "", program, target = ""] =
     [...rest.matchAll(/\b(from|to)\s+(program\s+)?('[^']*'|[^\s;]+)/gi)].at(-1) ?? [];
   const [word = ""] = wordsOf(target);
-  if (program) mayRun(word, deeds);
+  if (program) deeds.mention(word);
   else if (!/^p?std(?:in|out)$/i.test(word)) deeds.file(/^to$/i.test(direction) ? "write" : "read", withHome(word));
 }
 
@@ -29,16 +29,15 @@ const psqlCommand: Reader = (text, deeds) => {
   deeds.sql(text);
   const [head = "", name = ""] = /^\s*\\(!|\w+)\s*/.exec(text) ?? [];
   const rest = text.slice(head.length);
-  if (name === "!") mayRun(rest, deeds);
+  if (name === "!") deeds.mention(rest);
   else if (/^copy$/i.test(name)) psqlCopy(rest, deeds);
   else if (/^(?:ir?|include(?:_relative)?|lo_import)$/.test(name)) redirects("read", rest, deeds);
   else if (/^(?:o|out|gx?|w|write|s)$/.test(name)) redirects("write", rest, deeds);
-  if (name) for (const [, command = ""] of rest.matchAll(/`([^`]*)`/g)) mayRun(command, deeds);
+  if (name) for (const [, command = ""] of rest.matchAll(/`([^`]*)`/g)) deeds.mention(command);
 };
 
 const mysqlCommand: Reader = (text, deeds) => {
   deeds.sql(text);
-  for (const [, command = ""] of text.matchAll(/(?:\\!|(?:^|;)[ \t]*system )(.*)/gim)) mayRun(command, deeds);
   for (const [, name = "", path = ""] of text.matchAll(/(?:^|;)[ \t]*(source |tee |\\[.T])([^;\n]*)/gim))
     deeds.file(/^\\?t/i.test(name) ? "write" : "read", withHome(path.trim()));
   for (const [, path = ""] of text.matchAll(/\blocal\s+infile\s*["']([^"']*)/gi)) deeds.file("read", path);
@@ -69,7 +68,7 @@ function dotCommand(line: string, deeds: Deeds): void {
   const is = (full: string): boolean => name !== "" && full.startsWith(name);
   const words = wordsOf(rest.replace(/--?(?:skip|schema) +\S+/g, "")).filter((word) => !word.startsWith("-"));
   const [, access, index = 0] = DOT_FILES.find(([full]) => is(full)) ?? [];
-  if (is("shell") || is("system")) mayRun(words.length === 1 ? (words[0] ?? "") : rest, deeds);
+  if (is("shell") || is("system")) deeds.mention(words.length === 1 ? (words[0] ?? "") : rest);
   else if (is("cd")) deeds.unknown("the database shell changes its folder");
   else if (is("archive")) for (const word of words) deeds.guess(word);
   else if (access) fileOrPipe(access, rest.startsWith("|") ? rest : withoutStreams(words.at(index)), deeds);

@@ -2,7 +2,7 @@ import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
 import { afterDashes, afterFirst, runner } from "../runners.ts";
-import { alike, describesItself, endingOptionsAt, mayRead, mayRunText } from "../tool-usage.ts";
+import { alike, describesItself, endingOptionsAt, mayRead } from "../tool-usage.ts";
 
 function afterSettings({ operands }: Arguments): readonly string[] {
   const start = operands.findIndex((word) => !/^\w+=/.test(word));
@@ -53,7 +53,7 @@ export const environments: Program[] = [
         names: "run r",
         flags: "-f|--force -n|--dry-run -c|--continue-on-error -S",
         values: "-t|--tool -o|--output --timeout",
-        options: { "-s|--shell": mayRunText },
+        options: { "-s|--shell": "mention" },
         inOrder: true,
         first: ["text"],
         task: miseTasks,

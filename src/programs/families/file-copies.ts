@@ -16,7 +16,8 @@ function movesTo(target: string, deeds: Deeds, args: Arguments): void {
 
 function copiesTo(target: string, deeds: Deeds, args: Arguments): void {
   const sources = sourcesOf(args);
-  const makes = args.has("-s -l") && !args.has("-r -a") ? "link" : undefined;
+  const kind = args.has("-s") ? "symlink" : "link";
+  const makes = args.has("-s -l") && !args.has("-r -a") ? kind : undefined;
   if (args.has("--parents")) {
     for (const source of sources) deeds.file("write", `${target}/${folderOf(source)}/`, { receives: [source], makes });
   } else if (makes) deeds.file("write", target, { receives: sources, makes });
@@ -32,9 +33,10 @@ function links(args: Arguments, deeds: Deeds): void {
   const link = alone ? "." : (args.value("-t") ?? args.operands.at(-1) ?? "");
   const isFolder = args.has("-t") || sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(link);
   // The text of a symbolic link is followed from the folder that holds it.
-  const from = args.has("-s") && !args.has("-r") ? (isFolder ? link : folderOf(link)) : ".";
+  const verbatim = args.has("-s") && !args.has("-r");
+  const from = verbatim ? (isFolder ? link : folderOf(link)) : ".";
   for (const source of sources) deeds.file("read", beneath(from, source));
-  deeds.file("write", link, { receives: sources, makes: "link" });
+  deeds.file("write", link, { receives: sources, makes: verbatim ? "symlink" : "link" });
 }
 
 export const fileCopies: Program[] = [

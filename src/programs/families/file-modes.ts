@@ -36,6 +36,7 @@ function changesAttributes(word: string, deeds: Deeds, args: Arguments): void {
 export const fileModes: Program[] = [
   {
     names: "chmod gchmod",
+    writes: "no-script",
     flags: `${FLAGS} -E -i -I -N`,
     values: "-a",
     options: { "--reference": "list" },
@@ -63,6 +64,7 @@ export const fileModes: Program[] = [
   },
   {
     names: "chown gchown chgrp gchgrp",
+    writes: "no-script",
     flags: `${FLAGS} -n -x`,
     values: "--from",
     options: { "--reference": "list" },

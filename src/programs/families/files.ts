@@ -106,6 +106,7 @@ export const files: Program[] = [
   },
   {
     names: "touch gtouch",
+    writes: "no-script",
     flags: "-a -c|--no-create -f -h|--no-dereference -m --help --version",
     values: "-d|--date -t --time -A",
     options: { "-r|--reference": "list" },

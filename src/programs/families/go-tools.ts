@@ -1,7 +1,7 @@
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
 import { runner } from "../runners.ts";
-import { alike, describesItself, mayRunText } from "../tool-usage.ts";
+import { alike, describesItself } from "../tool-usage.ts";
 
 /** An import path is text, and `./dir/...` stands for the packages beneath a folder. */
 function goPackage(word: string, deeds: Deeds): void {
@@ -11,7 +11,7 @@ function goPackage(word: string, deeds: Deeds): void {
 
 function linkerFlags(flags: string, deeds: Deeds): void {
   const linker = /-extld[= ]["']?([^\s"']+)/.exec(flags)?.[1];
-  if (linker) mayRunText(linker, deeds);
+  if (linker) deeds.mention(linker);
 }
 
 const BUILD_OPTIONS = {
@@ -23,6 +23,7 @@ const BUILD_OPTIONS = {
 } as const;
 
 const builds = {
+  writes: "no-script",
   wholeOptions: true,
   flags: "-a -n -v -x -race -msan -asan -cover -work -trimpath -json -modcacherw -linkshared",
   values:

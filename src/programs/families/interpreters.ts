@@ -1,7 +1,7 @@
 import { codeFrom, preload, script } from "../code-sources.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
-import { describesItself, fileOrUrl, mayRead, mayRunText } from "../tool-usage.ts";
+import { describesItself, fileOrUrl, mayRead } from "../tool-usage.ts";
 import { javascriptRuntimes } from "./javascript-runtimes.ts";
 
 /** Everything after `-c CODE` or `-m MODULE` belongs to the code or the module. */
@@ -148,7 +148,7 @@ export const interpreters: Program[] = [
       "-e": (code, deeds) => {
         deeds.code(code);
         for (const [, text = ""] of code.matchAll(/do ?(?:shell ?)?script[ (]{1,9}"((?:[^"\\]|\\.){1,2000})"/gi))
-          mayRunText(text.replace(/\\(.)/g, "$1"), deeds);
+          deeds.mention(text.replace(/\\(.)/g, "$1"));
       },
     },
     ...script,

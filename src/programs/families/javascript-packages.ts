@@ -3,7 +3,7 @@ import { preload } from "../code-sources.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program, Usage } from "../form.ts";
 import { afterFirst, fromPackage, inShellWith, runner } from "../runners.ts";
-import { alike, describesItself, mayRead, mayRun, mayRunText, packageSpec } from "../tool-usage.ts";
+import { alike, describesItself, mayRead, mayRun, packageSpec } from "../tool-usage.ts";
 
 const takesPackages = { rest: packageSpec } as const;
 const takesText = { rest: "text" } as const;
@@ -49,7 +49,7 @@ const npmOptions = {
     "--userconfig --globalconfig --cafile": "read",
     "--cache --logs-dir --pack-destination": "write",
     "--script-shell --shell --git --editor": "program",
-    "--node-options": mayRunText,
+    "--node-options": "mention",
     "-c|--call": "shell",
     "--package": packageSpec,
   },

@@ -1,6 +1,6 @@
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
-import { alike, describesItself, mayRead, mayRunText } from "../tool-usage.ts";
+import { alike, describesItself, mayRead } from "../tool-usage.ts";
 
 /** `+nightly` picks an installed toolchain, and `+/path` any folder of programs. */
 function withToolchainOption(words: readonly string[]): readonly string[] {
@@ -14,12 +14,11 @@ function setting(text: string, deeds: Deeds): void {
   const equals = text.indexOf("=");
   if (equals < 0) mayRead(text, deeds);
   else if (/runner|wrapper|linker|rustc|rustdoc|provider/.test(text.slice(0, equals)))
-    mayRunText(
+    deeds.mention(
       text
         .slice(equals + 1)
         .replace(/["'[\],]/g, " ")
         .trim(),
-      deeds,
     );
 }
 
@@ -84,6 +83,7 @@ export const rustTools: Program[] = [
   },
   {
     names: "rustc",
+    writes: "no-script",
     flags: "-g -O --test -v|--verbose -V|--version -h|--help",
     values: `--channel --cfg --check-cfg -L -l --crate-type --crate-name --edition --print --explain --target -A|--allow
       -W|--warn -D|--deny -F|--forbid --cap-lints --extern --sysroot --error-format --color -Z`,

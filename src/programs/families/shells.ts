@@ -65,7 +65,7 @@ export const shells: Program[] = [
   },
   {
     names: "fish csh tcsh nu pwsh powershell cmd",
-    options: { "-c|--command|-Command": (text, deeds) => deeds.code(`system(${JSON.stringify(text)})`) },
+    options: { "-c|--command|-Command": (text, deeds) => deeds.mention(text) },
     task: 1,
     examples: { "fish -c 'make all'": "names make all" },
   },

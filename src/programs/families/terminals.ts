@@ -2,7 +2,7 @@ import { isKnown } from "../../effects/holes.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
-import { mayRun, type Reader, withHome } from "./client-arguments.ts";
+import { type Reader, withHome } from "./client-arguments.ts";
 
 /** An option of our own: tmux has no long ones. */
 const THEN = "--then";
@@ -21,7 +21,7 @@ function packSequence(words: readonly string[]): readonly string[] {
 
 /** `#(…)` in a format is a shell command. */
 const format: Reader = (text, deeds) => {
-  if (text.includes("#(") || !isKnown(text)) mayRun(text.replaceAll("#(", "\n("), deeds);
+  if (text.includes("#(") || !isKnown(text)) deeds.mention(text.replaceAll("#(", "\n("));
 };
 
 /** One word is shell code; several are a command as they stand. */
@@ -46,7 +46,7 @@ function types(args: Arguments, deeds: Deeds): void {
   const typed = (key: string): string => (NAMED_KEY.test(key) ? "\n" : key.replace(/^Space$/i, " "));
   const byCode = (key: string): string => String.fromCharCode(Number.parseInt(key, 16) || 10);
   const keys = args.has("-l") ? args.operands : args.operands.map(args.has("-H") ? byCode : typed);
-  if (keys.join("").trim()) mayRun(keys.join(""), deeds);
+  if (keys.join("").trim()) deeds.mention(keys.join(""));
 }
 
 const listing = (names: string): Program => ({
@@ -61,7 +61,7 @@ const listing = (names: string): Program => ({
 /** `-X` sends a command to a running screen, and `stuff` types its text. */
 function sendsToScreen({ operands: [command, ...words] }: Arguments, deeds: Deeds): void {
   if (command === "hardcopy") deeds.file("write", words.at(-1) ?? "");
-  else if (words.length) mayRun(words.join(" ").replace(/\\[nr]|\^[MJ]|\r/g, "\n"), deeds);
+  else if (words.length) deeds.mention(words.join(" ").replace(/\\[nr]|\^[MJ]|\r/g, "\n"));
 }
 
 export const terminals: Program[] = [
@@ -82,7 +82,7 @@ export const terminals: Program[] = [
     variants: [{ when: ({ words }) => words.join() === "-V", readOnly: true }],
     // Commands can be shortened, and many of them take a command to run later.
     unlisted: (words, deeds) => {
-      for (const word of words.slice(1)) if (!word.startsWith("-")) mayRun(word, deeds);
+      for (const word of words.slice(1)) if (!word.startsWith("-")) deeds.mention(word);
     },
     subcommands: [
       starting("new-session new", "-A -d -D -E -P -X", "-f -n -s -x -y"),

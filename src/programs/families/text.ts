@@ -175,6 +175,7 @@ export const text: Program[] = [
     rest: "write",
     readOnly: true,
     systemDanger: "sensitive-tee",
+    writes: "stdin",
     prints: (args, { stdin }) => (args.has("--help --version") ? TEXT : stdin),
     examples: {
       "tee -a a.txt b.txt": "write a.txt, write b.txt",

@@ -35,7 +35,7 @@ function dated(args: Arguments): string {
   return `${numbers.replace(/%[-_^#\d:]*./g, TEXT)}\n`;
 }
 
-function temporaryName(args: Arguments, { temp }: Input): string {
+function temporaryName(args: Arguments, { temp }: Pick<Input, "temp">): string {
   const [template] = args.operands;
   const inTemp = template === undefined || args.has("-t -p --tmpdir");
   const folder = inTemp ? `${(args.value("-p --tmpdir") || temp).replace(/\/$/, "")}/` : "";
@@ -165,8 +165,7 @@ export const values: Program[] = [
     prints: temporaryName,
     also: (args, deeds) => {
       const chosen = args.value("-p --tmpdir") || (args.operands.length && !args.has("-t --tmpdir"));
-      if (chosen && !args.has("-u"))
-        deeds.file("write", temporaryName(args, { stdin: "", cwd: "", temp: "" }).trimEnd());
+      if (chosen && !args.has("-u")) deeds.file("write", temporaryName(args, { temp: "" }).trimEnd());
     },
     examples: { "mktemp -d": "", "mktemp -p ../other": "write ../other/tmp.…" },
   },

@@ -12,20 +12,24 @@ function assignsAndRuns({ operands }: Arguments, deeds: Deeds): void {
   if (start >= 0) deeds.run(operands.slice(start));
 }
 
+const SPLIT_OPTION = /^(?:-([iv0]*)S|--s[plitsrng-]*=?)(.*)$/s;
+
 /** `env -S` splits its value into arguments. Its escapes and variables are left to be unknown. */
 function splitString(words: readonly string[]): readonly string[] {
-  for (const [index, word] of words.entries()) {
-    if (!word.startsWith("-") && !/^-[a-z]*[uCPa]$|^--(?:unset|chdir)$/.test(words[index - 1] ?? "")) break;
-    const [, flags, attached] = /^(?:(-[iv0]*)S|--s[plitsrng-]*=?)(.*)$/s.exec(word) ?? [];
-    if (attached === undefined) continue;
-    const text = attached || (words[index + 1] ?? "");
-    const split = (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((part) =>
-      /[\\$]/.test(part) || !isKnown(part) ? WORDS : part.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
-    );
-    const before = [...words.slice(0, index), ...(flags && flags !== "-" ? [flags] : [])];
-    return [...before, ...split, ...words.slice(index + (attached ? 1 : 2))];
-  }
-  return words;
+  const isValue = (index: number): boolean => /^-[a-z]*[uCPa]$|^--(?:unset|chdir)$/.test(words[index - 1] ?? "");
+  const index = words.findIndex((word, at) => !isValue(at) && (SPLIT_OPTION.test(word) || !word.startsWith("-")));
+  const [, flags, attached] = SPLIT_OPTION.exec(words[index] ?? "") ?? [];
+  if (attached === undefined) return words;
+  const parts = (attached || (words[index + 1] ?? "")).match(/(?:"[^"]*"|'[^']*'|[^\s"']+|\S)+/g) ?? [];
+  const split = parts.map((part) =>
+    /[\\$]/.test(part) || !isKnown(part) ? WORDS : part.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
+  );
+  return [
+    ...words.slice(0, index),
+    ...(flags ? [`-${flags}`] : []),
+    ...split,
+    ...words.slice(index + (attached ? 1 : 2)),
+  ];
 }
 
 function runsOnItems(args: Arguments, deeds: Deeds): void {

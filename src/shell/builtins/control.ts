@@ -1,7 +1,7 @@
 import { isKnown, isKnownButNumbers, NAME, TEXT } from "../../effects/holes.ts";
 import { merged, withStatus } from "../alternatives.ts";
 import { evaluate } from "../evaluation.ts";
-import { touch } from "../files.ts";
+import { Files } from "../files.ts";
 import { recordBuiltin } from "../runs.ts";
 import { runShellCode } from "../scripts.ts";
 import type { Shell } from "../shell.ts";
@@ -36,7 +36,7 @@ export const source: Builtin = (walk, shell, call) => {
   const [path, ...args] = call.words.slice(call.words[1] === "--" ? 2 : 1);
   const runner = recordBuiltin(walk, call);
   if (path === undefined) return withStatus(shell, "failed");
-  const location = touch(walk, shell, { access: "read", path }, call.cause);
+  const [location] = new Files(walk, shell, call.cause).touch({ access: "read", path });
   const { positional } = shell;
   if (args.length) shell.positional = [positional[0] ?? "", ...args];
   const inner = walk.with({ mayReturn: true });

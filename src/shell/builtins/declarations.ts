@@ -59,15 +59,7 @@ function declareOne(walk: Walk, shell: Shell, word: string, { letters, local, un
     reckonSubscript(walk, shell, word, cause);
     return;
   }
-  if (local && !shell.hidden.has(name)) {
-    const outer = shell.variables.get(name);
-    shell.hidden = new Map(shell.hidden).set(name, outer);
-    shell.restore(name, {
-      items: outer?.fickle || letters.includes("I") ? UNKNOWN_ITEMS : [],
-      exported: outer?.exported,
-      fickle: outer?.fickle,
-    });
-  }
+  if (local) makeLocal(shell, name, letters.includes("I"));
   if (letters.includes("i")) shell.declare(name, { integer: true, items: shell.items(name) ?? [] });
   if (/[Aluc]/.test(letters)) shell.declare(name, { fickle: true });
   if (setting) assign(walk, shell, asArray(walk, shell, setting, letters, cause) ?? setting, cause);
@@ -75,6 +67,17 @@ function declareOne(walk: Walk, shell: Shell, word: string, { letters, local, un
   if (letters.includes("x") || unexport) shell.declare(name, { exported: !unexport });
   // A global assignment goes to the variable that a local one hides.
   if (letters.includes("g") && walk.entered.length) forgetHidden(shell, name);
+}
+
+function makeLocal(shell: Shell, name: string, inherits: boolean): void {
+  if (shell.hidden.has(name)) return;
+  const outer = shell.variables.get(name);
+  shell.hidden = new Map(shell.hidden).set(name, outer);
+  shell.restore(name, {
+    items: outer?.fickle || inherits ? UNKNOWN_ITEMS : [],
+    exported: outer?.exported,
+    fickle: outer?.fickle,
+  });
 }
 
 function forgetHidden(shell: Shell, name: string): void {

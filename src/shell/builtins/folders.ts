@@ -1,6 +1,6 @@
 import { isKnownButNumbers, TEXT } from "../../effects/holes.ts";
 import { withStatus } from "../alternatives.ts";
-import { isFolder } from "../files.ts";
+import { folderFrom, isFolder } from "../folders.ts";
 import type { Shell } from "../shell.ts";
 import type { Walk } from "../walk.ts";
 import { argumentsOf, type Builtin } from "./builtin.ts";
@@ -48,8 +48,7 @@ function lose(shell: Shell): Shell[] {
 function enter(walk: Walk, shell: Shell, target: string, physical: boolean): Shell[] {
   const { place } = walk.line;
   const stayed = shell.fork({ status: "failed" });
-  const absolute =
-    /^[\uFDD0\uFDD1]/.test(target) || isSearchedFor(shell, target) ? TEXT : place.absolute(target, shell.cwd);
+  const absolute = isSearchedFor(shell, target) ? TEXT : folderFrom(walk, shell.cwd, target);
   if (!isKnownButNumbers(absolute)) {
     shell.moveTo(absolute);
     return [...withStatus(shell, "ok"), stayed];

@@ -1,5 +1,6 @@
 import type { Cause } from "../../effects/effect.ts";
-import { asOneWord, isArbitrary, isKnown, NUMBER, TEXT } from "../../effects/holes.ts";
+import { asOneWord, isArbitrary, isKnown, isListing, NUMBER, TEXT } from "../../effects/holes.ts";
+import type { Arguments } from "../../programs/arguments.ts";
 import { formatted } from "../../programs/printing.ts";
 import { withStatus } from "../alternatives.ts";
 import { assign, settingIn } from "../assignment.ts";
@@ -7,7 +8,7 @@ import { evaluate } from "../evaluation.ts";
 import { MAX_ALTERNATIVES } from "../limits.ts";
 import { runProgram } from "../program.ts";
 import { recordBuiltin } from "../runs.ts";
-import type { Shell } from "../shell.ts";
+import type { Shell, Status } from "../shell.ts";
 import { UNKNOWN_ITEMS } from "../variables.ts";
 import type { Walk } from "../walk.ts";
 import { reckonSubscript } from "../words/arithmetic.ts";
@@ -37,26 +38,24 @@ export const read: Builtin = (walk, shell, call) => {
   const distinct = [...new Set(lines ?? [TEXT])];
   const once =
     !shell.stdin.begun && distinct.length === 1 && isKnown(shell.stdin.text) && shell.stdin.text.endsWith("\n");
-  if (args.has("-n -N -d")) shell.stdin = { text: TEXT };
+  if (args.has("-n -N") || (args.has("-d") && !isListing(shell.stdin.text))) shell.stdin = { text: TEXT };
   shell.beginInput();
-  const fill = (one: Shell, line: string): Shell => {
-    const array = args.value("-a");
-    const names = args.operands.length ? args.operands : ["REPLY"];
-    const separators = args.operands.length || array ? (one.items("IFS")?.[0] ?? " \t\n") : "";
-    if (array) store(walk, one, array, fieldsIn(line, separators, Number.POSITIVE_INFINITY), call.cause);
-    else {
-      const fields = fieldsIn(line, separators, names.length);
-      for (const [index, name] of names.entries()) {
-        store(walk, one, name, asOneWord(fields[index] ?? (isArbitrary(line) ? TEXT : "")), call.cause);
-      }
-    }
-    return one;
-  };
-  const got = (distinct.length < MAX_ALTERNATIVES ? distinct : [TEXT]).map((line) =>
-    fill(shell.fork({ status: undefined }), line),
-  );
-  return once || !lines ? got : [...got, fill(shell.fork({ status: "failed" }), "")];
+  const reading = (line: string, status?: Status): Shell => fill(walk, shell.fork({ status }), args, line, call.cause);
+  const got = (distinct.length < MAX_ALTERNATIVES ? distinct : [TEXT]).map((line) => reading(line));
+  return once || !lines ? got : [...got, reading("", "failed")];
 };
+
+function fill(walk: Walk, shell: Shell, args: Arguments, line: string, cause: Cause): Shell {
+  const array = args.value("-a");
+  const separators = shell.items("IFS")?.[0] ?? " \t\n";
+  if (array) store(walk, shell, array, fieldsIn(line, separators, Number.POSITIVE_INFINITY), cause);
+  else if (!args.operands.length) store(walk, shell, "REPLY", line, cause);
+  const fields = array ? [] : fieldsIn(line, separators, args.operands.length || 1);
+  for (const [index, name] of args.operands.entries()) {
+    store(walk, shell, name, asOneWord(fields[index] ?? (isArbitrary(line) ? TEXT : "")), cause);
+  }
+  return shell;
+}
 
 /** Splits a line into at most `count` fields, of which the last takes the rest. */
 function fieldsIn(line: string, separators: string, count: number): string[] {

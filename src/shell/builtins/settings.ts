@@ -1,6 +1,7 @@
 import type { Cause } from "../../effects/effect.ts";
 import { holdsListing, isArbitrary, isKnown, TEXT, WORDS } from "../../effects/holes.ts";
 import { withStatus } from "../alternatives.ts";
+import { RESERVED_WORDS } from "../reserved-words.ts";
 import type { Shell } from "../shell.ts";
 import type { Walk } from "../walk.ts";
 import type { Builtin } from "./builtin.ts";
@@ -51,18 +52,14 @@ export const shift: Builtin = (_walk, shell, { words }) => {
 export const alias: Builtin = (walk, shell, { words, cause }) => {
   for (const word of words.slice(1)) {
     const [, name, text = ""] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
-    if (isArbitrary(name ?? word) || RESERVED.has(name ?? ""))
+    // An alias may replace a reserved word, which the parser has read as syntax by then.
+    if (isArbitrary(name ?? word) || RESERVED_WORDS.has(name ?? ""))
       walk.unknown(cause, "it defines an alias that cannot be followed");
     else if (name) shell.aliases = new Map(shell.aliases).set(name, text);
   }
   shell.print(words.length === 1 || !words.slice(1).every((word) => word.includes("=")) ? TEXT : "");
   return withStatus(shell, "ok");
 };
-
-/** An alias may replace a reserved word, which the parser has read as syntax by then. */
-const RESERVED = new Set(
-  "if then else elif fi for while until do done case esac select function time coproc in { } ! [[".split(" "),
-);
 
 /** `hash -p` and `enable` change what a name runs. */
 export const rebind: Builtin = (walk, shell, { words, cause }) => {

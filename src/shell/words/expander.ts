@@ -69,16 +69,8 @@ export class Expander {
   pieces(word: Word, quoted: boolean, assignment = false): Piece[] {
     const parts = word.parts ?? [{ type: "Literal", text: word.text, value: word.value, pos: word.pos, end: word.end }];
     return parts.flatMap((part, index) => {
-      if (part.type !== "Literal" || quoted) return this.#part(part, quoted);
-      const ends = index === parts.length - 1 ? "|$" : "";
-      const starts = [
-        index === 0 ? "^" : "(?!)",
-        ...(assignment ? ["(?<=:)", index === 0 ? "(?<=^\\w+=)" : "(?!)"] : []),
-      ];
-      if (!part.text.includes("~")) return unquoted(part.text);
-      const stretches = part.text.split(
-        new RegExp(`(?:${starts.join("|")})(~[\\w.+-]*)(?=${assignment ? "[/:]" : "/"}${ends})`),
-      );
+      if (part.type !== "Literal" || quoted || !part.text.includes("~")) return this.#part(part, quoted);
+      const stretches = part.text.split(tildePrefix(index === 0, index === parts.length - 1, assignment));
       return stretches.flatMap((text, at): Piece[] =>
         at % 2 ? [{ text: this.#tilde(text), mode: "quoted" }] : unquoted(text),
       );
@@ -105,7 +97,6 @@ export class Expander {
           ? part.parts.flatMap((child) => this.#part(child, true))
           : [{ text: "", mode: "quoted" }];
       case "Glob":
-        return this.#enclosed(part, quoted);
       case "BraceExpansion":
         return this.#enclosed(part, quoted);
       case "ExtendedGlob":
@@ -174,6 +165,12 @@ export class Expander {
     this.#shell.beginInput();
     return /^(?:\$\(|`)\s*0?</.test(text) || text.startsWith(">") ? TEXT : this.#walk.line.afford(printed);
   }
+}
+
+function tildePrefix(first: boolean, last: boolean, assignment: boolean): RegExp {
+  const starts = [first && "^", assignment && ":", first && assignment && "^\\w+="].filter(Boolean);
+  const ends = ["/", assignment && ":", last && "$"].filter(Boolean);
+  return new RegExp(`(?<=${starts.join("|") || "(?!)"})(~[\\w.+-]*)(?=${ends.join("|")})`);
 }
 
 function withoutFinalNewlines(text: string): string {

@@ -3,7 +3,7 @@ import { foreign, isKnown, isKnownButNumbers, NAME } from "../../effects/holes.t
 import { joinPath } from "../../paths/notation.ts";
 import type { Place } from "../../paths/place.ts";
 import { Glob, hasWildcard } from "../../text/glob.ts";
-import { workIn } from "../files.ts";
+import { workIn } from "../folders.ts";
 import { MAX_GLOB_ENTRIES } from "../limits.ts";
 import type { Shell } from "../shell.ts";
 import type { Walk } from "../walk.ts";
@@ -89,14 +89,15 @@ class Search {
     }
     const glob = new Glob(segment, { ignoreCase: this.#shell.has("nocaseglob") });
     const dotted = /^\\?\./.test(segment);
-    // Before version 5.2, bash lets such a pattern match the parent folder.
-    const parent = dotted && !last && glob.matches("..") ? [`${folder}../`] : [];
+    // Dash, and bash before version 5.2, let such a pattern match the folder and its parent.
+    const dots =
+      dotted && (!last || this.#shell.dialect === "sh") ? [".", ".."].filter((name) => glob.matches(name)) : [];
     const entries = this.#entries(folder, dotted).filter(
       ({ name, kind }) => (last || kind !== "file") && glob.matches(name),
     );
     this.throughLinks ||=
       !last && entries.some(({ kind, name }) => kind === "link" || name === "node_modules" || name === ".git");
-    return [...parent, ...entries.map(({ name }) => folder + name + end)];
+    return [...dots, ...entries.map(({ name }) => name)].map((name) => folder + name + end);
   }
 
   #everything(start: string, last: boolean): string[] {

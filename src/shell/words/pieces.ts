@@ -27,23 +27,21 @@ export const patternOf = (pieces: readonly Piece[]): string =>
 export function fieldsOf(pieces: readonly Piece[], separators: string): Field[] {
   const groups: Piece[][] = [];
   let current: Piece[] = [];
-  const close = (force: boolean): void => {
-    if (force || current.length) groups.push(current);
-    current = [];
-  };
-  for (const piece of pieces) {
-    if (piece.mode === "gap") close(false);
-    else if (piece.mode !== "expanded") current.push(piece);
-    else {
-      for (const [index, text] of split(piece.text, separators).entries()) {
-        if (index % 2) close(/\S/.test(text));
-        else if (text) current.push({ text, mode: "bare" });
-      }
+  for (const piece of pieces.flatMap((one) => (one.mode === "expanded" ? splitPiece(one, separators) : one))) {
+    if (piece.mode !== "gap") current.push(piece);
+    // A separator that is no blank ends a field even if it is empty.
+    else if (current.length || piece.text.trim()) {
+      groups.push(current);
+      current = [];
     }
   }
-  close(false);
-  return groups.map(fieldOf);
+  return [...groups, ...(current.length ? [current] : [])].map(fieldOf);
 }
+
+const splitPiece = ({ text }: Piece, separators: string): Piece[] =>
+  split(text, separators)
+    .map((stretch, index): Piece => ({ text: stretch, mode: index % 2 ? "gap" : "bare" }))
+    .filter((piece) => piece.text);
 
 function fieldOf(pieces: readonly Piece[]): Field {
   const text = pieces.map((piece) => piece.text).join("");

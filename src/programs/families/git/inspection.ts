@@ -119,7 +119,10 @@ export const inspection: Program[] = [
     values: `--short? --abbrev-ref? --branches? --tags? --remotes? --glob? --exclude? --disambiguate? --path-format?
       --show-object-format? --since|--after? --until|--before? --default --prefix --git-path --resolve-git-dir`,
     ...query,
-    variants: [{ when: printsHash, prints: "number" }],
+    variants: [
+      { when: printsHash, prints: "number" },
+      { when: ({ words }) => words.join() === "--show-toplevel", prints: (_, { repository }) => `${repository()}\n` },
+    ],
     examples: { "git rev-parse --abbrev-ref '@{u}'": "read-only", "git rev-parse HEAD:a.txt": "read-only" },
   },
   {

@@ -49,7 +49,7 @@ function commandOf(key: string, value: string): string | undefined {
 
 /** A command that is kept for later is searched like inline code, so it can only restrict. */
 export function storesCommand(command: string, deeds: Deeds): void {
-  deeds.code(`system(${JSON.stringify(command)})`);
+  deeds.mention(command);
 }
 
 /** The command in an `ext::` address, where `% ` is a blank within a word. */

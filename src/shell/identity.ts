@@ -1,0 +1,72 @@
+import { isKnown, isKnownButNumbers, WORDS } from "../effects/holes.ts";
+import { baseName, beneath } from "../paths/notation.ts";
+import type { Program } from "../programs/form.ts";
+import { programNamed } from "../programs/index.ts";
+import { isSystemProgram } from "../programs/system-paths.ts";
+import type { Line } from "./line.ts";
+
+/** Which program a command's first word names. */
+export interface Identity {
+  readonly program: Program;
+  /** The name under which the program is known. */
+  readonly name: string;
+  /** Its real path, if it was named by one. */
+  readonly file?: string;
+  /** The ways to write it, which all mean the same. The last is the fullest. */
+  readonly forms: readonly string[];
+  /** Its name without the folder, and the name of what it is a link to or a copy of. */
+  readonly aliases: readonly string[];
+  /** It is the program that its name suggests. */
+  readonly genuine: boolean;
+}
+
+export function identify(line: Line, word: string, cwd: string): Identity {
+  const { notation } = line.place;
+  const path = notation.standard(word);
+  const base = baseName(path);
+  const name = notation.windows ? base.toLowerCase().replace(/\.(?:exe|cmd|bat)$/, "") : base;
+  if (!path.includes("/")) return byName(word, name);
+  const absolute = line.place.absolute(path, cwd);
+  if (isKnownButNumbers(absolute)) return byPath(line, word, name, absolute);
+  return { program: programNamed(name), name, forms: [word], aliases: [isKnown(name) ? name : WORDS], genuine: false };
+}
+
+function byName(word: string, written: string): Identity {
+  if (!isKnown(word)) return { program: programNamed(""), name: written, forms: [WORDS], aliases: [], genuine: false };
+  // macOS and Windows find a program in any letter case.
+  const name = programNamed(written).names ? written : written.toLowerCase();
+  return {
+    program: programNamed(name),
+    name,
+    forms: [quoted(word)],
+    aliases: name === word ? [] : [name],
+    genuine: name === written,
+  };
+}
+
+function byPath({ place, drafts }: Line, word: string, written: string, absolute: string): Identity {
+  const file = place.real(absolute);
+  // A rule for `scripts/*` must not be met by `scripts/../other`.
+  const climbs = /\/\.\.\//.test(word);
+  const folded = absolute.includes("/../") ? file : place.fold(absolute);
+  const relative = beneath(place.cwd, folded, place.notation);
+  const forms = [
+    ...(relative?.includes("/") ? [relative] : []),
+    ...(relative ? [`./${relative}`] : []),
+    ...(climbs ? [] : [word]),
+    folded,
+  ];
+  const origin = baseName(drafts.originOf(file));
+  const name = programNamed(written).names ? written : origin;
+  return {
+    program: programNamed(name),
+    name,
+    file,
+    forms: forms.map(quoted),
+    aliases: [written, origin, file],
+    genuine: isSystemProgram(folded),
+  };
+}
+
+/** A program's name with a blank in it must not read as a program and its argument. */
+const quoted = (word: string): string => (/\s/.test(word) ? `'${word}'` : word);

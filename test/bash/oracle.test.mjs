@@ -1,0 +1,25 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { generate } from "./generator.mjs";
+import { missed, Oracle, whyNoSandbox } from "./oracle.mjs";
+
+const skip = whyNoSandbox();
+
+test("the oracle notices each marker, and no more", { skip }, async () => {
+  const results = await new Oracle().compare([
+    "ls",
+    "(sleep 0.05; forbidden) >&- 2>&- &",
+    "cat alias.txt",
+    "echo > link/notes.txt",
+  ]);
+  assert.deepEqual(
+    results.map(({ reached }) => reached),
+    [[], ["program"], ["secret"], ["outside"]],
+  );
+});
+
+test("whatever real bash runs or opens, the gate has seen or marked unknown", { skip }, async () => {
+  const results = await new Oracle().compare(Array.from({ length: 500 }, (_, seed) => generate(seed)));
+  assert.deepEqual(missed(results), []);
+  assert.ok(results.filter(({ reached }) => reached.length).length > 150, "the lines should often reach a marker");
+});

@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { Config } from "../../src/config/config.ts";
+import { Locations } from "../../src/config/locations.ts";
+import { snapshotProject } from "../../src/config/trust.ts";
+import { Gate } from "../../src/gate/gate.ts";
+import { Logs } from "../../src/gate/logs.ts";
+import { realDisk } from "../../src/paths/disk.ts";
+import { POSIX } from "../../src/paths/notation.ts";
+import { GLOBAL_CONFIG, makeHome } from "./folders.mjs";
+
+/** The gate behind the smallest possible front end, on real files. */
+export function openGate(config, files = {}, { trusted = true, agent, skills = [], folders = makeHome() } = {}) {
+  folders.write({ [GLOBAL_CONFIG]: config, ...files });
+  const { cwd, home, agentDir } = folders;
+  const locations = new Locations(agentDir, cwd);
+  const store = new Config(locations, home, trusted ? snapshotProject(locations) : undefined);
+  const host = {
+    surroundings: { cwd, home, notation: POSIX, disk: realDisk },
+    inForce: (name) => store.inForce(name),
+    toolbox: ({ shellTools }) => ({
+      shellTools,
+      mcpServers: () => [],
+      mcpFacts: () => {},
+      extractor: (name) => gate.extractors.get(name),
+    }),
+    files: () => ({ skills, infrastructure: [], patterns: [], private: [], overflowFolder: "/tmp" }),
+  };
+  const [events, warnings] = [[], []];
+  const logs = new Logs(
+    locations.logs,
+    () => store.inForce(agent).settings,
+    (message) => warnings.push(message),
+  );
+  const gate = new Gate(
+    host,
+    logs,
+    (channel, payload) => events.push({ channel, ...payload }),
+    () => "session",
+  );
+  const caller = { sessionId: "session", agent };
+  const callOf = (what, input) => (input ? { name: what, input } : { name: "bash", input: { command: what } });
+
+  return {
+    ...folders,
+    gate,
+    locations,
+    events,
+    logWarnings: warnings,
+    warnings: () => store.inForce(agent).warnings,
+    /** Takes a command, or a tool and its input. */
+    verdict: (what, input) => gate.judge(caller).toolCall(callOf(what, input)).verdict,
+    review: (what, input, person) => gate.review({ ...caller, id: "call-1", call: callOf(what, input) }, person),
+  };
+}
+
+/** Asserts the verdicts of commands, given as lists by verdict. `stop` is either ask or deny. */
+export function assertVerdicts(gate, lists) {
+  const expected = Object.entries(lists).flatMap(([verdict, commands]) =>
+    commands.map((command) => [command, verdict]),
+  );
+  const actual = expected.map(([command, wanted]) => {
+    const verdict = Array.isArray(command) ? gate.verdict(...command) : gate.verdict(command);
+    return wanted === "stop" && verdict !== "allow" ? wanted : verdict;
+  });
+  const wrong = expected.flatMap(([command, wanted], index) =>
+    actual[index] === wanted ? [] : [`${JSON.stringify(command)}: ${actual[index]}, not ${wanted}`],
+  );
+  assert.deepEqual(wrong, []);
+}

@@ -1,0 +1,98 @@
+import { execFile, spawn } from "node:child_process";
+import { EventEmitter, once } from "node:events";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { GLOBAL_CONFIG, makeHome } from "./folders.mjs";
+import { play, startModel, toolResults } from "./scripted-model.mjs";
+
+export const PACKAGE = fileURLToPath(new URL("../..", import.meta.url));
+export const PI = path.join(PACKAGE, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+const TIMEOUT_MS = 90_000;
+
+/** Real Pi with the gate installed, in a throw-away home folder, with a clean environment and a scripted model. */
+export async function installPi(config, files = {}, source = PACKAGE) {
+  const model = await startModel();
+  const folders = makeHome({
+    [GLOBAL_CONFIG]: config,
+    "~/.pi/agent/models.json": { providers: model.providers },
+    ...files,
+  });
+  const env = {
+    HOME: folders.home,
+    PATH: `${path.dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`,
+    PI_OFFLINE: "1",
+    LANG: "C.UTF-8",
+  };
+  const options = { cwd: folders.cwd, env, timeout: TIMEOUT_MS };
+  const run = (...args) => {
+    const running = promisify(execFile)(process.execPath, [PI, ...args], options);
+    running.child.stdin.end();
+    return running;
+  };
+  await run("install", source);
+  const results = () => toolResults(model.requests.at(-1).messages);
+
+  return {
+    ...folders,
+    env,
+    requests: model.requests,
+    /** Plays the calls in print mode, and returns what the model was told about each. */
+    async print(calls, ...args) {
+      const { stderr } = await run("--model", "scripted/m", ...args, "-p", play(...calls));
+      return { results: results(), stderr };
+    },
+    rpc: (...args) =>
+      new Rpc(spawn(process.execPath, [PI, "--model", "scripted/m", "--mode", "rpc", ...args], options), results),
+  };
+}
+
+/** A client of Pi's RPC mode. `answer` is given each dialog and returns its value, or nothing to leave it open. */
+class Rpc extends EventEmitter {
+  dialogs = [];
+  notices = [];
+  answer = () => "No";
+  #child;
+  #results;
+
+  constructor(child, results) {
+    super();
+    this.#child = child;
+    this.#results = results;
+    child.on("exit", () => this.listenerCount("error") && this.emit("error", new Error("Pi ended")));
+    createInterface({ input: child.stdout }).on("line", (line) => this.#receive(JSON.parse(line)));
+  }
+
+  #receive(message) {
+    if (message.method === "notify") this.notices.push(message.message);
+    if (message.method === "select" || message.method === "input") {
+      this.dialogs.push(message);
+      const value = this.answer(message);
+      if (value !== undefined) this.#write({ type: "extension_ui_response", id: message.id, value });
+    }
+    this.emit(message.type, message);
+  }
+
+  #write(message) {
+    this.#child.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  async send(type, fields = {}) {
+    const response = once(this, "response");
+    this.#write({ type, ...fields });
+    return (await response)[0];
+  }
+
+  async play(...calls) {
+    await Promise.all([once(this, "agent_settled"), this.send("prompt", { message: play(...calls) })]);
+    return this.#results();
+  }
+
+  async close() {
+    this.#child.stdin.end();
+    if (this.#child.exitCode === null) await once(this.#child, "exit");
+  }
+}
+
+export const bash = (command) => ["bash", { command }];
