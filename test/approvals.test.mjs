@@ -89,6 +89,7 @@ test("a plain command is remembered exactly, and any other scope literally", () 
     ["shell:echo a", "shell:echo a > b"],
     ["shell:ls *", "shell:ls a"],
     ["shell:x=a; rm $x", "shell:x=b; rm $x"],
+    ["shell:DB=test make", "shell:DB=prod make"],
     ["read:a", "write:a"],
     ["read:*", "read:a"],
     ["shell", "shell:ls"],
@@ -192,5 +193,17 @@ test("an approval does not answer another specific rule, and a star in it is tex
   assertVerdicts(await approving({ write: { "*": "ask", "*.yml": "ask" } }, write("d*/a")), {
     allow: [write("d*/b")],
     ask: [write("docs/b"), write("d*/b.yml")],
+  });
+});
+
+test("approving one script, or the listing of a wide folder, covers no more", async () => {
+  const script = (command) => ["powershell", { command }];
+  assertVerdicts(await approving({}, script("Get-Date")), {
+    allow: [script("Get-Date")],
+    ask: [script("Stop-Computer")],
+  });
+  assertVerdicts(await approving({ "*": "allow", external_directory: "ask" }, ["ls", { path: "~" }]), {
+    allow: [["ls", { path: "~" }]],
+    ask: [["grep", { pattern: "a", path: "~" }]],
   });
 });

@@ -202,3 +202,37 @@ test("a declared shell tool is judged like bash", () => {
     ],
   });
 });
+
+test("a deny survives a lost brace or a wrong indent, and yolo mode is off meanwhile", () => {
+  const files = [
+    [PROJECT_CONFIG, '{"permission": {"read": {"*": "allow", "bash": {"npm *": "deny"}, "write": "deny"}}'],
+    [
+      PROJECT_CONFIG,
+      '{"permission": {}}},\n"bash": {"npm *": {"action": "deny"}},\n// "make": "deny"\n"write": "deny"}}',
+    ],
+    [".pi/agents/a.md", "---\npermission:\n    bash:\n      npm *: deny\n   nonsense\n  write: deny # no\n---"],
+  ];
+  for (const [name, text] of files) {
+    const gate = openGate({ yoloMode: true }, { [name]: text }, { agent: "a" });
+    assertVerdicts(gate, { deny: ["npm ci", write("a")], ask: ["make"] });
+  }
+  const untrusted = openGate(
+    '{"permission": {"bash": "deny" "a"',
+    { [PROJECT_CONFIG]: { permission: { bash: "allow" } } },
+    { trusted: false },
+  );
+  assertVerdicts(untrusted, { deny: ["make"] });
+});
+
+test("a slip in one shell tool frees none of them", () => {
+  const shellTools = { exec: { commandArgument: "cmd" }, other: { commandArg: "cmd" } };
+  assertVerdicts(openGate({ shellTools, permission: { "*": "allow", bash: { "rm *": "deny" } } }), {
+    deny: [["exec", { cmd: "rm a" }]],
+    ask: [["other", { cmd: "rm a" }]],
+  });
+});
+
+test("an agent's file may lie in a folder", () => {
+  const files = { ".pi/agents/team/a.md": "---\npermission:\n  bash: allow\n---" };
+  assertVerdicts(openGate({}, files, { agent: "team/a" }), { allow: ["make"] });
+});

@@ -77,6 +77,8 @@ test("the rule that an unattended refusal gives does allow the call", async () =
     ["deploy", {}],
     ["mcp", { tool: "a:b" }],
     ["rm -r a"],
+    ["curl -s https://example.com/a"],
+    ["powershell", { command: "Get-Date" }],
   ]) {
     const gate = openGate({}, { "../other/": "" });
     const [, rules] = /with the rules? (.*)\. Do not/.exec(await gate.review(what, input));
@@ -107,7 +109,6 @@ test("a failure blocks the call, except that a failed formatter only loses its p
   gate.gate.service.registerToolInputFormatter("deploy", fails);
   assert.match(await gate.review("peek", {}), /permission check failed: it broke/);
   assert.match(await gate.review("make", undefined, fails), /permission check failed: it broke/);
-  assert.match(await gate.review("read", { path: "file://host/a" }), /permission check failed/);
   assert.match(await promptFor(gate, "deploy", {}), /with input \{\}/);
   assert.equal(entriesOf(gate)[0].resolution, "gate_error");
 });
@@ -185,7 +186,10 @@ test("the review log is private, versioned, and free of secrets", async () => {
   await gate.review("ls");
   await gate.review("rm a");
   await gate.review("API_TOKEN=hunter2 make", undefined, yes);
-  await gate.review("deploy", { password: "hunter2 two" }, async () => ({ kind: "no", reason: "Later" }));
+  await gate.review("deploy", { password: "hunter2 two", credentials: { pw: "hunter2" } }, async () => ({
+    kind: "no",
+    reason: "Later",
+  }));
   assert.deepEqual(
     entriesOf(gate).map(({ version, event, resolution, command }) => [
       version,
@@ -217,6 +221,8 @@ test("secrets are masked in the ways that commands carry them", () => {
     `curl -d '{"password": "hunter2 hunter2"}' https://example.com`,
     "git clone https://me:hunter2@example.com/a",
     "export STRIPE_KEY='hunter2 hunter2'",
+    "git clone https://hunter2hunter2hunter2@example.com/a",
+    "curl -u hunter2hunter2hunter2: https://example.com",
     "tool --client-secret hunter2",
     "mysql -u me -phunter2 db",
     "docker login -u me -p hunter2",

@@ -136,3 +136,16 @@ test("on Windows, paths ignore case and take either separator", () => {
     },
   );
 });
+
+test("rules against dotfiles and the parent folder leave the project alone", () => {
+  const permission = {
+    "*": "allow",
+    bash: "allow",
+    path: { ".*": "deny", "../*": "deny", "./src/*.key": "deny" },
+    ls: { "*": "ask", ".": "allow" },
+  };
+  assertVerdicts(openGate({ permission }), {
+    allow: [["ls", {}], "ls; ls .; rg a; cat ./a", read("./a"), ["peek", { uri: "file://server/share" }]],
+    deny: [read("./.env"), read("~/work/other/a"), "cat src/a.key"],
+  });
+});

@@ -45,6 +45,7 @@ test("the closest MCP name decides, and any name beats a catch-all", () => {
     "wiki:delete": "deny",
     db: "deny",
     db_query: "allow",
+    "ci:get_secret": "ask",
     mcp_search: "allow",
   };
   const proxy = (input) => ["mcp", input];
@@ -62,7 +63,7 @@ test("the closest MCP name decides, and any name beats a catch-all", () => {
       ["mcp__db__drop", {}],
       ["read_mcp_resource", { server: "db", uri: "a" }],
     ],
-    ask: [proxy({}), ["mcp__ci__run", {}]],
+    ask: [proxy({}), ["mcp__ci__run", {}], ["mcp__ci__get_secret", {}]],
   });
 });
 

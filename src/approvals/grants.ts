@@ -8,7 +8,7 @@ import type { Ruling } from "../policy/rule.ts";
 export type Grant =
   | { readonly kind: "class"; readonly danger: Danger }
   | { readonly kind: "prefix"; readonly words: readonly string[]; readonly readOnly: boolean }
-  | { readonly kind: "command"; readonly words: readonly string[] }
+  | { readonly kind: "command"; readonly words: readonly string[]; readonly environment: readonly string[] }
   /** One part of one call, where only the call's whole text tells what the part does. */
   | { readonly kind: "text"; readonly call: string; readonly part: string }
   | { readonly kind: "folder" | "file"; readonly surface: string; readonly path: string }
@@ -50,7 +50,7 @@ export class Grants {
   }
 
   forRun(run: Run, width: Width): Grant[] {
-    const { words, prefix, dangers, readOnly } = run;
+    const { words, environment, prefix, dangers, readOnly } = run;
     if (width === "usual" && dangers.size && run.genuine)
       return [...dangers].map((danger) => ({ kind: "class", danger }));
     if (run.opaque) return [this.text(run.cause.text)];
@@ -59,7 +59,11 @@ export class Grants {
       prefix?.every(isKnownButNumbers) &&
       !words.some((word) => startsArbitrary(word) || /^-+[\uFDD0\uFDD1]|\uFDD0/.test(word));
     if (width === "usual" && prefix && wide && !dangers.size) return [{ kind: "prefix", words: prefix, readOnly }];
-    return [words.every(isKnownButNumbers) ? { kind: "command", words } : this.text(run.cause.text)];
+    return [
+      [...words, ...environment].every(isKnownButNumbers)
+        ? { kind: "command", words, environment }
+        : this.text(run.cause.text),
+    ];
   }
 
   /** Each list, if granted whole, covers the ruling. */
@@ -80,13 +84,15 @@ export class Grants {
     return { kind: "text", call: this.#call, part };
   }
 
-  #forFile(ruling: Ruling, { location: { real, found }, tree, listing, by }: FileAccess, width: Width): Grant {
+  #forFile(ruling: Ruling, { location: { real, found }, access, listing }: FileAccess, width: Width): Grant {
     if (!isKnownButNumbers(real)) return this.text(ruling.value);
     const surface = surfaceOf(ruling);
     const folder = found === "folder" ? real : this.#place.parent(real);
     if (width === "usual" && !this.#isTooWide(folder)) return { kind: "folder", surface, path: folder };
     // Having listed a wide folder must not let a command take all that is in it.
-    return tree || listing || by === "presence" ? this.text(ruling.value) : { kind: "file", surface, path: real };
+    return listing || (found === "folder" && access !== "list")
+      ? this.text(ruling.value)
+      : { kind: "file", surface, path: real };
   }
 
   #isTooWide(folder: string): boolean {

@@ -30,7 +30,7 @@ function partOf(effect: Effect, grants: Grants): Grant[][][] {
     const classes = [...effect.dangers].map((danger): Grant => ({ kind: "class", danger }));
     return effect.operator === "|"
       ? []
-      : [[classes.length ? classes : [{ kind: "command", words: effect.spellings.slice(0, 1) }]]];
+      : [[classes.length ? classes : [{ kind: "command", words: effect.spellings.slice(0, 1), environment: [] }]]];
   }
   // What a download holds is the very thing that its class stands for.
   return effect.kind === "unknown" && effect.danger ? [] : [[[grants.text(effect.cause.text)]]];

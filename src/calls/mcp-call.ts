@@ -71,8 +71,9 @@ function proxiedTool(given: string, named: string | undefined, servers: readonly
   const explicit = named ?? before;
   const server = explicit ?? servers.find(prefixes) ?? servers.find((one) => given.endsWith(`_${one}`));
   if (!server) return { names: [given, kind] };
-  const stripped = prefixes(server) ? qualified(server, after.slice(server.length + 1)) : [];
+  const bare = prefixes(server) ? [after.slice(server.length + 1)] : [];
+  const stripped = bare.flatMap((tool) => qualified(server, tool));
   const whole = explicit || !stripped.length ? qualified(server, after) : [given];
   const other = before && before !== server ? [before] : [];
-  return { server, names: [...whole, ...stripped, server, ...other, after, given, kind] };
+  return { server, names: [...whole, ...stripped, server, ...other, ...bare, after, given, kind] };
 }

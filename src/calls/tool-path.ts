@@ -8,12 +8,21 @@ export function locateToolPath(given: string, place: Place, { reading = false } 
   const { windows } = place.notation;
   let path = given.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ").replace(/^@/, "");
   if (/^~(?:\/|$)/.test(path) || (windows && path.startsWith("~\\"))) path = place.home + path.slice(1);
-  else if (path.startsWith("file://")) path = fileURLToPath(path, { windows });
+  else if (path.startsWith("file://")) path = fromUrl(path, windows);
   const resolved = place.fold(place.absolute(path));
   const opened = reading ? (namesTried(resolved).find((name) => place.find(name)) ?? resolved) : resolved;
   const location = place.locate(foreign(opened));
-  const asGiven = /(?:^|[/\\])\.\.(?:[/\\]|$)/.test(given) ? [] : [place.notation.comparable(foreign(given))];
+  const asGiven = /^\.(?:[/\\]|$)/.test(given) ? [] : [place.notation.comparable(foreign(given))];
   return { ...location, given, aliases: [...location.aliases, ...asGiven] };
+}
+
+/** A URL that names no local file stays as it is. Pi's own tools fail on it. */
+function fromUrl(url: string, windows: boolean): string {
+  try {
+    return fileURLToPath(url, { windows });
+  } catch {
+    return url;
+  }
 }
 
 /** If a file is missing, `read` tries the ways that macOS spells the names of screenshots. */

@@ -4,7 +4,7 @@ import { isSpecific } from "../policy/rule.ts";
 import type { Rulebook } from "../policy/rulebook.ts";
 import type { Locations } from "./locations.ts";
 import { PolicyFile, type Reading } from "./policy-file.ts";
-import { countRules, mergeScopes } from "./scope.ts";
+import { countRules, EMPTY_SCOPE, mergeScopes, type Scope } from "./scope.ts";
 import { mergeSettings, type Settings } from "./settings.ts";
 import type { TrustedFiles } from "./trust.ts";
 
@@ -34,7 +34,7 @@ export class Config {
   readonly #files = new Map<string, PolicyFile>();
   readonly #trustedReadings = new Map<string, Reading>();
   readonly #old: { readonly settings: Settings[]; readonly warnings: string[] };
-  #last: { readonly layers: readonly Layer[]; readonly inForce: InForce } | undefined;
+  readonly #byAgent = new Map<string | undefined, { readonly layers: readonly Layer[]; readonly inForce: InForce }>();
 
   /** Without `trusted`, the project can only tighten. */
   constructor(locations: Locations, home: string, trusted: TrustedFiles | undefined) {
@@ -47,17 +47,17 @@ export class Config {
   inForce(agent: string | undefined): InForce {
     const { globalConfig, projectConfig, agents, projectAgents } = this.#locations;
     const layers = [this.#layer(globalConfig, "global"), this.#layer(projectConfig, "project")];
-    if (agent && !/[/\\\0]/.test(agent)) {
+    if (agent && !/\.\.|\0/.test(agent)) {
       layers.push(
         this.#layer(path.join(agents, `${agent}.md`), "agent"),
         this.#layer(path.join(projectAgents, `${agent}.md`), "project-agent"),
       );
     }
-    const same =
-      this.#last?.layers.length === layers.length &&
-      layers.every(({ now }, index) => now === this.#last?.layers[index]?.now);
-    if (!this.#last || !same) this.#last = { layers, inForce: this.#combine(layers) };
-    return this.#last.inForce;
+    const last = this.#byAgent.get(agent);
+    if (last && layers.every(({ now }, index) => now === last.layers[index]?.now)) return last.inForce;
+    const inForce = this.#combine(layers);
+    this.#byAgent.set(agent, { layers, inForce });
+    return inForce;
   }
 
   #layer(file: string, origin: "global" | "project" | "agent" | "project-agent"): Layer {
@@ -75,16 +75,11 @@ export class Config {
   }
 
   #combine(layers: readonly Layer[]): InForce {
-    const current = mergeScopes(layers.map(({ now }) => now.scope));
     const broken = layers.some(({ now }) => now.broken);
     const unvetted = layers.filter(({ now, trusted }) => now !== trusted);
-    // A broken file's recovered rules must not replace a deny that a sound one holds.
-    const sound = layers.map(({ trusted }) => trusted).filter((reading) => !reading.broken);
-    const books = [broken ? current.grantingNothing() : current];
-    if (unvetted.length || (broken && !layers[0]?.now.broken)) books.push(mergeScopes(sound.map(({ scope }) => scope)));
-
+    const books = booksOf(layers);
     const settings = mergeSettings([...this.#old.settings, ...layers.map(({ trusted }) => trusted.settings)]);
-    if (unvetted.some(({ now }) => now.settings.yoloMode === false)) settings.yoloMode = false;
+    if (broken || unvetted.some(({ now }) => now.settings.yoloMode === false)) settings.yoloMode = false;
     const warnings = [
       ...this.#old.warnings,
       ...layers.flatMap(({ now }) => now.warnings),
@@ -115,6 +110,19 @@ export class Config {
       `The rules in ${file} are not enforced there. Move it: mv ${quoted(file)} ${quoted(file === oldProject ? projectConfig : globalConfig)}`;
     return { settings: found.map(settingsOf), warnings: found.map(warning) };
   }
+}
+
+const ALLOW_THE_REST: Scope = { ...EMPTY_SCOPE, fallback: { action: "allow", origin: "builtin" } };
+
+/** A call must pass every book, so a file that is left out of one of them can only tighten. */
+function booksOf(layers: readonly Layer[]): Rulebook[] {
+  const current = mergeScopes(layers.map(({ now }) => now.scope));
+  if (layers.every(({ now, trusted }) => now === trusted && !now.broken)) return [current];
+  const vetted = layers
+    .filter(({ trusted }, index) => index === 0 || !trusted.broken)
+    .map(({ trusted }) => trusted.scope);
+  const recovered = layers.flatMap(({ now }) => (now.recovered ? [mergeScopes([ALLOW_THE_REST, now.recovered])] : []));
+  return [recovered.length ? current.grantingNothing() : current, mergeScopes(vetted), ...recovered];
 }
 
 const EVERY_COMMAND = `The top-level "*": "allow" lets every bash command run that no rule restricts. Give "bash" a "*" rule of its own to choose that, or to ask instead.`;

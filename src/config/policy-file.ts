@@ -1,6 +1,7 @@
 import type { Origin } from "../policy/rule.ts";
 import { parseFrontMatter } from "./front-matter.ts";
 import { parseJsonc } from "./jsonc.ts";
+import { recoveredDenies } from "./recovery.ts";
 import { EMPTY_SCOPE, readScope, type Scope } from "./scope.ts";
 import { readSettings, type Settings } from "./settings.ts";
 import { lineFinder, type Parsed, type Problem } from "./tree.ts";
@@ -14,6 +15,8 @@ export interface Reading {
   readonly warnings: readonly string[];
   /** It does not parse and never did, so the scope is only what could be recovered. */
   readonly broken: boolean;
+  /** The denies of a broken file, which the parser may have lost or misplaced. */
+  readonly recovered?: Scope;
 }
 
 /** A config or agent file that keeps its last good rules while it is broken. */
@@ -58,9 +61,10 @@ export class PolicyFile {
     const { tree, error } = this.#parse(content);
     const entries = tree?.entries ?? [];
     const permissions = entries.filter(({ key }) => key === "permission").map((entry) => entry.tree);
+    const source = { file: path, origin: this.#origin, home: this.#home, report };
     const scope = readScope(
       permissions.flatMap((one) => one.entries ?? []),
-      { file: path, origin: this.#origin, home: this.#home, report },
+      source,
     );
     const settings = readSettings(entries, report);
     const misshapen = [tree, ...permissions].find((one) => one && !one.entries && one.value !== "");
@@ -72,6 +76,10 @@ export class PolicyFile {
       content,
       scope,
       settings: kept,
+      recovered: readScope(typeof content === "string" ? recoveredDenies(content) : [], {
+        ...source,
+        report: () => {},
+      }),
       warnings: [`Failed to read config at '${path}', line ${problem.line}: ${problem.message}.`],
       broken: true,
     };

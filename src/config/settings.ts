@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { suggestion } from "./suggestion.ts";
-import { type Entry, type Problem, plainValue } from "./tree.ts";
+import { type Entry, type Problem, plainValue, type Tree } from "./tree.ts";
 
 const described = <T extends v.GenericSchema>(schema: T, description: string) =>
   v.optional(v.pipe(schema, v.description(description)));
@@ -8,6 +8,11 @@ const count = v.pipe(v.number(), v.integer(), v.minValue(1));
 const key = v.optional(v.pipe(v.string(), v.length(1)));
 const unused = <T extends v.GenericSchema>(schema: T) =>
   described(schema, "Accepted for compatibility. It has no effect.");
+
+const SHELL_TOOL = v.object({
+  commandArgument: v.pipe(v.string(), v.minLength(1)),
+  workdirArgument: v.optional(v.string()),
+});
 
 /** Every key of a config file except `permission`. The JSON Schema is made from this. */
 export const SETTINGS = v.object({
@@ -23,13 +28,7 @@ export const SETTINGS = v.object({
     v.array(v.string()),
     "More outside folders or patterns that the reading tools may use.",
   ),
-  shellTools: described(
-    v.record(
-      v.string(),
-      v.object({ commandArgument: v.pipe(v.string(), v.minLength(1)), workdirArgument: v.optional(v.string()) }),
-    ),
-    "Tools that run shell commands, and are judged like bash.",
-  ),
+  shellTools: described(v.record(v.string(), SHELL_TOOL), "Tools that run shell commands, and are judged like bash."),
   authorizerChain: described(v.array(v.string()), "Registered reviewers that see an ask before the person does."),
   authorizerTrust: described(
     v.record(v.string(), v.array(v.picklist(["path", "external_directory"]))),
@@ -66,8 +65,18 @@ export function readSettings(entries: readonly Entry[], report: (problem: Proble
         message: `Invalid config value at '${v.getDotPath(issue) ?? name}': ${issue.message}. It is ignored.`,
       });
     else Object.assign(settings, result.output);
+    if (issue && name === "shellTools") settings.shellTools = soundShellTools(tree);
   }
   return settings;
+}
+
+/** A shell tool must not escape the `bash` rules by a slip, so one that is declared wrongly runs unknown commands. */
+function soundShellTools({ entries = [] }: Tree): Settings["shellTools"] {
+  const sound = (tree: Tree): v.InferOutput<typeof SHELL_TOOL> => {
+    const result = v.safeParse(SHELL_TOOL, plainValue(tree));
+    return result.success ? result.output : { commandArgument: "" };
+  };
+  return Object.fromEntries(entries.map((entry) => [entry.key, sound(entry.tree)]));
 }
 
 /** A stronger scope's value replaces a weaker one's, except that shell tools merge by name. */

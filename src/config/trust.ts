@@ -14,7 +14,7 @@ export function snapshotProject({ projectConfig, projectAgents, oldProject }: Lo
 
 function listed(folder: string): string[] {
   try {
-    return fs.readdirSync(folder);
+    return fs.readdirSync(folder, { recursive: true, encoding: "utf8" });
   } catch {
     return [];
   }

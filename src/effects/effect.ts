@@ -35,6 +35,8 @@ export interface Run {
   readonly cause: Cause;
   /** The words after expansion, with the program by its absolute path if it was named by one. */
   readonly words: readonly string[];
+  /** The variables that the line exports to it, as `NAME=value`. */
+  readonly environment: readonly string[];
   /** What the command means. These decide. */
   readonly spellings: readonly string[];
   /** How the command looks. A rule that matches only these never lifts a specific deny. */

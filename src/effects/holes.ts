@@ -42,7 +42,7 @@ export const widen = (text: string): string => text.replace(/[\uFDD1\uFDD2\uFDD4
 /** Takes in text from outside, which must not be able to pose as a harmless kind of hole. */
 export const foreign = (text: string): string => text.replace(/[\0\uFDD0-\uFDEF]/g, TEXT);
 
-export const showHoles = (text: string): string => text.replace(/[\uFDD0-\uFDEF]+/g, "…");
+export const showHoles = (text: string, as = "…"): string => text.replace(/[\uFDD0-\uFDEF]+/g, as);
 
 export const startsArbitrary = (text: string): boolean => isArbitrary(text.slice(0, 1));
 

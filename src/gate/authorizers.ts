@@ -60,10 +60,10 @@ function detailsOf(judgement: Judgement, fields: PermissionRequestFields): Autho
   const patterns = rulings.flatMap((ruling) => judgement.grants.for(ruling, "usual").map(patternFor));
   return {
     ...fields,
-    sessionApproval: { surface, patterns: [...new Set(patterns.map(showHoles))] },
+    sessionApproval: { surface, patterns: [...new Set(patterns.map((text) => showHoles(text)))] },
     accessIntent: {
       surface,
-      matchValues: [...new Set(values.map(showHoles))],
+      matchValues: [...new Set(values.map((text) => showHoles(text)))],
       boundaryValue: locations[0] ? showHoles(locations[0].real) : null,
     },
     forwarding: null,

@@ -11,6 +11,7 @@ import { messageOf } from "../text/display.ts";
 import { AuthorizerChain } from "./authorizers.ts";
 import { type Caller, type Host, Judge, type Judgement } from "./judge.ts";
 import type { Logs } from "./logs.ts";
+import { redacted } from "./masking.ts";
 import { type Offer, offersFor, rulesThatWouldAllow } from "./offers.ts";
 import { previewOf } from "./previews.ts";
 import { checkSurface } from "./queries.ts";
@@ -41,6 +42,8 @@ export type Outcome = string | undefined;
 export class Gate {
   readonly service: PermissionsService;
   readonly extractors = new Registry<ToolAccessExtractor>("An access extractor");
+  /** How many checks have failed. */
+  errors = 0;
   readonly #formatters = new Registry<ToolInputFormatter>("An input formatter", ["mcp"]);
   readonly #cache = new SessionApprovalCache();
   readonly #authorizers: AuthorizerChain;
@@ -87,6 +90,7 @@ export class Gate {
       this.#turn = outcome.catch(() => {});
       return await outcome;
     } catch (error) {
+      this.errors++;
       const fields = {
         toolName: request.call?.name,
         skillName: request.skill,
@@ -117,16 +121,19 @@ export class Gate {
     const report = new Report(request, judgement, this.#emit, this.#logs);
     const wording = new Wording(request, judgement);
     const message = wording.question(() => (request.call ? this.#preview(request.call, judgement) : ""));
-    report.waiting(message);
+    const logged = wording.question(() =>
+      request.call ? previewOf({ ...request.call, input: redacted(request.call.input) }, judgement.settings) : "",
+    );
+    report.waiting(logged);
 
     const authorization = await this.#authorizers.consult(judgement, report.fields(message));
     if (authorization) {
       const { allowed, authorizer, reason } = authorization;
-      report.ended(allowed ? "authorized" : "vetoed", message, { authorizer, denialReason: reason });
+      report.ended(allowed ? "authorized" : "vetoed", logged, { authorizer, denialReason: reason });
       return allowed ? undefined : wording.refusedBy(`Authorizer '${authorizer}'`, reason);
     }
     if (!person) {
-      report.ended("unanswered", message);
+      report.ended("unanswered", logged);
       return wording.unanswerable(rulesThatWouldAllow(judgement));
     }
 
@@ -137,11 +144,11 @@ export class Gate {
       timeoutMs: judgement.settings.promptTimeoutMs,
     });
     if (answer.kind === "no") {
-      report.ended("refused", message, { denialReason: answer.reason });
+      report.ended("refused", logged, { denialReason: answer.reason });
       return wording.refusedBy("User", answer.reason);
     }
     if (answer.kind === "session") this.#cache.ledger(request.sessionId).record(answer.offer.approval);
-    report.ended(answer.kind === "none" ? "unanswered" : answer.kind, message);
+    report.ended(answer.kind === "none" ? "unanswered" : answer.kind, logged);
     return answer.kind === "none" ? wording.unanswered(answer.why) : undefined;
   }
 

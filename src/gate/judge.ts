@@ -2,7 +2,7 @@ import { Grants } from "../approvals/grants.ts";
 import type { SessionApprovalCache } from "../approvals/session-approval-cache.ts";
 import { Reach } from "../calls/reach.ts";
 import { type HostFiles, SpecialFiles } from "../calls/special-files.ts";
-import { commandOf, type Toolbox, type ToolCall, toolCallEffects } from "../calls/tool-call.ts";
+import { commandOf, FILE_TOOLS, type Toolbox, type ToolCall, toolCallEffects } from "../calls/tool-call.ts";
 import type { InForce } from "../config/config.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Effect, FileAccess } from "../effects/effect.ts";
@@ -30,6 +30,10 @@ export interface Judgement extends Decision {
   /** The whole command line, if the call is one. */
   readonly command?: string;
 }
+
+/** A file tool's path is the part that is approved, and its content may be large. */
+const textOf = ({ name, input }: ToolCall): string =>
+  FILE_TOOLS.has(name) ? name : `${name}\0${JSON.stringify(input)}`;
 
 /** More open files than this beneath one folder would tell a person nothing new. */
 const MAX_OPEN_FILES = 20;
@@ -65,7 +69,7 @@ export class Judge {
   toolCall(call: ToolCall): Judgement {
     const { toolbox } = this;
     const shell = commandOf(call, toolbox);
-    const text = shell ? `${shell.workdir ?? ""}\0${shell.command.trim()}` : call.name;
+    const text = shell ? `${shell.workdir ?? ""}\0${shell.command.trim()}` : textOf(call);
     return { ...this.effects(toolCallEffects(call, toolbox, this.place), text), command: shell?.command };
   }
 

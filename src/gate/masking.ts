@@ -15,6 +15,8 @@ const SECRETS = [
   ),
   new RegExp(String.raw`(\b(?:aws_secret_access_key|_authToken) +)${VALUE}`, "gi"),
   /(:\/\/[^\s/:@]{0,200}:)[^\s/]{1,500}(?=@)/g,
+  /(:\/\/)[\w.~-]{16,500}(?=:?@)/g,
+  /((?:^|\s)(?:-u ?|--user[ =])["']?)[\w.-]{16,500}(?=:["'\s]|:$)/g,
   /((?:^|\s)(?:-u ?|--user[ =]|--proxy-user[ =])["']?[\w.@-]{1,200}:)(?!\d+\s)[^\s"']+/g,
   new RegExp(
     String.raw`(\b(?:(?:mysql\w*|mariadb)\b[^\n;|&]{0,200}? -p(?! )|(?:sshpass|login)\b[^\n;|&]{0,200}? -p ?|redis-cli\b[^\n;|&]{0,200}? -a ))${VALUE}`,
@@ -31,3 +33,5 @@ export const masked = (text: string): string =>
 
 export const redactedIfSecret = (key: string, value: unknown): unknown =>
   value !== null && value !== undefined && SECRET_KEY.test(key) ? MASK : value;
+
+export const redacted = <T>(value: T): T => JSON.parse(JSON.stringify(value, redactedIfSecret));

@@ -1,7 +1,7 @@
 import { type Approval, approvalOf } from "../approvals/approval.ts";
 import type { Grant } from "../approvals/grants.ts";
 import { DANGERS } from "../effects/dangers.ts";
-import { isKnown } from "../effects/holes.ts";
+import { showHoles } from "../effects/holes.ts";
 import type { Ruling } from "../policy/rule.ts";
 import { clipped, displayable } from "../text/display.ts";
 import type { Judgement } from "./judge.ts";
@@ -23,12 +23,17 @@ export function offersFor(judgement: Judgement): Offer[] {
   const [usual, exact] = (["usual", "exact"] as const).map((width) =>
     approvalOf(openRulings(judgement), judgement.grants, width),
   );
-  const offers = usual ? [{ label: `Yes, allow ${listed(usual)} for this session`, approval: usual }] : [];
+  const offers = usual
+    ? [{ label: `Yes, allow ${listed(usual)} for this session${caveat(usual)}`, approval: usual }]
+    : [];
   if (exact && JSON.stringify(exact) !== JSON.stringify(usual)) {
     offers.push({ label: `Yes, allow only ${listed(exact)} for this session`, approval: exact });
   }
   return offers;
 }
+
+const caveat = (approval: Approval): string =>
+  approval.every(({ grant }) => grant.kind === "prefix" && grant.readOnly) ? " (reading forms only)" : "";
 
 function listed(approval: Approval): string {
   const names = [...new Set(approval.map(({ grant }) => clipped(described(grant), 200)))];
@@ -40,7 +45,7 @@ function described(grant: Grant): string {
   if (grant.kind === "class") return `any command that ${DANGERS[grant.danger]}`;
   if (grant.kind === "text") return "this exact call";
   const surface = "surface" in grant ? grant.surface : "bash";
-  return `${grant.kind === "prefix" && grant.readOnly ? "read-only " : ""}${surface === "mcp" ? "mcp tool" : surface} "${patternFor(grant)}"`;
+  return `${surface === "mcp" ? "mcp tool" : surface} "${patternFor(grant)}"`;
 }
 
 /** A grant as a rule would write it. It is for people to read, and is never matched. */
@@ -72,18 +77,20 @@ export function rulesThatWouldAllow(judgement: Judgement): string {
     )
   )
     return "";
-  const rules = [...new Set(rulings.map((ruling) => ruleFor(ruling, judgement)))];
+  const rules = [...new Set(rulings.map((ruling) => ruleFor(ruling)))];
   return `The user can allow it with the rule${rules.length > 1 ? "s" : ""} ${rules.slice(0, MAX_NAMED).join(", ")}.`;
 }
 
-function ruleFor(ruling: Ruling, { grants }: Judgement): string {
-  const { effect, surface, direction, value } = ruling;
+/** Only the exact value: a wider rule, put last, could lift a deny. */
+function ruleFor(ruling: Ruling): string {
+  const { effect, surface, direction } = ruling;
   const key = JSON.stringify(direction ? `${surface}_${direction}` : surface);
-  if (effect.kind === "tool") return `${key}: "allow"`;
-  const [grant] = grants.for(ruling, "usual");
-  const folder = grant?.kind === "folder" && effect.kind === "file" && effect.location.real === grant.path;
-  const pattern =
-    grant && grant.kind !== "class" && effect.kind !== "mcp" && isKnown(patternFor(grant)) ? patternFor(grant) : value;
-  const patterns = [...(folder ? [grant.path] : []), clipped(pattern, 200)];
-  return `${key}: {${patterns.map((one) => `${JSON.stringify(one)}: "allow"`).join(", ")}}`;
+  if (effect.kind === "tool" && effect.script === undefined) return `${key}: "allow"`;
+  return `${key}: {${JSON.stringify(clipped(showHoles(exactValue(ruling), "*"), 200))}: "allow"}`;
+}
+
+function exactValue({ effect, value }: Ruling): string {
+  if (effect.kind === "run") return effect.spellings[0] ?? value;
+  if (effect.kind === "file") return effect.location.real;
+  return effect.kind === "tool" ? (effect.script ?? value) : value;
 }

@@ -75,23 +75,16 @@ export function isToolClosed(judge: Judge, name: string): boolean {
   return checkSurface(judge, name, undefined).state === "deny";
 }
 
-/** Whether a search may show a file's content although nobody was asked about that file. */
-export function mayShow(judge: Judge, path: string): boolean {
-  const location = judge.place.locate(path);
-  const file = { kind: "file", cause: { text: path }, access: "read", location } as const;
-  const { reasons } = judge.effects(
-    [
-      { ...file, by: "tool", tool: "grep" },
-      { ...file, by: "program" },
-    ],
-    path,
+/**
+ * Whether a search may show a file's content. The `read` tool's rules have had no say, nor have any others unless the
+ * file was `named` in the call. A catch-all ask was answered for the search as a whole.
+ */
+export function mayShow(judge: Judge, path: string, named: boolean): boolean {
+  const file = { kind: "file", cause: { text: path }, access: "read", location: judge.place.locate(path) } as const;
+  const searched = named ? [] : judge.effects([{ ...file, by: "tool", tool: "grep" }], path).reasons;
+  const read = judge.policy.closes("read") ? [] : judge.effects([{ ...file, by: "program" }], path).reasons;
+  return [...searched, ...read.filter(({ ruling }) => ruling.surface === "read")].every(
+    ({ verdict, ruling }) =>
+      verdict === "allow" || (verdict === "ask" && (!isSpecific(ruling.rule) || ruling.surface === "skill")),
   );
-  // The catch-alls have had their say when the search itself was allowed.
-  return reasons.every(({ verdict, ruling: { rule, surface } }) => {
-    if (surface === "skill") return verdict !== "deny";
-    return (
-      verdict === "allow" ||
-      (!isSpecific(rule) && (verdict === "ask" || surface === "read" || surface === "external_directory"))
-    );
-  });
 }

@@ -176,6 +176,9 @@ export class Report {
       origin: originOf(reason),
       agentName: this.#request.agent ?? null,
       matchedPattern: matchedPatternOf(reason, this.#judgement) ?? null,
+      ...(effect.kind === "skill" && effect.file && reason.by === "rule"
+        ? { origin: "builtin", matchedPattern: null }
+        : {}),
       ...changes,
     };
     this.#emit(PERMISSIONS_DECISION_CHANNEL, event);

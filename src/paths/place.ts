@@ -118,7 +118,7 @@ export class Place {
   at(given: string, written: string, real: string, found: Location["found"]): Location {
     const inProject = beneath(this.realCwd, real, this.notation);
     const asWritten = beneath(this.cwd, written, this.notation);
-    const aliases = [written, asWritten, /(^|\/)\.\.(\/|$)/.test(given) && inProject ? undefined : given];
+    const aliases = [written, asWritten, /^\.\/|(^|\/)\.\.(\/|$)/.test(given) && inProject ? undefined : given];
     if (this.notation.windows) aliases.push(real.replace(/::\$DATA$/i, "").replace(/[. ]+$/, ""));
     return {
       given,
@@ -157,7 +157,10 @@ export class Place {
   }
 
   #comparable(names: readonly (string | undefined)[]): string[] {
-    return [...new Set(names)].filter((name) => name !== undefined).map(this.notation.comparable);
+    // As `.`, the project itself would match a rule against dotfiles.
+    return [...new Set(names)]
+      .filter((name) => name !== undefined && name !== ".")
+      .map((name = "") => this.notation.comparable(name));
   }
 
   #withRealParent(path: string): string {

@@ -36,7 +36,7 @@ export class PiHost implements Host {
   readonly #config: Config;
   readonly #mcpFiles: readonly string[];
   readonly #files: Omit<HostFiles, "skills">;
-  #warnings: readonly string[] = [];
+  readonly #warnings = new Map<string | undefined, readonly string[]>();
 
   constructor(pi: ExtensionAPI, cwd: string, wiring: Wiring) {
     const [home, agentDir] = [os.homedir(), path.resolve(getAgentDir())];
@@ -63,11 +63,11 @@ export class PiHost implements Host {
 
   inForce(agent: string | undefined): InForce {
     const inForce = this.#config.inForce(agent);
-    const shown = this.#warnings;
     this.settings = inForce.settings;
-    this.#warnings = inForce.warnings;
-    if (shown !== inForce.warnings)
-      for (const warning of inForce.warnings) if (!shown.includes(warning)) this.#wiring.warn(warning);
+    if (this.#warnings.get(agent) === inForce.warnings) return inForce;
+    const shown = [...this.#warnings.values()].flat();
+    this.#warnings.set(agent, inForce.warnings);
+    for (const warning of inForce.warnings) if (!shown.includes(warning)) this.#wiring.warn(warning);
     return inForce;
   }
 

@@ -78,7 +78,9 @@ export class Session {
   begin(): void {
     const { warnings } = this.#judge().inForce;
     const { locations } = this.#host;
-    this.#logs.review("config.resolved", locations.described());
+    const described = locations.described();
+    this.#logs.review("config.resolved", described);
+    this.#logs.debug("config.resolved", described);
     this.#logs.debug(this.#reason === "reload" ? "lifecycle.reload" : "config.loaded", { warnings });
     if (!this.#ctx.isProjectTrusted() && fs.existsSync(locations.projectConfig)) {
       this.#logs.review("project_trust.skipped", { cwd: this.#ctx.cwd, phase: "session_start" });
@@ -88,7 +90,7 @@ export class Session {
   }
 
   end(): void {
-    this.#logs.debug("permission.session_summary", this.#tally);
+    this.#logs.debug("permission.session_summary", { ...this.#tally, errors: this.#gate.errors });
     unpublishPermissionsService(this.#gate.service);
     this.#gate.endSession();
   }
@@ -150,12 +152,13 @@ export class Session {
     try {
       const judge = this.#judge();
       const { real, found } = locateToolPath(textAt(input, "path") || ".", judge.place);
-      if (found !== "folder") return undefined;
+      // The lines of a single file carry its bare name.
+      const fileAt = (name: string): string => (found === "folder" ? joinPath(real, name) : real);
       const screened = (text: string): string =>
         screenedOutput(
           text,
-          (path) => judge.place.find(joinPath(real, path)) === "file",
-          (path) => mayShow(judge, joinPath(real, path)),
+          (name) => judge.place.find(fileAt(name)) === "file",
+          (name) => mayShow(judge, fileAt(name), found !== "folder"),
         );
       const parts = content.map((part) => (part.type === "text" ? { ...part, text: screened(part.text) } : part));
       // The details of a truncated result hold its text once more.

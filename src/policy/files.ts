@@ -107,11 +107,12 @@ export class FileRules {
   }
 
   /** The path as the rule would spell it, if the rule's own fixed folders are links. */
-  #throughLinks(pattern: Pattern, { real }: Location, lastToo: boolean): string[] {
+  #throughLinks(pattern: Pattern, { real, outside }: Location, lastToo: boolean): string[] {
     const { fixedStart } = pattern;
-    const whole = lastToo && !pattern.hasWildcard;
+    const whole = !pattern.hasWildcard && (lastToo || fixedStart === ".");
     const folder = whole ? fixedStart : fixedStart.slice(0, Math.max(0, fixedStart.lastIndexOf("/")));
-    if (!folder) return [];
+    // `../*` is about leaving the project, although the project lies beneath its own parent.
+    if (!folder || (outside === "no" && /^\.\.(?:\/|$)/.test(folder))) return [];
     const { notation } = this.#place;
     if (!this.#realFolders.has(folder)) this.#realFolders.set(folder, this.#place.real(this.#place.absolute(folder)));
     const rest = beneath(this.#realFolders.get(folder) ?? folder, real, notation);

@@ -15,7 +15,8 @@ export function ruleOnMcp(book: Rulebook, use: McpUse): McpOutcome {
   const value = use.names[0] ?? "mcp";
   const byName = closest(rules.filter(isSpecific), use);
   const byTool = use.tool ? book.on(use.tool).findLast((rule) => !isSpecific(rule)) : undefined;
-  if (byName && (!byTool || byName.rule.action === "deny")) return byName;
+  const namedAsk = byName?.rule.action === "ask" && byTool?.action === "allow" && namesTheTool(byName, use);
+  if (byName && (!byTool || byName.rule.action === "deny" || namedAsk)) return byName;
   const general = byTool ?? rules.findLast((rule) => !isSpecific(rule));
   if (general) return { rule: general, value };
   const discovery = use.names.find((name) => DISCOVERY.has(name));
@@ -25,7 +26,8 @@ export function ruleOnMcp(book: Rulebook, use: McpUse): McpOutcome {
 }
 
 /** The closest name that a rule matches decides. A later deny of the very tool, however spelt, beats a wildcard. */
-function closest(rules: readonly Rule[], { names, server, tool }: McpUse): McpOutcome | undefined {
+function closest(rules: readonly Rule[], use: McpUse): McpOutcome | undefined {
+  const { names, tool } = use;
   const outcomes = names.flatMap((value) => {
     const subject = tool ? value.replace(/[^\w:]/g, "_") : value;
     const rule = rules.findLast(
@@ -35,10 +37,12 @@ function closest(rules: readonly Rule[], { names, server, tool }: McpUse): McpOu
   });
   const [first] = outcomes;
   if (!first?.rule.pattern?.hasWildcard) return first;
-  const overrides = ({ rule, value }: McpOutcome): boolean =>
-    rule.action === "deny" &&
-    value !== server &&
-    !/^mcp(?:_[a-z]+)?$/.test(value) &&
-    rules.indexOf(rule) > rules.indexOf(first.rule);
-  return outcomes.find((outcome) => !outcome.rule.pattern?.hasWildcard && overrides(outcome)) ?? first;
+  const overrides = (outcome: McpOutcome): boolean =>
+    outcome.rule.action === "deny" &&
+    namesTheTool(outcome, use) &&
+    rules.indexOf(outcome.rule) > rules.indexOf(first.rule);
+  return outcomes.find(overrides) ?? first;
 }
+
+const namesTheTool = ({ rule, value }: McpOutcome, { server }: McpUse): boolean =>
+  !rule.pattern?.hasWildcard && value !== server && !/^mcp(?:_[a-z]+)?$/.test(value);

@@ -3,7 +3,7 @@ import { isHole, isKnown, NUMBER, WORDS } from "../effects/holes.ts";
 
 /** Marks stand in for `*` and `?`, so that text put into a pattern, such as the home folder, stays text. */
 export const ANY = "\uFFFF";
-export const ONE = "\uFFFE";
+const ONE = "\uFFFE";
 
 export const marked = (pattern: string): string => pattern.replace(/\*+/g, ANY).replaceAll("?", ONE);
 

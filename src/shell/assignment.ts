@@ -69,9 +69,9 @@ function heed(walk: Walk, shell: Shell, name: string, cause: Cause): void {
     walk.unknown(cause, `bash expands ${name} again`);
   const command =
     name === "BASH_ENV" && isKnown(value) ? `. '${value.replaceAll("'", "'\\''")}'` : commandIn(name, value);
-  if (command === undefined || walk.entered.includes(`variable ${name}`)) return;
+  if (command === undefined || walk.entered.includes(`${name}=${value}`)) return;
   evaluate(
-    walk.with({ excused: "all", entered: [...walk.entered, `variable ${name}`] }),
+    walk.with({ excused: "all", entered: [...walk.entered, `${name}=${value}`] }),
     shell.child({ dialect: name === "BASH_ENV" ? "bash" : "sh" }),
     command,
     cause,

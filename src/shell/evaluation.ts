@@ -1,7 +1,7 @@
 import { parse } from "unbash";
 import type { Cause } from "../effects/effect.ts";
 import { isArbitrary, TEXT } from "../effects/holes.ts";
-import { printedBy } from "./alternatives.ts";
+import { merged, printedBy } from "./alternatives.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";
 
@@ -18,17 +18,19 @@ export function evaluate(walk: Walk, shell: Shell, text: string, cause: Cause): 
 
 /** Lets shells end, which runs their traps, and returns what they printed. */
 export function finish(walk: Walk, shells: readonly Shell[], cause: Cause): string {
-  const ended = shells.flatMap((shell) =>
-    shell.traps.reduce(
-      (alive, trap) => alive.flatMap((one) => runTrap(walk, one, trap, cause)),
-      [shell.fork({ traps: [] })],
-    ),
-  );
-  return printedBy(ended);
+  return printedBy(shells.flatMap((shell) => (shell.traps.length ? fire(walk, shell, shell.traps, cause) : shell)));
 }
 
-function runTrap(walk: Walk, shell: Shell, trap: string, cause: Cause): Shell[] {
-  return evaluate(walk, shell.fork({ jump: undefined }), trap, cause);
+/** Any of the traps may fire, or none. Returns the ways that the shell may stand afterwards. */
+export function fire(walk: Walk, shell: Shell, traps: readonly string[], cause: Cause): Shell[] {
+  let shells = [shell];
+  for (const code of traps.filter((one) => !walk.entered.includes(`trap ${one}`))) {
+    const inner = walk.with({ entered: [...walk.entered, `trap ${code}`] });
+    const fired = shells.flatMap((one) => evaluate(inner, one.fork({ jump: undefined }), code, cause));
+    const { status, stdin, jump } = shell;
+    shells = merged([...shells, ...fired.map((one) => one.fork({ status, stdin, jump: one.jump ?? jump }))]);
+  }
+  return shells;
 }
 
 /** Runs something in a copy of the shell, and returns what it printed. */

@@ -52,6 +52,7 @@ function enter(walk: Walk, shell: Shell, { body, source }: ShellFunction, call: 
     source,
     anchor: source === walk.source ? walk.anchor : call.cause.span,
     loops: 0,
+    inFunction: true,
     mayReturn: true,
     entered: [...walk.entered, `function ${name}`],
   });

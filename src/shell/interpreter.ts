@@ -9,17 +9,27 @@ import { callFunction, define } from "./functions.ts";
 import { countingLoop, forLoop, whileLoop } from "./loops.ts";
 import { runProgram } from "./program.ts";
 import { redirected } from "./redirections.ts";
+import { recordBuiltin } from "./runs.ts";
 import type { Shell } from "./shell.ts";
 import { simpleCommand } from "./simple-command.ts";
 import type { Interpreter, Walk } from "./walk.ts";
 import { calculate } from "./words/arithmetic.ts";
 import { Expander } from "./words/expander.ts";
 
+const KEYWORDED = new Set(["If", "Case", "For", "ArithmeticFor", "Select", "While"]);
+
+/** Compound commands need no allow, but a rule such as `for *` binds them. */
+function recordKeyword(walk: Walk, node: SyntaxNode): void {
+  const [keyword = ""] = /^\w+/.exec(walk.source.slice(node.pos, node.pos + 8)) ?? [];
+  recordBuiltin(walk, { words: [keyword], cause: walk.cause(node, keyword) });
+}
+
 function step(walk: Walk, node: SyntaxNode, shell: Shell): Shell[] {
   walk.line.spend();
   if (shell.dialect === "sh" && readsOtherwiseInSh(walk, node)) {
     walk.unknown(walk.cause(node), "a shell other than bash would read it differently");
   }
+  if (KEYWORDED.has(node.type)) recordKeyword(walk, node);
   switch (node.type) {
     case "Command":
       return simpleCommand(walk, node, shell);

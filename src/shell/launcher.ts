@@ -48,7 +48,7 @@ export class Launcher {
         const child = this.#child();
         child.dialect = /(?:^|\/)(?:r?bash|zsh|m?ksh)$/.test(this.#call.words[0] ?? "") ? "bash" : "sh";
         child.positional = nested.words?.length ? nested.words : child.positional;
-        const walk = this.#walk.with({ loops: 0, mayReturn: false });
+        const walk = this.#walk.inNewShell();
         return finish(walk, runShellCode(walk, child, nested, this.#call, this.#run), cause);
       }
       case "code":

@@ -19,6 +19,7 @@ export function recordProgram(walk: Walk, shell: Shell, call: Call, identity: Id
     kind: "run",
     cause: call.cause,
     words: [program, ...call.words.slice(1)],
+    environment: shell.environment,
     ...spellingsOf(call, identity, behaviour),
     needsAllow: !walk.excuses(readOnly) && !(genuine && isTransparent(behaviour)),
     tampered,
@@ -62,6 +63,7 @@ export function recordBuiltin(walk: Walk, call: Pick<Call, "words" | "cause">, {
     kind: "run",
     cause: call.cause,
     words: call.words,
+    environment: [],
     spellings: [call.words.join(" ")],
     looks: [call.cause.text],
     disguises: [],
@@ -75,7 +77,10 @@ export function recordBuiltin(walk: Walk, call: Pick<Call, "words" | "cause">, {
 }
 
 function record({ line }: Walk, run: Run): Run {
-  const recorded = line.record(run, `${run.needsAllow} ${run.tampered} ${run.words.join("\0")}`);
+  const recorded = line.record(
+    run,
+    `${run.needsAllow} ${run.tampered} ${[...run.words, "", ...run.environment].join("\0")}`,
+  );
   line.runs.push(recorded);
   return recorded;
 }

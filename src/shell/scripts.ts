@@ -86,7 +86,7 @@ const isShellScript = (text: string): boolean =>
 export function runIfScript(walk: Walk, shell: Shell, file: string, call: Call, runner: Run): void {
   const child = shell.child();
   child.positional = call.words;
-  const inner = walk.with({ loops: 0, mayReturn: false });
+  const inner = walk.inNewShell();
   const ended = runScript(inner, child, file, runner, isShellScript);
   asHearsay(inner, hearsayOf(walk, file, runner), child, (last) => {
     finish(last, ended, { ...call.cause, hearsay: last.hearsay });

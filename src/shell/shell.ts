@@ -57,7 +57,10 @@ export class Shell {
   options: readonly string[] = [];
   folderStack: readonly string[] = [];
   madeFolders: readonly string[] = [];
+  /** Code that may run when the shell ends or is sent a signal. */
   traps: readonly string[] = [];
+  /** Code that may run between any two commands. */
+  watchers: readonly string[] = [];
   /** The variables that were set so as to change what runs. */
   tampering: readonly string[] = [];
   stdin: Stream = { text: "" };
@@ -102,6 +105,12 @@ export class Shell {
 
   exported(name: string): string | undefined {
     return this.variables.get(name)?.exported ? this.value(name) : undefined;
+  }
+
+  /** What the line has exported. Every shell starts with the home, working and temporary folders. */
+  get environment(): string[] {
+    const own = [...this.variables].filter(([name, { exported }]) => exported && !/^(?:HOME|PWD|TMPDIR)$/.test(name));
+    return own.map(([name]) => `${name}=${this.value(name)}`).sort();
   }
 
   set(name: string, items: readonly string[]): void {
@@ -202,6 +211,7 @@ export class Shell {
       folderStack: sameList(this.folderStack, other.folderStack) ? this.folderStack : [TEXT],
       madeFolders: sameList(this.madeFolders, other.madeFolders) ? this.madeFolders : [],
       traps: [...new Set([...this.traps, ...other.traps])],
+      watchers: [...new Set([...this.watchers, ...other.watchers])],
       tampering: [...new Set([...this.tampering, ...other.tampering])],
       stdin:
         this.stdin.text === other.stdin.text
@@ -213,7 +223,7 @@ export class Shell {
   }
 }
 
-const LISTS = ["positional", "options", "folderStack", "madeFolders", "traps", "tampering"] as const;
+const LISTS = ["positional", "options", "folderStack", "madeFolders", "traps", "watchers", "tampering"] as const;
 
 function eitherEntries<T>(
   a: ReadonlyMap<string, T>,

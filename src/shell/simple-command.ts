@@ -2,7 +2,7 @@ import type { Assignment, Command, CommandArgument } from "unbash";
 import type { Cause } from "../effects/effect.ts";
 import { withStatus } from "./alternatives.ts";
 import { assign, settingOf } from "./assignment.ts";
-import { evaluate } from "./evaluation.ts";
+import { evaluate, fire } from "./evaluation.ts";
 import { redirected } from "./redirections.ts";
 import { RESERVED_WORDS } from "./reserved-words.ts";
 import type { Shell } from "./shell.ts";
@@ -26,7 +26,9 @@ export function simpleCommand(walk: Walk, node: Command, shell: Shell): Shell[] 
     words.length ? withAssignments(walk, inner, assignments, call) : onlyAssign(walk, inner, assignments);
   const lasting = words.length === 1 && words[0] === "exec";
   const after = redirected(walk, shell, node.redirects, words.join(" "), run, { lasting, runs: before });
-  return [...after, ...aliased];
+  const traps = (one: Shell): readonly string[] =>
+    /^(?:p?kill|killall)$/.test(words[0] ?? "") ? one.traps : one.watchers;
+  return [...after, ...aliased].flatMap((one) => (traps(one).length ? fire(walk, one, traps(one), cause) : one));
 }
 
 function wordsOf(walk: Walk, shell: Shell, expander: Expander, word: CommandArgument): string[] {

@@ -46,6 +46,8 @@ export class Walk {
   readonly danger: Danger | undefined = undefined;
   readonly depth: number = 0;
   readonly loops: number = 0;
+  readonly inFunction: boolean = false;
+  /** In a function or a sourced file. */
   readonly mayReturn: boolean = false;
   /** The functions, aliases and scripts that are being expanded. */
   readonly entered: readonly string[] = [];
@@ -72,6 +74,11 @@ export class Walk {
 
   run(node: SyntaxNode, shells: Shell[]): Shell[] {
     return this.interpreter.run(this, node, shells);
+  }
+
+  /** A new process is in no loop and no function. */
+  inNewShell(): Walk {
+    return this.with({ loops: 0, mayReturn: false, inFunction: false });
   }
 
   excuses(readOnly: boolean): boolean {

@@ -21,7 +21,10 @@ test("in print mode an allowed command runs, and a denied or asking one does not
     results[1],
     /^\[pi-permission-system\] Current agent is not permitted to run bash command 'rm keep.txt' \(matched 'rm \*'\)/,
   );
-  assert.match(results[2], /requires approval, but no interactive UI is available\. .*"bash": \{"mkdir \*": "allow"\}/);
+  assert.match(
+    results[2],
+    /requires approval, but no interactive UI is available\. .*"bash": \{"mkdir new": "allow"\}/,
+  );
   assert.match(stderr, /config\.json:\d+: Unrecognized config key 'futureKey'/);
 });
 

@@ -106,6 +106,7 @@ test("the grep tool's result lacks the lines of restricted files", { skip: noRip
     [
       ["grep", { pattern: "KEY", context: 1 }],
       ["grep", { pattern: "KEY", path: "src" }],
+      ["grep", { pattern: "KEY", path: "src/k.pem" }],
     ],
     "--tools",
     "grep",

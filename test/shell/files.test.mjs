@@ -52,6 +52,7 @@ test("a denied file is denied in every spelling", () => {
       'grep "$X" README.md',
       "make > log-$(date +%F).txt",
       't=$(mktemp); make > "$t"; rm "$t"',
+      `trap 'status=$?; rm -f "$t"' EXIT INT; t=$(mktemp); make > "$t"`,
       "cat *.md src/*",
       "node -e 'console.log(process.env.A)'",
     ],

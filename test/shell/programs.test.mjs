@@ -50,6 +50,10 @@ test("a denied program is denied in every spelling that can be worked out", () =
       "$(echo forbidden)",
       "f{o,x}rbidden",
       "t=ls; trap '$t' EXIT; t=forbidden",
+      "t=ls; trap '$t' INT; t=forbidden; kill -INT $$; t=ls",
+      "trap 't=forbidden' DEBUG; t=ls; $t",
+      "trap 'trap forbidden EXIT' ERR; false",
+      "t=forbidden; local t=ls; $t",
       "forbidden() { :; }; command forbidden",
       "forbidden() { :; }; bash -c forbidden",
       "export t=forbidden; bash -c '$t'",
@@ -229,6 +233,14 @@ test("yolo mode lifts asks, but not a deny that might apply", () => {
     allow: ["make", 'make "$X"'],
     ask: ['git "$X"', "./pass.sh git push", 'echo "open'],
     deny: ["git push"],
+  });
+});
+
+test("a restricting rule may name a keyword", () => {
+  assertVerdicts(denying({ "for *": "ask", "while *": "deny" }), {
+    ask: ["for a in b; do ls; done"],
+    deny: ["while make; do ls; done"],
+    allow: ["echo for a while"],
   });
 });
 

@@ -14,7 +14,7 @@ export const EXAMPLE_FILES = {
   "../other/a.txt": "a",
 };
 
-export const effectsIn = ({ cwd, home }, command) =>
+const effectsIn = ({ cwd, home }, command) =>
   commandEffects(command, new Place({ cwd, home, notation: POSIX, disk: realDisk }));
 
 /** A command's effects in the notation of the program table's examples. */

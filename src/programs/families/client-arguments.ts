@@ -63,7 +63,7 @@ export function usesUrl(url: string, deeds: Deeds, access: Access = "read"): voi
 
 const withoutScheme = (url: string): string => (isUrl(url) ? url.slice(url.indexOf("://") + 3) : url);
 
-export function hostOf(url: string): string {
+function hostOf(url: string): string {
   const [authority = ""] = withoutScheme(url).split(/[/?#]/, 1);
   if (!isKnown(authority.replace(/:\uFDD3$/, ""))) return TEXT;
   return authority

@@ -71,25 +71,14 @@ function activate(walk: Walk, shell: Shell, file: string, { cause }: Call): Shel
   return [after?.fork({ jump: undefined }) ?? before];
 }
 
-export const trap: Builtin = (walk, shell, call) => {
+export const trap: Builtin = (_walk, shell, call) => {
   const [code, ...signals] = argumentsOf(call, "-l -p -P").operands;
   if (code === undefined) shell.print(TEXT);
   if (code === undefined || code === "-" || code === "" || (!signals.length && isKnown(code)))
     return withStatus(shell, "ok");
   if (!shell.traps.includes(code)) shell.traps = [...shell.traps, code];
-  // Any other trap may fire between two commands, when variables hold what they hold neither now nor at the end.
-  if (!signals.every((signal) => /^(?:0|EXIT)$/i.test(signal))) {
-    const meanwhile = shell.fork({ traps: [] });
-    if (signals.some((signal) => /^(?:DEBUG|ERR|RETURN)$/i.test(signal) || !isKnown(signal)))
-      meanwhile.forgetVariables();
-    const after = evaluate(walk, meanwhile.fork(), code, call.cause);
-    return merged([
-      shell,
-      ...after
-        .filter((one) => !one.jump && !one.fork({ stdin: meanwhile.stdin, stdout: meanwhile.stdout }).sameAs(meanwhile))
-        .map((one) => one.fork({ traps: shell.traps })),
-    ]);
-  }
+  const watches = signals.some((signal) => /^(?:SIG)?(?:DEBUG|ERR|RETURN|CHLD)$/i.test(signal) || !isKnown(signal));
+  if (watches && !shell.watchers.includes(code)) shell.watchers = [...shell.watchers, code];
   return withStatus(shell, "ok");
 };
 

@@ -15,25 +15,36 @@ const isOption = (word: string): boolean => /^[-+][a-zA-Z-]+$/.test(word);
 
 /** `declare`, `typeset`, `local`, `export` and `readonly`. */
 export const declare: Builtin = (walk, shell, { words, cause }) => {
-  const [builtin, ...rest] = words;
-  const given = rest.filter((word) => isOption(word) && word.startsWith("-")).join("");
-  const letters = given + ({ export: given.includes("n") ? "" : "x", readonly: "r" }[builtin ?? ""] ?? "");
-  const local = walk.mayReturn && builtin !== "export" && builtin !== "readonly" && !letters.includes("g");
+  const [builtin = "", ...rest] = words;
+  if (builtin === "local" && !walk.inFunction) return withStatus(shell, "failed");
+  const manner = mannerOf(builtin, rest.filter(isOption), walk.inFunction);
+  const { letters } = manner;
   if (letters.includes("n") && builtin !== "export") walk.unknown(cause, "a name reference can stand for any variable");
   if (/[pF]/.test(letters)) shell.print(TEXT);
-  for (const word of rest.filter((one) => !isOption(one))) {
+  const names = rest.filter((word) => !isOption(word));
+  const certain = !/[fFp]/.test(letters) && names.every((word) => isAssignable(shell, word));
+  for (const word of names) {
     if (/[fF]/.test(letters)) exportFunction(walk, shell, word, letters, cause);
-    else
-      declareOne(
-        walk,
-        shell,
-        word,
-        { letters, local, unexport: !letters.includes("x") && rest.some((one) => /^(?:\+.*x|-.*n)/.test(one)) },
-        cause,
-      );
+    else declareOne(walk, shell, word, manner, cause);
   }
-  return withStatus(shell, "ok");
+  return withStatus(shell, certain ? "ok" : undefined);
 };
+
+function mannerOf(builtin: string, options: readonly string[], inFunction: boolean): Manner {
+  const given = options.filter((option) => option.startsWith("-")).join("");
+  const implied = { export: given.includes("n") ? "" : "x", readonly: "r" }[builtin];
+  const letters = given + (implied ?? "");
+  return {
+    letters,
+    local: inFunction && implied === undefined && !letters.includes("g"),
+    unexport: !letters.includes("x") && options.some((option) => /^(?:\+.*x|-.*n)/.test(option)),
+  };
+}
+
+function isAssignable(shell: Shell, word: string): boolean {
+  const name = settingIn(word)?.name ?? word;
+  return /^[A-Za-z_]\w*$/.test(name) && !shell.variables.get(name)?.fickle;
+}
 
 function exportFunction(walk: Walk, shell: Shell, name: string, letters: string, cause: Cause): void {
   const own = shell.functions.get(name);

@@ -69,11 +69,14 @@ function fieldsIn(line: string, separators: string, count: number): string[] {
 export const mapfile: Builtin = (walk, shell, call) => {
   const args = argumentsOf(call, "-t", "-d -n -O -s -u -C -c");
   const lines = args.hasOnly("-t -d") ? linesOf(shell.input, args.value("-d")) : undefined;
-  for (const callback of args.values("-C")) evaluate(walk, shell.fork(), `${callback} ${NUMBER} "$_"`, call.cause);
+  const callback = args.value("-C");
   shell.beginInput();
+  const shells = callback
+    ? [shell, ...evaluate(walk, shell.fork(), `${callback} ${NUMBER} "$_"`, call.cause)]
+    : [shell];
   const items = lines?.map((line) => (args.has("-t") || !isKnown(line) ? line : `${line}\n`));
-  store(walk, shell, args.operands[0] ?? "MAPFILE", items ?? UNKNOWN_ITEMS, call.cause);
-  return withStatus(shell, "ok");
+  for (const one of shells) store(walk, one, args.operands[0] ?? "MAPFILE", items ?? UNKNOWN_ITEMS, call.cause);
+  return shells.flatMap((one) => withStatus(one, "ok"));
 };
 
 export const getopts: Builtin = (walk, shell, { words, cause }) => {

@@ -14,7 +14,7 @@ export const PLACES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_
  * Records the parts of a repository that were named. They are not the role `folder`, because the other paths of the
  * command still start from the working folder.
  */
-export function usesPlaces(deeds: Deeds, access: "read" | "edit"): void {
+function usesPlaces(deeds: Deeds, access: "read" | "edit"): void {
   const named = deeds.files.filter(({ path }) => !path.startsWith("/"));
   for (const assignment of deeds.assignments) {
     const [name = ""] = assignment.split("=", 1);
