@@ -102,6 +102,14 @@ test("a file that breaks keeps its last good rules until it is mended", () => {
   assertVerdicts(gate, { allow: ["npm ci"] });
 });
 
+test("a repeated allow lifts no deny, and a file that is not yet filled changes nothing", () => {
+  const gate = openGate('{"permission": {"bash": {"git *": "allow", "git push *": "deny", "git *": "allow"}}}', {
+    [PROJECT_CONFIG]: "// later\n",
+  });
+  assertVerdicts(gate, { deny: ["git push"], allow: ["git log"] });
+  assert.deepEqual(gate.warnings(), []);
+});
+
 test("a config that is no regular file grants nothing", () => {
   const gate = openGate({ permission: { bash: "allow" } }, { ".pi/extensions/pi-permission-system/": "" });
   execFileSync("mkfifo", [gate.resolve(PROJECT_CONFIG)]);

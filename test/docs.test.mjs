@@ -24,7 +24,6 @@ test("each known gap is still one", () => {
     ".env": "",
     "node_modules/a/.env": "",
     "show.sh": '#!/bin/sh\ncat "$FILE"\n',
-    "docs/key": { symlink: "../.env" },
   };
   assert.ok(inputs.length > 10);
   assertVerdicts(openGate(configIn(gaps), files), { allow: inputs });

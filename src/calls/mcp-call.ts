@@ -65,7 +65,7 @@ function proxied(input: Input, servers: () => readonly string[]): Target {
 }
 
 function proxiedTool(given: string, named: string | undefined, servers: readonly string[], kind: string): Target {
-  const [, before, after = given] = /^([^:]+):(.+)$/s.exec(given) ?? [];
+  const [, before, after = given] = /^([^:]+):(.+)$/s.exec(given)?.map((part) => part.trim()) ?? [];
   const prefixes = (server: string): boolean =>
     after.replaceAll("-", "_").startsWith(`${server.replaceAll("-", "_")}_`);
   const explicit = named ?? before;

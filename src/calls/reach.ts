@@ -48,7 +48,8 @@ export class Reach {
       const entry = listed.kind === "link" && access !== "delete" ? this.#followed(listed) : listed;
       yield entry;
       if (!tree || entry.kind !== "folder" || isNeverWalked(entry.name)) continue;
-      for (const inner of this.#walk.beneath(entry.real, tree)) yield { ...inner, path: `${entry.path}/${inner.path}` };
+      for (const inner of this.#walk.beneath(entry.real, tree))
+        yield { ...inner, path: `${entry.path}/${inner.path}`, followed: inner.followed || entry.followed };
     }
   }
 

@@ -78,7 +78,7 @@ export function toolCallEffects(call: ToolCall, toolbox: Toolbox, place: Place):
   const paths = pathsOf(call, toolbox, place).flatMap((path) => accesses(path, "edit", place));
   if (isMcpTool(name)) return [...paths, mcpUse(name, input, toolbox.mcpServers, toolbox.mcpFacts(name))];
   const cause = { text: name };
-  if (name === "skill") return [...paths, { kind: "skill", cause, name: textAt(input, "name") ?? "*" }];
+  if (name === "skill") return [...paths, { kind: "skill", cause, name: textAt(input, "name")?.trim() ?? "*" }];
   return [
     ...paths,
     { kind: "tool", cause, name, script: name === "powershell" ? textAt(input, "command") : undefined },

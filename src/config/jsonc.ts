@@ -21,5 +21,5 @@ export function parseJsonc(text: string): Parsed {
     .toLowerCase();
   const found = text.slice(first.offset, first.offset + Math.min(first.length, 30));
   const message = text.trim() ? `${cause} at ${found ? JSON.stringify(found) : "the end"}` : "the file is empty";
-  return { tree, error: { line: lineAt(first.offset), message } };
+  return { tree, error: { line: lineAt(first.offset), message, blank: !root && errors.length === 1 && !found } };
 }

@@ -69,7 +69,8 @@ export class PolicyFile {
     const settings = readSettings(entries, report);
     const misshapen = [tree, ...permissions].find((one) => one && !one.entries && one.value !== "");
     const problem = error ?? (misshapen && { line: misshapen.line, message: "an object of rules is expected" });
-    if (!problem) return { content, scope, settings, warnings, broken: false };
+    // A file that was made and not yet filled holds no deny to lose. One that was emptied may be in mid-save.
+    if (!problem || (error?.blank && !this.#lastGood)) return { content, scope, settings, warnings, broken: false };
     // A shell tool that is forgotten would escape the `bash` denies.
     const kept = { shellTools: settings.shellTools };
     return {

@@ -43,9 +43,23 @@ export function readScope(entries: readonly Entry[], source: Source): Scope {
     }));
     const earlier = surfaces.get(key);
     if (earlier) source.report({ line, message: `'${key}' appears twice. The rules of both count, in order.` });
-    surfaces.set(key, { key: new Pattern(key, source.home), bare, rules: [...(earlier?.rules ?? []), ...rules] });
+    surfaces.set(key, {
+      key: new Pattern(key, source.home),
+      bare,
+      rules: withoutRepeats([...(earlier?.rules ?? []), ...rules]),
+    });
   }
   return { fallback, surfaces };
+}
+
+/** A repeated pattern takes its last action. An allow keeps the first place, so that a repeat lifts no deny between. */
+function withoutRepeats(rules: readonly Rule[]): Rule[] {
+  const byPattern = new Map<string | undefined, Rule>();
+  for (const rule of rules) {
+    if (rule.action !== "allow") byPattern.delete(rule.pattern?.text);
+    byPattern.set(rule.pattern?.text, rule);
+  }
+  return [...byPattern.values()];
 }
 
 const isActionObject = ({ entries = [] }: Tree): boolean =>

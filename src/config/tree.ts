@@ -17,7 +17,7 @@ export interface Problem {
 /** What could be read of a file. With an error, the tree holds whatever the parser recovered. */
 export interface Parsed {
   readonly tree: Tree | undefined;
-  readonly error?: Problem;
+  readonly error?: Problem & { readonly blank?: boolean };
 }
 
 export function plainValue(tree: Tree): unknown {

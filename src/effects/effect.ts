@@ -77,7 +77,7 @@ export interface FileAccess {
   readonly access: Access;
   readonly location: Location;
   /** `guess` is an argument of a program that we do not know; `presence` is working in or beneath a folder. */
-  readonly by: "tool" | "redirection" | "program" | "guess" | "presence";
+  readonly by: "tool" | "redirection" | "program" | "guess" | "presence" | "execution";
   /** The file tool whose own rules apply. */
   readonly tool?: string;
   /** No path was written, and the working folder is meant. */

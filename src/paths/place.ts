@@ -1,5 +1,5 @@
 import type { Location, Match } from "../effects/effect.ts";
-import { isArbitrary, isKnownButNumbers, startsArbitrary, WORDS, widen } from "../effects/holes.ts";
+import { isArbitrary, isKnown, isKnownButNumbers, startsArbitrary, WORDS, widen } from "../effects/holes.ts";
 import type { Disk, EntryKind } from "./disk.ts";
 import { baseName, beneath, fold, joinPath, type Notation, parentOf } from "./notation.ts";
 
@@ -24,6 +24,7 @@ export class Place {
   readonly disk: Disk;
   readonly #kinds = new Map<string, EntryKind | undefined>();
   readonly #expectedLinks = new Map<string, string>();
+  readonly #expected = new Map<string, Map<string, EntryKind>>();
   #realCwd: string | undefined;
 
   constructor({ cwd, home, temp, notation, disk }: Surroundings) {
@@ -104,6 +105,19 @@ export class Place {
     if (this.#kind(link)) return;
     this.#kinds.set(link, "link");
     this.#expectedLinks.set(link, target);
+    this.expect(link, "link");
+  }
+
+  /** Takes note of an entry that the call may make, so that globs and walks come upon it. */
+  expect(real: string, kind: EntryKind): void {
+    const folder = this.parent(real);
+    if (!isKnown(real) || this.disk.kind(real)) return;
+    this.#expected.set(folder, (this.#expected.get(folder) ?? new Map()).set(baseName(real), kind));
+  }
+
+  *entries(real: string): Iterable<{ name: string; kind: EntryKind }> {
+    for (const [name, kind] of this.#expected.get(real) ?? []) yield { name, kind };
+    yield* this.disk.entries(real);
   }
 
   /** `link` names a link itself, as deleting does, and not its target. */

@@ -61,7 +61,7 @@ export class TreeWalk {
 
   *#children(folder: Reached, { followsLinks }: Tree): Generator<Reached> {
     if (this.exhausted) return;
-    for (const { name, kind } of this.#place.disk.entries(folder.real)) {
+    for (const { name, kind } of this.#place.entries(folder.real)) {
       if (--this.#left < 0) return;
       const entry = { name, kind, path: folder.path ? `${folder.path}/${name}` : name, depth: folder.depth + 1 };
       const own = joinPath(folder.real, name);

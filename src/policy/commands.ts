@@ -35,6 +35,8 @@ function matchRun(rule: Rule, run: Run): Match {
   const { pattern } = rule;
   if (!pattern || pattern.isCatchAll) return "yes";
   if (!restricts(rule)) return run.tampered ? "no" : pattern.match(run.spellings);
+  // A rule such as `*>*` is about operators, and not about a `>` in a message.
+  if (/^[*\s]*[<>|]+[*\s]*$/.test(pattern.text)) return "no";
   const answer = bestOf([
     pattern.match(run.spellings),
     pattern.match(run.looks),

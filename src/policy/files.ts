@@ -107,9 +107,9 @@ export class FileRules {
   }
 
   /** The path as the rule would spell it, if the rule's own fixed folders are links. */
-  #throughLinks(pattern: Pattern, { real, outside }: Location, lastToo: boolean): string[] {
+  #throughLinks(pattern: Pattern, { real, outside, found }: Location, lastToo: boolean): string[] {
     const { fixedStart } = pattern;
-    const whole = !pattern.hasWildcard && (lastToo || fixedStart === ".");
+    const whole = !pattern.hasWildcard && (lastToo || found === "folder");
     const folder = whole ? fixedStart : fixedStart.slice(0, Math.max(0, fixedStart.lastIndexOf("/")));
     // `../*` is about leaving the project, although the project lies beneath its own parent.
     if (!folder || (outside === "no" && /^\.\.(?:\/|$)/.test(folder))) return [];
@@ -136,9 +136,11 @@ function toolsBinding({ access, location }: FileAccess): string[] {
   ];
 }
 
-function bindsHearsay({ rule, doubt, surface }: FileOutcome, { cause, location }: FileAccess): boolean {
+function bindsHearsay({ rule, doubt, surface }: FileOutcome, { cause, location, by }: FileAccess): boolean {
   const source = cause.hearsay?.source;
   if (!restricts(rule)) return false;
+  // Running a tool from the home folder, or naming a path in a string, is too common to ask about as being outside.
+  if ((by === "execution" || source === "code") && rule.action === "ask" && !isSpecific(rule)) return false;
   if (source === "draft") return true;
   if (doubt === "unknown") return false;
   return (

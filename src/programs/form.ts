@@ -26,6 +26,8 @@ export interface Program extends Usage {
   readonly inOrder?: boolean;
   /** Rewrites the arguments before they are parsed, for syntax that is not options and operands. */
   readonly rewrite?: (words: readonly string[]) => readonly string[];
+  /** Other arguments that mean the same, for restricting rules. Synonymous options and subcommands need none. */
+  readonly synonyms?: (words: readonly string[]) => (readonly string[])[];
   readonly subcommands?: readonly Program[];
   /** What a subcommand that is not listed does, besides having its arguments guessed at. It gets all their words. */
   readonly unlisted?: (words: readonly string[], deeds: Deeds) => void;
@@ -89,6 +91,8 @@ export interface Usage {
 
   /** What it prints. Without this, anything. */
   readonly prints?: Output;
+  /** Which of the `lines` it prints, where that can be told. */
+  readonly keeps?: (args: Arguments) => ((line: string) => boolean) | undefined;
 }
 
 /**

@@ -7,6 +7,7 @@ import { find } from "./families/find.ts";
 import { gh } from "./families/gh.ts";
 import { git } from "./families/git.ts";
 import { interpreters } from "./families/interpreters.ts";
+import { launchers } from "./families/launchers.ts";
 import { network } from "./families/network.ts";
 import { packages } from "./families/packages.ts";
 import { search } from "./families/search.ts";
@@ -29,6 +30,7 @@ export const PROGRAMS: readonly Program[] = [
   gh,
   git,
   interpreters,
+  launchers,
   network,
   packages,
   search,

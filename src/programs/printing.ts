@@ -41,3 +41,13 @@ function converted(directive: string, value: string): string {
   if (directive === "%d" && /^(?:0|[1-9]\d*)$/.test(value)) return value;
   return /^%0?\d*[diu]$/.test(directive) ? NUMBER : TEXT;
 }
+
+/** Any number of lines that each start with a number and a separator, as `wc` and `grep -n` print. */
+export const numbered = (separator: string): string => `${NUMBER}${separator}${TEXT}\n`;
+
+export const numberedBy = (output: string): string | undefined =>
+  [":", " ", "\t"].find((separator) => output === numbered(separator));
+
+/** The first field of each line. */
+export const firstFields = (input: string, separators: string): string =>
+  input === `${NUMBER}\n` || separators.includes(numberedBy(input) ?? TEXT) ? `${NUMBER}\n` : TEXT;

@@ -12,12 +12,13 @@ type Matcher = (pattern: string, text: string) => Match;
  */
 export function resemblance(
   program: Program,
-  name: string,
+  names: readonly string[],
   command: Invocation,
   pattern: string,
   match: Matcher,
 ): Match {
-  if (!pattern.startsWith(`${name} `)) return "no";
+  const name = names.find((one) => !one.includes(" ") && pattern.startsWith(`${one} `));
+  if (!name) return "no";
   const words = pattern.split(/ +/).slice(1);
   const open = pattern.endsWith("*") || words.includes("*");
   const rule = invocationOf(program, words.map(withoutClusterStar));

@@ -11,5 +11,7 @@ export function isSensitive(path: string, home: string): boolean {
 /** Whether a program's path is one that the system installs to, so that its name can be believed. */
 export const isSystemProgram = (path: string): boolean => PROGRAM_FOLDERS.test(path);
 
+export const isInstalled = (path: string): boolean => /^\/(?:usr|s?bin|opt|nix|snap|Applications|Library)\//.test(path);
+
 export const isDevice = (path: string): boolean =>
   /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|fd\/[^/]+)$/.test(path);

@@ -6,7 +6,7 @@ import { evaluate } from "./evaluation.ts";
 import type { Shell } from "./shell.ts";
 import { UNKNOWN_ITEMS } from "./variables.ts";
 import type { Walk } from "./walk.ts";
-import { calculate, reckon } from "./words/arithmetic.ts";
+import { calculate, judgeSubscript, reckon } from "./words/arithmetic.ts";
 import type { Expander } from "./words/expander.ts";
 
 export interface Setting {
@@ -38,7 +38,7 @@ export function settingOf(walk: Walk, shell: Shell, expander: Expander, node: As
 
 export function assign(walk: Walk, shell: Shell, setting: Setting, cause: Cause): void {
   const { name, subscript, value } = setting;
-  if (subscript !== undefined) calculate(walk, shell, subscript, cause);
+  if (subscript !== undefined) judgeSubscript(walk, shell, name, subscript, cause);
   const integer = shell.variables.get(name)?.integer;
   if (integer) reckon(walk, shell, [value].flat().join(" "), cause);
   shell.set(name, integer ? [NUMBER] : itemsAfter(shell.items(name), setting));

@@ -16,8 +16,7 @@ export class Drafts {
 
   /** The texts that a file may hold. A file that is too large to read holds unknown text. */
   versions(real: string): string[] {
-    const origin = this.#origins.get(real);
-    return [...this.#ownVersions(real), ...(origin ? this.#ownVersions(origin) : [])];
+    return [...new Set([real, this.originOf(real)])].flatMap((file) => this.#ownVersions(file));
   }
 
   write(real: string, text: string, { append = false } = {}): void {
@@ -44,12 +43,17 @@ export class Drafts {
   }
 
   copy(source: string, real: string): void {
-    if (isKnownButNumbers(source)) this.#origins.set(real, this.#origins.get(source) ?? source);
+    if (isKnownButNumbers(source)) this.#origins.set(real, this.originOf(source));
     else this.write(real, TEXT);
   }
 
+  /** What a file, or a folder above it, was copied from. */
   originOf(real: string): string {
-    return this.#origins.get(real) ?? real;
+    for (let end = this.#origins.size ? real.length : 0; end > 0; end = real.lastIndexOf("/", end - 1)) {
+      const origin = this.#origins.get(real.slice(0, end));
+      if (origin) return origin + real.slice(end);
+    }
+    return real;
   }
 
   delete(real: string): void {

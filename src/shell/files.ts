@@ -38,7 +38,13 @@ export class Files {
   touch(use: FileUse): Location[] {
     const path = this.#pathOf(use);
     if (path === undefined) return [];
-    return use.receives?.length ? this.#receive({ ...use, path }, use.receives) : this.#record({ ...use, path });
+    if (use.receives?.length) return this.#receive({ ...use, path }, use.receives);
+    const locations = this.#record({ ...use, path });
+    // In a folder that the line has copied or moved, a link leads where it did before.
+    const origin =
+      locations[0] && use.access === "read" ? this.#walk.line.drafts.originOf(locations[0].real) : undefined;
+    if (origin && origin !== locations[0]?.real) this.#record({ ...use, path: origin });
+    return locations;
   }
 
   #pathOf({ path, guessed }: FileUse): string | undefined {
@@ -68,15 +74,10 @@ export class Files {
   #record(use: FileUse, source?: Location): Location[] {
     const { line } = this.#walk;
     const { access, path, implied } = use;
-    const listed = this.#listingIn(path);
-    const location =
-      listed?.location ??
-      line.place.locate(path, this.#cwd, { link: access === "delete" || Boolean(use.makes?.endsWith("link")) });
+    const { location, listing = use.listing } = this.#listingIn(path) ?? { location: this.#locate(use) };
     if (isDevice(location.real)) return [];
-    const listing = use.listing ?? listed?.tree;
     const copyOf = source?.found === "folder" && use.tree ? source.real : undefined;
-    const mayBeFolder = Boolean(listing ?? copyOf) || location.found === "folder" || !isKnownButNumbers(location.real);
-    const tree = mayBeFolder ? this.#treeOf(use) : undefined;
+    const tree = listing || copyOf || mayBeFolder(location) ? this.#treeOf(use) : undefined;
     const by = this.#manner.by ?? (use.guessed ? "guess" : "program");
     line.record(
       { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf },
@@ -86,32 +87,49 @@ export class Files {
     return [location];
   }
 
+  /** Deleting or replacing a link leaves its target alone. */
+  #locate({ path, access, makes }: FileUse): Location {
+    return this.#walk.line.place.locate(path, this.#cwd, {
+      link: access === "delete" || makes === "link" || makes === "symlink",
+    });
+  }
+
   #treeOf({ tree }: FileUse): Tree | undefined {
     return tree === true ? (this.#manner.filtered ?? {}) : tree;
   }
 
   /** Recognises a word that is one of the names of a listing, used from where they make sense. */
-  #listingIn(path: string): { location: Location; tree: Tree } | undefined {
+  #listingIn(path: string): { location: Location; listing?: Tree } | undefined {
     const { line } = this.#walk;
     const listed = line.listed(path.slice(-1));
     const folder = path.slice(0, -1);
     if (!listed || !/(?:^|\/)$/.test(folder)) return undefined;
     const location = line.place.locate(folder.replace(/(?<=.)\/$/, "") || ".", this.#cwd);
-    return location.real === listed.root ? { location, tree: listed.tree } : undefined;
+    return location.real === listed.root ? { location, listing: listed.tree } : undefined;
   }
 
   /** Later commands of the line meet what this one leaves behind. */
-  #noteChange({ access, makes, guessed }: FileUse, real: string, source: Location | undefined): void {
+  #noteChange(use: FileUse, real: string, source: Location | undefined): void {
+    const { access, makes } = use;
     const { place, drafts } = this.#walk.line;
     const shell = this.#shell;
-    const { writes = { text: TEXT, append: false } } = this.#manner;
-    if (makes === "folder") shell.madeFolders = [...shell.madeFolders, real];
-    else if (makes && source) place.expectLink(real, makes === "symlink" ? source.given : source.real);
-    else if (source) drafts.copy(source.real, real);
-    else if (access === "delete") {
+    if (access === "delete") {
       drafts.delete(real);
       shell.madeFolders = shell.madeFolders.filter((made) => !place.contains(real, made));
-    } else if ((access === "write" || access === "edit") && !guessed && writes !== "none")
-      drafts.write(real, writes.text, writes);
+    } else if (makes && source) place.expectLink(real, makes === "symlink" ? source.given : source.real);
+    else if (makes === "folder" || source?.found === "folder") {
+      shell.madeFolders = [...shell.madeFolders, real];
+      place.expect(real, "folder");
+    } else if (access === "write") place.expect(real, "file");
+    if (!source) this.#noteText(use, real);
+    else if (!makes) drafts.copy(source.real, real);
+  }
+
+  #noteText({ access, makes, guessed }: FileUse, real: string): void {
+    const { writes = { text: TEXT, append: false } } = this.#manner;
+    if ((access !== "write" && access !== "edit") || makes || guessed || writes === "none") return;
+    this.#walk.line.drafts.write(real, writes.text, writes);
   }
 }
+
+const mayBeFolder = ({ found, real }: Location): boolean => found === "folder" || !isKnownButNumbers(real);

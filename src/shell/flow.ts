@@ -1,6 +1,7 @@
 import type { AndOr, Case, If, ParsedScript, Pipeline, Statement, SyntaxNode } from "unbash";
 import { TEXT } from "../effects/holes.ts";
 import { ending, jumped, merged, revived, withStatus } from "./alternatives.ts";
+import { matchesPattern } from "./conditions.ts";
 import { inSubshell } from "./evaluation.ts";
 import { recordBuiltin } from "./runs.ts";
 import type { Shell, Stream } from "./shell.ts";
@@ -16,23 +17,44 @@ export function script(walk: Walk, node: ParsedScript, shell: Shell): Shell[] {
 export function sequence(walk: Walk, statements: readonly Statement[], shell: Shell): Shell[] {
   let live = [shell];
   let gone: Shell[] = [];
-  let reachable = true;
-  for (const statement of statements) {
+  for (const [index, statement] of statements.entries()) {
+    if (!live.length) {
+      passOver(walk, statement, gone, (inner, start) => unreachable(inner, statements.slice(index), start));
+      break;
+    }
+    walk.branches?.take(statement);
     const after = walk.run(statement, live);
-    if (reachable) gone = merged([...gone, ...jumped(after)]);
+    gone = merged([...gone, ...jumped(after)]);
     live = after.filter((one) => !one.jump);
-    if (live.length) continue;
-    reachable = false;
-    live = revived(after);
   }
-  return reachable ? [...live, ...gone] : gone;
+  return [...live, ...gone];
+}
+
+function unreachable(walk: Walk, statements: readonly Statement[], start: Shell[]): void {
+  let shells = start;
+  for (const statement of statements) shells = walk.run(statement, shells).map((one) => one.fork({ jump: undefined }));
 }
 
 /** Runs a branch in the shells that take it. If none does, it is judged all the same. */
 export function branch(walk: Walk, node: SyntaxNode, taking: Shell[], all: readonly Shell[]): Shell[] {
-  if (taking.length) return walk.run(node, taking);
-  walk.run(node, revived(all));
-  return [];
+  if (!taking.length) {
+    passOver(walk, node, all, (inner, start) => inner.run(node, start));
+    return [];
+  }
+  walk.branches?.take(node);
+  return walk.run(node, taking);
+}
+
+function passOver(
+  walk: Walk,
+  node: SyntaxNode,
+  shells: readonly Shell[],
+  judge: (walk: Walk, start: Shell[]) => void,
+): void {
+  const start = revived(shells);
+  const now = (): void => judge(walk.with({ branches: undefined }), start);
+  if (walk.branches) walk.branches.pass(node, now);
+  else now();
 }
 
 export function andOr(walk: Walk, { commands, operators }: AndOr, shell: Shell): Shell[] {
@@ -65,19 +87,20 @@ export function conditional(walk: Walk, node: If, shell: Shell): Shell[] {
 
 export function selection(walk: Walk, node: Case, shell: Shell): Shell[] {
   const expander = new Expander(walk, shell);
-  expander.text(node.word);
+  const text = expander.text(node.word);
   const results: Shell[] = [];
   let falling: Shell[] = [];
-  let exhaustive = false;
-  for (const item of node.items) {
-    const patterns = item.pattern.map((pattern) => expander.pattern(pattern));
-    exhaustive ||= patterns.includes("*");
-    const after = walk.run(item.body, merged([shell.fork({ status: "ok" }), ...falling.map((one) => one.fork())]));
+  let matched = false;
+  for (const { pattern, body, terminator } of node.items) {
+    const truths = pattern.map((word) => matchesPattern(walk, shell, text, expander.pattern(word)));
+    const entering = matched || truths.every((truth) => truth === false) ? [] : [shell.fork({ status: "ok" })];
+    matched ||= truths.includes(true);
+    const after = branch(walk, body, merged([...entering, ...falling.map((one) => one.fork())]), [shell]);
     results.push(...after);
-    const onward = after.filter((one) => !one.jump);
-    if (item.terminator === ";&" || item.terminator === ";;&") falling = merged([...falling, ...onward]);
+    if (terminator === ";&" || terminator === ";;&")
+      falling = merged([...falling, ...after.filter((one) => !one.jump)]);
   }
-  return exhaustive ? results : [...results, ...withStatus(shell, "ok")];
+  return matched ? results : [...results, ...withStatus(shell, "ok")];
 }
 
 export function subshell(walk: Walk, node: SyntaxNode, shell: Shell): Shell[] {

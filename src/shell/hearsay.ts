@@ -6,7 +6,7 @@ import type { Walk } from "./walk.ts";
 
 /** Judges code that is not the call's own. If it is too large or too deep, it is unknown and the call goes on. */
 export function asHearsay(walk: Walk, hearsay: Hearsay, shell: Shell, job: (walk: Walk) => Shell[]): Shell[] {
-  const inner = walk.with({ hearsay: walk.hearsay ?? hearsay });
+  const inner = walk.with({ hearsay: walk.hearsay ?? hearsay, branches: undefined });
   const before = shell.fork();
   try {
     return walk.line.ration(MAX_SCRIPT_STEPS, () => job(inner));

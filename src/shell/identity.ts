@@ -4,6 +4,7 @@ import type { Program } from "../programs/form.ts";
 import { programNamed } from "../programs/index.ts";
 import { isSystemProgram } from "../programs/system-paths.ts";
 import type { Line } from "./line.ts";
+import type { Shell } from "./shell.ts";
 
 /** Which program a command's first word names. */
 export interface Identity {
@@ -20,12 +21,13 @@ export interface Identity {
   readonly genuine: boolean;
 }
 
-export function identify(line: Line, word: string, cwd: string): Identity {
+export function identify(line: Line, word: string, shell: Shell): Identity {
   const { notation } = line.place;
   const path = notation.standard(word);
   const base = baseName(path);
   const name = notation.windows ? base.toLowerCase().replace(/\.(?:exe|cmd|bat)$/, "") : base;
-  if (!path.includes("/")) return byName(word, name);
+  const { cwd } = shell;
+  if (!path.includes("/")) return { ...byName(word, name), file: onOwnPath(line, word, shell) };
   const absolute = line.place.absolute(path, cwd);
   if (isKnownButNumbers(absolute)) return byPath(line, word, name, absolute);
   return { program: programNamed(name), name, forms: [word], aliases: [isKnown(name) ? name : WORDS], genuine: false };
@@ -39,9 +41,16 @@ function byName(word: string, written: string): Identity {
     program: programNamed(name),
     name,
     forms: [quoted(word)],
-    aliases: name === word ? [] : [name],
+    aliases: synonymsOf(name).filter((alias) => alias !== word),
     genuine: name === written,
   };
+}
+
+/** The file that a name finds in the folders that the line has put on `PATH`. */
+function onOwnPath({ place, drafts }: Line, name: string, shell: Shell): string | undefined {
+  const folders = isKnown(name) && shell.items("PATH") ? shell.value("PATH").split(":").filter(isKnown) : [];
+  const files = folders.map((folder) => place.real(place.absolute(`${folder || "."}/${name}`, shell.cwd)));
+  return files.find((file) => !isSystemProgram(file) && (place.find(file) === "file" || drafts.isWritten(file)));
 }
 
 function byPath({ place, drafts }: Line, word: string, written: string, absolute: string): Identity {
@@ -63,9 +72,21 @@ function byPath({ place, drafts }: Line, word: string, written: string, absolute
     name,
     file,
     forms: forms.map(quoted),
-    aliases: [written, origin, file],
+    aliases: [...synonymsOf(written), origin, file],
     genuine: isSystemProgram(folded),
   };
+}
+
+/** `pip3` is also `pip`, and `git-push` is `git push`. */
+function synonymsOf(name: string): string[] {
+  const unversioned = name.replace(/\d[\d.]{0,8}$/, "");
+  const [, parent = "", subcommand] = /^(\w+)-(.+)$/.exec(name) ?? [];
+  const versionless = programNamed(name).names && programNamed(unversioned) === programNamed(name);
+  return [
+    name,
+    ...(versionless ? [unversioned] : []),
+    ...(programNamed(parent).subcommands ? [`${parent} ${subcommand}`] : []),
+  ];
 }
 
 /** A program's name with a blank in it must not read as a program and its argument. */

@@ -16,21 +16,33 @@ const LITERALS = [
 ];
 const LIST = /(?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}')\s*,\s*\[?\s*){1,50}(?:"[^"\n]{0,200}"|'[^'\n]{0,200}')/g;
 const STARTS_PROGRAMS =
-  /exec|spawn|system|popen|subprocess|child_process|passthru|proc_open|open3|command|getline|\bqx\b|%x|[`|]/i;
+  /exec|spawn|system|popen|subprocess|child_process|passthru|proc_open|open3|command|\bqx\b|%x|\$`/i;
+/** In these languages, backquotes and a bar in a file's name run a command too. */
+const SHELL_LIKE = /(?:^|\/)(?:perl|ruby|php)[\d.]*$/;
 
-/** Searches code in another language for the files and commands that its string literals name. */
-export function searchCode(walk: Walk, shell: Shell, code: string, runner: Run): void {
+/** Searches code in another language for the files and commands that its strings, arguments and variables name. */
+export function searchCode(walk: Walk, shell: Shell, code: string, args: readonly string[], runner: Run): void {
   const literals = new Set(LITERALS.flatMap((form) => [...code.matchAll(form)].map(([, text = ""]) => plain(text))));
+  for (const variable of runner.environment) literals.add(variable.slice(variable.indexOf("=") + 1));
   inCode(walk, shell, runner, (inner, cause) => {
     const files = new Files(inner, shell, cause);
-    for (const literal of literals) {
-      const path = literal.replace(/^[<>+]+\s*/, "").replace(/^~(?=\/)/, () => shell.value("HOME"));
-      if (isKnown(path) && /\w/.test(path)) files.touch({ access: "edit", path, guessed: true });
-    }
+    const home = /home|expanduser/i.test(code) ? shell.value("HOME") : undefined;
+    for (const path of [...literals].flatMap((literal) => pathsIn(literal, home)))
+      files.touch({ access: "edit", path, guessed: true });
   });
-  if (!STARTS_PROGRAMS.test(code)) return;
+  if (!STARTS_PROGRAMS.test(code) && !(SHELL_LIKE.test(runner.words[0] ?? "") && /[`|]/.test(code))) return;
   for (const [list] of code.matchAll(LIST)) literals.add(list.replace(/(["'])\s*,\s*\[?\s*/g, "$1 "));
+  if (/argv/i.test(code)) literals.add(args.filter((word, index) => index > 0 || word !== "-").join(" "));
   for (const text of literals) mention(walk, shell, text, runner);
+}
+
+/** A literal may be a whole path, or its end after the working folder or the home folder. */
+function pathsIn(literal: string, home: string | undefined): string[] {
+  const path = literal.replace(/^[<>+]+\s*/, "");
+  if (!isKnown(path) || !/\w|^\.\.(?:\/|$)|^~$/.test(path)) return [];
+  const end = path.replace(/^(?:.*\}|~)?\//s, "");
+  const inHome = home !== undefined && /^[.~]/.test(end) ? [end === "~" ? home : `${home}/${end}`] : [];
+  return [...new Set([path, end, ...inHome])];
 }
 
 /** Judges text that may be a command. */

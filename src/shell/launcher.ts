@@ -52,7 +52,13 @@ export class Launcher {
         return finish(walk, runShellCode(walk, child, nested, this.#call, this.#run), cause);
       }
       case "code":
-        searchCode(this.#walk, this.#child(), nested.text ?? this.#shell.input, this.#run);
+        searchCode(
+          this.#walk,
+          this.#child(),
+          nested.text ?? this.#shell.input,
+          this.#behaviour.invocation.args.operands,
+          this.#run,
+        );
         return undefined;
       case "mention":
         mention(this.#walk, this.#child(), nested.text, this.#run);
@@ -110,6 +116,7 @@ export class Launcher {
 
   #items(launch: Command): string[] {
     const { items = [] } = launch;
+    this.#walk.line.valuesAreExact = false;
     if (typeof items === "string") return itemsIn(this.#shell.input, items);
     const position = this.#behaviour.deeds.nested.indexOf(launch);
     return namesIn(this.#walk, items, this.#cwd, `${position} ${this.#call.words.join(" ")}`);

@@ -17,6 +17,10 @@ export class Line {
   /** Every run in order, repeats included, so that a range of it tells what fed a pipe. */
   readonly runs: Run[] = [];
   readonly downloads = new Set<Run>();
+  /** What a program prints is only approximated, so once that has gone into a value, no test is certain. */
+  valuesAreExact = true;
+  /** Names that a search prints only if it finds something. */
+  readonly perhapsPrinted = new Set<string>();
   readonly #effects = new Map<string, Effect>();
   readonly #listings = new Map<string, Listed>();
   readonly #listingHoles = new Map<string, string>();

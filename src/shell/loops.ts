@@ -2,6 +2,7 @@ import type { ArithmeticFor, For, Select, While } from "unbash";
 import { asOneWord, isKnown, NUMBER, TEXT } from "../effects/holes.ts";
 import { collapsed, ending, jumped, merged } from "./alternatives.ts";
 import { assign } from "./assignment.ts";
+import { Branches } from "./branches.ts";
 import { branch } from "./flow.ts";
 import { ExhaustedError, MAX_ALTERNATIVES } from "./limits.ts";
 import type { Shell } from "./shell.ts";
@@ -16,15 +17,23 @@ const MAX_ROUNDS = 32;
 /** Runs a loop's rounds, and collects the shells that leave it. */
 class Loop {
   readonly walk: Walk;
+  /** The outermost loop keeps the branches of those inside it too. */
+  readonly #branches: Branches | undefined;
   #left: Shell[] = [];
 
   constructor(walk: Walk) {
-    this.walk = walk.with({ loops: walk.loops + 1 });
+    this.#branches = walk.branches ? undefined : new Branches();
+    this.walk = walk.with({ loops: walk.loops + 1, branches: walk.branches ?? this.#branches });
   }
 
-  leave(shells: readonly Shell[]): Shell[] {
+  leave(shells: readonly Shell[]): void {
     this.#left = merged([...this.#left, ...shells.map((shell) => shell.fork({ status: undefined }))]);
-    return this.#left;
+  }
+
+  /** Returns the ways that the shell may stand after the loop. If none leaves it, those that go round. */
+  end(circling: Shell[]): Shell[] {
+    this.#branches?.judgeUntaken();
+    return this.#left.length ? this.#left : circling;
   }
 
   /** Lets go of the shells that jump out, and returns those that go round again. */
@@ -63,8 +72,7 @@ export function whileLoop(walk: Walk, node: While, shell: Shell): Shell[] {
     loop.leave(ending(tested, leaves));
     return [...branch(loop.walk, node.body, ending(tested, stays), tested), ...jumped(tested)];
   });
-  const left = loop.leave([]);
-  return left.length ? left : starts;
+  return loop.end(starts);
 }
 
 export function countingLoop(walk: Walk, node: ArithmeticFor, shell: Shell): Shell[] {
@@ -77,7 +85,7 @@ export function countingLoop(walk: Walk, node: ArithmeticFor, shell: Shell): She
     loop.leave(shells);
     return loop.walk.run(node.body, shells);
   });
-  return loop.leave(starts.slice(1));
+  return loop.end(starts);
 }
 
 export function forLoop(walk: Walk, node: For | Select, shell: Shell): Shell[] {
@@ -94,7 +102,8 @@ export function forLoop(walk: Walk, node: For | Select, shell: Shell): Shell[] {
     else if (isKnown(item) && node.type === "For") shells = loop.settle(round(shells, item));
     else shells = loop.repeat(shells, (some) => round(some, item));
   }
-  return loop.leave(shells);
+  loop.leave(shells);
+  return loop.end(shells);
 }
 
 function runBody(walk: Walk, node: For | Select, shells: Shell[], item: string): Shell[] {

@@ -1,10 +1,11 @@
-import { endsInListing, isKnownButNumbers, NAME, NUMBER, TEXT } from "../effects/holes.ts";
+import type { Tree } from "../effects/effect.ts";
+import { endsInListing, isKnown, isKnownButNumbers, NAME, NUMBER, TEXT } from "../effects/holes.ts";
 import { joinPath } from "../paths/notation.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import type { Listing } from "../programs/deeds.ts";
 import { filteredTree } from "../programs/filters.ts";
+import { numberedBy } from "../programs/printing.ts";
 import type { Shell } from "./shell.ts";
-import { isNumeric } from "./variables.ts";
 import type { Walk } from "./walk.ts";
 
 /** What a program prints. `launched` is the output of the one command that it ran, if that is all there is. */
@@ -20,7 +21,7 @@ export function outputOf(
   if (deeds.nested.length) return usage.standing === "wrapper" && !deeds.listings ? (launched ?? TEXT) : TEXT;
   if (behaviour.unsure) return TEXT;
   const identity = invocation.args.words.join(" ");
-  if (deeds.listings) return asLines(namesIn(walk, deeds.listings, cwd, identity));
+  if (deeds.listings) return someOf(walk, namesIn(walk, deeds.listings, cwd, identity));
   if (typeof prints === "function") {
     const { place } = walk.line;
     const repository = (): string => (isKnownButNumbers(cwd) && place.repositoryAround(place.real(cwd))) || TEXT;
@@ -32,7 +33,7 @@ export function outputOf(
     case "number":
       return `${NUMBER}\n`;
     case "lines":
-      return !deeds.files.length && survivesFiltering(shell.input) ? shell.input : TEXT;
+      return deeds.files.length ? TEXT : filtered(walk, shell.input, usage.keeps?.(invocation.args), identity);
     case "names":
       return namesOfOperands(walk, shell, behaviour, cwd, identity);
     default:
@@ -42,27 +43,39 @@ export function outputOf(
 
 const asLines = (names: readonly string[]): string => names.map((name) => `${name}\n`).join("");
 
-/** Holes stand for any number of lines in any order. Known text would have to be filtered for real. */
-const survivesFiltering = (text: string): boolean =>
-  text.split("\n").every((line) => endsInListing(line) || line === "" || (isNumeric(line) && line.includes(NUMBER)));
+/** Holes stand for any number of lines in any order, so they survive a filter. Known text would have to be filtered. */
+function filtered(
+  { line }: Walk,
+  input: string,
+  keeps: ((line: string) => boolean) | undefined,
+  identity: string,
+): string {
+  if (numberedBy(input) !== undefined) return input;
+  const lines = input.split("\n").filter(Boolean);
+  if (!lines.every((one) => endsInListing(one) || one === NUMBER)) return TEXT;
+  const narrowed = (word: string): string => {
+    const [start, listed] = [word.slice(0, -1), line.listed(word.slice(-1))];
+    if (!keeps || !listed || !isKnown(start)) return word;
+    const { root, tree } = listed;
+    const takes: Tree["takes"] = (entry) => (!entry.path || keeps(start + entry.path)) && (tree.takes?.(entry) ?? true);
+    return start + line.list(root, { ...tree, takes }, `${word} ${identity}`);
+  };
+  return asLines(lines.map(narrowed));
+}
+
+function someOf({ line }: Walk, names: readonly string[]): string {
+  for (const text of [...names, names.join("\n")]) line.perhapsPrinted.add(text);
+  return asLines(names);
+}
 
 function namesOfOperands(walk: Walk, shell: Shell, { usage, deeds }: Behaviour, cwd: string, identity: string): string {
   const roots = deeds.files.map(({ path }) => path);
   if (!roots.length) return shell.input ? TEXT : "";
-  if (!usage.recursive) return asLines(roots);
-  const filtered = filteredTree(deeds.filters, usage);
-  const tree: typeof filtered = {
-    ...filtered,
-    takes: (entry) => entry.kind !== "folder" && (filtered.takes?.(entry) ?? true),
-  };
-  return asLines(
-    namesIn(
-      walk,
-      roots.map((root) => ({ root, tree })),
-      cwd,
-      identity,
-    ),
-  );
+  if (!usage.recursive) return someOf(walk, roots);
+  const own = filteredTree(deeds.filters, usage);
+  const tree: Tree = { ...own, takes: (entry) => entry.kind !== "folder" && (own.takes?.(entry) ?? true) };
+  const listings = roots.map((root) => ({ root, tree }));
+  return someOf(walk, namesIn(walk, listings, cwd, identity));
 }
 
 /** One word for each root, which stands for all the names beneath it. */

@@ -19,7 +19,7 @@ import type { Call, Walk } from "./walk.ts";
 export function runProgram(walk: Walk, shell: Shell, call: Call): Shell[] {
   const [word = "", ...args] = call.words;
   walk.line.spend(args.length >> 2);
-  const identity = identify(walk.line, word, shell.cwd);
+  const identity = identify(walk.line, word, shell);
   const behaviour = behaviourOf(identity.program, args, shell);
   const run = recordProgram(walk, shell, call, identity, behaviour);
   const cwd = behaviour.deeds.folders.reduce((from, folder) => folderFrom(walk, from, folder), shell.cwd);
@@ -30,7 +30,7 @@ export function runProgram(walk: Walk, shell: Shell, call: Call): Shell[] {
   if (word.includes(WORDS) || (!isKnown(identity.name) && !identity.file)) {
     new Files(walk, shell, call.cause).touch({ access: "edit", path: WORDS, guessed: true });
   }
-  if (identity.file && !identity.genuine) runIfScript(walk, shell, identity.file, call, run);
+  if (identity.file && !run.genuine) runIfScript(walk, shell, identity.file, call, run);
   const launched = new Launcher(walk, shell, call, run, behaviour, cwd).launchAll();
 
   if (shell.stdout !== undefined) shell.print(run.genuine ? outputOf(walk, shell, behaviour, cwd, launched) : TEXT);

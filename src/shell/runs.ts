@@ -38,7 +38,7 @@ export function recordProgram(walk: Walk, shell: Shell, call: Call, identity: Id
 
 function spellingsOf(
   call: Call,
-  { program, name, forms, aliases }: Identity,
+  { program, name, forms, aliases, genuine }: Identity,
   { invocation }: Behaviour,
 ): Pick<Run, "spellings" | "looks" | "disguises" | "resembles"> {
   const args = call.words.slice(1);
@@ -47,9 +47,19 @@ function spellingsOf(
   const typed = call.lookup === "functions" && !/\/\.\.\//.test(call.words[0] ?? "") ? [call.cause.text] : [];
   return {
     spellings,
-    looks: [...typed, ...spelt(forms, args)],
-    disguises: spelt([...aliases, ...forms], invocation.bare, args).filter((text) => !spellings.includes(text)),
-    resembles: program.names ? (pattern, match) => resemblance(program, name, invocation, pattern, match) : undefined,
+    looks: [
+      ...typed,
+      ...spelt(/^\/(?:usr\/)?bin\/[^/]+$/.test(call.words[0] ?? "") && genuine ? [...forms, name] : forms, args),
+    ],
+    disguises: spelt(
+      [...aliases, ...forms],
+      invocation.bare,
+      args,
+      ...(program.synonyms?.(invocation.bare) ?? []),
+    ).filter((text) => !spellings.includes(text)),
+    resembles: program.names
+      ? (pattern, match) => resemblance(program, [name, ...aliases], invocation, pattern, match)
+      : undefined,
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Danger } from "../effects/dangers.ts";
 import type { Hearsay, Run } from "../effects/effect.ts";
 import { isKnownButNumbers, TEXT } from "../effects/holes.ts";
-import { isDevice } from "../programs/system-paths.ts";
+import { isDevice, isInstalled } from "../programs/system-paths.ts";
 import { merged } from "./alternatives.ts";
 import { evaluate, finish } from "./evaluation.ts";
 import { feedersOf } from "./feeders.ts";
@@ -32,6 +32,7 @@ export function runShellCode(
 
 function runInput(walk: Walk, shell: Shell, runner: Run): Shell[] {
   const { input, stdin } = shell;
+  walk.line.valuesAreExact = false;
   // The code's own commands would read the rest of it.
   shell.stdin = { text: input.trim().includes("\n") || stdin.file ? TEXT : "" };
   return stdin.file && !stdin.begun
@@ -41,6 +42,10 @@ function runInput(walk: Walk, shell: Shell, runner: Run): Shell[] {
 
 function runFile(walk: Walk, shell: Shell, file: string, runner: Run): Shell[] {
   if (!walk.excuses(false)) walk.line.requireAllow(runner);
+  const { line } = walk;
+  const afterChanges = line.runs.some((run) => run !== runner && run.needsAllow && !run.readOnly);
+  // A script that is not there yet must be the work of an earlier command.
+  if (afterChanges && !walk.hearsay && !line.drafts.versions(file).length) line.drafts.write(file, TEXT);
   return runScript(walk, shell, file, runner);
 }
 
@@ -84,6 +89,14 @@ const isShellScript = (text: string): boolean =>
 
 /** Judges a program that is named by its path, if it is a shell script. */
 export function runIfScript(walk: Walk, shell: Shell, file: string, call: Call, runner: Run): void {
+  const { line } = walk;
+  if (line.place.find(file) === "file" && !isInstalled(file)) {
+    const cause = { ...call.cause, hearsay: walk.hearsay ?? ({ source: "script", runner } as const) };
+    line.record(
+      { kind: "file", cause, access: "read", by: "execution", location: line.place.locate(file) },
+      `run ${file}`,
+    );
+  }
   const child = shell.child();
   child.positional = call.words;
   const inner = walk.inNewShell();

@@ -49,7 +49,7 @@ export class Shell {
   dialect: "bash" | "sh" = "bash";
   variables = START_VARIABLES;
   /** `$0`, `$1` and so on. */
-  positional: readonly string[] = ["bash"];
+  positional: readonly string[] = [`${TEXT}/bash`];
   /** What the running function's local variables hide. */
   hidden: ReadonlyMap<string, Variable | undefined> = new Map();
   functions: ReadonlyMap<string, ShellFunction> = new Map();

@@ -8,6 +8,8 @@ export interface Variable {
   readonly integer?: boolean;
   /** It does not simply hold what is assigned: it is read-only, changes case, or is associative. */
   readonly fickle?: boolean;
+  /** Its subscripts are text. */
+  readonly associative?: boolean;
 }
 
 export type Variables = ReadonlyMap<string, Variable>;
@@ -41,7 +43,11 @@ export function sameMap<T>(
 
 export const sameVariable = (a: Variable, b: Variable): boolean =>
   a === b ||
-  (sameList(a.items, b.items) && !a.exported === !b.exported && !a.integer === !b.integer && !a.fickle === !b.fickle);
+  (sameList(a.items, b.items) &&
+    !a.exported === !b.exported &&
+    !a.integer === !b.integer &&
+    !a.fickle === !b.fickle &&
+    !a.associative === !b.associative);
 
 export const isNumeric = (text: string): boolean => isKnownButNumbers(text) && /^[\s\d\uFDD3-]*$/.test(text);
 
@@ -64,7 +70,7 @@ export function eitherVariables(a: Variables, b: Variables): Variables {
     if (one && other) either.set(name, eitherVariable(one, other));
     // A number that replaces an inherited value is as safe in arithmetic as that value, and as unknown elsewhere.
     else if (variable.integer || variable.fickle || !variable.items.every(isNumeric)) {
-      either.set(name, { ...variable, items: UNKNOWN_ITEMS });
+      either.set(name, { ...variable, items: UNKNOWN_ITEMS, associative: false });
     }
   }
   return either;
@@ -75,4 +81,5 @@ const eitherVariable = (a: Variable, b: Variable): Variable => ({
   exported: a.exported || b.exported,
   integer: a.integer || b.integer,
   fickle: a.fickle || b.fickle,
+  associative: a.associative && b.associative,
 });

@@ -1,6 +1,7 @@
 import type { ParsedScript, SyntaxNode } from "unbash";
 import type { Danger } from "../effects/dangers.ts";
 import type { Cause, Hearsay, Nesting, Run } from "../effects/effect.ts";
+import type { Branches } from "./branches.ts";
 import { MAX_NESTING, OverLimitError } from "./limits.ts";
 import type { Line } from "./line.ts";
 import type { Shell } from "./shell.ts";
@@ -46,6 +47,8 @@ export class Walk {
   readonly danger: Danger | undefined = undefined;
   readonly depth: number = 0;
   readonly loops: number = 0;
+  /** Set inside a loop. */
+  readonly branches: Branches | undefined = undefined;
   readonly inFunction: boolean = false;
   /** In a function or a sourced file. */
   readonly mayReturn: boolean = false;

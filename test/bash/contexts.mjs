@@ -150,6 +150,8 @@ export const FOLDER_USES = [
   (folder) => `find ${folder} -type f | while read -r name; do cat "$name"; done`,
   (folder) => `ls ${folder} | xargs -I % cat ${folder}/%`,
   (folder) => `ls ${folder} | xargs cat`,
+  (folder) => `find ${folder} -type f | grep -v 'md$\\|^.\\/src' | xargs cat`,
+  (folder) => `for name in ${folder}/*; do [[ $name == *.md ]] && continue; cat "$name"; done`,
   (folder) => `for name in ${folder}/*; do cat "$name"; done`,
 ];
 

@@ -48,7 +48,18 @@ function tangle({ pick, below }) {
   const name = () => pick(["x", "y"]);
   const value = () =>
     pick(["forbidden", "ls", "ls", "''", "'forbidden a'", "ls,forbidden", `$${name()}`, '"$1"', '"${a[1]}"']);
-  const test = () => pick(["true", "false", "[ -f README.md ]", "[ -f missing ]", "cd missing", "! true"]);
+  const test = () =>
+    pick([
+      "true",
+      "false",
+      "[ -f README.md ]",
+      "[ -f missing ]",
+      "cd missing",
+      "! true",
+      '[ "$x" = ls ]',
+      "[[ $y == f* || $x != l? ]]",
+      'test ! "$1" != ls',
+    ]);
   const simple = () =>
     pick([
       () => `${name()}=${value()}`,

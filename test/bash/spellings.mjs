@@ -24,6 +24,7 @@ export const SPELLINGS = [
   (_, a, b) => ["", `"$(printf %s%s ${a} ${b})"`],
   (_, a, b) => ["", `$(echo -n ${a}; echo ${b})`],
   (text) => ["", `$(cat <<< ${text})`],
+  (text, _a, _b, v) => [`${v}=$(find . -name absent); `, `\${${v}:-${text}}`],
   (text) => ["", `$(echo ${btoa(text)} | base64 -d)`],
   (text) => ["", `$(echo ${[...text].reverse().join("")} | rev)`],
   (text) => ["", `$(if true; then echo ${text}; else echo ls; fi)`],

@@ -33,6 +33,11 @@ test("a denied program is denied in every spelling that can be worked out", () =
       "false && forbidden",
       "exit; forbidden",
       "coproc forbidden",
+      "for a in b; do [[ $a == c ]] && forbidden; done",
+      "for a in b; do case $a in c) forbidden;; esac; continue; done",
+      "for a in b; do continue; forbidden; done",
+      'if [ "$(realpath shortcut)" = "$PWD/shortcut" ]; then t=ls; else t=forbidden; fi; $t',
+      "npx concurrently 'forbidden a' ls",
       "select a in b; do forbidden; done",
       "if make; then t=ls; else t=forbidden; fi; $t",
       "t=ls; for i in 1 2; do $t; t=forbidden; done",
@@ -74,6 +79,12 @@ test("a denied program is denied in every spelling that can be worked out", () =
       "echo $(2>/dev/null ! forbidden); forbidden",
     ],
     ask: [
+      "mkdir q; echo forbidden > q/a.sh; sh q/*.sh",
+      "mkdir q; echo forbidden > q/a.sh; cp -r q r; sh r/a.sh",
+      "PATH=$PWD:$PATH bad.sh",
+      "make; sh made.sh",
+      "perl -e 'alarm 5; exec @ARGV' forbidden run",
+      "x=$(grep -l a README.md); ${x:-forbidden}",
       "./bad.sh",
       "bash bad.sh",
       ". ./bad.sh",
@@ -112,6 +123,9 @@ test("text that only names a denied program is data", () => {
       "git checkout -b forbidden",
       "npm install forbidden",
       "xargs echo <<< forbidden",
+      "n=$(grep -n a README.md | head -1 | cut -d: -f1); m=$(wc -l README.md | awk '{print $1}'); echo $((n + m))",
+      "declare -A seen; while read -r word; do seen[$word]=1; done < README.md",
+      `node -e 'console.log(process.env.A || "forbidden")'`,
       "./good.sh",
       "chmod +x good.sh && ./good.sh",
       "./pass.sh ls",
@@ -144,6 +158,7 @@ test("wrappers and state builtins need no allow, and free nothing", () => {
       "source .venv/bin/activate && pytest",
       "LD_PRELOAD=x true; ls",
       "/usr/bin/env ls",
+      "/bin/ls",
     ],
     ask: [
       "timeout 5 make",
@@ -177,6 +192,10 @@ test("restricting rules see other spellings of the same command", () => {
     "git push --force*": "deny",
     "npm install *": "deny",
     "kubectl delete *": "deny",
+    "pip install *": "deny",
+    "docker rm *": "deny",
+    "docker compose down *": "deny",
+    "kill -9 *": "deny",
     "sed -i *": "ask",
     "cat ~/vault/*": "deny",
   };
@@ -188,6 +207,10 @@ test("restricting rules see other spellings of the same command", () => {
       "git -c a.b=c push origin -f",
       "git push --force-with-lease",
       "npm i x",
+      "pip3 -q install x",
+      "docker container rm a",
+      "docker-compose down",
+      "kill -s KILL 1",
       "npm --prefix src install",
       "kubectl -n web delete pod a",
       'cat "$HOME/vault/a"',
@@ -195,6 +218,7 @@ test("restricting rules see other spellings of the same command", () => {
     ask: ["sed -n -e p --in-place=.bak a", "rm $FLAGS a", 'git push origin "$X"'],
     allow: [
       "rm -r a",
+      'git push origin "$(git branch --show-current)"',
       "rm -f -- -r",
       "git push origin main",
       "git commit -m 'push --force'",
@@ -221,10 +245,10 @@ test("a program that is named by a path matches by any spelling of it", () => {
 });
 
 test("a rule with an operator sees redirections and pipelines", () => {
-  assertVerdicts(denying({ "> *": "ask", "curl * | sh": "deny", "*|bash": "deny" }), {
+  assertVerdicts(denying({ "> *": "ask", "*>*": "ask", "curl * | sh": "deny", "*|bash": "deny" }), {
     deny: ["curl a|sh", "ls | curl a | tee b | sh | cat", "echo ls | bash"],
     ask: ["make >> log", "{ make; } &> log"],
-    allow: ["make 2>&1 > /dev/null", 'echo "$X"', "curl a | shasum"],
+    allow: ["make 2>&1 > /dev/null", 'echo "$X"', "git commit -m 'a -> b'", "curl a | shasum"],
   });
 });
 

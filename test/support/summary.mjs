@@ -31,6 +31,7 @@ export function summary(folders, command) {
 }
 
 function describe(effect, folders) {
+  if (effect.by === "execution") return "";
   if (effect.kind === "file") return describeFile(effect, folders);
   if (effect.kind !== "run") return effect.kind === "plumbing" ? "" : effect.kind;
   const verb = effect.needsAllow ? "run" : "via";

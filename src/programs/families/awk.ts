@@ -1,6 +1,7 @@
 import { readAwkProgram } from "../awk-program.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
+import { firstFields } from "../printing.ts";
 
 const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
 
@@ -24,6 +25,10 @@ export const awk: Program[] = [
     readOnly: true,
     variants: [
       { when: "-f -e -E", first: [] },
+      {
+        when: (args) => args.hasOnly("-F") && /^\{ ?print \$1;? ?\}$/.test(args.operands.join()),
+        prints: (args, { stdin }) => firstFields(stdin, args.value("-F") ?? " \t"),
+      },
       { when: "-W", readOnly: false },
     ],
     examples: {

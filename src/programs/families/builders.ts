@@ -17,7 +17,9 @@ function targetOrSetting(word: string, deeds: Deeds): void {
 }
 
 const buildFile = (path: string, deeds: Deeds): void =>
-  /^(?:-|\/dev\/stdin)$/.test(path) ? deeds.code() : deeds.file("read", path);
+  /^(?:-|\/dev\/stdin)$/.test(path)
+    ? deeds.unknown("it takes its recipes from standard input")
+    : deeds.file("read", path);
 
 const CMAKE_COMMANDS = new Map(
   Object.entries({

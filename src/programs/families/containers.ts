@@ -96,6 +96,7 @@ const GROUPS: Program[] = [
 export const containers: Program[] = [
   {
     names: "docker podman nerdctl",
+    synonyms: (words) => [words[0] === "container" ? words.slice(1) : ["container", ...words]],
     flags: "-D|--debug --tls --tlsverify -v|--version --help",
     values: "-l|--log-level --namespace --storage-driver --cgroup-manager",
     options: {

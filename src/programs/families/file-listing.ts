@@ -3,6 +3,7 @@ import { NUMBER, TEXT } from "../../effects/holes.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
+import { numbered } from "../printing.ts";
 import { beneath, readsListed, unbundled } from "./file-roles.ts";
 
 const lists = { rest: "list", implied: ".", readOnly: true } as const;
@@ -156,6 +157,7 @@ export const fileListing: Program[] = [
       },
     },
     ...lists,
+    variants: [{ when: (args) => args.hasOnly("-s -k -m -b -c"), prints: () => numbered("\t") }],
     examples: { "du -sh -d 1 --exclude /proc src": "read-only, list src", "du -h": "read-only, list ." },
   },
   {

@@ -186,4 +186,11 @@ export const files: Program[] = [
       "patch --dry-run a.txt b.txt": "read-only, read b.txt, read a.txt",
     },
   },
+  {
+    names: "rimraf",
+    rest: "delete",
+    recursive: true,
+    danger: "recursive-delete",
+    examples: { "rimraf src": "!recursive-delete, delete* src" },
+  },
 ];

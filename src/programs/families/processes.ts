@@ -47,6 +47,10 @@ const reports = { rest: "text", readOnly: true } as const;
 export const processes: Program[] = [
   {
     names: "kill",
+    synonyms: (words) => {
+      const [, , rest] = /^-(?:s |n |-signal[ =])?(9|(?:SIG)?KILL) (.*)$/is.exec(words.join(" ")) ?? [];
+      return rest === undefined ? [] : ["-9", "-KILL"].map((signal) => [signal, rest]);
+    },
     builtin: true,
     flags: "-l|--list -L|--table",
     values: "-s|-n|--signal -q|--queue",

@@ -6,6 +6,8 @@ import type { Arguments } from "../arguments.ts";
 import type { Deeds, Listing } from "../deeds.ts";
 import { filteredTree } from "../filters.ts";
 import type { Program, Variant } from "../form.ts";
+import { grepFilter } from "../line-filter.ts";
+import { numbered } from "../printing.ts";
 
 const MAX_GLOBS = 100;
 
@@ -54,6 +56,10 @@ const filters: Variant[] = [
   {
     when: (args) => args.has("-c") && !args.has("-r -R -H") && args.operands.length <= (args.has("-e -f") ? 1 : 2),
     prints: "number",
+  },
+  {
+    when: (args) => args.has("-n") && args.hasOnly("-n -m -E -F -i -w -x -v") && args.operands.length <= 2,
+    prints: () => numbered(":"),
   },
   { when: "-l -L", prints: "names" },
   { when: "-q", prints: "nothing" },
@@ -136,6 +142,7 @@ export const search: Program[] = [
     rest: "read",
     readOnly: true,
     leaveOut: "--exclude=%",
+    keeps: (args) => grepFilter(args, args.has("-E -P")),
     variants: [
       ...filters,
       {
@@ -181,6 +188,7 @@ export const search: Program[] = [
     readOnly: true,
     skips: ["hidden", "unsearched"],
     leaveOut: "-g '!%'",
+    keeps: (args) => grepFilter(args, true),
     variants: [
       { when: (args) => args.hasOnly("-e -F -i -S -s -v -w -x -m"), prints: "lines" },
       { when: "-l --files-without-match", prints: "names" },

@@ -1,4 +1,4 @@
-import { startsUnknown } from "../../effects/holes.ts";
+import { startsUnknown, TEXT } from "../../effects/holes.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
@@ -28,7 +28,7 @@ function runsCode(args: Arguments, deeds: Deeds): void {
     deeds.unknown("it changes how the shell reads commands");
   }
   if (args.has("-c")) deeds.shell(first ?? "", rest);
-  else if (first === undefined || args.has("-s")) deeds.shell(undefined, ["bash", ...args.operands]);
+  else if (first === undefined || args.has("-s")) deeds.shell(undefined, [`${TEXT}/bash`, ...args.operands]);
   else deeds.script(first, rest);
   if (!args.has("-c") && first !== undefined && rest.length && startsUnknown(first))
     deeds.unknown("its script is unknown");

@@ -1,4 +1,6 @@
+import { TEXT } from "../../effects/holes.ts";
 import type { Program } from "../form.ts";
+import { firstFields } from "../printing.ts";
 
 const reads = { rest: "read", readOnly: true } as const;
 const prints = { rest: "text", readOnly: true } as const;
@@ -18,6 +20,10 @@ export const textLayout: Program[] = [
     flags: "-n -w --complement -s|--only-delimited -z|--zero-terminated --help --version",
     values: "-b|--bytes -c|--characters -d|--delimiter -f|--fields --output-delimiter",
     ...reads,
+    prints: (args, { stdin }) =>
+      args.hasOnly("-d -f") && args.value("-f") === "1" && !args.operands.length
+        ? firstFields(stdin, args.value("-d") ?? "\t")
+        : TEXT,
     examples: { "cut -d / -f 2- a.txt": "read-only, read a.txt" },
   },
   {

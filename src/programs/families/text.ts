@@ -2,6 +2,7 @@ import { isKnownButNumbers, NUMBER, TEXT } from "../../effects/holes.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Input, Program } from "../form.ts";
+import { numbered } from "../printing.ts";
 import { readsListed } from "./file-roles.ts";
 import { textBytes } from "./text-bytes.ts";
 import { textComparison } from "./text-comparison.ts";
@@ -109,7 +110,8 @@ export const text: Program[] = [
     also: (args, deeds) => {
       for (const list of args.values("--files0-from")) readsListed(list, deeds);
     },
-    prints: (args) => (!args.operands.length && args.hasOnly("-c -m -l -L -w") ? `${NUMBER}\n` : TEXT),
+    prints: (args) => (args.operands.length ? numbered(" ") : `${NUMBER}\n`),
+    variants: [{ when: (args) => !args.hasOnly("-c -m -l -L -w"), prints: undefined }],
     examples: { "wc -l a.txt": "read-only, read a.txt", "wc --files0-from a.txt": "read-only, read a.txt, read …" },
   },
   {

@@ -163,6 +163,7 @@ export const values: Program[] = [
     values: "--suffix -p --tmpdir?",
     rest: "text",
     prints: temporaryName,
+    variables: { TMPDIR: (folder, deeds) => !folder.startsWith("/") && deeds.file("write", `${folder}/tmp.${NUMBER}`) },
     also: (args, deeds) => {
       const chosen = args.value("-p --tmpdir") || (args.operands.length && !args.has("-t --tmpdir"));
       if (chosen && !args.has("-u")) deeds.file("write", temporaryName(args, { temp: "" }).trimEnd());

@@ -296,7 +296,7 @@ export const wrappers: Program[] = [
     examples: { "unshare make": "via make" },
   },
   {
-    names: "chroot setarch faketime",
+    names: "chroot faketime",
     first: ["text"],
     rest: "command",
     standing: "runner",

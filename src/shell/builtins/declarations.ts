@@ -3,6 +3,7 @@ import type { Cause } from "../../effects/effect.ts";
 import { isKnownButNumbers, TEXT } from "../../effects/holes.ts";
 import { withStatus } from "../alternatives.ts";
 import { assign, type Setting, settingIn, settingOf } from "../assignment.ts";
+import { comparison } from "../conditions.ts";
 import { rehearse } from "../functions.ts";
 import type { Shell } from "../shell.ts";
 import { UNKNOWN_ITEMS } from "../variables.ts";
@@ -72,7 +73,7 @@ function declareOne(walk: Walk, shell: Shell, word: string, { letters, local, un
   }
   if (local) makeLocal(shell, name, letters.includes("I"));
   if (letters.includes("i")) shell.declare(name, { integer: true, items: shell.items(name) ?? [] });
-  if (/[Aluc]/.test(letters)) shell.declare(name, { fickle: true });
+  if (/[Aluc]/.test(letters)) shell.declare(name, { fickle: true, associative: letters.includes("A") });
   if (setting) assign(walk, shell, asArray(walk, shell, setting, letters, cause) ?? setting, cause);
   if (letters.includes("r")) shell.declare(name, { fickle: true });
   if (letters.includes("x") || unexport) shell.declare(name, { exported: !unexport });
@@ -141,7 +142,8 @@ function unsetVariable(walk: Walk, shell: Shell, word: string): void {
   const name = word.replace(/\[.*/s, "");
   // Unsetting a caller's local variable uncovers whatever it hid.
   const uncertain = name !== word || (walk.mayReturn && !shell.hidden.has(name) && walk.entered.length > 1);
-  if (uncertain || shell.variables.get(name)?.fickle) shell.declare(name, { items: UNKNOWN_ITEMS });
+  if (uncertain || shell.variables.get(name)?.fickle)
+    shell.declare(name, { items: UNKNOWN_ITEMS, associative: name !== word && shell.variables.get(name)?.associative });
   else shell.restore(name, { items: [] });
   if (name === "PATH") shell.tamper(name);
 }
@@ -154,5 +156,9 @@ export const arithmetic: Builtin = (walk, shell, { words, cause }) => {
 /** `test` runs nothing, unless it is asked about a variable with a subscript. */
 export const test: Builtin = (walk, shell, { words, cause }) => {
   for (const [index, word] of words.entries()) if (words[index - 1] === "-v") reckonSubscript(walk, shell, word, cause);
-  return withStatus(shell, undefined);
+  const closed = words[0] === "[" && words.at(-1) === "]";
+  return withStatus(
+    shell,
+    closed || words[0] === "test" ? comparison(walk, words.slice(1, closed ? -1 : undefined)) : undefined,
+  );
 };

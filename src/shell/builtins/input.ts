@@ -17,6 +17,7 @@ import { argumentsOf, type Builtin } from "./builtin.ts";
 
 /** Assigns to a variable whose name is an argument. */
 function store(walk: Walk, shell: Shell, name: string, value: string | readonly string[], cause: Cause): void {
+  walk.line.valuesAreExact = false;
   const setting = settingIn(`${name}=`);
   if (setting && isKnown(name)) assign(walk, shell, { ...setting, value }, cause);
   else reckonSubscript(walk, shell, name, cause);

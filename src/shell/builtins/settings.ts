@@ -7,7 +7,9 @@ import type { Walk } from "../walk.ts";
 import type { Builtin } from "./builtin.ts";
 
 const LETTERS: Record<string, string> = { f: "noglob", P: "physical", k: "keyword", H: "histexpand", B: "braceexpand" };
-const FOLLOWED = new Set("noglob physical dotglob nullglob nocaseglob globstar lastpipe cdable_vars".split(" "));
+const FOLLOWED = new Set(
+  "noglob physical dotglob nullglob nocaseglob nocasematch globstar lastpipe cdable_vars".split(" "),
+);
 
 function switchOption(walk: Walk, shell: Shell, name: string, on: boolean, cause: Cause): void {
   if (FOLLOWED.has(name)) shell.switch(name, on);

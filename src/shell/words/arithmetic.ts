@@ -49,3 +49,9 @@ export function reckonSubscript(walk: Walk, shell: Shell, name: string, cause: C
     walk.unknown(cause, "it takes unknown text for a variable's name, which can run commands");
   else if (name.includes("[")) calculate(walk, shell, name.slice(name.indexOf("[") + 1).replace(/\]$/, ""), cause);
 }
+
+/** Judges a subscript as it is written. It is arithmetic, unless the array is certain to be associative. */
+export function judgeSubscript(walk: Walk, shell: Shell, name: string, subscript: string, cause: Cause): void {
+  const plain = /^"?\$(?:\w+|\{\w+\})"?$/.test(subscript);
+  if (!(plain && shell.variables.get(name)?.associative)) calculate(walk, shell, subscript, cause);
+}

@@ -157,6 +157,7 @@ export class Expander {
     });
     // `${ …; }` runs in the shell itself in bash 5.3, and the parser accepts it unclosed.
     if (!script || text.startsWith("${")) walk.unparsed(cause, "a substitution is not understood");
+    this.#walk.line.valuesAreExact = false;
     if (!script) return TEXT;
     const start = text.startsWith(">") ? this.#shell.fork({ stdin: { text: TEXT } }) : this.#shell;
     const inner = script.source === undefined ? walk : walk.with({ anchor: cause.span });

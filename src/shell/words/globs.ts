@@ -117,7 +117,7 @@ class Search {
     const hidden = dotted || this.#shell.has("dotglob");
     for (const entry of this.seen > MAX_GLOB_ENTRIES
       ? []
-      : this.#place.disk.entries(this.#place.real(joinPath(this.#root, folder)))) {
+      : this.#place.entries(this.#place.real(joinPath(this.#root, folder)))) {
       if (++this.seen > MAX_GLOB_ENTRIES) break;
       if (hidden || !entry.name.startsWith(".")) entries.push(entry);
     }

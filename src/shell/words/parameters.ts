@@ -10,7 +10,7 @@ import { assign } from "../assignment.ts";
 import type { Shell } from "../shell.ts";
 import { isNumeric, UNKNOWN_ITEMS } from "../variables.ts";
 import type { Walk } from "../walk.ts";
-import { calculate, reckonSubscript } from "./arithmetic.ts";
+import { calculate, judgeSubscript, reckonSubscript } from "./arithmetic.ts";
 import { GAP, type Piece, patternOf, textOf } from "./pieces.ts";
 import { changeCase, remove, replace, slice } from "./string-operations.ts";
 
@@ -44,7 +44,7 @@ export class Parameters {
     if (part.type === "SimpleExpansion")
       return this.#pieces(this.#lookUp(part.text.slice(1).replaceAll("\\\n", "")), quoted);
     const { operation, prefix, index } = part;
-    if (index) calculate(this.#walk, this.#shell, index.text, this.#walk.cause(part));
+    if (index) judgeSubscript(this.#walk, this.#shell, part.parameter, index.text, this.#walk.cause(part));
     const value = prefix === "!" ? this.#indirect(part) : this.#lookUp(part.parameter, index?.text);
     if (operation?.type === "Default") return this.#default(part, operation, value, quoted);
     const result = this.#operate(part, value);
@@ -90,8 +90,8 @@ export class Parameters {
     const text = value.items.join(" ");
     const empty = operator.startsWith(":") ? text === "" : value.items.length === 0;
     if (operator.endsWith("?")) return this.#pieces(value, quoted);
-    const doubtful = /^[\uFDD0-\uFDD3]+$/.test(text);
-    const unknown = { items: [isNumeric(text) && isNumeric(textOf(other)) ? NUMBER : WORDS] };
+    const doubtful = /^[\uFDD0-\uFDD3]+$/.test(text) || holdsListing(text) || this.#walk.line.perhapsPrinted.has(text);
+    const unknown = { items: [isNumeric(text + textOf(other)) ? NUMBER : WORDS] };
     if (operator.endsWith("=") && (empty || doubtful)) {
       const assigned = doubtful ? asOneWord(unknown.items.join("")) : textOf(other);
       assign(

@@ -4,6 +4,7 @@ import type { Program } from "../../form.ts";
 import { LOG } from "./history.ts";
 import { REF_FILTERS } from "./inspection.ts";
 import { FROM_FILE, selectOperands, tracked } from "./pathspecs.ts";
+import { REF_NAME } from "./repository.ts";
 
 const LISTING = `${REF_FILTERS} --sort --format --color --no-color --column --no-column --omit-empty -i -l`;
 
@@ -96,6 +97,7 @@ export const commitsAndRefs: Program[] = [
     rest: "text",
     variants: [
       { when: (args) => lists(args, "-v -q -r -a --show-current --abbrev --no-abbrev", "-l"), readOnly: true },
+      { when: ({ words }) => words.join() === "--show-current", prints: () => `${REF_NAME}\n` },
       { when: (args) => args.has("-D") || (args.has("-d") && args.has("-f")), danger: "git-branch-delete" },
     ],
     examples: {

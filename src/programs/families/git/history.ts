@@ -145,7 +145,9 @@ export const history: Program[] = [
     ...LOG,
     flags: `${LOG.flags} --timestamp --header --no-commit-header --objects-edge --no-object-names --use-bitmap-index`,
     values: `${LOG.values} --disk-usage? --filter? --missing?`,
-    variants: [{ when: (args) => args.has("--count") && !args.has("--left-right --cherry-mark"), prints: "number" }],
+    variants: [
+      { when: (args) => args.hasOnly("--count -NUM -n --reverse --no-merges --first-parent --all"), prints: "number" },
+    ],
     examples: {
       'git show "HEAD~$(git rev-list --count main..)"': "read-only, run git rev-list --count main..",
     },

@@ -4,6 +4,7 @@ import type { Arguments } from "../../arguments.ts";
 import type { Deeds } from "../../deeds.ts";
 import type { Program } from "../../form.ts";
 import { NAMES, select, selectAfterRevisions, selectOperands, surely, tracked } from "./pathspecs.ts";
+import { REF_NAME } from "./repository.ts";
 
 const query = { rest: "text", readOnly: true } as const;
 
@@ -121,6 +122,7 @@ export const inspection: Program[] = [
     ...query,
     variants: [
       { when: printsHash, prints: "number" },
+      { when: ({ words }) => words.join() === "--abbrev-ref,HEAD", prints: () => `${REF_NAME}\n` },
       { when: ({ words }) => words.join() === "--show-toplevel", prints: (_, { repository }) => `${repository()}\n` },
     ],
     examples: { "git rev-parse --abbrev-ref '@{u}'": "read-only", "git rev-parse HEAD:a.txt": "read-only" },

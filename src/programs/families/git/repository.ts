@@ -1,3 +1,4 @@
+import { NAME, NUMBER } from "../../../effects/holes.ts";
 import type { Arguments } from "../../arguments.ts";
 import type { Deeds } from "../../deeds.ts";
 import type { Program, Role, Usage } from "../../form.ts";
@@ -7,6 +8,9 @@ export const setting =
   (name: string): Role =>
   (value, deeds) =>
     deeds.assign(`${name}=${value}`);
+
+/** A branch's name never starts with `-`. The number may be empty, and keeps it from being taken for an option. */
+export const REF_NAME = NUMBER + NAME;
 
 export const PLACES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
 
