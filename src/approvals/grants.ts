@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { Danger } from "../effects/dangers.ts";
 import type { FileAccess, McpUse, Run } from "../effects/effect.ts";
 import { isKnownButNumbers, startsArbitrary } from "../effects/holes.ts";
@@ -21,6 +22,7 @@ export type Width = "usual" | "exact";
 export class Grants {
   readonly #call: string;
   readonly #place: Place;
+  #digest: string | undefined;
 
   constructor(call: string, place: Place) {
     this.#call = call;
@@ -74,14 +76,16 @@ export class Grants {
     if (first?.kind === "prefix" && first.readOnly) lists.push([{ ...first, readOnly: false }]);
     if (ruling.effect.kind === "file" && !ruling.doubt) {
       const surface = surfaceOf(ruling);
-      for (const path of this.#foldersAround(ruling.effect.location.real))
+      for (const path of this.#place.foldersAround(ruling.effect.location.real))
         lists.push([{ kind: "folder", surface, path }]);
     }
     return lists;
   }
 
   text(part: string): Grant {
-    return { kind: "text", call: this.#call, part };
+    // A long line has many parts, and each would carry all of it.
+    this.#digest ??= createHash("sha256").update(this.#call).digest("base64");
+    return { kind: "text", call: this.#digest, part };
   }
 
   #forFile(ruling: Ruling, { location: { real, found }, access, listing }: FileAccess, width: Width): Grant {
@@ -99,14 +103,6 @@ export class Grants {
     const place = this.#place;
     const aboveProject = folder !== place.realCwd && place.contains(folder, place.realCwd);
     return aboveProject || place.contains(folder, place.real(place.home)) || place.parent(folder) === folder;
-  }
-
-  #foldersAround(real: string): string[] {
-    if (startsArbitrary(real)) return [];
-    const folders = [real];
-    for (let parent = this.#place.parent(real); parent !== folders.at(-1); parent = this.#place.parent(parent))
-      folders.push(parent);
-    return folders;
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Settings } from "../config/settings.ts";
 import type { Access, Effect, FileAccess } from "../effects/effect.ts";
 import { foreign, TEXT } from "../effects/holes.ts";
-import type { Place } from "../paths/place.ts";
+import { MAX_PATH_LENGTH, type Place } from "../paths/place.ts";
 import { isDevice } from "../programs/system-paths.ts";
 import { commandEffects } from "../shell/index.ts";
 import { asInput, type Input, textAt } from "./input.ts";
@@ -120,7 +120,7 @@ function pathsOf({ name, input }: ToolCall, toolbox: Toolbox, place: Place): str
 }
 
 function seemsPath(value: string, place: Place): boolean {
-  if (!value || value.length > 4096 || /\n|:\/\//.test(value.replace(/^file:\/\//, ""))) return false;
+  if (!value || value.length > MAX_PATH_LENGTH || /\n|:\/\//.test(value.replace(/^file:\/\//, ""))) return false;
   const { real, found } = locateToolPath(value, place);
   return (
     Boolean(found) ||

@@ -14,6 +14,8 @@ export interface Surroundings {
 }
 
 const MAX_LINKS = 40;
+/** No longer path can be opened. */
+export const MAX_PATH_LENGTH = 4096;
 
 /** Tells where paths lead. It remembers what it saw, so it must not outlive one call. */
 export class Place {
@@ -95,8 +97,17 @@ export class Place {
 
   /** The top of the git work tree that a real folder lies in. */
   repositoryAround(folder: string): string | undefined {
-    if (this.#kind(joinPath(folder, ".git"))) return folder;
-    return this.parent(folder) === folder ? undefined : this.repositoryAround(this.parent(folder));
+    return this.foldersAround(folder).find((around) => this.#kind(joinPath(around, ".git")));
+  }
+
+  /** A real path, and the folders above it, innermost first. */
+  foldersAround(real: string): string[] {
+    const root = this.notation.root(real);
+    const folders: string[] = [];
+    for (let end = real.length; end > root.length; end = real.lastIndexOf("/", end - 1)) {
+      if (end <= MAX_PATH_LENGTH) folders.push(real.slice(0, end));
+    }
+    return root ? [...folders, root] : folders;
   }
 
   /** Takes note of a link that the call is about to make. What is there already keeps its meaning. */

@@ -47,6 +47,14 @@ export type Nested =
   | { readonly kind: "mention"; readonly text: string }
   | { readonly kind: "unknown"; readonly why: string };
 
+export interface Patching {
+  /** The files that hold the patches. Without any, standard input does. */
+  readonly sources: readonly string[];
+  /** How many leading folders are dropped from the names. Without a number, all are. */
+  readonly strip: number | undefined;
+  readonly access: "read" | "edit";
+}
+
 export interface Filter {
   readonly glob: string;
   readonly keep: boolean;
@@ -61,6 +69,7 @@ export class Deeds {
   readonly filters: Filter[] = [];
   readonly assignments: string[] = [];
   readonly dangers = new Set<Danger>();
+  patching: Patching | undefined;
   listings: readonly Listing[] | undefined;
   /** Nothing was seen that changes anything, and nothing that we do not know. */
   harmless = true;
@@ -127,6 +136,12 @@ export class Deeds {
   filter(glob: string, keep: boolean, on: Filter["on"]): void {
     if (isKnown(glob)) this.filters.push({ glob, keep, on });
     else if (keep) this.filters.push({ glob: "*", keep, on });
+  }
+
+  /** It uses the files that a patch names. */
+  patches(patching: Patching): void {
+    this.patching = patching;
+    if (patching.access === "edit") this.changes();
   }
 
   prints(listings: readonly Listing[]): void {

@@ -35,6 +35,8 @@ export interface Program extends Usage {
   readonly sharesOptions?: boolean;
   /** Options before the subcommand that do not change what kind of thing it does, so that rules need not name them. */
   readonly harmless?: string;
+  /** Such options that are harmless only with certain values. */
+  readonly harmlessWith?: Readonly<Record<string, (value: string) => boolean>>;
   /** Variables that the program reads like options. */
   readonly variables?: Readonly<Record<string, Role>>;
   /** Every variant whose condition holds overrides the usage, in order. */

@@ -48,7 +48,7 @@ export function invocationOf(program: Program, words: readonly string[], inherit
       ? new Arguments(inner.args.words, [...args.options, ...options], operands, beforeDashes)
       : inner.args,
     globals: [...args.options, ...inner.globals],
-    meant: [...withoutHarmless(args, program.harmless), name, ...inner.meant],
+    meant: [...withoutHarmless(args, program), name, ...inner.meant],
     bare: [name, ...inner.bare],
   };
 }
@@ -60,11 +60,11 @@ function unlisted(parent: Program, name: string, words: readonly string[], gramm
   return { entries: [entry], subcommands: [], args, globals: [], meant: words, bare: words };
 }
 
-function withoutHarmless(args: Arguments, harmless = ""): string[] {
+function withoutHarmless(args: Arguments, { harmless = "", harmlessWith }: Program): string[] {
   const names = harmless.split(/\s+/);
   const kept = new Set<number>();
-  for (const { spec, from, to } of args.options) {
-    if (spec?.names.some((name) => names.includes(name))) continue;
+  for (const { spec, values, from, to } of args.options) {
+    if (spec?.names.some((name) => names.includes(name) || harmlessWith?.[name]?.(values[0] ?? ""))) continue;
     for (let index = from; index < to; index++) kept.add(index);
   }
   return args.words.filter((_, index) => kept.has(index));

@@ -2,7 +2,7 @@ import type { Assignment } from "unbash";
 import type { Cause } from "../effects/effect.ts";
 import { asOneWord, isKnown, NUMBER } from "../effects/holes.ts";
 import { changesWhatRuns, commandIn } from "../programs/variables.ts";
-import { evaluate } from "./evaluation.ts";
+import { evaluate, finish } from "./evaluation.ts";
 import type { Shell } from "./shell.ts";
 import { UNKNOWN_ITEMS } from "./variables.ts";
 import type { Walk } from "./walk.ts";
@@ -65,15 +65,11 @@ function heed(walk: Walk, shell: Shell, name: string, cause: Cause): void {
   if (name === "BASH_CMDS" || name === "BASH_ALIASES") walk.unknown(cause, `${name} redefines commands`);
   if (/^(?:PS[0-4]|BASH_ENV)$/.test(name)) walk.interpreter.expand(walk, shell.fork(), value, false);
   // The other prompts only show in an interactive shell, and activation scripts build on their unknown values.
-  if (/^(?:PS4|BASH_ENV)$/.test(name) && (/\\[0-7]/.test(value) || !isKnown(value)))
+  if (/^(?:PS4|BASH_ENV)$/.test(name) && (value.includes("\\") || !isKnown(value)))
     walk.unknown(cause, `bash expands ${name} again`);
   const command =
     name === "BASH_ENV" && isKnown(value) ? `. '${value.replaceAll("'", "'\\''")}'` : commandIn(name, value);
   if (command === undefined || walk.entered.includes(`${name}=${value}`)) return;
-  evaluate(
-    walk.with({ excused: "all", entered: [...walk.entered, `${name}=${value}`] }),
-    shell.child({ dialect: name === "BASH_ENV" ? "bash" : "sh" }),
-    command,
-    cause,
-  );
+  const inner = walk.inNewShell().with({ excused: "all", entered: [...walk.entered, `${name}=${value}`] });
+  finish(inner, evaluate(inner, shell.child({ dialect: name === "BASH_ENV" ? "bash" : "sh" }), command, cause), cause);
 }

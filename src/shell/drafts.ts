@@ -49,19 +49,19 @@ export class Drafts {
 
   /** What a file, or a folder above it, was copied from. */
   originOf(real: string): string {
-    for (let end = this.#origins.size ? real.length : 0; end > 0; end = real.lastIndexOf("/", end - 1)) {
-      const origin = this.#origins.get(real.slice(0, end));
-      if (origin) return origin + real.slice(end);
+    for (const folder of this.#origins.size ? this.#place.foldersAround(real) : []) {
+      const origin = this.#origins.get(folder);
+      if (origin) return origin + real.slice(folder.length);
     }
     return real;
   }
 
   delete(real: string): void {
-    this.#deleted.add(real);
+    this.#deleted.add(isKnownButNumbers(real) ? real : TEXT);
   }
 
   mayBeDeleted(real: string): boolean {
-    return [...this.#deleted].some((path) => !isKnownButNumbers(path) || this.#place.contains(path, real));
+    return this.#deleted.size > 0 && [TEXT, ...this.#place.foldersAround(real)].some((path) => this.#deleted.has(path));
   }
 
   #ownVersions(real: string): string[] {

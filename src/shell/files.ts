@@ -5,6 +5,7 @@ import type { FileUse } from "../programs/deeds.ts";
 import { isDevice } from "../programs/system-paths.ts";
 import { isFolder } from "./folders.ts";
 import { guessedPath } from "./guessing.ts";
+import { MAX_MADE_FOLDERS, STEPS_PER_FILE } from "./limits.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";
 
@@ -36,6 +37,7 @@ export class Files {
 
   /** Returns the files that are meant: none for a device or for what is no path. */
   touch(use: FileUse): Location[] {
+    this.#walk.line.spend(STEPS_PER_FILE);
     const path = this.#pathOf(use);
     if (path === undefined) return [];
     if (use.receives?.length) return this.#receive({ ...use, path }, use.receives);
@@ -118,7 +120,7 @@ export class Files {
       shell.madeFolders = shell.madeFolders.filter((made) => !place.contains(real, made));
     } else if (makes && source) place.expectLink(real, makes === "symlink" ? source.given : source.real);
     else if (makes === "folder" || source?.found === "folder") {
-      shell.madeFolders = [...shell.madeFolders, real];
+      shell.madeFolders = [...shell.madeFolders.slice(-MAX_MADE_FOLDERS), real];
       place.expect(real, "folder");
     } else if (access === "write") place.expect(real, "file");
     if (!source) this.#noteText(use, real);

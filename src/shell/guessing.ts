@@ -1,7 +1,5 @@
 import { isHole, isKnownButNumbers, NUMBER } from "../effects/holes.ts";
-import type { Place } from "../paths/place.ts";
-
-const MAX_PATH_LENGTH = 4096;
+import { MAX_PATH_LENGTH, type Place } from "../paths/place.ts";
 
 /** The path in an argument whose meaning we do not know: `x`, `@x` or `key=x`. */
 export function guessedPath(place: Place, word: string, cwd: string): string | undefined {

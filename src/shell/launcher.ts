@@ -74,6 +74,7 @@ export class Launcher {
 
   #child(): Shell {
     const { usage, deeds } = this.#behaviour;
+    this.#walk.line.spend(this.#shell.variables.size >> 4);
     const child = this.#shell.child();
     child.stdout = "";
     if (usage.freshEnvironment) child.forgetVariables();

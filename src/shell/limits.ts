@@ -14,6 +14,10 @@ export const MAX_VARIABLES = 1000;
 export const MAX_BRACE_WORDS = 1000;
 export const MAX_GLOB_ENTRIES = 20_000;
 export const MAX_ALTERNATIVES = 16;
+export const MAX_MADE_FOLDERS = 100;
+
+/** Looking at the disk costs several times what a step does. */
+export const STEPS_PER_FILE = 4;
 
 export class OverLimitError extends Error {}
 

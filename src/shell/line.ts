@@ -24,6 +24,7 @@ export class Line {
   readonly #effects = new Map<string, Effect>();
   readonly #listings = new Map<string, Listed>();
   readonly #listingHoles = new Map<string, string>();
+  readonly #lists = new Map<readonly string[], number>();
   readonly #commands = new Set<number>();
   #stepsLeft = MAX_STEPS;
   #lengthLeft = MAX_EXPANDED_LENGTH;
@@ -44,6 +45,12 @@ export class Line {
     const known = this.#effects.get(key);
     if (!known) this.#effects.set(key, effect);
     return (known ?? effect) as T;
+  }
+
+  /** A short stand-in for a list that many effects share. */
+  numberOf(list: readonly string[]): number {
+    if (list.length && !this.#lists.has(list)) this.#lists.set(list, this.#lists.size + 1);
+    return this.#lists.get(list) ?? 0;
   }
 
   /** A shell that turns out to run a script file is no mere wrapper, for the script can only restrict. */

@@ -52,7 +52,7 @@ function filtered(
 ): string {
   if (numberedBy(input) !== undefined) return input;
   const lines = input.split("\n").filter(Boolean);
-  if (!lines.every((one) => endsInListing(one) || one === NUMBER)) return TEXT;
+  if (!lines.every((one) => endsInListing(one) || one === NUMBER || one === NAME)) return TEXT;
   const narrowed = (word: string): string => {
     const [start, listed] = [word.slice(0, -1), line.listed(word.slice(-1))];
     if (!keeps || !listed || !isKnown(start)) return word;

@@ -1,7 +1,9 @@
 import type { Run } from "../effects/effect.ts";
-import { isKnown, TEXT, WORDS } from "../effects/holes.ts";
+import { isKnown, NAME, TEXT, WORDS } from "../effects/holes.ts";
 import { type Behaviour, behaviourOf } from "../programs/behaviour.ts";
+import type { FileUse, Patching } from "../programs/deeds.ts";
 import { filteredTree } from "../programs/filters.ts";
+import { patchedFiles } from "../programs/patch-text.ts";
 import { isSensitive } from "../programs/system-paths.ts";
 import { withStatus } from "./alternatives.ts";
 import { feedersOf } from "./feeders.ts";
@@ -44,16 +46,26 @@ function touchWorkingFolder(walk: Walk, run: Run, { usage: { standing } }: Behav
 }
 
 function touchFiles(walk: Walk, shell: Shell, run: Run, { deeds, usage, invocation }: Behaviour, cwd: string): void {
-  if (!deeds.files.length) return;
+  const uses = [...deeds.files, ...(deeds.patching ? patched(walk, shell, deeds.patching, cwd) : [])];
+  if (!uses.length) return;
   const { place } = walk.line;
   const writes =
     usage.writes === "stdin" ? { text: shell.input, append: invocation.args.has("-a") } : usage.writes && "none";
   const files = new Files(walk, shell, run.cause, { cwd, filtered: filteredTree(deeds.filters, usage), writes });
-  const written = deeds.files.flatMap((use) => {
+  const written = uses.flatMap((use) => {
     const locations = files.touch(use);
     return use.access === "write" || use.access === "edit" ? locations : [];
   });
   if (usage.systemDanger && written.some(({ real }) => isSensitive(real, place.real(place.home)))) {
     for (const member of [run, ...feedersOf(walk, shell)]) member.dangers.add(usage.systemDanger);
   }
+}
+
+function patched({ line }: Walk, shell: Shell, { sources, strip, access }: Patching, cwd: string): FileUse[] {
+  const named = sources.filter((source) => source !== "-").map((source) => line.place.locate(source, cwd).real);
+  const files = named.length || !shell.stdin.file ? named : [shell.stdin.file];
+  const texts = files.length ? files.flatMap((file) => line.drafts.versions(file)) : [shell.input];
+  // A patch that cannot be read may name any file, but these programs let none lead out of the folder.
+  const unknown = !texts.length || !texts.every(isKnown) || Number.isNaN(strip) ? [`./${NAME}`] : [];
+  return [...texts.flatMap((text) => patchedFiles(text, strip)), ...unknown].map((path) => ({ access, path }));
 }

@@ -3,6 +3,7 @@ import type { Behaviour } from "../programs/behaviour.ts";
 import { resemblance } from "../programs/resemblance.ts";
 import type { Identity } from "./identity.ts";
 import type { Shell } from "./shell.ts";
+import { environmentOf } from "./variables.ts";
 import type { Call, Walk } from "./walk.ts";
 
 const spelt = (programs: readonly string[], ...lists: (readonly string[])[]): string[] => [
@@ -19,7 +20,7 @@ export function recordProgram(walk: Walk, shell: Shell, call: Call, identity: Id
     kind: "run",
     cause: call.cause,
     words: [program, ...call.words.slice(1)],
-    environment: shell.environment,
+    environment: environmentOf(shell.variables),
     ...spellingsOf(call, identity, behaviour),
     needsAllow: !walk.excuses(readOnly) && !(genuine && isTransparent(behaviour)),
     tampered,
@@ -89,7 +90,7 @@ export function recordBuiltin(walk: Walk, call: Pick<Call, "words" | "cause">, {
 function record({ line }: Walk, run: Run): Run {
   const recorded = line.record(
     run,
-    `${run.needsAllow} ${run.tampered} ${[...run.words, "", ...run.environment].join("\0")}`,
+    `${run.needsAllow} ${run.tampered} ${line.numberOf(run.environment)} ${run.words.join("\0")}`,
   );
   line.runs.push(recorded);
   return recorded;

@@ -107,12 +107,6 @@ export class Shell {
     return this.variables.get(name)?.exported ? this.value(name) : undefined;
   }
 
-  /** What the line has exported. Every shell starts with the home, working and temporary folders. */
-  get environment(): string[] {
-    const own = [...this.variables].filter(([name, { exported }]) => exported && !/^(?:HOME|PWD|TMPDIR)$/.test(name));
-    return own.map(([name]) => `${name}=${this.value(name)}`).sort();
-  }
-
   set(name: string, items: readonly string[]): void {
     const tooLong = items.reduce((sum, item) => sum + item.length + 1, 0) > MAX_VALUE_LENGTH;
     this.declare(name, { items: tooLong || this.variables.get(name)?.fickle ? UNKNOWN_ITEMS : items });

@@ -83,3 +83,16 @@ const eitherVariable = (a: Variable, b: Variable): Variable => ({
   fickle: a.fickle || b.fickle,
   associative: a.associative && b.associative,
 });
+
+const environments = new WeakMap<Variables, readonly string[]>();
+
+/** What the line has exported, as `NAME=value`. Every shell starts with the home, working and temporary folders. */
+export function environmentOf(variables: Variables): readonly string[] {
+  let environment = environments.get(variables);
+  if (!environment) {
+    const own = [...variables].filter(([name, { exported }]) => exported && !/^(?:HOME|PWD|TMPDIR)$/.test(name));
+    environment = own.map(([name, { items }]) => `${name}=${items[0] ?? ""}`).sort();
+    environments.set(variables, environment);
+  }
+  return environment;
+}

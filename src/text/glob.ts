@@ -18,7 +18,10 @@ const MEMBER = /\[:(\w+):\]|\\?(.)(?:-\\?(.))?/gsu;
 
 export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]!^-]/g, "\\$&");
 
-export const hasWildcard = (pattern: string): boolean => /[*?]|\[.+\]/s.test(pattern.replace(/\\./gs, "_"));
+export function hasWildcard(pattern: string): boolean {
+  const bare = pattern.replace(/\\./gs, "_");
+  return /[*?]/.test(bare) || (bare.includes("[") && bare.lastIndexOf("]") > bare.indexOf("[") + 1);
+}
 
 /** A shell pattern: `*`, `?`, `[…]` and backslash escapes. `/` is an ordinary character. It never backtracks. */
 export class Glob {

@@ -28,9 +28,13 @@ function renames(args: Arguments, deeds: Deeds): void {
   if (!args.has("-n")) deeds.file("write", TEXT);
 }
 
-/** Without an operand, the patch names the files. It may not lead out of the folder. */
+/** Without an operand, the patch names the files. */
 function patches(args: Arguments, deeds: Deeds): void {
-  deeds.file(args.has("--dry-run -o") ? "read" : "edit", args.operands[0] ?? `./${NAME}`);
+  const access = args.has("--dry-run -o") ? "read" : "edit";
+  const [file] = args.operands;
+  if (file !== undefined) deeds.file(access, file);
+  else
+    deeds.patches({ sources: args.values("-i"), strip: args.has("-p") ? Number(args.value("-p")) : undefined, access });
 }
 
 export const files: Program[] = [
@@ -181,7 +185,8 @@ export const files: Program[] = [
     variants: [{ when: (args) => args.has("--dry-run") && !args.has("-e -g"), readOnly: true }],
     examples: {
       "patch a.txt b.txt": "read b.txt, edit a.txt",
-      "patch -p 1 -i b.txt": "read b.txt, edit …",
+      "patch -p 1 -i missing": "read missing, edit …",
+      "patch -p1 <<< '+++ b/src/b.txt'": "edit src/b.txt",
       "patch -d src -o out b.txt": "write src/out, read src/b.txt",
       "patch --dry-run a.txt b.txt": "read-only, read b.txt, read a.txt",
     },

@@ -6,7 +6,7 @@ import { history } from "./git/history.ts";
 import { inspection } from "./git/inspection.ts";
 import { remotes } from "./git/remotes.ts";
 import { inRepository, PLACES, setting } from "./git/repository.ts";
-import { config, setsForRun, setsFromVariable } from "./git/settings.ts";
+import { config, isCosmetic, setsForRun, setsFromVariable } from "./git/settings.ts";
 import { upkeep } from "./git/upkeep.ts";
 import { workingTree } from "./git/working-tree.ts";
 
@@ -43,6 +43,7 @@ export const git: Program[] = [
       ...Object.fromEntries([...PATHSPEC_MODES].map(([option, name]) => [`${option}?`, setting(name)])),
     },
     harmless: `-C -P ${QUIET} ${[...PATHSPEC_MODES.keys()].join(" ")}`,
+    harmlessWith: { "-c": isCosmetic },
     variables: {
       ...Object.fromEntries([...PLACES, ...PATHSPEC_MODES.values()].map((name) => [name, setting(name)])),
       GIT_ALTERNATE_OBJECT_DIRECTORIES: (folders, deeds) => {

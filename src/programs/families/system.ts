@@ -35,12 +35,16 @@ const reports: Program[] = [
     "-s|--seconds -c|--count",
   ),
   reporting("uptime", "uptime -p", "-p|--pretty -s|--since -h -V"),
-  reporting(
-    "uname",
-    "uname -sm",
-    `-a|--all -s|--kernel-name -n|--nodename -r|--kernel-release -v|--kernel-version -m|--machine -p|--processor
+  {
+    ...reporting(
+      "uname",
+      "uname -sm",
+      `-a|--all -s|--kernel-name -n|--nodename -r|--kernel-release -v|--kernel-version -m|--machine -p|--processor
     -i|--hardware-platform -o|--operating-system`,
-  ),
+    ),
+    // The agent cannot choose these names, so they are as harmless in a word as a number.
+    variants: [{ when: (args) => args.options.length < 2 && args.hasOnly("-s -m -r -p"), prints: "number" }],
+  },
   reporting("whoami logname", "whoami", ""),
   reporting("groups", "groups src", ""),
   reporting(

@@ -1,7 +1,7 @@
 import type { Cause } from "../../effects/effect.ts";
 import { foreign, isKnown, isKnownButNumbers, NAME } from "../../effects/holes.ts";
 import { joinPath } from "../../paths/notation.ts";
-import type { Place } from "../../paths/place.ts";
+import { MAX_PATH_LENGTH, type Place } from "../../paths/place.ts";
 import { Glob, hasWildcard } from "../../text/glob.ts";
 import { workIn } from "../folders.ts";
 import { MAX_GLOB_ENTRIES } from "../limits.ts";
@@ -31,7 +31,13 @@ export function expandGlob(walk: Walk, shell: Shell, { text, pattern }: Field, c
         .map((part) => (hasWildcard(part) ? vagueName(part) : unescaped(part)))
         .join("/"),
   ];
-  if (!isKnownButNumbers(root) || !isKnown(segments.slice(fixed).join("")) || shell.has("unknown")) return vague;
+  if (
+    !isKnownButNumbers(root) ||
+    !isKnown(segments.slice(fixed).join("")) ||
+    shell.has("unknown") ||
+    pattern.length > MAX_PATH_LENGTH
+  )
+    return vague;
   if (place.find(root) === "folder") workIn(walk, root, "list", cause);
 
   const search = new Search(place, shell, root);

@@ -1,3 +1,4 @@
+import { NAME } from "../../../effects/holes.ts";
 import type { Arguments } from "../../arguments.ts";
 import type { Deeds } from "../../deeds.ts";
 import type { Program } from "../../form.ts";
@@ -111,6 +112,7 @@ export const history: Program[] = [
     values: DIFF_VALUES,
     options: DIFF_FILES,
     also: compares,
+    variants: [{ when: (args) => args.has("--name-only") && !args.has("--no-index"), prints: () => `${NAME}\n` }],
     examples: {
       "git diff --cached -U5 main...HEAD": "read-only",
       "git diff HEAD~1 a.txt": "read-only, guess a.txt",

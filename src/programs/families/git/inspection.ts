@@ -98,9 +98,9 @@ export const inspection: Program[] = [
   {
     names: "check-ignore",
     flags: "-q|--quiet -v|--verbose --stdin -z -n|--non-matching --no-index",
-    rest: "list",
+    rest: "text",
     readOnly: true,
-    examples: { "git check-ignore -v a.txt": "read-only, list a.txt" },
+    examples: { "git check-ignore -v a.txt": "read-only" },
   },
   { names: "check-attr", flags: "-a|--all --cached --stdin -z", values: "--source", ...query },
   { names: "check-ref-format", flags: "--branch --normalize --allow-onelevel --refspec-pattern", ...query },

@@ -35,6 +35,9 @@ function among(list: ReadonlySet<string>, key: string): boolean {
   return list.has(section) || list.has(`${section}.${rest.length > 1 ? "*." : ""}${rest.at(-1)}`);
 }
 
+export const isCosmetic = (setting: string): boolean =>
+  isKnown(setting) && (among(COSMETIC, setting.split("=", 1)[0] ?? "") || /^core\.pager=(?:cat)?$/i.test(setting));
+
 const isAlias = (key: string): boolean => /^alias\./i.test(key);
 
 /** The shell code that a setting makes git run: empty if it is harmless, and absent if the key is not for code. */

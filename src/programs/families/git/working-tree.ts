@@ -219,14 +219,21 @@ export const workingTree: Program[] = [
     values: APPLYING,
     options: { "--directory": appliesBeneath, "--build-fake-ancestor": "write" },
     rest: "read",
+    also: (args, deeds) =>
+      deeds.patches({ sources: args.operands, strip: Number(args.value("-p") ?? 1), access: "edit" }),
     variants: [
       {
         when: (args) => args.has("--stat --numstat --summary --check") && !args.has("--apply --reject"),
         readOnly: true,
+        also: undefined,
       },
       { when: "--unsafe-paths", also: (_, deeds) => deeds.file("write", TEXT) },
     ],
-    examples: { "git apply --check a.txt": "read-only, read a.txt", "git apply --stat --apply a.txt": "read a.txt" },
+    examples: {
+      "git apply --check a.txt": "read-only, read a.txt",
+      "git apply --stat --apply a.txt": "read a.txt",
+      "git apply <<< '--- a/a.txt'": "edit a.txt",
+    },
   },
   {
     names: "am",
