@@ -147,13 +147,15 @@ async function approving(permission, call, offer = 0) {
 const ASK = { "*": "allow", bash: "ask" };
 
 test("the prompt records a prefix that never covers a worse form", async () => {
-  const line = "git push origin a && sed -n 1p src/a && npm run dev && sudo ls && make && python3 -c 'print(1)'";
+  const line =
+    "git push origin a && sed -n 1p src/a && npm run dev && sudo ls && make && uv run git push && python3 -c 'print(1)'";
   assertVerdicts(await approving(ASK, line), {
     allow: [line, "git -C src push b", "sed -n 2p src/a", "npm run dev -- --port 1", "sudo ls", "make -j4"],
     ask: [
       "git push -f",
       "git push $X",
       "git pull",
+      "uv run git push -f",
       "sed -i d src/a",
       "npm run deploy",
       "sudo ls a",

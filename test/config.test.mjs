@@ -107,7 +107,7 @@ test("a repeated allow lifts no deny, and a file that is not yet filled changes 
     [PROJECT_CONFIG]: "// later\n",
   });
   assertVerdicts(gate, { deny: ["git push"], allow: ["git log"] });
-  assert.deepEqual(gate.warnings(), []);
+  assert.match(gate.warnings().join(), /^[^,]*:1: The file holds no rules or settings\.$/);
 });
 
 test("a config that is no regular file grants nothing", () => {

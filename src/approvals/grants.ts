@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Danger } from "../effects/dangers.ts";
 import type { FileAccess, McpUse, Run } from "../effects/effect.ts";
-import { isKnownButNumbers, startsArbitrary } from "../effects/holes.ts";
+import { isKnownButNumbers, mayBeOption } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import type { Ruling } from "../policy/rule.ts";
 
@@ -57,9 +57,7 @@ export class Grants {
       return [...dangers].map((danger) => ({ kind: "class", danger }));
     if (run.opaque) return [this.text(run.cause.text)];
     // An unknown word may be any option, and so turn the command into a dangerous form.
-    const wide =
-      prefix?.every(isKnownButNumbers) &&
-      !words.some((word) => startsArbitrary(word) || /^-+[\uFDD0\uFDD1]|\uFDD0/.test(word));
+    const wide = prefix?.every(isKnownButNumbers) && !words.some(mayBeOption);
     if (width === "usual" && prefix && wide && !dangers.size) return [{ kind: "prefix", words: prefix, readOnly }];
     return [
       [...words, ...environment].every(isKnownButNumbers)

@@ -4,6 +4,7 @@ import { foreign, TEXT } from "../effects/holes.ts";
 import { MAX_PATH_LENGTH, type Place } from "../paths/place.ts";
 import { isDevice } from "../programs/system-paths.ts";
 import { commandEffects } from "../shell/index.ts";
+import { shellQuoted } from "../text/quoting.ts";
 import { asInput, type Input, textAt } from "./input.ts";
 import { isMcpTool, type McpToolFacts, mcpUse } from "./mcp-call.ts";
 import { locateToolPath, tidied } from "./tool-path.ts";
@@ -61,9 +62,7 @@ export function commandOf(
   const tool = shellToolOf(name, shellTools);
   if (!tool) return undefined;
   const given = input[tool.commandArgument];
-  const words = Array.isArray(given)
-    ? given.map((word) => `'${String(word).replaceAll("'", "'\\''")}'`).join(" ")
-    : undefined;
+  const words = Array.isArray(given) ? given.map((word) => shellQuoted(String(word))).join(" ") : undefined;
   // A command that cannot be found in the input is unknown, not empty.
   const command = typeof given === "string" ? given : (words ?? `eval ${TEXT}`);
   return { command, workdir: (tool.workdirArgument && textAt(input, tool.workdirArgument)) || undefined };

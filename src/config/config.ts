@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { isSpecific } from "../policy/rule.ts";
 import type { Rulebook } from "../policy/rulebook.ts";
+import { shellQuoted } from "../text/quoting.ts";
 import type { Locations } from "./locations.ts";
 import { PolicyFile, type Reading } from "./policy-file.ts";
 import { countRules, EMPTY_SCOPE, mergeScopes, type Scope } from "./scope.ts";
@@ -105,9 +106,8 @@ export class Config {
       const policyFile = new PolicyFile(file, "global", this.#home);
       return (file === oldProject ? policyFile.interpret(this.#trusted?.get(file)) : policyFile.read()).settings;
     };
-    const quoted = (file: string): string => `'${file.replaceAll("'", "'\\''")}'`;
     const warning = (file: string): string =>
-      `The rules in ${file} are not enforced there. Move it: mv ${quoted(file)} ${quoted(file === oldProject ? projectConfig : globalConfig)}`;
+      `The rules in ${file} are not enforced there. Move it: mv ${shellQuoted(file)} ${shellQuoted(file === oldProject ? projectConfig : globalConfig)}`;
     return { settings: found.map(settingsOf), warnings: found.map(warning) };
   }
 }

@@ -70,7 +70,9 @@ export class PolicyFile {
     const misshapen = [tree, ...permissions].find((one) => one && !one.entries && one.value !== "");
     const problem = error ?? (misshapen && { line: misshapen.line, message: "an object of rules is expected" });
     // A file that was made and not yet filled holds no deny to lose. One that was emptied may be in mid-save.
-    if (!problem || (error?.blank && !this.#lastGood)) return { content, scope, settings, warnings, broken: false };
+    const unfilled = error?.blank && !this.#lastGood;
+    if (unfilled) report({ line: 1, message: "The file holds no rules or settings." });
+    if (!problem || unfilled) return { content, scope, settings, warnings, broken: false };
     // A shell tool that is forgotten would escape the `bash` denies.
     const kept = { shellTools: settings.shellTools };
     return {
@@ -88,8 +90,7 @@ export class PolicyFile {
 
   #parse(content: string | Error): Parsed {
     if (content instanceof Error) return { tree: undefined, error: { line: 1, message: content.message } };
-    const markdown = this.path.endsWith(".md");
-    const parsed = markdown ? parseFrontMatter(content) : parseJsonc(content);
+    const parsed = this.#origin.endsWith("agent") ? parseFrontMatter(content) : parseJsonc(content);
     // A stray byte in prose or a comment does no harm, but one in a rule would change it unseen.
     const damaged = content.includes("\0") || JSON.stringify(parsed.tree ?? "").includes("\uFFFD");
     if (!damaged) return parsed;

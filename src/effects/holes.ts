@@ -32,7 +32,7 @@ export const isArbitrary = (text: string): boolean => /[\uFDD0\uFDD1]/.test(text
 export const holdsListing = (text: string): boolean => /[\uFDD4-\uFDEF]/.test(text);
 
 /** Whether every hole in the text is a number. */
-export const isKnownButNumbers = (text: string): boolean => !/[\uFDD0-\uFDD2\uFDD4-\uFDEF]/.test(text);
+export const isKnownButNumbers = (text: string): boolean => firstUnknown(text) < 0;
 
 export const asOneWord = (text: string): string => text.replaceAll(WORDS, TEXT);
 
@@ -50,3 +50,9 @@ export const endsInListing = (text: string): boolean => holdsListing(text.slice(
 
 /** Whether each line of an output stands for the names of a listing. */
 export const isListing = (output: string): boolean => output.split("\n").every((line) => !line || endsInListing(line));
+
+/** Whether a word may turn out to be any option, or several words. */
+export const mayBeOption = (word: string): boolean => word.includes(WORDS) || startsArbitrary(word.replace(/^-+/, ""));
+
+/** Where the first hole that is not a number stands, else -1. */
+export const firstUnknown = (text: string): number => text.search(/[\uFDD0-\uFDD2\uFDD4-\uFDEF]/);

@@ -53,11 +53,11 @@ export class Gate {
   #turn: Promise<unknown> = Promise.resolve();
 
   /** `sessionId` tells whose approvals the service's answers take into account. */
-  constructor(host: Host, logs: Logs, emit: Emit, sessionId: () => string) {
+  constructor(host: Host, logs: Logs, emit: Emit, sessionId: string) {
     this.#host = host;
     this.#logs = logs;
     this.#emit = emit;
-    const judge = (agent?: string): Judge => this.judge({ sessionId: sessionId(), agent });
+    const judge = (agent?: string): Judge => this.judge({ sessionId, agent });
     const query: PermissionQuery = {
       checkPermission: (surface, value, agent) => checkSurface(judge(agent), surface, value),
       getToolPermission: (tool, agent) => judge(agent).policy.catchAll(tool),

@@ -1,5 +1,13 @@
 import type { Location, Match } from "../effects/effect.ts";
-import { isArbitrary, isKnown, isKnownButNumbers, startsArbitrary, WORDS, widen } from "../effects/holes.ts";
+import {
+  firstUnknown,
+  isArbitrary,
+  isKnown,
+  isKnownButNumbers,
+  startsArbitrary,
+  WORDS,
+  widen,
+} from "../effects/holes.ts";
 import type { Disk, EntryKind } from "./disk.ts";
 import { baseName, beneath, fold, joinPath, type Notation, parentOf } from "./notation.ts";
 
@@ -157,7 +165,7 @@ export class Place {
   }
 
   #vague(given: string, absolute: string): Location {
-    const firstHole = absolute.search(/[\uFDD0-\uFDD2\uFDD4-\uFDEF]/);
+    const firstHole = firstUnknown(absolute);
     const folderEnd = absolute.lastIndexOf("/", firstHole) + 1;
     const rest = widen(absolute.slice(folderEnd));
     const folder = absolute.slice(0, folderEnd);

@@ -1,26 +1,63 @@
+import type { ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import { textAt } from "../calls/input.ts";
+import { locateToolPath } from "../calls/tool-path.ts";
+import type { Judge } from "../gate/judge.ts";
+import { mayShow } from "../gate/queries.ts";
+import { refusal } from "../gate/wording.ts";
+import { joinPath } from "../paths/notation.ts";
+import { messageOf } from "../text/display.ts";
+
 /** A match is `path:12: text` and a context line is `path-12- text`. */
 const LINE_NUMBER = /([:-])\d+\1(?= |$)/g;
 const MAX_NAMED = 10;
 
-/**
- * Removes from the grep tool's output the lines of files that may not be shown. A path can itself look like it has a
- * line number in it, so every reading of a line that names a file counts.
- */
-export function screenedOutput(
-  output: string,
-  isFile: (path: string) => boolean,
-  mayShow: (path: string) => boolean,
-): string {
-  const verdicts = new Map<string, boolean>();
-  const withholds = (path: string): boolean => {
-    if (!verdicts.has(path)) verdicts.set(path, isFile(path) && !mayShow(path));
-    return verdicts.get(path) ?? true;
-  };
-  const kept = output
-    .split("\n")
-    .filter((line) => ![...line.matchAll(LINE_NUMBER)].some(({ index }) => withholds(line.slice(0, index))));
-  const withheld = [...verdicts].filter(([, verdict]) => verdict).map(([path]) => path);
-  if (!withheld.length) return output;
-  const named = withheld.slice(0, MAX_NAMED).join(", ") + (withheld.length > MAX_NAMED ? ", …" : "");
-  return `${kept.join("\n").trim()}\n\n[pi-permission-system] Lines from files that the rules restrict are left out: ${named}`.trim();
+export type Screened = Pick<ToolResultEvent, "content" | "details"> | undefined;
+
+/** Removes from the grep tool's result the lines of files that may not be shown. Pi would show it all if this threw. */
+export function screenSearch({ input, content }: ToolResultEvent, openJudge: () => Judge): Screened {
+  try {
+    const screen = new Screen(openJudge(), textAt(input, "path") || ".");
+    const parts = content.map((part) => (part.type === "text" ? { ...part, text: screen.kept(part.text) } : part));
+    const notice = screen.notice();
+    // The details of a truncated result hold its text once more.
+    return notice ? { content: [...parts, { type: "text", text: notice }], details: {} } : undefined;
+  } catch (error) {
+    const text = refusal(`The result is withheld, because checking it failed: ${messageOf(error)}`);
+    return { content: [{ type: "text", text }], details: {} };
+  }
+}
+
+class Screen {
+  readonly #judge: Judge;
+  readonly #root: string;
+  readonly #oneFile: boolean;
+  readonly #withheld = new Map<string, boolean>();
+
+  constructor(judge: Judge, searched: string) {
+    const { real, found } = locateToolPath(searched, judge.place);
+    this.#judge = judge;
+    this.#root = real;
+    this.#oneFile = found !== "folder";
+  }
+
+  /** A path can itself look like it has a line number in it, so every reading of a line counts. */
+  kept(output: string): string {
+    const shows = (line: string): boolean =>
+      ![...line.matchAll(LINE_NUMBER)].some(({ index }) => this.#withholds(line.slice(0, index)));
+    return output.split("\n").filter(shows).join("\n");
+  }
+
+  notice(): string | undefined {
+    const names = [...this.#withheld].filter(([, withheld]) => withheld).map(([name]) => name);
+    const listed = [...names.slice(0, MAX_NAMED), ...(names.length > MAX_NAMED ? ["…"] : [])].join(", ");
+    return listed ? refusal(`Lines from files that the rules restrict are left out: ${listed}`) : undefined;
+  }
+
+  #withholds(name: string): boolean {
+    if (!this.#withheld.has(name)) {
+      const file = this.#oneFile ? this.#root : joinPath(this.#root, name);
+      this.#withheld.set(name, this.#judge.place.find(file) === "file" && !mayShow(this.#judge, file, this.#oneFile));
+    }
+    return this.#withheld.get(name) ?? true;
+  }
 }

@@ -1,4 +1,9 @@
-import type { BeforeAgentStartEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type {
+  BeforeAgentStartEvent,
+  ContextWithSystemEvent,
+  ExtensionAPI,
+  ExtensionContext,
+} from "@earendil-works/pi-coding-agent";
 import { asInput } from "../calls/input.ts";
 import type { Judge } from "../gate/judge.ts";
 import { isToolClosed } from "../gate/queries.ts";
@@ -7,6 +12,8 @@ import { withoutSkills, withoutTools } from "./prompt-text.ts";
 /** Pi keeps a tool off across reload and resume, so the session records which ones the gate must give back. */
 const ENTRY = "pi-permission-system:hidden-tools";
 const ENTRY_VERSION = 1;
+
+export type Messages = ContextWithSystemEvent["messages"];
 
 interface Denied {
   /** The rules in force, which differ by agent. */
@@ -56,9 +63,17 @@ export class ModelView {
     }
   }
 
-  /** The denied tools, those that were registered after the run began included. */
-  deniedTools(judge: Judge): ReadonlySet<string> {
-    return this.#deniedUnder(judge, judge.skillNames).tools;
+  /** MCP servers declare their tools after the run has been prepared, so those are taken out of the request itself. */
+  screenRequest(judge: Judge, messages: Messages): { messages: Messages } | undefined {
+    const { tools } = this.#deniedUnder(judge, judge.skillNames);
+    const late = this.#pi.getActiveTools().filter((name) => tools.has(name));
+    if (!late.length) return undefined;
+    const kept = ({ name }: { name: string }): boolean => !late.includes(name);
+    const screened = (message: Messages[number]): Messages[number] =>
+      message.role === "system"
+        ? { ...message, toolsAdded: message.toolsAdded?.filter(kept), toolsRemoved: message.toolsRemoved?.filter(kept) }
+        : message;
+    return { messages: messages.map(screened) };
   }
 
   #deniedUnder(judge: Judge, skills: readonly string[]): Denied {

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import type {
   BeforeAgentStartEvent,
-  ContextWithSystemEvent,
   ExtensionAPI,
   ExtensionContext,
   SessionStartEvent,
@@ -10,31 +9,19 @@ import type {
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
 import { PERMISSIONS_READY_CHANNEL, publishPermissionsService, unpublishPermissionsService } from "../api.ts";
-import { asInput, textAt } from "../calls/input.ts";
-import { locateToolPath } from "../calls/tool-path.ts";
-import type { Locations } from "../config/locations.ts";
-import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
+import { asInput } from "../calls/input.ts";
 import { Gate } from "../gate/gate.ts";
 import type { Caller, Judge } from "../gate/judge.ts";
 import { Logs } from "../gate/logs.ts";
-import { mayShow } from "../gate/queries.ts";
 import { refusal } from "../gate/wording.ts";
-import { joinPath } from "../paths/notation.ts";
 import { displayable, messageOf } from "../text/display.ts";
 import { ActiveAgent } from "./active-agent.ts";
 import { personAt } from "./dialog.ts";
-import { screenedOutput } from "./grep-results.ts";
+import { type Screened, screenSearch } from "./grep-results.ts";
 import { PiHost } from "./host.ts";
-import { ModelView } from "./model-view.ts";
+import { type Messages, ModelView } from "./model-view.ts";
 import { isChild } from "./subagents.ts";
-
-/**
- * Pi calls a project trusted if it had nothing to trust at start-up. What the agent wrote since must not become
- * trusted through `/new`, a fork or a subagent, so the snapshots outlive sessions.
- */
-const trustedProjects = new Map<string, TrustedFiles>();
-
-type Messages = ContextWithSystemEvent["messages"];
+import { trustedFiles } from "./trust.ts";
 
 /** The gate in one Pi session. */
 export class Session {
@@ -56,17 +43,12 @@ export class Session {
     this.#id = ctx.sessionManager.getSessionId();
     this.#reason = reason;
     this.#host = new PiHost(pi, ctx.cwd, {
-      trustedFiles: (locations) => this.#trustedFiles(locations),
+      trustedFiles: (locations) => trustedFiles(ctx, reason, locations),
       extractor: (name) => this.#gate.extractors.get(name),
       warn,
     });
     this.#logs = new Logs(this.#host.locations.logs, () => this.#host.settings, warn);
-    this.#gate = new Gate(
-      this.#host,
-      this.#logs,
-      (channel, payload) => this.#emit(channel, payload),
-      () => this.#id,
-    );
+    this.#gate = new Gate(this.#host, this.#logs, (channel, payload) => this.#emit(channel, payload), this.#id);
     this.#view = new ModelView(pi, ctx);
   }
 
@@ -101,23 +83,8 @@ export class Session {
     this.#view.apply(this.#judge(), systemPromptOptions);
   }
 
-  /** MCP servers declare their tools after the run has been prepared, so those are taken out of the request itself. */
   prepareRequest(messages: Messages): { messages: Messages } | undefined {
-    const denied = this.#view.deniedTools(this.#judge());
-    const active = this.#pi.getActiveTools().filter((name) => denied.has(name));
-    if (!active.length) return undefined;
-    const kept = ({ name }: { name: string }): boolean => !active.includes(name);
-    return {
-      messages: messages.map((message) =>
-        message.role === "system"
-          ? {
-              ...message,
-              toolsAdded: message.toolsAdded?.filter(kept),
-              toolsRemoved: message.toolsRemoved?.filter(kept),
-            }
-          : message,
-      ),
-    };
+    return this.#view.screenRequest(this.#judge(), messages);
   }
 
   async reviewToolCall(
@@ -148,29 +115,8 @@ export class Session {
     return !reason;
   }
 
-  screenSearch({ input, content }: ToolResultEvent): Pick<ToolResultEvent, "content" | "details"> | undefined {
-    try {
-      const judge = this.#judge();
-      const { real, found } = locateToolPath(textAt(input, "path") || ".", judge.place);
-      // The lines of a single file carry its bare name.
-      const fileAt = (name: string): string => (found === "folder" ? joinPath(real, name) : real);
-      const screened = (text: string): string =>
-        screenedOutput(
-          text,
-          (name) => judge.place.find(fileAt(name)) === "file",
-          (name) => mayShow(judge, fileAt(name), found !== "folder"),
-        );
-      const parts = content.map((part) => (part.type === "text" ? { ...part, text: screened(part.text) } : part));
-      // The details of a truncated result hold its text once more.
-      return JSON.stringify(parts) === JSON.stringify(content) ? undefined : { content: parts, details: {} };
-    } catch (error) {
-      return {
-        content: [
-          { type: "text", text: refusal(`The result is withheld, because checking it failed: ${messageOf(error)}`) },
-        ],
-        details: {},
-      };
-    }
+  screenSearch(event: ToolResultEvent): Screened {
+    return screenSearch(event, () => this.#judge());
   }
 
   #unregistered(name: string): string | undefined {
@@ -179,14 +125,6 @@ export class Session {
     return displayable(
       `Tool '${name}' is not registered. If it is an MCP tool, call it through 'mcp'. Registered tools: ${tools.slice(0, 10).join(", ")}.`,
     );
-  }
-
-  #trustedFiles(locations: Locations): TrustedFiles | undefined {
-    if (!this.#ctx.isProjectTrusted()) return undefined;
-    const renewed = (this.#reason === "startup" || this.#reason === "reload") && !isChild(this.#id);
-    const files = (renewed ? undefined : trustedProjects.get(locations.projectConfig)) ?? snapshotProject(locations);
-    trustedProjects.set(locations.projectConfig, files);
-    return files;
   }
 
   #caller(): Caller {

@@ -1,5 +1,6 @@
 import { isKnown, NUMBER, startsUnknown, TEXT, WORDS } from "../effects/holes.ts";
 import { decodeEscapes } from "../text/escapes.ts";
+import { shellQuoted } from "../text/quoting.ts";
 
 const MAX_LENGTH = 1 << 21;
 
@@ -37,7 +38,7 @@ export function formatted([format = "", ...args]: readonly string[]): string {
 function converted(directive: string, value: string): string {
   if (directive === "%s") return value;
   if (directive === "%b") return isKnown(value) ? decodeEscapes(value) : TEXT;
-  if (directive === "%q") return isKnown(value) ? `'${value.replaceAll("'", "'\\''")}'` : TEXT;
+  if (directive === "%q") return isKnown(value) ? shellQuoted(value) : TEXT;
   if (directive === "%d" && /^(?:0|[1-9]\d*)$/.test(value)) return value;
   return /^%0?\d*[diu]$/.test(directive) ? NUMBER : TEXT;
 }

@@ -1,3 +1,4 @@
+import { shellQuoted } from "../text/quoting.ts";
 import type { Arguments } from "./arguments.ts";
 import type { Deeds } from "./deeds.ts";
 import type { Program, Variant } from "./form.ts";
@@ -39,7 +40,7 @@ export function programIfPath(word: string, deeds: Deeds): void {
 }
 
 function quoted(word: string): string {
-  if (!word || word.includes("\n")) return `'${word.replaceAll("'", "'\\''")}'`;
+  if (!word || word.includes("\n")) return shellQuoted(word);
   return word.replace(/[\s;|&<>()'"`$\\#]/g, "\\$&");
 }
 

@@ -1,3 +1,5 @@
+import { isKnownButNumbers } from "../effects/holes.ts";
+
 /** Variables whose value is a shell command that some program runs. */
 const COMMANDS = new Set(
   `PAGER MANPAGER GIT_PAGER GH_PAGER SYSTEMD_PAGER BAT_PAGER PSQL_PAGER AWS_PAGER EDITOR VISUAL GIT_EDITOR GH_EDITOR
@@ -18,11 +20,11 @@ const LOADER_FAMILIES =
 
 /** Variables that change what runs only with certain values. */
 const LOADING_VALUES = new Map([
-  ["NODE_OPTIONS", /(?:^|[\s"])(?:-r|--require|--import|--(?:experimental-)?loader|--inspect)|[\uFDD0-\uFDD2]/],
-  ["GOFLAGS", /-(?:toolexec|exec|vettool|overlay)|[\uFDD0-\uFDD2]/],
-  ["MAKEFLAGS", /--eval|-E|=.*=|SHELL|[\uFDD0-\uFDD2]/],
+  ["NODE_OPTIONS", /(?:^|[\s"])(?:-r|--require|--import|--(?:experimental-)?loader|--inspect)/],
+  ["GOFLAGS", /-(?:toolexec|exec|vettool|overlay)/],
+  ["MAKEFLAGS", /--eval|-E|=.*=|SHELL/],
   // The project's own folders are what an allowed Python program runs anyway.
-  ["PYTHONPATH", /(?:^|:)[/~]|\.\.|[\uFDD1\uFDD2]/],
+  ["PYTHONPATH", /(?:^|:)[/~]|\.\./],
 ]);
 
 const HARMLESS_COMMAND = /^(?:|cat|less|more|true|false|:)$/;
@@ -30,7 +32,8 @@ const HARMLESS_COMMAND = /^(?:|cat|less|more|true|false|:)$/;
 export function changesWhatRuns(name: string, value: string): boolean {
   if (COMMANDS.has(name)) return !HARMLESS_COMMAND.test(value);
   if (/^GIT_CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$/.test(name)) return !/^(?:\/dev\/null|1|true)$/.test(value);
-  return LOADING_VALUES.get(name)?.test(value) ?? (LOADERS.has(name) || LOADER_FAMILIES.test(name));
+  const loading = LOADING_VALUES.get(name);
+  return loading ? loading.test(value) || !isKnownButNumbers(value) : LOADERS.has(name) || LOADER_FAMILIES.test(name);
 }
 
 /** The shell command that a variable's value makes some program run. */

@@ -2,6 +2,7 @@ import type { Assignment } from "unbash";
 import type { Cause } from "../effects/effect.ts";
 import { asOneWord, isKnown, NUMBER } from "../effects/holes.ts";
 import { changesWhatRuns, commandIn } from "../programs/variables.ts";
+import { shellQuoted } from "../text/quoting.ts";
 import { evaluate, finish } from "./evaluation.ts";
 import type { Shell } from "./shell.ts";
 import { UNKNOWN_ITEMS } from "./variables.ts";
@@ -67,8 +68,7 @@ function heed(walk: Walk, shell: Shell, name: string, cause: Cause): void {
   // The other prompts only show in an interactive shell, and activation scripts build on their unknown values.
   if (/^(?:PS4|BASH_ENV)$/.test(name) && (value.includes("\\") || !isKnown(value)))
     walk.unknown(cause, `bash expands ${name} again`);
-  const command =
-    name === "BASH_ENV" && isKnown(value) ? `. '${value.replaceAll("'", "'\\''")}'` : commandIn(name, value);
+  const command = name === "BASH_ENV" && isKnown(value) ? `. ${shellQuoted(value)}` : commandIn(name, value);
   if (command === undefined || walk.entered.includes(`${name}=${value}`)) return;
   const inner = walk.inNewShell().with({ excused: "all", entered: [...walk.entered, `${name}=${value}`] });
   finish(inner, evaluate(inner, shell.child({ dialect: name === "BASH_ENV" ? "bash" : "sh" }), command, cause), cause);

@@ -1,6 +1,6 @@
 import { parse } from "unbash";
 import type { Cause } from "../effects/effect.ts";
-import { isArbitrary, TEXT } from "../effects/holes.ts";
+import { isArbitrary, showHoles, TEXT } from "../effects/holes.ts";
 import { merged, printedBy } from "./alternatives.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";
@@ -10,7 +10,7 @@ export function evaluate(walk: Walk, shell: Shell, text: string, cause: Cause): 
   if (isArbitrary(text)) {
     walk.unknown(cause, "it runs shell code that is only known when it runs");
     shell.print(TEXT);
-    if (/^[\s\uFDD0\uFDD1]*$/.test(text)) return [shell];
+    if (!showHoles(text, "").trim()) return [shell];
   }
   walk.line.spend(1 + (text.length >> 8));
   return walk.into(text, cause).run(parse(text), [shell]);

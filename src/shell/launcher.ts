@@ -35,7 +35,11 @@ export class Launcher {
 
   /** Returns what was printed, if just one command ran, and ran once. */
   launchAll(): string | undefined {
+    const { line } = this.#walk;
+    const before = line.runs.length;
     const outputs = this.#behaviour.deeds.nested.map((nested) => this.#launch(nested));
+    const unasked = line.runs.slice(before).filter(({ needsAllow, cause }) => !needsAllow && !cause.hearsay);
+    if (unasked.some(({ dangers }) => dangers.size)) line.requireExactApproval(this.#run);
     return outputs.length === 1 ? outputs[0] : undefined;
   }
 

@@ -58,6 +58,11 @@ export class Line {
     Object.assign(run, { needsAllow: true });
   }
 
+  /** A runner's prefix must not cover a dangerous form of what it runs. */
+  requireExactApproval(run: Run): void {
+    Object.assign(run, { prefix: undefined });
+  }
+
   /** The hole that stands for the names of a listing. */
   list(root: string, tree: Tree, identity: string): string {
     const key = `${root}\0${identity}`;

@@ -5,6 +5,7 @@ import { isKnown, isKnownButNumbers, TEXT } from "../effects/holes.ts";
 import { isDevice, isSensitive } from "../programs/system-paths.ts";
 import { Files } from "./files.ts";
 import type { Shell, Stream } from "./shell.ts";
+import { isNumeric } from "./variables.ts";
 import type { Walk } from "./walk.ts";
 import { Expander } from "./words/expander.ts";
 
@@ -82,7 +83,7 @@ class Wiring {
   }
 
   #connect({ operator }: Redirect, number: number, target: string, cause: Cause): Stream {
-    const duplicates = operator === "<&" || (operator === ">&" && /^[\d\uFDD3]*-?$/.test(target));
+    const duplicates = operator === "<&" || (operator === ">&" && isNumeric(target) && !/\s|-./.test(target));
     if (operator === ">&" && !duplicates && (/[$`]/.test(target) || !isKnown(target))) {
       this.#walk.interpreter.expand(this.#walk, this.#shell, target, false);
       this.#walk.unknown(cause, "bash expands the target of >& twice");

@@ -1,5 +1,6 @@
 import type { Assignment, Command, CommandArgument } from "unbash";
 import type { Cause } from "../effects/effect.ts";
+import { shellQuoted } from "../text/quoting.ts";
 import { withStatus } from "./alternatives.ts";
 import { assign, settingOf } from "./assignment.ts";
 import { evaluate, fire } from "./evaluation.ts";
@@ -35,8 +36,7 @@ function wordsOf(walk: Walk, shell: Shell, expander: Expander, word: CommandArgu
   if (word.type === "Word") return expander.fields(word);
   // The argument of `declare` and its kin. The builtin gets it as bash would print it.
   const { name, subscript, append, value } = settingOf(walk, shell, expander, word);
-  const text =
-    typeof value === "string" ? value : `(${value.map((item) => `'${item.replaceAll("'", "'\\''")}'`).join(" ")})`;
+  const text = typeof value === "string" ? value : `(${value.map(shellQuoted).join(" ")})`;
   return [`${name}${subscript === undefined ? "" : `[${subscript}]`}${append ? "+" : ""}=${text}`];
 }
 

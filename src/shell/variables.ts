@@ -1,4 +1,4 @@
-import { isKnownButNumbers, NUMBER, TEXT, WORDS } from "../effects/holes.ts";
+import { NUMBER, TEXT, WORDS } from "../effects/holes.ts";
 
 export interface Variable {
   /** One item for a scalar, none if it is unset. */
@@ -49,7 +49,7 @@ export const sameVariable = (a: Variable, b: Variable): boolean =>
     !a.fickle === !b.fickle &&
     !a.associative === !b.associative);
 
-export const isNumeric = (text: string): boolean => isKnownButNumbers(text) && /^[\s\d\uFDD3-]*$/.test(text);
+export const isNumeric = (text: string): boolean => /^[\s\d-]*$/.test(text.replaceAll(NUMBER, ""));
 
 export function eitherText(a: string, b: string): string {
   if (a === b) return a;

@@ -111,7 +111,50 @@ test("the grep tool's result lacks the lines of restricted files", { skip: noRip
     "--tools",
     "grep",
   );
-  assert.match(results[0], /^src\/a.ts:1: KEY=code\nsrc\/a.ts-2- after\n\n.*left out: .*\.env/);
+  assert.match(results[0], /^src\/a.ts:1: KEY=code\nsrc\/a.ts-2- after\s*.*left out: .*\.env/);
   assert.match(results[1], /^a.ts:1: KEY=code\n/);
   assert.doesNotMatch(results.join(), /KEY=(?:env|odd|pem)|before/);
+});
+
+test("a codemode script gets the screened result too", { skip: noRipgrep }, async () => {
+  const pi = await installPi(
+    { permission: { "*": "allow", bash: "ask", path: { "*.env": "deny" } } },
+    { ".env": "KEY=env", "a.ts": "KEY=code" },
+  );
+  const code = 'return JSON.stringify(await tools.grep({ pattern: "KEY" }))';
+  const { results } = await pi.print([["codemode", { code }]], "--tools", "grep,codemode");
+  assert.match(results[0], /KEY=code/);
+  assert.doesNotMatch(results[0], /KEY=env/);
+});
+
+test("an agent that the system prompt names has its own rules", async () => {
+  const pi = await installPi(
+    { permission: { "*": "allow", bash: "allow" } },
+    { "~/.pi/agent/agents/rev.md": "---\npermission:\n  edit: deny\n  bash:\n    rm *: deny\n---" },
+  );
+  const { results } = await pi.print(
+    [["bash", { command: "rm a" }]],
+    "--append-system-prompt",
+    "<active_agent name='rev'/>",
+  );
+  assert.match(results[0], /Agent 'rev' is not permitted to run bash command 'rm a'/);
+  assert.deepEqual(toolsIn(pi.requests[0]), ["read", "bash", "write"]);
+});
+
+test("the tool list is switched once for each state, however many runs there are", async (t) => {
+  const pi = await installPi(RULES);
+  const client = pi.rpc();
+  t.after(() => client.close());
+  for (const config of [RULES, RULES, RULES, { permission: { "*": "allow", bash: "deny" } }, undefined]) {
+    pi.write({ [GLOBAL_CONFIG]: config });
+    await client.play();
+  }
+  const { entries } = (await client.send("get_entries")).data;
+  assert.deepEqual(
+    entries.filter(({ customType }) => customType === "pi-permission-system:hidden-tools").map(({ data }) => data),
+    [
+      { version: 1, tools: ["write"] },
+      { version: 1, tools: ["bash"] },
+    ],
+  );
 });

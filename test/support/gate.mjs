@@ -31,12 +31,7 @@ export function openGate(config, files = {}, { trusted = true, agent, skills = [
     () => store.inForce(agent).settings,
     (message) => warnings.push(message),
   );
-  const gate = new Gate(
-    host,
-    logs,
-    (channel, payload) => events.push({ channel, ...payload }),
-    () => "session",
-  );
+  const gate = new Gate(host, logs, (channel, payload) => events.push({ channel, ...payload }), "session");
   const caller = { sessionId: "session", agent };
   const callOf = (what, input) => (input ? { name: what, input } : { name: "bash", input: { command: what } });
 

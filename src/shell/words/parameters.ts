@@ -5,7 +5,8 @@ import type {
   SimpleExpansionPart,
   Word,
 } from "unbash";
-import { asOneWord, holdsListing, isArbitrary, isKnown, NUMBER, TEXT, WORDS } from "../../effects/holes.ts";
+import { asOneWord, holdsListing, isArbitrary, isKnown, NUMBER, showHoles, TEXT, WORDS } from "../../effects/holes.ts";
+import { shellQuoted } from "../../text/quoting.ts";
 import { assign } from "../assignment.ts";
 import type { Shell } from "../shell.ts";
 import { isNumeric, UNKNOWN_ITEMS } from "../variables.ts";
@@ -90,7 +91,8 @@ export class Parameters {
     const text = value.items.join(" ");
     const empty = operator.startsWith(":") ? text === "" : value.items.length === 0;
     if (operator.endsWith("?")) return this.#pieces(value, quoted);
-    const doubtful = /^[\uFDD0-\uFDD3]+$/.test(text) || holdsListing(text) || this.#walk.line.perhapsPrinted.has(text);
+    const doubtful =
+      (text !== "" && showHoles(text, "") === "") || holdsListing(text) || this.#walk.line.perhapsPrinted.has(text);
     const unknown = { items: [isNumeric(text + textOf(other)) ? NUMBER : WORDS] };
     if (operator.endsWith("=") && (empty || doubtful)) {
       const assigned = doubtful ? asOneWord(unknown.items.join("")) : textOf(other);
@@ -163,7 +165,7 @@ export class Parameters {
       this.#walk.interpreter.expand(this.#walk, this.#shell, item, false);
       this.#walk.unknown(this.#walk.cause(part), "it expands a value as a prompt, which can run commands");
     }
-    return letter === "Q" && isKnown(item) ? `'${item.replaceAll("'", "'\\''")}'` : WORDS;
+    return letter === "Q" && isKnown(item) ? shellQuoted(item) : WORDS;
   }
 
   #pieces({ items, list }: Value, quoted: boolean): Piece[] {

@@ -1,4 +1,4 @@
-import { isArbitrary, isKnown, NAME, TEXT } from "../../effects/holes.ts";
+import { firstUnknown, isArbitrary, isKnown, NAME, TEXT } from "../../effects/holes.ts";
 import { Glob } from "../../text/glob.ts";
 
 /** Replacing tries the pattern at every position, so its cost is the square of the length. */
@@ -22,7 +22,8 @@ export function remove(text: string, operator: "#" | "##" | "%" | "%%", pattern:
 function removeFromUnknown(text: string, fromEnd: boolean, operation: string): string {
   if (operation === "##*/") return NAME;
   if (isArbitrary(text)) return TEXT;
-  if (fromEnd && /^%\.[\w.]+$/.test(operation)) return text.slice(0, text.search(/[^/]*[\uFDD2-\uFDEF]/)) + NAME;
+  if (fromEnd && firstUnknown(text) >= 0 && /^%\.[\w.]+$/.test(operation))
+    return text.slice(0, text.lastIndexOf("/", firstUnknown(text)) + 1) + NAME;
   return operation === "#./" ? text.replace(/^\.\//, "") : TEXT;
 }
 
