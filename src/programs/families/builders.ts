@@ -182,10 +182,12 @@ export const builders: Program[] = [
     names: "mvn mvnw",
     flags: `-q|--quiet -B|--batch-mode -o|--offline -U|--update-snapshots -X|--debug -e|--errors -N|--non-recursive
       -am|--also-make -amd|--also-make-dependents -ntp|--no-transfer-progress -fae|--fail-at-end -ff|--fail-fast
-      -fn|--fail-never -nsu|--no-snapshot-updates -V|--show-version -v|--version -h|--help`,
-    values: "-P|--activate-profiles -pl|--projects -rf|--resume-from -T|--threads",
+      -fn|--fail-never -nsu|--no-snapshot-updates -V|--show-version -v|--version -h|--help
+      -llr|--legacy-local-repository -cpu -npr -npu -up`,
+    values: `-P|--activate-profiles -pl|--projects -rf|--resume-from -T|--threads -b|--builder --color?
+      -emp|--encrypt-master-password -ep|--encrypt-password`,
     options: {
-      "-f|--file -s|--settings -gs|--global-settings -t|--toolchains": "read",
+      "-f|--file -s|--settings -gs|--global-settings -t|--toolchains -gt|--global-toolchains": "read",
       "-l|--log-file": "write",
       "-D|--define": (setting, deeds) => setting.startsWith("exec.") && targetOrSetting(setting, deeds),
     },
@@ -193,6 +195,7 @@ export const builders: Program[] = [
     task: targets,
     examples: {
       "mvn -pl src -Dtest=src test -f a.txt": "read a.txt",
+      "mvn -llr --global-toolchains a.txt test": "read a.txt",
       "mvn exec:exec -Dexec.executable=make": "names make",
     },
   },
@@ -203,13 +206,16 @@ export const builders: Program[] = [
       "-x|--exclude-task -P|--project-prop -D|--system-prop --tests --console --max-workers --warning-mode --configuration",
     options: {
       "-p|--project-dir": "folder",
-      "-b|--build-file -c|--settings-file -I|--init-script": "read",
-      "-g|--gradle-user-home": "write",
+      "-b|--build-file -c|--settings-file -I|--init-script --include-build": "read",
+      "-g|--gradle-user-home --project-cache-dir": "write",
       "--args": "guess",
     },
     rest: "text",
     task: targets,
-    examples: { "gradle -p ../other test --tests src": "in ../other" },
+    examples: {
+      "gradle -p ../other test --tests src": "in ../other",
+      "gradle --include-build ../other --project-cache-dir out test": "read ../other, write out",
+    },
   },
   {
     names: "act",

@@ -131,13 +131,17 @@ export const checkers: Program[] = [
   },
   {
     names: "rubocop",
-    flags:
-      "-a|--autocorrect|--auto-correct -A|--autocorrect-all|--auto-correct-all -x|--fix-layout -v|--version -h|--help",
-    values: "--only --except -f|--format --fail-level -C|--cache -s|--stdin",
-    options: { "-c|--config": "read", "-r|--require": mayRead, "-o|--out": "write" },
+    flags: `-a|--autocorrect|--auto-correct|--safe-auto-correct -A|--autocorrect-all|--auto-correct-all -x|--fix-layout --safe
+      -v|--version -h|--help`,
+    values: "--only --except -f|--format --fail-level -C|--cache -s|--stdin --exclude-limit",
+    options: { "-c|--config": "read", "-r|--require": mayRead, "-o|--out --cache-root": "write" },
     rest: "read",
     variants: [fixesWith("-a -A -x")],
-    examples: { "rubocop --only Style/Alias -A src": "edit src" },
+    examples: {
+      "rubocop --only Style/Alias -A src": "edit src",
+      "rubocop --safe-auto-correct src": "edit src",
+      "rubocop --safe --cache-root out src": "write out, read src",
+    },
   },
   {
     names: "shellcheck",

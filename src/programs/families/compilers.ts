@@ -12,10 +12,12 @@ export const compilers: Program[] = [
     flags: "-c -S -E -v -w -C -P -H --version --help -dumpversion -dumpmachine",
     // A letter with `?` stands for all the long options that start with it, such as `-pthread`.
     values: `-I -L -D -U -l -x -u -z -e -isystem -iquote -idirafter -isysroot --sysroot -target|--target -arch -framework
+      -A -F -iprefix -iwithprefix -iwithprefixbefore -imultilib -imultiarch -dumpbase -dumpbase-ext --define-macro
+      --undefine-macro --include-directory --include-directory-after
       -MT -MQ -Xlinker -Xclang -Xassembler -Xpreprocessor --param -W? -O? -M? -a? -d? -f? -g? -i? -m? -n? -p? -r? -s? -t?`,
     options: {
-      "-o|--output -MF": "write",
-      "-include -imacros -T -B -specs -fplugin": "read",
+      "-o|--output -MF -aux-info -dumpdir": "write",
+      "-include|--include -imacros|--imacros -T -B -specs -fplugin": "read",
       "-wrapper": (words, deeds) => deeds.run(words.split(",")),
     },
     rest: source,
@@ -24,32 +26,44 @@ export const compilers: Program[] = [
       "gcc -std=c11 -Wall -O2 -pthread -fno-common -I /usr/include -lm -o out a.c": "write out, read a.c",
       "clang-18 -MMD -MF a.d -include ../other/a.txt -c a.c": "write a.d, read ../other/a.txt, read a.c",
       "cc -wrapper make,all a.c": "read a.c, run make all",
+      "gcc -F /Library -aux-info out --include=a.txt a.c": "write out, read a.txt, read a.c",
       "g++ --version": "read-only",
     },
   },
   {
     names: "tsc tsgo vue-tsc",
     flags: "-b|--build -w|--watch --noEmit --strict --skipLibCheck --declaration --incremental -v|--version -h|--help",
-    values: "-t|--target -m|--module --moduleResolution --lib --jsx --types --typeRoots --rootDir --baseUrl",
+    values: `-t|--target -m|--module --moduleResolution --lib --jsx --types --typeRoots --rootDir --baseUrl --rootDirs --locale
+      --newLine --jsxFactory --jsxFragmentFactory --jsxImportSource --reactNamespace --moduleDetection --moduleSuffixes
+      --customConditions --maxNodeModuleJsDepth --mapRoot --sourceRoot --checkers --builders`,
     options: {
       "-p|--project": "read",
-      "--outDir --outFile --declarationDir --tsBuildInfoFile --generateTrace": "write",
+      "--outDir --outFile --declarationDir --tsBuildInfoFile --generateTrace --generateCpuProfile --pprofDir": "write",
     },
     wholeOptions: true,
     rest: (word, deeds) => /^(?:true|false)$/.test(word) || source(word, deeds),
     variants: [describesItself()],
-    examples: { "tsc --noEmit --pretty false -p a.txt": "read a.txt", "tsc --outDir out a.ts": "write out, read a.ts" },
+    examples: {
+      "tsc --noEmit --pretty false -p a.txt": "read a.txt",
+      "tsc --outDir out a.ts": "write out, read a.ts",
+      "tsc --sourceRoot /src --generateCpuProfile out": "write out",
+    },
   },
   {
     names: "javac",
     flags: "-g -version|--version -help|--help",
     values: `-cp|-classpath|--class-path -sourcepath|--source-path -p|--module-path --add-modules --release -source|--source
-      -target|--target -encoding -processor -processorpath|--processor-path`,
-    options: { "-d -s -h": "write" },
+      -target|--target -encoding -processor -processorpath|--processor-path --processor-module-path -m|--module
+      -bootclasspath|--boot-class-path -endorseddirs -extdirs --limit-modules --module-source-path --module-version -profile
+      --system --upgrade-module-path --add-exports --add-reads --patch-module -Xmaxerrs -Xmaxwarns`,
+    options: { "-d -s -h -Xstdout": "write" },
     wholeOptions: true,
     rest: source,
     variants: [describesItself()],
-    examples: { "javac -cp /usr/lib -d out A.java @a.txt": "write out, read A.java, read a.txt" },
+    examples: {
+      "javac -cp /usr/lib -d out A.java @a.txt": "write out, read A.java, read a.txt",
+      "javac --system /usr/lib -Xstdout out A.java": "write out, read A.java",
+    },
   },
   {
     names: "dotnet",

@@ -98,13 +98,14 @@ export const containers: Program[] = [
     names: "docker podman nerdctl",
     synonyms: (words) => [words[0] === "container" ? words.slice(1) : ["container", ...words]],
     flags: "-D|--debug --tls --tlsverify -v|--version --help",
-    values: "-l|--log-level --namespace --storage-driver --cgroup-manager",
+    values:
+      "-l|--log-level --namespace --storage-driver --cgroup-manager --storage-opt --events-backend --runtime-flag --ssh",
     options: {
       // The daemon may then be on another machine.
       "-H|--host -c|--context --url --connection": changes,
-      "--config --root --runroot --tmpdir": "edit",
-      "--tlscacert --tlscert --tlskey --identity": "read",
-      "--runtime --conmon": "program",
+      "--config --root --runroot --tmpdir --volumepath --network-config-dir": "edit",
+      "--tlscacert --tlscert --tlskey --identity --hooks-dir": "read",
+      "--runtime --conmon --network-cmd-path": "program",
     },
     variables: { DOCKER_HOST: changes, DOCKER_CONTEXT: changes, DOCKER_CONFIG: changes, CONTAINER_HOST: changes },
     harmless: "-D -l",
@@ -142,6 +143,7 @@ export const containers: Program[] = [
       "docker -H ssh://example.com ps": "",
       "docker compose -f a.txt --env-file b.txt up -d src": "read a.txt, read b.txt",
       "docker compose run --rm -v ./src:/x web cat /etc/passwd": "edit src",
+      "podman --events-backend none --hooks-dir src load -i a.txt": "read src, read a.txt",
       "docker --version": "read-only",
     },
   },

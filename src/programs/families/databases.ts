@@ -246,14 +246,20 @@ export const databases: Program[] = [
   },
   {
     names: "redis-cli valkey-cli",
-    flags: "-c -e -x -2 -3 --tls --raw --no-raw --csv --json --scan --pipe --stat --bigkeys -v|--version --help",
-    values: "-h -p -s -a|--pass -u -r -i -n -d -D -t -X --user --sni --pattern --count --pipe-timeout --cluster",
+    flags:
+      "-c -e -x -2 -3 --tls --raw --no-raw --csv --json --scan --pipe --stat --bigkeys --memkeys -v|--version --help",
+    values: `-h -p -s -a|--pass -u -r -i -n -d -D -t -X --user --sni --pattern --count --pipe-timeout --cluster
+      --tls-ciphers --tls-ciphersuites --show-pushes --lru-test --memkeys-samples --quoted-pattern --intrinsic-latency`,
     options: { "--eval --cacert --cacertdir --cert --key": "read", "--rdb --functions-rdb": "write" },
     inOrder: true,
     rest: "text",
     task: 1,
     variants: [{ when: (args) => !args.operands.length || args.has("--eval"), task: "exact" }, aboutItself],
-    examples: { "redis-cli -n 1 set src /etc/passwd": "", "redis-cli --rdb out": "write out" },
+    examples: {
+      "redis-cli -n 1 set src /etc/passwd": "",
+      "redis-cli --rdb out": "write out",
+      "redis-cli --show-pushes no --rdb out": "write out",
+    },
   },
   {
     names: "mongosh mongo",

@@ -4,13 +4,17 @@ import type { Program } from "../form.ts";
 import { afterDashes, afterFirst, runner } from "../runners.ts";
 import { alike, describesItself, endingOptionsAt, mayRead } from "../tool-usage.ts";
 
+/** cross-env takes any word with `name=` in it for a setting, and drops bare single quotes from the command. */
 function afterSettings({ operands }: Arguments): readonly string[] {
-  const start = operands.findIndex((word) => !/^\w+=/.test(word));
-  return start < 0 ? [] : operands.slice(start);
+  const start = operands.findIndex((word) => word !== "" && !/\w=/.test(word));
+  return start < 0 ? [] : operands.slice(start).map((word) => word.replace(/\\([\\'])|'|\\(?=[$"])/g, "$1"));
 }
 
 function assignsSettings(args: Arguments, deeds: Deeds): void {
-  for (const word of args.operands.slice(0, args.operands.length - afterSettings(args).length)) deeds.assign(word);
+  for (const word of args.operands.slice(0, args.operands.length - afterSettings(args).length)) {
+    const [setting] = /\b\w+=.*/s.exec(word) ?? [];
+    if (setting) deeds.assign(setting);
+  }
 }
 
 const crossEnv = runner(afterSettings);
@@ -33,7 +37,7 @@ const miseTasks = ({ operands }: Arguments): string[] =>
   operands.filter((word, index) => index === 0 || word === ":::" || operands[index - 1] === ":::");
 
 const nixOptions = {
-  "--option --argstr --override-input": ["text", "text"],
+  "--option --argstr --override-input --override-flake": ["text", "text"],
   "--arg": ["text", "code"],
 } as const;
 
@@ -83,8 +87,9 @@ export const environments: Program[] = [
     subcommands: [
       { names: "exec", ...runner(afterFirst), first: ["read"] },
       ...alike("allow|permit|grant deny|block|disallow|revoke", { rest: "read" }),
+      { names: "edit", rest: "edit" },
     ],
-    examples: { "direnv exec src make all": "read src, via make all" },
+    examples: { "direnv exec src make all": "read src, via make all", "direnv edit a.txt": "edit a.txt" },
   },
   {
     names: "dotenv",
@@ -110,7 +115,7 @@ export const environments: Program[] = [
       assignsSettings(args, deeds);
       crossEnv.also?.(args, deeds);
     },
-    examples: { "cross-env CI=1 make all": "via make all" },
+    examples: { "cross-env CI=1 make all": "via make all", "cross-env a.b=1 '' make all": "via make all" },
   },
   {
     names: "cross-env-shell",
@@ -120,12 +125,16 @@ export const environments: Program[] = [
       deeds.shell(afterSettings(args).join(" "));
     },
     task: "exact",
-    examples: { "cross-env-shell CI=1 make '&&' make all": "via make, via make all" },
+    examples: {
+      "cross-env-shell CI=1 make '&&' make all": "via make, via make all",
+      "cross-env-shell \"make 'a; make all'\"": "via make a, via make all",
+    },
   },
   {
     names: "nix",
     flags: "-L|--print-build-logs -v|--verbose --quiet --impure --offline --version --help",
-    values: "--extra-experimental-features --experimental-features -I|--include --inputs-from -j|--max-jobs",
+    values:
+      "--extra-experimental-features --experimental-features -I|--include --inputs-from -j|--max-jobs --eval-store --update-input",
     options: { ...nixOptions, "-f|--file": "read", "--expr": "code", "-o|--out-link --profile": "write" },
     sharesOptions: true,
     harmless: "-L -v --quiet --offline --extra-experimental-features --experimental-features",
@@ -133,6 +142,8 @@ export const environments: Program[] = [
     subcommands: [
       ...alike("develop shell", {
         flags: "-c|--command -i|--ignore-environment",
+        values: "-k|--keep -u|--unset --phase",
+        options: { "--redirect": ["text", "read"] },
         rewrite: endingOptionsAt(/^(?:-c|--command)$/),
         ...runner(afterDashes, { when: (args) => !args.has("-c"), also: (_, deeds) => deeds.shell() }),
         inOrder: false,
@@ -144,12 +155,13 @@ export const environments: Program[] = [
     examples: {
       "nix develop .#ci -c make -f a.txt": "via make -f a.txt, read a.txt",
       "nix run nixpkgs#ninja -- all": "via ninja all",
+      "nix run --override-flake a b nixpkgs#ninja": "via ninja",
     },
   },
   {
     names: "nix-shell",
     flags: "-p|--packages -E|--expr --pure",
-    values: "-A|--attr -I --keep --exclude",
+    values: "-A|--attr -I -i --keep --exclude",
     options: { ...nixOptions, "--run --command": "shell" },
     standing: "runner",
     task: "exact",

@@ -128,6 +128,7 @@ export const goTools: Program[] = [
     options: { "-C": "folder" },
     wholeOptions: true,
     rest: goPackage,
-    examples: { "govulncheck -show verbose ./...": "list ." },
+    variants: [{ when: (args) => args.value("-mode") === "binary", rest: "read" }],
+    examples: { "govulncheck -show verbose ./...": "list .", "govulncheck -mode binary a.txt": "read a.txt" },
   },
 ];

@@ -1,4 +1,5 @@
 import type { Program } from "../form.ts";
+import { invocationOf } from "../invocation.ts";
 import { type End, goValue, isUrl, namedFile, type Reader, splitAt, transferOperands } from "./client-arguments.ts";
 import { plain, reads, readsUnlessUrl, writes } from "./docker-arguments.ts";
 
@@ -25,6 +26,47 @@ function podEnd(word: string): End {
 
 /** Subcommands whose first operand, a verb or a kind of resource, belongs to what an approval remembers. */
 const withTask = (names: string): Program[] => plain(names).map((entry) => ({ ...entry, task: 1 }));
+
+/** Built-in kinds of resource, with their short names. The plural follows from the first name. */
+const KINDS = `certificatesigningrequest|csr clusterrole clusterrolebinding componentstatus|cs configmap|cm cronjob|cj
+  customresourcedefinition|crd|crds daemonset|ds deployment|deploy endpoints|ep event|ev horizontalpodautoscaler|hpa
+  ingress|ing job limitrange|limits namespace|ns networkpolicy|netpol node|no persistentvolume|pv
+  persistentvolumeclaim|pvc pod|po poddisruptionbudget|pdb priorityclass|pc replicaset|rs replicationcontroller|rc
+  resourcequota|quota role rolebinding secret service|svc serviceaccount|sa statefulset|sts storageclass|sc`
+  .split(/\s+/)
+  .map((group) => {
+    const names = group.split("|");
+    return [
+      ...names,
+      `${names[0]}s`
+        .replace(/ys$/, "ies")
+        .replace(/([su]s)s$/, "$1es")
+        .replace(/tss$/, "ts"),
+    ];
+  });
+
+/** Case does not matter, and an API group may follow a dot. */
+const isKind = (word: string, spellings: readonly string[]): boolean =>
+  spellings.includes(splitAt(word, ".")[0].toLowerCase());
+
+/** Resources are written as `kind,kind name…` or as `kind/name…`. Each kind is given in all its spellings. */
+function otherKindNames(words: readonly string[]): string[][] {
+  const { subcommands, args } = invocationOf(kubectl, words);
+  const verbs = /^(?:rollout|set)$/.test(subcommands[0] ?? "") ? 1 : 0;
+  const head = [...subcommands, ...args.operands.slice(0, verbs)];
+  const options = args.options.flatMap(({ from, to }) => args.words.slice(from, to));
+  const resources = args.operands.slice(verbs);
+  const [first = "", ...others] = resources;
+  return KINDS.flatMap((spellings) => {
+    const paired = resources.map((word) => splitAt(word, "/")).filter(([kind]) => isKind(kind, spellings));
+    const names = first.includes("/") ? paired.map(([, name = ""]) => name) : others;
+    if (first.includes("/") ? !names.length : !first.split(",").some((kind) => isKind(kind, spellings))) return [];
+    return spellings.flatMap((kind) => [
+      [...head, kind, ...names, ...options],
+      [...head, ...(names.length ? names.map((name) => `${kind}/${name}`) : [kind]), ...options],
+    ]);
+  });
+}
 
 const KUBECTL_SUBCOMMANDS: Program[] = [
   {
@@ -89,37 +131,40 @@ const installing = (names: string): Program => ({
   also: ({ operands }, deeds) => chart(operands.at(-1) ?? "", deeds),
 });
 
-export const kubernetes: Program[] = [
-  {
-    names: "kubectl oc",
-    sharesOptions: true,
-    flags: `-A|--all-namespaces --all -R|--recursive -w|--watch -i|--stdin -t|--tty -q|--quiet --force --rm --wait --prune
+const kubectl: Program = {
+  names: "kubectl oc",
+  synonyms: otherKindNames,
+  sharesOptions: true,
+  flags: `-A|--all-namespaces --all -R|--recursive -w|--watch -i|--stdin -t|--tty -q|--quiet --force --rm --wait --prune
       --overwrite --server-side --command --local --no-headers --show-labels --insecure-skip-tls-verify --client -h|--help`,
-    values: `--as --as-group --as-uid --cluster --context --log-flush-frequency -n|--namespace --password --profile
+  values: `--as --as-group --as-uid --cluster --context --log-flush-frequency -n|--namespace --password --profile
       --request-timeout -s|--server --tls-server-name --token --user --username -v|--v --vmodule -c|--container
       -l|--selector --field-selector -L|--label-columns --sort-by --chunk-size --subresource --field-manager --grace-period
       --timeout --pod-running-timeout --for --replicas --image --image-pull-policy --env --labels --annotations --overrides
       --override-type --port --restart --address --prune-allowlist --template --raw? --dry-run? --cascade? --validate?`,
-    options: {
-      "-f|--filename -k|--kustomize": manifests,
-      "-o|--output": outputFormat,
-      "--kubeconfig --kuberc --certificate-authority --client-certificate --client-key": reads,
-      "--cache-dir --profile-output": writes,
-    },
-    harmless: "-n -A --context --cluster -o -l -v --request-timeout --no-headers",
-    subcommands: KUBECTL_SUBCOMMANDS,
-    examples: {
-      "kubectl -n src get pods src -o json --raw /etc": "",
-      "kubectl apply -f=a.txt,b.txt -f https://example.com/x -k src": "read a.txt, read b.txt, read src",
-      "kubectl --kubeconfig a.txt logs -f src": "read a.txt",
-      "kubectl get pods -o go-template-file=a.txt": "read a.txt",
-      "kubectl exec -it web -c app -- tail -f /etc/passwd": "",
-      "kubectl create secret generic x --from-file=k=a.txt --from-file src --from-literal a=/etc":
-        "read a.txt, read* src",
-      "kubectl cp prod/web:/etc/hosts out": "write out",
-      "oc cp src web:/etc": "read* src",
-    },
+  options: {
+    "-f|--filename -k|--kustomize": manifests,
+    "-o|--output": outputFormat,
+    "--kubeconfig --kuberc --certificate-authority --client-certificate --client-key": reads,
+    "--cache-dir --profile-output": writes,
   },
+  harmless: "-n -A --context --cluster -o -l -v --request-timeout --no-headers",
+  subcommands: KUBECTL_SUBCOMMANDS,
+  examples: {
+    "kubectl -n src get pods src -o json --raw /etc": "",
+    "kubectl apply -f=a.txt,b.txt -f https://example.com/x -k src": "read a.txt, read b.txt, read src",
+    "kubectl --kubeconfig a.txt logs -f src": "read a.txt",
+    "kubectl get pods -o go-template-file=a.txt": "read a.txt",
+    "kubectl exec -it web -c app -- tail -f /etc/passwd": "",
+    "kubectl create secret generic x --from-file=k=a.txt --from-file src --from-literal a=/etc":
+      "read a.txt, read* src",
+    "kubectl cp prod/web:/etc/hosts out": "write out",
+    "oc cp src web:/etc": "read* src",
+  },
+};
+
+export const kubernetes: Program[] = [
+  kubectl,
   {
     names: "helm",
     sharesOptions: true,

@@ -44,12 +44,14 @@ export const network: Program[] = [
     names: "nc ncat netcat nc.openbsd nc.traditional",
     flags: `-4 -6 -b -C|--crlf -D -d -F -h|--help -k|--keep-open -l|--listen -N -n|--nodns -r -S -t|--telnet -U|--unixsock
       -u|--udp -v|--verbose -Z -z --ssl --ssl-verify --send-only --recv-only`,
-    values: `-G -g -I -i|--idle-timeout -M -m|--max-conns -O -P -p|--source-port -q -s|--source -T -V -W -w|--wait -X -x
-      --delay --proxy --proxy-type --proxy-auth --allow --deny --ssl-ciphers --ssl-servername --ssl-alpn`,
+    values: `-G -g -I -i|--idle-timeout -M -m|--max-conns -O -P -p|--source-port -q -s|--source -T -V -W -w|--wait -X
+      --delay --proxy --proxy-type --proxy-auth --proxy-dns --allow --deny --ssl-ciphers --ssl-servername --ssl-alpn`,
     options: {
       "-e|--exec -c|--sh-exec": "shell",
       "--lua-exec --ssl-cert --ssl-key --ssl-trustfile --allowfile --denyfile": "read",
       "-o|--output --hex-dump": "write",
+      // A proxy to the BSDs, and a dump file to ncat.
+      "-x": (value, deeds) => deeds.guess(value, "write"),
     },
     rewrite: withoutBsdFlag,
     ...lookup,
@@ -61,6 +63,7 @@ export const network: Program[] = [
       "nc -zv -w 1 example.com 80": "",
       "nc -c example.com 80": "",
       "ncat example.com 80 -c 'make all' -o t.log": "write t.log, run make all",
+      "ncat -x ../other/a.txt example.com 80": "guess ../other/a.txt",
       "nc -U app.sock": "edit app.sock",
     },
   },
@@ -69,12 +72,16 @@ export const network: Program[] = [
     flags: "-d -D -v -x -u -U -s -g -4 -6 -V -h -ly -ls -lm -lu -lh",
     values: "-b -t -T -lp",
     options: { "-lf -r -R -L -W": "write" },
+    // These two-letter options may have their value attached.
+    rewrite: (words) =>
+      words.flatMap((word) => /^(-l[fp])(.+)$/s.exec(word)?.slice(1) ?? word.replace(/^(-l[my])\w+$/, "$1")),
     rest: "text",
     also: relays,
     downloads: true,
     task: "exact",
     examples: {
       "socat - TCP:example.com:80": "",
+      "socat -lfout - TCP:example.com:80": "write out",
       "socat TCP-LISTEN:80,fork 'EXEC:make all,pty'": "run make all",
       "socat -u OPEN:a.txt,rdonly ./out": "read a.txt, write out",
     },

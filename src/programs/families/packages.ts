@@ -20,13 +20,28 @@ export const packages: Program[] = [
     variants: [describesItself("--version")],
     subcommands: [
       { names: "exec e ex exe", flags: "--keep-file-descriptors", ...runner() },
-      { names: "install i", values: "-j|--jobs --with --without", options: { "--path": "write" }, rest: "text" },
-      ...alike("add remove update outdated info show list|ls check lock", { rest: "text" }),
+      {
+        names: "install i",
+        values: "-j|--jobs --with --without --shebang --trust-policy",
+        options: { "--path --binstubs?": "write" },
+        rest: "text",
+      },
+      {
+        names: "add",
+        values: "-v|--version -g|--group -s|--source -r|--require --git --github --branch --ref",
+        options: { "--path": "read" },
+        rest: "text",
+      },
+      { names: "lock", options: { "--lockfile": "write" }, rest: "text" },
+      ...alike("remove update outdated info show list|ls check|c", { rest: "text" }),
     ],
     examples: {
       "bundle exec rspec -e /usr/ a.txt": "via rspec -e /usr/ a.txt, read a.txt",
       "bundle exec 'make; make all'": "via make, via make all",
       "bundle add src": "",
+      "bundle add x --path ../other": "read ../other",
+      "bundle install --binstubs=out": "write out",
+      "bundle lock --lockfile out": "write out",
     },
   },
   {
@@ -62,7 +77,7 @@ export const packages: Program[] = [
         },
       ),
       { names: "run-script run", values: "--timeout", first: ["text"], task: 1 },
-      { names: "exec", ...runner(), inOrder: false },
+      { names: "exec", flags: "-l|--list", ...runner(), inOrder: false },
       { names: "global", ...runner(({ operands }) => ["composer", ...operands]) },
     ],
     examples: {

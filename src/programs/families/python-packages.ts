@@ -168,11 +168,28 @@ export const pythonPackages: Program[] = [
     variants: [describesItself("--version")],
     subcommands: [
       { names: "run", ...runner() },
-      ...alike("add remove install sync update lock show check version publish", takesPackages),
-      ...alike("build export", { values: "-f|--format", options: { "-o|--output": "write" }, ...takesText }),
+      ...alike("add remove install sync update lock show check version", {
+        values: "-G|--group -E|--extras --optional --python --platform --markers --source --with --without --only",
+        ...takesPackages,
+      }),
+      {
+        names: "publish",
+        values: "-r|--repository -u|--username -p|--password",
+        options: { "--cert --client-cert --dist-dir": "read" },
+        ...takesText,
+      },
+      ...alike("build export", {
+        values: "-f|--format -l|--local-version -c|--config-settings",
+        options: { "-o|--output": "write" },
+        ...takesText,
+      }),
       ...alike("env self cache source config", hasActions),
     ],
-    examples: { "poetry -q run pytest -q a.txt": "via pytest -q a.txt, read a.txt", "poetry add src": "" },
+    examples: {
+      "poetry -q run pytest -q a.txt": "via pytest -q a.txt, read a.txt",
+      "poetry add src": "",
+      "poetry publish --cert a.txt --dist-dir src -p /etc": "read a.txt, read src",
+    },
   },
   {
     names: "pdm",
@@ -200,6 +217,7 @@ export const pythonPackages: Program[] = [
     subcommands: [
       { names: "run", ...runner() },
       ...alike("install uninstall update sync lock graph", {
+        values: "-i|--index --extra-index-url --categories",
         options: { "-r|--requirements": fileOrUrl, "-e|--editable": packageSpec },
         ...takesPackages,
       }),
@@ -231,13 +249,14 @@ export const pythonPackages: Program[] = [
     subcommands: [
       {
         names: "run",
-        flags: "--no-capture-output|--live-stream --dev --debug-wrapper-scripts --clean-env -d|--detach",
-        values: "-a|--attach --label",
+        flags: "-s|--no-capture-output|--live-stream --dev --debug-wrapper-scripts --clean-env -d|--detach",
+        values: "-a|--attach --label --relocate-prefix",
         options: { "--cwd": "folder", "-e|--env": (setting, deeds) => setting.includes("=") && deeds.assign(setting) },
         ...runner(),
       },
       ...alike("install create update|upgrade remove|uninstall", {
-        options: { "-p|--prefix": "write", "-f|--file": fileOrUrl },
+        values: "--repodata-fn --subdir|--platform --solver --format",
+        options: { "-p|--prefix": "write", "-f|--file": fileOrUrl, "--clone": mayRead },
         ...takesPackages,
       }),
       ...alike("list info search", takesText),
@@ -245,6 +264,8 @@ export const pythonPackages: Program[] = [
     ],
     examples: {
       "conda run -n src --no-capture-output make all": "via make all",
+      "micromamba run --relocate-prefix /opt make all": "via make all",
+      "conda create -n x --clone ../other": "guess ../other",
       "micromamba create -y -p ../other/env -c conda-forge src": "write ../other/env",
     },
   },

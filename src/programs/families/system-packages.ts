@@ -34,9 +34,11 @@ export const systemPackages: Program[] = [
   {
     names: "apt apt-get apt-cache apt-mark aptitude",
     flags: `-y|--yes|--assume-yes -q|--quiet -f|--fix-broken -s|--simulate|--dry-run -d|--download-only -a|--all-versions
-      -n|--names-only --installed --upgradable --full --purge --reinstall --no-install-recommends -v|--version -h|--help`,
-    values: "-t|--target-release",
+      -n|--names-only --installed --upgradable --full --purge --reinstall --no-install-recommends -v|--version -h|--help
+      -b|--compile|--build`,
+    values: "-t|--target-release|--default-release -P|--build-profiles --host-architecture",
     options: {
+      "--with-source": "read",
       "-o|--option": aptSetting,
       "-c|--config-file": (path, deeds) => {
         deeds.file("read", path);
@@ -51,6 +53,7 @@ export const systemPackages: Program[] = [
     examples: {
       "apt-get install -y -t stable src ./x.deb": "read x.deb",
       "apt-get -o APT::Update::Pre-Invoke::=make update": "run make",
+      "apt-get --with-source a.txt install src": "read a.txt",
       "apt list --installed": "read-only",
     },
   },

@@ -9,6 +9,9 @@ import { alike, describesItself, mayRead } from "../tool-usage.ts";
 const testFile = (word: string, deeds: Deeds): void =>
   deeds.file("read", word.replace(/^@/, "").split(/::|:\d|\[\d/, 1)[0] ?? "");
 
+const measured = (args: Arguments): string[] =>
+  args.operands.length ? ["python", ...(args.has("-m") ? ["-m"] : []), ...args.operands] : [];
+
 const toxEnvironments = (args: Arguments): string[] => args.values("-e").flatMap((name) => ["-e", name]);
 
 export const testRunners: Program[] = [
@@ -32,6 +35,34 @@ export const testRunners: Program[] = [
       "pytest -xvs -k /usr/ 'src/b.txt::Case::test[a/b]'": "read src/b.txt",
       "pytest --cov=src --cov-report html:out --cov-report term:skip-covered": "write out",
       "pytest --basetemp ../other": "delete* ../other",
+    },
+  },
+  {
+    names: "coverage",
+    flags: "--version -h|--help",
+    values: "--debug --include --omit --contexts --fail-under --precision",
+    options: { "--rcfile --data-file": "read" },
+    sharesOptions: true,
+    variants: [describesItself()],
+    subcommands: [
+      {
+        names: "run",
+        flags: "-m|--module -a|--append --branch -L|--pylib -p|--parallel-mode --timid",
+        values: "--concurrency --context --save-signal --source",
+        options: { "--data-file": "write" },
+        ...runner(measured),
+      },
+      { names: "report", values: "--format --sort", rest: mayRead },
+      ...alike("html annotate", { values: "--title", options: { "-d|--directory": "write" }, rest: mayRead }),
+      ...alike("xml json lcov", { options: { "-o": "write" }, rest: mayRead }),
+      { names: "combine", options: { "--data-file": "write" } },
+      { names: "erase", options: { "--data-file": "delete" } },
+    ],
+    examples: {
+      "coverage run --source src -m pytest -k /usr/": "via python -m pytest -k /usr/, via pytest -k /usr/",
+      "coverage run --data-file out tool.py -m": "write out, via python tool.py -m, read tool.py",
+      "coverage html --omit /usr/ -d out": "write out",
+      "coverage erase --data-file a.txt": "delete a.txt",
     },
   },
   {
@@ -105,12 +136,15 @@ export const testRunners: Program[] = [
   },
   {
     names: "rspec",
-    flags: "-b|--backtrace --only-failures --dry-run -v|--version -h|--help",
-    values:
-      "-e|--example -E|--example-matches -t|--tag -f|--format -P|--pattern --exclude-pattern --seed --order -I --fail-fast?",
-    options: { "-r|--require": preload, "-O|--options": "read", "-o|--out": "write" },
+    flags: "-b|--backtrace -X|--drb --only-failures --dry-run -v|--version -h|--help",
+    values: `-e|--example -E|--example-matches -t|--tag -f|--format -P|--pattern --exclude-pattern --seed --order -I --fail-fast?
+      --failure-exit-code --error-exit-code --drb-port`,
+    options: { "-r|--require": preload, "-O|--options --default-path": "read", "-o|--out --deprecation-out": "write" },
     rest: testFile,
-    examples: { "rspec -f doc src/b.txt:12": "read src/b.txt" },
+    examples: {
+      "rspec -f doc src/b.txt:12": "read src/b.txt",
+      "rspec --deprecation-out out --failure-exit-code 2": "write out",
+    },
   },
   {
     names: "ctest",

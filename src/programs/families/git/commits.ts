@@ -173,11 +173,16 @@ export const commitsAndRefs: Program[] = [
     options: {
       [`--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter
         --tag-name-filter`]: "shell",
-      "-d": "mkdir",
+      // With force it first removes a folder that is already there.
+      "-d": (path, deeds, args) =>
+        args.has("-f") ? deeds.file("delete", path, { tree: {} }) : deeds.file("write", path, { makes: "folder" }),
     },
     rest: "text",
     task: "exact",
-    examples: { "git filter-branch -f --tree-filter 'make fix' -- --all": "run make fix" },
+    examples: {
+      "git filter-branch -f --tree-filter 'make fix' -- --all": "run make fix",
+      "git filter-branch -f -d ../other": "delete* ../other",
+    },
   },
   { names: "filter-repo", task: "exact" },
 ];

@@ -12,13 +12,16 @@ const COMMANDS = keys(`core.pager core.editor core.fsmonitor core.sshCommand cor
   gpg.program gpg.*.program gpg.*.defaultKeyCommand interactive.diffFilter remote.*.uploadPack remote.*.receivePack
   uploadPack.packObjectsHook browser.*.cmd browser.*.path man.*.cmd man.*.path guitool.*.cmd trailer.*.cmd
   trailer.*.command tar.*.command hook.*.command gc.recentObjectsHook imap.tunnel instaweb.httpd sendemail.toCmd
-  sendemail.ccCmd sendemail.headerCmd sendemail.sendmailCmd lfs.*.path lfs.*.clean lfs.*.smudge`);
+  sendemail.ccCmd sendemail.headerCmd sendemail.sendmailCmd lfs.*.path lfs.*.clean lfs.*.smudge sendemail.*.toCmd
+  sendemail.*.ccCmd sendemail.*.headerCmd sendemail.*.sendmailCmd`);
 
 /** Keys that name more settings, or programs that git runs by itself. */
 const LOADERS = keys("core.hooksPath include.path includeIf.*.path init.templateDir");
 
 const FILES = keys(`include.path includeIf.*.path commit.template core.excludesFile core.attributesFile mailmap.file
-  blame.ignoreRevsFile diff.orderFile format.signatureFile`);
+  blame.ignoreRevsFile diff.orderFile format.signatureFile fsck.skipList fetch.*.skipList receive.*.skipList
+  gpg.*.allowedSignersFile gpg.*.revocationFile http.cookieFile http.*.cookieFile http.sslCert http.*.sslCert http.sslKey
+  http.*.sslKey http.proxySSLCert http.proxySSLKey sendemail.aliasesFile`);
 
 const COSMETIC = keys(`color column advice i18n user.name user.email author committer status grep core.quotePath
   core.abbrev core.autocrlf core.eol core.safecrlf core.fileMode core.ignoreCase core.whitespace core.longPaths
@@ -46,6 +49,8 @@ function commandOf(key: string, value: string): string | undefined {
   if (isAlias(key)) return shell ?? (isKnown(value.slice(0, 1)) ? `git ${value}` : value);
   if (/^submodule\..*\.update$/is.test(key)) return shell;
   if (/^credential\.(?:.*\.)?helper$/is.test(key)) return shell ?? value.replace(/^(?=\w)/, "git credential-");
+  // A full path in place of the mail server is a program.
+  if (/^sendemail\.(?:.*\.)?smtpServer$/is.test(key) && value.startsWith("/")) return value;
   if (!among(COMMANDS, key)) return undefined;
   return /^(?:cat|less|more|:|true|false|yes|no|on|off|0|1)$/.test(value) ? "" : value;
 }
@@ -143,6 +148,9 @@ export const config: Program = {
     "git config user.name --get": "",
     "git config set --global user.name A": "edit ~/.gitconfig",
     "git config -f a.txt --unset a.b": "edit a.txt",
+    "git -c http.cookieFile=a.txt config user.name": "read a.txt",
+    "git config sendemail.work.toCmd 'make all'": "edit .git/config, names make all",
+    "git config sendemail.smtpServer /usr/bin/make": "edit .git/config, names /usr/bin/make",
     "git config core.hooksPath hooks": "edit .git/config",
     "git config alias.ship '!make deploy'": "edit .git/config, names make deploy",
   },
