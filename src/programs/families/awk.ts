@@ -13,10 +13,15 @@ function loads(path: string, deeds: Deeds): void {
 export const awk: Program[] = [
   {
     names: "awk gawk mawk nawk",
-    flags:
-      "-b|--characters-as-bytes -c|--traditional -P|--posix -r|--re-interval -S|--sandbox -M|--bignum -k|--csv -V|--version",
-    values: "-F|--field-separator -v|--assign -W",
-    options: { "-f|--file -E|--exec -i|--include -l|--load": loads, "-e|--source": readAwkProgram },
+    flags: `-b|--characters-as-bytes -c|--traditional -P|--posix -r|--re-interval -S|--sandbox -M|--bignum -k|--csv
+      -n|--non-decimal-data -N|--use-lc-numeric -O|--optimize -s|--no-optimize -t|--lint-old -I|--trace -g|--gen-pot
+      -C|--copyright -h|--help -V|--version -safe`,
+    values: "-F|--field-separator -v|--assign -W -L|--lint?",
+    options: {
+      "-f|--file -E|--exec -i|--include -l|--load": loads,
+      "-e|--source": readAwkProgram,
+      "-d|--dump-variables? -o|--pretty-print? -p|--profile?": "write",
+    },
     inOrder: true,
     first: [readAwkProgram],
     rest: (word, deeds, args) => {
@@ -29,7 +34,9 @@ export const awk: Program[] = [
         when: (args) => args.hasOnly("-F") && /^\{ ?print \$1;? ?\}$/.test(args.operands.join()),
         prints: (args, { stdin }) => firstFields(stdin, args.value("-F") ?? " \t"),
       },
-      { when: "-W", readOnly: false },
+      // Without a name, the reports go to files that gawk names.
+      { when: "-W -d -o -p", readOnly: false },
+      { when: (args) => args.values("-W").some((name) => /^e(?:x|xe|xec)?$/.test(name)), first: [loads] },
     ],
     examples: {
       "awk -F/ -v root=/srv '/a|b/ && $2 > 1 { print root, $1 / 2, ($3 > 1) }' a.txt n=1": "read-only, read a.txt",
@@ -39,6 +46,9 @@ export const awk: Program[] = [
       "awk 'BEGIN { system(\"make all\") }'": "names make all",
       "awk 'BEGIN { \"make\" | getline x }'": "names make",
       "awk '{ system(\"make \" $1) }' a.txt": "read a.txt, unknown",
+      "awk -oout 1 a.txt": "write out, read a.txt",
+      "awk -p 1 a.txt": "read a.txt",
+      "awk -W exec b.txt a.txt": "read b.txt, read a.txt",
       "awk -i inplace 1 a.txt": "edit a.txt",
     },
   },

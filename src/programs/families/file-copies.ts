@@ -27,6 +27,17 @@ function copiesTo(target: string, deeds: Deeds, args: Arguments): void {
   for (const source of emptied) deeds.file("write", target, { receives: [`${source}.`] });
 }
 
+/** BSD's `-S` takes no value, so what GNU takes for a suffix may be the first source. */
+function suffixOrSource(word: string, deeds: Deeds, args: Arguments): void {
+  const [target, ...others] = args.operands;
+  if (args.has("-t") || target === undefined) return;
+  if (others.length) deeds.guess(word, "read");
+  else {
+    deeds.file("read", word, args.has("-r -a") ? { tree: true } : {});
+    deeds.file("write", target, { receives: [word] });
+  }
+}
+
 function links(args: Arguments, deeds: Deeds): void {
   const alone = !args.has("-t") && args.operands.length === 1;
   const sources = alone ? args.operands : sourcesOf(args);
@@ -45,8 +56,8 @@ export const fileCopies: Program[] = [
     flags: `${FLAGS} -r|-R|--recursive -a|--archive --attributes-only --copy-contents -c -d --debug -H -l|--link
       -L|--dereference -n|--no-clobber -P|--no-dereference -p --parents --remove-destination --strip-trailing-slashes
       -s|--symbolic-link -u -x|--one-file-system -X -Z --keep-directory-symlink`,
-    values: `${VALUES} --preserve? --no-preserve --reflink? --sparse --update? --context?`,
-    options: { "-t|--target-directory": copiesTo },
+    values: `--backup? --suffix --preserve? --no-preserve --reflink? --sparse --update? --context?`,
+    options: { "-t|--target-directory": copiesTo, "-S": suffixOrSource },
     rest: "read",
     last: copiesTo,
     systemDanger: "system-copy",
@@ -57,6 +68,8 @@ export const fileCopies: Program[] = [
     ],
     examples: {
       "cp a.txt src": "read a.txt, write src/a.txt",
+      "cp -S a.txt c": "read a.txt, write c, read c",
+      "cp -b -S .old a.txt c": "guess .old, read a.txt, write c",
       "cp -r src new": "read* src, write* new",
       "cp -t src a.txt run.sh": "write src/a.txt, write src/run.sh, read a.txt, read run.sh",
       "cp -rT src ../other": "read* src, write* ../other",
@@ -89,12 +102,15 @@ export const fileCopies: Program[] = [
   {
     names: "install ginstall",
     flags: `-b -c -C|--compare -d|--directory -D --debug -p|--preserve-timestamps -s|--strip -T|--no-target-directory
-      -v|--verbose --preserve-context -Z --help --version`,
-    values: `${VALUES} -g|--group -o|--owner --context? -B -f`,
+      -v|--verbose --preserve-context -U -Z --help --version`,
+    values: "--backup? --suffix -g|--group -o|--owner --context? -B -f -h -l",
     options: {
       "-t|--target-directory": (folder, deeds, args) => movesTo(`${folder}/`, deeds, args),
       "-m|--mode": setsMode,
       "--strip-program": "program",
+      "-S": suffixOrSource,
+      "-M": "write",
+      "-N": "read",
     },
     rest: "read",
     last: "into",
@@ -105,6 +121,8 @@ export const fileCopies: Program[] = [
     ],
     examples: {
       "install -m 755 run.sh src": "read run.sh, write src/run.sh",
+      "install -S a.txt c": "read a.txt, write c, read c",
+      "install -M log -h sha256 a.txt c": "write log, read a.txt, write c",
       "install -Dt bin run.sh": "write bin/run.sh, read run.sh",
       "install -d -m 777 x y": "!world-writable, write x, write y",
       "install -s --strip-program=make a.txt c": "read a.txt, write c, run make",

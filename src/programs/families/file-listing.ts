@@ -42,7 +42,7 @@ export const fileListing: Program[] = [
       --file-type --full-time -g --group-directories-first -G|--no-group -h|--human-readable --si
       -H|--dereference-command-line --dereference-command-line-symlink-to-dir -i|--inode -k|--kibibytes -l
       -L|--dereference -m -n|--numeric-uid-gid -N|--literal -o -O -p -P -q|--hide-control-chars --show-control-chars
-      -Q|--quote-name -r|--reverse -R|--recursive -s|--size -S -t -u -U -v -W -x -X -Z|--context --zero -@ -% -, --help
+      -Q|--quote-name -r|--reverse -R|--recursive -s|--size -S -t -u -U -v -W -x -X -y -Z|--context --zero -@ -% -, --help
       --version`,
     values: `--block-size --color? --classify? --format --hide --hyperlink? --indicator-style --quoting-style --sort --time
       --time-style --ignore --tabsize --width -T? -w?`,

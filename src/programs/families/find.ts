@@ -8,10 +8,10 @@ const EXECUTES = /^-(?:exec|ok)(?:dir)?$/;
 const WITHOUT_VALUE = new Set(
   `( ) ! , -not -a -and -o -or -true -false -print -print0 -ls -delete -prune -quit -depth -d -xdev -mount -follow -noleaf
   -daystart -empty -executable -readable -writable -nouser -nogroup -ignore_readdir_race -noignore_readdir_race -warn
-  -nowarn -help --help -version --version`.split(/\s+/),
+  -nowarn -acl -sparse -xattr -help --help -version --version`.split(/\s+/),
 );
 const WITH_VALUE =
-  /^-(?:i?(?:l?name|path|wholename|regex)|x?type|m(?:ax|in)depth|[acmB](?:time|min|newer)|newer\w{0,2}|size|perm|[ug]id|user|group|links|inum|samefile|fstype|used|regextype|printf|fprint0?|fls|files0-from|context|flags)$/;
+  /^-(?:i?(?:l?name|path|wholename|regex)|x?type|m(?:ax|in)depth|[acmB](?:time|min|newer)|newer\w{0,2}|size|perm|[ug]id|user|group|links|inum|samefile|fstype|used|regextype|printf|fprint0?|fls|files0-from|context|flags|xattrname|bsd-depth)$/;
 
 function valueCount(name: string, words: readonly string[], start: number): number {
   if (!EXECUTES.test(name)) return name === "-fprintf" ? 2 : Number(WITH_VALUE.test(name));
@@ -23,7 +23,9 @@ function valueCount(name: string, words: readonly string[], start: number): numb
 function primariesIn(words: readonly string[]): Primary[] {
   const primaries: Primary[] = [];
   for (let index = 0; index < words.length; ) {
-    const name = words[index++] ?? "";
+    const word = words[index++] ?? "";
+    // With a number, BSD's `-depth` is a test.
+    const name = word === "-depth" && /^[-+]?\d+$/.test(words[index] ?? "") ? "-bsd-depth" : word;
     const args = words.slice(index, index + valueCount(name, words, index));
     primaries.push({ name, args });
     index += args.length + Number(EXECUTES.test(name));
@@ -31,15 +33,25 @@ function primariesIn(words: readonly string[]): Primary[] {
   return primaries;
 }
 
+/** Drops the leading options. GNU's `-D` takes a value, and BSD's `-f` a root. */
+function withoutOptions(operands: readonly string[]): string[] {
+  const roots: string[] = [];
+  let index = 0;
+  for (; /^-(?:[HLPEXdsx]+f?|[Df]|O\d|-)$/.test(operands[index] ?? ""); index++) {
+    if (operands[index] === "-D") index++;
+    else if (operands[index]?.endsWith("f")) roots.push((operands[++index] ?? "").replace(/^[-(!]/, "./$&"));
+  }
+  return [...roots, ...operands.slice(index)];
+}
+
 function finds({ operands }: Arguments, deeds: Deeds): void {
-  const start = operands.findIndex((word) => !/^-(?:[HLPEXdsx]+|O\d|-)$/.test(word));
-  const words = start < 0 ? [] : operands.slice(start);
+  const words = withoutOptions(operands);
   const end = words.findIndex((word) => /^(?:-|[(!]$)/.test(word));
   const written = end < 0 ? words : words.slice(0, end);
   const primaries = primariesIn(words.slice(written.length));
   const fromFile = primaries.some(({ name }) => name === "-files0-from");
   const roots = written.length ? written : [fromFile ? WORDS : "."];
-  const follows = operands.some((word) => word === "-follow" || /^-[A-Z]*L[A-Z]*$/.test(word));
+  const follows = operands.some((word) => word === "-follow" || /^-[HPEXdsx]*L[HLPEXdsx]*f?$/.test(word));
   const listings = (action?: Primary): Listing[] =>
     roots.map((root) => ({ root, tree: treeFor(primaries, action, root, follows) }));
 
@@ -82,6 +94,8 @@ export const find: Program[] = [
     examples: {
       "find . -name '*.ts' -o -path '/etc/*'": "read-only, list .",
       "find -L src ../other -type f": "read-only, list src, list ../other",
+      "find -D stat ../other": "read-only, list ../other",
+      "find -f ../other src -depth 1": "read-only, list ../other, list src",
       "find src -name '*.o' -delete": "!find-delete, list src, delete src/…",
       "find src -exec cat {} + -fprint out": "list src, write out, run cat src/…, read src/…",
       "find src -execdir cat {} \\;": "list src, run cat src/…, read src/…",

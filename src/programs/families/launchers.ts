@@ -1,13 +1,30 @@
 import type { Program } from "../form.ts";
 import { afterDashes, runner } from "../runners.ts";
+import { setsVariable } from "./wrappers.ts";
 
 /** Tools that watch, measure, debug or supply secrets to a command. Each needs an allow, and so is a runner. */
 export const launchers: Program[] = [
   {
-    names: "c8 nyc ccache sccache xcrun arch ssh-agent numactl mpirun mpiexec entr sshpass env-cmd",
+    names: "c8 nyc ccache sccache xcrun arch ssh-agent mpirun mpiexec env-cmd",
     values: "--reporter --sdk -np",
     ...runner(),
-    examples: { "ccache make all": "via make all", "sshpass -p secret make": "via make, via secret make" },
+    examples: { "ccache make all": "via make all", "mpirun --host a make": "via make, via a make" },
+  },
+  { names: "entr", flags: "-a -c -d -n -p -r -s -z", ...runner(), examples: { "entr -r make all": "via make all" } },
+  {
+    names: "sshpass",
+    flags: "-e -v",
+    values: "-p -d -P",
+    options: { "-f": "read" },
+    ...runner(),
+    examples: { "sshpass -p secret make": "via make", "sshpass -f a.txt make": "read a.txt, via make" },
+  },
+  {
+    names: "numactl",
+    flags: "-a|--all -b|--balancing -l|--localalloc -s|--show -H|--hardware",
+    values: "-i|--interleave -m|--membind -N|--cpunodebind -C|--physcpubind --preferred --preferred-many",
+    ...runner(),
+    examples: { "numactl -N 0 -m 0 make": "via make" },
   },
   {
     names: "op doppler aws-vault infisical lerna fnm lldb",
@@ -33,18 +50,38 @@ export const launchers: Program[] = [
   {
     names: "gdb",
     wholeOptions: true,
-    flags: "-batch -q -nx -args",
-    options: { "-ex -iex": (text, deeds) => deeds.mention(text.replace(/^(?:shell|!)/, "")), "-x": "read" },
+    flags: "-batch -batch-silent -q|-quiet|-silent -nx -nh -nw -tui -return-child-result -args",
+    values: "-p|-pid -directory -interpreter -tty -b -l -D|-data-directory",
+    options: {
+      "-ex|-eval-command -iex|-init-eval-command": (text, deeds) => deeds.mention(text.replace(/^(?:shell|!)/, "")),
+      "-x|-command -ix|-init-command -core -symbols": "read",
+      "-exec -se": "program",
+      "-cd": "folder",
+    },
     ...runner(),
     task: "exact",
-    examples: { "gdb -batch -ex run --args make all": "names run, via make all" },
+    examples: {
+      "gdb -batch -ex run --args make all": "names run, via make all",
+      "gdb --command a.txt --eval-command='shell ninja' make": "read a.txt, names ninja, via make",
+    },
   },
   {
     names: "watchexec",
-    values: "-e|--exts -w|--watch -i|--ignore -f|--filter -d|--debounce",
-    flags: "-r|--restart -c|--clear",
+    values: `-e|--exts -w|--watch -W|--watch-non-recursive -i|--ignore -f|--filter -j|--filter-prog -d|--debounce
+      -s|--signal --stop-signal --stop-timeout --timeout --delay-run --map-signal -o|--on-busy-update --wrap-process
+      --emit-events-to --fs-events --project-origin --color`,
+    flags: "-r|--restart -c|--clear -n -p|--postpone -q|--quiet -v|--verbose --no-vcs-ignore",
+    options: {
+      "-E|--env": setsVariable,
+      "--shell": (shell, deeds) => /^(?:none|(?:ba|da|z)?sh)$/.test(shell) || deeds.mention(shell),
+      "--workdir": "folder",
+      "-F|--watch-file --filter-file --ignore-file": "read",
+    },
     ...runner(),
-    examples: { "watchexec -e ts -r make": "via make" },
+    examples: {
+      "watchexec -e ts -r make": "via make",
+      "watchexec -s HUP --ignore-file a.txt make": "read a.txt, via make",
+    },
   },
   {
     names: "concurrently",

@@ -66,10 +66,26 @@ const filters: Variant[] = [
   { when: "-e -f", first: [] },
 ];
 
+/** BSD's `--context` takes a number only if it is attached. GNU's fails without one. */
+const withContextNumber = (words: readonly string[]): string[] =>
+  words.map((word, index) => (word === "--context" && !mayBeNumber(words[index + 1]) ? "--context=2" : word));
+
+/** ag and ack take the word after `-A`, `-B` or `-C` only if it is a number. */
+const withAttachedNumbers = (words: readonly string[]): string[] =>
+  words.flatMap((word, index) => {
+    const takesNext = (at: number): boolean => /^-[a-z]*[ABC]$/.test(words[at] ?? "") && mayBeNumber(words[at + 1]);
+    return takesNext(index - 1) ? [] : [takesNext(index) ? word + words[index + 1] : word];
+  });
+
+const mayBeNumber = (word = ""): boolean => /^\s*\+?\d+$/.test(word) || !isKnown(word);
+
 function ripgrepSkips(args: Arguments): ("hidden" | "unsearched")[] {
   const level = args.count("-u");
-  const hidden = level >= 2 || args.has("--hidden");
-  const ignored = level >= 1 || args.has("--no-ignore --no-ignore-vcs --no-ignore-parent --no-ignore-dot");
+  // A `!` line in an ignore file brings hidden files back.
+  const hidden = level >= 2 || args.has("--hidden --ignore-file");
+  const ignored =
+    level >= 1 ||
+    args.has("--no-ignore --no-ignore-vcs --no-ignore-parent --no-ignore-dot --no-ignore-global --no-ignore-exclude");
   return [...(hidden ? [] : (["hidden"] as const)), ...(ignored ? [] : (["unsearched"] as const))];
 }
 
@@ -83,8 +99,8 @@ function fdListings(args: Arguments, deeds: Deeds): Listing[] {
   const [pattern = "", ...roots] = args.operands;
   const level = args.count("-u");
   const skips = [
-    ...(level || args.has("-H") ? [] : ["hidden" as const]),
-    ...(level || args.has("-I --no-ignore-vcs") ? [] : ["unsearched" as const]),
+    ...(level || args.has("-H --ignore-file") ? [] : ["hidden" as const]),
+    ...(level || args.has("-I --no-ignore-vcs --no-ignore-parent") ? [] : ["unsearched" as const]),
   ];
   const tree = filteredTree(deeds.filters, { skips, followsLinks: args.has("-L"), leaveOut: "-E %" });
   const extensions = args.values("-e").map((extension) => `.${extension.replace(/^\./, "").toLowerCase()}`);
@@ -104,7 +120,7 @@ function fdListings(args: Arguments, deeds: Deeds): Listing[] {
 
 /** `-x` takes the words up to a `;`. They are packed into one value, which holds no NUL otherwise. */
 function packCommands(words: readonly string[]): readonly string[] {
-  const start = words.findIndex((word) => /^(?:-[HIuLg]*[xX]|--exec|--exec-batch)$/.test(word));
+  const start = words.findIndex((word) => /^(?:-[HIusigFalLpq01]*[xX]|--exec|--exec-batch)$/.test(word));
   if (start < 0) return words;
   const length = words.slice(start).indexOf(";");
   const end = length < 0 ? words.length : start + length;
@@ -122,6 +138,16 @@ function finds(args: Arguments, deeds: Deeds): void {
   }
 }
 
+const searchesTree = {
+  rewrite: withAttachedNumbers,
+  first: ["text"],
+  rest: "read",
+  implied: ".",
+  impliedUnlessPiped: true,
+  recursive: true,
+  readOnly: true,
+} as const;
+
 export const search: Program[] = [
   {
     names: "grep egrep fgrep ggrep zgrep bzgrep xzgrep",
@@ -129,7 +155,8 @@ export const search: Program[] = [
       -w|--word-regexp -x|--line-regexp -z|--null-data -s|--no-messages -v|--invert-match -V|--version --help
       -b|--byte-offset -n|--line-number --line-buffered -H|--with-filename -h|--no-filename -o|--only-matching
       -q|--quiet|--silent -a|--text -I -r|--recursive -R|--dereference-recursive -L|--files-without-match
-      -l|--files-with-matches -c|--count -T|--initial-tab -Z|--null -U|--binary --no-group-separator -NUM -O -p -S`,
+      -l|--files-with-matches -c|--count -T|--initial-tab -Z|--null -U|--binary --no-group-separator -NUM -O -p -S
+      -J -M -u`,
     values: `-e|--regexp -m|--max-count --label --binary-files -d|--directories -D|--devices -B|--before-context
       -A|--after-context -C|--context --group-separator --color|--colour? --include-dir`,
     options: {
@@ -138,6 +165,7 @@ export const search: Program[] = [
       "--exclude": "exclude",
       "--exclude-dir": "exclude-folder",
     },
+    rewrite: withContextNumber,
     first: ["text"],
     rest: "read",
     readOnly: true,
@@ -155,6 +183,8 @@ export const search: Program[] = [
     examples: {
       "grep -n /usr/ a.txt": "read-only, read a.txt",
       "grep -e x -e ../other a.txt": "read-only, read a.txt",
+      "grep --context x a.txt": "read-only, read a.txt",
+      "grep -r --context 3 x": "read-only, read* .",
       "grep -rn x": "read-only, read* .",
       "grep --file=../other/a.txt -d recurse src": "read-only, read ../other/a.txt, read* src",
       "grep -rl x src | xargs cat": "read-only, read* src, via xargs cat, run cat src/…, read src/…",
@@ -169,10 +199,14 @@ export const search: Program[] = [
       -u|--unrestricted -z|--search-zip --no-ignore --no-ignore-vcs --no-ignore-parent --no-ignore-dot --no-ignore-global
       --no-ignore-exclude --no-require-git --no-messages --no-config --heading --no-heading --column --vimgrep --json
       --stats --trim --passthru|--passthrough --crlf --binary --null-data --line-buffered --max-columns-preview
-      --one-file-system --glob-case-insensitive --include-zero -h|--help -V|--version`,
+      --one-file-system --glob-case-insensitive --include-zero -h|--help -V|--version --pcre2-version --mmap --no-mmap
+      --unicode --no-unicode --no-pcre2-unicode --auto-hybrid-regex --stop-on-nonmatch --block-buffered --sort-files
+      --ignore --no-ignore-files --no-ignore-messages --ignore-file-case-insensitive --no-context-separator --no-column
+      --no-hidden --no-follow --debug --trace`,
     values: `-e|--regexp -A|--after-context -B|--before-context -C|--context -m|--max-count -M|--max-columns -r|--replace
       -d|--max-depth|--maxdepth --max-filesize -j|--threads -E|--encoding --engine --color --colors --sort --sortr
-      -T|--type-not --type-add --type-clear --pre-glob --context-separator --field-match-separator --path-separator`,
+      -T|--type-not --type-add --type-clear --pre-glob --context-separator --field-match-separator --path-separator
+      --field-context-separator --dfa-size-limit --regex-size-limit --hyperlink-format --generate`,
     options: {
       "-f|--file --ignore-file": "read",
       "-g|--glob": narrow,
@@ -194,7 +228,7 @@ export const search: Program[] = [
       { when: "-l --files-without-match", prints: "names" },
       { when: "-e -f --files", first: [] },
       { when: "--files", rest: "list", prints: "names" },
-      { when: "--help --version --type-list", implied: undefined },
+      { when: "--help --version --type-list --pcre2-version --generate", implied: undefined },
       { when: "-L", followsLinks: true },
       { when: "--type-add --glob-case-insensitive", also: (_, deeds) => deeds.filter("*", true, "files") },
       ...skipping(ripgrepSkips),
@@ -202,42 +236,70 @@ export const search: Program[] = [
     examples: {
       "rg -n x": "read-only, read* .",
       "rg -g '*.{ts,js}' /api/ src a.txt": "read-only, read* src, read a.txt",
+      "rg --ignore x a.txt": "read-only, read a.txt",
+      "rg --regex-size-limit 1G x": "read-only, read* .",
       "rg x <<< text": "read-only",
       "rg --files src": "read-only, list src",
       "rg --pre make x a.txt": "read a.txt, run make",
     },
   },
   {
-    names: "ag ack",
-    flags:
-      "-i -s -S -l -L -c -n -r -w -v -o -Q|--literal -u|--unrestricted -U --hidden --nocolor --noheading --nogroup",
-    values: "-A -B -C? -m|--max-count -G|--file-search-regex --depth",
-    options: { "--ignore --ignore-dir": (glob, deeds) => deeds.filter(glob, false, "both"), "--pager": "shell" },
-    first: ["text"],
-    rest: "read",
-    implied: ".",
-    impliedUnlessPiped: true,
-    recursive: true,
-    readOnly: true,
-    examples: { "ag /api/ src": "read-only, read* src" },
+    names: "ag",
+    flags: `-i|--ignore-case -s|--case-sensitive -S|--smart-case -l|--files-with-matches -L|--files-without-matches
+      -c|--count -n|--norecurse -r|--recurse -w|--word-regexp -v|--invert-match -o|--only-matching -Q|--literal
+      -F|--fixed-strings -u|--unrestricted -U|--skip-vcs-ignores -a|--all-types -t|--all-text -f|--follow -H|--heading
+      -z|--search-zip -0|--null|--print0 --hidden --color --nocolor --noheading --group --nogroup --break --nobreak
+      --filename --nofilename --numbers --nonumbers --column --vimgrep --silent --stats --search-binary -V|--version`,
+    values: "-A|--after? -B|--before? -C|--context? -m|--max-count -G|--file-search-regex -g --depth --workers",
+    options: {
+      "--ignore --ignore-dir": (glob, deeds) => deeds.filter(glob, false, "both"),
+      "-p|--path-to-ignore": "read",
+      "--pager": "shell",
+    },
+    ...searchesTree,
+    variants: [
+      { when: "-g", first: [] },
+      { when: "-f", followsLinks: true },
+    ],
+    examples: {
+      "ag /api/ src": "read-only, read* src",
+      "ag -C 3 x": "read-only, read* .",
+      "ag -A x a.txt": "read-only, read a.txt",
+      "ag -g x src": "read-only, read* src",
+    },
+  },
+  {
+    names: "ack",
+    flags: "-i -s -S -l -L -c -n -r -w -v -o -Q|--literal --nocolor --noheading --nogroup",
+    values: "-A? -B? -C? -m|--max-count",
+    options: { "--ignore-dir": "exclude-folder", "--pager": "shell" },
+    ...searchesTree,
+    examples: { "ack -C 3 x": "read-only, read* ." },
   },
   {
     names: "fd fdfind",
     flags: `-H|--hidden -I|--no-ignore --no-ignore-vcs -u|--unrestricted -s|--case-sensitive -i|--ignore-case -g|--glob
       --regex -F|--fixed-strings -a|--absolute-path -l|--list-details -L|--follow -p|--full-path -0|--print0 --prune -1
-      -q|--quiet --show-errors --strip-cwd-prefix --one-file-system -h|--help -V|--version`,
-    values: `-d|--max-depth --min-depth --exact-depth -t|--type -e|--extension -S|--size --changed-within --changed-before
+      -q|--quiet|--has-results --show-errors --one-file-system --no-ignore-parent --no-require-git -h|--help -V|--version`,
+    values: `-d|--max-depth --min-depth --exact-depth -t|--type -e|--extension -S|--size --ignore-contain
+      --changed-within|--change-newer-than|--newer|--changed-after --changed-before|--change-older-than|--older
       -o|--owner -c|--color -j|--threads --max-results --and --format --path-separator --search-path -x|--exec
-      -X|--exec-batch --batch-size`,
+      -X|--exec-batch --batch-size --hyperlink? --strip-cwd-prefix?`,
     options: {
       "-E|--exclude": (glob, deeds) => narrow(`!${glob}`, deeds),
       "--ignore-file": "read",
-      "--base-directory": "folder",
+      "-C|--base-directory": "folder",
     },
     rewrite: packCommands,
     rest: "text",
     readOnly: true,
     also: finds,
-    examples: { "fd -e ts /api/ src": "read-only, list src", "fd -e ts -x wc -l": "list ., run wc -l ./…, read ./…" },
+    examples: {
+      "fd -e ts /api/ src": "read-only, list src",
+      "fd -e ts -x wc -l": "list ., run wc -l ./…, read ./…",
+      "fd -e ts -ix wc -l": "list ., run wc -l ./…, read ./…",
+      "fd --newer 1d x src": "read-only, list src",
+      "fd -C ../other x": "read-only, in ../other, list ../other",
+    },
   },
 ];

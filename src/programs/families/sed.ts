@@ -3,6 +3,11 @@ import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
 import { readSedScript } from "../sed-script.ts";
 
+/** BSD's `-l` takes no value, so what GNU takes for a length may be the script or more options. */
+function setsLineLength(length: string, deeds: Deeds): void {
+  if (!/^\d+$/.test(length)) deeds.unknown("GNU and BSD sed differ on what follows -l");
+}
+
 /** BSD's `-i` takes its suffix as a word of its own. GNU's would take these words for a script, and none is one. */
 const withoutBsdSuffix = (words: readonly string[]): string[] =>
   words.filter(
@@ -19,10 +24,10 @@ function followsScript(args: Arguments, deeds: Deeds): void {
 export const sed: Program[] = [
   {
     names: "sed gsed",
-    flags: `-n|--quiet|--silent -E|-r|--regexp-extended -s|--separate -u|--unbuffered -z|--null-data --posix --debug
-      --sandbox --follow-symlinks -b|--binary --help --version`,
-    values: "-e|--expression -l|--line-length -i|--in-place?",
-    options: { "-f|--file": "read" },
+    flags: `-n|--quiet|--silent -E|-r|--regexp-extended -s|--separate -u|--unbuffered -z|--null-data|--zero-terminated
+      -a -H --posix --debug --sandbox --follow-symlinks -b|--binary --help --version`,
+    values: "-e|--expression -i|--in-place? -I",
+    options: { "-f|--file": "read", "-l|--line-length": setsLineLength },
     rewrite: withoutBsdSuffix,
     first: ["text"],
     rest: "read",
@@ -31,7 +36,7 @@ export const sed: Program[] = [
     also: followsScript,
     variants: [
       { when: "-e -f", first: [] },
-      { when: "-i", rest: "edit", readOnly: false },
+      { when: "-i -I", rest: "edit", readOnly: false },
     ],
     examples: {
       "sed -n '/start/,/end/p;$=' a.txt": "read-only, read a.txt",
@@ -39,6 +44,9 @@ export const sed: Program[] = [
       "sed -e '1a w x' -e '2{p;q}' a.txt": "read-only, read a.txt",
       "sed -i.bak s/a/b/ a.txt": "edit a.txt",
       "sed -i '' s/a/b/ a.txt": "edit a.txt",
+      "sed -I .bak s/a/b/ a.txt": "edit a.txt",
+      "sed -l 40 -n l a.txt": "read-only, read a.txt",
+      "sed -l 'w out' p": "unknown",
       "sed '1r b.txt' a.txt": "read-only, read a.txt, read b.txt",
       "sed 's/a/b/w out' a.txt": "read a.txt, write out",
       "sed '1e make all' a.txt": "read a.txt, run make all",

@@ -3,6 +3,18 @@ import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
 
+const LONG_OPTION = /^--?(login|verbose|restricted|noprofile|norc|noediting|posix|version|help|rcfile|init-file)$/;
+
+/** Before the letters, Bash takes its long options with one dash too: `-rcfile` holds no `-c`. */
+function withTwoDashes(words: readonly string[]): string[] {
+  const result = [...words];
+  for (let index = 0; LONG_OPTION.test(result[index] ?? ""); index++) {
+    result[index] = (result[index] ?? "").replace(LONG_OPTION, "--$1");
+    if (/-(?:rcfile|init-file)$/.test(result[index] ?? "")) index++;
+  }
+  return result;
+}
+
 /** `+x` and `+o name` are options too, `+n` undoes `-n`, and a lone `-` ends the options. */
 function withPlusOptions(words: readonly string[]): string[] {
   const result = [...words];
@@ -41,7 +53,7 @@ export const shells: Program[] = [
       --noprofile --norc --noediting --posix --version --help`,
     values: "-o -O",
     options: { "--rcfile|--init-file": (path, deeds) => deeds.script(path) },
-    rewrite: withPlusOptions,
+    rewrite: (words) => withPlusOptions(withTwoDashes(words)),
     inOrder: true,
     rest: "text",
     standing: "wrapper",
@@ -57,6 +69,8 @@ export const shells: Program[] = [
       "sh -ec 'cat \"$1\"' _ a.txt": "no-allow, run cat a.txt, read a.txt",
       "bash -euo pipefail -c make": "no-allow, run make",
       "bash +x -c -- make": "no-allow, run make",
+      "bash -noprofile -norc -c make": "no-allow, run make",
+      "bash -rcfile run.sh -c ninja": "read run.sh, names make, run ninja",
       "bash <<< make": "no-allow, run make",
       "bash run.sh": "read run.sh, names make",
       "bash -n run.sh": "read run.sh",

@@ -17,14 +17,14 @@ export const textLayout: Program[] = [
   },
   {
     names: "cut gcut",
-    flags: "-n -w --complement -s|--only-delimited -z|--zero-terminated --help --version",
-    values: "-b|--bytes -c|--characters -d|--delimiter -f|--fields --output-delimiter",
+    flags: "-n|--no-partial -w --complement -s|--only-delimited -z|--zero-terminated --help --version",
+    values: "-b|--bytes -c|--characters -d|--delimiter -f|--fields -F -O|--output-delimiter --whitespace-delimited?",
     ...reads,
     prints: (args, { stdin }) =>
       args.hasOnly("-d -f") && args.value("-f") === "1" && !args.operands.length
         ? firstFields(stdin, args.value("-d") ?? "\t")
         : TEXT,
-    examples: { "cut -d / -f 2- a.txt": "read-only, read a.txt" },
+    examples: { "cut -d / -f 2- a.txt": "read-only, read a.txt", "cut -F 2 -O / a.txt": "read-only, read a.txt" },
   },
   {
     names: "paste gpaste",

@@ -118,7 +118,8 @@ export const text: Program[] = [
     names: "sort gsort",
     flags: `-b|--ignore-leading-blanks -d|--dictionary-order -f|--ignore-case -g|--general-numeric-sort
       -i|--ignore-nonprinting -M|--month-sort -h|--human-numeric-sort -n|--numeric-sort -R|--random-sort -r|--reverse
-      -V|--version-sort -c -C --debug -m|--merge -s|--stable -u|--unique -z|--zero-terminated --help --version`,
+      -V|--version-sort -c -C --debug -m|--merge -s|--stable -u|--unique -z|--zero-terminated --help --version
+      --heapsort --mergesort --radixsort --qsort --mmap`,
     values: "--sort --batch-size --check? -k|--key -S|--buffer-size -t|--field-separator --parallel",
     options: {
       "-o|--output -T|--temporary-directory": "write",

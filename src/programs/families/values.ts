@@ -110,7 +110,7 @@ export const values: Program[] = [
   {
     names: "realpath",
     flags:
-      "-e|--canonicalize-existing -m|--canonicalize-missing -L|--logical -P|--physical -q|--quiet -s|--strip|--no-symlinks -z|--zero",
+      "-E|--canonicalize -e|--canonicalize-existing -m|--canonicalize-missing -L|--logical -P|--physical -q|--quiet -s|--strip|--no-symlinks -z|--zero",
     values: "--relative-to --relative-base",
     ...prints,
     prints: absoluteNames,
@@ -127,8 +127,8 @@ export const values: Program[] = [
   },
   {
     names: "date gdate",
-    flags: "-u|--utc|--universal -R|--rfc-email --debug -j -n",
-    values: "-d|--date -I|--iso-8601? --rfc-3339 -s|--set -v -r|--reference",
+    flags: "-u|--utc|--universal -R|--rfc-email --debug --resolution -j -n --help --version",
+    values: "-d|--date -I|--iso-8601? --rfc-3339 -s|--set -v -z -r|--reference",
     options: { "-f|--file": "read" },
     ...prints,
     prints: dated,
@@ -137,8 +137,9 @@ export const values: Program[] = [
         when: (args) => args.has("-s") || (!args.has("-j") && args.operands.some((word) => !word.startsWith("+"))),
         readOnly: false,
       },
+      { when: "--help --version", prints: undefined },
     ],
-    examples: { "date +%F": "read-only", "date -s tomorrow": "" },
+    examples: { "date +%F": "read-only", "date -z UTC +%F": "read-only", "date -s tomorrow": "" },
   },
   {
     names: "seq",
@@ -167,7 +168,13 @@ export const values: Program[] = [
     also: (args, deeds) => {
       const chosen = args.value("-p --tmpdir") || (args.operands.length && !args.has("-t --tmpdir"));
       if (chosen && !args.has("-u")) deeds.file("write", temporaryName(args, { temp: "" }).trimEnd());
+      // BSD makes a file for each template, and only the word after `-t` goes to the temporary folder.
+      for (const template of args.operands.slice(1)) deeds.file("write", template.replace(/X+$/, NUMBER));
     },
-    examples: { "mktemp -d": "", "mktemp -p ../other": "write ../other/tmp.…" },
+    examples: {
+      "mktemp -d": "",
+      "mktemp -p ../other": "write ../other/tmp.…",
+      "mktemp -t a ../other/b.XXX": "write ../other/b.…",
+    },
   },
 ];

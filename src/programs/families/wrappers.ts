@@ -4,6 +4,12 @@ import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
 
 const wrapper = { standing: "wrapper", rest: "command" } as const;
+const launcher = { standing: "runner", rest: "command", task: "exact" } as const;
+
+/** A name without a value sets nothing. */
+export function setsVariable(assignment: string, deeds: Deeds): void {
+  if (assignment.includes("=") || !isKnown(assignment)) deeds.assign(assignment);
+}
 
 /** `NAME=value… command…` */
 function assignsAndRuns({ operands }: Arguments, deeds: Deeds): void {
@@ -16,7 +22,8 @@ const SPLIT_OPTION = /^(?:-([iv0]*)S|--s[plitsrng-]*=?)(.*)$/s;
 
 /** `env -S` splits its value into arguments. Its escapes and variables are left to be unknown. */
 function splitString(words: readonly string[]): readonly string[] {
-  const isValue = (index: number): boolean => /^-[a-z]*[uCPa]$|^--(?:unset|chdir)$/.test(words[index - 1] ?? "");
+  const isValue = (index: number): boolean =>
+    /^-[a-z]*[uCPaLU]$|^--(?:unset|chdir|argv0)$/.test(words[index - 1] ?? "");
   const index = words.findIndex((word, at) => !isValue(at) && (SPLIT_OPTION.test(word) || !word.startsWith("-")));
   const [, flags, attached] = SPLIT_OPTION.exec(words[index] ?? "") ?? [];
   if (attached === undefined) return words;
@@ -60,13 +67,16 @@ function runsInParallel({ operands }: Arguments, deeds: Deeds): void {
   else deeds.run(["sh", "-c", code, "sh"], { items: "stdin-lines", batch: 1 });
 }
 
+/** These options of parallel change what its commands are or where they run, or hold code themselves. */
+const buildsCommands = (_: string, deeds: Deeds): void => deeds.unknown("parallel builds its commands when it runs");
+
 const runsJoined = ({ operands }: Arguments, deeds: Deeds): void => deeds.shell(operands.join(" "));
 
 export const wrappers: Program[] = [
   {
     names: "env",
     flags: "-i|--ignore-environment -0|--null -v|--debug --list-signal-handling --help --version",
-    values: "-u|--unset -a|--argv0 --block-signal? --default-signal? --ignore-signal?",
+    values: "-u|--unset -a|--argv0 -L -U --block-signal? --default-signal? --ignore-signal?",
     options: { "-C|--chdir": "folder", "-P": (folders, deeds) => deeds.assign(`PATH=${folders}`) },
     rewrite: splitString,
     inOrder: true,
@@ -78,6 +88,8 @@ export const wrappers: Program[] = [
       "env CI=1 make all": "no-allow, run make all",
       "env -u DEBUG -S 'make \"a b\"' c": "no-allow, run make a b c",
       "env -C ../other ls": "no-allow, run ls, in ../other, list ../other",
+      "env --argv0 x -S 'make all'": "no-allow, run make all",
+      "env -L www make": "no-allow, run make",
       env: "",
     },
   },
@@ -126,12 +138,25 @@ export const wrappers: Program[] = [
     examples: { "ionice -c 3 make": "no-allow, run make", "ionice -c 3 -p 1 2": "" },
   },
   {
-    names: "taskset chrt",
-    flags: "-a|--all-tasks -c|--cpu-list -p|--pid -b|--batch -f|--fifo -i|--idle -o|--other -r|--rr -v|--verbose",
+    names: "taskset",
+    flags: "-a|--all-tasks -c|--cpu-list -p|--pid",
     first: ["text"],
     ...wrapper,
     variants: [{ when: "-p", rest: "text" }],
     examples: { "taskset -c 0,1 make": "no-allow, run make" },
+  },
+  {
+    names: "chrt",
+    flags: `-a|--all-tasks -p|--pid -b|--batch -d|--deadline -e|--ext -f|--fifo -i|--idle -o|--other -r|--rr
+      -R|--reset-on-fork -m|--max -v|--verbose`,
+    values: "-T|--sched-runtime -P|--sched-period -D|--sched-deadline",
+    ...wrapper,
+    variants: [
+      // The priority may be left out.
+      { when: ({ operands }) => /^\d+$/.test(operands[0] ?? ""), first: ["text"] },
+      { when: "-p", rest: "text" },
+    ],
+    examples: { "chrt -d -T 1000 0 make": "no-allow, run make", "chrt -o make all": "no-allow, run make all" },
   },
   {
     names: "caffeinate chronic unbuffer ifne",
@@ -142,15 +167,17 @@ export const wrappers: Program[] = [
   },
   {
     names: "prlimit",
+    flags: "--noheadings --raw --verbose",
     values: `-c|--core? -d|--data? -f|--fsize? -n|--nofile? -s|--stack? -t|--cpu? -u|--nproc? -v|--as? -m|--rss?
-      -l|--memlock? -p|--pid`,
+      -l|--memlock? -e|--nice? -i|--sigpending? -q|--msgqueue? -r|--rtprio? -x|--locks? -y|--rttime? -p|--pid -o|--output`,
     ...wrapper,
-    examples: { "prlimit --nofile=64 make": "no-allow, run make" },
+    examples: { "prlimit --nofile=64 make": "no-allow, run make", "prlimit -o SOFT make": "no-allow, run make" },
   },
   {
     names: "flock",
-    flags: "-s|--shared -x|-e|--exclusive -u|--unlock -n|--nb|--nonblock -o|--close -F|--no-fork --verbose",
-    values: "-w|--wait|--timeout -E|--conflict-exit-code",
+    flags:
+      "-s|--shared -x|-e|--exclusive -u|--unlock -n|--nb|--nonblock|--nonblocking -o|--close -F|--no-fork --fcntl --verbose",
+    values: "-w|--wait|--timeout -E|--conflict-exit-code --start --length",
     options: { "-c|--command": "shell" },
     inOrder: true,
     standing: "wrapper",
@@ -162,6 +189,7 @@ export const wrappers: Program[] = [
     },
     examples: {
       "flock -n x.lock make": "no-allow, write x.lock, run make",
+      "flock --start 0 x.lock make": "no-allow, write x.lock, run make",
       "flock x.lock -c make": "no-allow, write x.lock, run make",
     },
   },
@@ -178,18 +206,20 @@ export const wrappers: Program[] = [
   },
   {
     names: "script",
-    flags: "-a|--append -e|--return -f|--flush -q|--quiet -F -k",
-    values: "-E|--echo -m|--logging-format -t?",
-    options: { "-c|--command": "shell", "-O|--log-out -I|--log-in -B|--log-io -T|--log-timing": "write" },
+    flags: "-a|--append -e|--return -f|--flush -q|--quiet --force -F -k",
+    values: "-E|--echo -m|--logging-format -o|--output-limit",
+    options: { "-c|--command": "shell", "-O|--log-out -I|--log-in -B|--log-io -T|--log-timing -t|--timing?": "write" },
     standing: "wrapper",
     first: ["write"],
     rest: "text",
     also: (args, deeds) => {
+      if (!args.operands.length && !args.has("-O -I -B")) deeds.file("write", "typescript");
       if (args.operands.length > 1) deeds.run(args.words.slice(args.words.indexOf(args.operands[1] ?? "")));
       else if (!args.has("-c")) deeds.shell();
     },
     examples: {
       "script -qec make /dev/null": "no-allow, run make",
+      "script -o 1M -tt.log -c make": "no-allow, write t.log, write typescript, run make",
       "script -q /dev/null make all": "no-allow, run make all",
     },
   },
@@ -213,23 +243,34 @@ export const wrappers: Program[] = [
   {
     names: "parallel rust-parallel rush",
     flags: "-0|--null -k|--keep-order -u|--ungroup --bar --eta --progress --line-buffer|--lb --tag --will-cite -v",
-    values: "-j|--jobs|-P --halt --timeout --delay --retries",
+    values: `-j|--jobs|-P|--max-procs --halt|--halt-on-error --timeout --delay --retries --load --memfree --memsuspend
+      --nice --term-seq`,
     options: {
-      "-a|--arg-file": (_, deeds) => deeds.unknown("parallel builds its commands when it runs"),
-      "--joblog --results": "write",
+      "-a|--arg-file": (path, deeds) => {
+        deeds.file("read", path);
+        buildsCommands(path, deeds);
+      },
+      "-I -E -L -n|--max-args -N|--max-replace-args -s|--max-chars -C|--colsep -d|--delimiter --arg-sep --header":
+        buildsCommands,
+      "-S|--sshlogin --sshloginfile|--slf --ssh -J|--profile --workdir|--wd --tagstring --rpl --filter --limit":
+        buildsCommands,
+      "--joblog|--jl --results|--res --tmpdir": "write",
     },
     inOrder: true,
     standing: "wrapper",
     rest: "text",
     also: runsInParallel,
     examples: {
+      "parallel --load 80% make ::: all": "no-allow, run make all",
+      "parallel -n 2 make ::: all": "no-allow, unknown, run make all",
       "parallel -j2 cat {} ::: a.txt b.txt": "no-allow, run cat a.txt, read a.txt, run cat b.txt, read b.txt",
     },
   },
   {
     names: "sudo",
     flags: `-A|--askpass -b|--background -B|--bell -e|--edit -H|--set-home -i|--login -K|--remove-timestamp -k|--reset-timestamp
-      -l|--list -n|--non-interactive -P|--preserve-groups -S|--stdin -s|--shell -V|--version -v|--validate -E`,
+      -l|--list -n|--non-interactive -P|--preserve-groups -S|--stdin -s|--shell -V|--version -v|--validate -E
+      -N|--no-update`,
     values: `-C|--close-from -g|--group -h|--host -p|--prompt -R|--chroot -r|--role -t|--type -T|--command-timeout
       -U|--other-user -u|--user --preserve-env?`,
     options: { "-D|--chdir": "folder" },
@@ -263,7 +304,7 @@ export const wrappers: Program[] = [
     examples: { "doas -u root make": "via make" },
   },
   {
-    names: "su runuser sg",
+    names: "su runuser",
     flags: "-l|--login -m|-p|--preserve-environment -P|--pty -f|--fast",
     values: "-g|--group -G|--supp-group -u|--user -w|--whitelist-environment",
     options: { "-c|--command|--session-command": "shell", "-s|--shell": "program" },
@@ -278,40 +319,148 @@ export const wrappers: Program[] = [
     examples: { "su - www -c make": "via make", "runuser -u www -- make": "via make" },
   },
   {
-    names: "strace ltrace",
-    flags: `-f|--follow-forks -c|--summary-only -C -t -T -r -v -x -y -q -k -z -Z -i -D -A -w -n -d`,
-    values: "-e --trace -s|--string-limit -p|--attach -u|--user -E|--env -P|--trace-path -a -I -b -O -S",
+    names: "sg",
+    options: { "-c": "shell" },
+    rewrite: (words) => (words[0] === "-" ? words.slice(1) : words),
+    ...launcher,
+    freshEnvironment: true,
+    first: ["text"],
+    rest: "shell",
+    variants: [{ when: (args) => !args.has("-c") && args.operands.length < 2, also: (_, deeds) => deeds.shell() }],
+    examples: { "sg docker 'make all'": "via make all", "sg - docker -c make": "via make" },
+  },
+  {
+    names: "strace",
+    flags: `-f|--follow-forks -c|--summary-only -C|--summary -t -T -r -v -x -y -Y -q -k -z -Z -i -D -A -w -n -d
+      --output-separately --seccomp-bpf`,
+    values: `-e --trace --signal --status --abbrev --verbose --raw --read --write --inject --fault -s|--string-limit
+      -p|--attach -u|--user -P|--trace-path -a|--columns -I|--interruptible -b|--detach-on -O|--summary-syscall-overhead
+      -S|--summary-sort-by -U|--summary-columns -X|--const-print-style`,
     options: {
       "-o|--output": (path, deeds) => (/^[|!]/.test(path) ? deeds.shell(path.slice(1)) : deeds.file("write", path)),
+      "-E|--env": setsVariable,
     },
     rest: "command",
-    examples: { "strace -f -o t.log make": "write t.log, run make" },
+    examples: { "strace -f -o t.log make": "write t.log, run make", "strace -X raw -E CI=1 make": "run make" },
   },
   {
-    names:
-      "unshare nsenter setpriv systemd-run firejail valgrind xvfb-run dbus-run-session fakeroot proxychains torsocks rlwrap",
+    names: "ltrace",
+    flags: "-b|--no-signals -c -C|--demangle -f -i -L -r -S -t -T",
+    values: "-a|--align -A -D|--debug -e -l|--library -n|--indent -p -s -u -w|--where -x",
+    options: { "-o|--output": "write", "-F": "read" },
     rest: "command",
-    standing: "runner",
-    task: "exact",
-    examples: { "unshare make": "via make" },
+    examples: { "ltrace -n 2 -S make all": "run make all" },
   },
   {
-    names: "chroot faketime",
+    names: "firejail valgrind dbus-run-session proxychains torsocks",
+    ...launcher,
+    examples: { "valgrind make": "via make" },
+  },
+  {
+    names: "unshare",
+    flags: "-m -u -i -n -p -U -C -T -f|--fork -r|--map-root-user -c|--map-current-user --map-auto --keep-caps",
+    values: `--propagation --setgroups -S|--setuid -G|--setgid --map-user --map-group --map-users --map-groups --owner
+      --monotonic --boottime -l|--load-interp -R|--root`,
+    options: { "-w|--wd": "folder" },
+    ...launcher,
+    examples: { "unshare make": "via make", "unshare -rn --propagation slave make": "via make" },
+  },
+  {
+    names: "nsenter",
+    flags: "-a|--all -e|--env -F|--no-fork -c|--join-cgroup --preserve-credentials --keep-caps",
+    values: `-t|--target -N|--net-socket -W|--wdns -m|--mount? -u|--uts? -i|--ipc? -n|--net? -p|--pid? -C|--cgroup?
+      -U|--user? -T|--time? -S|--setuid? -G|--setgid? -r|--root? -w|--wd?`,
+    ...launcher,
+    examples: { "nsenter -t 1 -m -n make": "via make" },
+  },
+  {
+    names: "setpriv",
+    flags: "--nnp|--no-new-privs --clear-groups --keep-groups --init-groups --reset-env",
+    values: `--ambient-caps --inh-caps --bounding-set --ruid --euid --rgid --egid --reuid --regid --groups --securebits
+      --pdeathsig --selinux-label --apparmor-profile`,
+    ...launcher,
+    examples: { "setpriv --reuid 1000 --init-groups make": "via make" },
+  },
+  {
+    names: "systemd-run",
+    flags: `--user --system --scope --wait --no-block -t|--pty -P|--pipe -q|--quiet -G|--collect -d|--same-dir
+      -r|--remain-after-exit`,
+    values: `-u|--unit --description --slice --service-type --uid --gid --nice -H|--host -M|--machine --on-active --on-boot
+      --on-startup --on-unit-active --on-unit-inactive --on-calendar --timer-property`,
+    options: {
+      "-E|--setenv": setsVariable,
+      "--working-directory": "folder",
+      "-p|--property --path-property --socket-property": (property, deeds) => {
+        if (property.startsWith("Exec")) deeds.mention(property.slice(property.indexOf("=") + 1));
+      },
+    },
+    ...launcher,
+    examples: {
+      "systemd-run --user -p MemoryMax=1G make": "via make",
+      "systemd-run -p ExecStartPre=ninja make": "names ninja, via make",
+    },
+  },
+  {
+    names: "xvfb-run",
+    flags: "-a|--auto-servernum -l|--listen-tcp",
+    values: "-n|--server-num -p|--xauth-protocol -s|--server-args -w|--wait",
+    options: { "-e|--error-file -f|--auth-file": "write" },
+    ...launcher,
+    examples: { "xvfb-run -a -s '-screen 0 640x480x8' -e x.log make": "write x.log, via make" },
+  },
+  {
+    names: "fakeroot",
+    flags: "-u|--unknown-is-real",
+    values: "-b|--fd-base",
+    options: { "-i -l|--lib": "read", "-s": "write", "--faked": "shell" },
+    ...launcher,
+    examples: { "fakeroot -s state make": "write state, via make" },
+  },
+  {
+    names: "rlwrap",
+    values: `-b|--break-chars -C|--command-name -D|--history-no-dupes -e|--extra-char-after-completion -g|--forget-matching
+      -M|--multi-line-ext -O|--only-cook -P|--pre-given -q|--quote-characters -s|--histsize -S|--substitute-prompt
+      -t|--set-term-name -w|--wait-before-prompt -a|--always-readline? -m|--multi-line? -p|--prompt-colour?`,
+    options: { "-f|--file": "read", "-H|--history-filename -l|--logfile": "write", "-z|--filter": "shell" },
+    ...launcher,
+    examples: { "rlwrap -s 10 -l x.log make": "write x.log, via make" },
+  },
+  {
+    names: "chroot",
+    flags: "--skip-chdir",
+    values: "--userspec --groups",
     first: ["text"],
-    rest: "command",
-    standing: "runner",
-    task: "exact",
-    examples: { "chroot /mnt make": "via make" },
+    ...launcher,
+    examples: { "chroot /mnt make": "via make", "chroot --userspec www /mnt make": "via make" },
+  },
+  {
+    names: "faketime",
+    flags: "-m -f --exclude-monotonic",
+    values: "-p",
+    options: { "--date-prog": "program" },
+    first: ["text"],
+    ...launcher,
+    examples: { "faketime -p 1 -f +1d make": "via make" },
   },
   {
     names: "hyperfine",
-    flags: "-N -i|--ignore-failure --show-output",
-    values: "-w|--warmup -r|--runs -m|--min-runs -M|--max-runs -n|--command-name -u|--time-unit --style -S|--shell",
+    flags: "-N -i --show-output",
+    values: `-w|--warmup -r|--runs -m|--min-runs -M|--max-runs -n|--command-name -u|--time-unit --style --sort
+      --reference-name -D|--parameter-step-size --ignore-failure?`,
     options: {
-      "-p|--prepare -s|--setup -c|--cleanup": "shell",
-      "--export-json --export-csv --export-markdown --export-asciidoc": "write",
+      "-p|--prepare -s|--setup -c|--cleanup -C|--conclude --reference": "shell",
+      "-S|--shell": (shell, deeds) => /^(?:none|default|(?:ba|da|z)?sh)$/.test(shell) || deeds.shell(shell),
+      "-P|--parameter-scan": ["text", "text", "text"],
+      "-L|--parameter-list": ["text", (_, deeds) => deeds.unknown("hyperfine builds its commands when it runs")],
+      "--export-json --export-csv --export-markdown --export-asciidoc --export-orgmode": "write",
+      "--input": (source, deeds) => source === "null" || deeds.file("read", source),
+      "--output": (target, deeds) => /^(?:null|pipe|inherit)$/.test(target) || deeds.file("write", target),
     },
     rest: "shell",
-    examples: { "hyperfine -w 1 'make all'": "run make all" },
+    examples: {
+      "hyperfine -w 1 'make all'": "run make all",
+      "hyperfine -P n 1 4 --input a.txt --output ./out make": "read a.txt, write out, run make",
+      "hyperfine -S ninja -L n a,b make": "run ninja, unknown, run make",
+    },
   },
 ];
