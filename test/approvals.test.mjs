@@ -146,6 +146,14 @@ async function approving(permission, call, offer = 0) {
 
 const ASK = { "*": "allow", bash: "ask" };
 
+test("a runner's prefix does not cover what its program runs in turn", async () => {
+  const line = "uv run coverage report && uv run pytest && uv run git log && npx tsc && uv run pipenv run make";
+  assertVerdicts(await approving(ASK, line), {
+    allow: [line, "uv run coverage html", "uv run pytest -k a tests", "uv run git log -3", "npx tsc --noEmit"],
+    ask: ["uv run coverage run a.py", "uv run git -c core.pager=make log", "uv run pipenv run curl a"],
+  });
+});
+
 test("the prompt records a prefix that never covers a worse form", async () => {
   const line =
     "git push origin a && sed -n 1p src/a && npm run dev && sudo ls && make && uv run git push && python3 -c 'print(1)'";

@@ -39,8 +39,15 @@ export class Launcher {
     const before = line.runs.length;
     const outputs = this.#behaviour.deeds.nested.map((nested) => this.#launch(nested));
     const unasked = line.runs.slice(before).filter(({ needsAllow, cause }) => !needsAllow && !cause.hearsay);
-    if (unasked.some(({ dangers }) => dangers.size)) line.requireExactApproval(this.#run);
+    if (this.#outgrowsPrefix(unasked)) line.requireExactApproval(this.#run);
     return outputs.length === 1 ? outputs[0] : undefined;
+  }
+
+  /** A runner's prefix names one program, and says nothing of what that one runs in its turn. */
+  #outgrowsPrefix(unasked: readonly Run[]): boolean {
+    if (unasked.some(({ dangers }) => dangers.size)) return true;
+    if (this.#behaviour.usage.standing !== "runner") return false;
+    return unasked.length > 1 || unasked.some(({ prefix, opaque }) => opaque || !prefix);
   }
 
   #launch(nested: Nested): string | undefined {

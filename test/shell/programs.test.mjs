@@ -263,6 +263,22 @@ test("yolo mode lifts asks, but not a deny that might apply", () => {
   });
 });
 
+test("a rule on a kind of Kubernetes resource binds its other names", () => {
+  for (const kind of ["namespace", "ns", "namespaces"]) {
+    assertVerdicts(denying({ [`kubectl delete ${kind} *`]: "deny", "kubectl rollout undo deploy *": "deny" }), {
+      deny: [
+        "kubectl delete ns x",
+        "kubectl delete Namespaces x",
+        "kubectl --context a delete --wait -n y ns x",
+        "kubectl delete pod/a ns/x",
+        "kubectl delete po,ns x",
+        "kubectl rollout undo deployments.apps/web",
+      ],
+      allow: ["kubectl get ns x", "kubectl delete pod ns", "kubectl delete -n ns pod x"],
+    });
+  }
+});
+
 test("a restricting rule may name a keyword", () => {
   assertVerdicts(denying({ "for *": "ask", "while *": "deny" }), {
     ask: ["for a in b; do ls; done"],
