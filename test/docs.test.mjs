@@ -23,6 +23,7 @@ test("each known gap is still one", () => {
   const files = {
     ".env": "",
     "node_modules/a/.env": "",
+    "docs/a.txt": { symlink: "../.env" },
     "show.sh": '#!/bin/sh\ncat "$FILE"\n',
   };
   assert.ok(inputs.length > 10);

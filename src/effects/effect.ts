@@ -103,6 +103,8 @@ export interface Location {
   readonly realNames: readonly string[];
   /** The other spellings, which restricting rules also see. */
   readonly aliases: readonly string[];
+  /** The names of what a partly unknown path leads to, if it turns out to be one of the links that it fits. */
+  readonly suspects?: readonly string[];
   readonly outside: Match;
   readonly found: "file" | "folder" | undefined;
   /** A link on the way leads somewhere else than the text suggests. */

@@ -33,6 +33,7 @@ export class Place {
   readonly notation: Notation;
   readonly disk: Disk;
   readonly #kinds = new Map<string, EntryKind | undefined>();
+  readonly #links = new Map<string, Location[]>();
   readonly #expectedLinks = new Map<string, string>();
   readonly #expected = new Map<string, Map<string, EntryKind>>();
   #realCwd: string | undefined;
@@ -142,7 +143,9 @@ export class Place {
   /** `link` names a link itself, as deleting does, and not its target. */
   locate(given: string, base = this.cwd, { link = false } = {}): Location {
     const absolute = startsArbitrary(given) ? given : this.absolute(given, base);
-    if (!isKnownButNumbers(absolute)) return this.#vague(given, absolute);
+    if (!isKnownButNumbers(absolute)) {
+      return { ...this.#vague(given, absolute), suspects: link ? [] : this.#suspects(this.absolute(given, base)) };
+    }
     const real = link && !/\/\.{0,2}$/.test(absolute) ? this.#withRealParent(absolute) : this.real(absolute);
     return this.at(given, this.fold(absolute), real, this.#found(real));
   }
@@ -183,6 +186,26 @@ export class Place {
       found: undefined,
       linked: false,
     };
+  }
+
+  /** The known end of a name says nothing of where a link with that name leads. */
+  #suspects(absolute: string): string[] {
+    const ending = widen(baseName(absolute)).split(WORDS).at(-1) ?? "";
+    if (!ending || !isKnown(ending)) return [];
+    const folder = this.real(absolute.slice(0, absolute.lastIndexOf("/", firstUnknown(absolute)) + 1));
+    return this.#linksIn(folder)
+      .filter(({ given }) => given.endsWith(ending))
+      .flatMap(({ realNames }) => realNames);
+  }
+
+  #linksIn(folder: string): Location[] {
+    let links = this.#links.get(folder);
+    if (!links) {
+      const entries = [...this.disk.entries(folder)].filter(({ name, kind }) => kind === "link" && isKnown(name));
+      links = entries.map(({ name }) => this.locate(name, folder));
+      this.#links.set(folder, links);
+    }
+    return links;
   }
 
   #outsideBeneath(folder: string): Match {

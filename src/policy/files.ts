@@ -102,8 +102,12 @@ export class FileRules {
     const pattern = rule.pattern.asPath(this.#place.notation);
     const direct = pattern.match(location.realNames);
     if (direct === "yes") return direct;
-    const aliases = restricts(rule) ? location.aliases : [];
-    return bestOf([direct, pattern.match([...aliases, ...this.#throughLinks(pattern, location, restricts(rule))])]);
+    const { aliases = [], suspects = [] } = restricts(rule) ? location : {};
+    return bestOf([
+      direct,
+      pattern.match([...aliases, ...this.#throughLinks(pattern, location, restricts(rule))]),
+      pattern.match(suspects) === "no" ? "no" : "maybe",
+    ]);
   }
 
   /** The path as the rule would spell it, if the rule's own fixed folders are links. */

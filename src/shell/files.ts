@@ -81,9 +81,10 @@ export class Files {
     const copyOf = source?.found === "folder" && use.tree ? source.real : undefined;
     const tree = listing || copyOf || mayBeFolder(location) ? this.#treeOf(use) : undefined;
     const by = this.#manner.by ?? (use.guessed ? "guess" : "program");
+    const absolute = line.place.absolute(path, this.#cwd);
     line.record(
       { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf },
-      `${by} ${access} ${path} ${location.real} ${Boolean(tree)} ${listing && this.#cause.text}`,
+      `${by} ${access} ${absolute} ${location.real} ${Boolean(tree)} ${listing && this.#cause.text}`,
     );
     if (!listing || access === "delete") this.#noteChange(use, location.real, source);
     return [location];

@@ -23,3 +23,21 @@ test("whatever real bash runs or opens, the gate has seen or marked unknown", { 
   assert.deepEqual(missed(results), []);
   assert.ok(results.filter(({ reached }) => reached.length).length > 150, "the lines should often reach a marker");
 });
+
+test("read splits a line into the fields that real bash does", { skip }, async () => {
+  const lines = ["", " ", ":", "F", "F:", "F::", " F ", "F : ", ":F", "a:F:", "a F ", "a::F", "a : F :", "F:a:"];
+  const uses = [
+    ["x", '"$x"'],
+    ["x y", '"$y"'],
+    ["-a x", 'x+=(forbidden); "${x[@]}"'],
+    ["-a x", '"${x[-1]}"'],
+  ];
+  const commands = ["", "IFS=:", "IFS=': '", "IFS="].flatMap((separators) =>
+    lines.flatMap((line) =>
+      uses.map(([names, use]) => `${separators} read -r ${names} <<< '${line.replace("F", "forbidden")}'; ${use}`),
+    ),
+  );
+  const results = await new Oracle().compare(commands);
+  const wrong = results.filter(({ reached, verdicts }) => verdicts.program !== (reached.length ? "deny" : "allow"));
+  assert.deepEqual(wrong, []);
+});

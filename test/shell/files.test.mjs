@@ -18,6 +18,14 @@ const FILES = {
 const open = (rules, files = FILES) => openGate({ permission: { "*": "allow", bash: "allow", ...rules } }, files);
 const ENV = { path: { "*.env": "deny" } };
 
+test("a partly unknown name asks if it fits a link to a denied file", () => {
+  const links = { "a.txt": { symlink: ".env" }, "src/b.md": { symlink: "../.env" }, "c.md": { symlink: "README.md" } };
+  assertVerdicts(open(ENV, { ...FILES, ...links }), {
+    ask: ['cat "$X.txt"', "cat < a$X.txt", 'cat "src/$X.md"', 'echo > "$X/a.txt"', 'cd missing; cat "a$X.txt"'],
+    allow: ['cat "$X.md"', 'cat "src/$X.txt"', 'rm "$X.txt"'],
+  });
+});
+
 test("a denied file is denied in every spelling", () => {
   assertVerdicts(open(ENV), {
     deny: [

@@ -62,7 +62,12 @@ function fill(walk: Walk, shell: Shell, args: Arguments, line: string, cause: Ca
 function fieldsIn(line: string, separators: string, count: number): string[] {
   const stretches = split(line, separators);
   if (stretches[0] === "" && stretches[1]?.trim() === "") stretches.splice(0, 2);
-  if (stretches.at(-1) === "" && stretches.at(-2)?.trim() === "") stretches.splice(-2);
+  if (stretches.length === 1 && stretches[0] === "") return [];
+  if (stretches.at(-1) === "") {
+    // A final separator ends the last field. It stays only in a rest of several fields, and then without its blanks.
+    const [separator = ""] = stretches.splice(-2);
+    if (stretches.length >= 2 * count && separator.trim()) stretches.push(separator.trimEnd());
+  }
   const whole = stretches.splice(0, 2 * (count - 1)).filter((_, index) => index % 2 === 0);
   return stretches.length ? [...whole, stretches.join("")] : whole;
 }
