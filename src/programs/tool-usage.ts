@@ -16,6 +16,8 @@ export const describesItself = (options = "--version --help"): Variant => ({
 export const alike = (groups: string, usage: Omit<Program, "names"> = {}): Program[] =>
   groups.split(/\s+/).map((group) => ({ names: group.replaceAll("|", " "), ...usage }));
 
+export const plain = (groups: string): Program[] => alike(groups, takesText);
+
 export const isUrl = (word: string): boolean => /^[a-z][\w+.-]+:\/\//i.test(word);
 
 /** A name, or else a file that is read. */
@@ -32,6 +34,10 @@ export function packageSpec(spec: string, deeds: Deeds): void {
   const path = spec.replace(/^(?:[@\w./-]{1,214} ?@ ?)?(?:file:(?:\/\/)?|link:)/, "").replace(/\[[\w,-]{0,200}\]$/, "");
   if (!isUrl(path) && /^\.{0,2}\/|^\.\.?$|\.(?:tgz|tar\.gz|whl|zip|gem)$/.test(path)) deeds.file("read", path);
 }
+
+export const takesPackages = { rest: packageSpec } as const;
+export const takesText = { rest: "text" } as const;
+export const hasActions = { rest: "text", task: 1 } as const;
 
 /** A file that a tool is told to run, where it also takes a name or a version. */
 export function programIfPath(word: string, deeds: Deeds): void {

@@ -3,6 +3,7 @@ import { isKnown, NAME, startsUnknown, TEXT } from "../../effects/holes.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Variant } from "../form.ts";
+import { isUrl } from "../tool-usage.ts";
 
 // Forms of argument that the clients of servers, daemons and databases have in common.
 
@@ -42,8 +43,6 @@ export const namedFile: Reader = (value, deeds) => {
   const [name, path = name] = splitAt(value, "=");
   deeds.file("read", path);
 };
-
-export const isUrl = (word: string): boolean => /^[a-z][\w+.-]+:\/\//i.test(word);
 
 export const percentDecoded = (text: string): string =>
   text.replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString());

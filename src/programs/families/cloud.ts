@@ -1,7 +1,8 @@
 import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
-import { aboutItself, isUrl, type Reader, splitAt, transferOperands, withHome } from "./client-arguments.ts";
+import { isUrl } from "../tool-usage.ts";
+import { aboutItself, type Reader, splitAt, transferOperands, withHome } from "./client-arguments.ts";
 
 /** Any value of aws may come from `file://path`, where the path can be relative. */
 const awsValue: Reader = (value, deeds) => {

@@ -1,17 +1,7 @@
 import type { Program } from "../form.ts";
+import { plain } from "../tool-usage.ts";
 import { aboutItself, changes } from "./client-arguments.ts";
-import {
-  BUILD,
-  COPY,
-  inContainer,
-  mount,
-  plain,
-  RUN,
-  reads,
-  readsUnlessUrl,
-  reporting,
-  writes,
-} from "./docker-arguments.ts";
+import { BUILD, COPY, inContainer, mount, RUN, reads, readsUnlessUrl, reporting, writes } from "./docker-arguments.ts";
 import { COMPOSE } from "./docker-compose.ts";
 import { kubernetes } from "./kubernetes.ts";
 

@@ -2,7 +2,8 @@ import { startsUnknown, WORDS } from "../../effects/holes.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
-import { goValue, isUrl, namedFile, type Reader, splitAt, transferOperands, withHome } from "./client-arguments.ts";
+import { isUrl } from "../tool-usage.ts";
+import { goValue, namedFile, type Reader, splitAt, transferOperands, withHome } from "./client-arguments.ts";
 
 export const reads: Reader = (path, deeds) => deeds.file("read", goValue(path));
 export const writes: Reader = (path, deeds) => deeds.file("write", goValue(path));
@@ -108,8 +109,6 @@ export const BUILD: Omit<Program, "names"> = {
 };
 
 /** Subcommands whose arguments are all names, and never paths of the host. */
-export const plain = (names: string): Program[] => names.split(/\s+/).map((name) => ({ names: name, rest: "text" }));
-
 export const reporting = (names: string, flags = "", values = ""): Program => ({
   names,
   flags: `${flags} --help`,

@@ -1,6 +1,7 @@
 import type { Program } from "../form.ts";
+import { plain } from "../tool-usage.ts";
 import { aboutItself } from "./client-arguments.ts";
-import { COPY, inContainer, plain, reads, readsUnlessUrl, reporting, volume, writes } from "./docker-arguments.ts";
+import { COPY, inContainer, reads, readsUnlessUrl, reporting, volume, writes } from "./docker-arguments.ts";
 
 export const COMPOSE: Omit<Program, "names"> = {
   flags: "--all-resources --compatibility --dry-run --verbose --no-ansi --version --help",

@@ -1,8 +1,9 @@
 import type { Program } from "../form.ts";
+import { plain } from "../tool-usage.ts";
 import { account } from "./git/gh-account.ts";
 import { collaboration } from "./git/gh-collaboration.ts";
 import { repositories } from "./git/gh-repositories.ts";
-import { fills, group, plain } from "./git/gh-roles.ts";
+import { fills, group } from "./git/gh-roles.ts";
 
 const api: Program = {
   names: "api",

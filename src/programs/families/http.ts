@@ -2,11 +2,11 @@ import { NAME, startsUnknown, TEXT } from "../../effects/holes.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
+import { isUrl } from "../tool-usage.ts";
 import {
   aboutItself,
   byHost,
   fileInUrl,
-  isUrl,
   percentDecoded,
   type Reader,
   remoteName,

@@ -3,11 +3,17 @@ import { preload } from "../code-sources.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program, Usage } from "../form.ts";
 import { afterFirst, fromPackage, inShellWith, runner } from "../runners.ts";
-import { alike, describesItself, mayRead, mayRun, packageSpec } from "../tool-usage.ts";
+import {
+  alike,
+  describesItself,
+  hasActions,
+  mayRead,
+  mayRun,
+  packageSpec,
+  takesPackages,
+  takesText,
+} from "../tool-usage.ts";
 
-const takesPackages = { rest: packageSpec } as const;
-const takesText = { rest: "text" } as const;
-const hasActions = { rest: "text", task: 1 } as const;
 const runsScript = { inOrder: true, first: ["text"], task: 1 } as const;
 
 /** Given a package, `install` is `add`, and a rule against that must see it. */

@@ -1,7 +1,8 @@
 import type { Program } from "../form.ts";
 import { invocationOf } from "../invocation.ts";
-import { type End, goValue, isUrl, namedFile, type Reader, splitAt, transferOperands } from "./client-arguments.ts";
-import { plain, reads, readsUnlessUrl, writes } from "./docker-arguments.ts";
+import { isUrl, plain } from "../tool-usage.ts";
+import { type End, goValue, namedFile, type Reader, splitAt, transferOperands } from "./client-arguments.ts";
+import { reads, readsUnlessUrl, writes } from "./docker-arguments.ts";
 
 const manifests: Reader = (value, deeds) => {
   for (const path of goValue(value).split(",")) readsUnlessUrl(path, deeds);

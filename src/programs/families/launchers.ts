@@ -1,6 +1,6 @@
 import type { Program } from "../form.ts";
 import { afterDashes, runner } from "../runners.ts";
-import { setsVariable } from "./wrappers.ts";
+import { setsVariable } from "./launch-roles.ts";
 
 /** Tools that watch, measure, debug or supply secrets to a command. Each needs an allow, and so is a runner. */
 export const launchers: Program[] = [

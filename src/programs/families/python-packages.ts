@@ -1,11 +1,18 @@
 import type { Arguments } from "../arguments.ts";
 import type { Program } from "../form.ts";
 import { fromPackage, runner } from "../runners.ts";
-import { alike, describesItself, fileOrUrl, isUrl, mayRead, packageSpec, programIfPath } from "../tool-usage.ts";
-
-const takesPackages = { rest: packageSpec } as const;
-const takesText = { rest: "text" } as const;
-const hasActions = { rest: "text", task: 1 } as const;
+import {
+  alike,
+  describesItself,
+  fileOrUrl,
+  hasActions,
+  isUrl,
+  mayRead,
+  packageSpec,
+  programIfPath,
+  takesPackages,
+  takesText,
+} from "../tool-usage.ts";
 
 const pipInstall = {
   flags: "-U|--upgrade -I|--ignore-installed -y|--yes --user --pre --no-deps --no-index --dry-run --system",

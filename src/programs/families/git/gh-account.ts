@@ -1,5 +1,6 @@
 import type { Program } from "../../form.ts";
-import { copies, group, plain, readsArtifact, storesAlias, storesSetting } from "./gh-roles.ts";
+import { plain } from "../../tool-usage.ts";
+import { copies, group, readsArtifact, storesAlias, storesSetting } from "./gh-roles.ts";
 
 export const account: Program[] = [
   group({

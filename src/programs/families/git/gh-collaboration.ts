@@ -1,5 +1,6 @@
 import type { Program } from "../../form.ts";
-import { group, plain, uploads } from "./gh-roles.ts";
+import { plain } from "../../tool-usage.ts";
+import { group, uploads } from "./gh-roles.ts";
 
 export const collaboration: Program[] = [
   group({

@@ -1,5 +1,6 @@
 import type { Program } from "../../form.ts";
-import { clones, fills, group, passesToGit, plain, readsArtifact, uploads } from "./gh-roles.ts";
+import { plain } from "../../tool-usage.ts";
+import { clones, fills, group, passesToGit, readsArtifact, uploads } from "./gh-roles.ts";
 
 export const repositories: Program[] = [
   group({

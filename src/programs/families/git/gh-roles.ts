@@ -5,10 +5,6 @@ import { select } from "./pathspecs.ts";
 import { makesClone } from "./remotes.ts";
 import { storesCommand } from "./settings.ts";
 
-/** Subcommands whose operands are text: blank-separated, with `|` between synonyms. */
-export const plain = (list: string): Program[] =>
-  list.split(/\s+/).map((names) => ({ names: names.replaceAll("|", " "), rest: "text" }));
-
 /** A command with subcommands. Its options are those of them all, and one of them may give a letter another meaning. */
 export function group(entry: Program): Program {
   const known = new Set(entry.subcommands?.flatMap(({ names }) => names.split(" ")));
