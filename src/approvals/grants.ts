@@ -3,7 +3,7 @@ import type { Danger } from "../effects/dangers.ts";
 import type { FileAccess, McpUse, Run } from "../effects/effect.ts";
 import { isKnownButNumbers, mayBeOption } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
-import type { Ruling } from "../policy/rule.ts";
+import { type Ruling, surfaceOf } from "../policy/rule.ts";
 
 /** One thing that a person has approved. It holds values, never patterns: a `*` in a name is text. */
 export type Grant =
@@ -105,8 +105,6 @@ export class Grants {
 }
 
 export const toolGrant = (name: string): Grant => ({ kind: "name", surface: "tool", name });
-
-const surfaceOf = ({ surface, direction }: Ruling): string => (direction ? `${surface}_${direction}` : surface);
 
 function forMcp({ server, names, destructive }: McpUse, width: Width): Grant {
   const calls = names.includes("mcp_call");

@@ -2,7 +2,7 @@ import type { Effect, FileAccess, Location } from "../effects/effect.ts";
 import { foreign, isKnownButNumbers, NAME } from "../effects/holes.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
 import type { Place } from "../paths/place.ts";
-import { isNeverWalked, type Reached, TreeWalk } from "../paths/tree-walk.ts";
+import { isNeverWalked, type Reached, TreeWalk, topOf } from "../paths/tree-walk.ts";
 
 const MAX_ENTRIES = 30_000;
 
@@ -38,8 +38,7 @@ export class Reach {
       yield* this.#walk.beneath(root, tree ?? {});
       return;
     }
-    const top: Reached = { name: baseName(root), path: "", depth: 0, kind: "folder", real: root, followed: false };
-    if (tree && listing.takes?.(top) !== false) {
+    if (tree && listing.takes?.(topOf(root)) !== false) {
       yield* this.#walk.beneath(root, tree);
       return;
     }

@@ -102,14 +102,9 @@ export function mergeScopes(scopes: readonly Scope[]): Rulebook {
   return new Rulebook([...merged.values()], scopes.findLast(({ fallback }) => fallback)?.fallback);
 }
 
-function overlaid(weaker: readonly Rule[], stronger: readonly Rule[]): Rule[] {
-  const replacements = new Map(stronger.map((rule) => [rule.pattern?.text, rule]));
-  const old = new Set(weaker.map((rule) => rule.pattern?.text));
-  return [
-    ...weaker.map((rule) => replacements.get(rule.pattern?.text) ?? rule),
-    ...stronger.filter((rule) => !old.has(rule.pattern?.text)),
-  ];
-}
+const overlaid = (weaker: readonly Rule[], stronger: readonly Rule[]): Rule[] => [
+  ...new Map([...weaker, ...stronger].map((rule) => [rule.pattern?.text, rule])).values(),
+];
 
 export const countRules = ({ surfaces }: Scope): number =>
   [...surfaces.values()].reduce((sum, { rules }) => sum + rules.length, 0);

@@ -47,6 +47,7 @@ export class Judge {
   readonly #cache: SessionApprovalCache;
   readonly #sessionId: string;
   readonly #special: SpecialFiles;
+  #deniedSkills: string[] | undefined;
 
   constructor(host: Host, cache: SessionApprovalCache, { sessionId, agent }: Caller) {
     this.inForce = host.inForce(agent);
@@ -99,7 +100,8 @@ export class Judge {
 
   /** Of the files that an access reaches, those that would be stopped. */
   #restrictedBeneath(access: FileAccess, reach: Reach, approvals: Approvals): Effect[] {
-    const deniedSkills = this.skillNames.filter((name) => this.skill(name).verdict === "deny");
+    this.#deniedSkills ??= this.skillNames.filter((name) => this.skill(name).verdict === "deny");
+    const deniedSkills = this.#deniedSkills;
     const concern = deniedSkills.length ? "all" : this.policy.concern(access);
     if (!concern) return [];
     const open: Effect[] = [];

@@ -2,7 +2,7 @@ import { type Approval, approvalOf } from "../approvals/approval.ts";
 import type { Grant } from "../approvals/grants.ts";
 import { DANGERS } from "../effects/dangers.ts";
 import { showHoles } from "../effects/holes.ts";
-import type { Ruling } from "../policy/rule.ts";
+import { type Ruling, surfaceOf } from "../policy/rule.ts";
 import { clipped, displayable } from "../text/display.ts";
 import type { Judgement } from "./judge.ts";
 
@@ -83,8 +83,8 @@ export function rulesThatWouldAllow(judgement: Judgement): string {
 
 /** Only the exact value: a wider rule, put last, could lift a deny. */
 function ruleFor(ruling: Ruling): string {
-  const { effect, surface, direction } = ruling;
-  const key = JSON.stringify(direction ? `${surface}_${direction}` : surface);
+  const { effect } = ruling;
+  const key = JSON.stringify(surfaceOf(ruling));
   if (effect.kind === "tool" && effect.script === undefined) return `${key}: "allow"`;
   return `${key}: {${JSON.stringify(clipped(showHoles(exactValue(ruling), "*"), 200))}: "allow"}`;
 }

@@ -1,6 +1,6 @@
 import type { Tree, TreeEntry } from "../effects/effect.ts";
 import { IgnoreFiles } from "./ignore-files.ts";
-import { joinPath } from "./notation.ts";
+import { baseName, joinPath } from "./notation.ts";
 import type { Place } from "./place.ts";
 
 export interface Reached extends TreeEntry {
@@ -8,6 +8,15 @@ export interface Reached extends TreeEntry {
   readonly real: string;
   readonly followed: boolean;
 }
+
+export const topOf = (root: string): Reached => ({
+  name: baseName(root),
+  path: "",
+  depth: 0,
+  kind: "folder",
+  real: root,
+  followed: false,
+});
 
 export const isNeverWalked = (name: string): boolean => name === ".git" || name === "node_modules";
 
@@ -27,17 +36,9 @@ export class TreeWalk {
 
   /** Shallow entries come first, so that the top of a large folder is always seen. */
   *beneath(root: string, tree: Tree): Generator<Reached> {
-    const start: Reached = {
-      name: root.slice(root.lastIndexOf("/") + 1),
-      path: "",
-      depth: 0,
-      kind: "folder",
-      real: root,
-      followed: false,
-    };
     const skips = new Skips(this.#place, root, tree);
     const visited = new Set([root]);
-    const folders = [start];
+    const folders = [topOf(root)];
     const enters = (entry: Reached): boolean =>
       entry.kind === "folder" &&
       !visited.has(entry.real) &&

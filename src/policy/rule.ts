@@ -30,6 +30,9 @@ export interface Ruling {
   readonly doubt?: "unknown" | "hearsay" | "guess";
 }
 
+/** The surface as a config names it, with its direction. */
+export const surfaceOf = ({ surface, direction }: Ruling): string => (direction ? `${surface}_${direction}` : surface);
+
 /** The rule that decides on a surface, and whether it only might match. */
 export type Outcome = Pick<Ruling, "rule" | "doubt">;
 

@@ -58,7 +58,7 @@ export class Line {
     Object.assign(run, { needsAllow: true });
   }
 
-  /** A runner's prefix must not cover a dangerous form of what it runs. */
+  /** A runner's prefix must not cover what it does not show. */
   requireExactApproval(run: Run): void {
     Object.assign(run, { prefix: undefined });
   }
