@@ -19,6 +19,7 @@ export type PermissionDecisionResolution =
   | "infrastructure_auto_allowed"
   | "user_approved"
   | "user_approved_for_session"
+  | "user_approved_always"
   | "user_denied"
   | "authorizer_allowed"
   | "authorizer_denied"

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { homedir } from "node:os";
 import { test } from "node:test";
-import { DANGERS } from "../src/effects/dangers.ts";
+import { EVERY_RISK } from "../src/effects/classes.ts";
 import { SessionApprovalCache } from "../src/index.ts";
 import { assertVerdicts, openGate } from "./support/gate.mjs";
 
@@ -34,6 +34,7 @@ const CLASSES = {
   "git-force-push": ["git push --force origin main", "git push -f other"],
   "git-clean": ["git clean -f", "git clean -xdf src"],
   "git-branch-delete": ["git branch -D a", "git branch --delete --force b"],
+  "git-history-loss": ["git reflog expire --all", "git gc --prune=now"],
   "disk-copy": ["dd if=a of=b", "dd of=c if=d"],
   "sql-drop": ["psql -c 'DROP TABLE a'", "mysql -e 'drop database b'"],
   "sql-delete-all": ["psql -c 'DELETE FROM a'", "sqlite3 a.db 'delete from b'"],
@@ -41,7 +42,7 @@ const CLASSES = {
 };
 
 test("a dangerous command is remembered by its class, and by no other", () => {
-  assert.deepEqual(Object.keys(CLASSES), Object.keys(DANGERS));
+  assert.deepEqual(["network", ...Object.keys(CLASSES)], EVERY_RISK);
   for (const [first, second] of Object.values(CLASSES)) {
     const cache = remembering(`shell:${first}`);
     const covered = Object.values(CLASSES)
@@ -138,7 +139,7 @@ async function approving(permission, call, offer = 0) {
   const gate = openGate({ permission }, { "../other/a": "", "../third/a": "", "src/a": "" });
   const [what, input] = [call].flat();
   assert.equal(
-    await gate.review(what, input, async ({ offers }) => ({ kind: "session", offer: offers[offer] })),
+    await gate.review(what, input, async ({ offers }) => ({ kind: "remember", offer: offers[offer] })),
     undefined,
   );
   return gate;

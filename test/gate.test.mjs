@@ -177,8 +177,8 @@ test("the service judges one surface, without a trace", async () => {
     ["allow", "deny", "ask"],
   );
   assert.deepEqual([gate.events, fs.existsSync(logOf(gate))], [[], false]);
-  await gate.review("make", undefined, async ({ offers }) => ({ kind: "session", offer: offers[0] }));
-  assert.equal(check("bash", "make"), "allow session session make * make");
+  await gate.review("make", undefined, async ({ offers }) => ({ kind: "remember", offer: offers[0] }));
+  assert.equal(check("bash", "make"), "allow session session @checks make");
 });
 
 test("the review log is private, versioned, and free of secrets", async () => {

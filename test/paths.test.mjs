@@ -3,7 +3,8 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { toolCallEffects } from "../src/calls/tool-call.ts";
 import { parseJsonc } from "../src/config/jsonc.ts";
-import { mergeScopes, readScope } from "../src/config/scope.ts";
+import { mergeScopes } from "../src/config/merging.ts";
+import { readScope } from "../src/config/scope.ts";
 import { emptyDisk } from "../src/paths/disk.ts";
 import { WINDOWS } from "../src/paths/notation.ts";
 import { Place } from "../src/paths/place.ts";
@@ -100,7 +101,8 @@ function onWindows(permission) {
   const place = new Place({ cwd: "C:\\Users\\Ann\\App", home, notation: WINDOWS, disk: emptyDisk });
   const verdict = (what, input) => {
     const call = input ? { name: what, input } : { name: "bash", input: { command: what } };
-    return decide(new Policy([book], place, false), { covers: () => false }, toolCallEffects(call, {}, place)).verdict;
+    return decide(new Policy([book], place, false, []), { covers: () => false }, toolCallEffects(call, {}, place))
+      .verdict;
   };
   return { verdict };
 }

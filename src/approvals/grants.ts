@@ -1,100 +1,143 @@
 import { createHash } from "node:crypto";
-import type { Danger } from "../effects/dangers.ts";
-import type { FileAccess, McpUse, Run } from "../effects/effect.ts";
-import { isKnownButNumbers, mayBeOption } from "../effects/holes.ts";
+import type { Effect, FileAccess, Hearsay, McpUse, Run } from "../effects/effect.ts";
+import { isKnownButNumbers, mayBeOption, showHoles } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
-import { type Ruling, surfaceOf } from "../policy/rule.ts";
+import { PathMatcher } from "../policy/path-matcher.ts";
+import { isSpecific, type Ruling, surfaceOf } from "../policy/rule.ts";
+import { clipped } from "../text/display.ts";
+import { type Approval, type Grant, identityOf } from "./grant.ts";
+import type { Ledger } from "./ledger.ts";
 
-/** One thing that a person has approved. It holds values, never patterns: a `*` in a name is text. */
-export type Grant =
-  | { readonly kind: "class"; readonly danger: Danger }
-  | { readonly kind: "prefix"; readonly words: readonly string[]; readonly readOnly: boolean }
-  | { readonly kind: "command"; readonly words: readonly string[]; readonly environment: readonly string[] }
-  /** One part of one call, where only the call's whole text tells what the part does. */
-  | { readonly kind: "text"; readonly call: string; readonly part: string }
-  | { readonly kind: "folder" | "file"; readonly surface: string; readonly path: string }
-  | { readonly kind: "server" | "name"; readonly surface: string; readonly name: string };
+/** `usual` is as wide as is safe, and `exact` covers nothing but a repeat. `lasting` is exact for what is dangerous. */
+export type Width = "usual" | "exact" | "lasting";
 
-/** `usual` is as wide as is safe, and `exact` covers nothing but a repeat. */
-export type Width = "usual" | "exact";
+/** A longer command is remembered by its digest, so that what is stored stays small. */
+const MAX_KEPT = 2000;
+const MAX_SHOWN = 200;
+const CHECKS: Grant = { kind: "class", id: "checks" };
+
+const digestOf = (text: string): string => createHash("sha256").update(text).digest("base64");
+
+const specificPattern = ({ rule }: Ruling): string | undefined => (isSpecific(rule) ? rule.pattern?.text : undefined);
 
 /** Works out, for one call, what approving a ruling grants and which grants cover it. */
 export class Grants {
   readonly #call: string;
   readonly #place: Place;
+  readonly #paths: PathMatcher;
   #digest: string | undefined;
 
-  constructor(call: string, place: Place) {
+  constructor(call: string, place: Place, paths = new PathMatcher(place)) {
     this.#call = call;
     this.#place = place;
+    this.#paths = paths;
+  }
+
+  approvalOf(rulings: readonly Ruling[], width: Width): Approval {
+    const all = rulings.flatMap((ruling) =>
+      this.for(ruling, width).map((grant) => ({ grant, rule: specificPattern(ruling) })),
+    );
+    return [...new Map(all.map((granted) => [identityOf(granted), granted])).values()];
+  }
+
+  isCovered(ruling: Ruling, ledgers: readonly Ledger[]): boolean {
+    const rule = specificPattern(ruling);
+    const held = (grant: Grant): boolean => ledgers.some((ledger) => ledger.holds(grant, rule));
+    return ledgers.some((ledger: Ledger) => !ledger.isEmpty) && this.#covering(ruling).some((list) => list.every(held));
   }
 
   for(ruling: Ruling, width: Width): Grant[] {
     const { effect, surface, value } = ruling;
-    if (effect.kind === "unknown" && effect.danger && width === "usual" && ruling.rule.action !== "deny") {
-      return [{ kind: "class", danger: effect.danger }];
-    }
-    if (ruling.doubt) return [this.text(value)];
+    if (ruling.doubt || effect.kind === "unknown") return [this.#forUncertain(ruling, width)];
     switch (effect.kind) {
       case "run":
         return this.forRun(effect, width);
+      case "plumbing":
+        return width === "usual" && effect.dangers.size ? classes(effect) : [this.text(value)];
       case "file":
         return [this.#forFile(ruling, effect, width)];
       case "mcp":
         return [forMcp(effect, width)];
       case "skill":
         return [{ kind: "name", surface, name: effect.name }];
-      case "tool":
-        return [effect.script === undefined ? toolGrant(effect.name) : this.text(value)];
       default:
-        return [this.text(value)];
+        return [effect.kind === "tool" && effect.script === undefined ? toolGrant(effect.name) : this.text(value)];
     }
   }
 
   forRun(run: Run, width: Width): Grant[] {
-    const { words, environment, prefix, dangers, readOnly } = run;
-    if (width === "usual" && dangers.size && run.genuine)
-      return [...dangers].map((danger) => ({ kind: "class", danger }));
+    const { words, environment, dangers, traits, readOnly } = run;
+    if (dangers.size && width === "usual" && run.genuine) return classes(run);
     if (run.opaque) return [this.text(run.cause.text)];
-    // An unknown word may be any option, and so turn the command into a dangerous form.
-    const wide = prefix?.every(isKnownButNumbers) && !words.some(mayBeOption);
-    if (width === "usual" && prefix && wide && !dangers.size) return [{ kind: "prefix", words: prefix, readOnly }];
-    return [
-      [...words, ...environment].every(isKnownButNumbers)
-        ? { kind: "command", words, environment }
-        : this.text(run.cause.text),
-    ];
+    if (width !== "exact" && !dangers.size) {
+      // Having approved a check that only reads must not let others run the project's code.
+      if (traits.has("checks") && !readOnly) return [CHECKS];
+      const prefix = prefixOf(run);
+      if (prefix) return [{ kind: "prefix", words: prefix, readOnly }];
+    }
+    const whole = [...words, ...environment].join("");
+    const kept = isKnownButNumbers(whole) && whole.length <= MAX_KEPT;
+    return [kept ? { kind: "command", words, environment } : this.text(run.cause.text)];
+  }
+
+  text(part: string): Grant {
+    // A long line has many parts, and each would have to digest all of it.
+    this.#digest ??= digestOf(this.#call);
+    return textGrant(this.#digest, part);
   }
 
   /** Each list, if granted whole, covers the ruling. */
-  covering(ruling: Ruling): Grant[][] {
+  #covering(ruling: Ruling): Grant[][] {
+    const { effect, doubt } = ruling;
     const usual = this.for(ruling, "usual");
     const lists = [this.for(ruling, "exact"), usual];
     const [first] = usual;
     if (first?.kind === "prefix" && first.readOnly) lists.push([{ ...first, readOnly: false }]);
-    if (ruling.effect.kind === "file" && !ruling.doubt) {
+    if (first?.kind === "prefix" && effect.kind === "run" && effect.traits.has("checks")) lists.push([CHECKS]);
+    if (effect.kind === "file" && !doubt && !this.#isDelicate(ruling, effect)) {
       const surface = surfaceOf(ruling);
-      for (const path of this.#place.foldersAround(ruling.effect.location.real))
+      for (const path of this.#place.foldersAround(effect.location.real))
         lists.push([{ kind: "folder", surface, path }]);
     }
     return lists;
   }
 
-  text(part: string): Grant {
-    // A long line has many parts, and each would carry all of it.
-    this.#digest ??= createHash("sha256").update(this.#call).digest("base64");
-    return { kind: "text", call: this.#digest, part };
+  /** Where a deny might apply, only the exact text can be approved. */
+  #forUncertain(ruling: Ruling, width: Width): Grant {
+    const { effect, rule, value } = ruling;
+    const { hearsay } = effect.cause;
+    if (width === "exact" || rule.action === "deny") return this.text(value);
+    if (effect.kind === "unknown" && effect.danger && width === "usual") return { kind: "class", id: effect.danger };
+    if (hearsay?.source === "script") return inScript(hearsay, effect, value) ?? this.text(value);
+    if (effect.kind !== "file" || !effect.unwalked) return this.text(value);
+    return { kind: "unwalked", surface: surfaceOf(ruling), path: this.#place.parent(effect.location.real) };
   }
 
-  #forFile(ruling: Ruling, { location: { real, found }, access, listing }: FileAccess, width: Width): Grant {
+  #forFile(ruling: Ruling, file: FileAccess, width: Width): Grant {
+    const {
+      location: { real, found },
+      access,
+      listing,
+    } = file;
     if (!isKnownButNumbers(real)) return this.text(ruling.value);
     const surface = surfaceOf(ruling);
-    const folder = found === "folder" ? real : this.#place.parent(real);
-    if (width === "usual" && !this.#isTooWide(folder)) return { kind: "folder", surface, path: folder };
+    const folder = width === "exact" || this.#isDelicate(ruling, file) ? undefined : this.#folderOf(file);
+    if (folder) return { kind: "folder", surface, path: folder };
     // Having listed a wide folder must not let a command take all that is in it.
     return listing || (found === "folder" && access !== "list")
       ? this.text(ruling.value)
       : { kind: "file", surface, path: real };
+  }
+
+  /** What is listed or made is a folder, even if it is not there yet. */
+  #folderOf({ location: { real, found }, access, manner }: FileAccess): string | undefined {
+    const toBe = !found && (access === "list" || manner === "mkdir");
+    const folders = found === "folder" ? [real] : [this.#place.parent(real), ...(toBe ? [real] : [])];
+    return folders.find((folder) => !this.#isTooWide(folder));
+  }
+
+  #isDelicate({ direction, surface }: Ruling, file: FileAccess): boolean {
+    return this.#paths.isDelicate(file, direction ?? (surface === "write" || surface === "edit" ? "write" : "read"));
   }
 
   #isTooWide(folder: string): boolean {
@@ -104,10 +147,30 @@ export class Grants {
   }
 }
 
+const classes = ({ dangers }: { dangers: ReadonlySet<string> }): Grant[] =>
+  [...dangers].map((id) => ({ kind: "class", id }));
+
+const textGrant = (context: string, part: string): Grant => ({
+  kind: "text",
+  digest: digestOf(`${context}\0${part}`),
+  shown: clipped(showHoles(part), MAX_SHOWN),
+});
+
+/** An unknown word may be any option, and so turn the command into a dangerous form. */
+const prefixOf = ({ prefix, words }: Run): readonly string[] | undefined =>
+  prefix?.every(isKnownButNumbers) && !words.some(mayBeOption) ? prefix : undefined;
+
+/** What a script on disk does is approved for that script's command, in whatever line it stands. */
+function inScript({ runner }: Hearsay, effect: Effect, value: string): Grant | undefined {
+  if (!runner.words.every(isKnownButNumbers) || runner.opaque) return undefined;
+  const meant = effect.kind === "run" ? effect.words : [effect.kind === "file" ? effect.location.real : ""];
+  return textGrant(JSON.stringify([runner.words, runner.environment, meant]), value);
+}
+
 export const toolGrant = (name: string): Grant => ({ kind: "name", surface: "tool", name });
 
 function forMcp({ server, names, destructive }: McpUse, width: Width): Grant {
   const calls = names.includes("mcp_call");
-  if (width === "usual" && server && calls && !destructive) return { kind: "server", surface: "mcp", name: server };
+  if (width !== "exact" && server && calls && !destructive) return { kind: "server", surface: "mcp", name: server };
   return { kind: "name", surface: "mcp", name: `${calls ? "" : `${names.at(-2)} `}${names[0]}` };
 }

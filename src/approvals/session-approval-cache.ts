@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { Ledger } from "./approval.ts";
+import { Ledger } from "./ledger.ts";
 import { partsOf } from "./scope.ts";
 
 /**
@@ -19,26 +19,23 @@ export class SessionApprovalCache {
   ): void {
     if (!sessionId || !scope || !/^(?:session|always)$/i.test(decision ?? "")) return;
     const grants = partsOf(scope, homedir()).flatMap(([remembered = []]) => remembered);
-    this.ledger(sessionId).record(grants.map((grant) => ({ grant })));
+    const ledger = this.#ledgers.get(sessionId) ?? new Ledger();
+    this.#ledgers.set(sessionId, ledger);
+    ledger.record(grants.map((grant) => ({ grant })));
   }
 
   /** Whether every part of the scope has been approved in that session. */
   allowed(sessionId: string | null | undefined, scope: string | null | undefined): boolean {
     const ledger = sessionId ? this.#ledgers.get(sessionId) : undefined;
     if (!ledger || !scope) return false;
-    return partsOf(scope, homedir()).every((part) => part.some((grants) => ledger.holds(grants)));
+    return partsOf(scope, homedir()).every((part) =>
+      part.some((grants) => grants.every((grant) => ledger.holds(grant))),
+    );
   }
 
   /** Drops one session's approvals, or without an id, all. */
   forget(sessionId?: string | null): void {
     if (sessionId === undefined || sessionId === null) this.#ledgers.clear();
     else this.#ledgers.delete(sessionId);
-  }
-
-  /** @internal */
-  ledger(sessionId: string): Ledger {
-    const ledger = this.#ledgers.get(sessionId) ?? new Ledger();
-    this.#ledgers.set(sessionId, ledger);
-    return ledger;
   }
 }

@@ -29,7 +29,8 @@ export class Reach {
     }
     if (!known || this.#walk.exhausted) {
       const given = joinPath(access.location.given, NAME);
-      yield this.#access(access, "", { ...this.#place.locate(joinPath(access.location.real, NAME)), given });
+      const location = { ...this.#place.locate(joinPath(access.location.real, NAME)), given };
+      yield { ...this.#access(access, "", location), unwalked: known };
     }
   }
 
@@ -67,6 +68,7 @@ export class Reach {
     const option = (listing ?? tree)?.leaveOut;
     const name = baseName(path).replace(/[^\w.-]/g, "?");
     const leaveOut = option && path ? `add ${option.replace("%", name)}` : "name the other files or folders instead";
-    return { kind: "file", cause, access, by, location, leaveOut };
+    const restores = access !== "delete" && (listing ?? tree)?.skips?.includes("untracked");
+    return { kind: "file", cause, access, by, location, leaveOut, manner: restores ? "restore" : undefined };
   }
 }

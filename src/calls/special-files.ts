@@ -19,6 +19,8 @@ export interface HostFiles {
   readonly patterns: readonly string[];
   /** What gets no exemption, even inside those. */
   readonly private: readonly string[];
+  /** The gate's own files, and those of the host that decide whether there is a gate. */
+  readonly own: readonly string[];
   /** Where the host saves output that is too long to show. */
   readonly overflowFolder: string;
 }

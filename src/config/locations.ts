@@ -11,6 +11,9 @@ export class Locations {
   readonly agents: string;
   readonly projectAgents: string;
   readonly logs: string;
+  readonly approvals: string;
+  /** The files and folders that decide whether there is a gate, and what it does. */
+  readonly own: readonly string[];
   readonly globalMcp: string;
   readonly projectMcp: string;
   readonly oldGlobal: string;
@@ -24,11 +27,20 @@ export class Locations {
     this.agents = path.join(agentDir, "agents");
     this.projectAgents = path.join(cwd, ".pi/agents");
     this.logs = path.join(ownFolder, "logs");
+    this.approvals = path.join(ownFolder, "approvals.json");
     this.globalMcp = path.join(agentDir, "mcp.json");
     this.projectMcp = path.join(cwd, ".pi/mcp.json");
     this.oldGlobal = path.join(agentDir, "pi-permissions.jsonc");
     this.oldProject = path.join(cwd, ".pi/agent/pi-permissions.jsonc");
     this.oldInPackage = fileURLToPath(new URL("../../config.json", import.meta.url));
+    const code = path.dirname(this.oldInPackage);
+    // Whoever works on the gate itself has to be able to edit it.
+    const developing = !path.relative(code, cwd).startsWith("..");
+    this.own = [
+      ...[ownFolder, this.approvals, this.agents, this.oldGlobal],
+      ...["settings.json", "trust.json", "sessions", "subagent-sessions"].map((name) => path.join(agentDir, name)),
+      ...(developing ? [] : [code]),
+    ];
   }
 
   /** For the log. */

@@ -4,7 +4,7 @@ import { parseJsonc } from "./jsonc.ts";
 import { recoveredDenies } from "./recovery.ts";
 import { EMPTY_SCOPE, readScope, type Scope } from "./scope.ts";
 import { readSettings, type Settings } from "./settings.ts";
-import { lineFinder, type Parsed, type Problem } from "./tree.ts";
+import { type Entry, lineFinder, type Parsed, type Problem, type Tree } from "./tree.ts";
 import { type Content, WatchedFile } from "./watched-file.ts";
 
 /** What a config or agent file says. */
@@ -12,6 +12,8 @@ export interface Reading {
   readonly content: Content;
   readonly scope: Scope;
   readonly settings: Settings;
+  /** What it extends. */
+  readonly bases: readonly { readonly name: string; readonly line: number }[];
   readonly warnings: readonly string[];
   /** It does not parse and never did, so the scope is only what could be recovered. */
   readonly broken: boolean;
@@ -24,13 +26,15 @@ export class PolicyFile {
   readonly #file: WatchedFile;
   readonly #origin: Origin;
   readonly #home: string;
+  readonly #preset: string | undefined;
   #reading: Reading | undefined;
   #lastGood: Reading | undefined;
 
-  constructor(path: string, origin: Origin, home: string) {
+  constructor(path: string, origin: Origin, home: string, preset?: string) {
     this.#file = new WatchedFile(path);
     this.#origin = origin;
     this.#home = home;
+    this.#preset = preset;
   }
 
   get path(): string {
@@ -55,30 +59,33 @@ export class PolicyFile {
 
   interpret(content: Content): Reading {
     const { path } = this;
-    if (content === undefined) return { content, scope: EMPTY_SCOPE, settings: {}, warnings: [], broken: false };
+    if (content === undefined)
+      return { content, scope: EMPTY_SCOPE, settings: {}, bases: [], warnings: [], broken: false };
     const warnings: string[] = [];
     const report = ({ line, message }: Problem): void => void warnings.push(`${path}:${line}: ${message}`);
     const { tree, error } = this.#parse(content);
     const entries = tree?.entries ?? [];
     const permissions = entries.filter(({ key }) => key === "permission").map((entry) => entry.tree);
-    const source = { file: path, origin: this.#origin, home: this.#home, report };
+    const source = { file: path, origin: this.#origin, preset: this.#preset, home: this.#home, report };
     const scope = readScope(
       permissions.flatMap((one) => one.entries ?? []),
       source,
     );
     const settings = readSettings(entries, report);
-    const misshapen = [tree, ...permissions].find((one) => one && !one.entries && one.value !== "");
-    const problem = error ?? (misshapen && { line: misshapen.line, message: "an object of rules is expected" });
+    const extension = entries.findLast(({ key }) => key === "extends");
+    const bases = [settings.extends ?? []].flat().map((name) => ({ name, line: extension?.line ?? 1 }));
+    const problem = error ?? misshapen([tree, ...permissions]) ?? unreadable(extension, settings);
     // A file that was made and not yet filled holds no deny to lose. One that was emptied may be in mid-save.
     const unfilled = error?.blank && !this.#lastGood;
     if (unfilled) report({ line: 1, message: "The file holds no rules or settings." });
-    if (!problem || unfilled) return { content, scope, settings, warnings, broken: false };
+    if (!problem || unfilled) return { content, scope, settings, bases, warnings, broken: false };
     // A shell tool that is forgotten would escape the `bash` denies.
     const kept = { shellTools: settings.shellTools };
     return {
       content,
       scope,
       settings: kept,
+      bases,
       recovered: readScope(typeof content === "string" ? recoveredDenies(content) : [], {
         ...source,
         report: () => {},
@@ -100,3 +107,14 @@ export class PolicyFile {
     };
   }
 }
+
+function misshapen(trees: readonly (Tree | undefined)[]): Problem | undefined {
+  const tree = trees.find((one) => one && !one.entries && one.value !== "");
+  return tree && { line: tree.line, message: "an object of rules is expected" };
+}
+
+/** Unlike another setting, this one cannot be left out: what it was meant to name may hold denies. */
+const unreadable = (extension: Entry | undefined, settings: Settings): Problem | undefined =>
+  extension && settings.extends === undefined
+    ? { line: extension.line, message: "'extends' takes a preset or a file, or a list of them" }
+    : undefined;

@@ -1,15 +1,18 @@
+import { COMMAND_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
 import { Pattern } from "../policy/pattern.ts";
 import type { Action, Origin, Rule } from "../policy/rule.ts";
-import { Rulebook, type Section } from "../policy/rulebook.ts";
+import type { Section } from "../policy/rulebook.ts";
 import { suggestion } from "./suggestion.ts";
 import { type Entry, type Problem, plainValue, type Tree } from "./tree.ts";
 
 const ACTIONS: readonly Action[] = ["allow", "ask", "deny"];
 export const MAX_REASON_LENGTH = 500;
 
-interface Surface extends Section {
+export interface Surface extends Section {
   /** It was written as one action, and not as a map. */
   readonly bare: boolean;
+  /** It comes from what the config extends, and the config does not name it. */
+  readonly inherited?: boolean;
 }
 
 /** The rules of one file. */
@@ -23,6 +26,7 @@ export const EMPTY_SCOPE: Scope = { surfaces: new Map() };
 export interface Source {
   readonly file: string;
   readonly origin: Origin;
+  readonly preset?: string;
   readonly home: string;
   report(problem: Problem): void;
 }
@@ -37,10 +41,11 @@ export function readScope(entries: readonly Entry[], source: Source): Scope {
       else source.report({ line, message: "The top-level '*' takes an action, not a map. It is ignored." });
       continue;
     }
-    const rules = (bare ? [{ key: "*", line, tree }] : (tree.entries ?? [])).map((entry) => ({
-      ...ruleFrom(entry.tree, entry.line, bare ? key : `${key}.${entry.key}`, source),
-      pattern: new Pattern(entry.key, source.home),
-    }));
+    const rules = (bare ? [{ key: "*", line, tree }] : (tree.entries ?? [])).map((entry) => {
+      checkClass(key, entry, source);
+      const rule = ruleFrom(entry.tree, entry.line, bare ? key : `${key}.${entry.key}`, source);
+      return { ...rule, pattern: new Pattern(entry.key, source.home) };
+    });
     const earlier = surfaces.get(key);
     if (earlier) source.report({ line, message: `'${key}' appears twice. The rules of both count, in order.` });
     surfaces.set(key, {
@@ -50,6 +55,17 @@ export function readScope(entries: readonly Entry[], source: Source): Scope {
     });
   }
   return { fallback, surfaces };
+}
+
+const PATH_SURFACE = /^(?:(?:path|external_directory)(?:_read|_write)?|read|write|edit|grep|find|ls)$/;
+
+/** A misspelt class would silently match nothing. */
+function checkClass(surface: string, { key, line }: Entry, { report }: Source): void {
+  if (!/^@[\w-]+$/.test(key) || (surface !== "bash" && !PATH_SURFACE.test(surface))) return;
+  const known = Object.keys(surface === "bash" ? COMMAND_CLASSES : PATH_CLASSES).map((id) => `@${id}`);
+  if (known.includes(key)) return;
+  const kind = surface === "bash" ? "commands" : "paths";
+  report({ line, message: `'${key}' is not a class of ${kind}, so it is matched as text.${suggestion(key, known)}` });
 }
 
 /** A repeated pattern takes its last action. An allow keeps the first place, so that a repeat lifts no deny between. */
@@ -65,7 +81,7 @@ function withoutRepeats(rules: readonly Rule[]): Rule[] {
 const isActionObject = ({ entries = [] }: Tree): boolean =>
   entries.some(({ key }) => key === "action") && entries.every(({ key }) => key === "action" || key === "reason");
 
-function ruleFrom(tree: Tree, line: number, path: string, { file, origin, report }: Source): Rule {
+function ruleFrom(tree: Tree, line: number, path: string, { file, origin, preset, report }: Source): Rule {
   const field = (name: string): unknown => {
     const entry = tree.entries?.findLast(({ key }) => key === name);
     return entry && plainValue(entry.tree);
@@ -86,25 +102,9 @@ function ruleFrom(tree: Tree, line: number, path: string, { file, origin, report
     reason: typeof reason === "string" ? reason.slice(0, MAX_REASON_LENGTH) : undefined,
     origin,
     source: `${file}:${line}`,
+    preset,
   };
 }
-
-/** Merges scopes, weakest first. A map over a map keeps the old positions; any other pairing replaces the surface. */
-export function mergeScopes(scopes: readonly Scope[]): Rulebook {
-  const merged = new Map<string, Surface>();
-  for (const [name, surface] of scopes.flatMap(({ surfaces }) => [...surfaces])) {
-    const weaker = merged.get(name);
-    merged.set(
-      name,
-      weaker && !weaker.bare && !surface.bare ? { ...surface, rules: overlaid(weaker.rules, surface.rules) } : surface,
-    );
-  }
-  return new Rulebook([...merged.values()], scopes.findLast(({ fallback }) => fallback)?.fallback);
-}
-
-const overlaid = (weaker: readonly Rule[], stronger: readonly Rule[]): Rule[] => [
-  ...new Map([...weaker, ...stronger].map((rule) => [rule.pattern?.text, rule])).values(),
-];
 
 export const countRules = ({ surfaces }: Scope): number =>
   [...surfaces.values()].reduce((sum, { rules }) => sum + rules.length, 0);

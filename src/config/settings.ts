@@ -18,6 +18,10 @@ const SHELL_TOOL = v.object({
 export const SETTINGS = v.object({
   $schema: described(v.string(), "The schema that editors check this file against."),
   version: described(v.literal(1), "The version of this format."),
+  extends: described(
+    v.union([v.string(), v.array(v.string())]),
+    "A preset (read-only, standard or open) or a file, or a list of them, that this config adds to.",
+  ),
   yoloMode: described(v.boolean(), "Allow what would ask. Denies stay."),
   permissionReviewLog: described(v.boolean(), "Write the review log. On by default."),
   debugLog: described(v.boolean(), "Write the debug log."),

@@ -1,15 +1,22 @@
 import fs from "node:fs";
 import path from "node:path";
+import { Extension } from "./extending.ts";
 import type { Locations } from "./locations.ts";
+import { PolicyFile, type Reading } from "./policy-file.ts";
 import { type Content, WatchedFile } from "./watched-file.ts";
 
 /** The project's files as they were when the user trusted them, by path. Only these may loosen anything. */
 export type TrustedFiles = ReadonlyMap<string, Content>;
 
-export function snapshotProject({ projectConfig, projectAgents, oldProject }: Locations): TrustedFiles {
+export function snapshotProject({ projectConfig, projectAgents, oldProject }: Locations, home: string): TrustedFiles {
   const agents = listed(projectAgents).filter((name) => name.endsWith(".md"));
-  const files = [projectConfig, oldProject, ...agents.map((name) => path.join(projectAgents, name))];
-  return new Map(files.map((file) => [file, new WatchedFile(file).read()]));
+  const files = [oldProject, ...agents.map((name) => path.join(projectAgents, name))];
+  const read = (file: string): Reading => new PolicyFile(file, "project", home).read();
+  const { readings } = new Extension(read, home).of(projectConfig, read(projectConfig));
+  return new Map([
+    ...files.map((file) => [file, new WatchedFile(file).read()] as const),
+    ...[...readings].map(([file, { content }]) => [file, content] as const),
+  ]);
 }
 
 function listed(folder: string): string[] {

@@ -1,4 +1,4 @@
-import type { Danger } from "./dangers.ts";
+import type { Danger, Risk, Ruin } from "./classes.ts";
 
 /** What a call will do. The policy judges effects, never the call's text. */
 export type Effect = Run | Plumbing | FileAccess | ToolUse | SkillUse | McpUse | Unknown | OverLimit;
@@ -53,11 +53,20 @@ export interface Run {
   readonly genuine: boolean;
   readonly readOnly: boolean;
   readonly dangers: Set<Danger>;
+  readonly traits: Set<Trait>;
+  /** The classes that it may be in, depending on words that are unknown. */
+  readonly risks: readonly Risk[];
+  readonly ruin?: Ruin;
+  /** It removes or reconfigures the gate. */
+  readonly reconfigures?: boolean;
   /** The program with its subcommand or task. Absent where nothing wider than the words may be approved. */
   readonly prefix?: readonly string[];
   /** The words do not tell what runs: the code is inline, or the program may be an impostor. */
   readonly opaque: boolean;
 }
+
+/** `inspects` only reads, but is started by code of the project's own, such as a Gemfile. */
+export type Trait = "edits" | "checks" | "network" | "inspects";
 
 /** A pipeline or a redirection to a file, for the rules that hold `|` or `>`. */
 export interface Plumbing {
@@ -66,6 +75,8 @@ export interface Plumbing {
   readonly operator: "|" | ">" | "<";
   readonly spellings: readonly string[];
   readonly dangers: ReadonlySet<Danger>;
+  /** It leads to `/dev/tcp` or `/dev/udp`. */
+  readonly network?: boolean;
 }
 
 /** `list` sees names and sizes but no content; `edit` reads and writes. */
@@ -78,6 +89,12 @@ export interface FileAccess {
   readonly location: Location;
   /** `guess` is an argument of a program that we do not know; `presence` is working in or beneath a folder. */
   readonly by: "tool" | "redirection" | "program" | "guess" | "presence" | "execution";
+  /** No new content is written: the file is moved or put back from git, a folder is made, or modes and owners change. */
+  readonly manner?: "move" | "restore" | "mkdir" | "attributes";
+  /** It sums up the accesses to all that `*` matches in this folder, and is only for the floor. */
+  readonly sweeps?: boolean;
+  /** What is deleted if the unknown variables in the path are empty. */
+  readonly ifEmpty?: string;
   /** The file tool whose own rules apply. */
   readonly tool?: string;
   /** No path was written, and the working folder is meant. */
@@ -90,6 +107,8 @@ export interface FileAccess {
   readonly copyOf?: string;
   /** Set on a file that a recursive access reaches: how the command could leave it out. */
   readonly leaveOut?: string;
+  /** It stands for the files beneath a folder that were too many to walk. */
+  readonly unwalked?: boolean;
   /** Why the project's boundary does not apply. */
   readonly exemption?: "infrastructure" | "handed-over";
 }
@@ -124,6 +143,8 @@ export interface Tree {
   /** `insists` overrides `skips`, as `rg -g .env` does. */
   readonly takes?: (entry: TreeEntry) => boolean | "insists";
   readonly enters?: (folder: TreeEntry) => boolean;
+  /** No name, age or content saves a file from being taken. */
+  readonly indiscriminate?: boolean;
   readonly skips?: readonly Skip[];
   readonly followsLinks?: boolean;
   /** The option that leaves a file out, with `%` for its name. */
@@ -131,7 +152,7 @@ export interface Tree {
 }
 
 /** `ignored` is what git ignores; `unsearched` is what ripgrep and fd do, which differs outside a repository. */
-export type Skip = "hidden" | "ignored" | "unsearched" | "untracked";
+export type Skip = "hidden" | "ignored" | "unsearched" | "untracked" | "tracked";
 
 export interface ToolUse {
   readonly kind: "tool";

@@ -5,7 +5,7 @@ import type {
   ToolAccessExtractor,
   ToolInputFormatter,
 } from "../api.ts";
-import { SessionApprovalCache } from "../approvals/session-approval-cache.ts";
+import type { Memory } from "../approvals/memory.ts";
 import type { ToolCall } from "../calls/tool-call.ts";
 import { messageOf } from "../text/display.ts";
 import { AuthorizerChain } from "./authorizers.ts";
@@ -28,7 +28,7 @@ export interface Question {
 
 export type Answer =
   | { readonly kind: "once" }
-  | { readonly kind: "session"; readonly offer: Offer }
+  | { readonly kind: "remember"; readonly offer: Offer }
   | { readonly kind: "no"; readonly reason?: string }
   /** `why` completes "The prompt …". */
   | { readonly kind: "none"; readonly why: string };
@@ -45,19 +45,19 @@ export class Gate {
   /** How many checks have failed. */
   errors = 0;
   readonly #formatters = new Registry<ToolInputFormatter>("An input formatter", ["mcp"]);
-  readonly #cache = new SessionApprovalCache();
+  readonly #memory: Memory;
   readonly #authorizers: AuthorizerChain;
   readonly #host: Host;
   readonly #logs: Logs;
   readonly #emit: Emit;
   #turn: Promise<unknown> = Promise.resolve();
 
-  /** `sessionId` tells whose approvals the service's answers take into account. */
-  constructor(host: Host, logs: Logs, emit: Emit, sessionId: string) {
+  constructor(host: Host, memory: Memory, logs: Logs, emit: Emit) {
+    this.#memory = memory;
     this.#host = host;
     this.#logs = logs;
     this.#emit = emit;
-    const judge = (agent?: string): Judge => this.judge({ sessionId, agent });
+    const judge = (agent?: string): Judge => this.judge({ agent });
     const query: PermissionQuery = {
       checkPermission: (surface, value, agent) => checkSurface(judge(agent), surface, value),
       getToolPermission: (tool, agent) => judge(agent).policy.catchAll(tool),
@@ -73,11 +73,7 @@ export class Gate {
   }
 
   judge(caller: Caller): Judge {
-    return new Judge(this.#host, this.#cache, caller);
-  }
-
-  endSession(): void {
-    this.#cache.forget();
+    return new Judge(this.#host, this.#memory, caller);
   }
 
   /** Never throws: a failure blocks the call. */
@@ -147,9 +143,13 @@ export class Gate {
       report.ended("refused", logged, { denialReason: answer.reason });
       return wording.refusedBy("User", answer.reason);
     }
-    if (answer.kind === "session") this.#cache.ledger(request.sessionId).record(answer.offer.approval);
-    report.ended(answer.kind === "none" ? "unanswered" : answer.kind, logged);
-    return answer.kind === "none" ? wording.unanswered(answer.why) : undefined;
+    if (answer.kind === "none") {
+      report.ended("unanswered", logged);
+      return wording.unanswered(answer.why);
+    }
+    const { offer } = answer.kind === "remember" ? answer : {};
+    report.ended(offer ? await this.#memory.remember(offer.approval, offer.span) : "once", logged);
+    return undefined;
   }
 
   #preview(call: ToolCall, { settings }: Judgement): string {

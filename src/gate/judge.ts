@@ -1,5 +1,6 @@
 import { Grants } from "../approvals/grants.ts";
-import type { SessionApprovalCache } from "../approvals/session-approval-cache.ts";
+import type { Ledger } from "../approvals/ledger.ts";
+import type { Memory } from "../approvals/memory.ts";
 import { Reach } from "../calls/reach.ts";
 import { type HostFiles, SpecialFiles } from "../calls/special-files.ts";
 import { commandOf, FILE_TOOLS, type Toolbox, type ToolCall, toolCallEffects } from "../calls/tool-call.ts";
@@ -19,7 +20,6 @@ export interface Host {
 }
 
 export interface Caller {
-  readonly sessionId: string;
   readonly agent: string | undefined;
 }
 
@@ -35,7 +35,7 @@ export interface Judgement extends Decision {
 const textOf = ({ name, input }: ToolCall): string =>
   FILE_TOOLS.has(name) ? name : `${name}\0${JSON.stringify(input)}`;
 
-/** More open files than this beneath one folder would tell a person nothing new. */
+/** More open files than this beneath one folder would tell a person nothing new. As many again may need one. */
 const MAX_OPEN_FILES = 20;
 
 /** The rules, the approvals and the disk as they stand at one moment. Every front end judges through this. */
@@ -44,19 +44,20 @@ export class Judge {
   readonly policy: Policy;
   readonly inForce: InForce;
   readonly #host: Host;
-  readonly #cache: SessionApprovalCache;
-  readonly #sessionId: string;
+  readonly #memory: Memory;
   readonly #special: SpecialFiles;
+  #ledgers: Ledger[] | undefined;
   #deniedSkills: string[] | undefined;
 
-  constructor(host: Host, cache: SessionApprovalCache, { sessionId, agent }: Caller) {
+  constructor(host: Host, memory: Memory, { agent }: Caller) {
     this.inForce = host.inForce(agent);
     this.place = new Place(host.surroundings);
-    this.policy = new Policy(this.inForce.books, this.place, this.inForce.settings.yoloMode ?? false);
+    const { books, settings, files: configs } = this.inForce;
+    const files = host.files(settings);
+    this.policy = new Policy(books, this.place, settings.yoloMode ?? false, [...files.own, ...configs]);
     this.#host = host;
-    this.#cache = cache;
-    this.#sessionId = sessionId;
-    this.#special = new SpecialFiles(host.files(this.inForce.settings), this.place);
+    this.#memory = memory;
+    this.#special = new SpecialFiles(files, this.place);
   }
 
   get toolbox(): Toolbox {
@@ -81,19 +82,23 @@ export class Judge {
   /** `text` is the call's whole text, for approvals of exactly that. */
   effects(effects: readonly Effect[], text: string): Judgement {
     const { settings, overLimit } = this.inForce;
-    const grants = new Grants(text, this.place);
-    const ledger = this.#cache.ledger(this.#sessionId);
-    const approvals: Approvals = { covers: (ruling) => ledger.covers(ruling, grants) };
+    const grants = new Grants(text, this.place, this.policy.paths);
+    const approvals: Approvals = { covers: (ruling) => grants.isCovered(ruling, this.#approved()) };
     const all: Effect[] = overLimit
       ? [{ kind: "over-limit", cause: { text }, limit: overLimit }]
       : this.#complete(effects, approvals);
     return { ...decide(this.policy, approvals, all), grants, settings, cwd: this.place.cwd };
   }
 
+  #approved(): Ledger[] {
+    this.#ledgers ??= this.#memory.ledgers();
+    return this.#ledgers;
+  }
+
   #complete(effects: readonly Effect[], approvals: Approvals): Effect[] {
     const reach = new Reach(this.place);
     return effects.flatMap((effect) => {
-      const walks = effect.kind === "file" && (effect.tree ?? effect.listing);
+      const walks = effect.kind === "file" && !effect.sweeps && (effect.tree ?? effect.listing);
       return [...this.#special.mark(effect), ...(walks ? this.#restrictedBeneath(effect, reach, approvals) : [])];
     });
   }
@@ -109,9 +114,10 @@ export class Judge {
       const effects = this.#special
         .mark(reached)
         .filter((effect) => effect.kind !== "skill" || deniedSkills.includes(effect.name));
-      const { verdict } = decide(this.policy, approvals, effects);
+      const { verdict, reasons } = decide(this.policy, approvals, effects);
       if (verdict === "deny") return effects;
-      if (verdict === "ask" && open.length < MAX_OPEN_FILES) open.push(...effects);
+      const personal = reasons.some(({ by }) => by === "person");
+      if (verdict === "ask" && open.length < MAX_OPEN_FILES * (personal ? 2 : 1)) open.push(...effects);
     }
     return open;
   }

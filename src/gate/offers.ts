@@ -1,16 +1,16 @@
-import { type Approval, approvalOf } from "../approvals/approval.ts";
-import type { Grant } from "../approvals/grants.ts";
-import { DANGERS } from "../effects/dangers.ts";
+import type { Approval, Grant } from "../approvals/grant.ts";
+import { COMMAND_CLASSES, type CommandClass } from "../effects/classes.ts";
 import { showHoles } from "../effects/holes.ts";
 import { type Ruling, surfaceOf } from "../policy/rule.ts";
 import { clipped, displayable } from "../text/display.ts";
 import type { Judgement } from "./judge.ts";
 
-/** A way to approve a call for the session. */
+/** A way to approve a call and others like it. */
 export interface Offer {
   /** Says what will be remembered. */
   readonly label: string;
   readonly approval: Approval;
+  readonly span: "session" | "always";
 }
 
 const MAX_NAMED = 6;
@@ -18,18 +18,21 @@ const MAX_NAMED = 6;
 const openRulings = ({ reasons }: Judgement): Ruling[] =>
   reasons.filter(({ verdict }) => verdict === "ask").map(({ ruling }) => ruling);
 
-/** The usual approval, and the exact one if that is narrower. */
+/** For each span the usual approval, and the exact one if that is narrower. A change to the gate is never remembered. */
 export function offersFor(judgement: Judgement): Offer[] {
-  const [usual, exact] = (["usual", "exact"] as const).map((width) =>
-    approvalOf(openRulings(judgement), judgement.grants, width),
-  );
-  const offers = usual
-    ? [{ label: `Yes, allow ${listed(usual)} for this session${caveat(usual)}`, approval: usual }]
-    : [];
-  if (exact && JSON.stringify(exact) !== JSON.stringify(usual)) {
-    offers.push({ label: `Yes, allow only ${listed(exact)} for this session`, approval: exact });
-  }
-  return offers;
+  const rulings = openRulings(judgement);
+  if (rulings.some(({ rule }) => rule.guard === "own-files")) return [];
+  const exact = judgement.grants.approvalOf(rulings, "exact");
+  return (["session", "always"] as const).flatMap((span) => {
+    const wide = judgement.grants.approvalOf(rulings, span === "session" ? "usual" : "lasting");
+    const label = (what: string): string =>
+      span === "session" ? `Yes, allow ${what} for this session` : `Yes, always allow ${what} in this project`;
+    const narrower = JSON.stringify(exact) === JSON.stringify(wide) ? [] : [exact];
+    return [
+      { label: label(listed(wide)) + caveat(wide), approval: wide, span },
+      ...narrower.map((approval) => ({ label: label(`only ${listed(approval)}`), approval, span })),
+    ];
+  });
 }
 
 const caveat = (approval: Approval): string =>
@@ -42,7 +45,8 @@ function listed(approval: Approval): string {
 }
 
 function described(grant: Grant): string {
-  if (grant.kind === "class") return `any command that ${DANGERS[grant.danger]}`;
+  if (grant.kind === "class") return `any command that ${COMMAND_CLASSES[grant.id as CommandClass]}`;
+  if (grant.kind === "unwalked") return `${grant.surface} of what is too much to check in "${grant.path}"`;
   if (grant.kind === "text") return "this exact call";
   const surface = "surface" in grant ? grant.surface : "bash";
   return `${surface === "mcp" ? "mcp tool" : surface} "${patternFor(grant)}"`;
@@ -52,14 +56,15 @@ function described(grant: Grant): string {
 export function patternFor(grant: Grant): string {
   switch (grant.kind) {
     case "class":
-      return `@${grant.danger}`;
+      return `@${grant.id}`;
     case "prefix":
       return `${grant.words.join(" ")} *`;
     case "command":
       return grant.words.join(" ");
     case "text":
-      return grant.part;
+      return grant.shown;
     case "folder":
+    case "unwalked":
       return `${grant.path}/*`;
     case "file":
       return grant.path;
@@ -73,7 +78,8 @@ export function rulesThatWouldAllow(judgement: Judgement): string {
   const rulings = openRulings(judgement);
   if (
     rulings.some(
-      ({ doubt, effect }) => doubt || effect.kind === "unknown" || (effect.kind === "run" && effect.tampered),
+      ({ doubt, effect, rule }) =>
+        doubt || rule.guard || effect.kind === "unknown" || (effect.kind === "run" && effect.tampered),
     )
   )
     return "";

@@ -26,6 +26,7 @@ const MAX_PREVIEW = 1000;
 const ENDINGS = {
   once: ["user_approved", "approved"],
   session: ["user_approved_for_session", "approved_for_session"],
+  always: ["user_approved_always", "approved_always"],
   refused: ["user_denied", "denied"],
   authorized: ["authorizer_allowed", "approved"],
   vetoed: ["authorizer_denied", "denied"],

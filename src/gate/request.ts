@@ -8,10 +8,12 @@ export type Request = Caller & { readonly id: string } & (
     | { readonly skill: string; readonly call?: undefined }
   );
 
-/** The order in which surfaces are spoken of. A call's own surface comes after those of its paths. */
+/** The order in which surfaces are spoken of, after the floor and the gate's own files. A call's own surface comes after those of its paths. */
 const FIRST = ["skill", "path", "external_directory"];
-const rank = ({ ruling: { surface } }: Reason): number =>
-  FIRST.includes(surface) ? FIRST.indexOf(surface) : FIRST.length;
+function rank({ ruling: { surface, rule } }: Reason): number {
+  if (rule.guard) return -1;
+  return FIRST.includes(surface) ? FIRST.indexOf(surface) : FIRST.length;
+}
 
 /** The reasons for a call's verdict, grouped by surface. The first of each group speaks for it. */
 export function decidingGroups({ verdict, reasons }: Decision): [Reason, ...Reason[]][] {

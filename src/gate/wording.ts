@@ -1,3 +1,4 @@
+import { COMMAND_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
 import type { Effect } from "../effects/effect.ts";
 import type { Reason } from "../policy/decide.ts";
 import type { Ruling } from "../policy/rule.ts";
@@ -7,6 +8,7 @@ import { decidingGroups, type Request } from "./request.ts";
 
 const PREFIX = "[pi-permission-system] ";
 const NO_DETOUR = "Do not try another spelling or another tool for it.";
+const NEVER = "No rule, mode or approval allows this.";
 const MAX_LISTED = 12;
 const MAX_QUOTED = 1000;
 
@@ -40,8 +42,15 @@ export class Wording {
     const { effect, rule } = ruling;
     if (effect.kind === "over-limit")
       return refusal(`The call is denied, because it is past the limit of ${effect.limit}.`);
+    if (rule.guard) {
+      return refusal(
+        `${this.#who} is not permitted to ${this.#deed(ruling).join(" ")}, because it ${rule.reason}.`,
+        NEVER,
+        NO_DETOUR,
+      );
+    }
     const own = effect.kind === "skill" ? "" : matched(ruling);
-    const reason = rule.reason && `Reason: ${sentence(rule.reason)}`;
+    const reason = rule.reason ? `Reason: ${sentence(rule.reason)}` : classOf(ruling);
     const advice =
       effect.kind === "file" && effect.leaveOut
         ? `The command would reach that file. To leave it out, ${effect.leaveOut}.`
@@ -56,7 +65,7 @@ export class Wording {
     const doing = { run: "Running", access: "Accessing", use: "Using" }[verb];
     return refusal(
       `${doing} ${object} requires approval, but no interactive UI is available.`,
-      doubt(ruling),
+      explained(ruling),
       rules,
       NO_DETOUR,
     );
@@ -91,7 +100,7 @@ export class Wording {
     if (effect.kind === "skill") return ["access", `skill '${value}'`];
     if (effect.kind === "mcp") return ["use", `MCP target '${value}'`];
     if (effect.kind === "tool") return ["use", `tool '${value}'`];
-    if (effect.kind !== "file") return ["run", `bash command '${value}'`];
+    if (effect.kind !== "file" || surface === "bash") return ["run", `bash command '${value}'`];
     const via =
       this.#judgement.command === undefined
         ? `tool '${this.#request.call?.name}'`
@@ -109,9 +118,9 @@ export class Wording {
     const asked = outside ? this.#askedOutside([first, ...others]) : this.#asked(first, preview);
     const also = outside
       ? []
-      : others.map((ruling) => `Also: '${ruling.value}'${matched(ruling)}. ${doubt(ruling)}`.trim());
+      : others.map((ruling) => `Also: '${ruling.value}'${matched(ruling)}. ${explained(ruling)}`.trim());
     const more = also.length > MAX_LISTED ? `And ${also.length - MAX_LISTED} more.` : "";
-    return [`${this.#who} requested ${asked}`, doubt(first), ...also.slice(0, MAX_LISTED), more].filter(Boolean);
+    return [`${this.#who} requested ${asked}`, explained(first), ...also.slice(0, MAX_LISTED), more].filter(Boolean);
   }
 
   get #caller(): string {
@@ -160,9 +169,29 @@ function matched({ rule, effect: { cause, kind }, doubt: doubtful }: Ruling): st
   return parts.length ? ` (${parts.join(", ")})` : "";
 }
 
+const explained = (ruling: Ruling): string =>
+  [guardOf(ruling) || classOf(ruling), doubt(ruling)].filter(Boolean).join(" ");
+
+function guardOf({ rule, doubt: kind }: Ruling): string {
+  if (rule.guard === "own-files") return `It ${rule.reason}, so a person must approve it each time.`;
+  if (!rule.guard) return "";
+  return kind === "unknown" ? `If a variable in it is empty, it ${rule.reason}.` : `It ${rule.reason}.`;
+}
+
+/** What the class that the rule names says of it. `@dangerous` has its members speak. */
+function classOf({ effect, rule: { pattern }, doubt: kind }: Ruling): string {
+  const dangers = effect.kind === "run" || effect.kind === "plumbing" ? [...effect.dangers] : [];
+  if (dangers.length && pattern?.commandClass === "dangerous")
+    return `It ${dangers.map((id) => COMMAND_CLASSES[id]).join(" and ")}.`;
+  if (kind === "unknown") return "";
+  if (pattern?.pathClass) return `It ${PATH_CLASSES[pattern.pathClass]}.`;
+  return pattern?.commandClass && effect.kind !== "unknown" ? `It ${COMMAND_CLASSES[pattern.commandClass]}.` : "";
+}
+
 /** Why the gate cannot settle it alone. */
 function doubt({ effect, doubt: kind }: Ruling): string {
   const { hearsay } = effect.cause;
+  if (effect.kind === "file" && effect.unwalked) return "The folder holds more files than can be checked.";
   if (hearsay)
     return `It is in the ${hearsay.source === "code" ? "code" : "script"} that '${clipped(hearsay.runner.cause.text, 200)}' runs.`;
   if (effect.kind === "unknown") return `It cannot be judged, because ${effect.why}.`;

@@ -47,6 +47,14 @@ export class IgnoreFiles {
     return path && this.#index ? this.#index.includes(isFolder ? `${path}/` : `${path}\0`) : undefined;
   }
 
+  /** In the index a path follows its length, so no longer path that ends alike is taken for it. */
+  surelyTracks(real: string): boolean {
+    this.#index ??= this.#readIndex();
+    const path = Buffer.from((this.#repository && beneath(this.#repository, real, this.#place.notation)) ?? "");
+    const entry = Buffer.concat([Buffer.of(path.length >> 8, path.length & 0xff), path, Buffer.of(0)]);
+    return path.length > 0 && Boolean(this.#index?.includes(entry));
+  }
+
   #readIndex(): Buffer | null {
     const index = this.#repository && this.#place.disk.bytes(joinPath(this.#repository, ".git/index"), MAX_INDEX_BYTES);
     // Version 4 shortens its paths, and a split or sparse index leaves some out.

@@ -17,6 +17,12 @@ export interface Surroundings {
   readonly home: string;
   /** The value of `TMPDIR`. */
   readonly temp?: string;
+  /** The system's temporary folder. */
+  readonly systemTemp?: string;
+  /** The variables that commands inherit. The shell takes them for unknown, but a tool's own folders follow from them. */
+  readonly variables?: Readonly<Record<string, string | undefined>>;
+  /** Where the host keeps its settings and extensions. */
+  readonly agentFolder?: string;
   readonly notation: Notation;
   readonly disk: Disk;
 }
@@ -30,6 +36,9 @@ export class Place {
   readonly cwd: string;
   readonly home: string;
   readonly temp: string | undefined;
+  readonly systemTemp: string | undefined;
+  readonly agentFolder: string | undefined;
+  readonly variables: Surroundings["variables"];
   readonly notation: Notation;
   readonly disk: Disk;
   readonly #kinds = new Map<string, EntryKind | undefined>();
@@ -38,10 +47,13 @@ export class Place {
   readonly #expected = new Map<string, Map<string, EntryKind>>();
   #realCwd: string | undefined;
 
-  constructor({ cwd, home, temp, notation, disk }: Surroundings) {
+  constructor({ cwd, home, temp, systemTemp, agentFolder, variables, notation, disk }: Surroundings) {
     this.cwd = fold(notation.standard(cwd), notation);
     this.home = fold(notation.standard(home), notation);
     this.temp = temp;
+    this.variables = variables;
+    this.systemTemp = systemTemp && fold(notation.standard(systemTemp), notation);
+    this.agentFolder = agentFolder && fold(notation.standard(agentFolder), notation);
     this.notation = notation;
     this.disk = disk;
   }

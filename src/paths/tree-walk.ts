@@ -87,7 +87,8 @@ class Skips {
     const ignored = files?.ignores(real, kind === "folder");
     if (this.#skips.includes("hidden") && name.startsWith(".") && ignored !== false) return true;
     if (this.#skips.includes("unsearched")) return ignored === true;
-    if (!this.#skips.includes("untracked") && !ignored) return false;
+    if (this.#skips.includes("tracked") && kind !== "folder" && files?.surelyTracks(real)) return true;
+    if (!this.#skips.includes("untracked") && !(ignored && this.#skips.includes("ignored"))) return false;
     const tracked = files?.tracks(real, kind === "folder");
     return tracked === undefined ? ignored === true : !tracked;
   }

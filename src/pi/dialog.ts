@@ -32,7 +32,7 @@ async function ask(
     return { kind: "none", why: `timed out after ${timeoutMs} ms` };
   if (choice === YES) return { kind: "once" };
   const offer = offers.find(({ label }) => label === choice);
-  if (offer) return { kind: "session", offer };
+  if (offer) return { kind: "remember", offer };
   const reason =
     choice === NO_WITH_REASON
       ? await ui.input("Why not? The agent is told.", undefined, { signal, timeout: timeoutMs })

@@ -20,6 +20,7 @@ const READABLE =
 
 interface Wiring {
   trustedFiles(locations: Locations): TrustedFiles | undefined;
+  readonly sessionFiles: readonly string[];
   extractor(name: string): ToolAccessExtractor | undefined;
   warn(message: string): void;
 }
@@ -44,6 +45,9 @@ export class PiHost implements Host {
       cwd,
       home,
       temp: process.env.TMPDIR,
+      systemTemp: os.tmpdir(),
+      agentFolder: agentDir,
+      variables: process.env,
       notation: process.platform === "win32" ? WINDOWS : POSIX,
       disk: realDisk,
     };
@@ -57,6 +61,7 @@ export class PiHost implements Host {
       infrastructure: [...READABLE.map((name) => path.join(agentDir, name)), ...installFolders()],
       patterns: [],
       private: [this.locations.logs, path.join(agentDir, "auth.json"), path.join(agentDir, "mcp-auth.json")],
+      own: [...this.locations.own, ...wiring.sessionFiles],
       overflowFolder: os.tmpdir(),
     };
   }

@@ -9,16 +9,21 @@ import type {
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
 import { PERMISSIONS_READY_CHANNEL, publishPermissionsService, unpublishPermissionsService } from "../api.ts";
+import { Memory } from "../approvals/memory.ts";
+import { Project } from "../approvals/project.ts";
+import { SavedApprovals } from "../approvals/saved-approvals.ts";
 import { asInput } from "../calls/input.ts";
 import { Gate } from "../gate/gate.ts";
 import type { Caller, Judge } from "../gate/judge.ts";
 import { Logs } from "../gate/logs.ts";
 import { refusal } from "../gate/wording.ts";
+import { Place } from "../paths/place.ts";
 import { displayable, messageOf } from "../text/display.ts";
 import { ActiveAgent } from "./active-agent.ts";
 import { personAt } from "./dialog.ts";
 import { type Screened, screenSearch } from "./grep-results.ts";
 import { PiHost } from "./host.ts";
+import { sessionJournal } from "./journal.ts";
 import { type Messages, ModelView } from "./model-view.ts";
 import { isChild } from "./subagents.ts";
 import { trustedFiles } from "./trust.ts";
@@ -30,6 +35,7 @@ export class Session {
   readonly #reason: SessionStartEvent["reason"];
   readonly #host: PiHost;
   readonly #logs: Logs;
+  readonly #memory: Memory;
   readonly #gate: Gate;
   readonly #view: ModelView;
   readonly #agent = new ActiveAgent();
@@ -45,10 +51,17 @@ export class Session {
     this.#host = new PiHost(pi, ctx.cwd, {
       trustedFiles: (locations) => trustedFiles(ctx, reason, locations),
       extractor: (name) => this.#gate.extractors.get(name),
+      sessionFiles: [ctx.sessionManager.getSessionFile() ?? []].flat(),
       warn,
     });
     this.#logs = new Logs(this.#host.locations.logs, () => this.#host.settings, warn);
-    this.#gate = new Gate(this.#host, this.#logs, (channel, payload) => this.#emit(channel, payload), this.#id);
+    const project = new Project(new Place(this.#host.surroundings));
+    this.#memory = new Memory(
+      sessionJournal(pi, ctx),
+      new SavedApprovals(this.#host.locations.approvals, project, warn),
+      warn,
+    );
+    this.#gate = new Gate(this.#host, this.#memory, this.#logs, (channel, payload) => this.#emit(channel, payload));
     this.#view = new ModelView(pi, ctx);
   }
 
@@ -58,8 +71,12 @@ export class Session {
   }
 
   begin(): void {
-    const { warnings } = this.#judge().inForce;
+    const { warnings, unconfigured } = this.#judge().inForce;
     const { locations } = this.#host;
+    if (unconfigured)
+      this.#tell(`There is no config, so the standard preset applies. Put yours in ${locations.globalConfig}`, "info");
+    // A damaged file is reported now, and not with the first prompt.
+    this.#memory.ledgers();
     const described = locations.described();
     this.#logs.review("config.resolved", described);
     this.#logs.debug("config.resolved", described);
@@ -74,7 +91,6 @@ export class Session {
   end(): void {
     this.#logs.debug("permission.session_summary", { ...this.#tally, errors: this.#gate.errors });
     unpublishPermissionsService(this.#gate.service);
-    this.#gate.endSession();
   }
 
   prepareRun({ systemPrompt, systemPromptOptions }: BeforeAgentStartEvent): void {
@@ -128,7 +144,7 @@ export class Session {
   }
 
   #caller(): Caller {
-    return { sessionId: this.#id, agent: this.#agent.name(this.#ctx) };
+    return { agent: this.#agent.name(this.#ctx) };
   }
 
   #judge(): Judge {
@@ -144,8 +160,12 @@ export class Session {
   }
 
   #warn(message: string): void {
+    this.#tell(message, "warning");
+  }
+
+  #tell(message: string, level: "info" | "warning"): void {
     const text = message.startsWith("[pi-permission-system]") ? displayable(message) : refusal(message);
-    if (this.#ctx.hasUI) this.#ctx.ui.notify(text, "warning");
+    if (this.#ctx.hasUI) this.#ctx.ui.notify(text, level);
     else console.error(text);
   }
 }

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import type { ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import type { Locations } from "../config/locations.ts";
 import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
@@ -16,7 +17,7 @@ export function trustedFiles(
 ): TrustedFiles | undefined {
   if (!ctx.isProjectTrusted()) return undefined;
   const renewed = (reason === "startup" || reason === "reload") && !isChild(ctx.sessionManager.getSessionId());
-  const files = (renewed ? undefined : snapshots.get(locations.projectConfig)) ?? snapshotProject(locations);
+  const files = (renewed ? undefined : snapshots.get(locations.projectConfig)) ?? snapshotProject(locations, homedir());
   snapshots.set(locations.projectConfig, files);
   return files;
 }

@@ -1,24 +1,29 @@
+import type { CommandClass } from "../effects/classes.ts";
 import { bestOf, type Hearsay, type Match, type Plumbing, type Run, type Unknown } from "../effects/effect.ts";
 import { isKnown, WORDS } from "../effects/holes.ts";
+import { plumbingIsIn, runIsIn, unknownIsIn } from "./command-classes.ts";
 import { Pattern } from "./pattern.ts";
 import { isSpecific, lastMatch, type Outcome, type Rule, restricts } from "./rule.ts";
 import type { Rulebook } from "./rulebook.ts";
 
 const NEEDS_NO_ALLOW: Rule = { action: "allow", origin: "builtin" };
+const FOLLOWS_READ: Rule = { action: "allow", origin: "builtin", pattern: new Pattern("@read-only", "") };
 const UNPARSED: Rule = { action: "ask", origin: "builtin", pattern: new Pattern("<unparseable-bash-command>", "") };
 
-/** What the `bash` rules say about one command. */
-export function ruleOnRun(book: Rulebook, run: Run): Outcome | undefined {
+/** What the `bash` rules say about one command. Where none does, a reading one is as free as the `read` tool. */
+export function ruleOnRun(book: Rulebook, run: Run, readsProject: () => boolean): Outcome | undefined {
   const { hearsay } = run.cause;
   if (hearsay) return ruleOnHearsay(book, run, hearsay);
   const outcome = winner(book, run);
   const binds = run.needsAllow || isSpecific(outcome.rule) || !restricts(outcome.rule) || book.closes("bash");
-  return binds ? outcome : { rule: NEEDS_NO_ALLOW };
+  if (!binds) return { rule: NEEDS_NO_ALLOW };
+  const unruled = outcome.rule === book.fallback && outcome.rule.action === "ask";
+  return unruled && matchRun(book, FOLLOWS_READ, run) === "yes" && readsProject() ? { rule: FOLLOWS_READ } : outcome;
 }
 
 function winner(book: Rulebook, run: Run): Outcome {
   const rules = book.on("bash");
-  const outcome = lastMatch(rules, (rule) => matchRun(rule, run), book.fallback) ?? { rule: book.fallback };
+  const outcome = lastMatch(rules, (rule) => matchRun(book, rule, run), book.fallback) ?? { rule: book.fallback };
   const { rule } = outcome;
   if (run.tampered || !restricts(rule) || (isSpecific(rule) && !yieldsToLooks(outcome, run))) return outcome;
   const byLooks = rules.findLast(
@@ -31,9 +36,10 @@ function winner(book: Rulebook, run: Run): Outcome {
 const yieldsToLooks = ({ rule, doubt }: Outcome, run: Run): boolean =>
   rule.action === "ask" && !doubt && rule.pattern?.match(run.looks) === "yes";
 
-function matchRun(rule: Rule, run: Run): Match {
+function matchRun(book: Rulebook, rule: Rule, run: Run): Match {
   const { pattern } = rule;
   if (!pattern || pattern.isCatchAll) return "yes";
+  if (pattern.commandClass) return matchClass(book, pattern.commandClass, rule, run);
   if (!restricts(rule)) return run.tampered ? "no" : pattern.match(run.spellings);
   // A rule such as `*>*` is about operators, and not about a `>` in a message.
   if (/^[*\s]*[<>|]+[*\s]*$/.test(pattern.text)) return "no";
@@ -47,12 +53,19 @@ function matchRun(rule: Rule, run: Run): Match {
   return answer === "maybe" && /[<>|]/.test(pattern.text) ? "no" : answer;
 }
 
+/** An allow of a class is for the real program. The harmless classes have seen to that themselves. */
+function matchClass(book: Rulebook, id: CommandClass, rule: Rule, run: Run): Match {
+  if (restricts(rule)) return runIsIn(id, run, true);
+  const believed = run.genuine || id === "checks" || id === "read-only";
+  return believed ? runIsIn(id, run, run.traits.has("inspects") && !book.letsWrite) : "no";
+}
+
 /** In a script on disk, unknown arguments are too common to ask about. An unknown program is not. */
 function ruleOnHearsay(book: Rulebook, run: Run, hearsay: Hearsay): Outcome | undefined {
   const unknownProgram = !isKnown(run.words[0]?.replace(/.*\//s, "") ?? "");
   const doubts = hearsay.source === "draft" || (unknownProgram && heedsUnknown(book, hearsay));
   const outcome = lastMatch(book.on("bash"), (rule) => {
-    const answer = matchRun(rule, run);
+    const answer = matchRun(book, rule, run);
     return answer === "maybe" && !doubts ? "no" : answer;
   });
   return outcome && isSpecific(outcome.rule) && restricts(outcome.rule) ? { doubt: "hearsay", ...outcome } : undefined;
@@ -65,10 +78,12 @@ function heedsUnknown(book: Rulebook, { source, runner }: Hearsay): boolean {
   return !isSpecific(rule) || restricts(rule);
 }
 
-export function ruleOnPlumbing(book: Rulebook, { operator, spellings, cause }: Plumbing): Outcome | undefined {
+export function ruleOnPlumbing(book: Rulebook, plumbing: Plumbing): Outcome | undefined {
+  const { operator, spellings, cause } = plumbing;
   if (cause.hearsay?.source === "code") return undefined;
   const outcome = lastMatch(book.on("bash"), ({ pattern }) => {
     if (!pattern || pattern.isCatchAll) return "yes";
+    if (pattern.commandClass) return plumbingIsIn(pattern.commandClass, plumbing);
     if (!pattern.text.includes(operator)) return "no";
     const matches = operator === "|" ? inPipeline(pattern, spellings) : pattern.match(spellings) === "yes";
     return matches ? "yes" : "no";
@@ -85,9 +100,18 @@ function inPipeline(pattern: Pattern, pipelines: readonly string[]): boolean {
   return [...forms].some((form) => pattern.sibling(`*| ${form} |*`).match(framed) === "yes");
 }
 
-export function ruleOnUnknown(book: Rulebook, { cause: { hearsay }, unparsed }: Unknown): Outcome | undefined {
+export function ruleOnUnknown(book: Rulebook, unknown: Unknown): Outcome | undefined {
+  const {
+    cause: { hearsay },
+    unparsed,
+  } = unknown;
   if (hearsay && !heedsUnknown(book, hearsay)) return undefined;
-  const outcome = lastMatch(book.on("bash"), ({ pattern }) => pattern?.match([WORDS]) ?? "yes", book.fallback);
+  const outcome = lastMatch(
+    book.on("bash"),
+    ({ pattern }) =>
+      pattern?.commandClass ? unknownIsIn(pattern.commandClass, unknown) : (pattern?.match([WORDS]) ?? "yes"),
+    book.fallback,
+  );
   if (hearsay) return outcome?.doubt ? outcome : undefined;
   return unparsed && outcome?.rule.action === "allow" ? { rule: UNPARSED } : outcome;
 }

@@ -29,7 +29,9 @@ export function decide(policy: Policy, approvals: Approvals, effects: readonly E
 
 /** The first step that decides wins. */
 function settle(ruling: Ruling, policy: Policy, approvals: Approvals): Reason {
+  // The floor is a deny that no config can take back.
   if (ruling.action === "deny") return { ruling, verdict: "deny", by: "rule" };
+  if (ruling.rule.guard === "own-files") return { ruling, verdict: "ask", by: "person" };
   if (ruling.action === "allow") return { ruling, verdict: "allow", by: "rule" };
   if (approvals.covers(ruling)) return { ruling, verdict: "allow", by: "approval" };
   if (denyMightApply(ruling)) return { ruling, verdict: "ask", by: "person" };
@@ -38,4 +40,4 @@ function settle(ruling: Ruling, policy: Policy, approvals: Approvals): Reason {
 }
 
 const denyMightApply = ({ rule, doubt }: Ruling): boolean =>
-  rule.action === "deny" && (isSpecific(rule) || doubt === "hearsay");
+  rule.action === "deny" && (isSpecific(rule) || rule.guard === "floor" || doubt === "hearsay");

@@ -1,8 +1,6 @@
-import { bestOf, type FileAccess, type Location, type Match } from "../effects/effect.ts";
+import type { FileAccess } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/holes.ts";
-import { beneath, joinPath } from "../paths/notation.ts";
-import type { Place } from "../paths/place.ts";
-import type { Pattern } from "./pattern.ts";
+import type { PathMatcher } from "./path-matcher.ts";
 import { type Direction, isSpecific, lastMatch, type Outcome, type Rule, restricts } from "./rule.ts";
 import type { Rulebook } from "./rulebook.ts";
 
@@ -22,12 +20,11 @@ const DIRECTIONS: Record<FileAccess["access"], readonly Direction[]> = {
 /** Puts an access to a file before every surface that it concerns. */
 export class FileRules {
   readonly #book: Rulebook;
-  readonly #place: Place;
-  readonly #realFolders = new Map<string, string>();
+  readonly #matcher: PathMatcher;
 
-  constructor(book: Rulebook, place: Place) {
+  constructor(book: Rulebook, matcher: PathMatcher) {
     this.#book = book;
-    this.#place = place;
+    this.#matcher = matcher;
   }
 
   ruleOn(file: FileAccess): FileOutcome[] {
@@ -57,26 +54,27 @@ export class FileRules {
     return (listing ?? tree?.followsLinks) && [this.#book.fallback, ...outside].some(restricts) ? "links" : undefined;
   }
 
-  #path({ location, implied }: FileAccess, direction: Direction): Outcome | undefined {
-    const outcome = this.#winner(this.#book.on("path", direction), location);
-    return outcome && (!implied || isSpecific(outcome.rule)) ? outcome : undefined;
+  #path(file: FileAccess, direction: Direction): Outcome | undefined {
+    const outcome = this.#winner(this.#book.on("path", direction), file, direction);
+    return outcome && (!file.implied || isSpecific(outcome.rule)) ? outcome : undefined;
   }
 
-  #outside({ location, exemption }: FileAccess, direction: Direction): Outcome | undefined {
+  #outside(file: FileAccess, direction: Direction): Outcome | undefined {
+    const { location, exemption } = file;
     if (location.outside === "no" || exemption === "infrastructure") return undefined;
-    const outcome = this.#winner(this.#book.on("external_directory", direction), location, this.#book.fallback);
+    const outcome = this.#winner(this.#book.on("external_directory", direction), file, direction, this.#book.fallback);
     if (!outcome || (exemption && !(isSpecific(outcome.rule) && outcome.rule.action === "deny"))) return undefined;
     return location.outside === "maybe" && restricts(outcome.rule) ? { ...outcome, doubt: "unknown" } : outcome;
   }
 
   #tools(file: FileAccess): FileOutcome[] {
-    const { by, tool, access, location } = file;
+    const { by, tool, access } = file;
     const redirected = by === "redirection" && access !== "read" && !file.cause.hearsay;
     const own = redirected ? "write" : tool;
     const outcomes = on(
       own ?? "",
       undefined,
-      own ? this.#winner(this.#book.on(own), location, this.#book.fallback) : undefined,
+      own ? this.#winner(this.#book.on(own), file, directionOf(own), this.#book.fallback) : undefined,
     );
     if (by === "tool") return outcomes;
     const others = toolsBinding(file).filter((other) => other !== own);
@@ -84,8 +82,9 @@ export class FileRules {
   }
 
   /** Of a file tool's rules, the denies and the specific asks bind the shell. */
-  #binding(tool: string, { by, location }: FileAccess): Outcome | undefined {
-    const outcome = this.#winner(this.#book.on(tool), location);
+  #binding(tool: string, file: FileAccess): Outcome | undefined {
+    const { by } = file;
+    const outcome = this.#winner(this.#book.on(tool), file, directionOf(tool));
     if (!outcome || !restricts(outcome.rule)) return undefined;
     // A redirection is the write tool's business, so only a rule that names the file reaches it from `edit`.
     const onlySpecific = outcome.rule.action === "ask" || (by === "redirection" && tool === "edit");
@@ -93,37 +92,12 @@ export class FileRules {
     return by === "guess" && tool !== "read" ? { doubt: "guess", ...outcome } : outcome;
   }
 
-  #winner(rules: readonly Rule[], location: Location, fallback?: Rule): Outcome | undefined {
-    return lastMatch(rules, (rule) => this.#match(rule, location), fallback);
-  }
-
-  #match(rule: Rule, location: Location): Match {
-    if (!rule.pattern || rule.pattern.isCatchAll) return "yes";
-    const pattern = rule.pattern.asPath(this.#place.notation);
-    const direct = pattern.match(location.realNames);
-    if (direct === "yes") return direct;
-    const { aliases = [], suspects = [] } = restricts(rule) ? location : {};
-    return bestOf([
-      direct,
-      pattern.match([...aliases, ...this.#throughLinks(pattern, location, restricts(rule))]),
-      pattern.match(suspects) === "no" ? "no" : "maybe",
-    ]);
-  }
-
-  /** The path as the rule would spell it, if the rule's own fixed folders are links. */
-  #throughLinks(pattern: Pattern, { real, outside, found }: Location, lastToo: boolean): string[] {
-    const { fixedStart } = pattern;
-    const whole = !pattern.hasWildcard && (lastToo || found === "folder");
-    const folder = whole ? fixedStart : fixedStart.slice(0, Math.max(0, fixedStart.lastIndexOf("/")));
-    // `../*` is about leaving the project, although the project lies beneath its own parent.
-    if (!folder || (outside === "no" && /^\.\.(?:\/|$)/.test(folder))) return [];
-    const { notation } = this.#place;
-    if (!this.#realFolders.has(folder)) this.#realFolders.set(folder, this.#place.real(this.#place.absolute(folder)));
-    const rest = beneath(this.#realFolders.get(folder) ?? folder, real, notation);
-    if (rest === undefined) return [];
-    return [rest === "." ? folder : joinPath(folder, notation.comparable(rest))];
+  #winner(rules: readonly Rule[], file: FileAccess, direction: Direction, fallback?: Rule): Outcome | undefined {
+    return lastMatch(rules, (rule) => this.#matcher.match(rule, file, direction), fallback);
   }
 }
+
+const directionOf = (tool: string): Direction => (tool === "write" || tool === "edit" ? "write" : "read");
 
 const on = (surface: string, direction: Direction | undefined, outcome: Outcome | undefined): FileOutcome[] =>
   outcome ? [{ ...outcome, surface, direction }] : [];

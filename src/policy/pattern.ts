@@ -1,13 +1,22 @@
+import { COMMAND_CLASSES, type CommandClass, PATH_CLASSES, type PathClass } from "../effects/classes.ts";
 import { bestOf, type Match } from "../effects/effect.ts";
 import type { Notation } from "../paths/notation.ts";
 import { ANY, marked, Wildcards } from "./wildcards.ts";
 
 const HOME = /(?<=^| )(?:~|\$HOME|\$\{HOME\})(?=[/\\ ]|$)/g;
 
+const classIn = <Id extends string>(text: string, classes: Record<Id, string>): Id | undefined =>
+  text.startsWith("@") && Object.hasOwn(classes, text.slice(1)) ? (text.slice(1) as Id) : undefined;
+
 /** A rule's pattern: `*` is any text, `?` is one character, and a final blank and `*` may be left out. */
 export class Pattern {
   /** As the user wrote it. */
   readonly text: string;
+  /** Set where the pattern is `@` and the id of a class. */
+  readonly commandClass: CommandClass | undefined;
+  readonly pathClass: PathClass | undefined;
+  /** The part before the first wildcard, with the home folder in place. */
+  readonly fixedStart: string;
   readonly #home: string;
   readonly #forms: readonly string[];
   readonly #matchers: readonly Wildcards[];
@@ -22,6 +31,9 @@ export class Pattern {
     this.#matchers = this.#forms
       .flatMap((form) => (form.endsWith(` ${ANY}`) ? [form, form.slice(0, -2)] : [form]))
       .map((form) => new Wildcards(form));
+    this.fixedStart = this.#forms[0]?.split(/[\uFFFE\uFFFF]/, 1)[0] ?? "";
+    this.commandClass = classIn(text, COMMAND_CLASSES);
+    this.pathClass = classIn(text, PATH_CLASSES);
   }
 
   get isCatchAll(): boolean {
@@ -30,11 +42,6 @@ export class Pattern {
 
   get hasWildcard(): boolean {
     return /[*?]/.test(this.text);
-  }
-
-  /** The part before the first wildcard, with the home folder in place. */
-  get fixedStart(): string {
-    return this.#forms[0]?.split(/[\uFFFE\uFFFF]/, 1)[0] ?? "";
   }
 
   /** The best answer for any of the texts. */

@@ -3,7 +3,10 @@ import { WORDS } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import { ruleOnPlumbing, ruleOnRun, ruleOnUnknown } from "./commands.ts";
 import { FileRules } from "./files.ts";
+import { floorOn } from "./floor.ts";
 import { ruleOnMcp } from "./mcp.ts";
+import { OwnFiles } from "./own-files.ts";
+import { PathMatcher } from "./path-matcher.ts";
 import {
   type Action,
   actionOf,
@@ -16,6 +19,8 @@ import {
 } from "./rule.ts";
 import type { Rulebook } from "./rulebook.ts";
 
+const UNNAMED_FILE = "\u0001";
+
 type Finding = Omit<Ruling, "effect" | "action">;
 
 /**
@@ -24,19 +29,28 @@ type Finding = Omit<Ruling, "effect" | "action">;
  */
 export class Policy {
   readonly yolo: boolean;
+  readonly paths: PathMatcher;
+  readonly #ownFiles: OwnFiles;
   readonly #books: readonly { readonly book: Rulebook; readonly files: FileRules }[];
   readonly #place: Place;
 
-  constructor(books: readonly Rulebook[], place: Place, yolo: boolean) {
-    this.#books = books.map((book) => ({ book, files: new FileRules(book, place) }));
+  constructor(books: readonly Rulebook[], place: Place, yolo: boolean, ownFiles: readonly string[]) {
+    this.paths = new PathMatcher(place);
+    this.#ownFiles = new OwnFiles(place, ownFiles);
+    this.#books = books.map((book) => ({ book, files: new FileRules(book, this.paths) }));
     this.#place = place;
     this.yolo = yolo;
   }
 
+  /** What the floor and the guard on the gate's own files say, and then each rulebook. */
   rulingsOn(effect: Effect): Ruling[] {
-    return this.#books.flatMap(({ book, files }) =>
-      this.#findings(book, files, effect).map((finding) => ({ ...finding, effect, action: actionOf(finding) })),
-    );
+    const sums = effect.kind === "file" && effect.sweeps;
+    const guard = floorOn(effect, this.#place) ?? (sums ? undefined : this.#ownFiles.guardOn(effect));
+    const findings = [
+      ...(guard ? [guarded(guard, effect)] : []),
+      ...(sums ? [] : this.#books).flatMap(({ book, files }) => this.#findings(book, files, effect)),
+    ];
+    return findings.map((finding) => ({ ...finding, effect, action: actionOf(finding) }));
   }
 
   /** Whether no call on a surface could pass. */
@@ -55,6 +69,7 @@ export class Policy {
 
   /** Which entries beneath a folder are worth judging. */
   concern(file: FileAccess): "all" | "links" | undefined {
+    if (this.#ownFiles.mayReach(file)) return "all";
     const concerns = this.#books.map(({ files }) => files.concern(file));
     return concerns.includes("all") ? "all" : concerns.find(Boolean);
   }
@@ -63,7 +78,11 @@ export class Policy {
     const { text } = effect.cause;
     switch (effect.kind) {
       case "run":
-        return found("bash", text, ruleOnRun(book, effect));
+        return found(
+          "bash",
+          text,
+          ruleOnRun(book, effect, () => this.#readsProject(files)),
+        );
       case "plumbing":
         return found("bash", text, ruleOnPlumbing(book, effect));
       case "unknown":
@@ -85,6 +104,20 @@ export class Policy {
     }
   }
 
+  /** Whether the `read` tool may read a file of the project that no rule names. */
+  #readsProject(files: FileRules): boolean {
+    const location = this.#place.locate(UNNAMED_FILE);
+    const outcomes = files.ruleOn({
+      kind: "file",
+      cause: { text: "" },
+      access: "read",
+      by: "tool",
+      tool: "read",
+      location,
+    });
+    return outcomes.every(({ surface, rule }) => surface !== "read" || !restricts(rule));
+  }
+
   /** Unknown code might touch any file, though it is not certain to touch one. */
   #anyFile(files: FileRules, { cause }: Unknown): Finding[] {
     if (cause.hearsay && cause.hearsay.source !== "draft") return [];
@@ -99,6 +132,14 @@ export class Policy {
       .filter(({ rule }) => restricts(rule))
       .map((outcome) => ({ ...outcome, value: cause.text, doubt: "unknown" }));
   }
+}
+
+/** The floor speaks of the command, and the guard of the file. */
+function guarded(outcome: Outcome, effect: Effect): Finding {
+  const ofFile = effect.kind === "file" && (effect.by === "tool" || outcome.rule.guard === "own-files");
+  return ofFile
+    ? { ...outcome, surface: "path", direction: "write", value: effect.location.given }
+    : { ...outcome, surface: "bash", value: effect.cause.text };
 }
 
 const found = (surface: string, value: string, outcome: Outcome | undefined): Finding[] =>

@@ -15,6 +15,10 @@ export interface Rule {
   readonly origin: Origin;
   /** Its file and line. */
   readonly source?: string;
+  /** The name of the preset that it comes from. */
+  readonly preset?: string;
+  /** Set on the two rules that no config can change. The `reason` then completes "it …". */
+  readonly guard?: "floor" | "own-files";
 }
 
 /** What one surface's rules say about one effect. */

@@ -1,5 +1,5 @@
 import type { Pattern } from "./pattern.ts";
-import { type Direction, isSpecific, type Rule } from "./rule.ts";
+import { type Direction, isSpecific, type Rule, restricts } from "./rule.ts";
 
 /** The rules under one key of `permission`. The key is itself a pattern. */
 export interface Section {
@@ -43,6 +43,11 @@ export class Rulebook {
     const rules = this.on(surface);
     const catchAll = this.catchAll(surface);
     return [catchAll, ...rules.slice(rules.indexOf(catchAll) + 1)].every(({ action }) => action === "deny");
+  }
+
+  /** Whether the `write` or `edit` tool may change any file unasked. */
+  get letsWrite(): boolean {
+    return ["write", "edit"].some((tool) => [this.catchAll(tool), ...this.on(tool)].some((rule) => !restricts(rule)));
   }
 
   /** The same rules, asking wherever these allow. */

@@ -65,7 +65,7 @@ export class Arguments {
 
   #given(names: string): readonly Option[] {
     if (!this.options.length) return this.options;
-    const wanted = names.split(" ");
+    const wanted = names.split(/[\s|]+/);
     return this.options.filter((option) => namesOf(option).some((name) => wanted.includes(name)));
   }
 }

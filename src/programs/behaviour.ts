@@ -1,15 +1,15 @@
-import { startsUnknown, WORDS } from "../effects/holes.ts";
+import { WORDS } from "../effects/holes.ts";
 import type { Arguments, Option } from "./arguments.ts";
+import { type Classification, classify } from "./classification.ts";
 import { Deeds, type FileUse } from "./deeds.ts";
 import type { Program, Role, Usage } from "./form.ts";
 import { type Invocation, invocationOf } from "./invocation.ts";
 
 /** What a program does with one list of arguments. */
-export interface Behaviour {
+export interface Behaviour extends Classification {
   readonly invocation: Invocation;
   readonly usage: Usage;
   readonly deeds: Deeds;
-  readonly readOnly: boolean;
   /** It has an option that we do not know, which may have taken an operand as its value. */
   readonly unsure: boolean;
   /** The words after the program's name that an approval may remember. */
@@ -38,10 +38,8 @@ export function behaviourOf(program: Program, words: readonly string[], environm
   usage.also?.(args, deeds);
 
   const unsure = options.some((option) => !option.spec);
-  const takesOptions = Boolean(entries.at(-1)?.options ?? entries.at(-1)?.variants);
-  const mayHideOption = takesOptions && args.operands.slice(0, args.beforeDashes).some(startsUnknown);
-  const readOnly = Boolean(usage.readOnly) && deeds.harmless && !unsure && !mayHideOption;
-  return { invocation, usage, deeds, readOnly, unsure, task: deeds.exact ? undefined : taskOf(usage, invocation) };
+  const task = deeds.exact ? undefined : taskOf(usage, invocation);
+  return { invocation, usage, deeds, unsure, task, ...classify(invocation, usage, deeds, unsure) };
 }
 
 function usageOf(entry: Program, args: Arguments, deeds: Deeds): Usage {
@@ -105,7 +103,7 @@ const FILE_ROLES = {
   into: (path, deeds, { receives }, args) => deeds.file("write", path, { receives: receives ?? args.operands }),
   move: (path, deeds) => {
     deeds.file("read", path, { tree: {} });
-    deeds.file("delete", path, { tree: {} });
+    deeds.file("delete", path, { tree: {}, moved: true });
   },
 } satisfies Record<string, Apply>;
 

@@ -1,4 +1,4 @@
-import type { Danger } from "../effects/dangers.ts";
+import type { Danger } from "../effects/classes.ts";
 import type { Access, Tree } from "../effects/effect.ts";
 import { isKnown } from "../effects/holes.ts";
 
@@ -16,6 +16,8 @@ export interface FileUse {
   readonly receives?: readonly string[];
   /** A `symlink` holds its source as written, and a `link` leads to the file that the source names. */
   readonly makes?: "folder" | "symlink" | "link";
+  /** It is deleted only by being moved. */
+  readonly moved?: boolean;
 }
 
 /** Names that a program finds beneath a folder. */
@@ -69,22 +71,27 @@ export class Deeds {
   readonly filters: Filter[] = [];
   readonly assignments: string[] = [];
   readonly dangers = new Set<Danger>();
+  /** Words that put the command in a dangerous class if they name something on disk. */
+  readonly dangerousPaths: { readonly path: string; readonly danger: Danger }[] = [];
   patching: Patching | undefined;
   listings: readonly Listing[] | undefined;
-  /** Nothing was seen that changes anything, and nothing that we do not know. */
-  harmless = true;
+  writesFiles = false;
+  /** Nothing was seen that changes anything but the files above, and nothing that we do not know. */
+  bounded = true;
   /** An argument that no prefix shows decides what it runs. */
   exact = false;
 
   /** `-` is a standard stream, and no file. */
   file(access: Access, path: string, details: Omit<FileUse, "access" | "path"> = {}): void {
     if (path === "-" || path === "") return;
-    if (access !== "read" && access !== "list" && !path.startsWith("/dev/std") && path !== "/dev/null") this.changes();
+    if (access !== "read" && access !== "list" && !path.startsWith("/dev/std") && path !== "/dev/null")
+      this.writesFiles = true;
     this.files.push({ access, path, ...details });
   }
 
   guess(path: string, access: Access = "edit"): void {
     this.file(access, path, { guessed: true });
+    if (access !== "read" && access !== "list" && path !== "" && path !== "-") this.changes();
   }
 
   enter(folder: string): void {
@@ -92,7 +99,10 @@ export class Deeds {
   }
 
   run(words: readonly string[], details: Omit<Launch, "words"> = {}): void {
-    if (words.length) this.#nest({ kind: "command", words, ...details });
+    if (!words.length) return;
+    // To hand what it finds to a command, which is judged by itself, is no change.
+    if (details.items) this.nested.push({ kind: "command", words, ...details });
+    else this.#nest({ kind: "command", words, ...details });
   }
 
   /** Shell code; without text, from standard input. */
@@ -141,7 +151,7 @@ export class Deeds {
   /** It uses the files that a patch names. */
   patches(patching: Patching): void {
     this.patching = patching;
-    if (patching.access === "edit") this.changes();
+    if (patching.access === "edit") this.writesFiles = true;
   }
 
   prints(listings: readonly Listing[]): void {
@@ -154,7 +164,7 @@ export class Deeds {
   }
 
   changes(): void {
-    this.harmless = false;
+    this.bounded = false;
   }
 
   #nest(nested: Nested): void {

@@ -20,6 +20,8 @@ interface Trial {
 type Test = (trial: Trial, certain: boolean) => Truth;
 
 const MAX_PRIMARIES = 200;
+/** Only a test that any name passes lets this one through. */
+const NO_NAME = "\u0001\u0002\u0003";
 const ALWAYS =
   /^-(?:true|print0?|f?printf?0?|f?ls|prune|depth|m(?:ax|in)depth|xdev|mount|follow|noleaf|regextype|daystart)$/;
 
@@ -45,9 +47,14 @@ export function treeFor(
     };
     return { truth: entry.depth < min ? false : test(trial, true), reached: trial.reached };
   };
+  const isSurelyTaken = (kind: TreeEntry["kind"]): boolean => {
+    const { truth, reached } = attempt({ name: NO_NAME, path: NO_NAME, depth: Math.max(1, min || 0), kind });
+    return action ? reached.get(action) === true : truth === true;
+  };
   return {
     followsLinks,
     leaveOut,
+    indiscriminate: max !== 0 && (isSurelyTaken("file") || isSurelyTaken("folder")),
     takes: (entry) => (action ? attempt(entry).reached.has(action) : attempt(entry).truth !== false),
     enters: (entry) =>
       !(entry.depth >= max) &&

@@ -1,4 +1,4 @@
-import type { Danger } from "../effects/dangers.ts";
+import type { Danger, Ruin } from "../effects/classes.ts";
 import type { Access, Skip } from "../effects/effect.ts";
 import type { Arguments } from "./arguments.ts";
 import type { Deeds } from "./deeds.ts";
@@ -31,6 +31,8 @@ export interface Program extends Usage {
   readonly subcommands?: readonly Program[];
   /** What a subcommand that is not listed does, besides having its arguments guessed at. It gets all their words. */
   readonly unlisted?: (words: readonly string[], deeds: Deeds) => void;
+  /** The classes of such a subcommand, by its name. */
+  readonly unlistedUsage?: (name: string) => Usage;
   /** The options here may also follow the subcommand. */
   readonly sharesOptions?: boolean;
   /** Options before the subcommand that do not change what kind of thing it does, so that rules need not name them. */
@@ -39,6 +41,8 @@ export interface Program extends Usage {
   readonly harmlessWith?: Readonly<Record<string, (value: string) => boolean>>;
   /** Variables that the program reads like options. */
   readonly variables?: Readonly<Record<string, Role>>;
+  /** The dangerous classes that its functions can find, for when a word is unknown. */
+  readonly risks?: readonly Danger[];
   /** Every variant whose condition holds overrides the usage, in order. */
   readonly variants?: readonly Variant[];
   /** Commands and what they do, in the notation of `docs/architecture.md`. The tests run them. */
@@ -66,6 +70,20 @@ export interface Usage {
 
   /** It only reads or prints. An unknown option, a write or a run of other code withdraws this. */
   readonly readOnly?: boolean;
+  /** It only reads or prints, but first runs code of the project's own, such as a Gemfile. */
+  readonly inspects?: boolean;
+  /** It does nothing but change the files that its roles name. A `readOnly` program that writes one is taken to. */
+  readonly edits?: boolean;
+  /** It tests, builds, lints, formats or type-checks the project. */
+  readonly checks?: boolean | ((args: Arguments) => boolean);
+  /** It uses the network, in every form that is not read-only. Subcommands inherit this. */
+  readonly network?: boolean;
+  /** A runner is a check if what it runs is one. With `reading`, it also `inspects` if that only reads. */
+  readonly lends?: "checks" | "reading" | false;
+  /** It is on the floor. */
+  readonly ruin?: Ruin;
+  /** It removes or reconfigures the gate. */
+  readonly reconfigures?: boolean;
   /**
    * A `wrapper` needs no allow when it runs something, and what it runs does. A `runner` needs an allow, and what it
    * runs can only restrict. An `inert` program needs none. By default the program and what it runs both need one.
@@ -79,8 +97,8 @@ export interface Usage {
   readonly systemDanger?: Danger;
   /** What it prints comes from the network. */
   readonly downloads?: boolean;
-  /** What it writes to files, in case the line goes on to run one: its standard input (added with `-a`), or no script. */
-  readonly writes?: "stdin" | "no-script";
+  /** What it writes to files: its standard input (added with `-a`), nothing that is a script, or only modes and owners. */
+  readonly writes?: "stdin" | "no-script" | "attributes";
   /** What it runs starts without the shell's variables. */
   readonly freshEnvironment?: boolean;
 
@@ -110,6 +128,14 @@ export interface Input {
   readonly temp: string;
   /** The top of the git work tree. */
   repository(): string;
+  /** What the program starts with, unless the line may have changed that. */
+  pristine(): Pristine | undefined;
+}
+
+export interface Pristine {
+  readonly home: string;
+  readonly variables: Readonly<Record<string, string | undefined>>;
+  text(path: string): string;
 }
 
 /**

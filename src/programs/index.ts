@@ -50,6 +50,6 @@ const byName = new Map(
   PROGRAMS.flatMap((program) => program.names.split(/\s+/).map((name) => [name, program] as const)),
 );
 
-/** A version at the end of a name, as in `python3.12`, makes no other program. */
+/** A version at the end of a name, as in `python3.12`, makes no other program. Nor does the file system of `mkfs.x`. */
 export const programNamed = (name: string): Program =>
-  byName.get(name) ?? byName.get(name.replace(/-?\d[\d.]{0,8}$/, "")) ?? UNKNOWN;
+  byName.get(name) ?? byName.get(name.replace(/(?<=^mkfs)\..*|(?<=^newfs)_.*|-?\d[\d.]{0,8}$/, "")) ?? UNKNOWN;

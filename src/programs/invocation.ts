@@ -55,7 +55,11 @@ export function invocationOf(program: Program, words: readonly string[], inherit
 
 function unlisted(parent: Program, name: string, words: readonly string[], grammar: Grammar): Invocation {
   const table = parent.sharesOptions ? grammar.table : new Map();
-  const entry: Program = { names: name, also: (_args, deeds) => parent.unlisted?.([name, ...words], deeds) };
+  const entry: Program = {
+    names: name,
+    ...parent.unlistedUsage?.(name),
+    also: (_args, deeds) => parent.unlisted?.([name, ...words], deeds),
+  };
   const args = parseArguments(words, { ...grammar, table, inOrder: false });
   return { entries: [entry], subcommands: [], args, globals: [], meant: words, bare: words };
 }

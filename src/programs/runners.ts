@@ -3,7 +3,7 @@ import type { Arguments } from "./arguments.ts";
 import type { Deeds } from "./deeds.ts";
 import { shells } from "./families/shells.ts";
 import { wrappers } from "./families/wrappers.ts";
-import type { Program, Variant } from "./form.ts";
+import type { Program, Usage, Variant } from "./form.ts";
 
 type CommandIn = (args: Arguments) => readonly string[];
 type Runner = Pick<Program, "standing" | "inOrder" | "rest" | "also" | "task"> & { readonly variants: Variant[] };
@@ -52,6 +52,22 @@ export function runner(commandIn: CommandIn = ({ operands }) => operands, ...var
     variants: [{ when: (args) => taskLength(commandIn(args)) === 0, task: "exact" }, ...variants],
   };
 }
+
+/** A toolchain's runner that starts what is installed already. */
+export const toolRunner = (...given: Parameters<typeof runner>): Runner & Usage => ({
+  ...runner(...given),
+  lends: "reading",
+});
+
+/** One that may first fetch or build what it runs. With `foreign` options, that is not the project's own. */
+export const fetchingRunner = (commandIn: CommandIn, foreign: string, ...variants: Variant[]): Runner & Usage => ({
+  ...runner(commandIn, { when: (args) => args.has(foreign) || posesAsTool(args), lends: false }, ...variants),
+  lends: "checks",
+});
+
+/** Anyone can publish `@scope/tsc`, and `tsc@npm:other` is another package. */
+const posesAsTool = ({ operands: [spec = ""] }: Arguments): boolean =>
+  /^(?:@(?!biomejs\/|playwright\/)|[^@]+@.*[:/])|^@.*@.*[:/]/.test(spec);
 
 /** The command follows one operand of the runner's own. */
 export const afterFirst: CommandIn = ({ operands }) => operands.slice(operands[1] === "--" ? 2 : 1);

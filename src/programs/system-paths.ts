@@ -11,6 +11,12 @@ export function isSensitive(path: string, home: string): boolean {
 /** Whether a program's path is one that the system installs to, so that its name can be believed. */
 export const isSystemProgram = (path: string): boolean => PROGRAM_FOLDERS.test(path);
 
+const TOOL_FOLDERS =
+  /(?:\/(?:node_modules\/\.bin|\.?(?:v?env|tox\/[^/]+)[\w.-]*\/(?:bin|Scripts)|vendor\/bin|(?:go|\.cargo|\.local)\/bin)\/[^/]+|\/(?:gradlew|mvnw|bin\/(?:rails|rake|rspec|rubocop|bundle)))$/;
+
+/** Whether a path is one where toolchains keep their tools, so that what is there may pass for a check. */
+export const isProjectTool = (path: string): boolean => TOOL_FOLDERS.test(path);
+
 export const isInstalled = (path: string): boolean => /^\/(?:usr|s?bin|opt|nix|snap|Applications|Library)\//.test(path);
 
 export const isDevice = (path: string): boolean =>

@@ -9,8 +9,20 @@ export const describesItself = (options = "--version --help"): Variant => ({
   also: undefined,
   implied: undefined,
   readOnly: true,
+  checks: false,
   task: "exact",
 });
+
+/** The same, for a tool that loads the project's plugins or settings even for that. */
+export const describesItselfInProject = (options?: string): Variant => ({
+  ...describesItself(options),
+  readOnly: false,
+  inspects: true,
+  network: false,
+});
+
+/** For a family of programs that all use the network. */
+export const online = (program: Program): Program => ({ network: true, ...program });
 
 /** Subcommands that differ in nothing but their names, given as blank-separated groups of synonyms. */
 export const alike = (groups: string, usage: Omit<Program, "names"> = {}): Program[] =>
@@ -35,7 +47,14 @@ export function packageSpec(spec: string, deeds: Deeds): void {
   if (!isUrl(path) && /^\.{0,2}\/|^\.\.?$|\.(?:tgz|tar\.gz|whl|zip|gem)$/.test(path)) deeds.file("read", path);
 }
 
-export const takesPackages = { rest: packageSpec } as const;
+/** Installing over the gate's package, or removing it, changes the gate. */
+const changesGate: Variant = {
+  when: ({ operands }) => operands.some((word) => /^pi-permission-system(?:@|$)/.test(word)),
+  reconfigures: true,
+};
+
+export const takesPackages = { rest: packageSpec, variants: [changesGate] } as const;
+export const fetchesPackages = { ...takesPackages, network: true } as const;
 export const takesText = { rest: "text" } as const;
 export const hasActions = { rest: "text", task: 1 } as const;
 

@@ -7,6 +7,7 @@ import { isFolder } from "./folders.ts";
 import { guessedPath } from "./guessing.ts";
 import { MAX_MADE_FOLDERS, STEPS_PER_FILE } from "./limits.ts";
 import type { Shell } from "./shell.ts";
+import { wipedIfEmpty } from "./sweeps.ts";
 import type { Walk } from "./walk.ts";
 
 interface Manner {
@@ -17,6 +18,8 @@ interface Manner {
   readonly filtered?: Tree;
   /** The text that is written, if not unknown; or `none` if no text is, or the caller will tell. */
   readonly writes?: { readonly text: string; readonly append: boolean } | "none";
+  /** Its writes change modes and owners, and no content. */
+  readonly attributes?: boolean;
 }
 
 /** Records one command's use of files. */
@@ -82,12 +85,20 @@ export class Files {
     const tree = listing || copyOf || mayBeFolder(location) ? this.#treeOf(use) : undefined;
     const by = this.#manner.by ?? (use.guessed ? "guess" : "program");
     const absolute = line.place.absolute(path, this.#cwd);
-    line.record(
-      { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf },
+    const effect = line.record<FileAccess>(
+      { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf, ...this.#stakes(use) },
       `${by} ${access} ${absolute} ${location.real} ${Boolean(tree)} ${listing && this.#cause.text}`,
     );
+    if (access === "delete" || effect.manner === "attributes") line.sweeps.changed(absolute, effect);
     if (!listing || access === "delete") this.#noteChange(use, location.real, source);
     return [location];
+  }
+
+  /** What the floor has to know. */
+  #stakes({ access, path, moved, makes, tree }: FileUse): Pick<FileAccess, "manner" | "ifEmpty"> {
+    if (moved || makes === "folder") return { manner: moved ? "move" : "mkdir" };
+    if (access === "delete") return { ifEmpty: wipedIfEmpty(this.#walk.line.place, path, this.#cwd, Boolean(tree)) };
+    return access === "write" && this.#manner.attributes ? { manner: "attributes" } : {};
   }
 
   /** Deleting or replacing a link leaves its target alone. */

@@ -1,6 +1,7 @@
 import type { Function as Definition } from "unbash";
 import { TEXT, WORDS } from "../effects/holes.ts";
 import { merged, withStatus } from "./alternatives.ts";
+import { isForkBomb } from "./fork-bomb.ts";
 import { asHearsay } from "./hearsay.ts";
 import { recordBuiltin } from "./runs.ts";
 import type { Shell, ShellFunction } from "./shell.ts";
@@ -28,6 +29,7 @@ export function rehearse(walk: Walk, shell: Shell, own: ShellFunction, words: st
 }
 
 export function callFunction(walk: Walk, shell: Shell, own: ShellFunction, call: Call): Shell[] {
+  if (own.body && isForkBomb(call.words[0] ?? "", own.body)) recordBuiltin(walk, call, { ruin: "fork-bomb" });
   if (!own.hearsay || walk.hearsay) return enter(walk, shell, own, call);
   // To the user, a function from a sourced file is a program like any other.
   const runner = recordBuiltin(walk, call, { needsAllow: true });

@@ -3,6 +3,7 @@ import { listedHole, NAME, TEXT } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import { Drafts } from "./drafts.ts";
 import { ExhaustedError, MAX_COMMANDS, MAX_EXPANDED_LENGTH, MAX_STEPS, OverLimitError } from "./limits.ts";
+import { Sweeps } from "./sweeps.ts";
 
 interface Listed {
   /** The real path of the folder that the names are relative to. */
@@ -14,11 +15,14 @@ interface Listed {
 export class Line {
   readonly place: Place;
   readonly drafts: Drafts;
+  readonly sweeps: Sweeps;
   /** Every run in order, repeats included, so that a range of it tells what fed a pipe. */
   readonly runs: Run[] = [];
   readonly downloads = new Set<Run>();
   /** What a program prints is only approximated, so once that has gone into a value, no test is certain. */
   valuesAreExact = true;
+  /** The line so far has done more than read. */
+  mayHaveChanged = false;
   /** Names that a search prints only if it finds something. */
   readonly perhapsPrinted = new Set<string>();
   readonly #effects = new Map<string, Effect>();
@@ -32,11 +36,14 @@ export class Line {
   constructor(place: Place) {
     this.place = place;
     this.drafts = new Drafts(place);
+    this.sweeps = new Sweeps(place);
   }
 
   /** In the order of the text, so that a command comes before those nested in it. */
   get effects(): Effect[] {
-    return [...this.#effects.values()].sort((a, b) => (a.cause.span?.start ?? 0) - (b.cause.span?.start ?? 0));
+    return [...this.#effects.values(), ...this.sweeps.accesses].sort(
+      (a, b) => (a.cause.span?.start ?? 0) - (b.cause.span?.start ?? 0),
+    );
   }
 
   /** Loops and branches meet the same effect many times. `identity` tells it from others of its kind and cause. */
@@ -44,6 +51,7 @@ export class Line {
     const key = `${effect.kind} ${effect.cause.span?.start} ${effect.cause.hearsay?.source} ${identity}`;
     const known = this.#effects.get(key);
     if (!known) this.#effects.set(key, effect);
+    this.mayHaveChanged ||= !onlyReads(effect);
     return (known ?? effect) as T;
   }
 
@@ -103,4 +111,11 @@ export class Line {
       this.#stepsLeft += reserve;
     }
   }
+}
+
+function onlyReads(effect: Effect): boolean {
+  if (effect.kind === "run") return effect.readOnly && effect.words[0] !== "unset";
+  return (
+    effect.kind === "plumbing" || (effect.kind === "file" && (effect.access === "read" || effect.access === "list"))
+  );
 }

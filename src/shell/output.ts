@@ -4,9 +4,12 @@ import { joinPath } from "../paths/notation.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import type { Listing } from "../programs/deeds.ts";
 import { filteredTree } from "../programs/filters.ts";
+import type { Pristine } from "../programs/form.ts";
 import { numberedBy } from "../programs/printing.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";
+
+const MAX_SETTINGS_BYTES = 65_536;
 
 /** What a program prints. `launched` is the output of the one command that it ran, if that is all there is. */
 export function outputOf(
@@ -25,7 +28,14 @@ export function outputOf(
   if (typeof prints === "function") {
     const { place } = walk.line;
     const repository = (): string => (isKnownButNumbers(cwd) && place.repositoryAround(place.real(cwd))) || TEXT;
-    return prints(invocation.args, { stdin: shell.input, cwd, temp: shell.exported("TMPDIR") || "/tmp", repository });
+    const temp = shell.exported("TMPDIR") || "/tmp";
+    return prints(invocation.args, {
+      stdin: shell.input,
+      cwd,
+      temp,
+      repository,
+      pristine: () => pristine(walk, shell),
+    });
   }
   switch (prints) {
     case "nothing":
@@ -39,6 +49,15 @@ export function outputOf(
     default:
       return TEXT;
   }
+}
+
+function pristine({ line }: Walk, shell: Shell): Pristine | undefined {
+  const { home, variables, disk } = line.place;
+  const assigns = [...shell.variables.keys()].some(
+    (name) => /^[A-Z]/.test(name) && !/^(?:HOME|IFS|(?:OLD)?PWD|TMPDIR)$/.test(name),
+  );
+  if (!variables || assigns || line.mayHaveChanged) return undefined;
+  return { home, variables, text: (path) => disk.bytes(path, MAX_SETTINGS_BYTES)?.toString() ?? "" };
 }
 
 const asLines = (names: readonly string[]): string => names.map((name) => `${name}\n`).join("");
@@ -58,7 +77,7 @@ function filtered(
     if (!keeps || !listed || !isKnown(start)) return word;
     const { root, tree } = listed;
     const takes: Tree["takes"] = (entry) => (!entry.path || keeps(start + entry.path)) && (tree.takes?.(entry) ?? true);
-    return start + line.list(root, { ...tree, takes }, `${word} ${identity}`);
+    return start + line.list(root, { ...tree, takes, indiscriminate: false }, `${word} ${identity}`);
   };
   return asLines(lines.map(narrowed));
 }

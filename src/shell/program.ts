@@ -15,6 +15,7 @@ import { outputOf } from "./output.ts";
 import { recordProgram } from "./runs.ts";
 import { runIfScript } from "./scripts.ts";
 import type { Shell } from "./shell.ts";
+import { traitsOf } from "./traits.ts";
 import type { Call, Walk } from "./walk.ts";
 
 /** Judges a program that is not part of the shell: itself, its files, and what it runs. */
@@ -33,7 +34,10 @@ export function runProgram(walk: Walk, shell: Shell, call: Call): Shell[] {
     new Files(walk, shell, call.cause).touch({ access: "edit", path: WORDS, guessed: true });
   }
   if (identity.file && !run.genuine) runIfScript(walk, shell, identity.file, call, run);
+  const before = walk.line.runs.length;
   const launched = new Launcher(walk, shell, call, run, behaviour, cwd).launchAll();
+  for (const trait of traitsOf(walk.line, run, identity, behaviour, walk.line.runs.slice(before)))
+    run.traits.add(trait);
 
   if (shell.stdout !== undefined) shell.print(run.genuine ? outputOf(walk, shell, behaviour, cwd, launched) : TEXT);
   if (!identity.program.builtin) shell.beginInput();
@@ -49,9 +53,11 @@ function touchFiles(walk: Walk, shell: Shell, run: Run, { deeds, usage, invocati
   const uses = [...deeds.files, ...(deeds.patching ? patched(walk, shell, deeds.patching, cwd) : [])];
   if (!uses.length) return;
   const { place } = walk.line;
+  for (const { path, danger } of deeds.dangerousPaths) if (place.locate(path, cwd).found) run.dangers.add(danger);
   const writes =
     usage.writes === "stdin" ? { text: shell.input, append: invocation.args.has("-a") } : usage.writes && "none";
-  const files = new Files(walk, shell, run.cause, { cwd, filtered: filteredTree(deeds.filters, usage), writes });
+  const [filtered, attributes] = [filteredTree(deeds.filters, usage), usage.writes === "attributes"];
+  const files = new Files(walk, shell, run.cause, { cwd, filtered, writes, attributes });
   const written = uses.flatMap((use) => {
     const locations = files.touch(use);
     return use.access === "write" || use.access === "edit" ? locations : [];

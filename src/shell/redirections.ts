@@ -1,5 +1,5 @@
 import type { Redirect, Redirection } from "unbash";
-import type { Danger } from "../effects/dangers.ts";
+import type { Danger } from "../effects/classes.ts";
 import type { Cause, Location } from "../effects/effect.ts";
 import { isKnown, isKnownButNumbers, TEXT } from "../effects/holes.ts";
 import { isDevice, isSensitive } from "../programs/system-paths.ts";
@@ -114,7 +114,8 @@ class Wiring {
     const tails = [`${operator} ${path}`, cause.text, `${sign} ${path}`, `${sign}${path}`];
     const spellings = [...new Set([...tails.map((tail) => `${this.#command} ${tail}`.trimStart()), ...tails])];
     const dangers = new Set<Danger>(sensitive ? ["sensitive-redirect"] : []);
-    line.record({ kind: "plumbing", cause, operator: sign, spellings, dangers }, `${operator}${path}`);
+    const network = /^\/dev\/(?:tcp|udp)\//.test(path);
+    line.record({ kind: "plumbing", cause, operator: sign, spellings, dangers, network }, `${operator}${path}`);
   }
 
   /** Gives a shell back its own input and output. */

@@ -1,10 +1,17 @@
+import { EVERY_RISK, type Ruin } from "../effects/classes.ts";
 import type { Run } from "../effects/effect.ts";
+import { isKnown } from "../effects/holes.ts";
+import { beneath } from "../paths/notation.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import { resemblance } from "../programs/resemblance.ts";
+import { isInstalled } from "../programs/system-paths.ts";
 import type { Identity } from "./identity.ts";
+import type { Line } from "./line.ts";
 import type { Shell } from "./shell.ts";
 import { environmentOf } from "./variables.ts";
 import type { Call, Walk } from "./walk.ts";
+
+const SCRIPT = /^[^-@:][^@:]*\.(?:py|[cm]?[jt]sx?|rb|pl|php|sh|lua|R|go|jar)$/;
 
 const spelt = (programs: readonly string[], ...lists: (readonly string[])[]): string[] => [
   ...new Set(programs.flatMap((program) => lists.map((args) => [program, ...args].join(" ")))),
@@ -27,7 +34,11 @@ export function recordProgram(walk: Walk, shell: Shell, call: Call, identity: Id
     genuine,
     readOnly,
     dangers: new Set(deeds.dangers),
-    prefix: task && [program, ...task],
+    traits: new Set(),
+    risks: risksOf(identity, behaviour),
+    ruin: ruinOf(identity, behaviour),
+    reconfigures: usage.reconfigures,
+    prefix: task && [program, ...task.map((word) => anchored(walk.line, word, shell.cwd))],
     opaque: tampered || deeds.nested.some(({ kind }) => kind === "code" || kind === "sql"),
   });
   if (usage.downloads) walk.line.downloads.add(run);
@@ -35,6 +46,19 @@ export function recordProgram(walk: Walk, shell: Shell, call: Call, identity: Id
     for (const member of [run, ...call.deleting.by]) member.dangers.add(call.deleting.danger);
   }
   return run;
+}
+
+const risksOf = ({ name }: Identity, { risks }: Behaviour): Run["risks"] => (isKnown(name) ? risks : EVERY_RISK);
+
+/** A script of the project may well be called `shutdown`. */
+const ruinOf = ({ file, genuine }: Identity, { usage }: Behaviour): Ruin | undefined =>
+  file === undefined || genuine || isInstalled(file) ? usage.ruin : undefined;
+
+/** A script in the prefix is named from the project's root, so that an approval is of one file from any folder. */
+function anchored({ place }: Line, word: string, cwd: string): string {
+  if (!SCRIPT.test(word)) return word;
+  const path = isKnown(cwd) ? place.fold(place.absolute(word, cwd)) : place.absolute(word, cwd);
+  return beneath(place.cwd, path, place.notation) ?? path;
 }
 
 function spellingsOf(
@@ -69,7 +93,11 @@ function isTransparent({ usage: { standing }, deeds, unsure }: Behaviour): boole
   return standing === "inert" || (standing === "wrapper" && wraps && !unsure);
 }
 
-export function recordBuiltin(walk: Walk, call: Pick<Call, "words" | "cause">, { needsAllow = false } = {}): Run {
+export function recordBuiltin(
+  walk: Walk,
+  call: Pick<Call, "words" | "cause">,
+  { needsAllow = false, ruin }: { needsAllow?: boolean; ruin?: Ruin } = {},
+): Run {
   return record(walk, {
     kind: "run",
     cause: call.cause,
@@ -83,6 +111,9 @@ export function recordBuiltin(walk: Walk, call: Pick<Call, "words" | "cause">, {
     genuine: true,
     readOnly: !needsAllow,
     dangers: new Set(),
+    traits: new Set(),
+    risks: [],
+    ruin,
     opaque: false,
   });
 }

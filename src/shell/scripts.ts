@@ -1,4 +1,4 @@
-import type { Danger } from "../effects/dangers.ts";
+import type { Danger } from "../effects/classes.ts";
 import type { Hearsay, Run } from "../effects/effect.ts";
 import { isKnownButNumbers, TEXT } from "../effects/holes.ts";
 import { isDevice, isInstalled } from "../programs/system-paths.ts";

@@ -1,5 +1,5 @@
 import type { ParsedScript, SyntaxNode } from "unbash";
-import type { Danger } from "../effects/dangers.ts";
+import type { Danger } from "../effects/classes.ts";
 import type { Cause, Hearsay, Nesting, Run } from "../effects/effect.ts";
 import type { Branches } from "./branches.ts";
 import { MAX_NESTING, OverLimitError } from "./limits.ts";

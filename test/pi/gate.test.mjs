@@ -45,6 +45,8 @@ test("over RPC each answer has its effect", async (t) => {
     "Yes",
     'Yes, allow bash "mkdir *" for this session',
     'Yes, allow only bash "mkdir a" for this session',
+    'Yes, always allow bash "mkdir *" in this project',
+    'Yes, always allow only bash "mkdir a" in this project',
     "No",
     "No, provide reason",
   ]);

@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { Memory } from "../../src/approvals/memory.ts";
+import { Project } from "../../src/approvals/project.ts";
+import { SavedApprovals } from "../../src/approvals/saved-approvals.ts";
 import { Config } from "../../src/config/config.ts";
 import { Locations } from "../../src/config/locations.ts";
 import { snapshotProject } from "../../src/config/trust.ts";
@@ -6,16 +9,21 @@ import { Gate } from "../../src/gate/gate.ts";
 import { Logs } from "../../src/gate/logs.ts";
 import { realDisk } from "../../src/paths/disk.ts";
 import { POSIX } from "../../src/paths/notation.ts";
+import { Place } from "../../src/paths/place.ts";
 import { GLOBAL_CONFIG, makeHome } from "./folders.mjs";
 
 /** The gate behind the smallest possible front end, on real files. */
-export function openGate(config, files = {}, { trusted = true, agent, skills = [], folders = makeHome() } = {}) {
+export function openGate(
+  config,
+  files = {},
+  { trusted = true, agent, skills = [], entries = [], folders = makeHome() } = {},
+) {
   folders.write({ [GLOBAL_CONFIG]: config, ...files });
   const { cwd, home, agentDir } = folders;
   const locations = new Locations(agentDir, cwd);
-  const store = new Config(locations, home, trusted ? snapshotProject(locations) : undefined);
+  const store = new Config(locations, home, trusted ? snapshotProject(locations, home) : undefined);
   const host = {
-    surroundings: { cwd, home, notation: POSIX, disk: realDisk },
+    surroundings: { cwd, home, agentFolder: agentDir, variables: {}, notation: POSIX, disk: realDisk },
     inForce: (name) => store.inForce(name),
     toolbox: ({ shellTools }) => ({
       shellTools,
@@ -23,7 +31,14 @@ export function openGate(config, files = {}, { trusted = true, agent, skills = [
       mcpFacts: () => {},
       extractor: (name) => gate.extractors.get(name),
     }),
-    files: () => ({ skills, infrastructure: [], patterns: [], private: [], overflowFolder: "/tmp" }),
+    files: () => ({
+      skills,
+      infrastructure: [],
+      patterns: [],
+      private: [],
+      own: locations.own,
+      overflowFolder: "/tmp",
+    }),
   };
   const [events, warnings] = [[], []];
   const logs = new Logs(
@@ -31,8 +46,13 @@ export function openGate(config, files = {}, { trusted = true, agent, skills = [
     () => store.inForce(agent).settings,
     (message) => warnings.push(message),
   );
-  const gate = new Gate(host, logs, (channel, payload) => events.push({ channel, ...payload }), "session");
-  const caller = { sessionId: "session", agent };
+  const warn = (message) => warnings.push(message);
+  const saved = new SavedApprovals(locations.approvals, new Project(new Place(host.surroundings)), warn);
+  const journal = { read: () => entries.flat(), add: (approval) => entries.push(approval) };
+  const gate = new Gate(host, new Memory(journal, saved, warn), logs, (channel, payload) =>
+    events.push({ channel, ...payload }),
+  );
+  const caller = { agent };
   const callOf = (what, input) => (input ? { name: what, input } : { name: "bash", input: { command: what } });
 
   return {

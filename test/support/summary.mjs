@@ -24,7 +24,10 @@ export function summary(folders, command) {
   const traits = [
     !own.needsAllow && "no-allow",
     own.readOnly && "read-only",
+    ...[...own.traits].filter((trait) => trait === "network" || !own.dangers.size),
     ...[...own.dangers].map((id) => `!${id}`),
+    own.ruin && `floor:${own.ruin}`,
+    own.reconfigures && "reconfigures",
   ];
   const others = effects.filter((effect) => effect !== own).map((effect) => describe(effect, folders));
   return showHoles([...new Set([...traits, ...others])].filter(Boolean).join(", "));

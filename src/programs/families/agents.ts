@@ -1,13 +1,16 @@
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
-import { describesItself, mayRead, packageSpec } from "../tool-usage.ts";
+import { mayRead, packageSpec } from "../tool-usage.ts";
 
 /** A prompt is text, and `@file` attaches a file to it. */
 function promptOrFile(word: string, deeds: Deeds): void {
   if (word.startsWith("@")) deeds.file("read", word.slice(1));
 }
 
-/** Coding agents. A prompt can ask for anything, so an approval covers no other. */
+/**
+ * Coding agents. A prompt can ask for anything, so an approval covers no other. Even to print its version,
+ * one may write its settings or update itself.
+ */
 export const agents: Program[] = [
   {
     names: "pi",
@@ -24,12 +27,18 @@ export const agents: Program[] = [
     },
     rest: promptOrFile,
     task: "exact",
+    network: true,
     variants: [
       { when: ({ operands }) => operands[0] === "install", rest: packageSpec },
+      // Each of these changes Pi's settings, or starts an agent that has no gate.
+      { when: ({ operands: [verb = ""] }) => /^(?:install|remove|uninstall|config)$/.test(verb), reconfigures: true },
+      { when: (args) => args.has("-ne --agent-dir"), reconfigures: true },
       { when: "--export", rest: "write" },
-      describesItself("--version"),
     ],
-    examples: { "pi -p --model a/b @a.txt '/usr/ is slow'": "read a.txt", "pi install ../other": "read ../other" },
+    examples: {
+      "pi -p --model a/b @a.txt '/usr/ is slow'": "network, read a.txt",
+      "pi install ../other": "network, reconfigures, read ../other",
+    },
   },
   {
     names: "claude",
@@ -44,8 +53,8 @@ export const agents: Program[] = [
     },
     rest: "text",
     task: "exact",
-    variants: [describesItself()],
-    examples: { "claude -p /usr/bin --add-dir ../other": "edit ../other" },
+    network: true,
+    examples: { "claude -p /usr/bin --add-dir ../other": "network, edit ../other" },
   },
   {
     names: "codex",
@@ -59,7 +68,7 @@ export const agents: Program[] = [
     },
     rest: "text",
     task: "exact",
-    variants: [describesItself()],
-    examples: { "codex exec --full-auto -o out.txt /usr/bin": "write out.txt" },
+    network: true,
+    examples: { "codex exec --full-auto -o out.txt /usr/bin": "network, write out.txt" },
   },
 ];

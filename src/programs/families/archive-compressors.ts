@@ -70,18 +70,18 @@ export const compressors: Program[] = [
       compress: {
         names: "gzip pigz",
         examples: {
-          "gzip -9 a.txt": "read a.txt, write a.txt.gz, delete a.txt",
-          "gzip -k -S .z a.txt": "read a.txt, write a.txt.z",
+          "gzip -9 a.txt": "edits, read a.txt, write a.txt.gz, delete a.txt",
+          "gzip -k -S .z a.txt": "edits, read a.txt, write a.txt.z",
           "gzip -dc a.gz": "read-only, read a.gz",
-          "gzip -rk src": "read* src, write* src, write src.gz",
+          "gzip -rk src": "edits, read* src, write* src, write src.gz",
           gzip: "read-only",
         },
       },
       expand: {
         names: "gunzip unpigz",
         examples: {
-          "gunzip .env.gz": "read .env.gz, write .env, delete .env.gz",
-          "gunzip -k a.tgz": "read a.tgz, write a.tar",
+          "gunzip .env.gz": "edits, read .env.gz, write .env, delete .env.gz",
+          "gunzip -k a.tgz": "edits, read a.tgz, write a.tar",
           "gunzip -l a.gz": "read-only, read a.gz",
         },
       },
@@ -92,8 +92,8 @@ export const compressors: Program[] = [
     { suffixes: [".bz2", ".bz", ".tbz2", ".tbz"] },
     { flags: `${FLAGS} --fast -z|--compress -s|--small -L|--license` },
     {
-      compress: { names: "bzip2", examples: { "bzip2 -k a.txt": "read a.txt, write a.txt.bz2" } },
-      expand: { names: "bunzip2", examples: { "bunzip2 a.bz2": "read a.bz2, write a, delete a.bz2" } },
+      compress: { names: "bzip2", examples: { "bzip2 -k a.txt": "edits, read a.txt, write a.txt.bz2" } },
+      expand: { names: "bunzip2", examples: { "bunzip2 a.bz2": "edits, read a.bz2, write a, delete a.bz2" } },
       print: { names: "bzcat", examples: { "bzcat a.bz2": "read-only, read a.bz2" } },
     },
   ),
@@ -115,9 +115,12 @@ export const compressors: Program[] = [
     {
       compress: {
         names: "xz",
-        examples: { "xz -T 0 -9e a.txt": "read a.txt, write a.txt.xz, delete a.txt", "xz --files": "read …, edit …" },
+        examples: {
+          "xz -T 0 -9e a.txt": "edits, read a.txt, write a.txt.xz, delete a.txt",
+          "xz --files": "edits, read …, edit …",
+        },
       },
-      expand: { names: "unxz unlzma", examples: { "unxz -k a.txz": "read a.txz, write a.tar" } },
+      expand: { names: "unxz unlzma", examples: { "unxz -k a.txz": "edits, read a.txz, write a.tar" } },
       print: { names: "xzcat lzcat", examples: { "xzcat a.xz": "read-only, read a.xz" } },
     },
   ),
@@ -134,12 +137,12 @@ export const compressors: Program[] = [
       compress: {
         names: "zstd zstdmt",
         examples: {
-          "zstd -19 -T0 a.txt": "read a.txt, write a.txt.zst",
-          "zstd --rm a.txt -o out": "write out, read a.txt, delete a.txt",
-          "zstd --output-dir-flat ../other src/b.txt": "read src/b.txt, write ../other/b.txt.zst",
+          "zstd -19 -T0 a.txt": "edits, read a.txt, write a.txt.zst",
+          "zstd --rm a.txt -o out": "edits, write out, read a.txt, delete a.txt",
+          "zstd --output-dir-flat ../other src/b.txt": "edits, read src/b.txt, write ../other/b.txt.zst",
         },
       },
-      expand: { names: "unzstd", examples: { "unzstd a.zst": "read a.zst, write a" } },
+      expand: { names: "unzstd", examples: { "unzstd a.zst": "edits, read a.zst, write a" } },
       print: { names: "zstdcat", examples: { "zstdcat a.zst": "read-only, read a.zst" } },
     },
   ),

@@ -57,8 +57,8 @@ export const archives: Program[] = [
     // Without an operation, the operands cannot be told apart.
     variants: [{ when: (args) => !args.has("-d -m -p -q -r -s -t -x"), rest: "guess" }],
     examples: {
-      "ar rcs lib.a a.txt": "edit lib.a, read a.txt",
-      "ar rb first.o lib.a a.txt": "edit lib.a, read a.txt",
+      "ar rcs lib.a a.txt": "edits, edit lib.a, read a.txt",
+      "ar rb first.o lib.a a.txt": "edits, edit lib.a, read a.txt",
       "ar -tv lib.a": "read-only, read lib.a",
       "ar x --output src lib.a c.o": "read lib.a, write src, write src/c.o",
     },

@@ -40,8 +40,8 @@ export const awk: Program[] = [
     ],
     examples: {
       "awk -F/ -v root=/srv '/a|b/ && $2 > 1 { print root, $1 / 2, ($3 > 1) }' a.txt n=1": "read-only, read a.txt",
-      "awk '{ print > \"out\" }' a.txt": "write out, read a.txt",
-      "awk '{ print > $1 }' a.txt": "write …, read a.txt",
+      "awk '{ print > \"out\" }' a.txt": "edits, write out, read a.txt",
+      "awk '{ print > $1 }' a.txt": "edits, write …, read a.txt",
       "awk 'BEGIN { while ((getline line < \"b.txt\") > 0) print line }'": "read-only, read b.txt",
       "awk 'BEGIN { system(\"make all\") }'": "names make all",
       "awk 'BEGIN { \"make\" | getline x }'": "names make",

@@ -1,9 +1,10 @@
 import { startsUnknown } from "../../effects/holes.ts";
 import type { Arguments } from "../arguments.ts";
+import { allAreChecks, buildsOrChecks, namesCheck } from "../check-names.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
 import { runner } from "../runners.ts";
-import { alike, describesItself, endingOptionsAt, mayRead, targets } from "../tool-usage.ts";
+import { alike, describesItself, describesItselfInProject, endingOptionsAt, mayRead, targets } from "../tool-usage.ts";
 
 /** Make's `$(shell …)` is the shell's `$(…)`, and a recipe may start with signs of its own. */
 const makeCode = (text: string, deeds: Deeds): void =>
@@ -40,9 +41,31 @@ const cmakeCommand = ({ operands: [name = "", ...rest] }: Arguments): string[] =
   ...rest,
 ];
 
+const mesonStep = {
+  values: "-j|--jobs --suite -t|--timeout-multiplier --test-args",
+  options: { "-C": "folder", "--destdir": "write", "--wrapper": "shell" },
+  rest: "text",
+} as const;
+
+const bazelStep = {
+  values: "-c|--compilation_mode --config -j|--jobs --test_filter --test_output --test_arg --define --output",
+  options: { "--run_under": "shell" },
+  rest: "text",
+} as const;
+
+const MAVEN_CHECKS =
+  /^(?:validate|(?:test-)?compile|(?:integration-)?test|package|verify|(?:checkstyle|spotless|spotbugs|pmd):(?:check|apply)|surefire:test|jacoco:report|dependency:(?:tree|list|analyze))$/;
+
+/** A Gradle task may follow the path of its project, and name the variant that it builds. */
+const isGradleCheck = (task: string): boolean =>
+  /^(?:classes|testClasses|jar|javadoc|spotlessApply|jacocoTestReport|tasks|dependencies|projects)$/.test(
+    task.replace(/.*:/, ""),
+  ) || namesCheck(task.replace(/.*:/, "").replace("Release", ""));
+
 export const builders: Program[] = [
   {
     names: "make gmake",
+    checks: buildsOrChecks,
     flags: `-B|--always-make -d -e|--environment-overrides -i|--ignore-errors -k|--keep-going -n|--just-print|--dry-run|--recon
       -p|--print-data-base -q|--question -r|--no-builtin-rules -R|--no-builtin-variables -s|--silent|--quiet
       -S|--no-keep-going|--stop -t|--touch --trace -w|--print-directory --no-print-directory -v|--version -h|--help`,
@@ -54,7 +77,7 @@ export const builders: Program[] = [
     variants: [describesItself()],
     examples: {
       "make -j 4 src V=1": "",
-      "make -C ../other -f a.txt": "in ../other, read ../other/a.txt",
+      "make -C ../other -f a.txt": "checks, in ../other, read ../other/a.txt",
       "make CC='ninja all'": "names ninja all",
       "make --eval '$(shell ninja all)'": "names ninja all, names …, guess …",
       "make --version": "read-only",
@@ -62,6 +85,8 @@ export const builders: Program[] = [
   },
   {
     names: "just",
+    // A further word is a recipe or its argument.
+    checks: allAreChecks(),
     flags:
       "-c|--command -l|--list --choose --summary --dump --evaluate -n|--dry-run -q|--quiet -v|--verbose --yes -V|--version -h|--help",
     values:
@@ -80,11 +105,15 @@ export const builders: Program[] = [
       else if (word !== targets(args)[0]) deeds.guess(word);
     },
     task: (args) => targets(args).slice(0, 1),
-    variants: [{ when: "-c", standing: "runner", rest: "command", task: "exact" }, describesItself()],
+    variants: [
+      { when: "-c", standing: "runner", rest: "command", task: "exact" },
+      describesItself("--version --help --list --summary --dump --show"),
+    ],
     examples: { "just src a.txt": "guess a.txt", "just -c make all": "via make all" },
   },
   {
     names: "task go-task",
+    checks: allAreChecks(),
     flags:
       "-l|--list -a|--list-all -f|--force -p|--parallel -s|--silent -v|--verbose -n|--dry -w|--watch --version -h|--help",
     values: "-o|--output -C|--concurrency -I|--interval --sort",
@@ -100,6 +129,7 @@ export const builders: Program[] = [
   },
   {
     names: "rake",
+    checks: allAreChecks(),
     flags: "-n|--dry-run -q|--quiet -s|--silent -v|--verbose -V|--version -h|--help",
     values: "-T|--tasks? -D|--describe? -t|--trace? -j|--jobs? -I|--libdir -R|--rakelibdir|--rakelib",
     options: {
@@ -110,11 +140,12 @@ export const builders: Program[] = [
     },
     rest: (word, deeds) => word.includes("=") && deeds.guess(word),
     task: targets,
-    variants: [describesItself()],
+    variants: [describesItself(), describesItselfInProject("-T -D")],
     examples: { "rake src TEST=a.txt": "guess a.txt", "rake -e 'system(\"make\")'": "names make" },
   },
   {
     names: "ninja",
+    checks: (args) => !args.has("-t") && buildsOrChecks(args),
     flags: "-n -v|--verbose --quiet --version -h|--help",
     values: "-j -k -l -d -t -w",
     options: { "-C": "folder", "-f": buildFile },
@@ -125,6 +156,7 @@ export const builders: Program[] = [
   },
   {
     names: "cmake",
+    checks: (args) => !args.has("-E -P --install") && args.values("-t").every(namesCheck),
     flags: "-E -N --fresh --clean-first --trace -v|--verbose --version -h|--help",
     values:
       "-D -U -G -T -A -W? -L? --preset --config -t|--target -j|--parallel? --log-level --component --install-prefix",
@@ -134,7 +166,7 @@ export const builders: Program[] = [
     task: (args) => [...["--build", "--install", "-P"].filter((mode) => args.has(mode)), ...args.values("-P -t")],
     variants: [{ when: "-E", ...runner(cmakeCommand), task: "exact" }, describesItself()],
     examples: {
-      "cmake -S . -Bout -DCMAKE_PREFIX_PATH=/usr": "read ., write out",
+      "cmake -S . -Bout -DCMAKE_PREFIX_PATH=/usr": "checks, read ., write out",
       "cmake --build out -j 4 --target src": "write out",
       "cmake -E env CI=1 make -j2": "via env CI=1 make -j2, via make -j2",
     },
@@ -150,24 +182,19 @@ export const builders: Program[] = [
         first: ["write"],
         rest: "read",
       }),
-      ...alike("compile test install", {
-        values: "-j|--jobs --suite -t|--timeout-multiplier --test-args",
-        options: { "-C": "folder", "--destdir": "write", "--wrapper": "shell" },
-        rest: "text",
-      }),
+      ...alike("compile test", { ...mesonStep, checks: true }),
+      { names: "install", ...mesonStep },
       { names: "devenv", options: { "-C -w|--workdir": "folder" }, ...runner() },
     ],
-    examples: { "meson setup out --prefix /usr": "write out", "meson test -C ../other src": "in ../other" },
+    examples: { "meson setup out --prefix /usr": "write out", "meson test -C ../other src": "checks, in ../other" },
   },
   {
     names: "bazel bazelisk",
     options: { "--output_base --output_user_root": "write", "--bazelrc": "read" },
     subcommands: [
-      ...alike("build test coverage query cquery aquery fetch info clean", {
-        values: "-c|--compilation_mode --config -j|--jobs --test_filter --test_output --test_arg --define --output",
-        options: { "--run_under": "shell" },
-        rest: "text",
-      }),
+      ...alike("build test coverage query cquery aquery info", { ...bazelStep, checks: true }),
+      { names: "fetch", ...bazelStep, network: true },
+      { names: "clean", ...bazelStep },
       {
         names: "run",
         values: "-c|--compilation_mode --config",
@@ -176,7 +203,7 @@ export const builders: Program[] = [
         task: 1,
       },
     ],
-    examples: { "bazel test //src/... --test_filter /usr/": "", "bazel run //src:tool -- a.txt": "guess a.txt" },
+    examples: { "bazel test //src/... --test_filter /usr/": "checks", "bazel run //src:tool -- a.txt": "guess a.txt" },
   },
   {
     names: "mvn mvnw",
@@ -193,9 +220,11 @@ export const builders: Program[] = [
     },
     rest: "text",
     task: targets,
+    checks: allAreChecks((goal) => MAVEN_CHECKS.test(goal)),
+    variants: [{ when: ({ operands }) => operands.includes("deploy"), network: true }, describesItselfInProject()],
     examples: {
-      "mvn -pl src -Dtest=src test -f a.txt": "read a.txt",
-      "mvn -llr --global-toolchains a.txt test": "read a.txt",
+      "mvn -pl src -Dtest=src test -f a.txt": "checks, read a.txt",
+      "mvn -llr --global-toolchains a.txt test": "checks, read a.txt",
       "mvn exec:exec -Dexec.executable=make": "names make",
     },
   },
@@ -212,10 +241,28 @@ export const builders: Program[] = [
     },
     rest: "text",
     task: targets,
+    checks: allAreChecks(isGradleCheck),
+    variants: [
+      { when: ({ operands }) => operands.some((task) => /(?:^|:)publish(?!.*Local)/.test(task)), network: true },
+      describesItselfInProject("--version"),
+    ],
     examples: {
-      "gradle -p ../other test --tests src": "in ../other",
-      "gradle --include-build ../other --project-cache-dir out test": "read ../other, write out",
+      "gradle -p ../other test --tests src": "checks, in ../other",
+      "gradle --include-build ../other --project-cache-dir out test": "checks, read ../other, write out",
     },
+  },
+  {
+    names: "turbo nx",
+    values:
+      "-F|--filter --concurrency -p|--projects --exclude --base --head --parallel? -c|--configuration -t|--target|--targets",
+    rest: "text",
+    task: (args) => [...args.operands.slice(0, args.beforeDashes), ...args.values("-t")],
+    checks: (args) => {
+      const [first = "", ...others] = args.operands.slice(0, args.beforeDashes);
+      const tasks = [...(/^(?:run|run-many|affected)$/.test(first) ? [] : [first]), ...others, ...args.values("-t")];
+      return tasks.length > 0 && tasks.every(namesCheck);
+    },
+    examples: { "turbo run build test --filter src": "checks", "nx affected -t deploy": "" },
   },
   {
     names: "act",
@@ -228,7 +275,8 @@ export const builders: Program[] = [
     },
     rest: "text",
     task: (args) => [...args.operands, ...args.values("-j").flatMap((job) => ["-j", job])],
-    variants: [describesItself()],
-    examples: { "act push -j src --secret-file a.txt": "read a.txt" },
+    network: true,
+    variants: [describesItself("--version --help --list")],
+    examples: { "act push -j src --secret-file a.txt": "network, read a.txt" },
   },
 ];

@@ -1,5 +1,5 @@
 import type { Program, Variant } from "../form.ts";
-import { alike, describesItself, mayRead, programIfPath } from "../tool-usage.ts";
+import { alike, describesItself, describesItselfInProject, mayRead, programIfPath } from "../tool-usage.ts";
 
 /** With these options it changes its operands, or else the working folder. */
 const fixesWith = (options: string): Variant => ({ when: options, rest: "edit", implied: "." });
@@ -10,23 +10,28 @@ const checksWith = (options: string): Variant => ({ when: options, rest: "read" 
 export const checkers: Program[] = [
   {
     names: "eslint oxlint stylelint",
+    checks: true,
     flags: "--fix --fix-dry-run --quiet --cache --stdin -v|--version -h|--help",
     values: `--ext --rule --global --env --plugin --parser --parser-options --ignore-pattern --max-warnings -f|--format
       --fix-type --stdin-filename --cache-strategy --concurrency`,
     options: { "-c|--config --ignore-path --print-config": "read", "-o|--output-file --cache-location": "write" },
     rest: "read",
     variants: [fixesWith("--fix"), describesItself()],
-    examples: { "eslint --ignore-pattern /usr/ src": "read src", "eslint --fix a.js": "edit a.js" },
+    examples: { "eslint --ignore-pattern /usr/ src": "checks, read src", "eslint --fix a.js": "checks, edit a.js" },
   },
   {
     names: "prettier",
+    checks: true,
     flags: "-w|--write -c|--check -l|--list-different -u|--ignore-unknown --cache -v|--version -h|--help",
     values:
       "--parser --log-level --print-width --tab-width --trailing-comma --end-of-line --prose-wrap --stdin-filepath",
     options: { "--config --ignore-path": "read", "--plugin": mayRead, "--cache-location": "write" },
     rest: "read",
     variants: [{ when: "--write", rest: "edit" }, describesItself()],
-    examples: { "prettier --check a.txt": "read a.txt", "prettier -w --tab-width 2 a.txt": "edit a.txt" },
+    examples: {
+      "prettier --check a.txt": "checks, read a.txt",
+      "prettier -w --tab-width 2 a.txt": "checks, edit a.txt",
+    },
   },
   {
     names: "biome",
@@ -37,10 +42,11 @@ export const checkers: Program[] = [
     sharesOptions: true,
     variants: [describesItself()],
     subcommands: alike("check lint format ci", {
+      checks: true,
       rest: "read",
       variants: [fixesWith("--write --apply --apply-unsafe")],
     }),
-    examples: { "biome format a.txt": "read a.txt", "biome check --write": "edit ." },
+    examples: { "biome format a.txt": "checks, read a.txt", "biome check --write": "checks, edit ." },
   },
   {
     names: "ruff",
@@ -54,6 +60,7 @@ export const checkers: Program[] = [
     subcommands: [
       {
         names: "check",
+        checks: true,
         flags: "--fix --fix-only --no-fix --unsafe-fixes --statistics -w|--watch",
         values: "--select --ignore --extend-select --per-file-ignores --fixable --unfixable --add-noqa? --add-ignore?",
         options: { "-o|--output-file": "write" },
@@ -62,6 +69,7 @@ export const checkers: Program[] = [
       },
       {
         names: "format",
+        checks: true,
         flags: "--check",
         values: "--range",
         rest: "edit",
@@ -71,34 +79,37 @@ export const checkers: Program[] = [
       ...alike("rule linter version", { rest: "text", readOnly: true }),
     ],
     examples: {
-      "ruff check --select E,F src": "read src",
-      "ruff check --fix src": "edit src",
-      "ruff format": "edit .",
-      "ruff format --check src": "read src",
+      "ruff check --select E,F src": "checks, read src",
+      "ruff check --fix src": "checks, edit src",
+      "ruff format": "checks, edit .",
+      "ruff format --check src": "checks, read src",
     },
   },
   {
     names: "black",
+    checks: true,
     flags: "--check --diff -q|--quiet -v|--verbose -S -C --fast --preview --version -h|--help",
     values: `-c|--code -l|--line-length -t|--target-version --include --exclude --extend-exclude --force-exclude
       --line-ranges --stdin-filename -W|--workers --required-version`,
     options: { "--config": "read" },
     rest: "edit",
     variants: [checksWith("--check --diff"), describesItself()],
-    examples: { "black -l 100 --exclude /usr/ src": "edit src", "black --diff a.py": "read a.py" },
+    examples: { "black -l 100 --exclude /usr/ src": "checks, edit src", "black --diff a.py": "checks, read a.py" },
   },
   {
     names: "isort",
+    checks: true,
     flags: "-c|--check-only|--check --diff|--df -d|--stdout -q|--quiet -v|--verbose -V|--version -h|--help",
     values:
       "--profile -l|-w|--line-length -s|--skip --skip-glob|--sg --extend-skip -p|--project -m|--multi-line -j|--jobs",
     options: { "--settings-path|--settings-file|--settings|--sp": "read" },
     rest: "edit",
     variants: [checksWith("--check --diff --stdout"), describesItself()],
-    examples: { "isort --profile black src": "edit src", "isort -c src": "read src" },
+    examples: { "isort --profile black src": "checks, edit src", "isort -c src": "checks, read src" },
   },
   {
     names: "mypy",
+    checks: true,
     flags: "--strict --ignore-missing-imports --pretty -v|--verbose -V|--version -h|--help",
     values: `-m|--module -p|--package -c|--command --exclude --python-version --platform --follow-imports
       --enable-error-code --disable-error-code -O|--output`,
@@ -109,52 +120,75 @@ export const checkers: Program[] = [
     },
     rest: "read",
     variants: [describesItself()],
-    examples: { "mypy --strict --exclude /usr/ -p tool src": "read src" },
+    examples: { "mypy --strict --exclude /usr/ -p tool src": "checks, read src" },
   },
   {
     names: "pyright basedpyright",
+    checks: true,
     flags: "--outputjson --stats --verbose --warnings -w|--watch --version -h|--help",
     values: "--level --pythonversion --pythonplatform --verifytypes --createstub",
     options: { "-p|--project -v|--venvpath -t|--typeshedpath": "read", "--pythonpath": programIfPath },
     rest: "read",
-    examples: { "pyright --level error src": "read src" },
+    examples: { "pyright --level error src": "checks, read src" },
   },
   {
     names: "flake8 pylint",
+    checks: true,
     flags: "--count --statistics -q|--quiet -v|--verbose --version -h|--help",
     values: `--select --ignore --extend-select --extend-ignore --exclude --extend-exclude --max-line-length --max-complexity
       --per-file-ignores --format -f|--output-format -j|--jobs -d|--disable -e|--enable`,
     options: { "--config --append-config --rcfile": "read", "--output-file --output": "write" },
     rest: "read",
     variants: [describesItself()],
-    examples: { "flake8 --exclude /usr/ src": "read src" },
+    examples: { "flake8 --exclude /usr/ src": "checks, read src" },
   },
   {
-    names: "rubocop",
-    flags: `-a|--autocorrect|--auto-correct|--safe-auto-correct -A|--autocorrect-all|--auto-correct-all -x|--fix-layout --safe
+    names: "rubocop standardrb",
+    checks: true,
+    flags: `-a|--autocorrect|--auto-correct|--safe-auto-correct -A|--autocorrect-all|--auto-correct-all -x|--fix-layout --fix --safe
       -v|--version -h|--help`,
     values: "--only --except -f|--format --fail-level -C|--cache -s|--stdin --exclude-limit",
     options: { "-c|--config": "read", "-r|--require": mayRead, "-o|--out --cache-root": "write" },
     rest: "read",
-    variants: [fixesWith("-a -A -x")],
+    variants: [fixesWith("-a -A -x --fix"), describesItselfInProject()],
     examples: {
-      "rubocop --only Style/Alias -A src": "edit src",
-      "rubocop --safe-auto-correct src": "edit src",
-      "rubocop --safe --cache-root out src": "write out, read src",
+      "rubocop --only Style/Alias -A src": "checks, edit src",
+      "rubocop --safe-auto-correct src": "checks, edit src",
+      "rubocop --safe --cache-root out src": "checks, write out, read src",
     },
   },
   {
+    names:
+      "pycodestyle pyflakes pydocstyle bandit vulture codespell yamllint markdownlint markdownlint-cli2 hadolint actionlint ktlint checkstyle knip svelte-check",
+    checks: true,
+    flags: "--version --help",
+    variants: [describesItself()],
+    examples: { "yamllint a.txt": "checks, guess a.txt" },
+  },
+  {
+    names: "ty pyrefly",
+    subcommands: [{ names: "check", checks: true, rest: mayRead }],
+    examples: { "ty check src": "checks, guess src" },
+  },
+  {
+    names: "pre-commit",
+    subcommands: [{ names: "run", checks: true, values: "--hook-stage --from-ref --to-ref", rest: mayRead }],
+    examples: { "pre-commit run --all-files": "checks", "pre-commit install": "" },
+  },
+  {
     names: "shellcheck",
+    checks: true,
     flags: "-a|--check-sourced -x|--external-sources --norc --list-optional -V|--version --help",
     values: `-C|--color? -i|--include -e|--exclude -f|--format -o|--enable -P|--source-path -s|--shell -S|--severity
       -W|--wiki-link-count`,
     options: { "--rcfile": "read" },
     rest: "read",
     readOnly: true,
-    examples: { "shellcheck -e SC2086 -s bash run.sh": "read-only, read run.sh" },
+    examples: { "shellcheck -e SC2086 -s bash run.sh": "read-only, checks, read run.sh" },
   },
   {
     names: "shfmt",
+    checks: true,
     flags: `-l|--list -w|--write -d|--diff -p|--posix -s|--simplify -bn|--binary-next-line -ci|--case-indent
       -sr|--space-redirects -kp|--keep-padding -fn|--func-next-line -mn|--minify -f|--find --version`,
     values: "-i|--indent -ln|--language-dialect --filename",
@@ -163,7 +197,10 @@ export const checkers: Program[] = [
     rest: "read",
     readOnly: true,
     // Go takes a long option with one dash too.
-    variants: [{ when: "-w -write", rest: "edit", readOnly: false }],
-    examples: { "shfmt -i 2 -d run.sh": "read-only, read run.sh", "shfmt -write run.sh": "edit run.sh" },
+    variants: [{ when: "-w -write", rest: "edit", readOnly: false, edits: true }],
+    examples: {
+      "shfmt -i 2 -d run.sh": "read-only, checks, read run.sh",
+      "shfmt -write run.sh": "checks, edit run.sh",
+    },
   },
 ];

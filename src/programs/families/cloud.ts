@@ -63,13 +63,13 @@ export const cloud: Program[] = [
       aboutItself,
     ],
     examples: {
-      "aws --region eu-west-1 ssm get-parameter --name /etc/hosts": "",
-      "aws iam create-policy --policy-document file://a.txt --tags=file://b.txt": "read a.txt, read b.txt",
-      "aws s3 cp a.txt s3://example/etc/ --acl private": "read a.txt",
-      "aws s3 cp s3://example/x.txt src": "write src/x.txt",
-      "aws s3 cp s3://example/x.txt src --request-payer requester": "write src/x.txt",
-      "aws s3 sync s3://example/x src --delete": "write* src, delete* src",
-      "aws s3 mv --recursive src s3://example": "read* src, delete* src",
+      "aws --region eu-west-1 ssm get-parameter --name /etc/hosts": "network",
+      "aws iam create-policy --policy-document file://a.txt --tags=file://b.txt": "network, read a.txt, read b.txt",
+      "aws s3 cp a.txt s3://example/etc/ --acl private": "network, read a.txt",
+      "aws s3 cp s3://example/x.txt src": "network, write src/x.txt",
+      "aws s3 cp s3://example/x.txt src --request-payer requester": "network, write src/x.txt",
+      "aws s3 sync s3://example/x src --delete": "network, write* src, delete* src",
+      "aws s3 mv --recursive src s3://example": "network, read* src, delete* src",
     },
   },
   {
@@ -86,9 +86,9 @@ export const cloud: Program[] = [
       aboutItself,
     ],
     examples: {
-      "gcloud --project src compute ssh vm --command /etc/x": "",
-      "gcloud secrets create x --data-file=a.txt": "read a.txt",
-      "gcloud storage cp -r src gs://example": "read* src",
+      "gcloud --project src compute ssh vm --command /etc/x": "network",
+      "gcloud secrets create x --data-file=a.txt": "network, read a.txt",
+      "gcloud storage cp -r src gs://example": "network, read* src",
     },
   },
   {
@@ -98,7 +98,7 @@ export const cloud: Program[] = [
     first: ["text"],
     task: 1,
     variants: [{ when: ({ operands }) => isCopy(operands[0]), rest: "text", also: copiesAfter(0) }],
-    examples: { "gsutil -m cp gs://example/x.txt src": "write src/x.txt" },
+    examples: { "gsutil -m cp gs://example/x.txt src": "network, write src/x.txt" },
   },
   {
     names: "az",
@@ -107,7 +107,7 @@ export const cloud: Program[] = [
     first: ["text", "text"],
     task: upToVerb,
     variants: [aboutItself],
-    examples: { "az deployment group create -g src --parameters @a.txt": "guess a.txt" },
+    examples: { "az deployment group create -g src --parameters @a.txt": "network, guess a.txt" },
   },
   {
     names: "terraform tofu terragrunt",
@@ -131,9 +131,9 @@ export const cloud: Program[] = [
       aboutItself,
     ],
     examples: {
-      "terraform -chdir=src plan -var dir=/etc -var-file b.txt -out=plan": "read src/b.txt, write src/plan",
-      "terraform test -test-directory src": "read src",
-      "terraform apply -auto-approve a.txt": "read a.txt",
+      "terraform -chdir=src plan -var dir=/etc -var-file b.txt -out=plan": "network, read src/b.txt, write src/plan",
+      "terraform test -test-directory src": "network, read src",
+      "terraform apply -auto-approve a.txt": "network, read a.txt",
     },
   },
   {
@@ -143,7 +143,7 @@ export const cloud: Program[] = [
     options: { "-C|--cwd": "folder", "--config-file": "read" },
     first: ["text"],
     task: 1,
-    examples: { "pulumi -C ../other up -s src -m /etc": "in ../other" },
+    examples: { "pulumi -C ../other up -s src -m /etc": "network, in ../other" },
   },
   {
     names: "fly flyctl",
@@ -152,7 +152,7 @@ export const cloud: Program[] = [
     first: ["text"],
     task: 1,
     variants: [{ when: "-C", task: "exact" }],
-    examples: { "fly ssh console -a src -C /bin/sh -c a.txt": "read a.txt" },
+    examples: { "fly ssh console -a src -C /bin/sh -c a.txt": "network, read a.txt" },
   },
   {
     names: "vercel",
@@ -168,7 +168,10 @@ export const cloud: Program[] = [
         implied: ".env.local",
       },
     ],
-    examples: { "vercel deploy src --prod -e DIR=/etc": "guess src", "vercel env pull": "write .env.local" },
+    examples: {
+      "vercel deploy src --prod -e DIR=/etc": "network, guess src",
+      "vercel env pull": "network, write .env.local",
+    },
   },
   {
     names: "wrangler",
@@ -177,6 +180,6 @@ export const cloud: Program[] = [
     options: { "--cwd": "folder", "-c|--config --env-file": "read", "--outdir": "write", "--command": "sql" },
     first: ["text"],
     task: 1,
-    examples: { "wrangler d1 execute db -c a.txt --command 'drop table t'": "!sql-drop, read a.txt" },
+    examples: { "wrangler d1 execute db -c a.txt --command 'drop table t'": "network, !sql-drop, read a.txt" },
   },
 ];

@@ -8,6 +8,7 @@ const source = (word: string, deeds: Deeds): void => deeds.file("read", word.rep
 export const compilers: Program[] = [
   {
     names: "gcc g++ cc c++ clang clang++",
+    checks: true,
     writes: "no-script",
     flags: "-c -S -E -v -w -C -P -H --version --help -dumpversion -dumpmachine",
     // A letter with `?` stands for all the long options that start with it, such as `-pthread`.
@@ -23,15 +24,16 @@ export const compilers: Program[] = [
     rest: source,
     variants: [describesItself("--version --help -v -dumpversion -dumpmachine")],
     examples: {
-      "gcc -std=c11 -Wall -O2 -pthread -fno-common -I /usr/include -lm -o out a.c": "write out, read a.c",
-      "clang-18 -MMD -MF a.d -include ../other/a.txt -c a.c": "write a.d, read ../other/a.txt, read a.c",
+      "gcc -std=c11 -Wall -O2 -pthread -fno-common -I /usr/include -lm -o out a.c": "checks, write out, read a.c",
+      "clang-18 -MMD -MF a.d -include ../other/a.txt -c a.c": "checks, write a.d, read ../other/a.txt, read a.c",
       "cc -wrapper make,all a.c": "read a.c, run make all",
-      "gcc -F /Library -aux-info out --include=a.txt a.c": "write out, read a.txt, read a.c",
+      "gcc -F /Library -aux-info out --include=a.txt a.c": "checks, write out, read a.txt, read a.c",
       "g++ --version": "read-only",
     },
   },
   {
     names: "tsc tsgo vue-tsc",
+    checks: true,
     flags: "-b|--build -w|--watch --noEmit --strict --skipLibCheck --declaration --incremental -v|--version -h|--help",
     values: `-t|--target -m|--module --moduleResolution --lib --jsx --types --typeRoots --rootDir --baseUrl --rootDirs --locale
       --newLine --jsxFactory --jsxFragmentFactory --jsxImportSource --reactNamespace --moduleDetection --moduleSuffixes
@@ -44,13 +46,14 @@ export const compilers: Program[] = [
     rest: (word, deeds) => /^(?:true|false)$/.test(word) || source(word, deeds),
     variants: [describesItself()],
     examples: {
-      "tsc --noEmit --pretty false -p a.txt": "read a.txt",
-      "tsc --outDir out a.ts": "write out, read a.ts",
-      "tsc --sourceRoot /src --generateCpuProfile out": "write out",
+      "tsc --noEmit --pretty false -p a.txt": "checks, read a.txt",
+      "tsc --outDir out a.ts": "checks, write out, read a.ts",
+      "tsc --sourceRoot /src --generateCpuProfile out": "checks, write out",
     },
   },
   {
     names: "javac",
+    checks: true,
     flags: "-g -version|--version -help|--help",
     values: `-cp|-classpath|--class-path -sourcepath|--source-path -p|--module-path --add-modules --release -source|--source
       -target|--target -encoding -processor -processorpath|--processor-path --processor-module-path -m|--module
@@ -61,9 +64,18 @@ export const compilers: Program[] = [
     rest: source,
     variants: [describesItself()],
     examples: {
-      "javac -cp /usr/lib -d out A.java @a.txt": "write out, read A.java, read a.txt",
-      "javac --system /usr/lib -Xstdout out A.java": "write out, read A.java",
+      "javac -cp /usr/lib -d out A.java @a.txt": "checks, write out, read A.java, read a.txt",
+      "javac --system /usr/lib -Xstdout out A.java": "checks, write out, read A.java",
     },
+  },
+  {
+    names: "javap",
+    flags: "-p|-private -public -protected -package -c -s -l -v|-verbose -constants -sysinfo -version -help|--help",
+    values: "-cp|-classpath|--class-path -m|--module --module-path",
+    wholeOptions: true,
+    rest: mayRead,
+    readOnly: true,
+    examples: { "javap -p -c java.lang.Void": "read-only" },
   },
   {
     names: "dotnet",
@@ -73,11 +85,16 @@ export const compilers: Program[] = [
     sharesOptions: true,
     variants: [describesItself("--version --help --info --list-sdks --list-runtimes")],
     subcommands: [
-      ...alike("build test restore clean pack publish", { values: "--filter -l|--logger --collect", rest: mayRead }),
-      { names: "format", rest: "edit", variants: [{ when: "--verify-no-changes", rest: "read" }] },
+      ...alike("build test", { values: "--filter -l|--logger --collect", rest: mayRead, checks: true }),
+      ...alike("clean pack publish", { rest: mayRead }),
+      { names: "restore", rest: mayRead, network: true },
+      { names: "format", checks: true, rest: "edit", variants: [{ when: "--verify-no-changes", rest: "read" }] },
       ...alike("new add remove tool nuget ef exec", { task: 1 }),
     ],
     unlisted: ([name = ""], deeds) => name.endsWith(".dll") && deeds.file("read", name),
-    examples: { "dotnet test src --filter /usr/ -o out": "write out, guess src", "dotnet app.dll": "read app.dll" },
+    examples: {
+      "dotnet test src --filter /usr/ -o out": "checks, write out, guess src",
+      "dotnet app.dll": "read app.dll",
+    },
   },
 ];

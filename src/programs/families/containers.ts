@@ -1,5 +1,5 @@
 import type { Program } from "../form.ts";
-import { plain } from "../tool-usage.ts";
+import { online, plain } from "../tool-usage.ts";
 import { aboutItself, changes } from "./client-arguments.ts";
 import { BUILD, COPY, inContainer, mount, RUN, reads, readsUnlessUrl, reporting, writes } from "./docker-arguments.ts";
 import { COMPOSE } from "./docker-compose.ts";
@@ -46,7 +46,8 @@ const ON_IMAGES: Program[] = [
   { names: "load", values: "--platform", options: { "-i|--input": reads }, rest: "text" },
   { names: "import", values: "-c|--change -m|--message --platform", first: [readsUnlessUrl], rest: "text" },
   reporting("history", "-H|--human --no-trunc -q|--quiet", "--format --platform"),
-  ...plain("pull push tag"),
+  ...plain("pull push").map(online),
+  ...plain("tag"),
 ];
 
 const MANAGED: Program[] = [listing("ls list"), inspect, prune, removal("rm remove")];
@@ -110,8 +111,16 @@ export const containers: Program[] = [
       info,
       reporting("version", "", "-f|--format"),
       removal("rmi"),
-      { names: "login", flags: "--password-stdin", values: "-u|--username -p|--password", rest: "text", task: 1 },
-      ...plain("events logout search"),
+      {
+        names: "login",
+        network: true,
+        flags: "--password-stdin",
+        values: "-u|--username -p|--password",
+        rest: "text",
+        task: 1,
+      },
+      ...plain("events logout"),
+      ...plain("search").map(online),
     ],
     examples: {
       "docker run --rm -it -w /etc -e A=/etc --entrypoint /bin/sh alpine cat -v /etc:/x /etc/passwd": "",

@@ -113,6 +113,7 @@ const MYSQL_FILES =
 export const databases: Program[] = [
   {
     names: "psql",
+    network: true,
     flags: `${POSTGRES_FLAGS} -l|--list -X|--no-psqlrc -1|--single-transaction -a|--echo-all -b|--echo-errors -e|--echo-queries
       -E|--echo-hidden -n|--no-readline -q|--quiet -s|--single-step -S|--single-line -A|--no-align --csv -H|--html
       -t|--tuples-only -x|--expanded -z|--field-separator-zero -0|--record-separator-zero`,
@@ -127,44 +128,51 @@ export const databases: Program[] = [
     also: fromInputWithout("-c -f -l"),
     variants: [aboutItself],
     examples: {
-      "psql -h /tmp src -Atc \"select '/etc/passwd'\"": "",
-      "psql postgres://example.com/db -c 'DROP TABLE t'": "!sql-drop",
-      "psql db <<< 'delete from t'": "!sql-delete-all",
-      "psql -f a.txt -o out": "read a.txt, write out",
-      "psql -c '\\! make all'": "names make all",
-      "psql -c \"\\copy (select a from t) to 'out' csv\" -c '\\i a.txt'": "write out, read a.txt",
+      "psql -h /tmp src -Atc \"select '/etc/passwd'\"": "network",
+      "psql postgres://example.com/db -c 'DROP TABLE t'": "network, !sql-drop",
+      "psql db <<< 'delete from t'": "network, !sql-delete-all",
+      "psql -f a.txt -o out": "network, read a.txt, write out",
+      "psql -c '\\! make all'": "network, names make all",
+      "psql -c \"\\copy (select a from t) to 'out' csv\" -c '\\i a.txt'": "network, write out, read a.txt",
       "psql --version": "read-only",
     },
   },
   {
     names: "pg_dump pg_dumpall",
+    network: true,
     flags: DUMP_FLAGS,
     values: `${DUMP_VALUES} -Z|--compress --lock-wait-timeout -e|--extension -E|--encoding -T|--exclude-table -l|--database
       --exclude-table-data --exclude-database --extra-float-digits --include-foreign-data --rows-per-insert --snapshot`,
     options: { "-f|--file": "write", "--filter": "read" },
     rest: "text",
     variants: [aboutItself],
-    examples: { "pg_dump -Fc -t src -f out src": "write out" },
+    examples: { "pg_dump -Fc -t src -f out src": "network, write out" },
   },
   {
     names: "pg_restore",
+    network: true,
     flags: `${DUMP_FLAGS} -l|--list -e|--exit-on-error -1|--single-transaction`,
     values: `${DUMP_VALUES} -I|--index -P|--function -T|--trigger --transaction-size`,
     options: { "-f|--file": "write", "-L|--use-list --filter": "read" },
     rest: "read",
     variants: [{ when: (args) => args.has("-c") && args.has("-d"), danger: "sql-drop" }, aboutItself],
-    examples: { "pg_restore -d src a.txt": "read a.txt", "pg_restore --clean -d db a.txt": "!sql-drop, read a.txt" },
+    examples: {
+      "pg_restore -d src a.txt": "network, read a.txt",
+      "pg_restore --clean -d db a.txt": "network, !sql-drop, read a.txt",
+    },
   },
   {
     names: "dropdb",
+    network: true,
     flags: `${POSTGRES_FLAGS} -f|--force --if-exists`,
     values: POSTGRES_VALUES,
     rest: "text",
     variants: [{ when: ({ operands }) => operands.length > 0, danger: "sql-drop" }],
-    examples: { "dropdb -h /tmp src": "!sql-drop" },
+    examples: { "dropdb -h /tmp src": "network, !sql-drop" },
   },
   {
     names: "mysql mariadb",
+    network: true,
     flags: `-A|--no-auto-rehash -B|--batch -N|--skip-column-names -s|--silent -t|--table -v|--verbose -E|--vertical -f|--force
       -r|--raw -H|--html -X|--xml --ssl -V|--version -?|--help`,
     values: `${MYSQL_VALUES} -D|--database --delimiter --prompt --select-limit --max-join-size --local-infile?`,
@@ -179,19 +187,20 @@ export const databases: Program[] = [
     also: fromInputWithout("-e"),
     variants: [aboutItself],
     examples: {
-      "mysql -uroot -p src -e 'truncate t'": "!sql-truncate",
-      "mysql --defaults-file=a.txt -psecret <<< 'drop database d'": "!sql-drop, read a.txt",
-      "mariadb -e 'source a.txt; system make all'": "read a.txt, names make all",
+      "mysql -uroot -p src -e 'truncate t'": "network, !sql-truncate",
+      "mysql --defaults-file=a.txt -psecret <<< 'drop database d'": "network, !sql-drop, read a.txt",
+      "mariadb -e 'source a.txt; system make all'": "network, read a.txt, names make all",
     },
   },
   {
     names: "mysqldump mariadb-dump",
+    network: true,
     flags: "-A|--all-databases -B|--databases -d|--no-data --single-transaction --ssl --tables -V|--version -?|--help",
     values: `${MYSQL_VALUES} -w|--where --ignore-table`,
     options: { "-r|--result-file -T|--tab --log-error": "write", [MYSQL_FILES]: "read" },
     rest: "text",
     variants: [aboutItself],
-    examples: { "mysqldump -u root -r out src": "write out" },
+    examples: { "mysqldump -u root -r out src": "network, write out" },
   },
   {
     names: "sqlite3 sqlite duckdb",
@@ -225,6 +234,7 @@ export const databases: Program[] = [
   },
   {
     names: "clickhouse-client",
+    network: true,
     flags: "-m|--multiline -n|--multiquery -s|--secure -t|--time -V|--version --help",
     values: "-h|--host --port -u|--user --password -d|--database -f|--format",
     options: {
@@ -240,12 +250,13 @@ export const databases: Program[] = [
     also: fromInputWithout("-q --queries-file"),
     variants: [aboutItself],
     examples: {
-      "clickhouse-client -d src -q 'drop table t'": "!sql-drop",
-      "clickhouse-client -q \"select 1 into outfile 'out'\"": "write out",
+      "clickhouse-client -d src -q 'drop table t'": "network, !sql-drop",
+      "clickhouse-client -q \"select 1 into outfile 'out'\"": "network, write out",
     },
   },
   {
     names: "redis-cli valkey-cli",
+    network: true,
     flags:
       "-c -e -x -2 -3 --tls --raw --no-raw --csv --json --scan --pipe --stat --bigkeys --memkeys -v|--version --help",
     values: `-h -p -s -a|--pass -u -r -i -n -d -D -t -X --user --sni --pattern --count --pipe-timeout --cluster
@@ -256,13 +267,14 @@ export const databases: Program[] = [
     task: 1,
     variants: [{ when: (args) => !args.operands.length || args.has("--eval"), task: "exact" }, aboutItself],
     examples: {
-      "redis-cli -n 1 set src /etc/passwd": "",
-      "redis-cli --rdb out": "write out",
-      "redis-cli --show-pushes no --rdb out": "write out",
+      "redis-cli -n 1 set src /etc/passwd": "network",
+      "redis-cli --rdb out": "network, write out",
+      "redis-cli --show-pushes no --rdb out": "network, write out",
     },
   },
   {
     names: "mongosh mongo",
+    network: true,
     flags: "--quiet --nodb --norc --shell --tls --verbose --version -h|--help",
     values: "--host --port -u|--username -p|--password --authenticationDatabase --authenticationMechanism --json?",
     options: { "--eval": "code", "-f|--file --tlsCAFile --tlsCertificateKeyFile --tlsCRLFile": "read" },
@@ -272,8 +284,8 @@ export const databases: Program[] = [
     },
     variants: [aboutItself],
     examples: {
-      "mongosh mongodb://example.com/src seed.js": "read seed.js",
-      "mongosh src --eval 'fs.readFileSync(\"a.txt\")'": "guess a.txt",
+      "mongosh mongodb://example.com/src seed.js": "network, read seed.js",
+      "mongosh src --eval 'fs.readFileSync(\"a.txt\")'": "network, guess a.txt",
     },
   },
 ];

@@ -1,4 +1,5 @@
 import type { Arguments } from "../arguments.ts";
+import { namesCheck } from "../check-names.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
 import { afterDashes, afterFirst, runner } from "../runners.ts";
@@ -52,7 +53,13 @@ export const environments: Program[] = [
     harmless: "-C -q -v --silent -j",
     variants: [describesItself("--help")],
     subcommands: [
-      { names: "exec x", options: { "-c|--command": "shell" }, ...runner(afterDashes), inOrder: false },
+      {
+        names: "exec x",
+        options: { "-c|--command": "shell" },
+        ...runner(afterDashes),
+        inOrder: false,
+        lends: "checks",
+      },
       {
         names: "run r",
         flags: "-f|--force -n|--dry-run -c|--continue-on-error -S",
@@ -61,13 +68,17 @@ export const environments: Program[] = [
         inOrder: true,
         first: ["text"],
         task: miseTasks,
+        checks: (args) =>
+          args.operands.length > 0 && miseTasks(args).every((task) => task === ":::" || namesCheck(task)),
       },
-      ...alike("install|i use|u uninstall upgrade|up ls|list ls-remote outdated which where current", { rest: "text" }),
+      ...alike("install|i use|u upgrade|up ls-remote outdated", { rest: "text", network: true }),
+      ...alike("ls|list which where current", { rest: "text", inspects: true }),
+      { names: "uninstall", rest: "text" },
       ...alike("tasks|t plugins|p settings config|cfg", { rest: "text", task: 1 }),
     ],
     examples: {
-      "mise x node@22 -- make -j 2": "via make -j 2",
-      "mise exec -c 'make all'": "via make all",
+      "mise x node@22 -- make -j 2": "checks, via make -j 2",
+      "mise exec -c 'make all'": "checks, via make all",
       "mise run src a.txt": "guess a.txt",
     },
   },
@@ -76,11 +87,14 @@ export const environments: Program[] = [
     flags: "--version --help",
     variants: [describesItself()],
     subcommands: [
-      { names: "exec", ...runner() },
+      { names: "exec", ...runner(), lends: "reading" },
       { names: "env", ...runner(afterFirst) },
-      ...alike("install uninstall list current versions which", { rest: "text" }),
+      { names: "install", rest: "text", network: true },
+      { names: "uninstall", rest: "text" },
+      ...alike("current version versions which", { rest: "text", readOnly: true }),
+      { names: "list", rest: "text" },
     ],
-    examples: { "asdf exec make all": "via make all" },
+    examples: { "asdf exec make all": "checks, via make all" },
   },
   {
     names: "direnv",
@@ -93,6 +107,7 @@ export const environments: Program[] = [
   },
   {
     names: "dotenv",
+    lends: "checks",
     flags: "-o|--override --no-override --no-expand --debug",
     values: "-p -c -q|--quote",
     options: { "-e -f|--file": "read", "-v": (setting, deeds) => deeds.assign(setting) },
@@ -103,19 +118,23 @@ export const environments: Program[] = [
       dotenv.also?.(args, deeds);
     },
     examples: {
-      "dotenv -e a.txt -- make all": "read a.txt, via make all",
-      "dotenv run -- make": "read .env, via make",
+      "dotenv -e a.txt -- make all": "checks, read a.txt, via make all",
+      "dotenv run -- make": "checks, read .env, via make",
       "dotenv set KEY value": "edit .env",
     },
   },
   {
     names: "cross-env",
+    lends: "checks",
     ...crossEnv,
     also: (args, deeds) => {
       assignsSettings(args, deeds);
       crossEnv.also?.(args, deeds);
     },
-    examples: { "cross-env CI=1 make all": "via make all", "cross-env a.b=1 '' make all": "via make all" },
+    examples: {
+      "cross-env CI=1 make all": "checks, via make all",
+      "cross-env a.b=1 '' make all": "checks, via make all",
+    },
   },
   {
     names: "cross-env-shell",

@@ -46,7 +46,8 @@ function links(args: Arguments, deeds: Deeds): void {
   // The text of a symbolic link is followed from the folder that holds it.
   const verbatim = args.has("-s") && !args.has("-r");
   const from = verbatim ? (isFolder ? link : folderOf(link)) : ".";
-  for (const source of sources) deeds.file("read", beneath(from, source));
+  // A file can be changed through a hard link, and no later call could tell.
+  for (const source of sources) deeds.file(args.has("-s") ? "read" : "edit", beneath(from, source));
   deeds.file("write", link, { receives: sources, makes: verbatim ? "symlink" : "link" });
 }
 
@@ -61,21 +62,25 @@ export const fileCopies: Program[] = [
     rest: "read",
     last: copiesTo,
     systemDanger: "system-copy",
+    edits: true,
     variants: [
+      // A link could lead a later write of the same batch astray, and the write tool makes none.
+      { when: "-s -l", edits: false },
+      { when: "-l", rest: "edit" },
       { when: "-t", last: undefined },
       { when: "-r -a", recursive: true },
       { when: "-L", followsLinks: true },
     ],
     examples: {
-      "cp a.txt src": "read a.txt, write src/a.txt",
-      "cp -S a.txt c": "read a.txt, write c, read c",
-      "cp -b -S .old a.txt c": "guess .old, read a.txt, write c",
-      "cp -r src new": "read* src, write* new",
-      "cp -t src a.txt run.sh": "write src/a.txt, write src/run.sh, read a.txt, read run.sh",
-      "cp -rT src ../other": "read* src, write* ../other",
-      "cp -R src/ ../other": "read* src, write* ../other/src, write* ../other",
-      "cp --parents src/b.txt ../other": "read src/b.txt, write ../other/src/b.txt",
-      "cp -l a.txt c; cat c": "read a.txt, write c, run cat c",
+      "cp a.txt src": "edits, read a.txt, write src/a.txt",
+      "cp -S a.txt c": "edits, read a.txt, write c, read c",
+      "cp -b -S .old a.txt c": "edits, guess .old, read a.txt, write c",
+      "cp -r src new": "edits, read* src, write* new",
+      "cp -t src a.txt run.sh": "edits, write src/a.txt, write src/run.sh, read a.txt, read run.sh",
+      "cp -rT src ../other": "edits, read* src, write* ../other",
+      "cp -R src/ ../other": "edits, read* src, write* ../other/src, write* ../other",
+      "cp --parents src/b.txt ../other": "edits, read src/b.txt, write ../other/src/b.txt",
+      "cp -l a.txt c; cat c": "edit a.txt, write c, run cat c, read a.txt",
       "cp a.txt /etc/motd": "!system-copy, read a.txt, write /etc/motd",
     },
   },
@@ -85,6 +90,7 @@ export const fileCopies: Program[] = [
     values: `${VALUES} --update?`,
     options: { "-t|--target-directory": movesTo },
     rest: "move",
+    edits: true,
     last: movesTo,
     systemDanger: "system-copy",
     variants: [
@@ -92,10 +98,10 @@ export const fileCopies: Program[] = [
       { when: "-t", last: undefined },
     ],
     examples: {
-      "mv a.txt src": "read a.txt, delete a.txt, write src/a.txt",
-      "mv src lib": "read* src, delete* src, write* lib",
-      "mv -t ../other b.txt": "write ../other/b.txt, read b.txt, delete b.txt",
-      "mv -T a.txt c.txt": "read a.txt, delete a.txt, write c.txt",
+      "mv a.txt src": "edits, read a.txt, delete a.txt, write src/a.txt",
+      "mv src lib": "edits, read* src, delete* src, write* lib",
+      "mv -t ../other b.txt": "edits, write ../other/b.txt, read b.txt, delete b.txt",
+      "mv -T a.txt c.txt": "edits, read a.txt, delete a.txt, write c.txt",
       "mv a.txt /etc/": "!system-copy, read a.txt, delete a.txt, write /etc/a.txt",
     },
   },
@@ -143,8 +149,8 @@ export const fileCopies: Program[] = [
       "ln -s ../other/a.txt c; rm b.txt; echo > c":
         "read ../other/a.txt, write c, run rm b.txt, delete b.txt, run echo, write ../other/a.txt",
       "ln -s /usr/share/dict/x": "read /usr/share/dict/x, write x",
-      "ln -t src a.txt": "read a.txt, write src/a.txt",
-      "link a.txt src/c": "read a.txt, write src/c",
+      "ln -t src a.txt": "edit a.txt, write src/a.txt",
+      "link a.txt src/c": "edit a.txt, write src/c",
     },
   },
 ];

@@ -12,8 +12,8 @@ function printsEntries(args: Arguments, deeds: Deeds): void {
   if (!args.hasOnly("-1 -A -t -r -S -v -d")) return;
   const roots = args.operands.length ? args.operands : ["."];
   const takes = ({ depth, name }: TreeEntry): boolean => depth === 1 && (args.has("-A") || !name.startsWith("."));
-  if (!args.has("-d"))
-    deeds.prints(roots.map((root) => ({ root, bare: true, tree: { takes, enters: ({ depth }) => depth < 1 } })));
+  const tree = { takes, enters: ({ depth }: TreeEntry): boolean => depth < 1, indiscriminate: true };
+  if (!args.has("-d")) deeds.prints(roots.map((root) => ({ root, bare: true, tree })));
 }
 
 /** GNU's value, which has no slash, is an operand where the option is one of BSD's flags. */
@@ -106,7 +106,7 @@ export const fileListing: Program[] = [
     ],
     examples: {
       "tree -L 2 -I 'node_modules|dist' src": "read-only, list src",
-      "tree -Lo 2 out.txt": "write out.txt, list .",
+      "tree -Lo 2 out.txt": "edits, write out.txt, list .",
       "tree --fromfile a.txt": "read-only, read a.txt",
     },
   },

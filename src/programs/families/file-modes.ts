@@ -7,6 +7,9 @@ import { setsMode } from "./file-roles.ts";
 const FLAGS = `-c|--changes -f|--silent|--quiet -v|--verbose -R|--recursive -h|--no-dereference --dereference -H -L -P
   --preserve-root --no-preserve-root --help --version`;
 
+/** It makes a file executable or private, and takes nothing from its owner. */
+const ORDINARY_MODE = /^(?:[ugoa]*[+-]x|u\+[rwx]+|0?[67][0-5][0-5])$/;
+
 const recursion: Variant[] = [
   { when: "-R", recursive: true },
   { when: "-L", followsLinks: true },
@@ -36,22 +39,24 @@ function changesAttributes(word: string, deeds: Deeds, args: Arguments): void {
 export const fileModes: Program[] = [
   {
     names: "chmod gchmod",
-    writes: "no-script",
+    writes: "attributes",
     flags: `${FLAGS} -E -i -I -N`,
     values: "-a",
     options: { "--reference": "list" },
     rewrite: withModeFirst,
     first: [setsMode],
     rest: "write",
+    risks: ["world-writable"],
     variants: [
+      { when: (args) => args.hasOnly("-c -f -v") && ORDINARY_MODE.test(args.operands[0] ?? ""), edits: true },
       ...recursion,
       { when: "--reference -a -E -i -I -N", first: [] },
       // An access control entry of macOS.
       { when: ({ operands }) => /^\+ai?$/.test(operands[0] ?? ""), first: ["text", "text"] },
     ],
     examples: {
-      "chmod +x run.sh": "write run.sh",
-      "chmod -x run.sh": "write run.sh",
+      "chmod +x run.sh": "edits, write run.sh",
+      "chmod -x run.sh": "edits, write run.sh",
       "chmod a.txt -w b.txt": "write a.txt, write b.txt",
       "chmod -R 755 src": "write* src",
       "chmod --reference=a.txt b.txt": "list a.txt, write b.txt",
@@ -64,11 +69,12 @@ export const fileModes: Program[] = [
   },
   {
     names: "chown gchown chgrp gchgrp",
-    writes: "no-script",
+    writes: "attributes",
     flags: `${FLAGS} -n -x`,
     values: "--from",
     options: { "--reference": "list" },
     first: [setsOwner],
+    risks: ["root-owner"],
     rest: "write",
     variants: [...recursion, { when: "--reference", first: [] }],
     examples: {
@@ -81,6 +87,7 @@ export const fileModes: Program[] = [
   },
   {
     names: "chattr",
+    writes: "attributes",
     flags: "-R -V -f -a -A -c -C -d -D -e -F -i -j -m -P -s -S -t -T -u -x",
     values: "-v -p",
     rest: changesAttributes,
@@ -88,6 +95,7 @@ export const fileModes: Program[] = [
   },
   {
     names: "chflags",
+    writes: "attributes",
     flags: "-f -h -H -L -P -R -v -x",
     first: ["text"],
     rest: "write",
@@ -96,6 +104,8 @@ export const fileModes: Program[] = [
   },
   {
     names: "setfacl",
+    writes: "attributes",
+    risks: ["world-writable"],
     flags: `-b|--remove-all -k|--remove-default -n|--no-mask --mask -d|--default -R|--recursive -L|--logical -P|--physical
       --test -v|--version -h|--help`,
     values: "-x|--remove",

@@ -1,5 +1,5 @@
 import type { Program } from "../form.ts";
-import { plain } from "../tool-usage.ts";
+import { describesItself, plain } from "../tool-usage.ts";
 import { account } from "./git/gh-account.ts";
 import { collaboration } from "./git/gh-collaboration.ts";
 import { repositories } from "./git/gh-repositories.ts";
@@ -20,19 +20,24 @@ const api: Program = {
     },
   ],
   examples: {
-    "gh api /repos/team/app/pulls --jq .number": "",
-    "gh api -X POST src/issues -F body=@a.txt -f title=@b.txt -F path=b.txt": "read a.txt",
-    "gh api graphql --input ../other/a.txt": "read ../other/a.txt",
+    "gh api /repos/team/app/pulls --jq .number": "network",
+    "gh api -X POST src/issues -F body=@a.txt -f title=@b.txt -F path=b.txt": "network, read a.txt",
+    "gh api graphql --input ../other/a.txt": "network, read ../other/a.txt",
   },
 };
 
-/** Nearly all of it uses the network, so nothing is read-only. */
 export const gh: Program[] = [
   group({
     names: "gh",
+    network: true,
     flags: "--help --version",
     values: "-R|--repo",
+    variants: [describesItself()],
     subcommands: [api, ...collaboration, ...repositories, ...account, ...plain("co help version")],
-    examples: { "gh --version": "", "gh my-extension a.txt": "guess a.txt", "gh --title x pr create": "unknown" },
+    examples: {
+      "gh --version": "read-only",
+      "gh my-extension a.txt": "network, guess a.txt",
+      "gh --title x pr create": "network, unknown",
+    },
   }),
 ];

@@ -18,6 +18,9 @@ function endPythonOptions(words: readonly string[]): readonly string[] {
   return words;
 }
 
+const DJANGO_CHECKS = /^(?:\.\/)?(?:manage\.py (?:test|check)$|(?:tests\/)?runtests\.py(?: |$))/;
+const KNOWN_MODULES = /^(?:pip|json\.tool|pytest|mypy|ruff|black|flake8|pylint|isort|coverage|tox)$/;
+
 /** A plain module name runs nothing of the agent's own. */
 function perlModule(text: string, deeds: Deeds): void {
   if (!/^-?[\w:]+(?:=[\w:,]*)?$/.test(text)) deeds.code(text);
@@ -39,6 +42,8 @@ export const interpreters: Program[] = [
     rewrite: endPythonOptions,
     ...script,
     variants: [
+      { when: (args) => !args.has("-m") && DJANGO_CHECKS.test(args.operands.slice(0, 2).join(" ")), checks: true },
+      { when: ({ operands: [file = ""] }) => /(?:^|\/)manage\.py$/.test(file), task: 2 },
       ...codeFrom("-c"),
       {
         when: "-m",
@@ -47,7 +52,10 @@ export const interpreters: Program[] = [
         rest: "text",
         also: ({ operands: [module = "", ...rest] }, deeds) => deeds.run([module.replace(/\.__main__$/, ""), ...rest]),
         task: ({ operands }) => ["-m", ...operands.slice(0, 1)],
+        lends: "checks",
       },
+      // Any other module may be a file of the project that is named like a harmless program.
+      { when: (args) => args.has("-m") && KNOWN_MODULES.test(args.operands[0] ?? ""), lends: "reading" },
       describesItself(),
     ],
     examples: {
@@ -58,6 +66,15 @@ export const interpreters: Program[] = [
       "python -Impip.__main__ --version": "via pip --version",
       "python3 -V": "read-only",
     },
+  },
+  {
+    names: "json.tool",
+    flags: "--sort-keys --no-ensure-ascii --json-lines --tab --no-indent --compact -h|--help",
+    values: "--indent",
+    first: ["read"],
+    rest: "write",
+    inspects: true,
+    examples: { "python3 -m json.tool a.txt": "inspects, via json.tool a.txt, read a.txt" },
   },
   {
     names: "perl",
@@ -92,13 +109,21 @@ export const interpreters: Program[] = [
       ...codeFrom("-e"),
       { when: "-n -p", rest: "read" },
       { when: "-i", rest: "edit" },
-      { when: (args) => args.has("-S") && !args.has("-e"), standing: "runner", first: [], rest: "command" },
+      {
+        when: (args) => args.has("-S") && !args.has("-e"),
+        standing: "runner",
+        first: [],
+        rest: "command",
+        lends: "reading",
+      },
+      { when: (args) => args.has("-c") && args.hasOnly("-c -w"), rest: "text", also: undefined, readOnly: true },
       describesItself("-v --version --help"),
     ],
     examples: {
       "ruby -rjson -Ilib -e 'system(\"make\")'": "names make",
       "ruby -i -pe 'chop' a.txt": "edit a.txt",
-      "ruby -S rake test": "via rake test",
+      "ruby -S rake test": "checks, via rake test",
+      "ruby -wc a.txt": "read-only, read a.txt",
       "ruby -v": "read-only",
     },
   },

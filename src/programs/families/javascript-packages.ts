@@ -1,11 +1,14 @@
 import type { Arguments } from "../arguments.ts";
+import { firstIsCheck, namesCheck } from "../check-names.ts";
 import { preload } from "../code-sources.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program, Usage } from "../form.ts";
-import { afterFirst, fromPackage, inShellWith, runner } from "../runners.ts";
+import { afterFirst, fetchingRunner, fromPackage, inShellWith, runner, toolRunner } from "../runners.ts";
 import {
   alike,
   describesItself,
+  describesItselfInProject,
+  fetchesPackages,
   hasActions,
   mayRead,
   mayRun,
@@ -14,21 +17,29 @@ import {
   takesText,
 } from "../tool-usage.ts";
 
-const runsScript = { inOrder: true, first: ["text"], task: 1 } as const;
+const runsScript = { inOrder: true, first: ["text"], task: 1, checks: firstIsCheck } as const;
+const runsStarter = { ...runsScript, checks: false, network: true } as const;
+const asksRegistry = { ...takesText, network: true } as const;
 
 /** Given a package, `install` is `add`, and a rule against that must see it. */
 const installsOrAdds = (manager: string): Usage => ({
-  ...takesPackages,
+  ...fetchesPackages,
   also: ({ operands }, deeds) => operands.length && mayRun([manager, "add", ...operands], deeds),
 });
 
 /** A name that is no script of the project is run as a program. Names that only scripts have are spared. */
 function scriptOrProgram(words: readonly string[], deeds: Deeds): void {
-  if (!/^(?:dev|build|lint|check|typecheck|test)$|^\w[\w-]*:[\w:-]+$/.test(words[0] ?? "test")) mayRun(words, deeds);
+  const [name = "test"] = words;
+  const onlyScript = /^(?:dev|build|lint|check|type-?check|test|format|coverage)$|^\w[\w-]*:[\w:-]+$/.test(name);
+  if (!onlyScript) mayRun(words, deeds);
 }
+
+/** Such a name is a check by the look of it, or by what the program of that name does. */
+const unlistedScript = (name: string): Usage => ({ checks: namesCheck(name), lends: "checks" });
 
 const runsScriptOrProgram = {
   ...runsScript,
+  lends: "checks",
   also: ({ operands }: Arguments, deeds: Deeds): void => scriptOrProgram(operands, deeds),
 } as const;
 
@@ -61,20 +72,33 @@ const npmOptions = {
   },
 } satisfies Omit<Program, "names">;
 
-const npmExec = runner(fromPackage, { when: "--call", task: "exact" });
+const npmExec = fetchingRunner(
+  fromPackage,
+  "-p --package --registry",
+  { when: "--call", task: "exact" },
+  { when: (args) => args.has("--no-install --no") && !args.has("-p --package -y"), lends: "reading" },
+  { when: (args) => args.has("-y -p --package") || /.@/.test(args.operands[0] ?? ""), network: true },
+);
 
 const pnpmDlx = {
   flags: "-c|--shell-mode -s|--silent",
   values: "--allow-build --reporter",
   options: { "--package": packageSpec },
-  ...runner(fromPackage, inShellWith("-c")),
+  ...fetchingRunner(fromPackage, "--package", inShellWith("-c")),
+  network: true,
 } satisfies Omit<Program, "names">;
 
 const bunx = {
   flags: "-b|--bun --no-install --silent --verbose",
   options: { "-p|--package": packageSpec },
-  ...runner(fromPackage),
+  ...fetchingRunner(fromPackage, "--package"),
 } satisfies Omit<Program, "names">;
+
+const bunPackages = {
+  flags: "-d|-D|--dev -p|--production -g|--global -E|--exact",
+  values: "--registry --tag --access --otp",
+  ...takesPackages,
+} as const;
 
 export const javascriptPackages: Program[] = [
   {
@@ -87,13 +111,25 @@ export const javascriptPackages: Program[] = [
     subcommands: [
       ...alike(
         `install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall ci|clean-install|ic|install-clean|isntall-clean
-        install-test|it install-ci-test|cit|sit|clean-install-test uninstall|remove|rm|r|un|unlink|uni|unin
-        update|up|u|upgrade|udpate link|ln pack publish|pu|pub|publ|publi|publis`,
-        takesPackages,
+        install-test|it install-ci-test|cit|sit|clean-install-test update|up|u|upgrade|udpate
+        publish|pu|pub|publ|publi|publis`,
+        fetchesPackages,
       ),
-      { names: "run run-script rum urn", first: ["text"], task: 1 },
-      ...alike("test|t|tst start stop restart"),
-      { names: "init create innit", first: ["text"], task: 1 },
+      ...alike("uninstall|remove|rm|r|un|unlink|uni|unin link|ln pack", takesPackages),
+      {
+        names: "run run-script rum urn",
+        ...runsScript,
+        inOrder: false,
+        variants: [{ when: ({ operands }) => !operands.length, readOnly: true }],
+      },
+      { names: "test t tst", checks: true },
+      ...alike("start stop restart"),
+      {
+        names: "init create innit",
+        first: ["text"],
+        task: 1,
+        variants: [{ when: ({ operands }) => operands.length > 0, network: true }],
+      },
       // Unlike npx, it takes options for itself up to a `--`.
       { names: "exec x exe", ...npmExec, inOrder: false },
       {
@@ -104,21 +140,21 @@ export const javascriptPackages: Program[] = [
         task: "exact",
       },
       ...alike("ls|list ll|la explain|why root prefix", { ...takesText, readOnly: true }),
-      ...alike(
-        "view|info|show|v search|find|s|se outdated dedupe|ddp rebuild|rb prune version|verison unpublish deprecate",
-        takesText,
-      ),
-      ...alike("audit cache config|c dist-tag|dist-tags owner|author access token pkg", hasActions),
+      ...alike("view|info|show|v search|find|s|se outdated unpublish deprecate login whoami ping", asksRegistry),
+      ...alike("dedupe|ddp rebuild|rb prune version|verison", takesText),
+      ...alike("audit dist-tag|dist-tags owner|author access token", { ...hasActions, network: true }),
+      ...alike("cache config|c", hasActions),
+      { names: "pkg", ...hasActions, variants: [{ when: ({ operands }) => operands[0] === "get", readOnly: true }] },
     ],
     examples: {
-      "npm i -D src @scope/name ../other": "read ../other",
-      "npm --prefix ../other run build": "in ../other",
+      "npm i -D src @scope/name ../other": "network, read ../other",
+      "npm --prefix ../other run build": "checks, in ../other",
       "npm run src -w src -- --out=../other/x": "guess ../other/x",
-      "npm exec --yes make@4 -- -f a.txt": "via make -f a.txt, read a.txt",
-      "npm x -c 'make all'": "via make all",
+      "npm exec --yes make@4 -- -f a.txt": "network, checks, via make -f a.txt, read a.txt",
+      "npm x -c 'make all'": "checks, via make all",
       "npm explore name -- make all": "via make all",
       "npm ls --depth 0 src": "read-only",
-      "npm view src version": "",
+      "npm view src version": "network",
       "npm -v": "read-only",
     },
   },
@@ -129,10 +165,10 @@ export const javascriptPackages: Program[] = [
     ...npmExec,
     variants: [...npmExec.variants, describesItself()],
     examples: {
-      "npx -y prettier@3 --write a.txt": "via prettier --write a.txt, edit a.txt",
-      "npx @biomejs/biome@latest check src": "via biome check src, read src",
-      "npx -p typescript tsc -p a.txt": "via tsc -p a.txt, read a.txt",
-      "npx -c 'make all'": "via make all",
+      "npx -y prettier@3 --write a.txt": "network, checks, via prettier --write a.txt, edit a.txt",
+      "npx @biomejs/biome@latest check src": "network, checks, via biome check src, read src",
+      "npx -p typescript tsc -p a.txt": "network, via tsc -p a.txt, read a.txt",
+      "npx -c 'make all'": "checks, via make all",
     },
   },
   {
@@ -148,34 +184,36 @@ export const javascriptPackages: Program[] = [
       --aggregate-output --reporter --loglevel --workspace-concurrency`,
     variants: [describesItself()],
     unlisted: scriptOrProgram,
+    unlistedUsage: unlistedScript,
     subcommands: [
       { names: "install i", ...installsOrAdds("pnpm") },
-      ...alike("add install-test|it remove|rm|uninstall|un|uni update|up|upgrade link|ln pack publish", takesPackages),
+      ...alike("add install-test|it update|up|upgrade publish", fetchesPackages),
+      ...alike("remove|rm|uninstall|un|uni link|ln pack", takesPackages),
       { names: "run run-script", ...runsScript },
-      ...alike("test|t|tst start", { inOrder: true }),
-      { names: "exec", ...runner(undefined, inShellWith("-c")) },
+      { names: "test t tst", inOrder: true, checks: true },
+      { names: "start", inOrder: true },
+      { names: "exec", ...toolRunner(undefined, inShellWith("-c")) },
       { names: "dlx", ...pnpmDlx },
-      { names: "create", ...runsScript },
-      { names: "recursive multi m", ...runner(({ operands }) => ["pnpm", ...operands]) },
-      ...alike(
-        "list|ls|ll why outdated audit view|info dedupe prune rebuild|rb root bin init fetch version",
-        takesText,
-      ),
+      { names: "create", ...runsStarter },
+      { names: "recursive multi m", ...toolRunner(({ operands }) => ["pnpm", ...operands]) },
+      ...alike("list|ls|ll why root bin", { ...takesText, readOnly: true }),
+      ...alike("outdated audit view|info fetch", asksRegistry),
+      ...alike("dedupe prune rebuild|rb init version", takesText),
       ...alike("config|c store env", hasActions),
     ],
     examples: {
-      "pnpm --filter ../other add src": "",
-      "pnpm -C ../other run build": "in ../other",
-      "pnpm -r exec make all": "via make all",
+      "pnpm --filter ../other add src": "network",
+      "pnpm -C ../other run build": "checks, in ../other",
+      "pnpm -r exec make all": "checks, via make all",
       "pnpm -c exec 'make | cat'": "via make, via cat",
-      "pnpm dlx make@4 all": "via make all",
+      "pnpm dlx make@4 all": "network, checks, via make all",
       "pnpm sh -c 'make all'": "names sh -c make all, names make all",
-      "pnpm i name": "names pnpm add name",
+      "pnpm i name": "network, names pnpm add name",
       "pnpm make 'a; b'": "names make a; b",
-      "pnpm test:unit": "",
+      "pnpm test:unit": "checks",
     },
   },
-  { names: "pnpx", ...pnpmDlx, examples: { "pnpx make@4 all": "via make all" } },
+  { names: "pnpx", ...pnpmDlx, examples: { "pnpx make@4 all": "network, checks, via make all" } },
   {
     names: "yarn yarnpkg",
     flags:
@@ -189,15 +227,25 @@ export const javascriptPackages: Program[] = [
     rewrite: (words) => (words.every((word) => /^--(?!version|help)/.test(word)) ? ["install", ...words] : words),
     sharesOptions: true,
     harmless: "--cwd --silent --verbose --json --offline --non-interactive",
+    variants: [describesItselfInProject()],
     unlisted: scriptOrProgram,
+    unlistedUsage: unlistedScript,
     subcommands: [
-      ...alike("install add remove upgrade|up link publish", takesPackages),
+      ...alike("install add upgrade|up publish", fetchesPackages),
+      ...alike("remove link", takesPackages),
       { names: "run", flags: "-T|--top-level -B|--binaries-only", ...runsScriptOrProgram },
-      ...alike("test start", { inOrder: true }),
-      { names: "exec", ...runner() },
-      { names: "dlx", flags: "-q|--quiet", options: { "-p|--package": packageSpec }, ...runner(fromPackage) },
-      { names: "create", ...runsScript },
-      { names: "workspace", ...runner((args) => ["yarn", ...afterFirst(args)]) },
+      { names: "test", inOrder: true, checks: true },
+      { names: "start", inOrder: true },
+      { names: "exec", ...toolRunner() },
+      {
+        names: "dlx",
+        flags: "-q|--quiet",
+        options: { "-p|--package": packageSpec },
+        ...fetchingRunner(fromPackage, "--package"),
+        network: true,
+      },
+      { names: "create", ...runsStarter },
+      { names: "workspace", ...toolRunner((args) => ["yarn", ...afterFirst(args)]) },
       { names: "global", ...runner(({ operands }) => ["yarn", ...operands]) },
       {
         names: "workspaces",
@@ -206,20 +254,22 @@ export const javascriptPackages: Program[] = [
             names: "foreach",
             flags: "-A|--all -R|--recursive -W|--worktree -p|--parallel -i|--interlaced -t|--topological -v|--verbose",
             values: "--from --include --exclude -j|--jobs --since?",
-            ...runner(({ operands }) => ["yarn", ...operands]),
+            ...toolRunner(({ operands }) => ["yarn", ...operands]),
           },
           { names: "run", ...runsScriptOrProgram },
         ],
       },
-      ...alike("list why info outdated audit dedupe init version bin", takesText),
+      ...alike("list why bin", { ...takesText, inspects: true }),
+      ...alike("info outdated audit", asksRegistry),
+      ...alike("dedupe init version", takesText),
       ...alike("config cache npm set plugin", hasActions),
     ],
     examples: {
-      "yarn add src": "",
-      "yarn make all": "names make all",
-      "yarn run make all": "names make all",
-      "yarn exec 'make && make all'": "via make, via make all",
-      "yarn workspace web exec make": "via yarn exec make, via make",
+      "yarn add src": "network",
+      "yarn make all": "checks, names make all",
+      "yarn run make all": "checks, names make all",
+      "yarn exec 'make && make all'": "checks, via make, via make all",
+      "yarn workspace web exec make": "checks, via yarn exec make, via make",
     },
   },
   {
@@ -238,45 +288,51 @@ export const javascriptPackages: Program[] = [
     task: "exact",
     variants: [describesItself("--version --revision --help")],
     unlisted: bunTarget,
+    unlistedUsage: unlistedScript,
     subcommands: [
       { names: "install i", flags: "-d|-D|--dev -p|--production", ...installsOrAdds("bun") },
-      ...alike("add|a remove|rm|r|uninstall update link publish outdated info why", {
-        flags: "-d|-D|--dev -p|--production -g|--global -E|--exact",
-        values: "--registry --tag --access --otp",
-        ...takesPackages,
-      }),
-      { names: "run", ...runsScript, also: ({ operands }, deeds) => operands.length && bunTarget(operands, deeds) },
+      ...alike("add|a update publish outdated info", { ...bunPackages, network: true }),
+      ...alike("remove|rm|r|uninstall link why", bunPackages),
+      {
+        names: "run",
+        ...runsScript,
+        lends: "checks",
+        also: ({ operands }, deeds) => operands.length && bunTarget(operands, deeds),
+      },
       { names: "x", ...bunx },
       { names: "exec", standing: "runner", rest: "shell", task: "exact" },
       {
         names: "test",
+        checks: true,
         values: "-t|--test-name-pattern --timeout --reporter",
         options: { "--reporter-outfile": "write" },
         rest: mayRead,
       },
       {
         names: "build",
+        checks: true,
         values: "--target --format -e|--external",
         options: { "--outdir --outfile": "write" },
         rest: "read",
       },
-      { names: "create c", ...runsScript },
+      { names: "create c", ...runsStarter },
       { names: "pm", ...hasActions },
     ],
     examples: {
-      "bun add -d src": "",
+      "bun add -d src": "network",
       "bun run tool.ts a.txt": "guess a.txt, read tool.ts",
       "bun tool.ts": "read tool.ts",
-      "bun run make all": "names make all",
+      "bun run make all": "checks, names make all",
       "bun -e 'execSync(\"make\")'": "names make",
-      "bun x make@4": "via make",
+      "bun x make@4": "checks, via make",
       "bun exec 'make all'": "via make all",
     },
   },
-  { names: "bunx", ...bunx, examples: { "bunx --bun make@4 all": "via make all" } },
+  { names: "bunx", ...bunx, examples: { "bunx --bun make@4 all": "checks, via make all" } },
   {
     names: "corepack",
     flags: "-v|--version -h|--help",
+    lends: "checks",
     ...runner(
       fromPackage,
       {

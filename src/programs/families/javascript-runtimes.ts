@@ -1,3 +1,4 @@
+import { firstIsCheck, namesCheck } from "../check-names.ts";
 import { codeFrom, fromStdin, namesNoScript, preload, script } from "../code-sources.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
@@ -38,8 +39,14 @@ const node = {
       when: (args) => args.has("-p --print") && !args.values("-e --print").length && namesNoScript(args),
       ...fromStdin,
     },
-    { when: "--test", first: [], rest: testFile, also: undefined, task: () => ["--test"] },
-    { when: "--run", first: [], also: undefined, task: (args) => ["--run", ...args.values("--run")] },
+    { when: "--test", first: [], rest: testFile, also: undefined, task: () => ["--test"], checks: true },
+    {
+      when: "--run",
+      first: [],
+      also: undefined,
+      task: (args) => ["--run", ...args.values("--run")],
+      checks: (args) => args.values("--run").every(namesCheck),
+    },
     describesItself(),
   ],
 } satisfies Omit<Program, "names">;
@@ -60,7 +67,7 @@ export const javascriptRuntimes: Program[] = [
       "node --input-type module - <<< 'execSync(\"make\")'": "names make",
       "node --import tsx -r ./hook.js --env-file a.txt tool.js": "read hook.js, read a.txt, read tool.js",
       "node --import 'data:text/javascript,execSync(%22make%22)' tool.js": "read tool.js, names make",
-      "node --test --test-name-pattern /usr/ a.js b.js": "read a.js, read b.js",
+      "node --test --test-name-pattern /usr/ a.js b.js": "checks, read a.js, read b.js",
       "node --check tool.js": "read-only, read tool.js",
       "node -v": "read-only",
     },
@@ -105,6 +112,7 @@ export const javascriptRuntimes: Program[] = [
       { names: "repl", options: { "--eval": "code", "--eval-file": fileOrUrl }, ...fromStdin },
       {
         names: "task",
+        checks: firstIsCheck,
         flags: "--eval -r|--recursive",
         values: "-f|--filter",
         options: { "--cwd": "folder" },
@@ -114,14 +122,22 @@ export const javascriptRuntimes: Program[] = [
         variants: [{ when: "--eval", first: ["shell"], task: "exact" }],
       },
       ...alike("test bench check", {
+        checks: true,
         values: "--filter --reporter",
         options: { "--junit-path": "write" },
         rest: fileOrUrl,
       }),
-      { names: "lint", flags: "--fix", rest: "read", variants: [{ when: "--fix", rest: "edit", implied: "." }] },
-      { names: "fmt", rest: "edit", implied: ".", variants: [{ when: "--check", rest: "read" }] },
+      {
+        names: "lint",
+        checks: true,
+        flags: "--fix",
+        rest: "read",
+        variants: [{ when: "--fix", rest: "edit", implied: "." }],
+      },
+      { names: "fmt", checks: true, rest: "edit", implied: ".", variants: [{ when: "--check", rest: "read" }] },
       ...alike("compile bundle", { options: { "-o|--output": "write" }, first: [fileOrUrl] }),
-      ...alike("install|i add remove uninstall outdated info doc", { rest: mayRead }),
+      ...alike("install|i add outdated publish", { rest: mayRead, network: true }),
+      ...alike("remove uninstall info doc", { rest: mayRead }),
     ],
     examples: {
       "deno run -A --allow-read=/etc tool.ts a.txt": "read tool.ts, guess a.txt",
@@ -129,7 +145,7 @@ export const javascriptRuntimes: Program[] = [
       "deno run https://example.com/tool.ts": "",
       "deno eval 'Deno.readTextFileSync(\"a.txt\")'": "guess a.txt",
       "deno task --eval 'make all'": "run make all",
-      "deno fmt --check src": "read src",
+      "deno fmt --check src": "checks, read src",
     },
   },
 ];

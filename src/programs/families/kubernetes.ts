@@ -134,6 +134,7 @@ const installing = (names: string): Program => ({
 
 const kubectl: Program = {
   names: "kubectl oc",
+  network: true,
   synonyms: otherKindNames,
   sharesOptions: true,
   flags: `-A|--all-namespaces --all -R|--recursive -w|--watch -i|--stdin -t|--tty -q|--quiet --force --rm --wait --prune
@@ -152,15 +153,15 @@ const kubectl: Program = {
   harmless: "-n -A --context --cluster -o -l -v --request-timeout --no-headers",
   subcommands: KUBECTL_SUBCOMMANDS,
   examples: {
-    "kubectl -n src get pods src -o json --raw /etc": "",
-    "kubectl apply -f=a.txt,b.txt -f https://example.com/x -k src": "read a.txt, read b.txt, read src",
-    "kubectl --kubeconfig a.txt logs -f src": "read a.txt",
-    "kubectl get pods -o go-template-file=a.txt": "read a.txt",
-    "kubectl exec -it web -c app -- tail -f /etc/passwd": "",
+    "kubectl -n src get pods src -o json --raw /etc": "network",
+    "kubectl apply -f=a.txt,b.txt -f https://example.com/x -k src": "network, read a.txt, read b.txt, read src",
+    "kubectl --kubeconfig a.txt logs -f src": "network, read a.txt",
+    "kubectl get pods -o go-template-file=a.txt": "network, read a.txt",
+    "kubectl exec -it web -c app -- tail -f /etc/passwd": "network",
     "kubectl create secret generic x --from-file=k=a.txt --from-file src --from-literal a=/etc":
-      "read a.txt, read* src",
-    "kubectl cp prod/web:/etc/hosts out": "write out",
-    "oc cp src web:/etc": "read* src",
+      "network, read a.txt, read* src",
+    "kubectl cp prod/web:/etc/hosts out": "network, write out",
+    "oc cp src web:/etc": "network, read* src",
   },
 };
 
@@ -168,6 +169,7 @@ export const kubernetes: Program[] = [
   kubectl,
   {
     names: "helm",
+    network: true,
     sharesOptions: true,
     flags: "--debug --kube-insecure-skip-tls-verify -h|--help",
     values: `-n|--namespace --kube-context --kube-apiserver --kube-as-group --kube-as-user --kube-tls-server-name --kube-token
@@ -178,7 +180,8 @@ export const kubernetes: Program[] = [
     },
     harmless: "-n --kube-context --debug",
     subcommands: [
-      ...["install", "upgrade", "template", "lint"].map(installing),
+      ...["install", "upgrade"].map(installing),
+      ...["template", "lint"].map((names) => ({ ...installing(names), network: false })),
       { names: "package", options: { "-d|--destination": writes }, values: "--app-version --key", rest: "read" },
       { names: "pull fetch", flags: "--untar", options: { "-d|--destination --untardir": writes }, rest: "text" },
       { names: "push", first: ["read"], rest: "text" },
@@ -193,9 +196,10 @@ export const kubernetes: Program[] = [
       ...plain("completion env history rollback status test version"),
     ],
     examples: {
-      "helm -n x upgrade -i src ./src -f a.txt --set dir=/etc --set-file k=b.txt": "read a.txt, read b.txt, read src",
+      "helm -n x upgrade -i src ./src -f a.txt --set dir=/etc --set-file k=b.txt":
+        "network, read a.txt, read b.txt, read src",
       "helm template x example/chart --post-renderer make": "run make",
-      "helm uninstall src": "",
+      "helm uninstall src": "network",
     },
   },
 ];

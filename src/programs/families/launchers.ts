@@ -5,8 +5,15 @@ import { setsVariable } from "./launch-roles.ts";
 /** Tools that watch, measure, debug or supply secrets to a command. Each needs an allow, and so is a runner. */
 export const launchers: Program[] = [
   {
-    names: "c8 nyc ccache sccache xcrun arch ssh-agent mpirun mpiexec env-cmd",
-    values: "--reporter --sdk -np",
+    names: "c8 nyc",
+    values: "--reporter",
+    ...runner(),
+    lends: "checks",
+    examples: { "c8 --reporter text mocha": "checks, via mocha" },
+  },
+  {
+    names: "ccache sccache xcrun arch ssh-agent mpirun mpiexec env-cmd",
+    values: "--sdk -np",
     ...runner(),
     examples: { "ccache make all": "via make all", "mpirun --host a make": "via make, via a make" },
   },

@@ -2,6 +2,7 @@ import { startsUnknown } from "../../effects/holes.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
+import { online } from "../tool-usage.ts";
 import { splitAt } from "./client-arguments.ts";
 import { cloud } from "./cloud.ts";
 import { http } from "./http.ts";
@@ -37,9 +38,8 @@ function relays(args: Arguments, deeds: Deeds): void {
 const lookup = { rest: "text", task: 1, downloads: true } as const;
 
 export const network: Program[] = [
-  ...http,
   ...ssh,
-  ...cloud,
+  ...[...http, ...cloud].map(online),
   {
     names: "nc ncat netcat nc.openbsd nc.traditional",
     flags: `-4 -6 -b -C|--crlf -D -d -F -h|--help -k|--keep-open -l|--listen -N -n|--nodns -r -S -t|--telnet -U|--unixsock
@@ -60,11 +60,11 @@ export const network: Program[] = [
       { when: "-e -c --lua-exec -l -x --proxy", task: "exact" },
     ],
     examples: {
-      "nc -zv -w 1 example.com 80": "",
-      "nc -c example.com 80": "",
-      "ncat example.com 80 -c 'make all' -o t.log": "write t.log, run make all",
-      "ncat -x ../other/a.txt example.com 80": "guess ../other/a.txt",
-      "nc -U app.sock": "edit app.sock",
+      "nc -zv -w 1 example.com 80": "network",
+      "nc -c example.com 80": "network",
+      "ncat example.com 80 -c 'make all' -o t.log": "network, write t.log, run make all",
+      "ncat -x ../other/a.txt example.com 80": "network, guess ../other/a.txt",
+      "nc -U app.sock": "network, edit app.sock",
     },
   },
   {
@@ -80,17 +80,17 @@ export const network: Program[] = [
     downloads: true,
     task: "exact",
     examples: {
-      "socat - TCP:example.com:80": "",
-      "socat -lfout - TCP:example.com:80": "write out",
-      "socat TCP-LISTEN:80,fork 'EXEC:make all,pty'": "run make all",
-      "socat -u OPEN:a.txt,rdonly ./out": "read a.txt, write out",
+      "socat - TCP:example.com:80": "network",
+      "socat -lfout - TCP:example.com:80": "network, write out",
+      "socat TCP-LISTEN:80,fork 'EXEC:make all,pty'": "network, run make all",
+      "socat -u OPEN:a.txt,rdonly ./out": "network, read a.txt, write out",
     },
   },
   {
     names: "ping",
     values: "-c -e -F -G -g -h -I -i -l -M -m -N -p -Q -S -s -T -t -W -w -z",
     ...lookup,
-    examples: { "ping -c 1 -W 2 example.com": "" },
+    examples: { "ping -c 1 -W 2 example.com": "network" },
   },
   {
     names: "dig",
@@ -99,14 +99,20 @@ export const network: Program[] = [
     ...lookup,
     task: ({ operands }) => [operands.filter((word) => !word.startsWith("+")).join(" ")],
     variants: [{ when: "-f -q -x", task: "exact" }],
-    examples: { "dig +short @example.com -f a.txt": "read a.txt" },
+    examples: { "dig +short @example.com -f a.txt": "network, read a.txt" },
   },
   {
     names: "nslookup",
     wholeOptions: true,
     values: "-type? -query? -port?",
     ...lookup,
-    examples: { "nslookup src": "" },
+    examples: { "nslookup src": "network" },
   },
-  { names: "host", values: "-c -m -N -p -R -t -W", ...lookup, examples: { "host -t mx example.com": "" } },
+  {
+    names: "telnet ftp lftp whois traceroute nmap aria2c",
+    network: true,
+    task: 1,
+    examples: { "whois example.com": "network" },
+  },
+  { names: "host", values: "-c -m -N -p -R -t -W", ...lookup, examples: { "host -t mx example.com": "network" } },
 ];

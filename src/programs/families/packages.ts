@@ -1,9 +1,16 @@
+import { firstIsCheck } from "../check-names.ts";
 import type { Program } from "../form.ts";
-import { afterFirst, runner } from "../runners.ts";
+import { afterFirst, runner, toolRunner } from "../runners.ts";
 import { alike, describesItself, packageSpec } from "../tool-usage.ts";
 import { environments } from "./environments.ts";
 import { javascriptPackages } from "./javascript-packages.ts";
 import { pythonPackages } from "./python-packages.ts";
+
+const gems = {
+  values: "-v|--version -s|--source --platform",
+  options: { "-i|--install-dir -n|--bindir": "write" },
+  rest: packageSpec,
+} as const;
 
 export const packages: Program[] = [
   ...javascriptPackages,
@@ -19,29 +26,33 @@ export const packages: Program[] = [
     harmless: "--verbose --no-color --retry",
     variants: [describesItself("--version")],
     subcommands: [
-      { names: "exec e ex exe", flags: "--keep-file-descriptors", ...runner() },
+      { names: "exec e ex exe", flags: "--keep-file-descriptors", ...toolRunner() },
       {
         names: "install i",
+        network: true,
         values: "-j|--jobs --with --without --shebang --trust-policy",
         options: { "--path --binstubs?": "write" },
         rest: "text",
       },
       {
         names: "add",
+        network: true,
         values: "-v|--version -g|--group -s|--source -r|--require --git --github --branch --ref",
         options: { "--path": "read" },
         rest: "text",
       },
-      { names: "lock", options: { "--lockfile": "write" }, rest: "text" },
-      ...alike("remove update outdated info show list|ls check|c", { rest: "text" }),
+      { names: "lock", network: true, options: { "--lockfile": "write" }, rest: "text" },
+      ...alike("update outdated", { rest: "text", network: true }),
+      ...alike("info show list|ls", { flags: "--path --paths --name-only", rest: "text", inspects: true }),
+      ...alike("remove check|c", { rest: "text" }),
     ],
     examples: {
-      "bundle exec rspec -e /usr/ a.txt": "via rspec -e /usr/ a.txt, read a.txt",
-      "bundle exec 'make; make all'": "via make, via make all",
-      "bundle add src": "",
-      "bundle add x --path ../other": "read ../other",
-      "bundle install --binstubs=out": "write out",
-      "bundle lock --lockfile out": "write out",
+      "bundle exec rspec -e /usr/ a.txt": "checks, via rspec -e /usr/ a.txt, read a.txt",
+      "bundle exec 'make; make all'": "checks, via make, via make all",
+      "bundle add src": "network",
+      "bundle add x --path ../other": "network, read ../other",
+      "bundle install --binstubs=out": "network, write out",
+      "bundle lock --lockfile out": "network, write out",
     },
   },
   {
@@ -52,16 +63,20 @@ export const packages: Program[] = [
     harmless: "-C -q",
     variants: [describesItself()],
     subcommands: [
-      ...alike("install|i uninstall update fetch", {
-        values: "-v|--version -s|--source --platform",
-        options: { "-i|--install-dir -n|--bindir": "write" },
-        rest: packageSpec,
+      ...alike("install|i update fetch", { ...gems, network: true }),
+      { names: "uninstall", ...gems },
+      ...alike("list info which contents", {
+        flags: "-l|--local -a|--all -d|--details -e|--exact -i|--installed -r|--remote -b|--both",
+        rest: "text",
+        readOnly: true,
+        variants: [{ when: "-r -b", readOnly: false, network: true }],
       }),
-      ...alike("list search info yank owner", { rest: "text" }),
-      ...alike("build push", { values: "--host -k|--key --otp", options: { "-o|--output": "write" }, rest: "read" }),
+      ...alike("search yank owner", { rest: "text", network: true }),
+      { names: "build", options: { "-o|--output": "write" }, rest: "read", checks: true },
+      { names: "push", values: "--host -k|--key --otp", rest: "read", network: true },
       { names: "exec", values: "-v|--version -g|--gem", ...runner() },
     ],
-    examples: { "gem i src -v 1.0": "", "gem exec -g rake rake test": "via rake test" },
+    examples: { "gem i src -v 1.0": "network", "gem exec -g rake rake test": "via rake test" },
   },
   {
     names: "composer",
@@ -70,18 +85,14 @@ export const packages: Program[] = [
     sharesOptions: true,
     harmless: "-d -q -n -v --no-ansi --no-plugins --no-scripts",
     subcommands: [
-      ...alike(
-        "install|i update|u|upgrade require|r remove|rm|uninstall show|info outdated dump-autoload|dumpautoload",
-        {
-          rest: "text",
-        },
-      ),
-      { names: "run-script run", values: "--timeout", first: ["text"], task: 1 },
+      ...alike("install|i update|u|upgrade require|r outdated", { rest: "text", network: true }),
+      ...alike("remove|rm|uninstall show|info dump-autoload|dumpautoload", { rest: "text" }),
+      { names: "run-script run", values: "--timeout", first: ["text"], task: 1, checks: firstIsCheck },
       { names: "exec", flags: "-l|--list", ...runner(), inOrder: false },
       { names: "global", ...runner(({ operands }) => ["composer", ...operands]) },
     ],
     examples: {
-      "composer require src/log": "",
+      "composer require src/log": "network",
       "composer exec -- make all": "via make all",
       "composer global require a/b": "via composer require a/b",
     },
@@ -92,10 +103,17 @@ export const packages: Program[] = [
     harmless: "-v -q",
     variants: [describesItself()],
     subcommands: [
-      { names: "run", flags: "--install", ...runner(afterFirst) },
-      ...alike("toolchain target component override self", { task: 1 }),
-      ...alike("update|upgrade|up install uninstall default show which", { rest: "text" }),
+      { names: "run", flags: "--install", ...runner(afterFirst), lends: "checks" },
+      ...alike("toolchain target component override self", {
+        task: 1,
+        variants: [
+          { when: ({ operands }) => operands.join() === "list", rest: "text", readOnly: true },
+          { when: ({ operands: [verb = ""] }) => /^(?:add|install|update)$/.test(verb), network: true },
+        ],
+      }),
+      ...alike("update|upgrade|up install", { rest: "text", network: true }),
+      ...alike("uninstall default show which", { rest: "text" }),
     ],
-    examples: { "rustup run nightly cargo test": "via cargo test" },
+    examples: { "rustup run nightly cargo test": "checks, via cargo test" },
   },
 ];

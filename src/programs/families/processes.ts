@@ -22,6 +22,9 @@ function signalFirst(words: readonly string[]): readonly string[] {
 const forces = (args: Arguments): boolean =>
   args.values("--signal").some((signal) => /^(?:sig)?(?:0*9|kill)$/i.test(signal) || !isKnown(signal));
 
+const matchesAll = (args: Arguments): boolean =>
+  args.value("--signal") !== "0" && args.operands.some((pattern) => /^\^?(?:\.[*+]\$?|\.)?$/.test(pattern));
+
 /** Signal 0 only asks whether a process is there. */
 function sendsNothing(args: Arguments): boolean {
   if (args.operands.some((word) => word.startsWith("-"))) return false;
@@ -57,7 +60,14 @@ export const processes: Program[] = [
     rewrite: signalFirst,
     inOrder: true,
     rest: "text",
-    variants: [{ when: sendsNothing, readOnly: true }],
+    variants: [
+      {
+        when: (args) =>
+          args.operands.some((word) => /^-0*1$/.test(word)) && args.value("-s") !== "0" && !args.has("-l -L"),
+        ruin: "kill-all",
+      },
+      { when: sendsNothing, readOnly: true },
+    ],
     examples: { "kill -KILL 12 %1": "", "kill -s TERM -12": "", "kill -0 12": "read-only", "kill -l": "read-only" },
   },
   {
@@ -67,6 +77,7 @@ export const processes: Program[] = [
     task: 1,
     variants: [
       { when: forces, danger: "pkill-force" },
+      { when: (args) => args.hasOnly("--signal -f -i -e") && matchesAll(args), ruin: "kill-all" },
       { when: (args) => args.has("-v") || !args.operands.length, task: "exact" },
     ],
     examples: {
@@ -88,6 +99,7 @@ export const processes: Program[] = [
     variants: [
       { when: forces, danger: "killall-force" },
       { when: "-r", danger: "killall-regex" },
+      { when: (args) => args.has("-r") && args.hasOnly("--signal -r -q -v -w") && matchesAll(args), ruin: "kill-all" },
     ],
     examples: {
       "killall /usr/bin/node": "",

@@ -1,9 +1,10 @@
 import type { Arguments } from "../arguments.ts";
 import type { Program } from "../form.ts";
-import { fromPackage, runner } from "../runners.ts";
+import { fetchingRunner, fromPackage, runner, toolRunner } from "../runners.ts";
 import {
   alike,
   describesItself,
+  fetchesPackages,
   fileOrUrl,
   hasActions,
   isUrl,
@@ -60,6 +61,13 @@ function hatchCommand({ operands }: Arguments): readonly string[] {
   return first === undefined ? [] : [first.replace(/^[\w.-]*:/, ""), ...rest];
 }
 
+const uvx = { ...fetchingRunner(fromPackage, "--from --with --index --index-url --default-index"), network: true };
+
+const poetryPackages = {
+  values: "-G|--group -E|--extras --optional --python --platform --markers --source --with --without --only",
+  ...takesPackages,
+} as const;
+
 export const pythonPackages: Program[] = [
   {
     names: "pip",
@@ -72,23 +80,25 @@ export const pythonPackages: Program[] = [
     harmless: "-q -v --isolated --no-input --no-color --no-cache-dir --disable-pip-version-check --retries --timeout",
     variants: [describesItself()],
     subcommands: [
-      ...alike("install uninstall download wheel", pipInstall),
+      ...alike("install download wheel", { ...pipInstall, network: true }),
+      { names: "uninstall", ...pipInstall },
       {
         names: "list",
         flags: "-o|--outdated -u|--uptodate -e|--editable -l|--local --user --not-required --exclude-editable",
         values: "--format --exclude",
         ...takesText,
         readOnly: true,
-        variants: [{ when: "-o -u", readOnly: false }],
+        variants: [{ when: "-o -u", readOnly: false, network: true }],
       },
       ...alike("show freeze check", { flags: "-f|--files --all --user", ...takesText, readOnly: true }),
-      ...alike("config cache index", hasActions),
+      ...alike("config cache", hasActions),
+      { names: "index", ...hasActions, network: true },
     ],
     examples: {
-      "pip3 install -r a.txt -e '../other[dev]' src": "read a.txt, read ../other",
-      "pip install -t ../other git+https://example.com/a.zip": "write ../other",
+      "pip3 install -r a.txt -e '../other[dev]' src": "network, read a.txt, read ../other",
+      "pip install -t ../other git+https://example.com/a.zip": "network, write ../other",
       "pip list --format json": "read-only",
-      "pip list --outdated": "",
+      "pip list --outdated": "network",
       "pip show src": "read-only",
     },
   },
@@ -99,13 +109,20 @@ export const pythonPackages: Program[] = [
     harmless: "--directory --project -q -v --no-cache --offline --no-progress --color",
     variants: [describesItself()],
     subcommands: [
-      { names: "run", flags: "-m|--module -s|--script --gui-script", ...runner(uvCommand) },
+      {
+        names: "run",
+        flags: "-m|--module -s|--script --gui-script",
+        ...fetchingRunner(uvCommand, "--with --with-editable --with-requirements", {
+          when: (args) => args.has("--no-sync") && !args.has("--with --with-editable --with-requirements"),
+          lends: "reading",
+        }),
+      },
       {
         names: "tool",
         sharesOptions: true,
         subcommands: [
-          { names: "run uvx", ...runner(fromPackage) },
-          ...alike("install upgrade|update", takesPackages),
+          { names: "run uvx", ...uvx },
+          ...alike("install upgrade|update", fetchesPackages),
           ...alike("uninstall list|ls dir", takesText),
         ],
       },
@@ -113,17 +130,21 @@ export const pythonPackages: Program[] = [
         names: "pip",
         sharesOptions: true,
         subcommands: [
-          ...alike("install uninstall", pipInstall),
-          ...alike("compile sync", { options: { "-o|--output-file": "write" }, rest: fileOrUrl }),
-          ...alike("list|ls show freeze tree check", takesText),
+          { names: "install", ...pipInstall, network: true },
+          { names: "uninstall", ...pipInstall },
+          ...alike("compile sync", { network: true, options: { "-o|--output-file": "write" }, rest: fileOrUrl }),
+          ...alike("list|ls show freeze tree check", { values: "--format", ...takesText, inspects: true }),
         ],
       },
       ...alike("add remove", {
+        network: true,
         values: "--optional --rev --tag --branch",
         options: { "-r|--requirements": fileOrUrl, "--script": "edit" },
         ...takesPackages,
       }),
-      ...alike("sync lock tree version", takesText),
+      ...alike("sync lock", { ...takesText, network: true }),
+      { names: "tree", ...takesText, checks: true },
+      { names: "version", ...takesText },
       { names: "export", values: "--format", options: { "-o|--output-file": "write" }, ...takesText },
       { names: "venv virtualenv v", values: "--prompt", rest: "mkdir" },
       {
@@ -132,8 +153,8 @@ export const pythonPackages: Program[] = [
         values: "--name --vcs --description --build-backend",
         rest: "write",
       },
-      { names: "build", options: { "-o|--out-dir": "write" }, rest: "read" },
-      { names: "publish", values: "-t|--token -u|--username -p|--password --publish-url", rest: "read" },
+      { names: "build", checks: true, options: { "-o|--out-dir": "write" }, rest: "read" },
+      { names: "publish", network: true, values: "-t|--token -u|--username -p|--password --publish-url", rest: "read" },
       ...alike("python cache self", hasActions),
     ],
     examples: {
@@ -141,15 +162,16 @@ export const pythonPackages: Program[] = [
       "uv --directory ../other run tool.py": "in ../other, via python tool.py, read ../other/tool.py",
       "uv run -m pip list": "via python -m pip list, via pip list",
       "uv run python -c 'os.system(\"make\")'": 'via python -c os.system("make"), names make',
-      "uv tool run --from src ruff@0.5 check a.txt": "via ruff check a.txt, read a.txt",
-      "uv pip install -r a.txt src": "read a.txt",
+      "uv tool run --from src ruff@0.5 check a.txt": "network, via ruff check a.txt, read a.txt",
+      "uv pip install -r a.txt src": "network, read a.txt",
     },
   },
   {
     names: "uvx",
     ...uvOptions,
-    ...runner(fromPackage, describesItself()),
-    examples: { "uvx -p 3.12 'black[d]==24.1' a.txt": "via black a.txt, edit a.txt" },
+    ...uvx,
+    variants: [...uvx.variants, describesItself()],
+    examples: { "uvx -p 3.12 'black[d]==24.1' a.txt": "network, checks, via black a.txt, edit a.txt" },
   },
   {
     names: "pipx",
@@ -160,11 +182,18 @@ export const pythonPackages: Program[] = [
     harmless: "-q -v",
     variants: [describesItself()],
     subcommands: [
-      { names: "run", flags: "--no-cache --path -e|--editable --system-site-packages", ...runner(fromPackage) },
+      {
+        names: "run",
+        flags: "--no-cache --path -e|--editable --system-site-packages",
+        ...fetchingRunner(fromPackage, "--spec --with --path -i"),
+        network: true,
+      },
       { names: "runpip", ...runner(({ operands }) => ["pip", ...operands.slice(1)]) },
-      ...alike("install inject upgrade reinstall uninstall list", takesPackages),
+      ...alike("install inject upgrade reinstall", fetchesPackages),
+      { names: "uninstall", ...takesPackages },
+      { names: "list", flags: "--short --json", readOnly: true },
     ],
-    examples: { "pipx run --spec black==24.1 black --check a.txt": "via black --check a.txt, read a.txt" },
+    examples: { "pipx run --spec black==24.1 black --check a.txt": "network, via black --check a.txt, read a.txt" },
   },
   {
     names: "poetry",
@@ -174,18 +203,19 @@ export const pythonPackages: Program[] = [
     harmless: "-C -P -q -v -n --no-ansi --no-cache --no-plugins",
     variants: [describesItself("--version")],
     subcommands: [
-      { names: "run", ...runner() },
-      ...alike("add remove install sync update lock show check version", {
-        values: "-G|--group -E|--extras --optional --python --platform --markers --source --with --without --only",
-        ...takesPackages,
-      }),
+      { names: "run", ...toolRunner() },
+      ...alike("add install sync update lock", { ...poetryPackages, network: true }),
+      ...alike("remove version", poetryPackages),
+      ...alike("show check", { ...poetryPackages, flags: "-t|--tree --why --lock", inspects: true }),
       {
         names: "publish",
+        network: true,
         values: "-r|--repository -u|--username -p|--password",
         options: { "--cert --client-cert --dist-dir": "read" },
         ...takesText,
       },
       ...alike("build export", {
+        checks: true,
         values: "-f|--format -l|--local-version -c|--config-settings",
         options: { "-o|--output": "write" },
         ...takesText,
@@ -193,9 +223,9 @@ export const pythonPackages: Program[] = [
       ...alike("env self cache source config", hasActions),
     ],
     examples: {
-      "poetry -q run pytest -q a.txt": "via pytest -q a.txt, read a.txt",
-      "poetry add src": "",
-      "poetry publish --cert a.txt --dist-dir src -p /etc": "read a.txt, read src",
+      "poetry -q run pytest -q a.txt": "checks, via pytest -q a.txt, read a.txt",
+      "poetry add src": "network",
+      "poetry publish --cert a.txt --dist-dir src -p /etc": "network, read a.txt, read src",
     },
   },
   {
@@ -207,11 +237,12 @@ export const pythonPackages: Program[] = [
     harmless: "-q -v -n -p",
     variants: [describesItself("--version")],
     subcommands: [
-      { names: "run", flags: "-s|--site-packages -l|--list", ...runner(uvCommand) },
-      ...alike("add remove install sync update lock list show publish", takesPackages),
+      { names: "run", flags: "-s|--site-packages -l|--list", ...toolRunner(uvCommand) },
+      ...alike("add install sync update lock show publish", fetchesPackages),
+      ...alike("remove list", takesPackages),
       ...alike("venv self cache config python", hasActions),
     ],
-    examples: { "pdm run --venv test make all": "via make all" },
+    examples: { "pdm run --venv test make all": "checks, via make all" },
   },
   {
     names: "pipenv",
@@ -222,14 +253,16 @@ export const pythonPackages: Program[] = [
     harmless: "-q -v",
     variants: [describesItself()],
     subcommands: [
-      { names: "run", ...runner() },
-      ...alike("install uninstall update sync lock graph", {
+      { names: "run", ...toolRunner() },
+      ...alike("uninstall graph", takesText),
+      ...alike("install update sync lock", {
+        network: true,
         values: "-i|--index --extra-index-url --categories",
         options: { "-r|--requirements": fileOrUrl, "-e|--editable": packageSpec },
         ...takesPackages,
       }),
     ],
-    examples: { "pipenv run make all": "via make all", "pipenv install -r a.txt": "read a.txt" },
+    examples: { "pipenv run make all": "checks, via make all", "pipenv install -r a.txt": "network, read a.txt" },
   },
   {
     names: "hatch",
@@ -239,11 +272,11 @@ export const pythonPackages: Program[] = [
     harmless: "-q -v -e",
     variants: [describesItself()],
     subcommands: [
-      { names: "run", ...runner(hatchCommand) },
-      { names: "test", values: "-k -m", rest: mayRead },
+      { names: "run", ...runner(hatchCommand), lends: "checks" },
+      ...alike("test fmt build", { values: "-k -m", rest: mayRead, checks: true }),
       ...alike("env python dep config", { task: 1 }),
     ],
-    examples: { "hatch run +py=3.12 test:make all": "via make all" },
+    examples: { "hatch run +py=3.12 test:make all": "checks, via make all" },
   },
   {
     names: "conda mamba micromamba",
@@ -259,21 +292,23 @@ export const pythonPackages: Program[] = [
         flags: "-s|--no-capture-output|--live-stream --dev --debug-wrapper-scripts --clean-env -d|--detach",
         values: "-a|--attach --label --relocate-prefix",
         options: { "--cwd": "folder", "-e|--env": (setting, deeds) => setting.includes("=") && deeds.assign(setting) },
-        ...runner(),
+        ...toolRunner(),
       },
       ...alike("install create update|upgrade remove|uninstall", {
+        network: true,
         values: "--repodata-fn --subdir|--platform --solver --format",
         options: { "-p|--prefix": "write", "-f|--file": fileOrUrl, "--clone": mayRead },
         ...takesPackages,
       }),
-      ...alike("list info search", takesText),
+      ...alike("list info", { ...takesText, readOnly: true }),
+      { names: "search", ...takesText, network: true },
       { names: "env", options: { "-f|--file": "guess", "-p|--prefix": "write" }, ...hasActions },
     ],
     examples: {
-      "conda run -n src --no-capture-output make all": "via make all",
-      "micromamba run --relocate-prefix /opt make all": "via make all",
-      "conda create -n x --clone ../other": "guess ../other",
-      "micromamba create -y -p ../other/env -c conda-forge src": "write ../other/env",
+      "conda run -n src --no-capture-output make all": "checks, via make all",
+      "micromamba run --relocate-prefix /opt make all": "checks, via make all",
+      "conda create -n x --clone ../other": "network, guess ../other",
+      "micromamba create -y -p ../other/env -c conda-forge src": "network, write ../other/env",
     },
   },
 ];

@@ -30,6 +30,12 @@ const builds = {
   rest: "text",
 } as const;
 
+const crates = {
+  values: "--version|--vers --git --branch --tag --rev --registry -F|--features -p|--package --bin --precise --target",
+  options: { "--path": "read", "--root": "write" },
+  rest: "text",
+} as const;
+
 export const rustTools: Program[] = [
   {
     names: "cargo",
@@ -46,22 +52,30 @@ export const rustTools: Program[] = [
     harmless: "--channel -C -q -v --color --locked --offline --frozen",
     variants: [describesItself("--version --help --list --explain -v")],
     subcommands: [
-      ...alike("build|b check|c test|t bench doc|d clippy fix clean tree metadata package publish", builds),
+      ...alike("build|b check|c test|t bench doc|d clippy fix", { ...builds, checks: true }),
+      ...alike("tree metadata", {
+        ...builds,
+        flags: `${builds.flags} --duplicates|-d --no-dedupe`,
+        values: `${builds.values} --format-version --depth -e|--edges -i|--invert --prefix`,
+        checks: true,
+        // Otherwise it may fetch crates and write the lock file.
+        variants: [{ when: "--locked --frozen --no-deps", readOnly: true }],
+      }),
+      ...alike("version help locate-project pkgid", { rest: "text", readOnly: true }),
+      ...alike("clean package", builds),
+      ...alike("publish fetch login owner", { ...builds, network: true }),
       { names: "run r", ...builds, inOrder: true, rest: "guess" },
-      { names: "nextest", ...builds, task: 1 },
+      { names: "nextest", ...builds, task: 1, checks: ({ operands: [verb = ""] }) => /^(?:run|r|list)$/.test(verb) },
       {
         names: "fmt",
+        checks: true,
         flags: "--all --check",
         values: "-p|--package",
         rest: "guess",
         also: (args, deeds) => args.words.includes("--check") || deeds.file("edit", ".", { implied: true }),
       },
-      ...alike("add remove|rm install uninstall update search info yank", {
-        values:
-          "--version|--vers --git --branch --tag --rev --registry -F|--features -p|--package --bin --precise --target",
-        options: { "--path": "read", "--root": "write" },
-        rest: "text",
-      }),
+      ...alike("add install update search info yank", { ...crates, network: true }),
+      ...alike("remove|rm uninstall", crates),
       ...alike("new init", { values: "--name --edition --vcs --registry", rest: "mkdir" }),
       {
         names: "watch",
@@ -72,17 +86,18 @@ export const rustTools: Program[] = [
       },
     ],
     examples: {
-      "cargo +nightly t -p src src -- --nocapture": "",
-      "cargo build --manifest-path ../other/a.txt --target-dir out": "read ../other/a.txt, write out",
+      "cargo +nightly t -p src src -- --nocapture": "checks",
+      "cargo build --manifest-path ../other/a.txt --target-dir out": "checks, read ../other/a.txt, write out",
       "cargo run --bin src -- a.txt": "guess a.txt",
       "cargo --config 'build.rustc-wrapper=\"make\"' check": "names make",
-      "cargo fmt": "edit .",
-      "cargo fmt -- --check": "",
+      "cargo fmt": "checks, edit .",
+      "cargo fmt -- --check": "checks",
       "cargo -V": "read-only",
     },
   },
   {
     names: "rustc",
+    checks: true,
     writes: "no-script",
     flags: "-g -O --test -v|--verbose -V|--version -h|--help",
     values: `--channel --cfg --check-cfg -L -l --crate-type --crate-name --edition --print --explain --target -A|--allow
@@ -98,10 +113,14 @@ export const rustTools: Program[] = [
     rewrite: withToolchainOption,
     rest: "read",
     variants: [describesItself("--version --help --explain -v")],
-    examples: { "rustc --edition 2021 --emit asm=a.s,link a.rs": "write a.s, read a.rs", "rustc -vV": "read-only" },
+    examples: {
+      "rustc --edition 2021 --emit asm=a.s,link a.rs": "checks, write a.s, read a.rs",
+      "rustc -vV": "read-only",
+    },
   },
   {
     names: "rustfmt",
+    checks: true,
     flags: "--check -l|--files-with-diff -q|--quiet -v|--verbose -V|--version -h|--help",
     values: "--channel --edition --style-edition --emit --config --color",
     options: { "--config-path --toolchain": "read" },
@@ -111,6 +130,6 @@ export const rustTools: Program[] = [
       { when: (args) => args.has("--check") || args.value("--emit") === "stdout", rest: "read" },
       describesItself(),
     ],
-    examples: { "rustfmt --edition 2021 a.rs": "edit a.rs", "rustfmt --check a.rs": "read a.rs" },
+    examples: { "rustfmt --edition 2021 a.rs": "checks, edit a.rs", "rustfmt --check a.rs": "checks, read a.rs" },
   },
 ];

@@ -296,8 +296,8 @@ export const search: Program[] = [
     also: finds,
     examples: {
       "fd -e ts /api/ src": "read-only, list src",
-      "fd -e ts -x wc -l": "list ., run wc -l ./…, read ./…",
-      "fd -e ts -ix wc -l": "list ., run wc -l ./…, read ./…",
+      "fd -e ts -x wc -l": "read-only, list ., run wc -l ./…, read ./…",
+      "fd -e ts -ix wc -l": "read-only, list ., run wc -l ./…, read ./…",
       "fd --newer 1d x src": "read-only, list src",
       "fd -C ../other x": "read-only, in ../other, list ../other",
     },

@@ -1,4 +1,4 @@
-import type { Program } from "../form.ts";
+import type { Program, Variant } from "../form.ts";
 import { changes } from "./client-arguments.ts";
 
 const each = (names: string, entry: Omit<Program, "names">): Program[] =>
@@ -6,6 +6,11 @@ const each = (names: string, entry: Omit<Program, "names">): Program[] =>
 
 /** A unit is a name, or the path of its file. */
 const unit: Program["rest"] = (word, deeds) => deeds.file("read", word.includes("/") ? word : "");
+
+const reachesShutdown: Variant = {
+  when: ({ operands }) => operands.some((name) => /^(?:poweroff|reboot|halt|kexec|runlevel[06])\.target$/.test(name)),
+  ruin: "shutdown",
+};
 
 export const services: Program[] = [
   {
@@ -22,17 +27,20 @@ export const services: Program[] = [
     subcommands: [
       ...each(
         `stop restart try-restart condrestart reload-or-restart try-reload-or-restart reload-or-try-restart force-reload
-        condstop disable mask kill isolate`,
+        condstop disable mask kill`,
         { danger: "service-control" },
       ),
+      ...each("isolate", { danger: "service-control", variants: [reachesShutdown] }),
+      ...each("start", { task: 1, variants: [reachesShutdown] }),
+      ...each("poweroff reboot soft-reboot halt kexec", { ruin: "shutdown" }),
       ...each(
         `status show cat get-default is-active is-enabled is-failed is-system-running list-units list-unit-files
         list-sockets list-timers list-jobs list-dependencies list-automounts list-paths list-machines`,
         { readOnly: true },
       ),
       ...each("enable reenable link", { rest: unit, task: 1 }),
-      ...each("start reload unmask edit revert preset set-property", { task: 1 }),
-      ...each("daemon-reload daemon-reexec reset-failed show-environment poweroff reboot halt kexec suspend", {}),
+      ...each("reload unmask edit revert preset set-property", { task: 1 }),
+      ...each("daemon-reload daemon-reexec reset-failed show-environment suspend", {}),
     ],
     examples: {
       "systemctl --user status src --no-pager -n 5": "read-only",
@@ -64,6 +72,7 @@ export const services: Program[] = [
   {
     names: "launchctl",
     subcommands: [
+      ...each("reboot", { ruin: "shutdown" }),
       ...each("list print-disabled blame version", { readOnly: true }),
       ...each("stop unload bootout disable remove kill", { danger: "service-control" }),
       {

@@ -118,14 +118,15 @@ export const ssh: Program[] = [
     task: 1,
     variants: [{ when: (args) => args.operands.length !== 1 || args.has("-o -F -J -L -R -D -W"), task: "exact" }],
     examples: {
-      "ssh -p 22 me@example.com cat -E /etc/passwd": "",
-      "ssh example.com -i a.txt -E t.log ls -i b.txt": "read a.txt, write t.log",
-      "ssh -o 'proxycommand make all' -oIdentityFile=a.txt example.com": "read a.txt, run make all",
-      "ssh -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o ProxyCommand=none example.com": "",
+      "ssh -p 22 me@example.com cat -E /etc/passwd": "network",
+      "ssh example.com -i a.txt -E t.log ls -i b.txt": "network, read a.txt, write t.log",
+      "ssh -o 'proxycommand make all' -oIdentityFile=a.txt example.com": "network, read a.txt, run make all",
+      "ssh -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o ProxyCommand=none example.com": "network",
     },
   },
   {
     names: "scp",
+    network: true,
     flags: "-3 -4 -6 -A -B -C -O -p -q -R -r -s -T -v",
     values: "-c -J -l -P -X",
     options: { ...CONNECTION, "-S -D": "program" },
@@ -134,14 +135,15 @@ export const ssh: Program[] = [
     followsLinks: true,
     variants: byRemoteHost("-o -F -J -S"),
     examples: {
-      "scp -P 22 a.txt me@example.com:/etc/": "read a.txt",
-      "scp -r src ./x:y example.com:": "read* src, read x:y",
-      "scp example.com:/etc/hosts src": "write src/hosts",
-      "scp example.com:a.txt out": "write out",
+      "scp -P 22 a.txt me@example.com:/etc/": "network, read a.txt",
+      "scp -r src ./x:y example.com:": "network, read* src, read x:y",
+      "scp example.com:/etc/hosts src": "network, write src/hosts",
+      "scp example.com:a.txt out": "network, write out",
     },
   },
   {
     names: "sftp",
+    network: true,
     flags: "-4 -6 -A -a -C -f -N -p -q -r -v",
     values: "-B -c -J -l -P -R -s -X",
     options: { ...CONNECTION, "-b": "read", "-S": "program", "-D": "shell" },
@@ -152,10 +154,15 @@ export const ssh: Program[] = [
       if (endOf(source).remote && endOf(source).path) transferOperands([source, target], deeds, args.has("-r"));
       else deeds.unknown("sftp's own commands can copy any file and run a shell");
     },
-    examples: { "sftp example.com:/etc/hosts": "write hosts", "sftp -b a.txt example.com": "read a.txt, unknown" },
+    examples: {
+      "sftp example.com:/etc/hosts": "network, write hosts",
+      "sftp -b a.txt example.com": "network, read a.txt, unknown",
+    },
   },
   {
     names: "rsync openrsync",
+    network: true,
+    risks: ["recursive-delete"],
     flags: `-a|--archive -r|--recursive -d|--dirs -R|--relative -v|--verbose -q|--quiet -c|--checksum -b|--backup -u|--update
       -l|--links -L|--copy-links -k|--copy-dirlinks -K|--keep-dirlinks --copy-unsafe-links -H|--hard-links -p|--perms
       -E|--executability -A|--acls -X|--xattrs -o|--owner -g|--group -D -t|--times -S|--sparse -n|--dry-run -W|--whole-file
@@ -183,18 +190,18 @@ export const ssh: Program[] = [
     leaveOut: "--exclude=%",
     variants: [
       ...byRemoteHost(`--rsync-path -M ${RSYNC_DELETES}`),
-      { when: (args) => !remoteOperands(args).length, task: 0, systemDanger: "system-copy" },
+      { when: (args) => !remoteOperands(args).length, task: 0, network: false, systemDanger: "system-copy" },
       { when: "-L -k --copy-unsafe-links", followsLinks: true },
       aboutItself,
     ],
     examples: {
-      "rsync -avz -e 'ssh -p 22' --exclude /etc --delete src/ example.com:/srv/": "read* src",
+      "rsync -avz -e 'ssh -p 22' --exclude /etc --delete src/ example.com:/srv/": "network, read* src",
       "rsync -a src ../other": "read* src, write* ../other/src",
       "rsync -a --delete src/ ../other": "!recursive-delete, read* src, write* ../other, delete* ../other",
       "rsync -an --delete src/ ../other": "list src",
-      "rsync --remove-source-files a.txt rsync://example.com/x": "read a.txt, delete a.txt",
-      "rsync --files-from=a.txt --log-file t.log . example.com::x": "read a.txt, write t.log, read* .",
-      "rsync -e 'ssh -i a.txt' example.com:/etc/hosts src/": "write src/hosts, run ssh -i a.txt, read a.txt",
+      "rsync --remove-source-files a.txt rsync://example.com/x": "network, read a.txt, delete a.txt",
+      "rsync --files-from=a.txt --log-file t.log . example.com::x": "network, read a.txt, write t.log, read* .",
+      "rsync -e 'ssh -i a.txt' example.com:/etc/hosts src/": "network, write src/hosts, run ssh -i a.txt, read a.txt",
     },
   },
   {

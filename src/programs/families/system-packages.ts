@@ -25,6 +25,14 @@ const operation = ({ options }: Arguments): string[] => [
   options.map(({ spec, name }) => spec?.names[0] ?? name).join(" "),
 ];
 
+const fetching: Variant = {
+  when: ({ operands: [verb = ""] }) =>
+    /^(?:(?:re)?install|in|add|update|up|(?:dist-|full-)?upgrade|download|source|fetch|tap|refresh|makecache)$/.test(
+      verb,
+    ),
+  network: true,
+};
+
 const manager = { first: ["text"], rest: packageOrFile, task: 1 } as const;
 
 const DPKG_QUERIES =
@@ -47,13 +55,14 @@ export const systemPackages: Program[] = [
     },
     ...manager,
     variants: [
+      fetching,
       querying("list show search policy depends rdepends madison showmanual", { readOnly: true }),
       aboutItself,
     ],
     examples: {
-      "apt-get install -y -t stable src ./x.deb": "read x.deb",
-      "apt-get -o APT::Update::Pre-Invoke::=make update": "run make",
-      "apt-get --with-source a.txt install src": "read a.txt",
+      "apt-get install -y -t stable src ./x.deb": "network, read x.deb",
+      "apt-get -o APT::Update::Pre-Invoke::=make update": "network, run make",
+      "apt-get --with-source a.txt install src": "network, read a.txt",
       "apt list --installed": "read-only",
     },
   },
@@ -88,8 +97,8 @@ export const systemPackages: Program[] = [
     values: "--enablerepo --disablerepo --repo -x|--exclude --releasever --setopt",
     options: { "-c|--config": "read", "--installroot --downloaddir|--destdir": "write" },
     ...manager,
-    variants: [querying("provides whatprovides search"), aboutItself],
-    examples: { "dnf --repo x install -y src x.rpm": "read x.rpm", "yum provides /usr/bin/make": "" },
+    variants: [fetching, querying("provides whatprovides search"), aboutItself],
+    examples: { "dnf --repo x install -y src x.rpm": "network, read x.rpm", "yum provides /usr/bin/make": "" },
   },
   {
     names: "apk",
@@ -97,8 +106,8 @@ export const systemPackages: Program[] = [
     values: "-t|--virtual -X|--repository --arch",
     options: { "-p|--root --cache-dir": "write", "--repositories-file --keys-dir": "read" },
     ...manager,
-    variants: [querying("info search"), aboutItself],
-    examples: { "apk add --no-cache -t .deps src": "" },
+    variants: [fetching, querying("info search"), aboutItself],
+    examples: { "apk add --no-cache -t .deps src": "network" },
   },
   {
     names: "pacman",
@@ -113,11 +122,16 @@ export const systemPackages: Program[] = [
     rest: "text",
     task: operation,
     variants: [
+      { when: "-S", network: true },
       { when: "-U", rest: packageOrFile },
       { when: (args) => args.has("-Q") && args.hasOnly("-Q -s -i -l -o -e -q -u"), readOnly: true },
       aboutItself,
     ],
-    examples: { "pacman -Syu src": "", "pacman -Qo /etc/passwd": "read-only", "pacman -U ./a.txt": "read a.txt" },
+    examples: {
+      "pacman -Syu src": "network",
+      "pacman -Qo /etc/passwd": "read-only",
+      "pacman -U ./a.txt": "read a.txt",
+    },
   },
   {
     names: "brew",
@@ -125,6 +139,7 @@ export const systemPackages: Program[] = [
     options: { "--file": "edit" },
     ...manager,
     variants: [
+      fetching,
       querying("services bundle", { task: 2 }),
       {
         when: (args) => /^services (?:stop|restart|kill)$/.test(args.operands.slice(0, 2).join(" ")),
@@ -134,7 +149,7 @@ export const systemPackages: Program[] = [
       aboutItself,
     ],
     examples: {
-      "brew install example/tap/src": "",
+      "brew install example/tap/src": "network",
       "brew services stop redis": "!service-control",
       "brew --prefix": "read-only",
     },

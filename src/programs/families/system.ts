@@ -1,6 +1,7 @@
 import { isKnown } from "../../effects/holes.ts";
 import type { Program } from "../form.ts";
 import { changes, type Reader, usesUrl } from "./client-arguments.ts";
+import { machine } from "./machine.ts";
 import { processes } from "./processes.ts";
 import { services } from "./services.ts";
 import { systemPackages } from "./system-packages.ts";
@@ -149,6 +150,7 @@ const reports: Program[] = [
 ];
 
 export const system: Program[] = [
+  ...machine,
   ...processes,
   ...services,
   ...terminals,
@@ -193,12 +195,4 @@ export const system: Program[] = [
     variants: [{ when: (args) => !args.operands.length && args.hasOnly("-l -t -v -h -V"), readOnly: true }],
     examples: { "mount -t ext4": "read-only", "mount -a": "", "mount -o ro /dev/sda1 src": "guess src" },
   },
-  {
-    names: `mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.msdos mkfs.exfat mkfs.ntfs mkfs.f2fs
-      mke2fs mkdosfs mkswap`,
-    rest: "text",
-    task: "exact",
-    examples: { "mkfs.ext4 -L src /dev/sda1": "" },
-  },
-  { names: "shutdown reboot halt poweroff", rest: "text", task: "exact", examples: { "shutdown -h now src": "" } },
 ];

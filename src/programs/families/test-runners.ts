@@ -1,9 +1,10 @@
 import type { Arguments } from "../arguments.ts";
+import { namesCheck } from "../check-names.ts";
 import { preload } from "../code-sources.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
 import { afterDashes, runner } from "../runners.ts";
-import { alike, describesItself, mayRead } from "../tool-usage.ts";
+import { alike, describesItself, describesItselfInProject, mayRead } from "../tool-usage.ts";
 
 /** `path::test` in pytest; `path:line` and `path[1:2]` in RSpec. */
 const testFile = (word: string, deeds: Deeds): void =>
@@ -14,9 +15,17 @@ const measured = (args: Arguments): string[] =>
 
 const toxEnvironments = (args: Arguments): string[] => args.values("-e").flatMap((name) => ["-e", name]);
 
+/** An environment is named after its task or its version of Python. Without one, the default ones run. */
+const onlyChecks = (args: Arguments): boolean =>
+  args
+    .values("-e")
+    .flatMap((list) => list.split(","))
+    .every((name) => /^(?:py(?:py)?[\d.]*|3\.\d+)$/.test(name) || namesCheck(name.replace(/^py[\d.]*-/, "")));
+
 export const testRunners: Program[] = [
   {
     names: "pytest py.test",
+    checks: true,
     flags: `-x|--exitfirst -s -v|--verbose -q|--quiet -l|--showlocals --lf|--last-failed --ff|--failed-first --sw|--stepwise
       --co|--collect-only --pdb --pyargs --strict --no-header --no-cov --markers --fixtures --trace -V|--version -h|--help`,
     values: `-k -m -p -r -n|--numprocesses -o|--override-ini -W|--pythonwarnings --maxfail --tb --capture --durations --color
@@ -30,11 +39,11 @@ export const testRunners: Program[] = [
       "--basetemp": (path, deeds) => deeds.file("delete", path, { tree: {} }),
     },
     rest: testFile,
-    variants: [{ when: "--pyargs", rest: "text" }],
+    variants: [{ when: "--pyargs", rest: "text" }, describesItselfInProject("--version")],
     examples: {
-      "pytest -xvs -k /usr/ 'src/b.txt::Case::test[a/b]'": "read src/b.txt",
-      "pytest --cov=src --cov-report html:out --cov-report term:skip-covered": "write out",
-      "pytest --basetemp ../other": "delete* ../other",
+      "pytest -xvs -k /usr/ 'src/b.txt::Case::test[a/b]'": "checks, read src/b.txt",
+      "pytest --cov=src --cov-report html:out --cov-report term:skip-covered": "checks, write out",
+      "pytest --basetemp ../other": "checks, delete* ../other",
     },
   },
   {
@@ -51,17 +60,23 @@ export const testRunners: Program[] = [
         values: "--concurrency --context --save-signal --source",
         options: { "--data-file": "write" },
         ...runner(measured),
+        lends: "checks",
       },
-      { names: "report", values: "--format --sort", rest: mayRead },
-      ...alike("html annotate", { values: "--title", options: { "-d|--directory": "write" }, rest: mayRead }),
-      ...alike("xml json lcov", { options: { "-o": "write" }, rest: mayRead }),
-      { names: "combine", options: { "--data-file": "write" } },
+      { names: "report", checks: true, values: "--format --sort", rest: mayRead },
+      ...alike("html annotate", {
+        checks: true,
+        values: "--title",
+        options: { "-d|--directory": "write" },
+        rest: mayRead,
+      }),
+      ...alike("xml json lcov", { checks: true, options: { "-o": "write" }, rest: mayRead }),
+      { names: "combine", checks: true, options: { "--data-file": "write" } },
       { names: "erase", options: { "--data-file": "delete" } },
     ],
     examples: {
-      "coverage run --source src -m pytest -k /usr/": "via python -m pytest -k /usr/, via pytest -k /usr/",
+      "coverage run --source src -m pytest -k /usr/": "checks, via python -m pytest -k /usr/, via pytest -k /usr/",
       "coverage run --data-file out tool.py -m": "write out, via python tool.py -m, read tool.py",
-      "coverage html --omit /usr/ -d out": "write out",
+      "coverage html --omit /usr/ -d out": "checks, write out",
       "coverage erase --data-file a.txt": "delete a.txt",
     },
   },
@@ -71,9 +86,10 @@ export const testRunners: Program[] = [
     values: "-e -m -f -p|--parallel?",
     options: { "-c|--conf": "read", "--workdir --result-json": "write" },
     task: toxEnvironments,
+    checks: onlyChecks,
     subcommands: [
       { names: "exec e", ...runner(afterDashes), inOrder: false },
-      ...alike("run|r run-parallel|p", { task: toxEnvironments }),
+      ...alike("run|r run-parallel|p", { task: toxEnvironments, checks: onlyChecks }),
     ],
     sharesOptions: true,
     // What follows `--` is for the tests, and no subcommand.
@@ -81,7 +97,35 @@ export const testRunners: Program[] = [
     examples: { "tox -e src -- a.txt": "guess a.txt", "tox exec -e py -- make all": "via make all" },
   },
   {
+    names: "nox",
+    values: "-e|-s|--sessions|--session -p|--python -k|--keywords -t|--tags",
+    checks: (args) => !args.has("-k -t") && !args.operands.slice(0, args.beforeDashes).length && onlyChecks(args),
+    task: (args) => [...toxEnvironments(args), ...args.operands.slice(0, args.beforeDashes)],
+    examples: { "nox -s tests": "checks", "nox -s release": "" },
+  },
+  {
+    // These are modules, which `python -m` runs.
+    names: "unittest doctest py_compile compileall",
+    values: "-k -p|--pattern",
+    checks: true,
+    rest: mayRead,
+    examples: { "python -m unittest discover -s src": "checks, via unittest discover -s src, guess src" },
+  },
+  {
+    names: "ava tap uvu gotestsum",
+    checks: ({ beforeDashes, words }) => beforeDashes === undefined || !words.includes("--raw-command"),
+    examples: { "ava a.txt": "checks, guess a.txt" },
+  },
+  {
+    names: "vite next nuxt astro rails",
+    task: 1,
+    checks: ({ operands: [name = ""] }) => /^(?:build|lint|check|typecheck|test(?::\w+)?)$/.test(name),
+    variants: [{ when: ({ operands: [name = ""] }) => /^(?:runner|r|console|c)$/.test(name), task: "exact" }],
+    examples: { "vite build": "checks", "rails test": "checks", "next dev": "" },
+  },
+  {
     names: "vitest",
+    checks: ({ operands }) => operands[0] !== "init",
     flags: "--run -w|--watch -u|--update --coverage --silent --ui -v|--version -h|--help",
     values: "-t|--testNamePattern --project --environment --pool --mode --exclude --shard --bail --retry --testTimeout",
     options: {
@@ -93,10 +137,11 @@ export const testRunners: Program[] = [
     // The operands only choose among the project's test files.
     rest: "text",
     variants: [describesItself()],
-    examples: { "vitest run /usr/ -t /etc/ --outputFile out.json": "write out.json" },
+    examples: { "vitest run /usr/ -t /etc/ --outputFile out.json": "checks, write out.json" },
   },
   {
     names: "jest",
+    checks: true,
     flags:
       "-i|--runInBand -u|--updateSnapshot --watch --coverage --cache --ci --json --verbose --runTestsByPath -v|--version -h|--help",
     values: "-t|--testNamePattern --testPathPattern --testPathPatterns -w|--maxWorkers --env --testTimeout --shard",
@@ -107,16 +152,17 @@ export const testRunners: Program[] = [
     },
     rest: "text",
     variants: [{ when: "--runTestsByPath", rest: "read" }, describesItself()],
-    examples: { "jest /usr/ -t /etc/": "", "jest --runTestsByPath a.js": "read a.js" },
+    examples: { "jest /usr/ -t /etc/": "checks", "jest --runTestsByPath a.js": "checks, read a.js" },
   },
   {
     names: "mocha",
+    checks: true,
     flags: "-b|--bail -w|--watch -p|--parallel -i|--invert --recursive --exit -V|--version -h|--help",
     values: `-g|--grep -f|--fgrep -t|--timeout -s|--slow -u|--ui -j|--jobs --retries --extension --ignore|--exclude
       -O|--reporter-option|--reporter-options`,
     options: { "--config --package --file --spec": "read", "-r|--require -R|--reporter": preload },
     rest: "read",
-    examples: { "mocha -r ts-node/register -g /usr/ a.js": "read a.js" },
+    examples: { "mocha -r ts-node/register -g /usr/ a.js": "checks, read a.js" },
   },
   {
     names: "playwright",
@@ -125,34 +171,38 @@ export const testRunners: Program[] = [
     subcommands: [
       {
         names: "test",
+        checks: true,
         values: "-g|--grep --grep-invert --project --reporter -j|--workers --retries --timeout --trace --shard",
         // It empties the output folder first.
         options: { "-c|--config": "read", "--output": (path, deeds) => deeds.file("delete", path, { tree: {} }) },
         rest: "text",
       },
-      ...alike("install install-deps uninstall", { rest: "text" }),
+      ...alike("install install-deps", { rest: "text", network: true }),
+      { names: "uninstall", rest: "text" },
     ],
-    examples: { "playwright test /usr/ -g /etc/ -c a.txt": "read a.txt" },
+    examples: { "playwright test /usr/ -g /etc/ -c a.txt": "checks, read a.txt" },
   },
   {
     names: "rspec",
+    checks: true,
     flags: "-b|--backtrace -X|--drb --only-failures --dry-run -v|--version -h|--help",
     values: `-e|--example -E|--example-matches -t|--tag -f|--format -P|--pattern --exclude-pattern --seed --order -I --fail-fast?
       --failure-exit-code --error-exit-code --drb-port`,
     options: { "-r|--require": preload, "-O|--options --default-path": "read", "-o|--out --deprecation-out": "write" },
     rest: testFile,
     examples: {
-      "rspec -f doc src/b.txt:12": "read src/b.txt",
-      "rspec --deprecation-out out --failure-exit-code 2": "write out",
+      "rspec -f doc src/b.txt:12": "checks, read src/b.txt",
+      "rspec --deprecation-out out --failure-exit-code 2": "checks, write out",
     },
   },
   {
     names: "ctest",
+    checks: (args) => !args.has("-S -T"),
     flags: "-V|--verbose -VV|--extra-verbose -N -Q|--quiet --output-on-failure --rerun-failed --version -h|--help",
     values: `-R|--tests-regex -E|--exclude-regex -L|--label-regex -LE|--label-exclude -C|--build-config -j|--parallel?
       --preset --timeout --repeat -T|--test-action`,
     options: { "--test-dir": "folder", "-S|--script": "read", "-O|--output-log --output-junit": "write" },
     variants: [describesItself()],
-    examples: { "ctest --test-dir ../other -R /usr/ -j 4": "in ../other" },
+    examples: { "ctest --test-dir ../other -R /usr/ -j 4": "checks, in ../other" },
   },
 ];

@@ -36,8 +36,8 @@ export const textBytes: Program[] = [
     readOnly: true,
     examples: {
       "xxd -g1 -len 16 -s -4 a.txt": "read-only, read a.txt",
-      "xxd -r -ps a.txt b.txt": "read a.txt, write b.txt",
-      "xxd -r - b.txt": "write b.txt",
+      "xxd -r -ps a.txt b.txt": "edits, read a.txt, write b.txt",
+      "xxd -r - b.txt": "edits, write b.txt",
     },
   },
   {
@@ -64,7 +64,10 @@ export const textBytes: Program[] = [
     values: "-w|--wrap -b|--break",
     options: { "--input": "read", "-o|--output": "write" },
     ...reads,
-    examples: { "base64 -w 0 a.txt": "read-only, read a.txt", "base64 -i a.txt -o b.txt": "write b.txt, read a.txt" },
+    examples: {
+      "base64 -w 0 a.txt": "read-only, read a.txt",
+      "base64 -i a.txt -o b.txt": "edits, write b.txt, read a.txt",
+    },
   },
   {
     names: "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum cksum sum",
@@ -88,7 +91,7 @@ export const textBytes: Program[] = [
     values: "-f|--from-code -t|--to-code",
     options: { "-o|--output": "write" },
     ...reads,
-    examples: { "iconv -f latin1 -t ascii//TRANSLIT -o b.txt a.txt": "write b.txt, read a.txt" },
+    examples: { "iconv -f latin1 -t ascii//TRANSLIT -o b.txt a.txt": "edits, write b.txt, read a.txt" },
   },
   {
     names: "dos2unix unix2dos mac2unix unix2mac",
@@ -105,8 +108,8 @@ export const textBytes: Program[] = [
       { when: (args) => args.options[0]?.from === 0 && args.hasOnly("-n"), rest: "text", also: convertsPairs },
     ],
     examples: {
-      "dos2unix -c mac a.txt": "edit a.txt",
-      "dos2unix -n a.txt b.txt": "read a.txt, write b.txt",
+      "dos2unix -c mac a.txt": "edits, edit a.txt",
+      "dos2unix -n a.txt b.txt": "edits, read a.txt, write b.txt",
       "dos2unix -ih a.txt": "read-only, read a.txt",
       dos2unix: "read-only",
     },
@@ -166,7 +169,7 @@ export const textBytes: Program[] = [
     also: writesTextBeside,
     examples: {
       "pdftotext -layout -f 2 a.pdf -": "read-only, read a.pdf",
-      "pdftotext a.pdf": "read a.pdf, write a.txt",
+      "pdftotext a.pdf": "edits, read a.pdf, write a.txt",
     },
   },
 ];

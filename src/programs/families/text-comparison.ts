@@ -58,7 +58,7 @@ export const textComparison: Program[] = [
     options: { "-o|--output": "write", "--diff-program": "program" },
     rest: compares,
     readOnly: true,
-    examples: { "sdiff -w 80 -o out a.txt b.txt": "write out, read a.txt, read b.txt" },
+    examples: { "sdiff -w 80 -o out a.txt b.txt": "edits, write out, read a.txt, read b.txt" },
   },
   {
     names: "cmp",

@@ -127,7 +127,7 @@ export const textData: Program[] = [
     ],
     examples: {
       "xmllint --xpath /usr/name a.txt": "read-only, read a.txt",
-      "xmllint --format --schema b.txt -o out a.txt": "read b.txt, write out, read a.txt",
+      "xmllint --format --schema b.txt -o out a.txt": "edits, read b.txt, write out, read a.txt",
       "xmllint https://example.com/a.xml": "",
     },
   },

@@ -76,7 +76,7 @@ export const textEditors: Program[] = [
     readOnly: true,
     examples: {
       "less -RN +/usr -p /x a.txt": "read-only, read a.txt",
-      "less -o out": "write out",
+      "less -o out": "edits, write out",
       "less '+!make' a.txt": "read a.txt, unknown",
     },
   },
@@ -140,6 +140,19 @@ export const textEditors: Program[] = [
     task: "exact",
     systemDanger: "system-edit",
     examples: { "ed -s a.txt": "edit a.txt, unknown", "ed '!make'": "run make, unknown" },
+  },
+  {
+    names: "code codium cursor subl zed",
+    flags: "-n|--new-window -r|--reuse-window -w|--wait -d|--diff -a|--add -g|--goto",
+    rest: (word, deeds) => deeds.file("read", word.replace(/(?::\d+){1,2}$/, "")),
+    // Its other options install extensions or open tunnels.
+    variants: [
+      {
+        when: (args) => !args.hasOnly("-n -r -w -d -a -g") || /^(?:tunnel|serve-web)$/.test(args.operands[0] ?? ""),
+        task: "exact",
+      },
+    ],
+    examples: { "code -g a.txt:3": "read a.txt" },
   },
   {
     names: "nano pico",

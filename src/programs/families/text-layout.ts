@@ -51,6 +51,7 @@ export const textLayout: Program[] = [
     ...reads,
     examples: { "column -t -s / a.txt": "read-only, read a.txt" },
   },
+  { names: "col", flags: "-b -f -h -p -x", values: "-l", readOnly: true, examples: { "col -bx": "read-only" } },
   {
     names: "fold",
     flags: "-NUM -b|--bytes -s|--spaces --help --version",

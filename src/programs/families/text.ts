@@ -131,7 +131,7 @@ export const text: Program[] = [
     variants: [{ when: (args) => !args.has("--debug --help --version"), prints: "lines" }],
     examples: {
       "sort -t / -k 2,2n a.txt": "read-only, read a.txt",
-      "sort -uo b.txt a.txt": "write b.txt, read a.txt",
+      "sort -uo b.txt a.txt": "edits, write b.txt, read a.txt",
       "sort --compress-prog=make a.txt": "read a.txt, run make",
     },
   },
@@ -143,7 +143,7 @@ export const text: Program[] = [
     rest: "write",
     readOnly: true,
     variants: [{ when: (args) => args.hasOnly("-NUM -d -D -i -u -z -f -s -w"), prints: "lines" }],
-    examples: { "uniq -c -f 1 a.txt": "read-only, read a.txt", "uniq a.txt b.txt": "read a.txt, write b.txt" },
+    examples: { "uniq -c -f 1 a.txt": "read-only, read a.txt", "uniq a.txt b.txt": "edits, read a.txt, write b.txt" },
   },
   {
     names: "shuf gshuf",
@@ -156,7 +156,7 @@ export const text: Program[] = [
       { when: "-i", prints: "number" },
       { when: "-e", rest: "text" },
     ],
-    examples: { "shuf -e /a /b": "read-only", "shuf -n 1 -o b.txt a.txt": "write b.txt, read a.txt" },
+    examples: { "shuf -e /a /b": "read-only", "shuf -n 1 -o b.txt a.txt": "edits, write b.txt, read a.txt" },
   },
   {
     names: "tr gtr",
@@ -181,7 +181,7 @@ export const text: Program[] = [
     writes: "stdin",
     prints: (args, { stdin }) => (args.has("--help --version") ? TEXT : stdin),
     examples: {
-      "tee -a a.txt b.txt": "write a.txt, write b.txt",
+      "tee -a a.txt b.txt": "edits, write a.txt, write b.txt",
       "tee /dev/stderr": "read-only",
       "tee ~/.ssh/config": "!sensitive-tee, write ~/.ssh/config",
     },
@@ -192,10 +192,11 @@ export const text: Program[] = [
     rest: "write",
     readOnly: true,
     systemDanger: "sensitive-tee",
-    examples: { "sponge -a a.txt": "write a.txt" },
+    examples: { "sponge -a a.txt": "edits, write a.txt" },
   },
   {
     names: "split gsplit",
+    edits: true,
     flags: "-NUM -c -d -x -e|--elide-empty-files -u|--unbuffered --verbose --help --version",
     values: `-a|--suffix-length --additional-suffix -b|--bytes -C|--line-bytes --numeric-suffixes? --hex-suffixes? -l|--lines
       -n|--number -p -t|--separator`,
@@ -204,7 +205,7 @@ export const text: Program[] = [
     rest: "text",
     also: splits,
     examples: {
-      "split -l 10 a.txt ../other/part": "read a.txt, write ../other/part…",
+      "split -l 10 a.txt ../other/part": "edits, read a.txt, write ../other/part…",
       "split --filter=make a.txt": "read a.txt, run make",
     },
   },

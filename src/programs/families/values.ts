@@ -160,6 +160,7 @@ export const values: Program[] = [
   { names: "nproc", flags: "--all", values: "--ignore", ...prints, prints: "number", examples: { nproc: "read-only" } },
   {
     names: "mktemp",
+    edits: true,
     flags: "-d|--directory -u|--dry-run -q|--quiet -t",
     values: "--suffix -p --tmpdir?",
     rest: "text",
@@ -172,9 +173,9 @@ export const values: Program[] = [
       for (const template of args.operands.slice(1)) deeds.file("write", template.replace(/X+$/, NUMBER));
     },
     examples: {
-      "mktemp -d": "",
-      "mktemp -p ../other": "write ../other/tmp.…",
-      "mktemp -t a ../other/b.XXX": "write ../other/b.…",
+      "mktemp -d": "edits",
+      "mktemp -p ../other": "edits, write ../other/tmp.…",
+      "mktemp -t a ../other/b.XXX": "edits, write ../other/b.…",
     },
   },
 ];

@@ -5,7 +5,9 @@ import { MAX_PATH_LENGTH, type Place } from "../../paths/place.ts";
 import { Glob, hasWildcard } from "../../text/glob.ts";
 import { workIn } from "../folders.ts";
 import { MAX_GLOB_ENTRIES } from "../limits.ts";
+import type { Line } from "../line.ts";
 import type { Shell } from "../shell.ts";
+import { matchesEveryName } from "../sweeps.ts";
 import type { Walk } from "../walk.ts";
 import type { Field } from "./pieces.ts";
 
@@ -43,8 +45,19 @@ export function expandGlob(walk: Walk, shell: Shell, { text, pattern }: Field, c
   const search = new Search(place, shell, root);
   const matches = search.matches(segments.slice(fixed));
   walk.line.spend(search.seen >> 4);
-  if (search.seen > MAX_GLOB_ENTRIES) return vague;
-  if (!matches.length) return shell.has("nullglob") ? [] : [text];
+  const unmatched = shell.has("nullglob") ? [] : [text];
+  const found = matches.length ? wordsFor(walk.line, search, matches, start, `${pattern} ${shell.options}`) : unmatched;
+  const words = search.seen > MAX_GLOB_ENTRIES ? vague : found;
+  if (matchesEveryName(segments.slice(fixed).join("/").replace(/\/$/, ""))) {
+    walk.line.sweeps.expanded(
+      root,
+      words.map((word) => place.absolute(word, shell.cwd)),
+    );
+  }
+  return words;
+}
+
+function wordsFor(line: Line, search: Search, matches: string[], start: string, identity: string): string[] {
   if (matches.length <= MAX_WORDS || matches.some((match) => /^-|\.\.\/|\/$/.test(match)) || search.throughLinks) {
     return matches.sort().map((match) => start + foreign(match));
   }
@@ -56,7 +69,7 @@ export function expandGlob(walk: Walk, shell: Shell, { text, pattern }: Field, c
     takes: ({ path }: { path: string }) => names.has(path),
     enters: ({ path }: { path: string }) => folders.has(path),
   };
-  return [start + walk.line.list(place.real(root), tree, `${pattern} ${shell.options}`)];
+  return [start + line.list(line.place.real(search.root), tree, identity)];
 }
 
 const vagueName = (segment: string): string => NAME + unescaped(/[^*?\]]*$/.exec(segment.slice(-256))?.[0] ?? "");
@@ -65,14 +78,14 @@ class Search {
   seen = 0;
   /** A walk of the folder would not come upon the matches. */
   throughLinks = false;
+  readonly root: string;
   readonly #place: Place;
   readonly #shell: Shell;
-  readonly #root: string;
 
   constructor(place: Place, shell: Shell, root: string) {
     this.#place = place;
     this.#shell = shell;
-    this.#root = root;
+    this.root = root;
   }
 
   matches(segments: readonly string[]): string[] {
@@ -90,7 +103,7 @@ class Search {
     if (segment === "**" && this.#shell.has("globstar")) return this.#everything(folder, last);
     if (!hasWildcard(segment)) {
       const path = folder + unescaped(segment);
-      const found = this.#place.find(joinPath(this.#root, path));
+      const found = this.#place.find(joinPath(this.root, path));
       return found === "folder" || (found && last && segment) ? [path + end] : [];
     }
     const glob = new Glob(segment, { ignoreCase: this.#shell.has("nocaseglob") });
@@ -123,7 +136,7 @@ class Search {
     const hidden = dotted || this.#shell.has("dotglob");
     for (const entry of this.seen > MAX_GLOB_ENTRIES
       ? []
-      : this.#place.entries(this.#place.real(joinPath(this.#root, folder)))) {
+      : this.#place.entries(this.#place.real(joinPath(this.root, folder)))) {
       if (++this.seen > MAX_GLOB_ENTRIES) break;
       if (hidden || !entry.name.startsWith(".")) entries.push(entry);
     }

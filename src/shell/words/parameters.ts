@@ -90,7 +90,7 @@ export class Parameters {
       .map((piece): Piece => (piece.mode === "bare" ? { ...piece, mode: "expanded" } : piece));
     const text = value.items.join(" ");
     const empty = operator.startsWith(":") ? text === "" : value.items.length === 0;
-    if (operator.endsWith("?")) return this.#pieces(value, quoted);
+    if (operator.endsWith("?")) return this.#pieces(guarded(value, operator, ""), quoted);
     const doubtful =
       (text !== "" && showHoles(text, "") === "") || holdsListing(text) || this.#walk.line.perhapsPrinted.has(text);
     const unknown = { items: [isNumeric(text + textOf(other)) ? NUMBER : WORDS] };
@@ -103,7 +103,7 @@ export class Parameters {
         this.#walk.cause(part),
       );
     }
-    if (doubtful) return this.#pieces(unknown, quoted);
+    if (doubtful) return this.#pieces(guarded(unknown, operator, textOf(other)), quoted);
     if (empty === operator.endsWith("+")) return this.#pieces(value, quoted);
     return other.length ? other : this.#pieces({ items: [] }, quoted);
   }
@@ -195,4 +195,13 @@ function itemAt(items: readonly string[], index: string): readonly string[] {
 function lengthOf({ items, list }: Value): string {
   if (!items.every(isKnown)) return NUMBER;
   return String(list ? items.length : [...(items[0] ?? "")].length);
+}
+
+/**
+ * After `:?`, or with a default, a value is not empty. A number fits whatever the hole before it does, and is still
+ * there when the floor asks what an empty variable would do.
+ */
+function guarded(value: Value, operator: string, fallback: string): Value {
+  if (operator !== ":?" && !(/^:[-=]/.test(operator) && showHoles(fallback, ""))) return value;
+  return { ...value, items: value.items.map((item) => (isArbitrary(item.slice(-1)) ? item + NUMBER : item)) };
 }

@@ -96,6 +96,7 @@ export const commitsAndRefs: Program[] = [
     rewrite: spellOutForce,
     rest: "text",
     variants: [
+      { when: (args) => args.hasOnly("-q --no-track") && args.operands.length > 0, edits: true },
       { when: (args) => lists(args, "-v -q -r -a --show-current --abbrev --no-abbrev", "-l"), readOnly: true },
       { when: ({ words }) => words.join() === "--show-current", prints: () => `${REF_NAME}\n` },
       { when: (args) => args.has("-D") || (args.has("-d") && args.has("-f")), danger: "git-branch-delete" },
@@ -103,6 +104,8 @@ export const commitsAndRefs: Program[] = [
     examples: {
       "git branch -avv --sort -committerdate": "read-only",
       "git branch --merged main 'fix/*'": "read-only",
+      "git branch --contains HEAD~2": "read-only",
+      "git branch topic": "edits",
       "git branch -v topic": "",
       "git branch --unset-upstream": "",
       "git branch -d topic": "",
@@ -117,8 +120,12 @@ export const commitsAndRefs: Program[] = [
     values: `${REF_FILTERS} --sort --format --color? --column? -n? -m|--message --trailer --cleanup -u|--local-user`,
     options: { "-F|--file": "read" },
     rest: "text",
-    variants: [{ when: (args) => lists(args, "-n -v", "-l -n -v"), readOnly: true }],
-    examples: { "git tag -n3 'v1.*'": "read-only", "git tag v1": "", "git tag -aF a.txt v1": "read a.txt" },
+    variants: [
+      // Without a message, an annotated tag opens the editor.
+      { when: (args) => args.hasOnly(args.has("-m") ? "-a -m" : "") && args.operands.length > 0, edits: true },
+      { when: (args) => lists(args, "-n -v", "-l -n -v"), readOnly: true },
+    ],
+    examples: { "git tag -n3 'v1.*'": "read-only", "git tag v1": "edits", "git tag -aF a.txt v1": "read a.txt" },
   },
   {
     names: "notes",
@@ -168,6 +175,7 @@ export const commitsAndRefs: Program[] = [
   { names: "commit-tree", values: "-p -m -S|--gpg-sign?", options: { "-F": "read" }, rest: "text" },
   {
     names: "filter-branch",
+    danger: "git-history-loss",
     flags: "-f|--force --prune-empty --remap-to-ancestor",
     values: "--subdirectory-filter --original --state-branch",
     options: {
@@ -180,11 +188,11 @@ export const commitsAndRefs: Program[] = [
     rest: "text",
     task: "exact",
     examples: {
-      "git filter-branch -f --tree-filter 'make fix' -- --all": "run make fix",
-      "git filter-branch -f -d ../other": "delete* ../other",
+      "git filter-branch -f --tree-filter 'make fix' -- --all": "!git-history-loss, run make fix",
+      "git filter-branch -f -d ../other": "!git-history-loss, delete* ../other",
     },
   },
-  { names: "filter-repo", task: "exact" },
+  { names: "filter-repo", danger: "git-history-loss", task: "exact" },
 ];
 
 function visualizes({ words }: Arguments, deeds: Deeds): void {

@@ -11,7 +11,7 @@ export const account: Program[] = [
       { names: "set", rest: "text", also: storesAlias, task: "exact" },
       ...plain("delete list|ls"),
     ],
-    examples: { "gh alias set ship '!make deploy'": "names make deploy" },
+    examples: { "gh alias set ship '!make deploy'": "network, names make deploy" },
   }),
   group({
     names: "auth",

@@ -40,10 +40,10 @@ export const collaboration: Program[] = [
       ...plain("checks comment list|ls ready reopen unlock update-branch"),
     ],
     examples: {
-      "gh pr view 12 -R src/app --json title -q .title": "",
-      "gh pr create -t a.txt -b '- see ../other/a.txt' -B src": "",
-      "gh pr -R team/app comment 12 -F a.txt": "read a.txt",
-      "gh pr create -T a.txt": "read a.txt",
+      "gh pr view 12 -R src/app --json title -q .title": "network",
+      "gh pr create -t a.txt -b '- see ../other/a.txt' -B src": "network",
+      "gh pr -R team/app comment 12 -F a.txt": "network, read a.txt",
+      "gh pr create -T a.txt": "network, read a.txt",
     },
   }),
   group({
@@ -63,7 +63,7 @@ export const collaboration: Program[] = [
       { names: "view", flags: "-c|--comments", rest: "text" },
       ...plain("close comment delete list|ls lock pin reopen status transfer unlock unpin"),
     ],
-    examples: { "gh issue create -T a.txt --body-file=b.txt": "read b.txt" },
+    examples: { "gh issue create -T a.txt --body-file=b.txt": "network, read b.txt" },
   }),
   group({
     names: "discussion",

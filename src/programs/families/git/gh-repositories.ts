@@ -42,9 +42,9 @@ export const repositories: Program[] = [
       ...plain("archive read-dir rename unarchive view"),
     ],
     examples: {
-      "gh repo view src/app": "",
-      "gh repo clone team/app -- --depth 1": "write app",
-      "gh repo clone team/app copy -- -u make": "write copy, run git clone -u make, run make",
+      "gh repo view src/app": "network",
+      "gh repo clone team/app -- --depth 1": "network, write app",
+      "gh repo clone team/app copy -- -u make": "network, write copy, run git clone -u make, run make",
     },
   }),
   group({
@@ -65,9 +65,9 @@ export const repositories: Program[] = [
       ...plain("delete delete-asset verify view"),
     ],
     examples: {
-      "gh release create src 'a.txt#Notes' -F b.txt": "read b.txt, read a.txt",
-      "gh release upload v1 'src/*.txt'": "read src/…",
-      "gh release download -p a.txt -D ../other": "write ../other",
+      "gh release create src 'a.txt#Notes' -F b.txt": "network, read b.txt, read a.txt",
+      "gh release upload v1 'src/*.txt'": "network, read src/…",
+      "gh release download -p a.txt -D ../other": "network, write ../other",
     },
   }),
   group({
@@ -83,7 +83,7 @@ export const repositories: Program[] = [
       { names: "view", flags: "-r|--raw", rest: "text", downloads: true },
       ...plain("delete rename"),
     ],
-    examples: { "gh gist create -f b.txt a.txt": "read a.txt" },
+    examples: { "gh gist create -f b.txt a.txt": "network, read a.txt" },
   }),
   group({
     names: "run",
@@ -95,7 +95,7 @@ export const repositories: Program[] = [
       { names: "view", flags: "-w|--web", values: "-a|--attempt", rest: "text" },
       ...plain("cancel delete download list|ls rerun watch"),
     ],
-    examples: { "gh run download 7 -n src --dir out": "write out" },
+    examples: { "gh run download 7 -n src --dir out": "network, write out" },
   }),
   group({
     names: "workflow",
@@ -103,7 +103,7 @@ export const repositories: Program[] = [
     values: "-q|--jq --json -L|--limit -f|--raw-field -r|--ref -t|--template",
     options: { "-F|--field": fills },
     subcommands: [{ names: "run", flags: "--json", rest: "text" }, ...plain("disable enable list|ls view")],
-    examples: { "gh workflow run a.txt -F notes=@b.txt -f other=@a.txt": "read b.txt" },
+    examples: { "gh workflow run a.txt -F notes=@b.txt -f other=@a.txt": "network, read b.txt" },
   }),
   group({
     names: "cache",
@@ -117,7 +117,7 @@ export const repositories: Program[] = [
     values: "-a|--app -b|--body -e|--env -q|--jq --json -o|--org -r|--repos -t|--template -v|--visibility",
     options: { "-f|--env-file": "read" },
     subcommands: plain("delete|remove list|ls set"),
-    examples: { "gh secret set -f a.txt": "read a.txt" },
+    examples: { "gh secret set -f a.txt": "network, read a.txt" },
   }),
   group({
     names: "variable",

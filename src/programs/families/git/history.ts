@@ -120,7 +120,7 @@ export const history: Program[] = [
       "git diff -- 'src/*.txt'": "read-only, read src/…",
       "git diff --stat -- src": "read-only, list src",
       "git diff --no-index src ../other": "read-only, read* src, read* ../other",
-      "git diff --output=x": "write x",
+      "git diff --output=x": "edits, write x",
       "git diff $(git merge-base main HEAD)": "read-only, run git merge-base main HEAD",
     },
   },
@@ -167,8 +167,9 @@ export const history: Program[] = [
     ...LOG,
     variants: [
       { when: ({ operands }) => /^(?:expire|delete|drop|write)$/.test(operands[0] ?? ""), readOnly: false, task: 1 },
+      { when: ({ operands }) => /^(?:expire|delete|drop)$/.test(operands[0] ?? ""), danger: "git-history-loss" },
     ],
-    examples: { "git reflog show -5 main": "read-only", "git reflog expire --expire=now --all": "" },
+    examples: { "git reflog show -5 main": "read-only", "git reflog expire --expire=now --all": "!git-history-loss" },
   },
   {
     names: "blame annotate",

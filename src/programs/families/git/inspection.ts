@@ -173,7 +173,14 @@ export const inspection: Program[] = [
   { names: "stripspace", flags: "-s|--strip-comments -c|--comment-lines", ...query },
   { names: "var", flags: "-l", ...query },
   { names: "version", flags: "--build-options", ...query },
-  { names: "help", flags: "-a|--all -g|--guides -c|--config -m|--man -v|--verbose", ...query },
+  {
+    names: "help",
+    flags: "-a|--all -g|--guides -c|--config -m|--man -v|--verbose",
+    ...query,
+    // A page is shown by whatever viewer is set, which may be a browser.
+    variants: [{ when: ({ operands }) => operands.length > 0, readOnly: false }],
+    examples: { "git help -a": "read-only", "git help log": "" },
+  },
   {
     names: "fsck",
     flags: `-v|--verbose --unreachable --dangling --no-dangling --tags --root --cache --no-reflogs --full

@@ -2,6 +2,7 @@ import { isKnown } from "../../../effects/holes.ts";
 import type { Arguments } from "../../arguments.ts";
 import type { Deeds } from "../../deeds.ts";
 import type { Program } from "../../form.ts";
+import { online } from "../../tool-usage.ts";
 import { MERGING } from "./commits.ts";
 import { pathInObject, select, tracked } from "./pathspecs.ts";
 import { helperIn, setsForRun, storesCommand } from "./settings.ts";
@@ -65,6 +66,7 @@ function archives(args: Arguments, deeds: Deeds): void {
 }
 
 const FETCHING = {
+  network: true,
   flags: `--all -a|--append -f|--force -t|--tags --no-tags -p|--prune --dry-run -k|--keep --unshallow --update-shallow
     -4|--ipv4 -6|--ipv6 --show-forced-updates --set-upstream --no-recurse-submodules`,
   values: `--recurse-submodules? --depth --deepen --shallow-since --shallow-exclude --refmap -o|--server-option
@@ -76,6 +78,7 @@ const FETCHING = {
 } satisfies Omit<Program, "names">;
 
 const PUSHING = {
+  network: true,
   flags: `-v|--verbose -q|--quiet --all|--branches --mirror -d|--delete --tags -n|--dry-run --porcelain -f|--force
     --force-if-includes --no-force-if-includes --no-force-with-lease --thin --no-thin -u|--set-upstream --progress
     --prune --verify --no-verify --follow-tags --atomic -4|--ipv4 -6|--ipv6`,
@@ -98,13 +101,13 @@ export const remotes: Program[] = [
     names: "push",
     ...PUSHING,
     examples: {
-      "git push -u origin src/topic:src/topic": "",
-      "git push -uf origin main": "!git-force-push",
-      "git push origin +main": "!git-force-push",
-      "git push --force-with-lease=main:abc origin": "!git-force-push",
-      "git push origin :topic": "!git-branch-delete",
-      "git push ../other main": "write ../other",
-      "git push --receive-pack 'make serve' origin": "run make serve",
+      "git push -u origin src/topic:src/topic": "network",
+      "git push -uf origin main": "network, !git-force-push",
+      "git push origin +main": "network, !git-force-push",
+      "git push --force-with-lease=main:abc origin": "network, !git-force-push",
+      "git push origin :topic": "network, !git-branch-delete",
+      "git push ../other main": "network, write ../other",
+      "git push --receive-pack 'make serve' origin": "network, run make serve",
     },
   },
   { names: "send-pack", ...PUSHING },
@@ -116,9 +119,9 @@ export const remotes: Program[] = [
     values: `${FETCHING.values} -j|--jobs --filter --submodule-prefix --recurse-submodules-default`,
     variants: [...FETCHING.variants, { when: "-m", rest: source }],
     examples: {
-      "git fetch --depth 1 git@example.com:src/app.git +main:main": "",
-      "git fetch ../other": "read ../other",
-      "git fetch 'ext::make serve% it'": "run make serve it",
+      "git fetch --depth 1 git@example.com:src/app.git +main:main": "network",
+      "git fetch ../other": "network, read ../other",
+      "git fetch 'ext::make serve% it'": "network, run make serve it",
     },
   },
   {
@@ -126,7 +129,7 @@ export const remotes: Program[] = [
     ...FETCHING,
     flags: `${FETCHING.flags} ${MERGING.flags} --no-rebase`,
     values: `${FETCHING.values} ${MERGING.values} -r|--rebase? -j|--jobs?`,
-    examples: { "git pull --rebase origin src": "" },
+    examples: { "git pull --rebase origin src": "network" },
   },
   {
     names: "ls-remote",
@@ -137,6 +140,7 @@ export const remotes: Program[] = [
   },
   {
     names: "clone",
+    network: true,
     flags: `-v|--verbose -q|--quiet --progress --reject-shallow -n|--no-checkout --bare --mirror -l|--local --no-local
       --no-hardlinks -s|--shared --dissociate --single-branch --no-single-branch --tags --no-tags --shallow-submodules
       -4|--ipv4 -6|--ipv6 --also-filter-submodules --remote-submodules --sparse`,
@@ -152,9 +156,9 @@ export const remotes: Program[] = [
     also: clones,
     variants: [{ when: "-u -c --template", task: "exact" }],
     examples: {
-      "git clone -b src https://example.com/team/app.git": "write app",
-      "git clone ../other copy": "read* ../other, write copy",
-      "git clone -c core.sshCommand=make host:app ../other/app": "write ../other/app, run make",
+      "git clone -b src https://example.com/team/app.git": "network, write app",
+      "git clone ../other copy": "network, read* ../other, write copy",
+      "git clone -c core.sshCommand=make host:app ../other/app": "network, write ../other/app, run make",
     },
   },
   {
@@ -182,13 +186,14 @@ export const remotes: Program[] = [
       { names: "set-url", flags: "--push --add --delete", first: ["text", remembers], rest: "text" },
       { names: "get-url", flags: "--push --all", rest: "text", readOnly: true },
       // Without `-n` it asks the remote.
-      { names: "show", flags: "-n", rest: source, variants: [{ when: "-n", readOnly: true }] },
-      ...["remove rm", "rename", "set-head", "set-branches", "prune", "update"].map(plain),
+      { names: "show", network: true, flags: "-n", rest: source, variants: [{ when: "-n", readOnly: true }] },
+      ...["remove rm", "rename", "set-head", "set-branches"].map(plain),
+      ...["prune", "update"].map(plain).map(online),
     ],
     examples: {
       "git remote -v": "read-only",
       "git remote get-url origin": "read-only",
-      "git remote show origin": "",
+      "git remote show origin": "network",
       "git remote add src https://example.com/src/app.git": "",
       "git remote add near ../other": "read ../other",
     },
@@ -211,6 +216,7 @@ export const remotes: Program[] = [
       },
       {
         names: "add",
+        network: true,
         flags: "-f|--force -q|--quiet --dissociate --progress",
         values: "-b|--branch --name --depth --ref-format",
         options: { "--reference": "read" },
@@ -219,6 +225,7 @@ export const remotes: Program[] = [
       },
       {
         names: "update",
+        network: true,
         flags: `--init --remote -N|--no-fetch -f|--force --checkout --rebase --merge --recursive --single-branch
           --progress --recommend-shallow -q|--quiet`,
         values: "--depth -j|--jobs --filter --ref-format",
@@ -232,8 +239,8 @@ export const remotes: Program[] = [
     ],
     examples: {
       "git submodule": "read-only",
-      "git submodule update --init --recursive": "",
-      "git submodule add https://example.com/lib.git src/lib": "write src/lib",
+      "git submodule update --init --recursive": "network",
+      "git submodule add https://example.com/lib.git src/lib": "network, write src/lib",
       "git submodule foreach --recursive 'make; make test'": "run make, run make test",
       "git submodule foreach git push -f": "run git push -f",
     },
@@ -247,12 +254,12 @@ export const remotes: Program[] = [
     also: archives,
     readOnly: true,
     variants: [
-      { when: "--remote", readOnly: false },
+      { when: "--remote", readOnly: false, network: true },
       { when: "--exec", task: "exact" },
     ],
     examples: {
       "git archive HEAD": "read-only, read* .",
-      "git archive --prefix app/ -o out.tar HEAD:src": "write out.tar, read* src",
+      "git archive --prefix app/ -o out.tar HEAD:src": "edits, write out.tar, read* src",
     },
   },
   {
@@ -267,6 +274,7 @@ export const remotes: Program[] = [
   },
   {
     names: "send-email",
+    network: true,
     values: "--to --cc --bcc --from --subject --in-reply-to --smtp-user --smtp-pass",
     options: {
       "--sendmail-cmd --to-cmd --cc-cmd --header-cmd": "shell",

@@ -119,7 +119,7 @@ function namesFile(path: string, deeds: Deeds, args: Arguments): void {
 }
 
 function namesGlobalFile(path: string, deeds: Deeds, args: Arguments): void {
-  if (args.has("--global") && writes(args)) deeds.file("edit", path);
+  if (args.has("--global")) namesFile(path, deeds, args);
 }
 
 export const config: Program = {
@@ -142,7 +142,7 @@ export const config: Program = {
   variants: [{ when: writes, readOnly: false, task: "exact", also: stores }],
   examples: {
     "git config user.name": "read-only",
-    "git config --global --get-regexp '^alias' /x/": "read-only",
+    "git config --global --get-regexp '^alias' /x/": "read-only, read ~/.gitconfig",
     "git config get -f a.txt core.bare": "read-only, read a.txt",
     "git config app.docs ../other/a.txt": "",
     "git config user.name --get": "",

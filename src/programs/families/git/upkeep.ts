@@ -1,5 +1,6 @@
 import { TEXT } from "../../../effects/holes.ts";
 import type { Program } from "../../form.ts";
+import { online } from "../../tool-usage.ts";
 
 const plain = (names: string): Program => ({ names, rest: "text" });
 const query = (names: string, flags = ""): Program => ({ names, flags, rest: "text", readOnly: true });
@@ -103,9 +104,21 @@ export const upkeep: Program[] = [
     task: "exact",
   },
   { names: "hook", task: "exact" },
-  { names: "gc", values: "--prune? --max-cruft-size", options: { "--expire-to": "write" }, rest: "text" },
+  {
+    names: "gc",
+    values: "--prune? --max-cruft-size",
+    options: { "--expire-to": "write" },
+    rest: "text",
+    variants: [{ when: (args) => args.values("--prune").some((age) => age !== "never"), danger: "git-history-loss" }],
+    examples: { "git gc --prune=now": "!git-history-loss", "git gc": "" },
+  },
   ...["maintenance", "credential", "rerere"].map((names) => ({ ...plain(names), task: 1 })),
-  { ...plain("prune"), values: "--expire" },
+  {
+    ...plain("prune"),
+    flags: "-n|--dry-run -v|--verbose",
+    values: "--expire",
+    variants: [{ when: (args) => !args.has("-n"), danger: "git-history-loss" }],
+  },
   { ...plain("pack-refs"), values: "--include --exclude" },
   { ...plain("replace"), values: "--format" },
   { ...plain("write-tree"), values: "--prefix" },
@@ -123,8 +136,9 @@ export const upkeep: Program[] = [
       },
       { names: "pointer", options: { "-f|--file -p|--pointer": "read" }, rest: "text" },
       { names: "migrate", rest: "text", task: "exact" },
-      ...["fetch", "pull"].map((names) => ({ ...plain(names), values: "-I|--include -X|--exclude" })),
-      ...["track", "untrack", "install", "uninstall", "push", "prune", "lock", "unlock", "locks"].map(plain),
+      ...["fetch", "pull"].map((names) => ({ ...plain(names), network: true, values: "-I|--include -X|--exclude" })),
+      ...["push", "lock", "unlock", "locks"].map(plain).map(online),
+      ...["track", "untrack", "install", "uninstall", "prune"].map(plain),
     ],
     examples: { "git lfs ls-files -I src": "read-only", "git lfs track 'src/*.bin'": "" },
   },

@@ -3,6 +3,7 @@ import { hasWildcard } from "../../../text/glob.ts";
 import type { Arguments } from "../../arguments.ts";
 import type { Deeds } from "../../deeds.ts";
 import type { Program } from "../../form.ts";
+import { alike } from "../../tool-usage.ts";
 import { LOG } from "./history.ts";
 import {
   FROM_FILE,
@@ -47,6 +48,7 @@ function checksOut(args: Arguments, deeds: Deeds): void {
   const doubtful = args.operands.slice(0, undecided ? 1 : 0).filter((word) => !paths.includes(word));
   select(deeds, tracked("write"), paths, doubtful);
   if (paths.length || args.has("-f -p")) deeds.danger("git-discard");
+  for (const path of doubtful) deeds.dangerousPaths.push({ path, danger: "git-discard" });
 }
 
 function cleans(args: Arguments, deeds: Deeds): void {
@@ -56,8 +58,8 @@ function cleans(args: Arguments, deeds: Deeds): void {
   const spared = patterns
     .filter((name) => plain && !name.includes("/"))
     .flatMap((name) => [`:!${name}`, `:!*/${name}`]);
-  const reach: Reach = { access: "delete", skips: plain && !args.has("-x") ? ["ignored"] : [], everything: true };
-  select(deeds, reach, [...args.operands, ...spared]);
+  const skips: Reach["skips"] = plain && !args.has("-x") ? ["tracked", "ignored"] : ["tracked"];
+  select(deeds, { access: "delete", skips, everything: true }, [...args.operands, ...spared]);
 }
 
 /** Untracked files go into the stash, from where they can be shown. */
@@ -66,12 +68,19 @@ function stashes(args: Arguments, deeds: Deeds, paths: readonly string[]): void 
   select(deeds, args.has("-u -a") ? untracked : tracked("edit"), paths);
 }
 
+/** With any other operand, `reset` may move the branch. */
+function onlyUnstages(args: Arguments): boolean {
+  const [first = "HEAD"] = args.operands.slice(0, args.beforeDashes);
+  return args.hasOnly("-q -p") && (first === "HEAD" || seemsPath(first));
+}
+
 const STASHING = {
   flags: `-k|--keep-index --no-keep-index -S|--staged -p|--patch -q|--quiet -u|--include-untracked -a|--all
     --pathspec-file-nul`,
   values: `-m|--message ${HUNKS}`,
   options: FROM_FILE,
   rest: "text",
+  edits: true,
 } as const;
 
 const APPLYING = "-p -C --whitespace --include --exclude";
@@ -87,13 +96,17 @@ export const workingTree: Program[] = [
     options: FROM_FILE,
     rest: "text",
     also: adds,
-    variants: [{ when: (args) => surely(args, "-n"), readOnly: true }],
+    edits: true,
+    variants: [
+      { when: "-i -e", edits: false },
+      { when: (args) => surely(args, "-n"), readOnly: true },
+    ],
     examples: {
-      "git add src a.txt": "read* src, read a.txt",
-      "git add -A": "read* .",
-      "git add ':(icase)A.TXT'": "read ./…",
+      "git add src a.txt": "edits, read* src, read a.txt",
+      "git add -A": "edits, read* .",
+      "git add ':(icase)A.TXT'": "edits, read ./…",
       "git add -n .": "read-only, list .",
-      "git add --pathspec-from-file a.txt": "read a.txt, read* …",
+      "git add --pathspec-from-file a.txt": "edits, read a.txt, read* …",
     },
   },
   {
@@ -102,10 +115,16 @@ export const workingTree: Program[] = [
     options: FROM_FILE,
     rest: "text",
     also: (args, deeds) => selectOperands(args, deeds, surely(args, "--cached -n") ? NAMES : tracked("delete")),
+    edits: true,
+    variants: [
+      { when: (args) => args.has("-r") && !surely(args, "--cached -n"), edits: false },
+      // Without force, git deletes only what it can give back.
+      { when: (args) => args.has("-r") && args.has("-f") && !surely(args, "--cached -n"), danger: "git-discard" },
+    ],
     examples: {
       "git rm -r src a.txt": "delete* src, delete a.txt",
       "git rm '*.txt'": "delete ./…",
-      "git rm --cached a.txt": "list a.txt",
+      "git rm --cached a.txt": "edits, list a.txt",
     },
   },
   {
@@ -113,7 +132,8 @@ export const workingTree: Program[] = [
     flags: "-v|--verbose -n|--dry-run -f|--force -k --sparse",
     rest: "move",
     last: "into",
-    examples: { "git mv a.txt src": "read a.txt, delete a.txt, write src/a.txt" },
+    edits: true,
+    examples: { "git mv a.txt src": "edits, read a.txt, delete a.txt, write src/a.txt" },
   },
   {
     names: "clean",
@@ -138,6 +158,7 @@ export const workingTree: Program[] = [
     options: FROM_FILE,
     rest: "text",
     also: checksOut,
+    risks: ["git-discard"],
     examples: {
       "git checkout release/1.x": "",
       "git checkout -b src origin/main": "",
@@ -146,7 +167,7 @@ export const workingTree: Program[] = [
       "git checkout .": "!git-discard, write ./…",
       "git checkout a.txt": "!git-discard, write a.txt",
       "git checkout HEAD~1 src": "!git-discard, write* src",
-      "git checkout src": "guess* src",
+      "git checkout src": "!git-discard, guess* src",
     },
   },
   {
@@ -165,6 +186,7 @@ export const workingTree: Program[] = [
     options: FROM_FILE,
     rest: "text",
     also: (args, deeds) => selectOperands(args, deeds, NAMES),
+    edits: true,
     variants: [
       {
         when: (args) => args.has("-W") || !surely(args, "-S"),
@@ -174,7 +196,7 @@ export const workingTree: Program[] = [
     ],
     examples: {
       "git restore -s HEAD~1 a.txt": "!git-discard, write a.txt",
-      "git restore --staged a.txt": "list a.txt",
+      "git restore --staged a.txt": "edits, list a.txt",
       "git restore -SW src": "!git-discard, write* src",
     },
   },
@@ -185,28 +207,35 @@ export const workingTree: Program[] = [
     values: `--recurse-submodules? ${HUNKS}`,
     options: FROM_FILE,
     rest: "text",
-    variants: [{ when: "--hard", danger: "git-discard" }],
-    examples: { "git reset HEAD~2 --har": "!git-discard", "git reset --soft HEAD~1": "" },
+    variants: [
+      { when: onlyUnstages, edits: true },
+      { when: "--hard", danger: "git-discard" },
+    ],
+    examples: {
+      "git reset HEAD~2 --har": "!git-discard",
+      "git reset --soft HEAD~1": "",
+      "git reset a.txt": "edits",
+      "git reset main": "",
+    },
   },
   {
     names: "stash",
-    rewrite: (words) => (words[0]?.startsWith("-") ? ["push", ...words] : words),
+    rewrite: (words) => ((words[0] ?? "-").startsWith("-") ? ["push", ...words] : words),
     subcommands: [
       { names: "push", ...STASHING, also: (args, deeds) => stashes(args, deeds, [...args.operands, ...unseen(args)]) },
       { names: "save", ...STASHING, also: (args, deeds) => stashes(args, deeds, []) },
       { names: "list", ...LOG },
       { names: "show", ...LOG, flags: `${LOG.flags} --include-untracked --only-untracked` },
-      ...["pop", "apply", "branch", "create"].map(
-        (names): Program => ({ names, flags: "--index -q|--quiet", rest: "text" }),
-      ),
+      ...alike("pop apply create", { flags: "--index -q|--quiet", rest: "text", edits: true }),
+      { names: "branch", rest: "text" },
       { names: "store", flags: "-q|--quiet", values: "-m|--message", rest: "text" },
       { names: "drop", flags: "-q|--quiet", rest: "text", danger: "git-discard" },
       { names: "clear", danger: "git-discard" },
     ],
     examples: {
-      "git stash": "",
-      "git stash -m a.txt -- b.txt": "edit b.txt",
-      "git stash save -u a.txt": "edit ./…",
+      "git stash": "edits",
+      "git stash -m a.txt -- b.txt": "edits, edit b.txt",
+      "git stash save -u a.txt": "edits, edit ./…",
       "git stash show -p 'stash@{1}'": "read-only",
       "git stash clear": "!git-discard",
     },
@@ -219,6 +248,7 @@ export const workingTree: Program[] = [
     values: APPLYING,
     options: { "--directory": appliesBeneath, "--build-fake-ancestor": "write" },
     rest: "read",
+    edits: true,
     also: (args, deeds) =>
       deeds.patches({ sources: args.operands, strip: Number(args.value("-p") ?? 1), access: "edit" }),
     variants: [
@@ -231,8 +261,8 @@ export const workingTree: Program[] = [
     ],
     examples: {
       "git apply --check a.txt": "read-only, read a.txt",
-      "git apply --stat --apply a.txt": "read a.txt",
-      "git apply <<< '--- a/a.txt'": "edit a.txt",
+      "git apply --stat --apply a.txt": "edits, read a.txt",
+      "git apply <<< '--- a/a.txt'": "edits, edit a.txt",
     },
   },
   {

@@ -1,5 +1,5 @@
 /** The dangerous classes. An id is stable; the description completes "a command that …". */
-export const DANGERS = {
+const DANGERS = {
   "recursive-delete": "deletes recursively",
   "world-writable": "lets everyone write a file",
   "root-owner": "gives a tree to root",
@@ -21,6 +21,7 @@ export const DANGERS = {
   "git-force-push": "force-pushes",
   "git-clean": "deletes untracked files",
   "git-branch-delete": "force-deletes a branch",
+  "git-history-loss": "destroys git history, or the means to recover it",
   "disk-copy": "copies raw data with dd",
   "sql-drop": "drops a table or database",
   "sql-delete-all": "deletes every row of a table",
@@ -28,3 +29,40 @@ export const DANGERS = {
 } as const;
 
 export type Danger = keyof typeof DANGERS;
+
+export const COMMAND_CLASSES = {
+  "read-only": "only reads or prints",
+  edits: "only changes local files",
+  checks: "tests, builds, lints or formats the project",
+  network: "uses the network",
+  dangerous: "is dangerous",
+  ...DANGERS,
+} as const;
+
+export type CommandClass = keyof typeof COMMAND_CLASSES;
+
+/** The classes that an unknown word can turn a command into. */
+export type Risk = Danger | "network";
+
+export const EVERY_RISK: readonly Risk[] = ["network", ...(Object.keys(DANGERS) as Danger[])];
+
+/** The description completes "a path that …". */
+export const PATH_CLASSES = {
+  secrets: "holds secrets",
+  temp: "is in a temporary folder",
+  "runs-later": "runs by itself later",
+} as const;
+
+export type PathClass = keyof typeof PATH_CLASSES;
+
+/** What the floor denies. The description completes "it …". */
+export const RUINS = {
+  wipe: "wipes the root, a system folder or the home folder",
+  disk: "formats or overwrites a disk",
+  "root-modes": "changes the modes or the owner of every file",
+  "fork-bomb": "is a fork bomb",
+  "kill-all": "kills every process",
+  shutdown: "shuts the machine down",
+} as const;
+
+export type Ruin = keyof typeof RUINS;

@@ -1,0 +1,31 @@
+import * as v from "valibot";
+
+const words = v.pipe(v.array(v.string()), v.readonly());
+
+/**
+ * One thing that a person has approved. It holds values, never patterns: a `*` in a name is text. Sessions and the
+ * saved file hold grants in this form, so a change here needs a new version of both.
+ */
+const GRANT = v.variant("kind", [
+  v.strictObject({ kind: v.literal("class"), id: v.string() }),
+  v.strictObject({ kind: v.literal("prefix"), words, readOnly: v.boolean() }),
+  v.strictObject({ kind: v.literal("command"), words, environment: words }),
+  // One part of one call, where only the call's whole text tells what the part does. `shown` is the part's start.
+  v.strictObject({ kind: v.literal("text"), digest: v.string(), shown: v.string() }),
+  v.strictObject({ kind: v.picklist(["folder", "file", "unwalked"]), surface: v.string(), path: v.string() }),
+  v.strictObject({ kind: v.picklist(["server", "name"]), surface: v.string(), name: v.string() }),
+]);
+
+/** `rule` is the pattern of the specific rule that asked. */
+export const GRANTED = v.object({ grant: GRANT, rule: v.optional(v.string()) });
+
+export type Grant = v.InferOutput<typeof GRANT>;
+export type Granted = v.InferOutput<typeof GRANTED>;
+
+/** What one answer grants: something for each open part of the call. */
+export type Approval = readonly Granted[];
+
+/** The same for equal grants, whatever the order of their fields. */
+export const keyOf = (grant: Grant): string => JSON.stringify(grant, Object.keys(grant).sort());
+
+export const identityOf = ({ grant, rule }: Granted): string => keyOf(grant) + (rule ?? "");

@@ -1,0 +1,27 @@
+import { type Approval, type Grant, type Granted, keyOf } from "./grant.ts";
+
+/** A set of approvals. */
+export class Ledger {
+  readonly #byGrant = new Map<string, Map<string | undefined, Granted>>();
+
+  constructor(approval: Approval = []) {
+    this.record(approval);
+  }
+
+  get isEmpty(): boolean {
+    return this.#byGrant.size === 0;
+  }
+
+  record(approval: Approval): void {
+    for (const granted of approval) {
+      const key = keyOf(granted.grant);
+      this.#byGrant.set(key, (this.#byGrant.get(key) ?? new Map()).set(granted.rule, granted));
+    }
+  }
+
+  /** A grant does not answer a specific rule other than the one that it was given to. */
+  holds(grant: Grant, rule?: string): boolean {
+    const rules = this.#byGrant.get(keyOf(grant));
+    return rules !== undefined && (rule === undefined || rules.has(rule));
+  }
+}

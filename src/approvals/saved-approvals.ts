@@ -1,0 +1,76 @@
+import * as v from "valibot";
+import { parseJsonc } from "../config/jsonc.ts";
+import { plainValue } from "../config/tree.ts";
+import { type Content, WatchedFile } from "../config/watched-file.ts";
+import { updateFile } from "../paths/update-file.ts";
+import { messageOf } from "../text/display.ts";
+import { type Approval, GRANTED, identityOf } from "./grant.ts";
+import { Ledger } from "./ledger.ts";
+import type { Project } from "./project.ts";
+
+const VERSION = 1;
+const SAVED = v.looseObject({ project: v.string(), ...GRANTED.entries });
+const FILE = v.looseObject({ version: v.literal(VERSION), approvals: v.array(SAVED) });
+
+type Stored = v.InferOutput<typeof FILE>;
+
+/** The approvals that a person gave for always. One file serves every project and every process. */
+export class SavedApprovals {
+  readonly #file: WatchedFile;
+  readonly #project: Project;
+  readonly #warn: (message: string) => void;
+  #content: Content;
+  #ledger = new Ledger();
+
+  constructor(file: string, project: Project, warn: (message: string) => void) {
+    this.#file = new WatchedFile(file);
+    this.#project = project;
+    this.#warn = warn;
+  }
+
+  /** This project's, as the file has them now. A damaged file is reported once, and grants nothing. */
+  get ledger(): Ledger {
+    const content = this.#file.read();
+    if (content === this.#content) return this.#ledger;
+    this.#content = content;
+    this.#ledger = new Ledger();
+    try {
+      const own = this.#parsed(content).approvals.filter(({ project }) => project === this.#project.id);
+      this.#ledger.record(own.map((saved) => this.#project.local(saved)));
+    } catch (error) {
+      this.#warn(`${messageOf(error)} Until it is mended or removed, no saved approval counts and none is added.`);
+    }
+    return this.#ledger;
+  }
+
+  /** Throws if the file is damaged, and leaves it as it is. */
+  save(approval: Approval): Promise<void> {
+    const { id: project } = this.#project;
+    return updateFile(this.#file.path, () => {
+      const stored = this.#parsed(new WatchedFile(this.#file.path).read());
+      const known = new Set(stored.approvals.filter((saved) => saved.project === project).map(identityOf));
+      const fresh = approval
+        .map((granted) => this.#project.portable(granted))
+        .filter((one) => !known.has(identityOf(one)));
+      const saved = new Date().toISOString();
+      stored.approvals.push(...fresh.map((granted) => ({ project, ...granted, saved })));
+      return `${JSON.stringify(stored, null, 2)}\n`;
+    });
+  }
+
+  #parsed(content: Content): Stored {
+    if (content === undefined) return { version: VERSION, approvals: [] };
+    const damaged = (cause: string): Error =>
+      new Error(`Cannot read the saved approvals in ${this.#file.path}: ${cause}.`);
+    if (content instanceof Error) throw damaged(content.message);
+    const { tree, error } = parseJsonc(content);
+    if (error || !tree) throw damaged(`line ${error?.line}: ${error?.message}`);
+    const { output, issues: [issue] = [] } = v.safeParse(FILE, plainValue(tree));
+    if (!issue) return output as Stored;
+    const where = v.getDotPath(issue);
+    const newer = where === "version" && Number(issue.input) > VERSION;
+    throw damaged(
+      newer ? `its version ${issue.input} is of a newer release` : `at '${where ?? "the top"}': ${issue.message}`,
+    );
+  }
+}

@@ -1,0 +1,61 @@
+import type { Origin } from "../policy/rule.ts";
+import { type Extended, Extension, type Reader } from "./extending.ts";
+import { PolicyFile, type Reading } from "./policy-file.ts";
+import type { TrustedFiles } from "./trust.ts";
+
+/** What a scope's files say at one moment. */
+export interface View {
+  readonly path: string;
+  readonly now: Extended;
+  /** What may loosen. It differs from `now` where the project is not trusted, or has changed. */
+  readonly trusted: Extended;
+}
+
+/** Keeps one scope's file in view, with the files that it extends. */
+export class Layer {
+  readonly #path: string;
+  readonly #origin: Origin;
+  readonly #home: string;
+  readonly #snapshot: TrustedFiles | undefined;
+  readonly #files = new Map<string, PolicyFile>();
+  #view: View | undefined;
+  #asTrusted: Extended | undefined;
+
+  /** With a `snapshot`, only what it holds may loosen. */
+  constructor(path: string, origin: Origin, home: string, snapshot?: TrustedFiles) {
+    this.#path = path;
+    this.#origin = origin;
+    this.#home = home;
+    this.#snapshot = snapshot;
+  }
+
+  /** The same object for as long as the files are the same. */
+  view(): View {
+    const read: Reader = (file, preset) => this.#file(file, preset).read();
+    const last = this.#view;
+    if (last && [...last.now.readings].every(([file, reading]) => read(file) === reading)) return last;
+    const now = this.#extended(read);
+    const snapshot = this.#snapshot;
+    const vetted =
+      !snapshot || (!now.broken && [...now.readings].every(([file, { content }]) => snapshot.get(file) === content));
+    this.#view = { path: this.#path, now, trusted: vetted ? now : this.#trusted(snapshot) };
+    return this.#view;
+  }
+
+  #trusted(snapshot: TrustedFiles): Extended {
+    const asItWas = (file: string, preset?: string): Reading =>
+      new PolicyFile(file, this.#origin, this.#home, preset).interpret(snapshot.get(file));
+    this.#asTrusted ??= this.#extended(asItWas);
+    return this.#asTrusted.broken ? this.#extended((file) => this.#file(file).interpret(undefined)) : this.#asTrusted;
+  }
+
+  #extended(read: Reader): Extended {
+    return new Extension(read, this.#home).of(this.#path, read(this.#path));
+  }
+
+  #file(path: string, preset?: string): PolicyFile {
+    const file = this.#files.get(path) ?? new PolicyFile(path, this.#origin, this.#home, preset);
+    this.#files.set(path, file);
+    return file;
+  }
+}

@@ -1,0 +1,68 @@
+import { isSpecific, type Rule } from "../policy/rule.ts";
+import { Rulebook } from "../policy/rulebook.ts";
+import { EMPTY_SCOPE, type Scope, type Surface } from "./scope.ts";
+
+/** Nothing if the weaker surface is to be dropped. */
+type Pairing = (weaker: Surface, stronger: Surface) => readonly Rule[] | undefined;
+
+/** A repeated pattern keeps its old place, and new ones go last. */
+const overlaid = (weaker: readonly Rule[], stronger: readonly Rule[]): Rule[] => [
+  ...new Map([...weaker, ...stronger].map((rule) => [rule.pattern?.text, rule])).values(),
+];
+
+const asScopes: Pairing = (weaker, stronger) =>
+  weaker.bare || stronger.bare ? undefined : overlaid(weaker.rules, stronger.rules);
+
+/** A leading catch-all stays in the lead, so that it erases nothing. */
+const asExtension: Pairing = (base, { rules }) => {
+  const leads = base.rules.every(isSpecific) && rules[0] && !isSpecific(rules[0]);
+  return overlaid([...rules.slice(0, leads ? 1 : 0), ...base.rules], rules);
+};
+
+/** Merges scopes, weakest first. A map over a map is overlaid; any other pairing replaces the surface. */
+export function mergeScopes(scopes: readonly Scope[]): Rulebook {
+  const { surfaces, fallback } = scopes.reduce((weaker, stronger) => merge(weaker, stronger, asScopes), EMPTY_SCOPE);
+  return new Rulebook([...surfaces.values()], fallback);
+}
+
+/** A config's rules over those that it extends. */
+export function extendScope(base: Scope, scope: Scope): Scope {
+  const surfaces = [...base.surfaces].map(([name, surface]) => [name, { ...surface, inherited: true }] as const);
+  return merge({ ...base, surfaces: new Map(surfaces) }, scope, asExtension);
+}
+
+function merge(weaker: Scope, stronger: Scope, pairing: Pairing): Scope {
+  const surfaces = new Map(weaker.surfaces);
+  for (const [name, surface] of stronger.surfaces) {
+    if (/^(?:path|external_directory)$/.test(name)) reachDirections(surfaces, name, surface, pairing);
+  }
+  for (const [name, surface] of stronger.surfaces) {
+    const old = surfaces.get(name);
+    const rules = old && pairing(old, surface);
+    surfaces.set(name, rules ? { ...surface, rules, bare: false } : surface);
+  }
+  return { surfaces, fallback: stronger.fallback ?? weaker.fallback };
+}
+
+/** Rules for one direction win over the plain ones, but not those that were inherited over those that were written. */
+function reachDirections(surfaces: Map<string, Surface>, name: string, plain: Surface, pairing: Pairing): void {
+  for (const directed of [`${name}_read`, `${name}_write`]) {
+    const old = surfaces.get(directed);
+    if (!old?.inherited) continue;
+    // A catch-all that is new here would hide the inherited plain rules.
+    const reaching = old.rules.every(isSpecific) ? plain.rules.filter(isSpecific) : plain.rules;
+    const rules = pairing(old, { ...plain, rules: reaching });
+    if (rules) surfaces.set(directed, { ...old, rules });
+    else surfaces.delete(directed);
+  }
+}
+
+/** The same patterns, which allow wherever `keeps` does not hold. */
+export function allowingUnless({ surfaces }: Scope, keeps: (rule: Rule) => boolean): Scope {
+  const relaxed = (rule: Rule): Rule => (keeps(rule) ? rule : { ...rule, action: "allow" });
+  return {
+    surfaces: new Map(
+      [...surfaces].map(([name, surface]) => [name, { ...surface, rules: surface.rules.map(relaxed) }]),
+    ),
+  };
+}

@@ -1,0 +1,53 @@
+import { RUINS, type Ruin } from "../effects/classes.ts";
+import type { Effect, FileAccess, Location } from "../effects/effect.ts";
+import { isKnown } from "../effects/holes.ts";
+import type { Place } from "../paths/place.ts";
+import type { Outcome } from "./rule.ts";
+
+const SYSTEM_FOLDERS = [
+  ..."/bin /boot /etc /home /lib /lib64 /opt /root /sbin /usr /var /Applications /Library /System /Users".split(" "),
+  ...["C:/Program Files", "C:/Users", "C:/Windows"],
+];
+const DISK = /^\/dev\/(?:(?:[shv]|xv)d[a-z\uFDD0-\uFDEF]|nvme|mmcblk|r?disk|loop|md\d|dm-|mapper\/)/;
+
+/** Denies the few things that cannot be undone, whatever the rules and the mode. */
+export function floorOn(effect: Effect, place: Place): Outcome | undefined {
+  const { hearsay } = effect.cause;
+  const certain = effect.kind === "run" ? effect.ruin : effect.kind === "file" && ruinOf(effect, place);
+  if (certain) return outcome(certain, hearsay && "hearsay");
+  // In a script on disk, unknown paths are too common to ask about.
+  const emptied = effect.kind === "file" && (!hearsay || hearsay.source === "draft") ? effect.ifEmpty : undefined;
+  return emptied !== undefined && isVital(emptied, place) ? outcome("wipe", "unknown") : undefined;
+}
+
+const outcome = (ruin: Ruin, doubt: Outcome["doubt"]): Outcome => ({
+  rule: { action: "deny", origin: "builtin", guard: "floor", reason: RUINS[ruin] },
+  doubt,
+});
+
+function ruinOf(file: FileAccess, place: Place): Ruin | undefined {
+  const { access, by, manner, location, listing, tree } = file;
+  if (access === "list" || access === "read" || by === "guess" || by === "presence") return undefined;
+  const whole = listing ? listing.indiscriminate : !tree?.skips?.length;
+  if (access === "delete") return whole && isVital(location.real, place) ? "wipe" : undefined;
+  if (manner === "attributes") {
+    const everything = whole && (listing ?? tree) && place.parent(location.real) === location.real;
+    return everything ? "root-modes" : undefined;
+  }
+  return ruinByWriting(location);
+}
+
+function ruinByWriting({ real, aliases }: Location): Ruin | undefined {
+  if (real === "/proc/sysrq-trigger") return "shutdown";
+  return [real, ...aliases].some((path) => DISK.test(path)) ? "disk" : undefined;
+}
+
+/** The root, a system folder, or a folder that holds the home folder. */
+function isVital(real: string, place: Place): boolean {
+  if (!isKnown(real)) return false;
+  const folders = [place.home, ...SYSTEM_FOLDERS.filter((folder) => place.notation.root(folder))];
+  return (
+    folders.some((folder) => place.contains(real, folder) || place.contains(real, place.real(folder))) ||
+    place.parent(real) === real
+  );
+}

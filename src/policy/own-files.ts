@@ -1,0 +1,78 @@
+import type { Effect, FileAccess } from "../effects/effect.ts";
+import { isKnownButNumbers } from "../effects/holes.ts";
+import { joinPath } from "../paths/notation.ts";
+import type { Place } from "../paths/place.ts";
+import type { Outcome } from "./rule.ts";
+
+/** In whatever folder these lie, a host that is started there takes its gate or its hooks from them. */
+const IN_ANY_FOLDER = `.pi/settings.json .pi/agents .pi/extensions/pi-permission-system .pi/agent/pi-permissions.jsonc
+  .claude/settings.json .claude/settings.local.json .codex/config.toml .codex/hooks.json .gemini/settings.json
+  .gemini/trustedfolders.json`.split(/\s+/);
+
+const outcome = (reason: string): Outcome => ({
+  rule: { action: "ask", origin: "builtin", guard: "own-files", reason },
+});
+const CHANGES_FILE = outcome("changes a file that the permission gate depends on");
+const RECONFIGURES = outcome("removes or reconfigures the permission gate");
+
+/** Many disks ignore letter case, and a file that is yet to be made has no true case to look up. */
+const holds = (folder: string, path: string): boolean =>
+  joinPath(path, "").toLowerCase().startsWith(joinPath(folder, "").toLowerCase());
+
+/** Has a person asked about each change to the gate itself. */
+export class OwnFiles {
+  readonly #place: Place;
+  readonly #given: readonly string[];
+  #resolved: string[] | undefined;
+
+  /** `paths` are the files and folders that have no fixed name. */
+  constructor(place: Place, paths: readonly string[]) {
+    this.#place = place;
+    this.#given = paths;
+  }
+
+  guardOn(effect: Effect): Outcome | undefined {
+    if (effect.kind === "run") return effect.reconfigures ? RECONFIGURES : undefined;
+    const lands = effect.kind === "file" && changes(effect) && !effect.listing && effect.manner !== "restore";
+    return lands && (this.#isOwn(effect) || this.#replacesHolder(effect)) ? CHANGES_FILE : undefined;
+  }
+
+  /** Whether a walk beneath a folder could come upon one. */
+  mayReach(file: FileAccess): boolean {
+    return (
+      changes(file) && this.#paths.some((path) => holds(file.location.real, path) || holds(path, file.location.real))
+    );
+  }
+
+  #isOwn({ location: { real, aliases, found }, by }: FileAccess): boolean {
+    if (by === "guess" && found === "folder") return false;
+    const spellings = [real, ...aliases].map((path) => `/${path.toLowerCase()}/`);
+    return (
+      IN_ANY_FOLDER.some((name) => spellings.some((path) => path.includes(`/${name}/`))) ||
+      this.#paths.some((own) => [real, ...aliases].some((path) => holds(own, path)))
+    );
+  }
+
+  /** A folder that holds one is moved or deleted whole, or something takes the place of a folder that would. */
+  #replacesHolder({ access, location: { real, found, linked }, by, manner, tree }: FileAccess): boolean {
+    if (by === "guess" || manner === "mkdir" || !isKnownButNumbers(real)) return false;
+    const held = this.#paths.filter((own) => holds(real, own));
+    if (access !== "delete") return held.length > 0 && !found && !linked;
+    const whole = tree ? !tree.takes && !tree.skips : found !== "folder";
+    return whole && held.some((own) => this.#place.find(own));
+  }
+
+  /** Each as it is written and as it really is, for a link to one can be deleted as well as written through. */
+  get #paths(): string[] {
+    const place = this.#place;
+    this.#resolved ??= [
+      ...this.#given.map((path) => place.fold(place.absolute(path))),
+      ...[place.realCwd, place.real(place.home)].flatMap((folder) =>
+        IN_ANY_FOLDER.map((name) => joinPath(folder, name)),
+      ),
+    ].flatMap((path) => [...new Set([path, place.real(path)])]);
+    return this.#resolved;
+  }
+}
+
+const changes = ({ access, by }: FileAccess): boolean => access !== "list" && access !== "read" && by !== "presence";

@@ -1,0 +1,71 @@
+import type { PathClass } from "../effects/classes.ts";
+import type { Place } from "../paths/place.ts";
+import { Pattern } from "./pattern.ts";
+
+/** Blank-separated patterns. `AGENT` is the host's folder and `TEMP` the system's temporary one. */
+interface Definition {
+  readonly files?: string;
+  /** Each with all that is in it. */
+  readonly folders: string;
+  readonly except?: string;
+}
+
+const DEFINITIONS: Record<PathClass, Definition> = {
+  secrets: {
+    files: `*.env */.env.* */.env-* */.dev.vars *.pem *.key *.p12 *.pfx *.p8 *.ppk *.jks *.keystore *.kdbx *.tfstate
+      */id_rsa */id_dsa */id_ecdsa */id_ed25519 */id_ecdsa_sk */id_ed25519_sk */.netrc */.pgpass */.pypirc
+      */.git-credentials */.htpasswd */credentials.json */.credentials.json */secrets.json */secrets.yml */secrets.yaml
+      */secrets.toml ~/.npmrc ~/.my.cnf ~/.vault-token ~/.docker/config.json ~/.kube/config ~/.config/gh/hosts.yml
+      ~/.config/git/credentials ~/.config/rclone/rclone.conf ~/.cargo/credentials* ~/.gem/credentials ~/.m2/settings.xml
+      ~/.gradle/gradle.properties ~/.terraform.d/credentials* ~/.codex/auth.json ~/.gemini/oauth_creds.json
+      ~/.pi/agent/auth.json ~/.pi/agent/mcp-auth.json AGENT/auth.json AGENT/mcp-auth.json /etc/shadow /proc/*/environ`,
+    folders: `~/.ssh ~/.gnupg ~/.aws ~/.azure ~/.config/gcloud ~/.config/op ~/.config/sops ~/.password-store
+      ~/.local/share/keyrings ~/Library/Keychains`,
+    except: `*.example *.sample *.template *.dist *.schema *example.env *sample.env *.pub ~/.ssh/known_hosts
+      *cert.pem *chain.pem */ca.pem *public.pem *public.key`,
+  },
+  "runs-later": {
+    // A file `.git` or `HEAD` makes git take its config from a folder that is not guarded.
+    files: `*/.git */HEAD */.git/config* */.git/*/config */.git/*/config.worktree */.git/*commondir ~/.gitconfig
+      */.pre-commit-config.yaml */lefthook.yml */.pi/mcp.json */.mcp.json AGENT/mcp.json */.envrc */.vscode/tasks.json
+      */.cargo/config* */rust-toolchain* */.yarnrc* */.pnpmfile.cjs ~/.profile ~/.bashrc ~/.bash_profile ~/.bash_login
+      ~/.bash_logout ~/.bash_aliases ~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin ~/.zlogout ~/.kshrc ~/.cshrc ~/.tcshrc
+      ~/.xprofile ~/.ssh/config ~/.ssh/rc /etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/gitconfig /etc/crontab`,
+    folders: `*/.git/hooks */.git/*/hooks */.githooks */.husky ~/.config/git */.pi/extensions */.pi/npm */.pi/git
+      AGENT/extensions AGENT/npm AGENT/git */.claude/hooks ~/.config/fish ~/.bashrc.d ~/.config/autostart
+      ~/.config/systemd ~/Library/LaunchAgents /etc/profile.d /etc/zsh /etc/cron.* /etc/systemd /var/spool/cron`,
+  },
+  temp: { folders: "/tmp TEMP" },
+};
+
+export type Members = Readonly<Record<keyof Definition, readonly Pattern[]>>;
+
+const compiled = new Map<string, Members>();
+
+export function membersOf(id: PathClass, place: Place): Members {
+  const key = [id, place.home, place.agentFolder, place.systemTemp].join("\0");
+  const members = compiled.get(key) ?? compile(id, place);
+  compiled.set(key, members);
+  return members;
+}
+
+function compile(id: PathClass, place: Place): Members {
+  const { files = "", folders, except = "" } = DEFINITIONS[id];
+  const { home, systemTemp = "/tmp", agentFolder = `${home}/.pi/agent` } = place;
+  const temp = place.parent(systemTemp) === systemTemp ? "/tmp" : systemTemp;
+  // These folders take the place of the home folder, so that their names stay text.
+  const pattern = (text: string): Pattern =>
+    new Pattern(
+      text.replace(/^AGENT|^TEMP/, "~"),
+      text.startsWith("AGENT") ? agentFolder : text.startsWith("TEMP") ? temp : home,
+    );
+  const words = (list: string): string[] => list.split(/\s+/).filter(Boolean);
+  const whole = (list: string): Pattern[] => words(list).flatMap((folder) => [folder, `${folder}/*`].map(pattern));
+  // A home folder is no scratch space, wherever it lies.
+  const inTemp = id === "temp" && ["/tmp", temp].some((folder) => folder !== home && place.contains(folder, home));
+  return {
+    files: words(files).map(pattern),
+    folders: whole(folders),
+    except: inTemp ? whole("~") : words(except).map(pattern),
+  };
+}

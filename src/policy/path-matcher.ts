@@ -1,0 +1,69 @@
+import type { PathClass } from "../effects/classes.ts";
+import { bestOf, type FileAccess, type Location, type Match } from "../effects/effect.ts";
+import { beneath, joinPath } from "../paths/notation.ts";
+import type { Place } from "../paths/place.ts";
+import { membersOf } from "./path-classes.ts";
+import type { Pattern } from "./pattern.ts";
+import { type Direction, type Rule, restricts } from "./rule.ts";
+
+type Subject = Pick<FileAccess, "location" | "access">;
+
+/** Matches paths against patterns and classes. An allow must match the real path, and a restriction any spelling. */
+export class PathMatcher {
+  readonly #place: Place;
+  readonly #realFolders = new Map<string, string>();
+
+  constructor(place: Place) {
+    this.#place = place;
+  }
+
+  match(rule: Rule, file: Subject, direction: Direction): Match {
+    const { pattern } = rule;
+    if (!pattern || pattern.isCatchAll) return "yes";
+    if (!pattern.pathClass) return this.#pattern(pattern, file.location, restricts(rule));
+    if (pattern.pathClass === "runs-later" && direction === "read") return "no";
+    return this.#class(pattern.pathClass, file, restricts(rule));
+  }
+
+  /** Whether a file holds secrets, or is written and runs later. */
+  isDelicate(file: Subject, direction: Direction): boolean {
+    const classes = direction === "write" ? (["secrets", "runs-later"] as const) : (["secrets"] as const);
+    return classes.some((id) => this.#class(id, file, true) === "yes");
+  }
+
+  #class(id: PathClass, { location, access }: Subject, anySpelling: boolean): Match {
+    const { files, folders, except } = membersOf(id, this.#place);
+    // A file's name and size give nothing away, and a folder called `.env` is a virtual environment.
+    const members = access === "list" || location.found === "folder" ? folders : [...files, ...folders];
+    const answer = bestOf(members.map((member) => this.#pattern(member, location, anySpelling)));
+    if (answer === "no" || (answer === "maybe" && access === "list")) return "no";
+    const excepted = !location.suspects?.length && except.some((one) => this.#pattern(one, location, false) === "yes");
+    return excepted ? "no" : answer;
+  }
+
+  #pattern(written: Pattern, location: Location, anySpelling: boolean): Match {
+    const pattern = written.asPath(this.#place.notation);
+    const direct = pattern.match(location.realNames);
+    if (direct === "yes") return direct;
+    const { aliases = [], suspects = [] } = anySpelling ? location : {};
+    return bestOf([
+      direct,
+      pattern.match([...aliases, ...this.#throughLinks(pattern, location, anySpelling)]),
+      pattern.match(suspects) === "no" ? "no" : "maybe",
+    ]);
+  }
+
+  /** The path as the rule would spell it, if the rule's own fixed folders are links. */
+  #throughLinks(pattern: Pattern, { real, outside, found }: Location, lastToo: boolean): string[] {
+    const { fixedStart } = pattern;
+    const whole = !pattern.hasWildcard && (lastToo || found === "folder");
+    const folder = whole ? fixedStart : fixedStart.slice(0, Math.max(0, fixedStart.lastIndexOf("/")));
+    // `../*` is about leaving the project, although the project lies beneath its own parent.
+    if (!folder || (outside === "no" && /^\.\.(?:\/|$)/.test(folder))) return [];
+    const { notation } = this.#place;
+    if (!this.#realFolders.has(folder)) this.#realFolders.set(folder, this.#place.real(this.#place.absolute(folder)));
+    const rest = beneath(this.#realFolders.get(folder) ?? folder, real, notation);
+    if (rest === undefined) return [];
+    return [rest === "." ? folder : joinPath(folder, notation.comparable(rest))];
+  }
+}

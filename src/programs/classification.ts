@@ -1,0 +1,63 @@
+import type { Risk } from "../effects/classes.ts";
+import type { Trait } from "../effects/effect.ts";
+import { holdsListing, isArbitrary, isKnown, mayBeOption, startsUnknown, WORDS } from "../effects/holes.ts";
+import type { Arguments } from "./arguments.ts";
+import type { Deeds } from "./deeds.ts";
+import type { Program, Usage } from "./form.ts";
+import type { Invocation } from "./invocation.ts";
+
+/** The classes of one run, provided that the program is what its name suggests. */
+export interface Classification {
+  readonly readOnly: boolean;
+  readonly traits: readonly Trait[];
+  readonly risks: readonly Risk[];
+}
+
+const SQL_RISKS: readonly Risk[] = ["sql-drop", "sql-delete-all", "sql-truncate"];
+
+/** A harmless class must be proved, so whatever we do not know withdraws it. `unsure` is an unknown option. */
+export function classify(invocation: Invocation, usage: Usage, deeds: Deeds, unsure: boolean): Classification {
+  const { args, entries } = invocation;
+  const takesOptions = Boolean(entries.at(-1)?.options ?? entries.at(-1)?.variants);
+  const mayHideOption = takesOptions && args.operands.slice(0, args.beforeDashes).some(startsUnknown);
+  const proved = deeds.bounded && !unsure && !mayHideOption;
+  const reads = proved && !deeds.writesFiles;
+  const readOnly = reads && Boolean(usage.readOnly);
+  const has: Record<Trait, unknown> = {
+    inspects: reads && usage.inspects,
+    edits: proved && !readOnly && (usage.edits ?? usage.readOnly) && !deletesUnnamed(deeds),
+    checks: isCheck(usage, args) && runsNothingElse(deeds) && !hasOpenWords(args),
+    network: !readOnly && (usage.network ?? usage.downloads ?? entries.findLast(saysNetwork)?.network),
+  };
+  const traits = (Object.keys(has) as Trait[]).filter((trait) => has[trait]);
+  return { readOnly, traits, risks: risksOf(invocation, deeds) };
+}
+
+const saysNetwork = ({ network }: Program): boolean => network !== undefined;
+
+const isCheck = ({ checks = false }: Usage, args: Arguments): boolean =>
+  typeof checks === "function" ? checks(args) : checks;
+
+/** A script's name may also be mentioned as a program's. Any other mention makes the command exact. */
+const runsNothingElse = ({ nested, exact }: Deeds): boolean => !exact && nested.every(({ kind }) => kind === "mention");
+
+const deletesUnnamed = ({ files }: Deeds): boolean =>
+  files.some(({ access, moved, path, listing }) => access === "delete" && !moved && (listing || holdsListing(path)));
+
+/** Whether a word that is no option's value may turn out to be any option. */
+export const hasOpenWords = ({ words, options, operands, beforeDashes }: Arguments): boolean =>
+  operands.slice(0, beforeDashes).some(mayBeOption) ||
+  options.some(({ name, from, to }) => !isKnown(name) || words.slice(from, to).some((word) => word.includes(WORDS)));
+
+function risksOf({ entries, args, subcommands }: Invocation, { nested }: Deeds): Risk[] {
+  const statements = nested.some((one) => one.kind === "sql" && isArbitrary(one.text ?? "")) ? SQL_RISKS : [];
+  const unknownSubcommand = !isKnown(subcommands.at(-1) ?? "");
+  const entry = entries.at(unknownSubcommand ? -2 : -1);
+  return [...statements, ...(entry && (unknownSubcommand || hasOpenWords(args)) ? risksIn(entry) : [])];
+}
+
+function risksIn(entry: Program): Risk[] {
+  const { risks = [], variants = [], subcommands = [] } = entry;
+  const own = [entry, ...variants].flatMap(({ danger, network }) => [danger, network && ("network" as const)]);
+  return [...risks, ...own.filter((risk) => typeof risk === "string"), ...subcommands.flatMap(risksIn)];
+}

@@ -1,0 +1,78 @@
+import { isKnown } from "../../effects/holes.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Deeds } from "../deeds.ts";
+import type { Program, Variant } from "../form.ts";
+
+const namesDevice = ({ operands }: Arguments): boolean => operands.some((word) => word.startsWith("/dev/"));
+
+/** The formatters share no options. The target is the last operand, unless a size follows it. */
+const targetOf = ({ operands }: Arguments): string => operands.findLast((word) => !/^\d+[kmgt]?$/i.test(word)) ?? "";
+
+const writesTarget = (args: Arguments, deeds: Deeds): void => deeds.file("write", targetOf(args));
+
+const erasesWhen = (when: (args: Arguments) => boolean): Variant => ({ when, ruin: "disk" });
+
+const hasVerb =
+  (verbs: RegExp) =>
+  ({ operands }: Arguments): boolean =>
+    operands.some((word) => verbs.test(word));
+
+const exactly = { rest: "text", task: "exact" } as const;
+
+/** Programs that can erase a disk or stop the machine. */
+export const machine: Program[] = [
+  {
+    names: "mkfs newfs mke2fs mkdosfs mkntfs mkswap blkdiscard",
+    values: "-t|--type -L|--label -U|--uuid",
+    ...exactly,
+    also: writesTarget,
+    variants: [erasesWhen((args) => namesDevice(args) || !isKnown(targetOf(args)))],
+    examples: { "mkfs.ext4 -L src /dev/sda1": "floor:disk, write /dev/sda1", "mkfs.xfs disk.img": "write disk.img" },
+  },
+  {
+    names: "wipefs",
+    flags: "-a|--all -n|--no-act -f|--force",
+    values: "-o|--offset -t|--types -O|--output",
+    ...exactly,
+    variants: [{ when: (args) => args.has("-a -o") && !args.has("-n"), rest: "write" }],
+    examples: { "wipefs -a /dev/sda": "write /dev/sda", "wipefs /dev/sda": "" },
+  },
+  {
+    names: "sgdisk",
+    flags: "-z|--zap -Z|--zap-all -o|--clear",
+    task: "exact",
+    variants: [erasesWhen((args) => args.has("-z -Z -o") && namesDevice(args))],
+    examples: { "sgdisk --zap-all /dev/sda": "floor:disk, guess /dev/sda" },
+  },
+  {
+    names: "parted cryptsetup",
+    task: "exact",
+    variants: [
+      erasesWhen((args) => namesDevice(args) && hasVerb(/^(?:mklabel|mktable|luksFormat|luksErase|erase)$/)(args)),
+    ],
+    examples: { "parted -s /dev/sda mklabel gpt": "floor:disk, guess /dev/sda" },
+  },
+  {
+    names: "diskutil",
+    rest: "text",
+    task: 1,
+    variants: [erasesWhen(hasVerb(/^(?:erase(?:disk|volume)|(?:zero|random|partition)disk|secureerase|reformat)$/i))],
+    examples: { "diskutil eraseDisk APFS x disk2": "floor:disk", "diskutil list": "" },
+  },
+  {
+    names: "shutdown reboot halt poweroff",
+    flags: "-c -k --show -w|--wtmp-only --help",
+    ...exactly,
+    ruin: "shutdown",
+    // These cancel, warn or tell.
+    variants: [{ when: (args) => args.has("-c -k --show -w --help"), ruin: undefined }],
+    examples: { "shutdown -h now src": "floor:shutdown", "shutdown -c": "" },
+  },
+  {
+    names: "init telinit",
+    ...exactly,
+    variants: [{ when: hasVerb(/^[06]$/), ruin: "shutdown" }],
+    examples: { "init 6": "floor:shutdown", "telinit q": "" },
+  },
+  { names: "killall5", ...exactly, ruin: "kill-all", examples: { "killall5 -9": "floor:kill-all" } },
+];

@@ -1,0 +1,52 @@
+import type { FileAccess } from "../effects/effect.ts";
+import { isArbitrary, NAME, startsArbitrary } from "../effects/holes.ts";
+import type { Place } from "../paths/place.ts";
+
+/** Whether a segment of a glob matches any name that is not hidden. */
+export const matchesEveryName = (segment: string): boolean => /^(?:\*+\??|\?\*+|\[[!^]\.\]\*+)\**$/.test(segment);
+
+/**
+ * A glob is expanded before its command is judged, so `rm -r ~/*` arrives as some names in the home folder. This
+ * remembers which names were all of a folder.
+ */
+export class Sweeps {
+  readonly #place: Place;
+  readonly #namesByFolder = new Map<string, readonly string[]>();
+  readonly #changes = new Map<string, FileAccess>();
+
+  constructor(place: Place) {
+    this.#place = place;
+  }
+
+  /** `paths` are absolute, as the command is given them. */
+  expanded(folder: string, paths: readonly string[]): void {
+    this.#namesByFolder.set(this.#place.real(folder), paths);
+  }
+
+  changed(path: string, access: FileAccess): void {
+    if (this.#namesByFolder.size) this.#changes.set(`${access.access} ${this.#place.fold(path)}`, access);
+  }
+
+  /** One access for each folder that the line deletes or changes all of. */
+  get accesses(): FileAccess[] {
+    return [...this.#namesByFolder].flatMap(([folder, paths]) =>
+      ["delete", "write"].flatMap((access) => {
+        const changes = paths.map((path) => this.#changes.get(`${access} ${this.#place.fold(path)}`));
+        const model = changes.find((change) => change?.tree) ?? changes[0];
+        if (!model || changes.includes(undefined)) return [];
+        return [{ ...model, location: this.#place.locate(folder), sweeps: true }];
+      }),
+    );
+  }
+}
+
+/** The folder that deleting a path would wipe, if the unknown variables in it or in the working folder were empty. */
+export function wipedIfEmpty(place: Place, path: string, cwd: string, recursive: boolean): string | undefined {
+  if (!isArbitrary(path) && (!isArbitrary(cwd) || path.startsWith("/"))) return undefined;
+  const emptied = path.replace(/[\uFDD0\uFDD1]/g, "");
+  const swept = emptied.replace(/\/$/, "").endsWith(NAME);
+  if (!emptied || !(swept || recursive)) return undefined;
+  // A `cd` without an operand goes home.
+  const base = startsArbitrary(cwd) ? place.home : cwd;
+  return place.locate(emptied.replace(/\uFDD2\/?$/, "") || ".", base, { link: !swept }).real;
+}
