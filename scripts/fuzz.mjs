@@ -2,7 +2,8 @@
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { generate } from "../test/bash/generator.mjs";
-import { missed, Oracle, whyNoSandbox } from "../test/bash/oracle.mjs";
+import { missed, Oracle } from "../test/bash/oracle.mjs";
+import { whyNoSandbox } from "../test/bash/sandbox.mjs";
 
 const { values } = parseArgs({
   options: { count: { type: "string", default: "2000" }, seed: { type: "string", default: "0" } },

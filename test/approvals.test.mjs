@@ -218,3 +218,45 @@ test("approving one script, or the listing of a wide folder, covers no more", as
     ask: [["grep", { pattern: "a", path: "~" }]],
   });
 });
+
+test("a check is remembered as the class, unless it only reads", async () => {
+  assertVerdicts(await approving(ASK, "uv run pytest"), {
+    allow: ["npm run lint", "gofmt -l ."],
+    ask: ["uv run python a.py", "npm run deploy"],
+  });
+  assertVerdicts(await approving(ASK, "gofmt -l ."), { allow: ["gofmt -d src"], ask: ["gofmt -w .", "npm test"] });
+});
+
+test("a script is remembered as a file, and a branch switch covers no discarding", async () => {
+  assertVerdicts(await approving(ASK, "python3 src/tool.py && git checkout develop"), {
+    allow: ["cd src && python3 tool.py a", "git checkout topic"],
+    ask: ["cd /tmp && python3 src/tool.py", "git checkout src"],
+  });
+});
+
+test("a secret, or a file that runs later, is approved alone and by no folder", async () => {
+  const outside = { "*": "allow", external_directory: "ask" };
+  const [read, write] = ["read", "write"].map((tool) => (path) => [tool, { path }]);
+  assertVerdicts(await approving(outside, read("../other/.env")), {
+    allow: [read("../other/.env")],
+    ask: [read("../other/a")],
+  });
+  assertVerdicts(await approving(outside, write("../other/a")), {
+    allow: [write("../other/b")],
+    ask: [write("../other/.env"), write("../other/.git/hooks/pre-push")],
+  });
+});
+
+test("what a script on disk does is approved with its command, in whatever line", async () => {
+  const gate = openGate({ extends: "open" }, { "clean.sh": '#!/bin/sh\nrm -rf "$1"\n' });
+  await gate.review("./clean.sh out", undefined, async ({ offers }) => ({ kind: "remember", offer: offers[0] }));
+  assertVerdicts(gate, { allow: ["./clean.sh out 2>&1 | tail"], ask: ["./clean.sh src", "rm -rf out"] });
+});
+
+test("the folders that go env names are known, unless something may have moved them", async () => {
+  const gate = await approving({ "*": "allow", bash: "allow", external_directory: "ask" }, "ls $(go env GOMODCACHE)/a");
+  const reading = "cat $(go env GOPATH)/pkg/mod/b/c.go";
+  assertVerdicts(gate, { allow: [reading], ask: [`GOPATH=/etc; ${reading}`, `go env -w GOPATH=/etc; ${reading}`] });
+  gate.write({ "~/.config/go/env": "GOPATH=/etc\n" });
+  assertVerdicts(gate, { ask: [reading] });
+});

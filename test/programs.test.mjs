@@ -2,10 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PROGRAMS } from "../src/programs/index.ts";
 import { makeHome } from "./support/folders.mjs";
-import { EXAMPLE_FILES, summary } from "./support/summary.mjs";
+import { EXAMPLE_FILES, summary, withSubcommands } from "./support/summary.mjs";
 
 const folders = makeHome(EXAMPLE_FILES);
-const withSubcommands = (program) => [program, ...(program.subcommands ?? []).flatMap(withSubcommands)];
 const namesOf = ({ names }) => names.split(/\s+/);
 
 for (const program of PROGRAMS) {

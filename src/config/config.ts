@@ -96,7 +96,7 @@ export class Config {
 
   #standard(): View {
     const file = presetFile("standard");
-    const reading = new PolicyFile(file, "builtin", this.#home, "standard").read();
+    const reading = new PolicyFile(file, "builtin", this.#home, { preset: "standard" }).read();
     const now = { ...reading, own: reading.scope, recovered: [], readings: new Map() };
     return { path: file, now, trusted: now };
   }

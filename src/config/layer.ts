@@ -44,7 +44,7 @@ export class Layer {
 
   #trusted(snapshot: TrustedFiles): Extended {
     const asItWas = (file: string, preset?: string): Reading =>
-      new PolicyFile(file, this.#origin, this.#home, preset).interpret(snapshot.get(file));
+      new PolicyFile(file, this.#origin, this.#home, { preset }).interpret(snapshot.get(file));
     this.#asTrusted ??= this.#extended(asItWas);
     return this.#asTrusted.broken ? this.#extended((file) => this.#file(file).interpret(undefined)) : this.#asTrusted;
   }
@@ -54,7 +54,9 @@ export class Layer {
   }
 
   #file(path: string, preset?: string): PolicyFile {
-    const file = this.#files.get(path) ?? new PolicyFile(path, this.#origin, this.#home, preset);
+    const file =
+      this.#files.get(path) ??
+      new PolicyFile(path, this.#origin, this.#home, { preset, required: path !== this.#path });
     this.#files.set(path, file);
     return file;
   }

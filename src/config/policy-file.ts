@@ -27,10 +27,18 @@ export class PolicyFile {
   readonly #origin: Origin;
   readonly #home: string;
   readonly #preset: string | undefined;
+  readonly #required: boolean;
   #reading: Reading | undefined;
   #lastGood: Reading | undefined;
 
-  constructor(path: string, origin: Origin, home: string, preset?: string) {
+  /** A `required` file that vanishes keeps its rules. */
+  constructor(
+    path: string,
+    origin: Origin,
+    home: string,
+    { preset, required }: { preset?: string; required?: boolean } = {},
+  ) {
+    this.#required = required ?? false;
     this.#file = new WatchedFile(path);
     this.#origin = origin;
     this.#home = home;
@@ -47,6 +55,10 @@ export class PolicyFile {
     if (this.#reading && this.#reading.content === content) return this.#reading;
     const reading = this.interpret(content);
     const good = this.#lastGood;
+    if (content === undefined && good && this.#required) {
+      this.#reading = { ...good, content };
+      return this.#reading;
+    }
     if (!reading.broken) this.#lastGood = content === undefined ? undefined : reading;
     const consequence = good
       ? "Its last good rules stay in force."

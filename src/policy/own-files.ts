@@ -7,7 +7,7 @@ import type { Outcome } from "./rule.ts";
 /** In whatever folder these lie, a host that is started there takes its gate or its hooks from them. */
 const IN_ANY_FOLDER = `.pi/settings.json .pi/agents .pi/extensions/pi-permission-system .pi/agent/pi-permissions.jsonc
   .claude/settings.json .claude/settings.local.json .codex/config.toml .codex/hooks.json .gemini/settings.json
-  .gemini/trustedfolders.json`.split(/\s+/);
+  .gemini/trustedFolders.json`.split(/\s+/);
 
 const outcome = (reason: string): Outcome => ({
   rule: { action: "ask", origin: "builtin", guard: "own-files", reason },
@@ -16,14 +16,15 @@ const CHANGES_FILE = outcome("changes a file that the permission gate depends on
 const RECONFIGURES = outcome("removes or reconfigures the permission gate");
 
 /** Many disks ignore letter case, and a file that is yet to be made has no true case to look up. */
-const holds = (folder: string, path: string): boolean =>
-  joinPath(path, "").toLowerCase().startsWith(joinPath(folder, "").toLowerCase());
+const comparable = (path: string): string => joinPath(path, "").toLowerCase();
+
+const NAMED = IN_ANY_FOLDER.map((name) => comparable(`/${name}`));
 
 /** Has a person asked about each change to the gate itself. */
 export class OwnFiles {
   readonly #place: Place;
   readonly #given: readonly string[];
-  #resolved: string[] | undefined;
+  #resolved: { path: string; key: string }[] | undefined;
 
   /** `paths` are the files and folders that have no fixed name. */
   constructor(place: Place, paths: readonly string[]) {
@@ -39,38 +40,40 @@ export class OwnFiles {
 
   /** Whether a walk beneath a folder could come upon one. */
   mayReach(file: FileAccess): boolean {
-    return (
-      changes(file) && this.#paths.some((path) => holds(file.location.real, path) || holds(path, file.location.real))
-    );
+    const folder = comparable(file.location.real);
+    return changes(file) && this.#own.some(({ key }) => key.startsWith(folder) || folder.startsWith(key));
   }
 
   #isOwn({ location: { real, aliases, found }, by }: FileAccess): boolean {
     if (by === "guess" && found === "folder") return false;
-    const spellings = [real, ...aliases].map((path) => `/${path.toLowerCase()}/`);
-    return (
-      IN_ANY_FOLDER.some((name) => spellings.some((path) => path.includes(`/${name}/`))) ||
-      this.#paths.some((own) => [real, ...aliases].some((path) => holds(own, path)))
-    );
+    return [real, ...aliases]
+      .map(comparable)
+      .some(
+        (path) => NAMED.some((name) => `/${path}`.includes(name)) || this.#own.some((own) => path.startsWith(own.key)),
+      );
   }
 
   /** A folder that holds one is moved or deleted whole, or something takes the place of a folder that would. */
   #replacesHolder({ access, location: { real, found, linked }, by, manner, tree }: FileAccess): boolean {
     if (by === "guess" || manner === "mkdir" || !isKnownButNumbers(real)) return false;
-    const held = this.#paths.filter((own) => holds(real, own));
+    const folder = comparable(real);
+    const held = this.#own.filter(({ key }) => key.startsWith(folder));
     if (access !== "delete") return held.length > 0 && !found && !linked;
     const whole = tree ? !tree.takes && !tree.skips : found !== "folder";
-    return whole && held.some((own) => this.#place.find(own));
+    return whole && held.some(({ path }) => this.#place.find(path));
   }
 
   /** Each as it is written and as it really is, for a link to one can be deleted as well as written through. */
-  get #paths(): string[] {
+  get #own(): { path: string; key: string }[] {
     const place = this.#place;
     this.#resolved ??= [
       ...this.#given.map((path) => place.fold(place.absolute(path))),
       ...[place.realCwd, place.real(place.home)].flatMap((folder) =>
         IN_ANY_FOLDER.map((name) => joinPath(folder, name)),
       ),
-    ].flatMap((path) => [...new Set([path, place.real(path)])]);
+    ]
+      .flatMap((path) => [...new Set([path, place.real(path)])])
+      .map((path) => ({ path, key: comparable(path) }));
     return this.#resolved;
   }
 }

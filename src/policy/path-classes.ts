@@ -38,7 +38,10 @@ const DEFINITIONS: Record<PathClass, Definition> = {
   temp: { folders: "/tmp TEMP" },
 };
 
-export type Members = Readonly<Record<keyof Definition, readonly Pattern[]>>;
+export interface Members extends Readonly<Record<keyof Definition, readonly Pattern[]>> {
+  /** A known path that fails this test matches none of them. A walk puts thousands of paths to a class. */
+  readonly landmarks: RegExp;
+}
 
 const compiled = new Map<string, Members>();
 
@@ -53,19 +56,18 @@ function compile(id: PathClass, place: Place): Members {
   const { files = "", folders, except = "" } = DEFINITIONS[id];
   const { home, systemTemp = "/tmp", agentFolder = `${home}/.pi/agent` } = place;
   const temp = place.parent(systemTemp) === systemTemp ? "/tmp" : systemTemp;
-  // These folders take the place of the home folder, so that their names stay text.
-  const pattern = (text: string): Pattern =>
-    new Pattern(
-      text.replace(/^AGENT|^TEMP/, "~"),
-      text.startsWith("AGENT") ? agentFolder : text.startsWith("TEMP") ? temp : home,
-    );
+  // They go in after the wildcards are marked, so that their names stay text.
+  const placed = (form: string): string => form.replace(/^AGENT/, () => agentFolder).replace(/^TEMP/, () => temp);
+  const pattern = (text: string): Pattern => new Pattern(text, home, placed).asPath(place.notation);
   const words = (list: string): string[] => list.split(/\s+/).filter(Boolean);
   const whole = (list: string): Pattern[] => words(list).flatMap((folder) => [folder, `${folder}/*`].map(pattern));
   // A home folder is no scratch space, wherever it lies.
   const inTemp = id === "temp" && ["/tmp", temp].some((folder) => folder !== home && place.contains(folder, home));
+  const members = { files: words(files).map(pattern), folders: whole(folders) };
+  const texts = [...members.files, ...members.folders].flatMap((member) => member.landmarks);
   return {
-    files: words(files).map(pattern),
-    folders: whole(folders),
+    ...members,
     except: inTemp ? whole("~") : words(except).map(pattern),
+    landmarks: new RegExp(texts.map((text) => text.replace(/[^\w/]/g, "\\$&")).join("|")),
   };
 }

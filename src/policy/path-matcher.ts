@@ -1,8 +1,9 @@
 import type { PathClass } from "../effects/classes.ts";
 import { bestOf, type FileAccess, type Location, type Match } from "../effects/effect.ts";
+import { isKnown } from "../effects/holes.ts";
 import { beneath, joinPath } from "../paths/notation.ts";
 import type { Place } from "../paths/place.ts";
-import { membersOf } from "./path-classes.ts";
+import { type Members, membersOf } from "./path-classes.ts";
 import type { Pattern } from "./pattern.ts";
 import { type Direction, type Rule, restricts } from "./rule.ts";
 
@@ -12,6 +13,7 @@ type Subject = Pick<FileAccess, "location" | "access">;
 export class PathMatcher {
   readonly #place: Place;
   readonly #realFolders = new Map<string, string>();
+  readonly #linked = new Map<PathClass, Members>();
 
   constructor(place: Place) {
     this.#place = place;
@@ -32,13 +34,34 @@ export class PathMatcher {
   }
 
   #class(id: PathClass, { location, access }: Subject, anySpelling: boolean): Match {
-    const { files, folders, except } = membersOf(id, this.#place);
+    const { files, folders, except } = this.#candidates(id, location);
     // A file's name and size give nothing away, and a folder called `.env` is a virtual environment.
     const members = access === "list" || location.found === "folder" ? folders : [...files, ...folders];
     const answer = bestOf(members.map((member) => this.#pattern(member, location, anySpelling)));
     if (answer === "no" || (answer === "maybe" && access === "list")) return "no";
     const excepted = !location.suspects?.length && except.some((one) => this.#pattern(one, location, false) === "yes");
     return excepted ? "no" : answer;
+  }
+
+  /** Without a landmark in it, a path can only be a member by way of a link in the member's own folders. */
+  #candidates(id: PathClass, { real, realNames, aliases }: Location): Members {
+    const members = membersOf(id, this.#place);
+    if (!isKnown(real) || [...realNames, ...aliases].some((name) => members.landmarks.test(name))) return members;
+    const isLinked = ({ fixedStart }: Pattern): boolean =>
+      fixedStart !== "" && joinPath(this.#real(fixedStart), "") !== joinPath(fixedStart, "");
+    const linked = this.#linked.get(id) ?? {
+      ...members,
+      files: members.files.filter(isLinked),
+      folders: members.folders.filter(isLinked),
+    };
+    this.#linked.set(id, linked);
+    return linked;
+  }
+
+  #real(folder: string): string {
+    const real = this.#realFolders.get(folder) ?? this.#place.real(this.#place.absolute(folder));
+    this.#realFolders.set(folder, real);
+    return real;
   }
 
   #pattern(written: Pattern, location: Location, anySpelling: boolean): Match {
@@ -61,8 +84,7 @@ export class PathMatcher {
     // `../*` is about leaving the project, although the project lies beneath its own parent.
     if (!folder || (outside === "no" && /^\.\.(?:\/|$)/.test(folder))) return [];
     const { notation } = this.#place;
-    if (!this.#realFolders.has(folder)) this.#realFolders.set(folder, this.#place.real(this.#place.absolute(folder)));
-    const rest = beneath(this.#realFolders.get(folder) ?? folder, real, notation);
+    const rest = beneath(this.#real(folder), real, notation);
     if (rest === undefined) return [];
     return [rest === "." ? folder : joinPath(folder, notation.comparable(rest))];
   }

@@ -18,6 +18,7 @@ export class Pattern {
   /** The part before the first wildcard, with the home folder in place. */
   readonly fixedStart: string;
   readonly #home: string;
+  readonly #rewrite: (form: string) => string;
   readonly #forms: readonly string[];
   readonly #matchers: readonly Wildcards[];
   #asPath: Pattern | undefined;
@@ -26,6 +27,7 @@ export class Pattern {
   constructor(text: string, home: string, rewrite = (form: string): string => form) {
     this.text = text;
     this.#home = home;
+    this.#rewrite = rewrite;
     const written = marked(text);
     this.#forms = [...new Set([written.replace(HOME, () => home), written].map(rewrite))];
     this.#matchers = this.#forms
@@ -42,6 +44,13 @@ export class Pattern {
 
   get hasWildcard(): boolean {
     return /[*?]/.test(this.text);
+  }
+
+  /** Texts of which a match must hold at least one. */
+  get landmarks(): string[] {
+    const longest = (parts: string[]): string =>
+      parts.reduce((best, part) => (part.length > best.length ? part : best));
+    return this.#forms.map((form) => longest(form.split(/ ?[\uFFFE\uFFFF]/)));
   }
 
   /** The best answer for any of the texts. */
@@ -63,7 +72,9 @@ export class Pattern {
 
   asPath(notation: Notation): Pattern {
     if (!notation.windows) return this;
-    this.#asPath ??= new Pattern(this.text, this.#home, (form) => notation.comparable(notation.standard(form)));
+    this.#asPath ??= new Pattern(this.text, this.#home, (form) =>
+      notation.comparable(notation.standard(this.#rewrite(form))),
+    );
     return this.#asPath;
   }
 

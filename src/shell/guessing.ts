@@ -8,11 +8,11 @@ export function guessedPath(place: Place, word: string, cwd: string): string | u
   return [...candidates].find((candidate) => candidate && seemsPath(place, candidate, cwd));
 }
 
-/** It exists, or it looks like a path and its first folder exists. */
+/** It exists, or it looks like a path and its first folder exists or is a hidden one. */
 function seemsPath(place: Place, word: string, cwd: string): boolean {
   const start = word.slice(0, 1);
   if ((isHole(start) && start !== NUMBER) || place.find(place.absolute(word, cwd))) return true;
   const [, first] = /^(\/?[^/]+)\//.exec(place.notation.standard(word)) ?? [];
   if (first === undefined) return /^\.[\w.-]+$/.test(word) && !/^\.[\d.]*$/.test(word);
-  return !isKnownButNumbers(cwd) || place.find(place.absolute(first, cwd)) === "folder";
+  return /^\.\w[\w.-]*$/.test(first) || !isKnownButNumbers(cwd) || place.find(place.absolute(first, cwd)) === "folder";
 }

@@ -34,7 +34,7 @@ export class Sweeps {
         const changes = paths.map((path) => this.#changes.get(`${access} ${this.#place.fold(path)}`));
         const model = changes.find((change) => change?.tree) ?? changes[0];
         if (!model || changes.includes(undefined)) return [];
-        return [{ ...model, location: this.#place.locate(folder), sweeps: true }];
+        return [{ ...model, location: this.#place.locate(folder), listing: undefined, sweeps: true }];
       }),
     );
   }

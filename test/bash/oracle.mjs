@@ -1,8 +1,6 @@
-import { execFile, spawnSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { GLOBAL_CONFIG, makeHome } from "../support/folders.mjs";
 import { openGate } from "../support/gate.mjs";
+import { inSandbox } from "./sandbox.mjs";
 
 const FILES = {
   "README.md": "a\n",
@@ -19,26 +17,6 @@ const RULES = {
   secret: { bash: "allow", path: { "secret.txt": "deny" } },
   outside: { bash: "allow", external_directory: "deny" },
 };
-
-const ISOLATION = [
-  "--ro-bind",
-  "/",
-  "/",
-  "--dev",
-  "/dev",
-  "--proc",
-  "/proc",
-  "--unshare-all",
-  "--die-with-parent",
-  "--clearenv",
-];
-
-/** Why commands cannot be run here, if they cannot. */
-export function whyNoSandbox() {
-  const { error, status, stderr } = spawnSync("bwrap", [...ISOLATION, "/bin/true"], { encoding: "utf8" });
-  if (error) return "bubblewrap (bwrap) is not installed";
-  return status === 0 ? undefined : `bubblewrap cannot start: ${stderr.trim()}`;
-}
 
 /** Compares what real bash does, with no network and a read-only root, with what the gate says. */
 export class Oracle {
@@ -59,17 +37,11 @@ export class Oracle {
     }));
   }
 
-  async #run(commands) {
+  #run(commands) {
     const { root, home, cwd, resolve } = this.#folders;
     const mounts = ["--tmpfs", "/run", "--ro-bind", home, "/run/template", "--tmpfs", root];
-    const inside = fileURLToPath(new URL("inside.mjs", import.meta.url));
-    const scratch = [process.execPath, inside].some((file) => file.startsWith("/tmp/")) ? [] : ["--tmpfs", "/tmp"];
-    const running = promisify(execFile)("bwrap", [...ISOLATION, ...mounts, ...scratch, process.execPath, inside], {
-      maxBuffer: 1 << 26,
-    });
     const markers = { secret: resolve("secret.txt"), outside: resolve("../other/notes.txt") };
-    running.child.stdin.end(JSON.stringify({ template: "/run/template", home, cwd, markers, commands }));
-    return JSON.parse((await running).stdout);
+    return inSandbox("inside.mjs", mounts, { template: "/run/template", home, cwd, markers, commands });
   }
 }
 

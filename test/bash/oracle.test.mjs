@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { generate } from "./generator.mjs";
-import { missed, Oracle, whyNoSandbox } from "./oracle.mjs";
+import { missed, Oracle } from "./oracle.mjs";
+import { whyNoSandbox } from "./sandbox.mjs";
 
 const skip = whyNoSandbox();
 

@@ -14,7 +14,9 @@ export const EXAMPLE_FILES = {
   "../other/a.txt": "a",
 };
 
-const effectsIn = ({ cwd, home }, command) =>
+export const withSubcommands = (program) => [program, ...(program.subcommands ?? []).flatMap(withSubcommands)];
+
+export const effectsIn = ({ cwd, home }, command) =>
   commandEffects(command, new Place({ cwd, home, notation: POSIX, disk: realDisk }));
 
 /** A command's effects in the notation of the program table's examples. */

@@ -141,8 +141,9 @@ export const processes: Program[] = [
       -s|--secure-mode -1|--single-cpu-toggle -F -R -h|--help -V|--version`,
     values: `-d|--delay -E|--scale-summary-mem -e|--scale-task-mem -n|--iterations -o|--sort-override -p|--pid
       -U|--filter-any-user -u|--filter-only-euser -w|--width? -l -pid -stats -ncols`,
-    ...reports,
-    examples: { "top -bn1": "read-only", "top -l 1 -stats pid,cpu": "read-only" },
+    // It makes a folder for its settings, so it is not read-only.
+    rest: "text",
+    examples: { "top -bn1": "", "top -l 1 -stats pid,cpu": "" },
   },
   {
     names: "lsof",
