@@ -260,3 +260,25 @@ test("the folders that go env names are known, unless something may have moved t
   gate.write({ "~/.config/go/env": "GOPATH=/etc\n" });
   assertVerdicts(gate, { ask: [reading] });
 });
+
+test("neither a prefix nor a class covers other code that the command would run", async () => {
+  const line =
+    "python3 -m pip list && uv run sed -n 1p src/a && npx cowsay a && node a.js && sudo -i ls && psql -c 'drop table a'";
+  assertVerdicts(await approving(ASK, line), {
+    allow: [
+      "python3 -m pip list -v",
+      "uv run sed -n 2p src/a",
+      "npx cowsay a b",
+      "node a.js b",
+      "psql -c 'drop table b'",
+    ],
+    ask: [
+      "python3 -m pip install a",
+      "uv run sed -i d src/a",
+      "npx -p other cowsay",
+      "node -r ./b.js a.js",
+      "sudo -i make",
+      "psql -c 'drop table a' -c '\\! make'",
+    ],
+  });
+});

@@ -32,6 +32,9 @@ test("the root, a system folder or home cannot be wiped, however it is spelt", (
       "rsync -a --delete empty/ ~/",
       "npx rimraf /usr",
       "false && rm -rf /",
+      'rm -rf "$1"/*',
+      "rm -rf ~user",
+      "fd . ~ -x rm -rf",
     ],
     allow: [
       "rm -rf ~/notes",
@@ -62,7 +65,7 @@ test("disks, the root's modes and the machine itself are on the floor", () => {
     deny: [
       "mkfs -t ext4 /dev/vdb1",
       "mkfs.bcachefs /dev/mapper/a",
-      'mkfs.ext4 "$DEVICE"',
+
       "cd /dev && mkswap sda2",
       "cat a.img > disk",
       "cp a.img /dev/mmcblk0",
@@ -100,6 +103,7 @@ test("disks, the root's modes and the machine itself are on the floor", () => {
       "kill -0 -1",
       "pkill -f server",
       "shutdown -c",
+      "systemctl reboot --help",
       "scripts/shutdown",
       "systemctl status reboot.target",
       "git init",
@@ -112,6 +116,8 @@ test("a delete that is on the floor if a variable is empty needs a person", () =
   assertVerdicts(open(), {
     ask: [
       'rm -rf "$X"/*',
+      'find "$X/" -delete',
+      'mkfs.ext4 "$DEVICE"',
       "rm -rf $X/",
       'rm -rf "$A/$B"',
       'rm -rf ~/"$X"',

@@ -33,6 +33,13 @@ test("a write that lands on one of the gate's files asks, in yolo mode too", () 
       `node -e 'fs.writeFileSync(".pi/settings.json", "")'`,
       "pi remove npm:pi-permission-system",
       "pi -ne -p hello",
+      "PI_CODING_AGENT_DIR=/tmp/a pi -p hello",
+      "npx @earendil-works/pi-coding-agent config",
+      "tar xf a.tar -C ~/.pi/agent",
+      "git clone a .pi",
+      "chmod 0 ~/.pi/agent",
+      "mv template sub/.pi",
+      "rm -r template/.pi",
       "npm rm -g pi-permission-system",
     ],
     allow: [
@@ -46,6 +53,9 @@ test("a write that lands on one of the gate's files asks, in yolo mode too", () 
       "mkdir -p .pi/skills",
       'echo a > "$FILE"',
       "my-tool .",
+      "tar xf a.tar",
+      "tar xf a.tar -C ~",
+      "pi install --help",
       "my-tool ~/.pi",
       "rm settings",
       "npm rm left-pad",
@@ -82,7 +92,7 @@ test("git may put tracked ones back, and not clean untracked ones away", () => {
   execFileSync("sh", ["-c", "git init -q && git add ."], { cwd: gate.cwd });
   assertVerdicts(gate, {
     allow: ["git restore .", "git clean -fdx"],
-    ask: ["git checkout main -- .claude/settings.json"],
+    ask: ["git checkout main -- .claude/settings.json", "git restore -s main .claude"],
   });
   gate.write({ ".pi/settings.json": {} });
   assertVerdicts(gate, { ask: ["git clean -fd", "git stash -u"] });

@@ -154,3 +154,23 @@ test("the denies of an extended file hold when it vanishes", () => {
   fs.rmSync(gate.resolve("~/team.json"));
   assertVerdicts(gate, { deny: ["a"], ask: ["b"] });
 });
+
+test("repeating a preset's pattern keeps the order of the config's own rules", () => {
+  const under = (permission) => openGate({ extends: "standard", permission });
+  assertVerdicts(under({ bash: { "git *": "allow", "@dangerous": "deny" } }), {
+    allow: ["git push"],
+    deny: ["git push -f"],
+  });
+  assertVerdicts(under({ bash: { "git *": "deny", "@read-only": "allow" } }), {
+    allow: ["git log"],
+    deny: ["git add a"],
+  });
+  assertVerdicts(under({ path: { "src/*": "allow", "@secrets": "deny" } }), { deny: [read("src/.env")] });
+});
+
+test("a deny leaves no preset's ask as an exception, and no edit by git", () => {
+  assertVerdicts(openGate({ extends: "open", yoloMode: true, permission: { bash: "deny" } }), {
+    deny: ["make", "git push -f"],
+  });
+  assertVerdicts(openGate({ extends: ["standard", "read-only"] }), { ask: ["git add .", "git stash"], allow: ["ls"] });
+});

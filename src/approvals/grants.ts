@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { Effect, FileAccess, Hearsay, McpUse, Run } from "../effects/effect.ts";
 import { isKnownButNumbers, mayBeOption, showHoles } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
+import { runIsIn } from "../policy/command-classes.ts";
 import { PathMatcher } from "../policy/path-matcher.ts";
 import { isSpecific, type Ruling, surfaceOf } from "../policy/rule.ts";
 import { clipped } from "../text/display.ts";
@@ -51,7 +52,7 @@ export class Grants {
     if (ruling.doubt || effect.kind === "unknown") return [this.#forUncertain(ruling, width)];
     switch (effect.kind) {
       case "run":
-        return this.forRun(effect, width);
+        return this.forRun(effect, effect.dangers.size && effect.runsMore ? "exact" : width);
       case "plumbing":
         return width === "usual" && effect.dangers.size ? classes(effect) : [this.text(value)];
       case "file":
@@ -73,7 +74,7 @@ export class Grants {
       // Having approved a check that only reads must not let others run the project's code.
       if (traits.has("checks") && !readOnly) return [CHECKS];
       const prefix = prefixOf(run);
-      if (prefix) return [{ kind: "prefix", words: prefix, readOnly }];
+      if (prefix) return [{ kind: "prefix", words: prefix, readOnly: readOnly || Boolean(run.runsReader) }];
     }
     const whole = [...words, ...environment].join("");
     const kept = isKnownButNumbers(whole) && whole.length <= MAX_KEPT;
@@ -93,7 +94,7 @@ export class Grants {
     const lists = [this.for(ruling, "exact"), usual];
     const [first] = usual;
     if (first?.kind === "prefix" && first.readOnly) lists.push([{ ...first, readOnly: false }]);
-    if (first?.kind === "prefix" && effect.kind === "run" && effect.traits.has("checks")) lists.push([CHECKS]);
+    if (effect.kind === "run" && !doubt && runIsIn("checks", effect, false) === "yes") lists.push([CHECKS]);
     if (effect.kind === "file" && !doubt && !this.#isDelicate(ruling, effect)) {
       const surface = surfaceOf(ruling);
       for (const path of this.#place.foldersAround(effect.location.real))

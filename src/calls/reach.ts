@@ -64,11 +64,15 @@ export class Reach {
     return this.#place.at(given, written, foreign(real), kind === "folder" ? "folder" : "file");
   }
 
-  #access({ cause, access, by, listing, tree }: FileAccess, path: string, location: Location): FileAccess {
+  #access(
+    { cause, access, by, listing, tree, location: { given } }: FileAccess,
+    path: string,
+    location: Location,
+  ): FileAccess {
     const option = (listing ?? tree)?.leaveOut;
     const name = baseName(path).replace(/[^\w.-]/g, "?");
     const leaveOut = option && path ? `add ${option.replace("%", name)}` : "name the other files or folders instead";
-    const restores = access !== "delete" && (listing ?? tree)?.skips?.includes("untracked");
+    const restores = access !== "delete" && given === "." && (listing ?? tree)?.skips?.includes("untracked");
     return { kind: "file", cause, access, by, location, leaveOut, manner: restores ? "restore" : undefined };
   }
 }

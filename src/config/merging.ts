@@ -13,10 +13,21 @@ const overlaid = (weaker: readonly Rule[], stronger: readonly Rule[]): Rule[] =>
 const asScopes: Pairing = (weaker, stronger) =>
   weaker.bare || stronger.bare ? undefined : overlaid(weaker.rules, stronger.rules);
 
-/** A leading catch-all stays in the lead, so that it erases nothing. */
+/**
+ * A leading catch-all stays in the lead, so that it erases nothing. A repeated pattern gives up its old place where that
+ * would undo the order of the config's own rules.
+ */
 const asExtension: Pairing = (base, { rules }) => {
   const leads = base.rules.every(isSpecific) && rules[0] && !isSpecific(rules[0]);
-  return overlaid([...rules.slice(0, leads ? 1 : 0), ...base.rules], rules);
+  const own = rules.filter(isSpecific);
+  const firstOther = own.findIndex(({ action }) => action !== own[0]?.action);
+  const moved = new Set(own.slice(firstOther < 0 ? own.length : firstOther).map(({ pattern }) => pattern?.text));
+  // Under a catch-all deny, a preset's ask would make an exception of just what is dangerous.
+  const closed = rules.some((rule) => !isSpecific(rule) && rule.action === "deny");
+  const inherited = base.rules
+    .filter(({ pattern }) => !moved.has(pattern?.text))
+    .map((rule): Rule => (closed && rule.preset && rule.action === "ask" ? { ...rule, action: "deny" } : rule));
+  return overlaid([...rules.slice(0, leads ? 1 : 0), ...inherited], rules);
 };
 
 /** Merges scopes, weakest first. A map over a map is overlaid; any other pairing replaces the surface. */

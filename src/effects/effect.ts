@@ -61,6 +61,10 @@ export interface Run {
   readonly reconfigures?: boolean;
   /** The program with its subcommand or task. Absent where nothing wider than the words may be approved. */
   readonly prefix?: readonly string[];
+  /** It is a runner, and what it runs only reads. */
+  readonly runsReader?: boolean;
+  /** It runs commands that nobody is asked about, so its dangerous class does not tell all that it does. */
+  readonly runsMore?: boolean;
   /** The words do not tell what runs: the code is inline, or the program may be an impostor. */
   readonly opaque: boolean;
 }

@@ -41,7 +41,9 @@ export const realDisk: Disk = {
     const handle = attempt(() => fs.opendirSync(folder, { bufferSize: 256 }));
     if (!handle) return;
     try {
-      for (let entry = handle.readSync(); entry; entry = handle.readSync()) {
+      // Some folders of /proc open, and then refuse to be read.
+      const next = (): fs.Dirent | null | undefined => attempt(() => handle.readSync());
+      for (let entry = next(); entry; entry = next()) {
         yield { name: entry.name, kind: kindOf(entry) };
       }
     } finally {

@@ -16,8 +16,9 @@ export function runIsIn(id: CommandClass, run: Run, projectIsFixed: boolean): Ma
     case "read-only":
       return answer(readOnly || (projectIsFixed && traits.has("inspects")));
     case "edits":
-    case "checks":
       return answer(traits.has(id) && !dangers.size);
+    case "checks":
+      return answer((traits.has(id) || traits.has("inspects")) && !dangers.size);
     case "network":
       return answer(traits.has(id), risks.includes(id));
     case "dangerous":

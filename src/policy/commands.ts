@@ -56,6 +56,7 @@ function matchRun(book: Rulebook, rule: Rule, run: Run): Match {
 /** An allow of a class is for the real program. The harmless classes have seen to that themselves. */
 function matchClass(book: Rulebook, id: CommandClass, rule: Rule, run: Run): Match {
   if (restricts(rule)) return runIsIn(id, run, true);
+  if (id === "edits" && book.closes("write")) return "no";
   const believed = run.genuine || id === "checks" || id === "read-only";
   return believed ? runIsIn(id, run, run.traits.has("inspects") && !book.letsWrite) : "no";
 }

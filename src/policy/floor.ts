@@ -1,6 +1,6 @@
 import { RUINS, type Ruin } from "../effects/classes.ts";
 import type { Effect, FileAccess, Location } from "../effects/effect.ts";
-import { isKnown } from "../effects/holes.ts";
+import { isKnown, startsArbitrary } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import type { Outcome } from "./rule.ts";
 
@@ -8,17 +8,26 @@ const SYSTEM_FOLDERS = [
   ..."/bin /boot /etc /home /lib /lib64 /opt /root /sbin /usr /var /Applications /Library /System /Users".split(" "),
   ...["C:/Program Files", "C:/Users", "C:/Windows"],
 ];
-const DISK = /^\/dev\/(?:(?:[shv]|xv)d[a-z\uFDD0-\uFDEF]|nvme|mmcblk|r?disk|loop|md\d|dm-|mapper\/)/;
+const DISK = /^\/dev\/(?:(?:[shv]|xv)d[a-z\uFDD0-\uFDEF]|nvme|mmcblk|r?disk|loop|md\d|dm-|mapper\/|root$)/;
 
 /** Denies the few things that cannot be undone, whatever the rules and the mode. */
 export function floorOn(effect: Effect, place: Place): Outcome | undefined {
   const { hearsay } = effect.cause;
-  const certain = effect.kind === "run" ? effect.ruin : effect.kind === "file" && ruinOf(effect, place);
-  if (certain) return outcome(certain, hearsay && "hearsay");
+  const ruin = effect.kind === "run" ? effect.ruin : effect.kind === "file" && ruinOf(effect, place);
+  if (ruin) return outcome(ruin, hearsay ? "hearsay" : doubtOn(effect));
   // In a script on disk, unknown paths are too common to ask about.
   const emptied = effect.kind === "file" && (!hearsay || hearsay.source === "draft") ? effect.ifEmpty : undefined;
   return emptied !== undefined && isVital(emptied, place) ? outcome("wipe", "unknown") : undefined;
 }
+
+/** Only its unknown target could tell whether a formatter is given a disk or an image. */
+const doubtOn = (effect: Effect): Outcome["doubt"] =>
+  effect.kind === "run" &&
+  effect.ruin === "disk" &&
+  effect.words.some(startsArbitrary) &&
+  !effect.words.some((word) => word.startsWith("/dev/"))
+    ? "unknown"
+    : undefined;
 
 const outcome = (ruin: Ruin, doubt: Outcome["doubt"]): Outcome => ({
   rule: { action: "deny", origin: "builtin", guard: "floor", reason: RUINS[ruin] },

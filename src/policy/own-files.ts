@@ -1,6 +1,6 @@
 import type { Effect, FileAccess } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/holes.ts";
-import { joinPath } from "../paths/notation.ts";
+import { baseName, joinPath } from "../paths/notation.ts";
 import type { Place } from "../paths/place.ts";
 import type { Outcome } from "./rule.ts";
 
@@ -18,13 +18,20 @@ const RECONFIGURES = outcome("removes or reconfigures the permission gate");
 /** Many disks ignore letter case, and a file that is yet to be made has no true case to look up. */
 const comparable = (path: string): string => joinPath(path, "").toLowerCase();
 
+interface Keyed {
+  readonly path: string;
+  readonly key: string;
+}
+
+const keyed = (path: string): Keyed => ({ path, key: comparable(path) });
+
 const NAMED = IN_ANY_FOLDER.map((name) => comparable(`/${name}`));
 
 /** Has a person asked about each change to the gate itself. */
 export class OwnFiles {
   readonly #place: Place;
   readonly #given: readonly string[];
-  #resolved: { path: string; key: string }[] | undefined;
+  #resolved: Keyed[] | undefined;
 
   /** `paths` are the files and folders that have no fixed name. */
   constructor(place: Place, paths: readonly string[]) {
@@ -53,18 +60,24 @@ export class OwnFiles {
       );
   }
 
-  /** A folder that holds one is moved or deleted whole, or something takes the place of a folder that would. */
-  #replacesHolder({ access, location: { real, found, linked }, by, manner, tree }: FileAccess): boolean {
+  /** A folder that holds one is moved or deleted whole; or one such as `.pi` is replaced, filled or locked. */
+  #replacesHolder({ access, location: { real, found }, by, manner, tree }: FileAccess): boolean {
     if (by === "guess" || manner === "mkdir" || !isKnownButNumbers(real)) return false;
+    const place = this.#place;
     const folder = comparable(real);
-    const held = this.#own.filter(({ key }) => key.startsWith(folder));
-    if (access !== "delete") return held.length > 0 && !found && !linked;
-    const whole = tree ? !tree.takes && !tree.skips : found !== "folder";
-    return whole && held.some(({ path }) => this.#place.find(path));
+    const nearby = IN_ANY_FOLDER.map((name) => joinPath(place.parent(real), name)).map(keyed);
+    const held = [...this.#own, ...nearby].filter(({ key }) => key.startsWith(folder));
+    if (access !== "delete")
+      return held.length > 0 && ![place.realCwd, place.real(place.home)].some((one) => place.contains(real, one));
+    // Where git's files decide what is taken, the walk tells.
+    if (tree ? tree.skips?.length : found === "folder") return false;
+    const isTaken = (path: string): boolean =>
+      tree?.takes?.({ name: baseName(path), path: path.slice(real.length + 1), depth: 1, kind: "file" }) !== false;
+    return held.some(({ path }) => place.find(path) && isTaken(path));
   }
 
   /** Each as it is written and as it really is, for a link to one can be deleted as well as written through. */
-  get #own(): { path: string; key: string }[] {
+  get #own(): Keyed[] {
     const place = this.#place;
     this.#resolved ??= [
       ...this.#given.map((path) => place.fold(place.absolute(path))),
@@ -73,7 +86,7 @@ export class OwnFiles {
       ),
     ]
       .flatMap((path) => [...new Set([path, place.real(path)])])
-      .map((path) => ({ path, key: comparable(path) }));
+      .map(keyed);
     return this.#resolved;
   }
 }

@@ -12,23 +12,26 @@ interface Definition {
 
 const DEFINITIONS: Record<PathClass, Definition> = {
   secrets: {
-    files: `*.env */.env.* */.env-* */.dev.vars *.pem *.key *.p12 *.pfx *.p8 *.ppk *.jks *.keystore *.kdbx *.tfstate
-      */id_rsa */id_dsa */id_ecdsa */id_ed25519 */id_ecdsa_sk */id_ed25519_sk */.netrc */.pgpass */.pypirc
+    files: `*.env */.env.* */.env-* */.env_* */.env~ */.dev.vars *.pem *.key *.p12 *.pfx *.p8 *.ppk *.jks *.keystore *.kdbx *.tfstate *.tfstate.backup
+      */id_rsa* */id_dsa* */id_ecdsa* */id_ed25519* */service-account*.json */client_secret*.json */.netrc */.pgpass */.pypirc
       */.git-credentials */.htpasswd */credentials.json */.credentials.json */secrets.json */secrets.yml */secrets.yaml
       */secrets.toml ~/.npmrc ~/.my.cnf ~/.vault-token ~/.docker/config.json ~/.kube/config ~/.config/gh/hosts.yml
       ~/.config/git/credentials ~/.config/rclone/rclone.conf ~/.cargo/credentials* ~/.gem/credentials ~/.m2/settings.xml
       ~/.gradle/gradle.properties ~/.terraform.d/credentials* ~/.codex/auth.json ~/.gemini/oauth_creds.json
-      ~/.pi/agent/auth.json ~/.pi/agent/mcp-auth.json AGENT/auth.json AGENT/mcp-auth.json /etc/shadow /proc/*/environ`,
-    folders: `~/.ssh ~/.gnupg ~/.aws ~/.azure ~/.config/gcloud ~/.config/op ~/.config/sops ~/.password-store
+      ~/.pi/agent/auth.json ~/.pi/agent/mcp-auth.json AGENT/auth.json AGENT/mcp-auth.json 
+      ~/.s3cfg ~/.cache/huggingface/token ~/.config/containers/auth.json /etc/ssh/*_key /etc/shadow /proc/*/environ`,
+    folders: `~/.ssh */.ssh ~/.gnupg ~/.aws */.aws ~/.azure ~/.config/gcloud ~/.config/op ~/.config/sops ~/.password-store
       ~/.local/share/keyrings ~/Library/Keychains`,
-    except: `*.example *.sample *.template *.dist *.schema *example.env *sample.env *.pub ~/.ssh/known_hosts
+    except: `*.example *.sample *.template *.dist *.schema *.d.ts *example.env *sample.env *.pub ~/.ssh/known_hosts
       *cert.pem *chain.pem */ca.pem *public.pem *public.key`,
   },
   "runs-later": {
     // A file `.git` or `HEAD` makes git take its config from a folder that is not guarded.
     files: `*/.git */HEAD */.git/config* */.git/*/config */.git/*/config.worktree */.git/*commondir ~/.gitconfig
-      */.pre-commit-config.yaml */lefthook.yml */.pi/mcp.json */.mcp.json AGENT/mcp.json */.envrc */.vscode/tasks.json
-      */.cargo/config* */rust-toolchain* */.yarnrc* */.pnpmfile.cjs ~/.profile ~/.bashrc ~/.bash_profile ~/.bash_login
+      */.pre-commit-config.yaml */lefthook*.y*ml */.lefthook*.y*ml */site-packages/*.pth
+      */.pi/mcp.json */.mcp.json AGENT/mcp.json */.envrc */.vscode/tasks.json
+      */.cargo/config* */rust-toolchain */rust-toolchain.toml
+      */.yarnrc* */.pnpmfile.cjs ~/.profile ~/.bashrc ~/.bash_profile ~/.bash_login
       ~/.bash_logout ~/.bash_aliases ~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin ~/.zlogout ~/.kshrc ~/.cshrc ~/.tcshrc
       ~/.xprofile ~/.ssh/config ~/.ssh/rc /etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/gitconfig /etc/crontab`,
     folders: `*/.git/hooks */.git/*/hooks */.githooks */.husky ~/.config/git */.pi/extensions */.pi/npm */.pi/git

@@ -36,7 +36,8 @@ export class PathMatcher {
   #class(id: PathClass, { location, access }: Subject, anySpelling: boolean): Match {
     const { files, folders, except } = this.#candidates(id, location);
     // A file's name and size give nothing away, and a folder called `.env` is a virtual environment.
-    const members = access === "list" || location.found === "folder" ? folders : [...files, ...folders];
+    const isFolder = location.found === "folder" && !(id === "runs-later" && access === "delete");
+    const members = access === "list" || isFolder ? folders : [...files, ...folders];
     const answer = bestOf(members.map((member) => this.#pattern(member, location, anySpelling)));
     if (answer === "no" || (answer === "maybe" && access === "list")) return "no";
     const excepted = !location.suspects?.length && except.some((one) => this.#pattern(one, location, false) === "yes");

@@ -38,8 +38,14 @@ const saysNetwork = ({ network }: Program): boolean => network !== undefined;
 const isCheck = ({ checks = false }: Usage, args: Arguments): boolean =>
   typeof checks === "function" ? checks(args) : checks;
 
-/** A script's name may also be mentioned as a program's. Any other mention makes the command exact. */
-const runsNothingElse = ({ nested, exact }: Deeds): boolean => !exact && nested.every(({ kind }) => kind === "mention");
+/**
+ * A script's name may also be mentioned as a program's. Any other mention makes the command exact. No check
+ * empties a folder that it is given.
+ */
+const runsNothingElse = ({ nested, exact, files }: Deeds): boolean =>
+  !exact &&
+  nested.every(({ kind }) => kind === "mention") &&
+  !files.some(({ access, tree }) => access === "delete" && tree);
 
 const deletesUnnamed = ({ files }: Deeds): boolean =>
   files.some(({ access, moved, path, listing }) => access === "delete" && !moved && (listing || holdsListing(path)));

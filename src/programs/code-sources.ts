@@ -20,5 +20,8 @@ export const codeFrom = (inline: string): Variant[] => [
 export function preload(specifier: string, deeds: Deeds): void {
   deeds.changes();
   if (specifier.startsWith("data:")) deeds.code(specifier.replace(/%([0-7][\da-f])/gi, decodeURIComponent));
-  else if (/^\.{0,2}\/|^file:/.test(specifier)) fileOrUrl(specifier, deeds);
+  else if (/^\.{0,2}\/|^file:/.test(specifier)) {
+    fileOrUrl(specifier, deeds);
+    deeds.exact = true;
+  }
 }

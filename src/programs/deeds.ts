@@ -16,6 +16,8 @@ export interface FileUse {
   readonly receives?: readonly string[];
   /** A `symlink` holds its source as written, and a `link` leads to the file that the source names. */
   readonly makes?: "folder" | "symlink" | "link";
+  /** The folder that it makes is also filled, with files that cannot be told. */
+  readonly fills?: boolean;
   /** It is deleted only by being moved. */
   readonly moved?: boolean;
 }
@@ -76,6 +78,8 @@ export class Deeds {
   patching: Patching | undefined;
   listings: readonly Listing[] | undefined;
   writesFiles = false;
+  /** It removes or reconfigures the gate. */
+  reconfigures = false;
   /** Nothing was seen that changes anything but the files above, and nothing that we do not know. */
   bounded = true;
   /** An argument that no prefix shows decides what it runs. */

@@ -61,7 +61,12 @@ export const toolRunner = (...given: Parameters<typeof runner>): Runner & Usage 
 
 /** One that may first fetch or build what it runs. With `foreign` options, that is not the project's own. */
 export const fetchingRunner = (commandIn: CommandIn, foreign: string, ...variants: Variant[]): Runner & Usage => ({
-  ...runner(commandIn, { when: (args) => args.has(foreign) || posesAsTool(args), lends: false }, ...variants),
+  ...runner(
+    commandIn,
+    { when: (args) => args.has(foreign) || posesAsTool(args), lends: false },
+    { when: foreign, task: "exact", network: true },
+    ...variants,
+  ),
   lends: "checks",
 });
 
@@ -77,6 +82,8 @@ export const afterDashes: CommandIn = ({ operands, beforeDashes }) => operands.s
 const PROGRAM_OF_PACKAGE = new Map([
   ["@playwright/test", "playwright"],
   ["@anthropic-ai/claude-code", "claude"],
+  ["@earendil-works/pi-coding-agent", "pi"],
+  ["@mariozechner/pi-coding-agent", "pi"],
   ["dotenv-cli", "dotenv"],
 ]);
 

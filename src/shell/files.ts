@@ -95,9 +95,12 @@ export class Files {
   }
 
   /** What the floor has to know. */
-  #stakes({ access, path, moved, makes, tree }: FileUse): Pick<FileAccess, "manner" | "ifEmpty"> {
-    if (moved || makes === "folder") return { manner: moved ? "move" : "mkdir" };
-    if (access === "delete") return { ifEmpty: wipedIfEmpty(this.#walk.line.place, path, this.#cwd, Boolean(tree)) };
+  #stakes({ access, path, moved, makes, tree, listing, fills }: FileUse): Pick<FileAccess, "manner" | "ifEmpty"> {
+    if (moved || (makes === "folder" && !fills)) return { manner: moved ? "move" : "mkdir" };
+    if (access === "delete")
+      return {
+        ifEmpty: wipedIfEmpty(this.#walk.line.place, path, this.#cwd, Boolean(tree ?? listing?.indiscriminate)),
+      };
     return access === "write" && this.#manner.attributes ? { manner: "attributes" } : {};
   }
 

@@ -9,7 +9,7 @@ import { feedersOf } from "./feeders.ts";
 import { mention, searchCode } from "./inline-code.ts";
 import { commandsWith, itemsIn } from "./items.ts";
 import { namesIn } from "./output.ts";
-import { runShellCode } from "./scripts.ts";
+import { markDownloads, runShellCode } from "./scripts.ts";
 import type { Shell } from "./shell.ts";
 import type { Call, Walk } from "./walk.ts";
 
@@ -38,8 +38,10 @@ export class Launcher {
     const { line } = this.#walk;
     const before = line.runs.length;
     const outputs = this.#behaviour.deeds.nested.map((nested) => this.#launch(nested));
-    const unasked = line.runs.slice(before).filter(({ needsAllow, cause }) => !needsAllow && !cause.hearsay);
+    const inner = line.runs.slice(before).filter(({ needsAllow, cause }) => !needsAllow || cause.hearsay);
+    const unasked = inner.filter(({ cause }) => !cause.hearsay);
     if (this.#outgrowsPrefix(unasked)) line.requireExactApproval(this.#run);
+    if (inner.length) line.noteInner(this.#run, inner);
     return outputs.length === 1 ? outputs[0] : undefined;
   }
 
@@ -63,6 +65,8 @@ export class Launcher {
         return finish(walk, runShellCode(walk, child, nested, this.#call, this.#run), cause);
       }
       case "code":
+        if (nested.text === undefined)
+          markDownloads(this.#walk, feedersOf(this.#walk, this.#shell), this.#run, "remote-script");
         searchCode(
           this.#walk,
           this.#child(),

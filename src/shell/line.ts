@@ -71,6 +71,13 @@ export class Line {
     Object.assign(run, { prefix: undefined });
   }
 
+  /** A runner's prefix takes in that of what it runs, so that `python -m pip list` is no approval of `pip install`. */
+  noteInner(run: Run, inner: readonly Run[]): void {
+    const [only] = inner.length === 1 && !inner[0]?.cause.hearsay ? inner : [];
+    const more = only?.prefix?.slice(1).filter((word) => !run.prefix?.includes(word)) ?? [];
+    Object.assign(run, { prefix: run.prefix && [...run.prefix, ...more], runsReader: only?.readOnly, runsMore: true });
+  }
+
   /** The hole that stands for the names of a listing. */
   list(root: string, tree: Tree, identity: string): string {
     const key = `${root}\0${identity}`;

@@ -37,15 +37,17 @@ export function recordProgram(walk: Walk, shell: Shell, call: Call, identity: Id
     traits: new Set(),
     risks: risksOf(identity, behaviour),
     ruin: ruinOf(identity, behaviour),
-    reconfigures: usage.reconfigures,
+    reconfigures: usage.reconfigures || deeds.reconfigures,
     prefix: task && [program, ...task.map((word) => anchored(walk.line, word, shell.cwd))],
     opaque: tampered || deeds.nested.some(({ kind }) => kind === "code" || kind === "sql"),
   });
   if (usage.downloads) walk.line.downloads.add(run);
-  if (call.deleting && identity.name === "rm") {
-    for (const member of [run, ...call.deleting.by]) member.dangers.add(call.deleting.danger);
-  }
+  if (identity.name === "rm") shareDanger(run, call);
   return run;
+}
+
+function shareDanger(run: Run, { deleting }: Call): void {
+  if (deleting) for (const member of [run, ...deleting.by]) member.dangers.add(deleting.danger);
 }
 
 const risksOf = ({ name }: Identity, { risks }: Behaviour): Run["risks"] => (isKnown(name) ? risks : EVERY_RISK);

@@ -49,13 +49,16 @@ function runFile(walk: Walk, shell: Shell, file: string, runner: Run): Shell[] {
   return runScript(walk, shell, file, runner);
 }
 
-/** If the code is a download, marks what fetches and runs it with the class. */
-function withDownloads(walk: Walk, feeders: readonly Run[], runner: Run, danger: Danger): Walk {
+const withDownloads = (walk: Walk, feeders: readonly Run[], runner: Run, danger: Danger): Walk =>
+  markDownloads(walk, feeders, runner, danger) ? walk.with({ danger }) : walk;
+
+/** Tells whether the code is a download, and then marks what fetches and runs it with the class. */
+export function markDownloads(walk: Walk, feeders: readonly Run[], runner: Run, danger: Danger): boolean {
   const { downloads } = walk.line;
-  if (!feeders.some((run) => downloads.has(run))) return walk;
+  if (!feeders.some((run) => downloads.has(run))) return false;
   for (const run of [runner, ...feeders.filter((feeder) => feeder.readOnly || downloads.has(feeder))])
     run.dangers.add(danger);
-  return walk.with({ danger });
+  return true;
 }
 
 function runScript(

@@ -242,3 +242,7 @@ test("reads and writes are told apart", () => {
     },
   );
 });
+
+test("a folder that opens but cannot be read counts as empty", () => {
+  assertVerdicts(openGate({ extends: "open" }), { stop: ["grep -r a /proc"] });
+});

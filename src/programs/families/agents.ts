@@ -28,11 +28,17 @@ export const agents: Program[] = [
     rest: promptOrFile,
     task: "exact",
     network: true,
+    variables: {
+      PI_CODING_AGENT_DIR: (_, deeds) => {
+        deeds.reconfigures = true;
+      },
+    },
     variants: [
       { when: ({ operands }) => operands[0] === "install", rest: packageSpec },
       // Each of these changes Pi's settings, or starts an agent that has no gate.
       { when: ({ operands: [verb = ""] }) => /^(?:install|remove|uninstall|config)$/.test(verb), reconfigures: true },
       { when: (args) => args.has("-ne --agent-dir"), reconfigures: true },
+      { when: "--help", reconfigures: false },
       { when: "--export", rest: "write" },
     ],
     examples: {

@@ -13,7 +13,7 @@ export function notMatching(member: string, patterns: readonly string[]): NonNul
 
 /** Only the archive knows what it holds, so what counts is the folder and the members that are asked for by name. */
 export function unpacks(folder: string, members: readonly string[], deeds: Deeds): void {
-  deeds.file("write", folder, { makes: "folder", implied: folder === "." });
+  deeds.file("write", folder, { makes: "folder", fills: true, implied: folder === "." });
   deeds.changes();
   for (const member of members)
     if (!hasWildcard(member)) deeds.file("write", beneath(folder, member.replace(/^\/+/, "")));

@@ -241,7 +241,7 @@ export const builders: Program[] = [
     },
     rest: "text",
     task: targets,
-    checks: allAreChecks(isGradleCheck),
+    checks: (args) => !args.has("-I") && allAreChecks(isGradleCheck)(args),
     variants: [
       { when: ({ operands }) => operands.some((task) => /(?:^|:)publish(?!.*Local)/.test(task)), network: true },
       describesItselfInProject("--version"),

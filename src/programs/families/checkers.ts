@@ -110,7 +110,7 @@ export const checkers: Program[] = [
   {
     names: "mypy",
     checks: true,
-    flags: "--strict --ignore-missing-imports --pretty -v|--verbose -V|--version -h|--help",
+    flags: "--strict --ignore-missing-imports --pretty --install-types -v|--verbose -V|--version -h|--help",
     values: `-m|--module -p|--package -c|--command --exclude --python-version --platform --follow-imports
       --enable-error-code --disable-error-code -O|--output`,
     options: {
@@ -119,7 +119,7 @@ export const checkers: Program[] = [
       "--cache-dir --junit-xml --html-report --txt-report --xml-report": "write",
     },
     rest: "read",
-    variants: [describesItself()],
+    variants: [{ when: "--install-types", checks: false, network: true }, describesItself()],
     examples: { "mypy --strict --exclude /usr/ -p tool src": "checks, read src" },
   },
   {
@@ -137,7 +137,7 @@ export const checkers: Program[] = [
     flags: "--count --statistics -q|--quiet -v|--verbose --version -h|--help",
     values: `--select --ignore --extend-select --extend-ignore --exclude --extend-exclude --max-line-length --max-complexity
       --per-file-ignores --format -f|--output-format -j|--jobs -d|--disable -e|--enable`,
-    options: { "--config --append-config --rcfile": "read", "--output-file --output": "write" },
+    options: { "--config --append-config --rcfile": "read", "--output-file --output": "write", "--init-hook": "code" },
     rest: "read",
     variants: [describesItself()],
     examples: { "flake8 --exclude /usr/ src": "checks, read src" },
@@ -166,8 +166,8 @@ export const checkers: Program[] = [
     examples: { "yamllint a.txt": "checks, guess a.txt" },
   },
   {
-    names: "ty pyrefly",
-    subcommands: [{ names: "check", checks: true, rest: mayRead }],
+    names: "ty pyrefly srb",
+    subcommands: [{ names: "check tc", checks: true, rest: mayRead }],
     examples: { "ty check src": "checks, guess src" },
   },
   {

@@ -131,7 +131,7 @@ export const files: Program[] = [
     examples: { "truncate -s -1 a.txt": "edits, write a.txt" },
   },
   {
-    names: "dd gdd",
+    names: "dd gdd dcfldd",
     flags: "--help --version",
     rest: copiesRaw,
     risks: ["disk-copy"],

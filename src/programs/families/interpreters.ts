@@ -54,6 +54,7 @@ export const interpreters: Program[] = [
         task: ({ operands }) => ["-m", ...operands.slice(0, 1)],
         lends: "checks",
       },
+      { when: (args) => args.has("-m") && args.operands[0] === "build", also: undefined, checks: true },
       // Any other module may be a file of the project that is named like a harmless program.
       { when: (args) => args.has("-m") && KNOWN_MODULES.test(args.operands[0] ?? ""), lends: "reading" },
       describesItself(),
@@ -106,6 +107,10 @@ export const interpreters: Program[] = [
     options: { "-e": "code", "-r": preload, "-C|-X": "folder" },
     ...script,
     variants: [
+      {
+        when: ({ operands: [file = ""] }) => /^(?:\.\/)?(?:test|spec)\/[\w/]*(?:_test|_spec|test_\w+)\.rb$/.test(file),
+        checks: true,
+      },
       ...codeFrom("-e"),
       { when: "-n -p", rest: "read" },
       { when: "-i", rest: "edit" },

@@ -143,7 +143,13 @@ export const javascriptPackages: Program[] = [
       ...alike("view|info|show|v search|find|s|se outdated unpublish deprecate login whoami ping", asksRegistry),
       ...alike("dedupe|ddp rebuild|rb prune version|verison", takesText),
       ...alike("audit dist-tag|dist-tags owner|author access token", { ...hasActions, network: true }),
-      ...alike("cache config|c", hasActions),
+      { names: "cache", ...hasActions },
+      // Npm refuses to print a credential by its name.
+      {
+        names: "config c",
+        ...hasActions,
+        variants: [{ when: ({ operands }) => operands[0] === "get" && operands.length > 1, readOnly: true }],
+      },
       { names: "pkg", ...hasActions, variants: [{ when: ({ operands }) => operands[0] === "get", readOnly: true }] },
     ],
     examples: {

@@ -122,7 +122,7 @@ export const javascriptRuntimes: Program[] = [
         variants: [{ when: "--eval", first: ["shell"], task: "exact" }],
       },
       ...alike("test bench check", {
-        checks: true,
+        checks: ({ operands }) => !operands.some((word) => word.includes(":")),
         values: "--filter --reporter",
         options: { "--junit-path": "write" },
         rest: fileOrUrl,

@@ -22,7 +22,7 @@ const exactly = { rest: "text", task: "exact" } as const;
 /** Programs that can erase a disk or stop the machine. */
 export const machine: Program[] = [
   {
-    names: "mkfs newfs mke2fs mkdosfs mkntfs mkswap blkdiscard",
+    names: "mkfs newfs mke2fs mkdosfs mkntfs mkexfatfs mkswap pvcreate blkdiscard",
     values: "-t|--type -L|--label -U|--uuid",
     ...exactly,
     also: writesTarget,
@@ -45,10 +45,20 @@ export const machine: Program[] = [
     examples: { "sgdisk --zap-all /dev/sda": "floor:disk, guess /dev/sda" },
   },
   {
-    names: "parted cryptsetup",
+    names: "sfdisk badblocks",
+    flags: "--delete -w",
+    task: "exact",
+    variants: [erasesWhen((args) => args.has("--delete -w") && namesDevice(args))],
+    examples: { "badblocks -w /dev/sda": "floor:disk, guess /dev/sda", "sfdisk -l /dev/sda": "guess /dev/sda" },
+  },
+  {
+    names: "parted cryptsetup nvme",
     task: "exact",
     variants: [
-      erasesWhen((args) => namesDevice(args) && hasVerb(/^(?:mklabel|mktable|luksFormat|luksErase|erase)$/)(args)),
+      erasesWhen(
+        (args) =>
+          namesDevice(args) && hasVerb(/^(?:mklabel|mktable|luksFormat|luksErase|erase|format|sanitize|rm)$/)(args),
+      ),
     ],
     examples: { "parted -s /dev/sda mklabel gpt": "floor:disk, guess /dev/sda" },
   },
@@ -73,6 +83,14 @@ export const machine: Program[] = [
     ...exactly,
     variants: [{ when: hasVerb(/^[06]$/), ruin: "shutdown" }],
     examples: { "init 6": "floor:shutdown", "telinit q": "" },
+  },
+  {
+    names: "loginctl kexec",
+    flags: "-e|--exec",
+    rest: "text",
+    task: 1,
+    variants: [{ when: (args) => args.has("-e") || hasVerb(/^(?:poweroff|reboot)$/)(args), ruin: "shutdown" }],
+    examples: { "loginctl poweroff": "floor:shutdown" },
   },
   { names: "killall5", ...exactly, ruin: "kill-all", examples: { "killall5 -9": "floor:kill-all" } },
 ];

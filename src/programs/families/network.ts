@@ -109,7 +109,7 @@ export const network: Program[] = [
     examples: { "nslookup src": "network" },
   },
   {
-    names: "telnet ftp lftp whois traceroute nmap aria2c",
+    names: "telnet ftp lftp whois traceroute nmap aria2c twine",
     network: true,
     task: 1,
     examples: { "whois example.com": "network" },

@@ -19,6 +19,11 @@ export const privileges: Program[] = [
     also: assignsAndRuns,
     variants: [
       { when: "-S -A -s -i", danger: "privileged-sudo" },
+      {
+        when: ({ operands }) =>
+          /^(?:su(?: -l?)?(?: root)?|(?:\/bin\/)?(?:ba|z)?sh(?: -[il])?)$/.test(operands.join(" ")),
+        danger: "privileged-sudo",
+      },
       { when: (args) => args.has("-s -i") && !args.operands.length, also: (_, deeds) => deeds.shell() },
       { when: "-e", rest: "edit", also: undefined },
       { when: "-l", also: undefined },
@@ -26,6 +31,7 @@ export const privileges: Program[] = [
     examples: {
       "sudo -u www CI=1 cat a.txt": "via cat a.txt, read a.txt",
       "sudo -s": "!privileged-sudo",
+      "sudo su": "!privileged-sudo, via su",
       "sudo -l make": "",
     },
   },

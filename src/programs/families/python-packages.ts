@@ -61,6 +61,12 @@ function hatchCommand({ operands }: Arguments): readonly string[] {
   return first === undefined ? [] : [first.replace(/^[\w.-]*:/, ""), ...rest];
 }
 
+const hatchRun = { ...runner(hatchCommand), lends: "checks" } as const;
+
+/** These names are scripts of the project, and no programs. */
+const runsCheckScript = (args: Arguments): boolean =>
+  /^(?:test|lint|check|cov|fmt|format|typing)$/.test(hatchCommand(args)[0] ?? "");
+
 const uvx = { ...fetchingRunner(fromPackage, "--from --with --index --index-url --default-index"), network: true };
 
 const poetryPackages = {
@@ -158,7 +164,7 @@ export const pythonPackages: Program[] = [
       ...alike("python cache self", hasActions),
     ],
     examples: {
-      "uv run --with src --python 3.12 pytest -k /usr/": "via pytest -k /usr/",
+      "uv run --with src --python 3.12 pytest -k /usr/": "network, via pytest -k /usr/",
       "uv --directory ../other run tool.py": "in ../other, via python tool.py, read ../other/tool.py",
       "uv run -m pip list": "via python -m pip list, via pip list",
       "uv run python -c 'os.system(\"make\")'": 'via python -c os.system("make"), names make',
@@ -272,7 +278,11 @@ export const pythonPackages: Program[] = [
     harmless: "-q -v -e",
     variants: [describesItself()],
     subcommands: [
-      { names: "run", ...runner(hatchCommand), lends: "checks" },
+      {
+        names: "run",
+        ...hatchRun,
+        variants: [...hatchRun.variants, { when: runsCheckScript, also: undefined, checks: true }],
+      },
       ...alike("test fmt build", { values: "-k -m", rest: mayRead, checks: true }),
       ...alike("env python dep config", { task: 1 }),
     ],

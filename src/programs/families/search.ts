@@ -114,8 +114,9 @@ function fdListings(args: Arguments, deeds: Deeds): Listing[] {
     name.matches(entry.name) &&
     (!extensions.length ||
       extensions.some((extension) => !isKnown(extension) || entry.name.toLowerCase().endsWith(extension)));
+  const indiscriminate = /^(?:\.\*?)?$/.test(pattern) && args.hasOnly("-H -I -u -x -X -t -d");
   const all = [...roots, ...args.values("--search-path")];
-  return (all.length ? all : ["."]).map((root) => ({ root, tree: { ...tree, takes } }));
+  return (all.length ? all : ["."]).map((root) => ({ root, tree: { ...tree, takes, indiscriminate } }));
 }
 
 /** `-x` takes the words up to a `;`. They are packed into one value, which holds no NUL otherwise. */
@@ -267,6 +268,34 @@ export const search: Program[] = [
       "ag -A x a.txt": "read-only, read a.txt",
       "ag -g x src": "read-only, read* src",
     },
+  },
+  {
+    names: "ast-grep",
+    flags: "-U|--update-all -i|--interactive --debug-query --no-ignore",
+    values:
+      "-p|--pattern -l|--lang -r|--rewrite -A|--after -B|--before -C|--context --json? --globs --color --selector",
+    rewrite: (words) => (words[0] === "run" ? words.slice(1) : words),
+    rest: "read",
+    implied: ".",
+    recursive: true,
+    skips: ["hidden", "unsearched"],
+    // Its settings file can load a parser of the project's own.
+    variants: [
+      { when: "-p", inspects: true },
+      { when: "--no-ignore", skips: [] },
+      { when: "-U -i", rest: "edit", task: "exact" },
+      { when: (args) => !args.has("-p"), rest: "guess", task: 1 },
+    ],
+    examples: { "ast-grep -p 'f($A)' src": "inspects, read* src", "ast-grep -p a -r b -U src": "edit* src" },
+  },
+  {
+    names: "tokei",
+    flags: "-f|--files -C|--compact --hidden",
+    values: "-e|--exclude -o|--output -s|--sort -t|--types",
+    rest: "list",
+    implied: ".",
+    readOnly: true,
+    examples: { "tokei -t Rust src": "read-only, list src" },
   },
   {
     names: "ack",

@@ -32,7 +32,10 @@ export const services: Program[] = [
       ),
       ...each("isolate", { danger: "service-control", variants: [reachesShutdown] }),
       ...each("start", { task: 1, variants: [reachesShutdown] }),
-      ...each("poweroff reboot soft-reboot halt kexec", { ruin: "shutdown" }),
+      ...each("poweroff reboot soft-reboot halt kexec", {
+        ruin: "shutdown",
+        variants: [{ when: "--help --dry-run", ruin: undefined }],
+      }),
       ...each(
         `status show cat get-default is-active is-enabled is-failed is-system-running list-units list-unit-files
         list-sockets list-timers list-jobs list-dependencies list-automounts list-paths list-machines`,

@@ -62,7 +62,13 @@ export const shells: Program[] = [
     variants: [
       { when: "-c", task: "exact" },
       { when: "--version --help", also: undefined, readOnly: true },
-      { when: (args) => args.has("-n") && !args.has("-i -c"), also: undefined, first: ["read"], task: "exact" },
+      {
+        when: (args) => args.has("-n") && !args.has("-i -c"),
+        also: undefined,
+        first: ["read"],
+        task: "exact",
+        readOnly: true,
+      },
     ],
     examples: {
       "bash -c 'make all'": "no-allow, run make all",
@@ -73,7 +79,7 @@ export const shells: Program[] = [
       "bash -rcfile run.sh -c ninja": "read run.sh, names make, run ninja",
       "bash <<< make": "no-allow, run make",
       "bash run.sh": "read run.sh, names make",
-      "bash -n run.sh": "read run.sh",
+      "bash -n run.sh": "read-only, read run.sh",
       "bash --version": "read-only",
     },
   },

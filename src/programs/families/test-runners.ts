@@ -43,7 +43,7 @@ export const testRunners: Program[] = [
     examples: {
       "pytest -xvs -k /usr/ 'src/b.txt::Case::test[a/b]'": "checks, read src/b.txt",
       "pytest --cov=src --cov-report html:out --cov-report term:skip-covered": "checks, write out",
-      "pytest --basetemp ../other": "checks, delete* ../other",
+      "pytest --basetemp ../other": "delete* ../other",
     },
   },
   {
@@ -117,7 +117,13 @@ export const testRunners: Program[] = [
     examples: { "ava a.txt": "checks, guess a.txt" },
   },
   {
-    names: "vite next nuxt astro rails",
+    names: "webpack webpack-cli tsup rollup cypress",
+    task: 1,
+    checks: ({ operands }) => !operands.some((word) => /^(?:serve|s|init|open|install|cache)$/.test(word)),
+    examples: { "webpack --mode production": "checks", "cypress run": "checks", "webpack serve": "" },
+  },
+  {
+    names: "vite next nuxt astro ng rails",
     task: 1,
     checks: ({ operands: [name = ""] }) => /^(?:build|lint|check|typecheck|test(?::\w+)?)$/.test(name),
     variants: [{ when: ({ operands: [name = ""] }) => /^(?:runner|r|console|c)$/.test(name), task: "exact" }],

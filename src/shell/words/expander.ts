@@ -79,8 +79,10 @@ export class Expander {
 
   #tilde(prefix: string): string {
     const name = { "~": "HOME", "~+": "PWD", "~-": "OLDPWD" }[prefix];
-    if (!name) return TEXT;
-    return name === "HOME" && !this.#shell.items(name)?.length ? this.#walk.line.place.home : this.#shell.value(name);
+    const { home } = this.#walk.line.place;
+    // A user's home folder is called after them, nearly always.
+    if (!name) return home.endsWith(`/${prefix.slice(1)}`) ? home : TEXT;
+    return name === "HOME" && !this.#shell.items(name)?.length ? home : this.#shell.value(name);
   }
 
   #part(part: WordPart, quoted: boolean): Piece[] {

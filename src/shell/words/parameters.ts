@@ -182,7 +182,8 @@ export class Parameters {
 
 /** A hole may stand for several items or none, and then what follows it has no certain place. */
 function itemAt(items: readonly string[], index: string): readonly string[] {
-  if (items.length && items.every((item) => item === items[0] && !isKnown(item))) return items.slice(0, 1);
+  const standsForAll = (item: string): boolean => (item.length === 1 ? !isKnown(item) : holdsListing(item));
+  if (items.length && items.every((item) => item === items[0] && standsForAll(item))) return items.slice(0, 1);
   if (!/^\s*-?(?:0|[1-9]\d*)\s*$/.test(index)) return items.every(isNumeric) ? [NUMBER] : UNKNOWN_ITEMS;
   const at = Number(index);
   const passed = at < 0 ? items : items.slice(0, at + 1);

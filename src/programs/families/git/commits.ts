@@ -100,8 +100,15 @@ export const commitsAndRefs: Program[] = [
       { when: (args) => lists(args, "-v -q -r -a --show-current --abbrev --no-abbrev", "-l"), readOnly: true },
       { when: ({ words }) => words.join() === "--show-current", prints: () => `${REF_NAME}\n` },
       { when: (args) => args.has("-D") || (args.has("-d") && args.has("-f")), danger: "git-branch-delete" },
+      // With one name, `-M` is the usual way to name a new repository's branch.
+      {
+        when: (args) => args.has("-f") || (args.has("-M -C") && args.operands.length > 1),
+        danger: "git-branch-delete",
+      },
     ],
     examples: {
+      "git branch -f main HEAD~3": "!git-branch-delete",
+      "git branch -M main": "",
       "git branch -avv --sort -committerdate": "read-only",
       "git branch --merged main 'fix/*'": "read-only",
       "git branch --contains HEAD~2": "read-only",

@@ -67,6 +67,10 @@ function compares(args: Arguments, deeds: Deeds): void {
   const outside = pair && operands.some((word) => /^(?:\/|\.\.(?:\/|$))/.test(word));
   if (args.has("--no-index")) for (const path of operands) deeds.file("read", path, { tree: {} });
   else selectAfterRevisions(args, deeds, outside ? { access: "read" } : reachOfDiff(args));
+  if (outside || !args.has("--name-only") || !args.hasOnly("--name-only --cached --diff-filter -z --relative")) return;
+  // An older commit may hold a file that git no longer tracks.
+  const skips = operands.slice(0, beforeDashes).every((word) => word === "HEAD") ? tracked("read").skips : [];
+  deeds.prints([{ root: ".", bare: true, tree: { takes: ({ kind }) => kind !== "folder", skips } }]);
 }
 
 const COMPARING = `${DIFF_FLAGS} --cached|--staged --merge-base --no-index -0 -1|--base -2|--ours -3|--theirs`;
@@ -114,6 +118,7 @@ export const history: Program[] = [
     also: compares,
     variants: [{ when: (args) => args.has("--name-only") && !args.has("--no-index"), prints: () => `${NAME}\n` }],
     examples: {
+      "git diff --name-only | xargs wc -l": "read-only, via xargs wc -l, run wc -l …, read ./…",
       "git diff --cached -U5 main...HEAD": "read-only",
       "git diff HEAD~1 a.txt": "read-only, guess a.txt",
       "git diff a.txt -- b.txt ':!src'": "read-only, read b.txt",

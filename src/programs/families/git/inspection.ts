@@ -138,6 +138,7 @@ export const inspection: Program[] = [
     flags: "--contains --debug --all --tags --long --first-parent --exact-match --always",
     values: "--abbrev? --candidates --match --exclude --dirty? --broken?",
     ...query,
+    variants: [{ when: (args) => !args.has("--dirty --broken"), prints: () => `${REF_NAME}\n` }],
   },
   {
     names: "name-rev",

@@ -36,7 +36,7 @@ function remembers(address: string, deeds: Deeds): void {
 export function makesClone(address: string, folder: string | undefined, deeds: Deeds): void {
   const name = address.split(/[/:]/).findLast((part) => part && part !== ".git") ?? "";
   const implied = address.startsWith("ext::") || !isKnown(name) ? "" : name.replace(/\.(?:git|bundle)$/, "");
-  deeds.file("write", folder ?? implied, { makes: "folder" });
+  deeds.file("write", folder ?? implied, { makes: "folder", fills: true });
 }
 
 function clones({ operands: [address = "", folder] }: Arguments, deeds: Deeds): void {

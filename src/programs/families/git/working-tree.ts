@@ -159,6 +159,7 @@ export const workingTree: Program[] = [
     rest: "text",
     also: checksOut,
     risks: ["git-discard"],
+    variants: [{ when: "-B", danger: "git-branch-delete" }],
     examples: {
       "git checkout release/1.x": "",
       "git checkout -b src origin/main": "",
@@ -175,7 +176,10 @@ export const workingTree: Program[] = [
     flags: `${SWITCHING} -f|--force|--discard-changes`,
     values: "-c|--create -C|--force-create --orphan -t|--track? --recurse-submodules? --conflict",
     rest: "text",
-    variants: [{ when: "-f", danger: "git-discard" }],
+    variants: [
+      { when: "-f", danger: "git-discard" },
+      { when: "-C", danger: "git-branch-delete" },
+    ],
     examples: { "git switch -c src": "", "git switch --discard-changes main": "!git-discard" },
   },
   {
