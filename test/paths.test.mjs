@@ -101,8 +101,7 @@ function onWindows(permission) {
   const place = new Place({ cwd: "C:\\Users\\Ann\\App", home, notation: WINDOWS, disk: emptyDisk });
   const verdict = (what, input) => {
     const call = input ? { name: what, input } : { name: "bash", input: { command: what } };
-    return decide(new Policy([book], place, false, []), { covers: () => false }, toolCallEffects(call, {}, place))
-      .verdict;
+    return decide(new Policy([book], place), { covers: () => false }, toolCallEffects(call, {}, place)).verdict;
   };
   return { verdict };
 }

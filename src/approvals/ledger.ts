@@ -12,6 +12,17 @@ export class Ledger {
     return this.#byGrant.size === 0;
   }
 
+  get all(): Granted[] {
+    return [...this.#byGrant.values()].flatMap((rules) => [...rules.values()]);
+  }
+
+  strike(approval: Approval): void {
+    for (const { grant, rule } of approval) {
+      const rules = this.#byGrant.get(keyOf(grant));
+      if (rules?.delete(rule) && !rules.size) this.#byGrant.delete(keyOf(grant));
+    }
+  }
+
   record(approval: Approval): void {
     for (const granted of approval) {
       const key = keyOf(granted.grant);

@@ -43,18 +43,24 @@ export class SavedApprovals {
     return this.#ledger;
   }
 
-  /** Throws if the file is damaged, and leaves it as it is. */
   save(approval: Approval): Promise<void> {
-    const { id: project } = this.#project;
+    const [project, saved] = [this.#project.id, new Date().toISOString()];
+    const fresh = approval.map((granted) => ({ project, ...this.#project.portable(granted), saved }));
+    return this.#replace(approval, fresh);
+  }
+
+  revoke(approval: Approval): Promise<void> {
+    return this.#replace(approval, []);
+  }
+
+  /** Throws if the file is damaged, and leaves it as it is. */
+  #replace(approval: Approval, fresh: Stored["approvals"]): Promise<void> {
+    const gone = new Set(approval.map(identityOf));
+    const stays = (saved: Stored["approvals"][number]): boolean =>
+      saved.project !== this.#project.id || !gone.has(identityOf(this.#project.local(saved)));
     return updateFile(this.#file.path, () => {
       const stored = this.#parsed(new WatchedFile(this.#file.path).read());
-      const known = new Set(stored.approvals.filter((saved) => saved.project === project).map(identityOf));
-      const fresh = approval
-        .map((granted) => this.#project.portable(granted))
-        .filter((one) => !known.has(identityOf(one)));
-      const saved = new Date().toISOString();
-      stored.approvals.push(...fresh.map((granted) => ({ project, ...granted, saved })));
-      return `${JSON.stringify(stored, null, 2)}\n`;
+      return `${JSON.stringify({ ...stored, approvals: [...stored.approvals.filter(stays), ...fresh] }, null, 2)}\n`;
     });
   }
 

@@ -42,6 +42,7 @@ const PATH_KEYS = [
   "paths",
   "files",
   "directory",
+  "cwd",
   "source",
   "destination",
 ];

@@ -23,6 +23,10 @@ export interface InForce {
   readonly files: readonly string[];
   /** There is no config, so the standard preset applies. */
   readonly unconfigured: boolean;
+  /** Some file cannot be read as it is. */
+  readonly broken: boolean;
+  /** The project's files are trusted, and are as they were then. */
+  readonly vetted: boolean;
   /** The limit that the rules are past. */
   readonly overLimit?: string;
 }
@@ -90,6 +94,8 @@ export class Config {
       warnings,
       files,
       unconfigured,
+      broken: views.some(({ now }) => now.broken || [...now.readings.values()].some(({ stale }) => stale)),
+      vetted: this.#trusted !== undefined && !unvetted.length,
       overLimit: count > MAX_RULES ? `${MAX_RULES} rules` : undefined,
     };
   }

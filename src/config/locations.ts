@@ -12,6 +12,8 @@ export class Locations {
   readonly projectAgents: string;
   readonly logs: string;
   readonly approvals: string;
+  /** Where running sessions tell their subagents how to reach them. */
+  readonly parents: string;
   /** The files and folders that decide whether there is a gate, and what it does. */
   readonly own: readonly string[];
   readonly globalMcp: string;
@@ -28,6 +30,7 @@ export class Locations {
     this.projectAgents = path.join(cwd, ".pi/agents");
     this.logs = path.join(ownFolder, "logs");
     this.approvals = path.join(ownFolder, "approvals.json");
+    this.parents = path.join(ownFolder, "parents");
     this.globalMcp = path.join(agentDir, "mcp.json");
     this.projectMcp = path.join(cwd, ".pi/mcp.json");
     this.oldGlobal = path.join(agentDir, "pi-permissions.jsonc");

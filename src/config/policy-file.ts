@@ -17,6 +17,8 @@ export interface Reading {
   readonly warnings: readonly string[];
   /** It does not parse and never did, so the scope is only what could be recovered. */
   readonly broken: boolean;
+  /** It does not parse or is gone, and its last good rules stand in. */
+  readonly stale?: boolean;
   /** The denies of a broken file, which the parser may have lost or misplaced. */
   readonly recovered?: Scope;
 }
@@ -56,7 +58,7 @@ export class PolicyFile {
     const reading = this.interpret(content);
     const good = this.#lastGood;
     if (content === undefined && good && this.#required) {
-      this.#reading = { ...good, content };
+      this.#reading = { ...good, content, stale: true };
       return this.#reading;
     }
     if (!reading.broken) this.#lastGood = content === undefined ? undefined : reading;
@@ -64,7 +66,12 @@ export class PolicyFile {
       ? "Its last good rules stay in force."
       : "Until it is mended, its denies hold and nothing is allowed unasked.";
     this.#reading = reading.broken
-      ? { ...(good ?? reading), content, warnings: reading.warnings.map((text) => `${text} ${consequence}`) }
+      ? {
+          ...(good ?? reading),
+          content,
+          stale: true,
+          warnings: reading.warnings.map((text) => `${text} ${consequence}`),
+        }
       : reading;
     return this.#reading;
   }

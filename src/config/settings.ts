@@ -6,8 +6,6 @@ const described = <T extends v.GenericSchema>(schema: T, description: string) =>
   v.optional(v.pipe(schema, v.description(description)));
 const count = v.pipe(v.number(), v.integer(), v.minValue(1));
 const key = v.optional(v.pipe(v.string(), v.length(1)));
-const unused = <T extends v.GenericSchema>(schema: T) =>
-  described(schema, "Accepted for compatibility. It has no effect.");
 
 const SHELL_TOOL = v.object({
   commandArgument: v.pipe(v.string(), v.minLength(1)),
@@ -39,13 +37,24 @@ export const SETTINGS = v.object({
     "The path surfaces on which a reviewer may allow.",
   ),
   promptTimeoutMs: described(count, "Deny a prompt that has no answer after this long."),
-  doublePressToConfirm: unused(v.boolean()),
-  promptNotifications: unused(v.array(v.picklist(["bell", "osc9", "osc777"]))),
-  forwardingTimeoutMs: unused(count),
-  promptMaxRows: unused(count),
-  promptFieldMaxWidth: unused(count),
-  permissionDialogKeys: unused(
-    v.object({ approve: key, approveSession: key, approveSessionBoth: key, deny: key, denyWithReason: key }),
+  forwardingTimeoutMs: described(count, "Deny a subagent's ask that has no answer after this long, its wait included."),
+  doublePressToConfirm: described(v.boolean(), "In the dialog, a choice's key must be pressed twice. On by default."),
+  promptNotifications: described(
+    v.array(v.picklist(["bell", "osc9", "osc777"])),
+    "How the terminal is told of a prompt.",
+  ),
+  promptMaxRows: described(count, "Rows of the dialog's scrolling body, at most. 24 by default."),
+  promptFieldMaxWidth: described(count, "Characters of an open part that the dialog's list shows. 400 by default."),
+  permissionDialogKeys: described(
+    v.object({
+      approve: key,
+      approveSession: key,
+      approveSessionBoth: key,
+      approveAlways: key,
+      deny: key,
+      denyWithReason: key,
+    }),
+    "The keys of the dialog's choices. By default y, s, none, a, n and r.",
   ),
 });
 

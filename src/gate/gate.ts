@@ -6,37 +6,24 @@ import type {
   ToolInputFormatter,
 } from "../api.ts";
 import type { Memory } from "../approvals/memory.ts";
-import type { ToolCall } from "../calls/tool-call.ts";
 import { messageOf } from "../text/display.ts";
+import { Asking, type Outcome } from "./asking.ts";
 import { AuthorizerChain } from "./authorizers.ts";
+import type { Desk, Inheritance } from "./desk.ts";
 import { type Caller, type Host, Judge, type Judgement } from "./judge.ts";
 import type { Logs } from "./logs.ts";
-import { redacted } from "./masking.ts";
-import { type Offer, offersFor, rulesThatWouldAllow } from "./offers.ts";
-import { previewOf } from "./previews.ts";
 import { checkSurface } from "./queries.ts";
 import { Registry } from "./registry.ts";
 import { type Emit, Report } from "./report.ts";
 import type { Request } from "./request.ts";
+import { CANCELLED, unlessAborted } from "./waiting.ts";
 import { refusal, Wording } from "./wording.ts";
 
-export interface Question {
+/** A call that did not go ahead. A check that failed has no judgement. */
+export interface Refusal {
   readonly message: string;
-  readonly offers: readonly Offer[];
-  readonly timeoutMs: number | undefined;
+  readonly judgement?: Judgement;
 }
-
-export type Answer =
-  | { readonly kind: "once" }
-  | { readonly kind: "remember"; readonly offer: Offer }
-  | { readonly kind: "no"; readonly reason?: string }
-  /** `why` completes "The prompt …". */
-  | { readonly kind: "none"; readonly why: string };
-
-export type Person = (question: Question) => Promise<Answer>;
-
-/** Nothing if the call may go ahead, else the refusal that the model is told. */
-export type Outcome = string | undefined;
 
 /** The one runner: judge everything, deny before asking, ask once, remember, report. */
 export class Gate {
@@ -44,13 +31,13 @@ export class Gate {
   readonly extractors = new Registry<ToolAccessExtractor>("An access extractor");
   /** How many checks have failed. */
   errors = 0;
+  lastRefusal: Refusal | undefined;
   readonly #formatters = new Registry<ToolInputFormatter>("An input formatter", ["mcp"]);
   readonly #memory: Memory;
   readonly #authorizers: AuthorizerChain;
   readonly #host: Host;
   readonly #logs: Logs;
   readonly #emit: Emit;
-  #turn: Promise<unknown> = Promise.resolve();
 
   constructor(host: Host, memory: Memory, logs: Logs, emit: Emit) {
     this.#memory = memory;
@@ -72,19 +59,20 @@ export class Gate {
     };
   }
 
-  judge(caller: Caller): Judge {
-    return new Judge(this.#host, this.#memory, caller);
+  judge(caller: Caller, inheritance?: Inheritance): Judge {
+    return new Judge(this.#host, this.#memory, caller, inheritance);
   }
 
-  /** Never throws: a failure blocks the call. */
-  async review(request: Request, person: Person | undefined): Promise<Outcome> {
+  /** Never throws: a failure blocks the call. Without a desk nobody can be asked. The signal cancels the call. */
+  async review(request: Request, desk: Desk | undefined, signal = new AbortController().signal): Promise<Outcome> {
     try {
       const judgement = this.#judged(request);
       if (judgement.verdict !== "ask") return this.#settle(request, judgement);
-      // Dialogs would stack, and an earlier answer may settle a later call, so asks take turns.
-      const outcome = this.#turn.then(() => this.#ask(request, person));
-      this.#turn = outcome.catch(() => {});
-      return await outcome;
+      const asking = this.#asking(request, judgement);
+      const authorization = await unlessAborted(signal, asking.consult(this.#authorizers));
+      if (authorization) return this.#noted(asking.authorized(authorization), judgement);
+      if (signal.aborted) return this.#noted(asking.replied({ kind: "none", why: CANCELLED }), judgement);
+      return desk ? await this.#ask(request, desk, signal) : this.#noted(asking.unanswerable(), judgement);
     } catch (error) {
       this.errors++;
       const fields = {
@@ -94,13 +82,38 @@ export class Gate {
         error: messageOf(error),
       };
       this.#logs.review("permission_request.blocked", fields);
-      return refusal(`The call is blocked, because the permission check failed: ${messageOf(error)}`);
+      return this.#noted(refusal(`The call is blocked, because the permission check failed: ${messageOf(error)}`));
     }
   }
 
-  #judged(request: Request): Judgement {
-    const judge = this.judge(request);
+  async #ask(request: Request, desk: Desk, signal: AbortSignal): Promise<Outcome> {
+    const turn = await desk.turn(signal);
+    try {
+      // An earlier answer, or an edit of the rules, may have settled it meanwhile.
+      const judgement = this.#judged(request, turn.inheritance);
+      if (judgement.verdict !== "ask") return this.#settle(request, judgement);
+      const asking = this.#asking(request, judgement);
+      const reply = await turn.ask(asking.question);
+      const now = reply.kind === "no" || reply.kind === "none" ? judgement : this.#judged(request);
+      return now.verdict === "deny" ? this.#settle(request, now) : this.#noted(asking.replied(reply), judgement);
+    } finally {
+      turn.end();
+    }
+  }
+
+  #judged(request: Request, inheritance?: Inheritance): Judgement {
+    const judge = this.judge(request, inheritance);
     return request.call ? judge.toolCall(request.call) : judge.skill(request.skill);
+  }
+
+  #asking(request: Request, judgement: Judgement): Asking {
+    return new Asking(
+      request,
+      judgement,
+      this.#emit,
+      this.#logs,
+      request.call && this.#formatters.get(request.call.name),
+    );
   }
 
   #settle(request: Request, judgement: Judgement): Outcome {
@@ -108,57 +121,11 @@ export class Gate {
     const message = judgement.verdict === "allow" ? undefined : new Wording(request, judgement).denied();
     if (message) report.denied(message);
     else report.allowed();
+    return this.#noted(message, judgement);
+  }
+
+  #noted(message: Outcome, judgement?: Judgement): Outcome {
+    if (message) this.lastRefusal = { message, judgement };
     return message;
-  }
-
-  async #ask(request: Request, person: Person | undefined): Promise<Outcome> {
-    const judgement = this.#judged(request);
-    if (judgement.verdict !== "ask") return this.#settle(request, judgement);
-    const report = new Report(request, judgement, this.#emit, this.#logs);
-    const wording = new Wording(request, judgement);
-    const message = wording.question(() => (request.call ? this.#preview(request.call, judgement) : ""));
-    const logged = wording.question(() =>
-      request.call ? previewOf({ ...request.call, input: redacted(request.call.input) }, judgement.settings) : "",
-    );
-    report.waiting(logged);
-
-    const authorization = await this.#authorizers.consult(judgement, report.fields(message));
-    if (authorization) {
-      const { allowed, authorizer, reason } = authorization;
-      report.ended(allowed ? "authorized" : "vetoed", logged, { authorizer, denialReason: reason });
-      return allowed ? undefined : wording.refusedBy(`Authorizer '${authorizer}'`, reason);
-    }
-    if (!person) {
-      report.ended("unanswered", logged);
-      return wording.unanswerable(rulesThatWouldAllow(judgement));
-    }
-
-    report.prompting(message);
-    const answer = await person({
-      message,
-      offers: offersFor(judgement),
-      timeoutMs: judgement.settings.promptTimeoutMs,
-    });
-    if (answer.kind === "no") {
-      report.ended("refused", logged, { denialReason: answer.reason });
-      return wording.refusedBy("User", answer.reason);
-    }
-    if (answer.kind === "none") {
-      report.ended("unanswered", logged);
-      return wording.unanswered(answer.why);
-    }
-    const { offer } = answer.kind === "remember" ? answer : {};
-    report.ended(offer ? await this.#memory.remember(offer.approval, offer.span) : "once", logged);
-    return undefined;
-  }
-
-  #preview(call: ToolCall, { settings }: Judgement): string {
-    try {
-      const formatted = this.#formatters.get(call.name)?.(call.input);
-      if (typeof formatted === "string") return formatted;
-    } catch (error) {
-      this.#logs.debug("formatter.failed", { toolName: call.name, error: messageOf(error) });
-    }
-    return previewOf(call, settings);
   }
 }

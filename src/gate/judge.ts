@@ -1,5 +1,5 @@
 import { Grants } from "../approvals/grants.ts";
-import type { Ledger } from "../approvals/ledger.ts";
+import { Ledger } from "../approvals/ledger.ts";
 import type { Memory } from "../approvals/memory.ts";
 import { Reach } from "../calls/reach.ts";
 import { type HostFiles, SpecialFiles } from "../calls/special-files.ts";
@@ -9,12 +9,16 @@ import type { Settings } from "../config/settings.ts";
 import type { Effect, FileAccess } from "../effects/effect.ts";
 import { Place, type Surroundings } from "../paths/place.ts";
 import { type Approvals, type Decision, decide } from "../policy/decide.ts";
-import { Policy } from "../policy/policy.ts";
+import { type Ancestor, Policy } from "../policy/policy.ts";
+
+import type { Inheritance } from "./desk.ts";
 
 /** What a front end tells the gate about its host. */
 export interface Host {
   readonly surroundings: Surroundings;
   inForce(agent: string | undefined): InForce;
+  /** The sessions that this one is a subagent of. */
+  ancestors(): readonly { readonly surroundings: Surroundings; readonly inForce: InForce }[];
   toolbox(settings: Settings): Toolbox;
   files(settings: Settings): HostFiles;
 }
@@ -26,7 +30,7 @@ export interface Caller {
 export interface Judgement extends Decision {
   readonly grants: Grants;
   readonly settings: Settings;
-  readonly cwd: string;
+  readonly place: Place;
   /** The whole command line, if the call is one. */
   readonly command?: string;
 }
@@ -46,15 +50,24 @@ export class Judge {
   readonly #host: Host;
   readonly #memory: Memory;
   readonly #special: SpecialFiles;
+  readonly #inherited: Ledger;
   #ledgers: Ledger[] | undefined;
   #deniedSkills: string[] | undefined;
 
-  constructor(host: Host, memory: Memory, { agent }: Caller) {
+  constructor(host: Host, memory: Memory, { agent }: Caller, inheritance?: Inheritance) {
     this.inForce = host.inForce(agent);
     this.place = new Place(host.surroundings);
     const { books, settings, files: configs } = this.inForce;
     const files = host.files(settings);
-    this.policy = new Policy(books, this.place, settings.yoloMode ?? false, [...files.own, ...configs]);
+    const ancestors = host.ancestors();
+    this.policy = new Policy(books, this.place, {
+      yolo: Boolean(settings.yoloMode || inheritance?.yolo),
+      ownFiles: [...files.own, ...configs, ...ancestors.flatMap(({ inForce }) => inForce.files)],
+      ancestors: ancestors.map(
+        ({ surroundings, inForce }): Ancestor => ({ books: inForce.books, place: new Place(surroundings) }),
+      ),
+    });
+    this.#inherited = new Ledger(inheritance?.approvals);
     this.#host = host;
     this.#memory = memory;
     this.#special = new SpecialFiles(files, this.place);
@@ -87,11 +100,11 @@ export class Judge {
     const all: Effect[] = overLimit
       ? [{ kind: "over-limit", cause: { text }, limit: overLimit }]
       : this.#complete(effects, approvals);
-    return { ...decide(this.policy, approvals, all), grants, settings, cwd: this.place.cwd };
+    return { ...decide(this.policy, approvals, all), grants, settings, place: this.place };
   }
 
   #approved(): Ledger[] {
-    this.#ledgers ??= this.#memory.ledgers();
+    this.#ledgers ??= [...this.#memory.ledgers(), this.#inherited];
     return this.#ledgers;
   }
 

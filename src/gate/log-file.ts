@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { asInput } from "../calls/input.ts";
 import { clipped, displayable, messageOf } from "../text/display.ts";
 import { masked, redactedIfSecret } from "./masking.ts";
 
@@ -45,6 +46,22 @@ export class LogFile {
       if (!this.#warned) this.#warn(`Failed to write ${this.#file}: ${messageOf(error)}`);
       this.#warned = true;
     }
+  }
+
+  /** The last old file and the current one. A line that a crash cut short is passed over. */
+  read(): Fields[] {
+    const files = [`${this.#file}.1`, this.#file].filter((file) =>
+      fs.statSync(file, { throwIfNoEntry: false })?.isFile(),
+    );
+    return files
+      .flatMap((file) => fs.readFileSync(file, "utf8").split("\n"))
+      .flatMap((line) => {
+        try {
+          return [asInput(JSON.parse(line))];
+        } catch {
+          return [];
+        }
+      });
   }
 
   #append(line: string): void {

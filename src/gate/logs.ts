@@ -18,6 +18,11 @@ export class Logs {
     if (permissionReviewLog) this.#review.write(event, fields, reviewLogFieldMaxWidth);
   }
 
+  /** The entries of the review log, oldest first. */
+  reviewed(): Fields[] {
+    return this.#review.read();
+  }
+
   debug(event: string, fields: Fields = {}): void {
     const { debugLog, reviewLogFieldMaxWidth } = this.#settings();
     if (debugLog) this.#debug.write(event, fields, reviewLogFieldMaxWidth);

@@ -2,16 +2,9 @@ import type { Approval, Grant } from "../approvals/grant.ts";
 import { COMMAND_CLASSES, type CommandClass } from "../effects/classes.ts";
 import { showHoles } from "../effects/holes.ts";
 import { type Ruling, surfaceOf } from "../policy/rule.ts";
-import { clipped, displayable } from "../text/display.ts";
+import { clipped, fromHome, oneLine } from "../text/display.ts";
 import type { Judgement } from "./judge.ts";
-
-/** A way to approve a call and others like it. */
-export interface Offer {
-  /** Says what will be remembered. */
-  readonly label: string;
-  readonly approval: Approval;
-  readonly span: "session" | "always";
-}
+import type { Offer } from "./question.ts";
 
 const MAX_NAMED = 6;
 
@@ -23,33 +16,55 @@ export function offersFor(judgement: Judgement): Offer[] {
   const rulings = openRulings(judgement);
   if (rulings.some(({ rule }) => rule.guard === "own-files")) return [];
   const exact = judgement.grants.approvalOf(rulings, "exact");
-  return (["session", "always"] as const).flatMap((span) => {
-    const wide = judgement.grants.approvalOf(rulings, span === "session" ? "usual" : "lasting");
-    const label = (what: string): string =>
-      span === "session" ? `Yes, allow ${what} for this session` : `Yes, always allow ${what} in this project`;
-    const narrower = JSON.stringify(exact) === JSON.stringify(wide) ? [] : [exact];
+  return (["session", "always"] as const).flatMap((span): Offer[] => {
+    const approval = judgement.grants.approvalOf(rulings, span === "session" ? "usual" : "lasting");
+    const narrower = JSON.stringify(exact) === JSON.stringify(approval) ? [] : [exact];
     return [
-      { label: label(listed(wide)) + caveat(wide), approval: wide, span },
-      ...narrower.map((approval) => ({ label: label(`only ${listed(approval)}`), approval, span })),
+      { span, width: "usual", approval },
+      ...narrower.map((one): Offer => ({ span, width: "exact", approval: one })),
     ];
   });
 }
 
-const caveat = (approval: Approval): string =>
-  approval.every(({ grant }) => grant.kind === "prefix" && grant.readOnly) ? " (reading forms only)" : "";
-
-function listed(approval: Approval): string {
-  const names = [...new Set(approval.map(({ grant }) => clipped(described(grant), 200)))];
-  const more = names.length > MAX_NAMED ? [`${names.length - MAX_NAMED} more`] : [];
-  return displayable([...names.slice(0, MAX_NAMED), ...more].join(" and ")).replace(/\s/g, " ");
+/** The same offer, with each path approved for reading and writing. */
+export function inBothDirections(offer: Offer): Offer {
+  const approval = offer.approval.flatMap(({ grant, rule }) =>
+    "path" in grant && /_(?:read|write)$/.test(grant.surface)
+      ? ["_read", "_write"].map((end) => ({
+          grant: { ...grant, surface: grant.surface.replace(/_[a-z]+$/, end) },
+          rule,
+        }))
+      : [{ grant, rule }],
+  );
+  return { ...offer, width: "both-directions", approval };
 }
 
-function described(grant: Grant): string {
+/** What each grant covers, in words. */
+export const namesOf = (approval: Approval, home: string): string[] => [
+  ...new Set(approval.map(({ grant }) => oneLine(described(grant, home)))),
+];
+
+export function listed(approval: Approval, home: string): string {
+  const names = namesOf(approval, home).map((name) => clipped(name, 200));
+  const more = names.length > MAX_NAMED ? [`${names.length - MAX_NAMED} more`] : [];
+  return [...names.slice(0, MAX_NAMED), ...more].join(" and ");
+}
+
+const VERBS = new Map([
+  ["path_read", "reading"],
+  ["path_write", "writing"],
+  ["external_directory_read", "reading outside"],
+  ["external_directory_write", "writing outside"],
+  ["mcp", "mcp tool"],
+]);
+
+function described(grant: Grant, home: string): string {
   if (grant.kind === "class") return `any command that ${COMMAND_CLASSES[grant.id as CommandClass]}`;
-  if (grant.kind === "unwalked") return `${grant.surface} of what is too much to check in "${grant.path}"`;
   if (grant.kind === "text") return "this exact call";
+  if (grant.kind === "prefix" && grant.readOnly) return `bash "${patternFor(grant)}" (reading forms)`;
   const surface = "surface" in grant ? grant.surface : "bash";
-  return `${surface === "mcp" ? "mcp tool" : surface} "${patternFor(grant)}"`;
+  const unchecked = grant.kind === "unwalked" ? " (the files that are too many to check)" : "";
+  return `${VERBS.get(surface) ?? surface} "${fromHome(patternFor(grant), home)}"${unchecked}`;
 }
 
 /** A grant as a rule would write it. It is for people to read, and is never matched. */

@@ -2,9 +2,8 @@ import { asInput, type Input, textAt } from "../calls/input.ts";
 import { isMcpTool } from "../calls/mcp-call.ts";
 import type { ToolCall } from "../calls/tool-call.ts";
 import type { Settings } from "../config/settings.ts";
-import { clipped } from "../text/display.ts";
+import { clipped, counted } from "../text/display.ts";
 
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const lines = (text = ""): string => counted(text ? text.split("\n").length : 0, "line");
 
 /** A short account of a tool's input, for a prompt. */

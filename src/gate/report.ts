@@ -1,6 +1,5 @@
 import {
   PERMISSIONS_DECISION_CHANNEL,
-  PERMISSIONS_UI_PROMPT_CHANNEL,
   type PermissionDecisionEvent,
   type PermissionDecisionResolution,
   type PermissionRequestFields,
@@ -98,13 +97,12 @@ export class Report {
     this.#log("waiting", { ...this.fields(message) });
   }
 
-  prompting(message: string): void {
-    const { requestId, source, agentName, toolName, skillName, command, target, path } = this.fields(message);
+  /** How other extensions are told which call a prompt is about. */
+  identity(): Pick<PermissionUiPromptEvent, "requestId" | "source" | "surface" | "value"> {
+    const { requestId, source, toolName, skillName, command, target, path } = this.fields(null);
     const aboutPath = decidingGroups(this.#judgement).some(([{ ruling }]) => ruling.surface !== toolName);
     const value = command ?? (aboutPath ? path : null) ?? target ?? skillName ?? toolName ?? "";
-    const surface = source === "tool_call" && toolName ? toolName : "skill";
-    const event: PermissionUiPromptEvent = { requestId, source, surface, value, agentName, message, forwarding: null };
-    this.#emit(PERMISSIONS_UI_PROMPT_CHANNEL, event);
+    return { requestId, source, surface: source === "tool_call" && toolName ? toolName : "skill", value };
   }
 
   ended(

@@ -1,8 +1,8 @@
-import { COMMAND_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
 import type { Effect } from "../effects/effect.ts";
 import type { Reason } from "../policy/decide.ts";
 import type { Ruling } from "../policy/rule.ts";
 import { clipped, displayable } from "../text/display.ts";
+import { classOf, explained } from "./explanations.ts";
 import type { Judgement } from "./judge.ts";
 import { decidingGroups, type Request } from "./request.ts";
 
@@ -105,7 +105,7 @@ export class Wording {
       this.#judgement.command === undefined
         ? `tool '${this.#request.call?.name}'`
         : `bash command '${clipped(effect.cause.text, MAX_QUOTED)}'`;
-    const outside = surface === "external_directory" ? ` outside working directory '${this.#judgement.cwd}'` : "";
+    const outside = surface === "external_directory" ? ` outside working directory '${this.#judgement.place.cwd}'` : "";
     return ["access", `path ${pathOf(effect)}${outside} via ${via}`];
   }
 
@@ -148,7 +148,7 @@ export class Wording {
 
   #askedOutside(rulings: readonly Ruling[]): string {
     const paths = `${rulings.length > 1 ? "paths" : "path"} ${rulings.map(({ effect }) => pathOf(effect)).join(", ")}`;
-    return `${this.#caller} for ${paths} outside working directory '${this.#judgement.cwd}'. Allow this external directory access?`;
+    return `${this.#caller} for ${paths} outside working directory '${this.#judgement.place.cwd}'. Allow this external directory access?`;
   }
 }
 
@@ -167,36 +167,4 @@ function matched({ rule, effect: { cause, kind }, doubt: doubtful }: Ruling): st
   const pattern = rule.pattern && `${doubtful === "unknown" ? "might match" : "matched"} '${rule.pattern.text}'`;
   const parts = [pattern, kind !== "file" && cause.nesting && `inside ${NESTING[cause.nesting]}`].filter(Boolean);
   return parts.length ? ` (${parts.join(", ")})` : "";
-}
-
-const explained = (ruling: Ruling): string =>
-  [guardOf(ruling) || classOf(ruling), doubt(ruling)].filter(Boolean).join(" ");
-
-function guardOf({ rule, doubt: kind }: Ruling): string {
-  if (rule.guard === "own-files") return `It ${rule.reason}, so a person must approve it each time.`;
-  if (!rule.guard) return "";
-  return kind === "unknown" ? `If a variable in it is empty, it ${rule.reason}.` : `It ${rule.reason}.`;
-}
-
-/** What the class that the rule names says of it. `@dangerous` has its members speak. */
-function classOf({ effect, rule: { pattern }, doubt: kind }: Ruling): string {
-  const dangers = effect.kind === "run" || effect.kind === "plumbing" ? [...effect.dangers] : [];
-  if (dangers.length && pattern?.commandClass === "dangerous")
-    return `It ${dangers.map((id) => COMMAND_CLASSES[id]).join(" and ")}.`;
-  if (kind === "unknown") return "";
-  if (pattern?.pathClass) return `It ${PATH_CLASSES[pattern.pathClass]}.`;
-  return pattern?.commandClass && effect.kind !== "unknown" ? `It ${COMMAND_CLASSES[pattern.commandClass]}.` : "";
-}
-
-/** Why the gate cannot settle it alone. */
-function doubt({ effect, doubt: kind }: Ruling): string {
-  const { hearsay } = effect.cause;
-  if (effect.kind === "file" && effect.unwalked) return "The folder holds more files than can be checked.";
-  if (hearsay)
-    return `It is in the ${hearsay.source === "code" ? "code" : "script"} that '${clipped(hearsay.runner.cause.text, 200)}' runs.`;
-  if (effect.kind === "unknown") return `It cannot be judged, because ${effect.why}.`;
-  if (kind === "guess") return "The program is not known, so it may write that file.";
-  if (effect.kind === "run" && effect.tampered)
-    return "A variable that changes what runs is set, so no specific allow applies.";
-  return kind === "unknown" ? "Part of it is only known when it runs." : "";
 }

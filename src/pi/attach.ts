@@ -4,6 +4,7 @@ import type {
   ToolCallEvent,
   ToolCallEventResult,
 } from "@earendil-works/pi-coding-agent";
+import { registerCommand } from "./command/index.ts";
 import { Session } from "./session.ts";
 import { trackChildren } from "./subagents.ts";
 
@@ -17,25 +18,27 @@ export function attach(
     session ??= new Session(pi, ctx, "startup");
     return session.using(ctx);
   };
-  trackChildren(pi);
+  trackChildren(pi, () => session?.id);
+  registerCommand(pi, (ctx) => current(ctx).controls);
 
   pi.on("session_start", ({ reason }, ctx) => {
-    session?.end();
+    session?.using(ctx).end();
     session = new Session(pi, ctx, reason);
     session.begin();
   });
-  pi.on("session_shutdown", () => {
-    session?.end();
+  pi.on("session_shutdown", (_, ctx) => {
+    session?.using(ctx).end();
     session = undefined;
   });
   pi.on("before_agent_start", (event, ctx) => current(ctx).prepareRun(event));
   pi.on("context_with_system", ({ messages }, ctx) => current(ctx).prepareRequest(messages));
   pi.on("tool_result", (event, ctx) => (event.toolName === "grep" ? current(ctx).screenSearch(event) : undefined));
+  pi.on("tool_execution_end", ({ toolCallId }) => session?.toolEnded(toolCallId));
   pi.on("input", async ({ text }, ctx) => {
     const [, skill] = /^\/skill:(\S+)/.exec(text.trim()) ?? [];
     if (!skill) return { action: "continue" };
     try {
-      return { action: (await current(ctx).admitsSkill(skill, text, ctx)) ? "continue" : "handled" };
+      return { action: (await current(ctx).admitsSkill(skill, text)) ? "continue" : "handled" };
     } catch (error) {
       // Pi lets the line through if this handler throws.
       console.error("[pi-permission-system] The skill is blocked, because the permission check failed:", error);
@@ -43,5 +46,5 @@ export function attach(
     }
   });
 
-  return (event, ctx) => current(ctx).reviewToolCall(event, ctx);
+  return (event, ctx) => current(ctx).reviewToolCall(event);
 }

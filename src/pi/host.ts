@@ -9,7 +9,8 @@ import { Config, type InForce } from "../config/config.ts";
 import { Locations } from "../config/locations.ts";
 import { mcpServersIn } from "../config/mcp-servers.ts";
 import type { Settings } from "../config/settings.ts";
-import type { TrustedFiles } from "../config/trust.ts";
+import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
+import type { Rules } from "../forwarding/card.ts";
 import type { Host } from "../gate/judge.ts";
 import { realDisk } from "../paths/disk.ts";
 import { POSIX, WINDOWS } from "../paths/notation.ts";
@@ -22,12 +23,16 @@ interface Wiring {
   trustedFiles(locations: Locations): TrustedFiles | undefined;
   readonly sessionFiles: readonly string[];
   extractor(name: string): ToolAccessExtractor | undefined;
+  lineage(): readonly Rules[];
   warn(message: string): void;
+  /** The rules in force have changed. */
+  changed(inForce: InForce): void;
 }
 
 /** Tells the gate about Pi: its folders, tools and skills, and the config in force. */
 export class PiHost implements Host {
   readonly surroundings: Surroundings;
+  readonly agentDir: string;
   readonly locations: Locations;
   /** The settings as they were last read. */
   settings: Settings = {};
@@ -37,6 +42,8 @@ export class PiHost implements Host {
   readonly #config: Config;
   readonly #mcpFiles: readonly string[];
   readonly #files: Omit<HostFiles, "skills">;
+  readonly #ancestors = new Map<string, Config>();
+  #last: InForce | undefined;
   readonly #warnings = new Map<string | undefined, readonly string[]>();
 
   constructor(pi: ExtensionAPI, cwd: string, wiring: Wiring) {
@@ -51,6 +58,7 @@ export class PiHost implements Host {
       notation: process.platform === "win32" ? WINDOWS : POSIX,
       disk: realDisk,
     };
+    this.agentDir = agentDir;
     this.locations = new Locations(agentDir, cwd);
     const trusted = wiring.trustedFiles(this.locations);
     this.#pi = pi;
@@ -69,11 +77,28 @@ export class PiHost implements Host {
   inForce(agent: string | undefined): InForce {
     const inForce = this.#config.inForce(agent);
     this.settings = inForce.settings;
+    if (inForce !== this.#last) this.#wiring.changed(inForce);
+    this.#last = inForce;
     if (this.#warnings.get(agent) === inForce.warnings) return inForce;
     const shown = [...this.#warnings.values()].flat();
     this.#warnings.set(agent, inForce.warnings);
     for (const warning of inForce.warnings) if (!shown.includes(warning)) this.#wiring.warn(warning);
     return inForce;
+  }
+
+  ancestors(): { surroundings: Surroundings; inForce: InForce }[] {
+    return this.#wiring.lineage().map(({ agent, ...rules }) => {
+      const { cwd, home, agentDir, trusted } = rules;
+      const key = JSON.stringify(rules);
+      const locations = new Locations(agentDir, cwd);
+      const config =
+        this.#ancestors.get(key) ?? new Config(locations, home, trusted ? snapshotProject(locations, home) : undefined);
+      this.#ancestors.set(key, config);
+      return {
+        surroundings: { ...this.surroundings, cwd, home, agentFolder: agentDir },
+        inForce: config.inForce(agent),
+      };
+    });
   }
 
   toolbox({ shellTools }: Settings): Toolbox {

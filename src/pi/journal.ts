@@ -5,7 +5,12 @@ import type { Journal } from "../approvals/memory.ts";
 
 const ENTRY = "pi-permission-system:approvals";
 const VERSION = 1;
-const DATA = v.object({ version: v.literal(VERSION), sessionId: v.string(), granted: v.array(GRANTED) });
+const DATA = v.object({
+  version: v.literal(VERSION),
+  sessionId: v.string(),
+  granted: v.optional(v.array(GRANTED)),
+  revoked: v.optional(v.array(GRANTED)),
+});
 
 /** Keeps approvals in Pi's session file. A fork copies the entries under a new id, and so does not inherit them. */
 export function sessionJournal(pi: ExtensionAPI, { sessionManager }: ExtensionContext): Journal {
@@ -14,8 +19,8 @@ export function sessionJournal(pi: ExtensionAPI, { sessionManager }: ExtensionCo
     read: () =>
       sessionManager.getEntries().flatMap((entry) => {
         const data = entry.type === "custom" && entry.customType === ENTRY ? entry.data : undefined;
-        return data && v.is(DATA, data) && data.sessionId === sessionId ? data.granted : [];
+        return data && v.is(DATA, data) && data.sessionId === sessionId ? [data] : [];
       }),
-    add: (granted) => pi.appendEntry(ENTRY, { version: VERSION, sessionId, granted }),
+    add: (change) => pi.appendEntry(ENTRY, { version: VERSION, sessionId, ...change }),
   };
 }

@@ -13,56 +13,94 @@ import { Memory } from "../approvals/memory.ts";
 import { Project } from "../approvals/project.ts";
 import { SavedApprovals } from "../approvals/saved-approvals.ts";
 import { asInput } from "../calls/input.ts";
+import type { InForce } from "../config/config.ts";
+import type { Rules } from "../forwarding/card.ts";
+import { ParentsDesk } from "../forwarding/parents-desk.ts";
+import type { Outcome } from "../gate/asking.ts";
+import { type Desk, PersonsDesk } from "../gate/desk.ts";
 import { Gate } from "../gate/gate.ts";
 import type { Caller, Judge } from "../gate/judge.ts";
 import { Logs } from "../gate/logs.ts";
+import type { Request } from "../gate/request.ts";
 import { refusal } from "../gate/wording.ts";
 import { Place } from "../paths/place.ts";
 import { displayable, messageOf } from "../text/display.ts";
 import { ActiveAgent } from "./active-agent.ts";
-import { personAt } from "./dialog.ts";
+import type { Controls } from "./command/controls.ts";
+import { Family } from "./family.ts";
 import { type Screened, screenSearch } from "./grep-results.ts";
 import { PiHost } from "./host.ts";
 import { sessionJournal } from "./journal.ts";
 import { type Messages, ModelView } from "./model-view.ts";
-import { isChild } from "./subagents.ts";
+import { PendingCalls } from "./pending-calls.ts";
+import { askPerson } from "./person.ts";
+import { isChild, launchedAgent } from "./subagents.ts";
 import { trustedFiles } from "./trust.ts";
+
+const STATUS = "pi-permission-system";
 
 /** The gate in one Pi session. */
 export class Session {
+  readonly id: string;
   readonly #pi: ExtensionAPI;
-  readonly #id: string;
   readonly #reason: SessionStartEvent["reason"];
   readonly #host: PiHost;
   readonly #logs: Logs;
   readonly #memory: Memory;
   readonly #gate: Gate;
+  readonly #desk: PersonsDesk;
+  readonly #family: Family;
   readonly #view: ModelView;
-  readonly #agent = new ActiveAgent();
+  readonly #agent: ActiveAgent;
+  readonly #pending = new PendingCalls();
   readonly #tally = { toolCalls: 0, allowed: 0, blocked: 0 };
   #ctx: ExtensionContext;
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, reason: SessionStartEvent["reason"]) {
     const warn = (message: string): void => this.#warn(message);
+    const emit = (channel: string, payload: unknown): void => this.#emit(channel, payload);
+    this.id = ctx.sessionManager.getSessionId();
     this.#pi = pi;
     this.#ctx = ctx;
-    this.#id = ctx.sessionManager.getSessionId();
     this.#reason = reason;
+    this.#agent = new ActiveAgent(isChild(ctx) ? undefined : launchedAgent());
     this.#host = new PiHost(pi, ctx.cwd, {
       trustedFiles: (locations) => trustedFiles(ctx, reason, locations),
       extractor: (name) => this.#gate.extractors.get(name),
       sessionFiles: [ctx.sessionManager.getSessionFile() ?? []].flat(),
+      lineage: () => this.#family.parent?.lineage ?? [],
+      changed: (inForce) => this.#showStatus(inForce),
       warn,
     });
-    this.#logs = new Logs(this.#host.locations.logs, () => this.#host.settings, warn);
-    const project = new Project(new Place(this.#host.surroundings));
-    this.#memory = new Memory(
-      sessionJournal(pi, ctx),
-      new SavedApprovals(this.#host.locations.approvals, project, warn),
-      warn,
-    );
-    this.#gate = new Gate(this.#host, this.#memory, this.#logs, (channel, payload) => this.#emit(channel, payload));
+    const { locations, surroundings, agentDir } = this.#host;
+    const saved = new SavedApprovals(locations.approvals, new Project(new Place(surroundings)), warn);
+    this.#logs = new Logs(locations.logs, () => this.#host.settings, warn);
+    this.#memory = new Memory(sessionJournal(pi, ctx), saved, warn);
+    this.#gate = new Gate(this.#host, this.#memory, this.#logs, emit);
+    this.#desk = new PersonsDesk({
+      person: (question, sitting) =>
+        askPerson(this.#ctx, question, sitting, { home: surroundings.home, savedIn: locations.approvals }),
+      memory: this.#memory,
+      emit,
+      settings: () => this.#inForce().settings,
+      stopAgent: () => this.#ctx.abort(),
+    });
+    this.#family = new Family(ctx, { agentDir, cards: locations.parents, rules: () => this.#rules(), warn });
+    this.#family.join(this.#desk, this.#logs);
     this.#view = new ModelView(pi, ctx);
+  }
+
+  /** What `/permission-system` works on. */
+  get controls(): Controls {
+    const { locations, surroundings } = this.#host;
+    return {
+      gate: this.#gate,
+      memory: this.#memory,
+      logs: this.#logs,
+      locations,
+      home: surroundings.home,
+      judge: () => this.#judge(),
+    };
   }
 
   using(ctx: ExtensionContext): this {
@@ -71,9 +109,9 @@ export class Session {
   }
 
   begin(): void {
-    const { warnings, unconfigured } = this.#judge().inForce;
+    const { warnings, unconfigured } = this.#inForce();
     const { locations } = this.#host;
-    if (unconfigured)
+    if (unconfigured && !this.#family.parent)
       this.#tell(`There is no config, so the standard preset applies. Put yours in ${locations.globalConfig}`, "info");
     // A damaged file is reported now, and not with the first prompt.
     this.#memory.ledgers();
@@ -84,13 +122,22 @@ export class Session {
     if (!this.#ctx.isProjectTrusted() && fs.existsSync(locations.projectConfig)) {
       this.#logs.review("project_trust.skipped", { cwd: this.#ctx.cwd, phase: "session_start" });
     }
-    if (!isChild(this.#id)) publishPermissionsService(this.#gate.service);
+    this.#family.publish();
+    if (!isChild(this.#ctx)) publishPermissionsService(this.#gate.service);
     this.#emit(PERMISSIONS_READY_CHANNEL, {});
   }
 
   end(): void {
+    this.#pending.cancelAll();
+    this.#desk.close();
+    this.#family.leave();
     this.#logs.debug("permission.session_summary", { ...this.#tally, errors: this.#gate.errors });
     unpublishPermissionsService(this.#gate.service);
+    if (this.#ctx.hasUI) this.#ctx.ui.setStatus(STATUS, undefined);
+  }
+
+  toolEnded(toolCallId: string): void {
+    this.#pending.cancelWithin(toolCallId);
   }
 
   prepareRun({ systemPrompt, systemPromptOptions }: BeforeAgentStartEvent): void {
@@ -103,28 +150,22 @@ export class Session {
     return this.#view.screenRequest(this.#judge(), messages);
   }
 
-  async reviewToolCall(
-    { toolName, toolCallId, input }: ToolCallEvent,
-    ctx: ExtensionContext,
-  ): Promise<ToolCallEventResult | undefined> {
+  async reviewToolCall({ toolName, toolCallId, input }: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
     const request = { ...this.#caller(), id: toolCallId, call: { name: toolName, input: asInput(input) } };
-    const reason = this.#unregistered(toolName) ?? (await this.#gate.review(request, personAt(ctx)));
+    const reason = this.#unregistered(toolName) ?? (await this.#review(request));
     this.#tally.toolCalls++;
     this.#tally[reason ? "blocked" : "allowed"]++;
     this.#logs.debug("permission.decision", { toolName, toolCallId, result: reason ? "block" : "allow" });
     return reason ? { block: true, reason } : undefined;
   }
 
-  async admitsSkill(typed: string, line: string, ctx: ExtensionContext): Promise<boolean> {
+  async admitsSkill(typed: string, line: string): Promise<boolean> {
     // Pi ends the name at a blank and at no other white space.
     const loaded = line.startsWith("/skill:") ? line.slice("/skill:".length).split(" ", 1)[0] : undefined;
     const skill = this.#pi.getCommands().some(({ name }) => name === `skill:${loaded}`) ? (loaded ?? typed) : typed;
     const caller = this.#caller();
     const denied = this.#judge().skill(skill).verdict === "deny";
-    const reason = await this.#gate.review(
-      { ...caller, id: `skill-input-${crypto.randomUUID()}`, skill },
-      personAt(ctx),
-    );
+    const reason = await this.#review({ ...caller, id: `skill-input-${crypto.randomUUID()}`, skill });
     const by = caller.agent ? `for agent '${caller.agent}'` : "by the current skill policy";
     if (denied) this.#warn(`Skill '${skill}' is not permitted ${by}.`);
     else if (reason) this.#warn(reason);
@@ -133,6 +174,40 @@ export class Session {
 
   screenSearch(event: ToolResultEvent): Screened {
     return screenSearch(event, () => this.#judge());
+  }
+
+  #review(request: Request): Promise<Outcome> {
+    this.#family.publish();
+    return this.#pending.during(request.id, this.#ctx.signal, (signal) =>
+      this.#gate.review(request, this.#answeringDesk(), signal),
+    );
+  }
+
+  #answeringDesk(): Desk | undefined {
+    if (this.#ctx.hasUI) return this.#desk;
+    const address = this.#family.parent?.desk;
+    const timeoutMs = this.#host.settings.forwardingTimeoutMs;
+    return (
+      address &&
+      new ParentsDesk(address, { sessionId: this.id, logs: this.#logs, timeoutMs, stopAgent: () => this.#ctx.abort() })
+    );
+  }
+
+  #rules(): Rules {
+    const {
+      surroundings: { cwd, home },
+      agentDir,
+    } = this.#host;
+    return { cwd, home, agentDir, agent: this.#caller().agent, trusted: this.#inForce().vetted };
+  }
+
+  #inForce(): InForce {
+    return this.#host.inForce(this.#caller().agent);
+  }
+
+  #showStatus({ settings, broken }: InForce): void {
+    const marks = [...(settings.yoloMode ? ["yolo"] : []), ...(broken ? ["broken permission config"] : [])];
+    if (this.#ctx.hasUI) this.#ctx.ui.setStatus(STATUS, marks.join(", ") || undefined);
   }
 
   #unregistered(name: string): string | undefined {

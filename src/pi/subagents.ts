@@ -1,20 +1,70 @@
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import path from "node:path";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { asInput, textAt } from "../calls/input.ts";
+import { CARD_VARIABLE, type Card } from "../forwarding/card.ts";
+import type { Switchboard } from "../forwarding/switchboard.ts";
 
-/** A child's events arrive on its parent's bus only, so the record belongs to the process. */
-const CHILDREN = Symbol.for("pi-permission-system:child-sessions");
-
-function children(): Set<string> {
-  const slots = globalThis as { [CHILDREN]?: Set<string> };
-  slots[CHILDREN] ??= new Set();
-  return slots[CHILDREN];
+/** What the sessions of one process share. It outlives `/reload`, which loads this module anew. */
+interface Household {
+  /** The variable as this process was given it. */
+  readonly inherited: string | undefined;
+  readonly sessions: Map<string, { readonly hasUI: boolean; card(): Card }>;
+  /** The parent of each child that a subagent extension has announced. */
+  readonly parents: Map<string, string | undefined>;
+  switchboard?: Switchboard;
 }
 
-export function trackChildren(pi: ExtensionAPI): void {
-  const idIn = (payload: unknown): string => textAt(asInput(payload), "sessionId") ?? "";
-  pi.events.on("subagents:child:session-created", (payload) => void children().add(idIn(payload)));
-  pi.events.on("subagents:child:disposed", (payload) => void children().delete(idIn(payload)));
+const HOUSEHOLD = Symbol.for("pi-permission-system:household");
+
+export function household(): Household {
+  const slots = globalThis as { [HOUSEHOLD]?: Household };
+  slots[HOUSEHOLD] ??= { inherited: process.env[CARD_VARIABLE] || undefined, sessions: new Map(), parents: new Map() };
+  return slots[HOUSEHOLD];
 }
 
-/** Whether a subagent extension runs this session inside its parent's process. */
-export const isChild = (sessionId: string): boolean => children().has(sessionId);
+/** A child's events arrive on its parent's bus only. */
+export function trackChildren(pi: ExtensionAPI, ownId: () => string | undefined): void {
+  const field = (payload: unknown, key: string): string | undefined => textAt(asInput(payload), key);
+  pi.events.on("subagents:child:session-created", (payload) => {
+    household().parents.set(field(payload, "sessionId") ?? "", field(payload, "parentSessionId") ?? ownId());
+  });
+  pi.events.on(
+    "subagents:child:disposed",
+    (payload) => void household().parents.delete(field(payload, "sessionId") ?? ""),
+  );
+}
+
+/** The session in this process that started this one. Unannounced, one without a UI belongs to the one that has it. */
+export function parentInProcess(sessionId: string, hasUI: boolean): { card(): Card } | undefined {
+  const { sessions, parents } = household();
+  const announced = sessions.get(parents.get(sessionId) ?? "");
+  return (
+    announced ?? (hasUI ? undefined : [...sessions].findLast(([id, other]) => other.hasUI && id !== sessionId)?.[1])
+  );
+}
+
+export function isChild({ sessionManager, hasUI }: ExtensionContext): boolean {
+  const id = sessionManager.getSessionId();
+  return household().parents.has(id) || parentInProcess(id, hasUI) !== undefined;
+}
+
+const MARKERS = `PI_IS_SUBAGENT PI_AGENT_ROUTER_SUBAGENT PI_SUBAGENT_SESSION_ID PI_SUBAGENT_CHILD PI_SUBAGENT_RUN_ID
+  PI_SUBAGENT_CHILD_AGENT PI_SUBAGENT_DEPTH PI_SUBAGENT_NAME PI_SUBAGENT_ID PI_SUBAGENT_SESSION
+  PI_SUBAGENT_ACTIVITY_FILE`.split(/\s+/);
+
+const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined;
+
+/** The parent that a subagent extension names. Some set that on the parent too, so it takes a marker as well. */
+export function namedParent({ sessionManager }: ExtensionContext, agentDir: string): string | undefined {
+  const folder = path.join(agentDir, "subagent-sessions", path.sep);
+  const marked = MARKERS.some(variable) || path.join(sessionManager.getSessionDir(), path.sep).startsWith(folder);
+  const ids = ["PI_AGENT_ROUTER_PARENT_SESSION_ID", "PI_SUBAGENT_PARENT_SESSION"].map(variable);
+  return marked ? ids.find((id) => id && id !== "unknown" && id !== sessionManager.getSessionId()) : undefined;
+}
+
+/** The agent that this process was started as. Pi's example extension tells that only by the name of a prompt file. */
+export function launchedAgent(): string | undefined {
+  const prompt = process.argv[process.argv.indexOf("--append-system-prompt") + 1] ?? "";
+  const [, name] = /[/\\]pi-subagent-\w+[/\\]prompt-([\w.-]+)\.md$/.exec(prompt) ?? [];
+  return name ?? variable("PI_SUBAGENT_CHILD_AGENT") ?? variable("PI_SUBAGENT_NAME");
+}

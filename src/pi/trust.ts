@@ -16,7 +16,7 @@ export function trustedFiles(
   locations: Locations,
 ): TrustedFiles | undefined {
   if (!ctx.isProjectTrusted()) return undefined;
-  const renewed = (reason === "startup" || reason === "reload") && !isChild(ctx.sessionManager.getSessionId());
+  const renewed = (reason === "startup" || reason === "reload") && !isChild(ctx);
   const files = (renewed ? undefined : snapshots.get(locations.projectConfig)) ?? snapshotProject(locations, homedir());
   snapshots.set(locations.projectConfig, files);
   return files;

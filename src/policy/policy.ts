@@ -1,6 +1,7 @@
 import type { Effect, FileAccess, ToolUse, Unknown } from "../effects/effect.ts";
 import { WORDS } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
+import { seenFrom } from "./ancestors.ts";
 import { ruleOnPlumbing, ruleOnRun, ruleOnUnknown } from "./commands.ts";
 import { FileRules } from "./files.ts";
 import { floorOn } from "./floor.ts";
@@ -23,6 +24,26 @@ const UNNAMED_FILE = "\u0001";
 
 type Finding = Omit<Ruling, "effect" | "action">;
 
+/** A session that the one being judged is a subagent of. */
+export interface Ancestor {
+  readonly books: readonly Rulebook[];
+  readonly place: Place;
+}
+
+interface Circumstances {
+  readonly yolo?: boolean;
+  readonly ownFiles?: readonly string[];
+  readonly ancestors?: readonly Ancestor[];
+}
+
+interface Reader {
+  readonly book: Rulebook;
+  readonly files: FileRules;
+  readonly ancestor?: Place;
+}
+
+const ruling = (finding: Finding, effect: Effect): Ruling => ({ ...finding, effect, action: actionOf(finding) });
+
 /**
  * The rules in force for one call. Each rulebook rules by itself and the strictest answer counts, which is how a file
  * that may only tighten is kept to that.
@@ -31,13 +52,22 @@ export class Policy {
   readonly yolo: boolean;
   readonly paths: PathMatcher;
   readonly #ownFiles: OwnFiles;
-  readonly #books: readonly { readonly book: Rulebook; readonly files: FileRules }[];
+  readonly #books: readonly Reader[];
   readonly #place: Place;
 
-  constructor(books: readonly Rulebook[], place: Place, yolo: boolean, ownFiles: readonly string[]) {
+  constructor(
+    books: readonly Rulebook[],
+    place: Place,
+    { yolo = false, ownFiles = [], ancestors = [] }: Circumstances = {},
+  ) {
     this.paths = new PathMatcher(place);
     this.#ownFiles = new OwnFiles(place, ownFiles);
-    this.#books = books.map((book) => ({ book, files: new FileRules(book, this.paths) }));
+    this.#books = [
+      ...books.map((book) => ({ book, files: new FileRules(book, this.paths) })),
+      ...ancestors.flatMap(({ books: theirs, place: ancestor }) =>
+        theirs.map((book) => ({ book, files: new FileRules(book, new PathMatcher(ancestor)), ancestor })),
+      ),
+    ];
     this.#place = place;
     this.yolo = yolo;
   }
@@ -46,11 +76,15 @@ export class Policy {
   rulingsOn(effect: Effect): Ruling[] {
     const sums = effect.kind === "file" && effect.sweeps;
     const guard = floorOn(effect, this.#place) ?? (sums ? undefined : this.#ownFiles.guardOn(effect));
-    const findings = [
-      ...(guard ? [guarded(guard, effect)] : []),
-      ...(sums ? [] : this.#books).flatMap(({ book, files }) => this.#findings(book, files, effect)),
-    ];
-    return findings.map((finding) => ({ ...finding, effect, action: actionOf(finding) }));
+    const rulings = sums ? [] : this.#books.flatMap((reader) => this.#rulingsOf(reader, effect));
+    return guard ? [ruling(guarded(guard, effect), effect), ...rulings] : rulings;
+  }
+
+  /** Of an ancestor's rules the denies bind, with the ancestor's project for a boundary. */
+  #rulingsOf({ book, files, ancestor }: Reader, effect: Effect): Ruling[] {
+    const effects = ancestor ? seenFrom(ancestor, effect, this.#place) : [effect];
+    const rulings = effects.flatMap((one) => this.#findings(book, files, one).map((finding) => ruling(finding, one)));
+    return ancestor ? rulings.filter(({ rule }) => rule.action === "deny") : rulings;
   }
 
   /** Whether no call on a surface could pass. */
@@ -64,7 +98,8 @@ export class Policy {
 
   /** What a surface says where no specific rule matches. */
   catchAll(surface: string): Action {
-    return strictest(this.#books.map(({ book }) => book.catchAll(surface).action));
+    const own = this.#books.filter(({ book, ancestor }) => !ancestor || book.catchAll(surface).action === "deny");
+    return strictest(own.map(({ book }) => book.catchAll(surface).action));
   }
 
   /** Which entries beneath a folder are worth judging. */

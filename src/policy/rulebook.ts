@@ -20,6 +20,10 @@ export class Rulebook {
     this.fallback = fallback;
   }
 
+  get written(): { surface: string; rule: Rule }[] {
+    return this.#sections.flatMap(({ key, rules }) => rules.map((rule) => ({ surface: key.text, rule })));
+  }
+
   /** The rules written for a surface. Those for one direction come after the plain ones, and so win. */
   on(surface: string, direction?: Direction): readonly Rule[] {
     const name = direction ? `${surface}\0${direction}` : surface;

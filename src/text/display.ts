@@ -1,11 +1,23 @@
 import { showHoles } from "../effects/holes.ts";
 
-/** Control, direction-changing and invisible characters, except tabs and line feeds. */
-const UNSAFE = /(?![\t\n])[\p{Cc}\p{Bidi_Control}\u200B\u2028\u2029\u2060\uFEFF]/gu;
+/** Control, direction-changing and invisible characters, except tabs, line feeds and the joiners that scripts need. */
+const UNSAFE = /(?![\t\n\u200C]|\u200D)[\p{Cc}\p{Cf}\u2028\u2029]/gu;
+
+const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Text that a terminal shows and does not obey. */
 export const displayable = (text: string): string =>
-  showHoles(text).replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  showHoles(text).replace(UNSAFE, (char) => char.split("").map(escaped).join(""));
+
+export const oneLine = (text: string): string =>
+  displayable(text)
+    .replace(/\s*\n\s*/g, " ↵ ")
+    .replaceAll("\t", " ");
+
+export const fromHome = (path: string, home: string): string =>
+  path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const clipped = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length)}…` : text;

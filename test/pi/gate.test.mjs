@@ -39,7 +39,17 @@ test("over RPC each answer has its effect", async (t) => {
   assert.match(denied, /is not permitted/);
   assert.equal(
     client.dialogs[0].title,
-    `Permission Required\nCurrent agent requested bash command 'mkdir a' (full command: 'echo "hello" && mkdir a'). Allow this command?`,
+    [
+      "Allow this command?",
+      '$ echo "hello" && mkdir a',
+      "",
+      "? mkdir a  It only changes local files.",
+      '  "*": ask · ~/.pi/agent/extensions/pi-permission-system/config.json:3',
+      "✓ 1 other part is allowed",
+      "",
+      "Permission Required",
+      `Current agent requested bash command 'mkdir a' (full command: 'echo "hello" && mkdir a'). Allow this command?`,
+    ].join("\n"),
   );
   assert.deepEqual(client.dialogs[0].options, [
     "Yes",
@@ -49,6 +59,7 @@ test("over RPC each answer has its effect", async (t) => {
     'Yes, always allow only bash "mkdir a" in this project',
     "No",
     "No, provide reason",
+    "No, and stop the agent",
   ]);
 
   client.dialogs.length = 0;

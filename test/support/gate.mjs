@@ -5,6 +5,7 @@ import { SavedApprovals } from "../../src/approvals/saved-approvals.ts";
 import { Config } from "../../src/config/config.ts";
 import { Locations } from "../../src/config/locations.ts";
 import { snapshotProject } from "../../src/config/trust.ts";
+import { PersonsDesk } from "../../src/gate/desk.ts";
 import { Gate } from "../../src/gate/gate.ts";
 import { Logs } from "../../src/gate/logs.ts";
 import { realDisk } from "../../src/paths/disk.ts";
@@ -24,6 +25,7 @@ export function openGate(
   const store = new Config(locations, home, trusted ? snapshotProject(locations, home) : undefined);
   const host = {
     surroundings: { cwd, home, agentFolder: agentDir, variables: {}, notation: POSIX, disk: realDisk },
+    ancestors: () => [],
     inForce: (name) => store.inForce(name),
     toolbox: ({ shellTools }) => ({
       shellTools,
@@ -48,10 +50,12 @@ export function openGate(
   );
   const warn = (message) => warnings.push(message);
   const saved = new SavedApprovals(locations.approvals, new Project(new Place(host.surroundings)), warn);
-  const journal = { read: () => entries.flat(), add: (approval) => entries.push(approval) };
-  const gate = new Gate(host, new Memory(journal, saved, warn), logs, (channel, payload) =>
-    events.push({ channel, ...payload }),
-  );
+  const journal = { read: () => entries, add: (change) => entries.push(change) };
+  const memory = new Memory(journal, saved, warn);
+  const emit = (channel, payload) => events.push({ channel, ...payload });
+  const gate = new Gate(host, memory, logs, emit);
+  const deskOf = (person) =>
+    new PersonsDesk({ person, memory, emit, settings: () => store.inForce(agent).settings, stopAgent() {} });
   const caller = { agent };
   const callOf = (what, input) => (input ? { name: what, input } : { name: "bash", input: { command: what } });
 
@@ -64,7 +68,9 @@ export function openGate(
     warnings: () => store.inForce(agent).warnings,
     /** Takes a command, or a tool and its input. */
     verdict: (what, input) => gate.judge(caller).toolCall(callOf(what, input)).verdict,
-    review: (what, input, person) => gate.review({ ...caller, id: "call-1", call: callOf(what, input) }, person),
+    review: (what, input, person) =>
+      gate.review({ ...caller, id: "call-1", call: callOf(what, input) }, person && deskOf(person)),
+    deskOf,
   };
 }
 

@@ -52,6 +52,7 @@ export async function installPi(config, files = {}, source = PACKAGE) {
 class Rpc extends EventEmitter {
   dialogs = [];
   notices = [];
+  status;
   answer = () => "No";
   #child;
   #results;
@@ -60,18 +61,36 @@ class Rpc extends EventEmitter {
     super();
     this.#child = child;
     this.#results = results;
+    child.stdin.on("error", () => {});
     child.on("exit", () => this.listenerCount("error") && this.emit("error", new Error("Pi ended")));
     createInterface({ input: child.stdout }).on("line", (line) => this.#receive(JSON.parse(line)));
   }
 
   #receive(message) {
     if (message.method === "notify") this.notices.push(message.message);
+    if (message.method === "setStatus") this.status = message.statusText;
     if (message.method === "select" || message.method === "input") {
       this.dialogs.push(message);
       const value = this.answer(message);
-      if (value !== undefined) this.#write({ type: "extension_ui_response", id: message.id, value });
+      if (value !== undefined) this.reply(message, value);
     }
     this.emit(message.type, message);
+  }
+
+  get pid() {
+    return this.#child.pid;
+  }
+
+  /** Answers a dialog that was left open. */
+  reply({ id }, value) {
+    this.#write({ type: "extension_ui_response", id, value });
+  }
+
+  /** Runs `/permission-system`, and returns what it showed. */
+  async command(line) {
+    const before = this.notices.length;
+    await this.send("prompt", { message: `/permission-system ${line}`.trim() });
+    return this.notices.slice(before).join("\n");
   }
 
   #write(message) {
@@ -91,7 +110,7 @@ class Rpc extends EventEmitter {
 
   async close() {
     this.#child.stdin.end();
-    if (this.#child.exitCode === null) await once(this.#child, "exit");
+    if (this.#child.exitCode === null && !this.#child.signalCode) await once(this.#child, "exit");
   }
 }
 

@@ -1,0 +1,96 @@
+import type { ToolInputFormatter } from "../api.ts";
+import { messageOf } from "../text/display.ts";
+import type { Authorization, AuthorizerChain } from "./authorizers.ts";
+import type { Judgement } from "./judge.ts";
+import type { Logs } from "./logs.ts";
+import { redacted } from "./masking.ts";
+import { offersFor, rulesThatWouldAllow } from "./offers.ts";
+import { isRisky, partsOf } from "./parts.ts";
+import { previewOf } from "./previews.ts";
+import type { Question, Reply } from "./question.ts";
+import { type Emit, Report } from "./report.ts";
+import type { Request } from "./request.ts";
+import { subjectOf } from "./subject.ts";
+import { Wording } from "./wording.ts";
+
+/** Nothing if the call may go ahead, else the refusal that the model is told. */
+export type Outcome = string | undefined;
+
+/** A call that asks: its question, and what each way of ending it is reported and told as. */
+export class Asking {
+  readonly #request: Request;
+  readonly #judgement: Judgement;
+  readonly #report: Report;
+  readonly #wording: Wording;
+  readonly #formatted: string | undefined;
+  readonly #message: string;
+  /** The message without the credentials in the tool's input. */
+  readonly #logged: string;
+
+  constructor(request: Request, judgement: Judgement, emit: Emit, logs: Logs, formatter?: ToolInputFormatter) {
+    const { call } = request;
+    const { settings, command } = judgement;
+    this.#request = request;
+    this.#judgement = judgement;
+    this.#report = new Report(request, judgement, emit, logs);
+    this.#wording = new Wording(request, judgement);
+    try {
+      const formatted = call && command === undefined ? formatter?.(call.input) : undefined;
+      this.#formatted = typeof formatted === "string" ? formatted : undefined;
+    } catch (error) {
+      logs.debug("formatter.failed", { toolName: call?.name, error: messageOf(error) });
+    }
+    this.#message = this.#wording.question(() => (call ? (this.#formatted ?? previewOf(call, settings)) : ""));
+    this.#logged = this.#wording.question(() =>
+      call ? previewOf({ ...call, input: redacted(call.input) }, settings) : "",
+    );
+  }
+
+  get question(): Question {
+    const judgement = this.#judgement;
+    const open = judgement.reasons.filter(({ verdict }) => verdict === "ask");
+    const asking = new Set(open.map(({ ruling }) => ruling.effect.cause.text));
+    const commands = judgement.reasons.flatMap(({ ruling: { effect } }) =>
+      effect.kind === "run" && effect.needsAllow ? [effect.cause.text] : [],
+    );
+    return {
+      ...subjectOf(this.#request, judgement, this.#formatted),
+      ...this.#report.identity(),
+      parts: partsOf(open, judgement),
+      allowed: new Set(commands.filter((text) => !asking.has(text))).size,
+      risky: open.some(isRisky),
+      offers: offersFor(judgement),
+      message: this.#message,
+      agent: this.#request.agent,
+    };
+  }
+
+  /** Announces the ask, and lets the reviewers see it. */
+  consult(authorizers: AuthorizerChain): Promise<Authorization | undefined> {
+    this.#report.waiting(this.#logged);
+    return authorizers.consult(this.#judgement, this.#report.fields(this.#message));
+  }
+
+  authorized({ allowed, authorizer, reason }: Authorization): Outcome {
+    this.#report.ended(allowed ? "authorized" : "vetoed", this.#logged, { authorizer, denialReason: reason });
+    return allowed ? undefined : this.#wording.refusedBy(`Authorizer '${authorizer}'`, reason);
+  }
+
+  unanswerable(): Outcome {
+    this.#report.ended("unanswered", this.#logged);
+    return this.#wording.unanswerable(rulesThatWouldAllow(this.#judgement));
+  }
+
+  replied(reply: Reply): Outcome {
+    if (reply.kind === "no") {
+      this.#report.ended("refused", this.#logged, { denialReason: reply.reason });
+      return this.#wording.refusedBy("User", reply.reason);
+    }
+    if (reply.kind === "none") {
+      this.#report.ended("unanswered", this.#logged, { denialReason: `The prompt ${reply.why}.` });
+      return this.#wording.unanswered(reply.why);
+    }
+    this.#report.ended(reply.kind, this.#logged);
+    return undefined;
+  }
+}

@@ -1,0 +1,108 @@
+import { PERMISSIONS_UI_PROMPT_CHANNEL, type PermissionUiPromptEvent } from "../api.ts";
+import type { Approval } from "../approvals/grant.ts";
+import type { Memory } from "../approvals/memory.ts";
+import type { Settings } from "../config/settings.ts";
+import { displayable } from "../text/display.ts";
+import type { Answer, Question, Reply } from "./question.ts";
+import type { Emit } from "./report.ts";
+import { CANCELLED, expiring, unlessAborted } from "./waiting.ts";
+
+/** What a subagent takes over from the session that answers for it. */
+export interface Inheritance {
+  readonly approvals: Approval;
+  readonly yolo: boolean;
+}
+
+/** One ask's place at the head of the queue. It must be ended. */
+export interface Turn {
+  readonly inheritance?: Inheritance;
+  ask(question: Question): Promise<Reply>;
+  end(): void;
+}
+
+/** Where asks queue to be answered. */
+export interface Desk {
+  turn(signal: AbortSignal): Promise<Turn>;
+}
+
+export interface Sitting {
+  /** Closes the dialog. */
+  readonly signal: AbortSignal;
+  readonly settings: Settings;
+  /** How many more asks are in the queue. */
+  waiting(): number;
+}
+
+export type Person = (question: Question, sitting: Sitting) => Promise<Answer>;
+
+interface Wiring {
+  readonly person: Person;
+  readonly memory: Memory;
+  readonly emit: Emit;
+  settings(): Settings;
+  stopAgent(): void;
+}
+
+/** A turn that nobody will answer. */
+export const lostTurn = (why: string): Turn => ({ ask: async () => ({ kind: "none", why }), end: () => {} });
+
+/** The person's desk: one dialog at a time, oldest first, for a session and its subagents. */
+export class PersonsDesk implements Desk {
+  readonly #wiring: Wiring;
+  readonly #closing = new AbortController();
+  /** What starts each turn. The first is running. */
+  readonly #queue: (() => void)[] = [];
+
+  constructor(wiring: Wiring) {
+    this.#wiring = wiring;
+  }
+
+  get inheritance(): Inheritance {
+    const { memory, settings } = this.#wiring;
+    return { approvals: memory.ledgers().flatMap(({ all }) => all), yolo: settings().yoloMode ?? false };
+  }
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  async turn(caller: AbortSignal): Promise<Turn> {
+    const signal = AbortSignal.any([caller, this.#closing.signal]);
+    let start = (): void => {};
+    const started = new Promise<true>((resolve) => {
+      start = () => resolve(true);
+    });
+    if (this.#queue.push(start) === 1) start();
+    const end = (): void => {
+      const index = this.#queue.indexOf(start);
+      if (index >= 0) this.#queue.splice(index, 1);
+      if (index === 0) this.#queue[0]?.();
+    };
+    if (await unlessAborted(signal, started)) return { ask: (question) => this.#ask(question, signal), end };
+    end();
+    return lostTurn(CANCELLED);
+  }
+
+  async #ask(question: Question, cancelling: AbortSignal): Promise<Reply> {
+    if (cancelling.aborted) return { kind: "none", why: CANCELLED };
+    const { person, memory, emit, stopAgent } = this.#wiring;
+    const settings = this.#wiring.settings();
+    const signal = expiring(cancelling, settings.promptTimeoutMs);
+    emit(PERMISSIONS_UI_PROMPT_CHANNEL, eventFor(question));
+    const answer = await unlessAborted(
+      signal,
+      person(question, { signal, settings, waiting: () => this.#queue.length - 1 }),
+    );
+    if (!answer)
+      return { kind: "none", why: cancelling.aborted ? CANCELLED : `timed out after ${settings.promptTimeoutMs} ms` };
+    if (answer.kind === "remember") return { kind: await memory.remember(answer.offer.approval, answer.offer.span) };
+    if (answer.kind === "no" && answer.stop) stopAgent();
+    return answer;
+  }
+}
+
+function eventFor({ requestId, source, surface, value, agent, message, subagent }: Question): PermissionUiPromptEvent {
+  const forwarding =
+    subagent === undefined ? null : { requesterAgentName: agent ?? "unknown", requesterSessionId: subagent };
+  return { requestId, source, surface, value, agentName: agent ?? null, message: displayable(message), forwarding };
+}

@@ -1,0 +1,66 @@
+import path from "node:path";
+import type { Effect } from "../effects/effect.ts";
+import type { Reason } from "../policy/decide.ts";
+import { isSpecific, type Rule, type Ruling } from "../policy/rule.ts";
+import { clipped, fromHome } from "../text/display.ts";
+import { described } from "./explanations.ts";
+import type { Judgement } from "./judge.ts";
+import type { Part } from "./question.ts";
+
+const DEFAULT_WIDTH = 400;
+
+const hasDangers = (effect: Effect): boolean => "dangers" in effect && effect.dangers.size > 0;
+
+/** From the worst down. The first that holds is a part's rank. */
+const RISKS: readonly ((ruling: Ruling) => unknown)[] = [
+  ({ rule }) => rule.guard,
+  ({ rule }) => rule.action === "deny",
+  ({ effect }) => hasDangers(effect) || (effect.kind === "mcp" && effect.destructive),
+  ({ rule, doubt }) => isSpecific(rule) && !doubt,
+  ({ surface, direction }) => surface === "external_directory" && direction === "write",
+  ({ effect, doubt }) => doubt || effect.kind === "unknown" || (effect.kind === "run" && effect.opaque),
+  ({ effect }) => effect.kind === "run" && effect.traits.has("network"),
+];
+const MILD_RISKS: typeof RISKS = [
+  ({ effect }) => effect.kind === "run" && !effect.readOnly && !effect.traits.size,
+  ({ surface }) => surface === "external_directory",
+  ({ effect }) => effect.kind !== "run" || !effect.readOnly,
+  () => true,
+];
+const RANKS = [...RISKS, ...MILD_RISKS];
+
+export const isRisky = ({ ruling }: Reason): boolean => RISKS.some((holds) => holds(ruling));
+
+/** Riskiest first, and each once. */
+export function partsOf(reasons: readonly Reason[], { settings, place }: Judgement): Part[] {
+  const parts = reasons
+    .map(({ ruling }) => ({ ruling, rank: RANKS.findIndex((holds) => holds(ruling)) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ ruling }) => ({
+      what: clipped(whatOf(ruling, place.home), settings.promptFieldMaxWidth ?? DEFAULT_WIDTH),
+      why: described(ruling),
+      rule: ruleOf(ruling, place.home),
+    }));
+  return [...new Map(parts.map((part) => [`${part.what}\0${part.rule}`, part])).values()];
+}
+
+function whatOf({ effect, surface, value }: Ruling, home: string): string {
+  if (effect.kind === "skill" || effect.kind === "tool") return `${effect.kind} ${value}`;
+  if (effect.kind === "mcp") return `MCP ${value}`;
+  if (effect.kind !== "file" || surface === "bash") return value;
+  const { given, real, linked, outside } = effect.location;
+  const [written, shown] = [fromHome(given, home), fromHome(real, home)];
+  const leads = (linked || outside === "yes") && shown !== written ? ` (${shown})` : "";
+  const verb = { presence: "work in", guess: "use" }[effect.by as string] ?? effect.access;
+  return `${verb} ${written}${leads}`;
+}
+
+function ruleOf({ rule, surface }: Ruling, home: string): string {
+  if (rule.guard) return rule.guard === "floor" ? "the floor" : "the guard on the gate's own files";
+  if (!rule.source) return rule.pattern ? `built in: "${rule.pattern.text}"` : builtIn(rule);
+  const key = rule.pattern ? `${surface} "${rule.pattern.text}"` : '"*"';
+  const source = rule.preset ? `presets/${path.basename(rule.source)}` : fromHome(rule.source, home);
+  return `${key}: ${rule.action} · ${source}`;
+}
+
+const builtIn = ({ action }: Rule): string => (action === "allow" ? "needs no rule" : "no rule matches");

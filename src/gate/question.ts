@@ -1,0 +1,58 @@
+import * as v from "valibot";
+import { GRANTED } from "../approvals/grant.ts";
+
+const text = v.string();
+
+/** One open part of a call: what it is, why that matters, and the rule that asks, with its file and line. */
+const PART = v.object({ what: text, why: text, rule: text });
+
+/** The whole call, for the person to read. */
+const SUBJECT = v.variant("kind", [
+  v.object({ kind: v.literal("command"), text, marks: v.array(v.object({ start: v.number(), end: v.number() })) }),
+  v.object({ kind: v.literal("changes"), heading: text, changes: v.array(v.object({ before: text, after: text })) }),
+  v.object({ kind: v.literal("lines"), lines: v.array(text) }),
+]);
+
+/** A way to approve a call and others like it. It has no label of its own, so a subagent cannot mislabel it. */
+const OFFER = v.object({
+  span: v.picklist(["session", "always"]),
+  width: v.picklist(["usual", "exact", "both-directions"]),
+  approval: v.pipe(v.array(GRANTED), v.readonly()),
+});
+
+/** What a person is asked. It is plain data, and none of its text is safe to show as it is. */
+export const QUESTION = v.object({
+  title: text,
+  subject: SUBJECT,
+  /** Riskiest first. */
+  parts: v.array(PART),
+  /** How many other commands of the line are allowed. */
+  allowed: v.number(),
+  risky: v.boolean(),
+  offers: v.array(OFFER),
+  /** The fixed sentences that other programs read. */
+  message: text,
+  requestId: text,
+  source: v.picklist(["tool_call", "skill_input", "skill_read"]),
+  surface: text,
+  value: text,
+  agent: v.optional(text),
+  /** The session of the subagent that asks. */
+  subagent: v.optional(text),
+});
+
+/** What became of a question. `why` completes "The prompt …". */
+export const REPLY = v.variant("kind", [
+  v.object({ kind: v.picklist(["once", "session", "always"]) }),
+  v.object({ kind: v.literal("no"), reason: v.optional(text), stop: v.optional(v.boolean()) }),
+  v.object({ kind: v.literal("none"), why: text }),
+]);
+
+export type Part = v.InferOutput<typeof PART>;
+export type Subject = v.InferOutput<typeof SUBJECT>;
+export type Offer = v.InferOutput<typeof OFFER>;
+export type Question = v.InferOutput<typeof QUESTION>;
+export type Reply = v.InferOutput<typeof REPLY>;
+
+export type Answer =
+  { readonly kind: "once" } | { readonly kind: "remember"; readonly offer: Offer } | Extract<Reply, { kind: "no" }>;

@@ -1,0 +1,45 @@
+import type { Remembered } from "../../approvals/memory.ts";
+import { listed } from "../../gate/offers.ts";
+import { clipped, counted, oneLine } from "../../text/display.ts";
+import type { Controls, Subcommand } from "./controls.ts";
+
+/** More would not fit a small screen. */
+const MAX_SELECTABLE = 10;
+const KEEP = "Keep them all";
+const REVOKE_ALL = "Revoke them all";
+
+export const approvals: Subcommand = async (controls, rest, { hasUI, ui }) => {
+  const all = controls.memory.list();
+  const labels = all.map((one, index) => `${index + 1}. ${labelOf(one, controls.home)}`);
+  if (rest) return revoke(controls, named(all, rest));
+  if (!all.length) return "Nothing is approved for this session or this project.";
+  const list = [...labels, "Revoke with /permission-system approvals revoke N…, or all."].join("\n");
+  if (!hasUI || all.length > MAX_SELECTABLE) return list;
+  const choice = await ui.select("Choose an approval to revoke", [KEEP, ...labels, REVOKE_ALL]);
+  const chosen = all.filter((_, index) => choice === REVOKE_ALL || labels[index] === choice);
+  return chosen.length ? revoke(controls, chosen) : list;
+};
+
+function labelOf({ span, granted }: Remembered, home: string): string {
+  const { grant, rule } = granted;
+  const what = grant.kind === "text" ? `one exact call with ${oneLine(grant.shown)}` : listed([granted], home);
+  return `${span}: ${clipped(what, 200)}${rule ? `, asked by "${oneLine(rule)}"` : ""}`;
+}
+
+function named(all: readonly Remembered[], rest: string): readonly Remembered[] {
+  const [verb, ...numbers] = rest.toLowerCase().split(/[\s,]+/);
+  if (verb !== "revoke" || !numbers.length) throw new Error("Usage: /permission-system approvals [revoke N…|all]");
+  if (numbers.join() === "all") return all;
+  return [...new Set(numbers)].map((number) => {
+    const found = all[Number(number) - 1];
+    if (!found) throw new Error(`There is no approval ${number}, so nothing is revoked. The list has ${all.length}.`);
+    return found;
+  });
+}
+
+async function revoke({ memory, logs, home }: Controls, chosen: readonly Remembered[]): Promise<string> {
+  await memory.revoke(chosen);
+  const labels = chosen.map((one) => labelOf(one, home));
+  logs.review("approvals.revoked", { approvals: labels });
+  return [`Revoked ${counted(chosen.length, "approval")}.`, ...labels.map((label) => `  ${label}`)].join("\n");
+}

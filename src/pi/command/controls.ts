@@ -1,0 +1,19 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Memory } from "../../approvals/memory.ts";
+import type { Locations } from "../../config/locations.ts";
+import type { Gate } from "../../gate/gate.ts";
+import type { Judge } from "../../gate/judge.ts";
+import type { Logs } from "../../gate/logs.ts";
+
+/** The parts of a session that the user can look at and change. */
+export interface Controls {
+  readonly gate: Gate;
+  readonly memory: Memory;
+  readonly logs: Logs;
+  readonly locations: Locations;
+  readonly home: string;
+  judge(): Judge;
+}
+
+/** Returns what to tell the user, and throws what went wrong. `rest` is the text after the subcommand's name. */
+export type Subcommand = (controls: Controls, rest: string, ctx: ExtensionContext) => string | Promise<string>;

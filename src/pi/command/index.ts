@@ -1,0 +1,47 @@
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { displayable, messageOf } from "../../text/display.ts";
+import { approvals } from "./approvals.ts";
+import type { Controls, Subcommand } from "./controls.ts";
+import { log } from "./log.ts";
+import { reset, settingsPanel, show } from "./settings.ts";
+import { why } from "./why.ts";
+
+const SUBCOMMANDS = new Map<string, { takes?: string; does: string; run: Subcommand }>([
+  ["why", { takes: "[COMMAND]", does: "Explain the last refusal, or a command's verdict", run: why }],
+  ["approvals", { takes: "[revoke N…|all]", does: "List and revoke approvals", run: approvals }],
+  ["log", { takes: "[N]", does: "Show the latest decisions", run: log }],
+  ["show", { does: "Show the settings and the rules", run: show }],
+  ["path", { does: "Show where the global config is", run: ({ locations }) => locations.globalConfig }],
+  ["reset", { does: "Restore the default settings, and keep the rules", run: reset }],
+  ["help", { does: "Show this", run: usage }],
+]);
+
+function usage(): string {
+  const rows = [...SUBCOMMANDS].map(([name, { takes = "", does }]) => `  ${`${name} ${takes}`.padEnd(27)}${does}`);
+  return ["Usage: /permission-system [SUBCOMMAND]. Without one, it opens the settings.", ...rows].join("\n");
+}
+
+export function registerCommand(pi: ExtensionAPI, controlsIn: (ctx: ExtensionContext) => Controls): void {
+  pi.registerCommand("permission-system", {
+    description: "Permission settings, approvals, the log, and why a call was refused",
+    getArgumentCompletions: (start) =>
+      [...SUBCOMMANDS]
+        .filter(([name]) => name.startsWith(start.toLowerCase()))
+        .map(([name, { does }]) => ({ value: name, label: name, description: does })),
+    handler: async (line, ctx) => {
+      const [, name = "", rest = ""] = /^\s*(\S*)\s*(.*)$/s.exec(line) ?? [];
+      const subcommand = SUBCOMMANDS.get(name.toLowerCase());
+      try {
+        if (name && (!subcommand || (rest.trim() && !subcommand.takes))) throw new Error(usage());
+        tell(ctx, await (subcommand?.run ?? settingsPanel)(controlsIn(ctx), rest.trim(), ctx), "info");
+      } catch (error) {
+        tell(ctx, messageOf(error), "warning");
+      }
+    },
+  });
+}
+
+function tell({ hasUI, ui }: ExtensionContext, text: string, level: "info" | "warning"): void {
+  if (text && hasUI) ui.notify(displayable(text), level);
+  else if (text) console.error(displayable(text));
+}

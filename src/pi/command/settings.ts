@@ -1,0 +1,85 @@
+import { type ExtensionContext, getSettingsListTheme } from "@earendil-works/pi-coding-agent";
+import { saveSettings } from "../../config/saving.ts";
+import type { Settings } from "../../config/settings.ts";
+import type { Rule } from "../../policy/rule.ts";
+import { displayable, messageOf } from "../../text/display.ts";
+import type { Controls, Subcommand } from "./controls.ts";
+
+const SWITCHES = [
+  { id: "yoloMode", label: "YOLO mode", usual: false, description: "Allow what would ask. Denies stay." },
+  { id: "permissionReviewLog", label: "Permission review log", usual: true, description: "Log asks and refusals." },
+  { id: "debugLog", label: "Debug log", usual: false, description: "Log every decision." },
+  {
+    id: "doublePressToConfirm",
+    label: "Double press to confirm",
+    usual: true,
+    description: "A choice's key must be pressed twice.",
+  },
+] as const;
+
+type Switch = (typeof SWITCHES)[number];
+
+const stateOf = ({ id, usual }: Switch, settings: Settings): string => ((settings[id] ?? usual) ? "on" : "off");
+
+export const show: Subcommand = ({ judge }) => {
+  const {
+    settings,
+    books: [book],
+  } = judge().inForce;
+  const line = (surface: string, { pattern, action, origin, preset }: Rule): string =>
+    `  ${surface}${pattern && !pattern.isCatchAll ? `[${JSON.stringify(pattern.text)}]` : ""}=${action} (${preset ?? origin})`;
+  return [
+    `permission-system: ${SWITCHES.map((one) => `${one.id}=${stateOf(one, settings)}`).join(", ")}`,
+    "rules:",
+    ...(book ? [line("*", book.fallback), ...book.written.map(({ surface, rule }) => line(surface, rule))] : []),
+  ].join("\n");
+};
+
+export const reset: Subcommand = async (controls) => {
+  await save(controls, Object.fromEntries(SWITCHES.map(({ id, usual }) => [id, usual])));
+  return "The default settings are restored. The rules are as they were.";
+};
+
+/** Throws if the change is not saved, or does not take effect. */
+async function save({ judge, locations, logs }: Controls, changes: Record<string, boolean>): Promise<void> {
+  await saveSettings(locations.globalConfig, changes, judge().inForce.unconfigured ? "standard" : undefined);
+  const { settings } = judge().inForce;
+  logs.debug("config.saved", changes);
+  const overruled = SWITCHES.find(({ id }) => id in changes && settings[id] !== changes[id]);
+  if (overruled) {
+    const state = stateOf(overruled, settings);
+    throw new Error(
+      `Saved, but ${overruled.id} stays ${state} here: the project's config sets it, or a config is broken.`,
+    );
+  }
+}
+
+export const settingsPanel: Subcommand = async (controls, _, ctx) => {
+  if (!ctx.hasUI) throw new Error("The settings need a UI. Try /permission-system help.");
+  await (ctx.mode === "tui" ? inTerminal : bySelect)(controls, ctx);
+  return "";
+};
+
+async function inTerminal(controls: Controls, { ui }: ExtensionContext): Promise<void> {
+  const { SettingsList } = await import("@earendil-works/pi-tui");
+  const state = (one: Switch): string => stateOf(one, controls.judge().inForce.settings);
+  const items = SWITCHES.map((one) => ({ ...one, currentValue: state(one), values: ["on", "off"] }));
+  await ui.custom<void>((tui, _theme, _keys, done) => {
+    const change = async (id: string, value: string): Promise<void> => {
+      await save(controls, { [id]: value === "on" }).catch((error) =>
+        ui.notify(displayable(messageOf(error)), "warning"),
+      );
+      for (const one of SWITCHES) list.updateValue(one.id, state(one));
+      tui.requestRender();
+    };
+    const list = new SettingsList(items, items.length, getSettingsListTheme(), change, done);
+    return list;
+  });
+}
+
+async function bySelect(controls: Controls, { ui }: ExtensionContext): Promise<void> {
+  const { settings } = controls.judge().inForce;
+  const options = SWITCHES.map((one) => `${one.label}: ${stateOf(one, settings)}`);
+  const chosen = SWITCHES[options.indexOf((await ui.select("Switch a permission setting", options)) ?? "")];
+  if (chosen) await save(controls, { [chosen.id]: stateOf(chosen, settings) === "off" });
+}

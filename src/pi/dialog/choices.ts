@@ -1,0 +1,98 @@
+import type { Settings } from "../../config/settings.ts";
+import { inBothDirections, listed } from "../../gate/offers.ts";
+import type { Answer, Offer } from "../../gate/question.ts";
+import { oneLine } from "../../text/display.ts";
+
+type Keys = NonNullable<Settings["permissionDialogKeys"]>;
+
+export interface Choice {
+  readonly id: keyof Keys | "stop";
+  readonly key: string | undefined;
+  readonly label: string;
+  /** Absent where a reason is to be typed first. */
+  readonly answer?: Answer;
+}
+
+const DEFAULT_KEYS: Keys = { approve: "y", approveSession: "s", approveAlways: "a", deny: "n", denyWithReason: "r" };
+/** A longer one would take a second row. */
+const SHORT_LIST = 44;
+/** Where two choices are given one key, the more careful one has it. */
+const BY_CARE = ["deny", "denyWithReason", "approve", "approveSession", "approveSessionBoth", "approveAlways"] as const;
+
+/** The dialog's choices: which is selected, and how wide those that remember are. */
+export class Choices {
+  readonly #offers: readonly Offer[];
+  readonly #keys: Keys = {};
+  readonly #home: string;
+  #selected: Choice["id"] = "deny";
+  #exact = false;
+
+  constructor(offers: readonly Offer[], configured: Keys | undefined, home: string) {
+    this.#offers = offers;
+    this.#home = home;
+    for (const keys of [configured ?? {}, DEFAULT_KEYS]) {
+      for (const id of BY_CARE) if (!Object.values(this.#keys).includes(keys[id] ?? "")) this.#keys[id] ??= keys[id];
+    }
+  }
+
+  get all(): Choice[] {
+    const [session, always] = [this.#offer("session"), this.#offer("always")];
+    const both = session && this.#keys.approveSessionBoth ? inBothDirections(session) : undefined;
+    const choice = (id: keyof Keys, label: string, answer?: Answer): Choice => ({
+      id,
+      key: this.#keys[id],
+      label,
+      answer,
+    });
+    const named = (offer: Offer): string => {
+      const names = listed(offer.approval, this.#home);
+      const repeats = session && offer === always && names === listed(session.approval, this.#home);
+      return repeats && names.length > SHORT_LIST ? "the same" : names;
+    };
+    const remembering = (id: keyof Keys, lead: string, offer: Offer | undefined): Choice[] =>
+      offer ? [choice(id, `${lead}: ${named(offer)}`, { kind: "remember", offer })] : [];
+    return [
+      choice("approve", "Yes, once", { kind: "once" }),
+      ...remembering("approveSession", "Yes, for this session", session),
+      ...remembering("approveSessionBoth", "Yes, for this session, both ways", both),
+      ...remembering("approveAlways", "Yes, always in this project", always),
+      choice("deny", "No", { kind: "no" }),
+      choice("denyWithReason", "No, and tell the agent why"),
+      { id: "stop", key: undefined, label: "No, and stop the agent", answer: { kind: "no", stop: true } },
+    ];
+  }
+
+  get selected(): Choice | undefined {
+    return this.all.find(({ id }) => id === this.#selected);
+  }
+
+  /** What the key for the width would do, if anything. */
+  get otherWidth(): "narrower" | "wider" | undefined {
+    if (!this.#offers.some(({ width }) => width === "exact")) return undefined;
+    return this.#exact ? "wider" : "narrower";
+  }
+
+  withKey(key: string): Choice | undefined {
+    return this.all.find((choice) => choice.key === key);
+  }
+
+  select(id: Choice["id"]): void {
+    this.#selected = id;
+  }
+
+  move(step: 1 | -1): void {
+    const ids = this.all.map(({ id }) => id);
+    this.#selected = ids[ids.indexOf(this.#selected) + step] ?? this.#selected;
+  }
+
+  toggleWidth(): void {
+    this.#exact = !this.#exact;
+  }
+
+  #offer(wanted: Offer["span"]): Offer | undefined {
+    const offers = this.#offers.filter(({ span }) => span === wanted);
+    return offers.find(({ width }) => this.#exact && width === "exact") ?? offers[0];
+  }
+}
+
+export const keyLabel = ({ id, key }: Choice): string => (id === "stop" ? "^C" : oneLine(key ?? ""));

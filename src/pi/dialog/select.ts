@@ -1,0 +1,46 @@
+import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import type { Sitting } from "../../gate/desk.ts";
+import { listed } from "../../gate/offers.ts";
+import type { Answer, Offer, Question } from "../../gate/question.ts";
+import { displayable, oneLine } from "../../text/display.ts";
+import { askerOf, plainText, rowsOf, type Whereabouts } from "./content.ts";
+
+const WITH_REASON = "No, provide reason";
+
+/** The prompt for clients that draw it themselves. It ends with the fixed sentences that other programs read. */
+export async function askBySelect(
+  ui: ExtensionUIContext,
+  question: Question,
+  { signal, settings }: Sitting,
+  { home }: Whereabouts,
+): Promise<Answer> {
+  const answers = new Map<string, Answer>([
+    ["Yes", { kind: "once" }],
+    ...question.offers.map((offer): [string, Answer] => [labelOf(offer, home), { kind: "remember", offer }]),
+    ["No", { kind: "no" }],
+    [WITH_REASON, { kind: "no" }],
+    ["No, and stop the agent", { kind: "no", stop: true }],
+  ]);
+  const asker = askerOf(question);
+  const title = [
+    oneLine(question.title) + (asker && ` (${asker})`),
+    ...rowsOf(question).map(plainText),
+    "",
+    `Permission Required${question.subagent === undefined ? "" : " (Subagent)"}`,
+    displayable(question.message),
+  ].join("\n");
+  // Without the signal, an open dialog makes Pi ignore abort and SIGTERM.
+  const choice = await ui.select(title, [...answers.keys()], {
+    signal,
+    timeout: settings.promptTimeoutMs,
+    blockedKind: "permission",
+  });
+  if (choice !== WITH_REASON) return answers.get(choice ?? "") ?? { kind: "no" };
+  const reason = await ui.input("Why not? The agent is told.", undefined, { signal });
+  return { kind: "no", reason: reason?.trim() || undefined };
+}
+
+function labelOf({ span, width, approval }: Offer, home: string): string {
+  const what = `${width === "exact" ? "only " : ""}${listed(approval, home)}`;
+  return span === "session" ? `Yes, allow ${what} for this session` : `Yes, always allow ${what} in this project`;
+}

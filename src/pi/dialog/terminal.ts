@@ -1,0 +1,62 @@
+import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import type { Sitting } from "../../gate/desk.ts";
+import type { Answer, Question } from "../../gate/question.ts";
+import { clipped, oneLine } from "../../text/display.ts";
+import type { Whereabouts } from "./content.ts";
+import { Dialog, type Stage } from "./dialog.ts";
+
+/** Their text is fixed, so nothing of the agent's can end one early. */
+const NOTIFICATIONS = {
+  bell: "\x07",
+  osc9: "\x1b]9;Pi needs your permission\x07",
+  osc777: "\x1b]777;notify;Pi;Pi needs your permission\x07",
+};
+
+export async function askInTerminal(
+  ui: ExtensionUIContext,
+  question: Question,
+  sitting: Sitting,
+  where: Whereabouts,
+): Promise<Answer> {
+  const { signal, settings } = sitting;
+  if (signal.aborted) return { kind: "no" };
+  let dialog: Dialog | undefined;
+  let close = (): void => {};
+  const answer = await ui.custom<Answer>(
+    (tui, theme, keybindings, finish) => {
+      // Pi restores the editor as the dialog closes, and the next dialog notes its text as it opens.
+      const done = (given: Answer): void => {
+        signal.removeEventListener("abort", close);
+        finish(given);
+        if (dialog?.strayText) ui.setEditorText(ui.getEditorText() + dialog.strayText);
+      };
+      const expandTools: Stage["expandTools"] = (key) => {
+        const expands = keybindings.matches(key, "app.tools.expand");
+        if (expands) ui.setToolsExpanded(!ui.getToolsExpanded());
+        return expands;
+      };
+      dialog = new Dialog(question, {
+        ...sitting,
+        ...where,
+        tui,
+        theme,
+        drafting: ui.getEditorText() !== "",
+        expandTools,
+        done,
+      });
+      close = () => done({ kind: "no" });
+      signal.addEventListener("abort", close);
+      for (const kind of new Set(settings.promptNotifications)) tui.terminal.write(NOTIFICATIONS[kind]);
+      return dialog;
+    },
+    { blocked: { kind: "permission", message: oneLine(question.title) } },
+  );
+  if (!signal.aborted) ui.notify(`${verdictOf(answer)}: ${clipped(oneLine(question.parts[0]?.what ?? ""), 100)}`);
+  return answer;
+}
+
+function verdictOf(answer: Answer): string {
+  if (answer.kind === "remember")
+    return answer.offer.span === "session" ? "Allowed for this session" : "Always allowed";
+  return answer.kind === "once" ? "Allowed once" : "Refused";
+}

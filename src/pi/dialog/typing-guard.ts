@@ -1,0 +1,110 @@
+import type { Choice, Choices } from "./choices.ts";
+
+/** Keys do not count for this long after the dialog opens, and after any key that did not count. */
+const OPENING_MS = 400;
+/** The same, after text. People pause between words. */
+const AFTER_TEXT_MS = 1000;
+/** A choice by key waits this long, because "ssh" also starts with two presses of `s`. */
+const CONFIRMING_MS = 300;
+
+interface Wiring {
+  readonly doublePress: boolean;
+  /** The editor held text when the dialog opened. */
+  readonly drafting: boolean;
+  choose(choice: Choice): void;
+  changed(): void;
+}
+
+/** Tells answers from typing that was meant for the editor. */
+export class TypingGuard {
+  /** The text to give back to the editor. */
+  stray = "";
+  /** The presses of a choice's key that may yet turn out to be text. */
+  pressed = "";
+  readonly #choices: Choices;
+  readonly #wiring: Wiring;
+  #pressedAt = 0;
+  #pause: NodeJS.Timeout | undefined;
+  #confirming: NodeJS.Timeout | undefined;
+
+  constructor(choices: Choices, wiring: Wiring) {
+    this.#choices = choices;
+    this.#wiring = wiring;
+    this.#waitForPause();
+  }
+
+  get deaf(): boolean {
+    return this.#pause !== undefined;
+  }
+
+  type(text: string): void {
+    const choice = this.#choices.withKey(text);
+    const spellsWord =
+      this.pressed !== "" && this.pressed !== text && performance.now() - this.#pressedAt < AFTER_TEXT_MS;
+    if (this.deaf || this.#confirming || !choice || spellsWord) this.paste(text);
+    else this.#press(choice, text);
+  }
+
+  paste(text: string): void {
+    this.#takeForText(this.stray + this.pressed + text);
+  }
+
+  erase(): void {
+    this.#takeForText([...(this.stray + this.pressed)].slice(0, -1).join(""));
+  }
+
+  enter(): void {
+    // After text, one more letter and Enter is how a message ends.
+    const endsText = this.pressed !== "" && !this.#confirming && (this.stray !== "" || this.#wiring.drafting);
+    const choice = this.#choices.selected;
+    if (this.deaf) this.#waitForPause();
+    else if (choice && !endsText) this.#wiring.choose(choice);
+  }
+
+  /** For the keys that move the selection or change the width. */
+  steer(action: () => void): void {
+    if (this.deaf) return;
+    this.#forgetPresses();
+    action();
+  }
+
+  dispose(): void {
+    clearTimeout(this.#pause);
+    clearTimeout(this.#confirming);
+  }
+
+  #press(choice: Choice, key: string): void {
+    const confirmed = !this.#wiring.doublePress || this.pressed === key;
+    this.pressed = this.pressed === key ? key + key : key;
+    this.#pressedAt = performance.now();
+    this.#choices.select(choice.id);
+    if (!confirmed) return;
+    if (choice.answer) this.#confirming = setTimeout(() => this.#wiring.choose(choice), CONFIRMING_MS);
+    else {
+      this.#forgetPresses();
+      this.#wiring.choose(choice);
+    }
+  }
+
+  #takeForText(stray: string): void {
+    this.stray = stray;
+    this.#forgetPresses();
+    this.#choices.select("deny");
+    this.#waitForPause();
+  }
+
+  #forgetPresses(): void {
+    clearTimeout(this.#confirming);
+    this.#confirming = undefined;
+    this.pressed = "";
+  }
+
+  #waitForPause(): void {
+    clearTimeout(this.#pause);
+    const listen = (): void => {
+      this.#pause = undefined;
+      this.#wiring.changed();
+    };
+    this.#pause = setTimeout(listen, this.stray ? AFTER_TEXT_MS : OPENING_MS);
+  }
+}

@@ -1,0 +1,27 @@
+/** The calls that are being reviewed, so that those of a script that has ended can be cancelled. */
+export class PendingCalls {
+  readonly #calls = new Map<AbortController, string>();
+
+  async during<T>(id: string, run: AbortSignal | undefined, review: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const controller = new AbortController();
+    const cancel = (): void => controller.abort();
+    if (run?.aborted) cancel();
+    run?.addEventListener("abort", cancel);
+    this.#calls.set(controller, id);
+    try {
+      return await review(controller.signal);
+    } finally {
+      this.#calls.delete(controller);
+      run?.removeEventListener("abort", cancel);
+    }
+  }
+
+  /** Pi gives a nested call the id of its parent, a slash and a number. */
+  cancelWithin(parentId: string): void {
+    for (const [controller, id] of this.#calls) if (id.startsWith(`${parentId}/`)) controller.abort();
+  }
+
+  cancelAll(): void {
+    for (const controller of this.#calls.keys()) controller.abort();
+  }
+}

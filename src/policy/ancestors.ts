@@ -1,0 +1,16 @@
+import type { Effect } from "../effects/effect.ts";
+import { isKnownButNumbers } from "../effects/holes.ts";
+import type { Place } from "../paths/place.ts";
+
+/** A subagent's effect as its ancestor sees it. Starting it in another folder must not move the project's boundary. */
+export function seenFrom(ancestor: Place, effect: Effect, own: Place): Effect[] {
+  if (ancestor.realCwd === own.realCwd) return [effect];
+  if (effect.kind === "run" && effect.needsAllow && !effect.cause.hearsay) {
+    const [location, access] = [ancestor.locate(own.realCwd), effect.readOnly ? "read" : "edit"] as const;
+    return [effect, { kind: "file", cause: effect.cause, access, by: "presence", location }];
+  }
+  if (effect.kind !== "file") return [effect];
+  const { given, real, found, aliases } = effect.location;
+  const seen = isKnownButNumbers(real) ? ancestor.at(given, aliases[0] ?? real, real, found) : ancestor.locate(real);
+  return [{ ...effect, location: { ...effect.location, ...seen, given, aliases: [...seen.aliases, ...aliases] } }];
+}
