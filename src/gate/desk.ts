@@ -33,7 +33,7 @@ export interface Sitting {
   waiting(): number;
 }
 
-export type Person = (question: Question, sitting: Sitting) => Promise<Answer>;
+type Person = (question: Question, sitting: Sitting) => Promise<Answer>;
 
 interface Wiring {
   readonly person: Person;
