@@ -1,5 +1,5 @@
 import { COMMAND_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
-import type { Effect, Run } from "../effects/effect.ts";
+import type { Access, Effect, Run } from "../effects/effect.ts";
 import type { Ruling } from "../policy/rule.ts";
 import { clipped } from "../text/display.ts";
 
@@ -32,10 +32,22 @@ export function classOf({ effect, rule: { pattern }, doubt }: Ruling): string {
   return pattern?.commandClass ? `It ${COMMAND_CLASSES[pattern.commandClass]}.` : "";
 }
 
+const DEEDS: Partial<Record<Effect["kind"] | Access, string>> = {
+  list: "It shows the names of files.",
+  read: "It shows the content to the agent.",
+  write: "It makes or replaces a file.",
+  edit: "It may change the content.",
+  delete: "It removes a file.",
+  skill: "It gives the agent instructions.",
+  mcp: "What the server does is not seen.",
+  tool: "What the tool does is not seen.",
+};
+
 function deedOf({ effect, surface }: Ruling): string {
-  if (effect.kind === "mcp") return effect.destructive ? "Its server marks it as destructive." : "";
   if (effect.kind === "run") return deedOfRun(effect);
-  if (effect.kind !== "file" || surface !== "external_directory") return "";
+  if (effect.kind === "mcp" && effect.destructive) return "Its server marks it as destructive.";
+  if (effect.kind !== "file") return DEEDS[effect.kind] ?? "";
+  if (surface !== "external_directory") return DEEDS[effect.access] ?? "";
   return `It ${effect.location.outside === "yes" ? "is" : "may be"} outside the project.`;
 }
 

@@ -47,14 +47,14 @@ export const namesOf = (approval: Approval, home: string): string[] => [
 export function listed(approval: Approval, home: string): string {
   const names = namesOf(approval, home).map((name) => clipped(name, 200));
   const more = names.length > MAX_NAMED ? [`${names.length - MAX_NAMED} more`] : [];
-  return [...names.slice(0, MAX_NAMED), ...more].join(" and ");
+  return [...names.slice(0, MAX_NAMED), ...more].join("; ");
 }
 
 const VERBS = new Map([
   ["path_read", "reading"],
   ["path_write", "writing"],
-  ["external_directory_read", "reading outside"],
-  ["external_directory_write", "writing outside"],
+  ["external_directory_read", "reading"],
+  ["external_directory_write", "writing"],
   ["mcp", "mcp tool"],
 ]);
 

@@ -199,3 +199,11 @@ test("the settings switch yolo mode, the footer shows it and a broken config, an
   await until(() => !fs.existsSync(`/proc/${pid}/cwd`));
   assert.deepEqual(fs.readdirSync(pi.cwd), []);
 });
+
+test("the README shows the real dialog", { skip }, async (t) => {
+  const readme = fs.readFileSync(new URL("../../README.md", import.meta.url), "utf8");
+  const [config, dialog] = ["jsonc", "text"].map((kind) => readme.split(`\`\`\`${kind}\n`)[1].split("```")[0]);
+  const { terminal } = await open(t, config);
+  const screen = await terminal.prompted("Allow this", bash(/\$ (.*)/.exec(dialog)[1]));
+  assert.ok(screen.includes(dialog), screen);
+});

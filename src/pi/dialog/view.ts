@@ -23,7 +23,7 @@ export function choiceRows(theme: Theme, width: number, choice: Choice, selected
   const all = labelRows(choice.label, width);
   const rest = truncateToWidth(all.slice(MAX_LABEL_ROWS - 1).join(" "), Math.max(2, width - LABEL_INDENT), "…");
   const rows = all.length > MAX_LABEL_ROWS ? [...all.slice(0, MAX_LABEL_ROWS - 1), rest] : all;
-  const active = selected ? "accent" : "text";
+  const style = { fg: deaf ? "muted" : selected ? "accent" : "text", bold: selected } as const;
   const lead = ` ${selected ? theme.fg("accent", "▸") : " "} ${theme.fg(deaf ? "dim" : "accent", keyLabel(choice).padEnd(2))} `;
-  return rows.map((text, index) => (index ? " ".repeat(LABEL_INDENT) : lead) + theme.fg(deaf ? "muted" : active, text));
+  return rows.map((text, index) => (index ? " ".repeat(LABEL_INDENT) : lead) + theme.style(text, style));
 }
