@@ -15,7 +15,7 @@ async function questionFor(gate, what, input) {
   return asked;
 }
 
-const shown = async (...call) => rowsOf(await questionFor(...call)).map(plainText);
+const shown = async (...call) => rowsOf(await questionFor(...call), call[0]).map(plainText);
 
 test("the open parts are marked, and listed riskiest first", async () => {
   const command = "ls; make; curl a > ../b; git reset --hard; echo > .pi/settings.json";
@@ -24,7 +24,7 @@ test("the open parts are marked, and listed riskiest first", async () => {
     question.parts.map(({ what }) => what.split(" (")[0]),
     ["write .pi/settings.json", "git reset --hard", "write ../b", "curl a", "make"],
   );
-  const marked = rowsOf(question)
+  const marked = rowsOf(question, question)
     .flatMap(({ lead, pieces }) => (lead === "$ " ? pieces : []))
     .filter(({ tone }) => tone === "open");
   assert.deepEqual(
@@ -56,6 +56,21 @@ test("an edit shows its diff, and an MCP call its server, tool and arguments", a
   ]);
 });
 
+test("a diff hides no change, and finds one line among thousands", async () => {
+  const many = Array.from({ length: 5000 }, (_, index) => `line ${index}\n`).join("");
+  const diffs = [
+    ["b\n", "b", ["  b", "- "]],
+    ["\ta\n", "    a\n", ["- ⇥   a", "+     a"]],
+    ["a\r\nb\r\n", "a\r\nc\r\n", ["  a", "- b", "+ c"]],
+    ["a\n", "a\r\n", ["- a", "+ a\\u000d"]],
+    [many, many.replace("line 9\n", ""), ["  …", "  line 7", "  line 8", "- line 9", "  line 10", "  line 11", "  …"]],
+  ];
+  for (const [before, content, expected] of diffs) {
+    const rows = await shown(openGate({}, { f: before }), "write", { path: "f", content });
+    assert.deepEqual(rows.slice(rows.indexOf("f") + 1).slice(0, expected.length), expected);
+  }
+});
+
 test("no text of the agent's reaches a row as a control, or as a line break", async () => {
   const gate = openGate({});
   const hostile = fc.string({
@@ -77,15 +92,15 @@ test("no text of the agent's reaches a row as a control, or as a line break", as
   );
 });
 
-test("typed words followed by Enter never approve", async (t) => {
+test("typed words followed by Enter never approve, unless they start with a doubled key", async (t) => {
   const { offers } = await questionFor(openGate({}), "make");
   t.mock.timers.enable({ apis: ["setTimeout"] });
-  const text = fc.stringMatching(/^[ysanr e]{2,12}$/).filter((typed) => !/^(.)\1$/.test(typed));
-  const gaps = fc.array(fc.nat(250), { minLength: 12, maxLength: 12 });
+  const text = fc.stringMatching(/^[ysanr e]{2,12}$/).filter((typed) => !/^(.)\1/.test(typed));
+  const gaps = fc.array(fc.nat(750), { minLength: 12, maxLength: 12 });
   fc.assert(
     fc.property(text, fc.nat(2000), gaps, fc.nat(5000), fc.boolean(), (typed, start, pauses, end, doublePress) => {
       const [choices, chosen] = [new Choices(offers, undefined, "/home"), []];
-      choices.select("approve");
+      choices.suggestYes();
       const guard = new TypingGuard(choices, {
         doublePress,
         drafting: false,

@@ -25,6 +25,8 @@ export interface InForce {
   readonly unconfigured: boolean;
   /** Some file cannot be read as it is. */
   readonly broken: boolean;
+  /** Some file holds a mistake, such as a misspelt action. */
+  readonly flawed: boolean;
   /** The project's files are trusted, and are as they were then. */
   readonly vetted: boolean;
   /** The limit that the rules are past. */
@@ -95,6 +97,7 @@ export class Config {
       files,
       unconfigured,
       broken: views.some(({ now }) => now.broken || [...now.readings.values()].some(({ stale }) => stale)),
+      flawed: views.some(({ now }) => now.warnings.length > 0),
       vetted: this.#trusted !== undefined && !unvetted.length,
       overLimit: count > MAX_RULES ? `${MAX_RULES} rules` : undefined,
     };

@@ -71,7 +71,7 @@ export class Extension {
   /** Returns what is wrong, if anything. */
   #followBase(name: string, from: string, chain: readonly string[]): string | undefined {
     if (++this.#followed > MAX_FILES) return `more than ${MAX_FILES} files are extended.`;
-    const preset = PRESETS.find((one) => one === name);
+    const preset = PRESETS.find((one) => one === name.trim().toLowerCase());
     const file = preset
       ? presetFile(preset)
       : path.resolve(

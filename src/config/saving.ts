@@ -35,7 +35,7 @@ function withSetting(file: string, text: string, key: string, value: boolean): s
   if (!edit || last) return applyEdits(text, edit ? [edit] : []);
   const rest = text.slice(edit.offset);
   const [remark = "", lineBreak = "", indent = ""] =
-    /^([ \t]*(?:\/\/.*)?)(\r?\n)(?:\s*\n)?([ \t]*)/.exec(rest)?.slice(1) ?? [];
+    /^([ \t]*(?:\/\/.*|\/\*.*\*\/[ \t]*)?)(\r?\n)(?:\s*\n)?([ \t]*)/.exec(rest)?.slice(1) ?? [];
   const entry = edit.content.replace('":', '": ').replace(":  ", ": ");
   return (
     text.slice(0, edit.offset) +

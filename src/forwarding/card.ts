@@ -21,6 +21,8 @@ const CARD = v.object({
   pid: v.number(),
   /** Absent where nobody can be asked. */
   desk: v.optional(DESK),
+  /** The agents of the latest tasks that the session handed out, by the digest of the task. */
+  delegations: v.optional(v.record(v.string(), v.string())),
   /** The session's own rules, after those of its ancestors. */
   lineage: v.array(RULES),
 });

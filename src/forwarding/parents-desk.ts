@@ -2,7 +2,7 @@ import net from "node:net";
 import { type Desk, lostTurn, type Turn } from "../gate/desk.ts";
 import type { Logs } from "../gate/logs.ts";
 import type { Question, Reply } from "../gate/question.ts";
-import { CANCELLED, expiring } from "../gate/waiting.ts";
+import { CANCELLED, deadline } from "../gate/waiting.ts";
 import type { DeskAddress } from "./card.ts";
 import { Wire } from "./wire.ts";
 
@@ -25,7 +25,7 @@ export class ParentsDesk implements Desk {
 
   async turn(cancelling: AbortSignal): Promise<Turn> {
     const { sessionId, timeoutMs } = this.#child;
-    const signal = expiring(cancelling, timeoutMs);
+    const signal = deadline(cancelling, timeoutMs).signal;
     const wire = new Wire(net.connect(this.#address.socket));
     signal.addEventListener("abort", () => wire.cut(), { signal: wire.hungUp });
     const why = (): string => {

@@ -5,7 +5,8 @@ import os from "node:os";
 import path from "node:path";
 import type { PersonsDesk } from "../gate/desk.ts";
 import type { Logs } from "../gate/logs.ts";
-import { expiring, unlessAborted } from "../gate/waiting.ts";
+import type { Question } from "../gate/question.ts";
+import { deadline, unlessAborted } from "../gate/waiting.ts";
 import { Wire } from "./wire.ts";
 
 /** A child that has its turn and does not ask holds up everyone else. */
@@ -13,15 +14,16 @@ const MAX_SILENCE_MS = 20_000;
 /** A socket's path has at most 103 bytes on macOS. */
 const MAX_FOLDER_BYTES = 70;
 
-interface Line {
+export interface Line {
   readonly desk: PersonsDesk;
   readonly logs: Logs;
+  refused(question: Question): void;
 }
 
 /** One process's private socket, through which subagents reach the desks of its sessions. */
 export class Switchboard {
   readonly address: string;
-  readonly #lines = new Map<string, Line>();
+  readonly #lines = new Map<string, Line | undefined>();
   readonly #server = net.createServer((socket) => void this.#serve(new Wire(socket.unref())));
 
   constructor(warn: (error: unknown) => void) {
@@ -29,14 +31,18 @@ export class Switchboard {
     this.#server.on("error", warn).listen(this.address).unref();
   }
 
-  /** Returns what disconnects it. */
-  connect(sessionId: string, line: Line): () => void {
+  /** Returns what disconnects it. A session that `succeeds` others on the person's screen takes over their children. */
+  connect(sessionId: string, line: Line, succeeds: boolean): () => void {
+    const move = (from: Line | undefined, to: Line | undefined): void => {
+      for (const [id, other] of this.#lines) if (other === from) this.#lines.set(id, to);
+    };
+    if (succeeds) move(undefined, line);
     this.#lines.set(sessionId, line);
-    return () => this.#lines.get(sessionId) === line && this.#lines.delete(sessionId);
+    return () => move(line, undefined);
   }
 
   async #serve(wire: Wire): Promise<void> {
-    const wait = await unlessAborted(expiring(wire.hungUp, MAX_SILENCE_MS), wire.receive("wait"));
+    const wait = await unlessAborted(deadline(wire.hungUp, MAX_SILENCE_MS).signal, wire.receive("wait"));
     const line = wait && this.#lines.get(wait.desk);
     try {
       if (line) await answer(wire, line, wait.session, wait.desk);
@@ -48,18 +54,25 @@ export class Switchboard {
   }
 }
 
-async function answer(wire: Wire, { desk, logs }: Line, subagent: string, targetSessionId: string): Promise<void> {
+async function answer(
+  wire: Wire,
+  { desk, logs, refused }: Line,
+  subagent: string,
+  targetSessionId: string,
+): Promise<void> {
   const turn = await desk.turn(wire.hungUp);
   try {
     const { approvals, yolo } = desk.inheritance;
     wire.send("turn", { approvals: [...approvals], yolo });
-    const question = await unlessAborted(expiring(wire.hungUp, MAX_SILENCE_MS), wire.receive("question"));
+    const question = await unlessAborted(deadline(wire.hungUp, MAX_SILENCE_MS).signal, wire.receive("question"));
     if (!question) return;
     const { requestId, agent: requesterAgentName = "unknown" } = question;
     const fields = { requestId, targetSessionId, requesterAgentName, requesterSessionId: subagent };
     logs.review("forwarded_permission.prompted", fields);
     const reply = await turn.ask({ ...question, subagent });
-    logs.review(`forwarded_permission.${reply.kind === "no" || reply.kind === "none" ? "denied" : "approved"}`, fields);
+    const denied = reply.kind === "no" || reply.kind === "none";
+    logs.review(`forwarded_permission.${denied ? "denied" : "approved"}`, fields);
+    if (denied) refused(question);
     wire.send("reply", reply);
   } finally {
     turn.end();

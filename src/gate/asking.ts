@@ -56,6 +56,7 @@ export class Asking {
     return {
       ...subjectOf(this.#request, judgement, this.#formatted),
       ...this.#report.identity(),
+      cwd: judgement.place.cwd,
       parts: partsOf(open, judgement),
       allowed: new Set(commands.filter((text) => !asking.has(text))).size,
       risky: open.some(isRisky),

@@ -5,7 +5,7 @@ import type { Settings } from "../config/settings.ts";
 import { displayable } from "../text/display.ts";
 import type { Answer, Question, Reply } from "./question.ts";
 import type { Emit } from "./report.ts";
-import { CANCELLED, expiring, unlessAborted } from "./waiting.ts";
+import { CANCELLED, deadline, unlessAborted } from "./waiting.ts";
 
 /** What a subagent takes over from the session that answers for it. */
 export interface Inheritance {
@@ -31,6 +31,8 @@ export interface Sitting {
   readonly settings: Settings;
   /** How many more asks are in the queue. */
   waiting(): number;
+  /** The person is there and is writing a reason, so the prompt does not time out. */
+  stopClock(): void;
 }
 
 type Person = (question: Question, sitting: Sitting) => Promise<Answer>;
@@ -52,6 +54,8 @@ export class PersonsDesk implements Desk {
   readonly #closing = new AbortController();
   /** What starts each turn. The first is running. */
   readonly #queue: (() => void)[] = [];
+  /** How often the person has stopped the agent. That also refuses the asks that were waiting. */
+  #stops = 0;
 
   constructor(wiring: Wiring) {
     this.#wiring = wiring;
@@ -78,7 +82,10 @@ export class PersonsDesk implements Desk {
       if (index >= 0) this.#queue.splice(index, 1);
       if (index === 0) this.#queue[0]?.();
     };
-    if (await unlessAborted(signal, started)) return { ask: (question) => this.#ask(question, signal), end };
+    const stops = this.#stops;
+    const ask: Turn["ask"] = async (question) =>
+      stops === this.#stops ? this.#ask(question, signal) : { kind: "no", stop: true };
+    if (await unlessAborted(signal, started)) return { ask, end };
     end();
     return lostTurn(CANCELLED);
   }
@@ -87,16 +94,20 @@ export class PersonsDesk implements Desk {
     if (cancelling.aborted) return { kind: "none", why: CANCELLED };
     const { person, memory, emit, stopAgent } = this.#wiring;
     const settings = this.#wiring.settings();
-    const signal = expiring(cancelling, settings.promptTimeoutMs);
+    const { signal, stopClock } = deadline(cancelling, settings.promptTimeoutMs);
     emit(PERMISSIONS_UI_PROMPT_CHANNEL, eventFor(question));
     const answer = await unlessAborted(
       signal,
-      person(question, { signal, settings, waiting: () => this.#queue.length - 1 }),
+      person(question, { signal, settings, stopClock, waiting: () => this.#queue.length - 1 }),
     );
+    stopClock();
     if (!answer)
       return { kind: "none", why: cancelling.aborted ? CANCELLED : `timed out after ${settings.promptTimeoutMs} ms` };
     if (answer.kind === "remember") return { kind: await memory.remember(answer.offer.approval, answer.offer.span) };
-    if (answer.kind === "no" && answer.stop) stopAgent();
+    if (answer.kind === "no" && answer.stop) {
+      this.#stops++;
+      stopAgent();
+    }
     return answer;
   }
 }

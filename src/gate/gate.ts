@@ -13,16 +13,18 @@ import type { Desk, Inheritance } from "./desk.ts";
 import { type Caller, type Host, Judge, type Judgement } from "./judge.ts";
 import type { Logs } from "./logs.ts";
 import { checkSurface } from "./queries.ts";
+import type { Question } from "./question.ts";
 import { Registry } from "./registry.ts";
 import { type Emit, Report } from "./report.ts";
 import type { Request } from "./request.ts";
 import { CANCELLED, unlessAborted } from "./waiting.ts";
 import { refusal, Wording } from "./wording.ts";
 
-/** A call that did not go ahead. A check that failed has no judgement. */
+/** A call that did not go ahead. Of a subagent's only the question is known, and of a failed check nothing. */
 export interface Refusal {
   readonly message: string;
   readonly judgement?: Judgement;
+  readonly question?: Question;
 }
 
 /** The one runner: judge everything, deny before asking, ask once, remember, report. */
@@ -84,6 +86,10 @@ export class Gate {
       this.#logs.review("permission_request.blocked", fields);
       return this.#noted(refusal(`The call is blocked, because the permission check failed: ${messageOf(error)}`));
     }
+  }
+
+  subagentRefused(question: Question): void {
+    this.lastRefusal = { message: `A subagent's call was not approved. ${question.message}`, question };
   }
 
   async #ask(request: Request, desk: Desk, signal: AbortSignal): Promise<Outcome> {

@@ -24,6 +24,8 @@ const OFFER = v.object({
 export const QUESTION = v.object({
   title: text,
   subject: SUBJECT,
+  /** Where the call runs. */
+  cwd: text,
   /** Riskiest first. */
   parts: v.array(PART),
   /** How many other commands of the line are allowed. */

@@ -13,11 +13,10 @@ export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise
   });
 }
 
-/** Aborts with the signal, or after the time if there is one. */
-export function expiring(signal: AbortSignal, ms: number | undefined): AbortSignal {
-  if (ms === undefined) return signal;
-  // The signal of `AbortSignal.timeout` can be collected before it fires, if only `AbortSignal.any` holds it.
+/** A signal that aborts with the given one, or after the time if there is one. */
+export function deadline(signal: AbortSignal, ms: number | undefined): { signal: AbortSignal; stopClock(): void } {
+  if (ms === undefined) return { signal, stopClock: () => {} };
   const timeout = new AbortController();
-  setTimeout(() => timeout.abort(), Math.min(ms, MAX_TIMEOUT_MS)).unref();
-  return AbortSignal.any([signal, timeout.signal]);
+  const timer = setTimeout(() => timeout.abort(), Math.min(ms, MAX_TIMEOUT_MS)).unref();
+  return { signal: AbortSignal.any([signal, timeout.signal]), stopClock: () => clearTimeout(timer) };
 }

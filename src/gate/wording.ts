@@ -75,8 +75,8 @@ export class Wording {
     const [verb, object] = this.#deed(this.#deciding);
     return refusal(
       `${who} denied ${verb === "access" ? "access to " : ""}${object}.`,
-      reason && `Reason: ${sentence(reason)}`,
-      NO_DETOUR,
+      // The reason may well name another tool.
+      reason ? `Reason: ${sentence(reason)} Do not try another spelling of it.` : NO_DETOUR,
     );
   }
 
@@ -154,6 +154,9 @@ export class Wording {
 
 export const refusal = (...sentences: readonly (string | undefined)[]): string =>
   displayable(PREFIX + sentences.filter(Boolean).join(" "));
+
+/** A refusal for the user to read, who needs no advice that is meant for the model. */
+export const withoutAdvice = (message: string): string => message.replace(/ Do not try another spelling[^.]*\.$/, "");
 
 const sentence = (text: string): string => (/[.!?]$/.test(text.trim()) ? text.trim() : `${text.trim()}.`);
 

@@ -8,11 +8,6 @@ export class ActiveAgent {
   /** The newest entry that has been looked at, and what the entries up to it say. */
   #seen: { readonly id: string | null; readonly name: string | null | undefined } = { id: null, name: undefined };
 
-  /** `launched` is the agent that the process was started as. */
-  constructor(launched: string | undefined) {
-    this.#last = launched;
-  }
-
   notePrompt(systemPrompt: string): void {
     this.#tagged = /<active_agent\s+name=["']([^"']+)["']/i.exec(systemPrompt)?.[1]?.trim() || undefined;
   }

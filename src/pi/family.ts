@@ -1,9 +1,9 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Input } from "../calls/input.ts";
 import { CARD_VARIABLE, type Card, CardBox, type DeskAddress, parseCard, type Rules } from "../forwarding/card.ts";
-import { Switchboard } from "../forwarding/switchboard.ts";
-import type { PersonsDesk } from "../gate/desk.ts";
-import type { Logs } from "../gate/logs.ts";
+import { type Line, Switchboard } from "../forwarding/switchboard.ts";
 import { messageOf } from "../text/display.ts";
+import { Delegations, launchedAgent } from "./delegations.ts";
 import { household, namedParent, parentInProcess } from "./subagents.ts";
 
 interface Wiring {
@@ -21,6 +21,8 @@ export class Family {
   readonly #wiring: Wiring;
   readonly #box: CardBox;
   readonly #member = { hasUI: false, card: (): Card => this.#card() };
+  readonly #delegations = new Delegations();
+  #launched: { readonly agent: string | undefined } | undefined;
   #outsideParent: Card | undefined;
   #desk: DeskAddress | undefined;
   #disconnect: (() => void) | undefined;
@@ -46,21 +48,28 @@ export class Family {
     return this.#outsideParent;
   }
 
+  /** The agent that a child process was started as. */
+  get launchedAs(): string | undefined {
+    this.#launched ??= { agent: parentInProcess(this.#id, this.#hasUI) ? undefined : launchedAgent(this.parent) };
+    return this.#launched.agent;
+  }
+
   /** Lets subagents find this session, and with a UI its desk. */
-  join(desk: PersonsDesk, logs: Logs): void {
+  join(line: Line, succeeds: boolean): void {
     const home = household();
     home.sessions.set(this.#id, this.#member);
     if (!this.#hasUI) return;
     this.#attempt(() => {
       home.switchboard ??= new Switchboard((error) => this.#fail(error));
-      this.#disconnect = home.switchboard.connect(this.#id, { desk, logs });
+      this.#disconnect = home.switchboard.connect(this.#id, line, succeeds);
       this.#desk = { socket: home.switchboard.address, sessionId: this.#id };
       this.#box.sweep();
     });
   }
 
   /** Must precede whatever may start a subagent, for the active agent may have changed. */
-  publish(): void {
+  publish(input: Input = {}): void {
+    this.#delegations.note(input);
     const card = this.#card();
     const text = JSON.stringify(card);
     if (!parentInProcess(this.#id, this.#hasUI)) process.env[CARD_VARIABLE] = text;
@@ -81,7 +90,13 @@ export class Family {
   #card(): Card {
     const { parent } = this;
     const lineage = [...(parent?.lineage ?? []), this.#wiring.rules()];
-    return { version: 1, pid: process.pid, desk: this.#desk ?? parent?.desk, lineage };
+    return {
+      version: 1,
+      pid: process.pid,
+      desk: this.#desk ?? parent?.desk,
+      delegations: this.#delegations.byDigest,
+      lineage,
+    };
   }
 
   #attempt(action: () => void): void {

@@ -21,8 +21,9 @@ import { type Desk, PersonsDesk } from "../gate/desk.ts";
 import { Gate } from "../gate/gate.ts";
 import type { Caller, Judge } from "../gate/judge.ts";
 import { Logs } from "../gate/logs.ts";
+import type { Question } from "../gate/question.ts";
 import type { Request } from "../gate/request.ts";
-import { refusal } from "../gate/wording.ts";
+import { withoutAdvice } from "../gate/wording.ts";
 import { Place } from "../paths/place.ts";
 import { displayable, messageOf } from "../text/display.ts";
 import { ActiveAgent } from "./active-agent.ts";
@@ -32,12 +33,11 @@ import { type Screened, screenSearch } from "./grep-results.ts";
 import { PiHost } from "./host.ts";
 import { sessionJournal } from "./journal.ts";
 import { type Messages, ModelView } from "./model-view.ts";
+import { announce, showStatus } from "./notices.ts";
 import { PendingCalls } from "./pending-calls.ts";
 import { askPerson } from "./person.ts";
-import { isChild, launchedAgent } from "./subagents.ts";
+import { isChild } from "./subagents.ts";
 import { trustedFiles } from "./trust.ts";
-
-const STATUS = "pi-permission-system";
 
 /** The gate in one Pi session. */
 export class Session {
@@ -51,7 +51,7 @@ export class Session {
   readonly #desk: PersonsDesk;
   readonly #family: Family;
   readonly #view: ModelView;
-  readonly #agent: ActiveAgent;
+  readonly #agent = new ActiveAgent();
   readonly #pending = new PendingCalls();
   readonly #tally = { toolCalls: 0, allowed: 0, blocked: 0 };
   #ctx: ExtensionContext;
@@ -63,30 +63,32 @@ export class Session {
     this.#pi = pi;
     this.#ctx = ctx;
     this.#reason = reason;
-    this.#agent = new ActiveAgent(isChild(ctx) ? undefined : launchedAgent());
     this.#host = new PiHost(pi, ctx.cwd, {
       trustedFiles: (locations) => trustedFiles(ctx, reason, locations),
       extractor: (name) => this.#gate.extractors.get(name),
       sessionFiles: [ctx.sessionManager.getSessionFile() ?? []].flat(),
       lineage: () => this.#family.parent?.lineage ?? [],
-      changed: (inForce) => this.#showStatus(inForce),
+      changed: (inForce) => showStatus(this.#ctx, inForce),
       warn,
     });
     const { locations, surroundings, agentDir } = this.#host;
-    const saved = new SavedApprovals(locations.approvals, new Project(new Place(surroundings)), warn);
+    const place = new Place(surroundings);
+    const { home, cwd } = place;
+    const saved = new SavedApprovals(locations.approvals, new Project(place), warn);
     this.#logs = new Logs(locations.logs, () => this.#host.settings, warn);
     this.#memory = new Memory(sessionJournal(pi, ctx), saved, warn);
     this.#gate = new Gate(this.#host, this.#memory, this.#logs, emit);
     this.#desk = new PersonsDesk({
       person: (question, sitting) =>
-        askPerson(this.#ctx, question, sitting, { home: surroundings.home, savedIn: locations.approvals }),
+        askPerson(this.#ctx, question, sitting, { home, cwd, savedIn: locations.approvals }),
       memory: this.#memory,
       emit,
       settings: () => this.#inForce().settings,
       stopAgent: () => this.#ctx.abort(),
     });
     this.#family = new Family(ctx, { agentDir, cards: locations.parents, rules: () => this.#rules(), warn });
-    this.#family.join(this.#desk, this.#logs);
+    const refused = (question: Question): void => this.#gate.subagentRefused(question);
+    this.#family.join({ desk: this.#desk, logs: this.#logs, refused }, reason !== "startup");
     this.#view = new ModelView(pi, ctx);
   }
 
@@ -112,7 +114,11 @@ export class Session {
     const { warnings, unconfigured } = this.#inForce();
     const { locations } = this.#host;
     if (unconfigured && !this.#family.parent)
-      this.#tell(`There is no config, so the standard preset applies. Put yours in ${locations.globalConfig}`, "info");
+      announce(
+        this.#ctx,
+        `There is no config, so the standard preset applies. Put yours in ${locations.globalConfig}`,
+        "info",
+      );
     // A damaged file is reported now, and not with the first prompt.
     this.#memory.ledgers();
     const described = locations.described();
@@ -133,7 +139,7 @@ export class Session {
     this.#family.leave();
     this.#logs.debug("permission.session_summary", { ...this.#tally, errors: this.#gate.errors });
     unpublishPermissionsService(this.#gate.service);
-    if (this.#ctx.hasUI) this.#ctx.ui.setStatus(STATUS, undefined);
+    showStatus(this.#ctx);
   }
 
   toolEnded(toolCallId: string): void {
@@ -168,7 +174,8 @@ export class Session {
     const reason = await this.#review({ ...caller, id: `skill-input-${crypto.randomUUID()}`, skill });
     const by = caller.agent ? `for agent '${caller.agent}'` : "by the current skill policy";
     if (denied) this.#warn(`Skill '${skill}' is not permitted ${by}.`);
-    else if (reason) this.#warn(reason);
+    else if (reason) this.#warn(withoutAdvice(reason));
+    if (reason && this.#ctx.mode === "tui" && !this.#ctx.ui.getEditorText()) this.#ctx.ui.setEditorText(line);
     return !reason;
   }
 
@@ -177,7 +184,7 @@ export class Session {
   }
 
   #review(request: Request): Promise<Outcome> {
-    this.#family.publish();
+    this.#family.publish(request.call?.input);
     return this.#pending.during(request.id, this.#ctx.signal, (signal) =>
       this.#gate.review(request, this.#answeringDesk(), signal),
     );
@@ -205,11 +212,6 @@ export class Session {
     return this.#host.inForce(this.#caller().agent);
   }
 
-  #showStatus({ settings, broken }: InForce): void {
-    const marks = [...(settings.yoloMode ? ["yolo"] : []), ...(broken ? ["broken permission config"] : [])];
-    if (this.#ctx.hasUI) this.#ctx.ui.setStatus(STATUS, marks.join(", ") || undefined);
-  }
-
   #unregistered(name: string): string | undefined {
     const tools = this.#pi.getAllTools().map((tool) => tool.name);
     if (tools.includes(name)) return undefined;
@@ -219,7 +221,7 @@ export class Session {
   }
 
   #caller(): Caller {
-    return { agent: this.#agent.name(this.#ctx) };
+    return { agent: this.#agent.name(this.#ctx) ?? this.#family.launchedAs };
   }
 
   #judge(): Judge {
@@ -235,12 +237,6 @@ export class Session {
   }
 
   #warn(message: string): void {
-    this.#tell(message, "warning");
-  }
-
-  #tell(message: string, level: "info" | "warning"): void {
-    const text = message.startsWith("[pi-permission-system]") ? displayable(message) : refusal(message);
-    if (this.#ctx.hasUI) this.#ctx.ui.notify(text, level);
-    else console.error(text);
+    announce(this.#ctx, message, "warning");
   }
 }

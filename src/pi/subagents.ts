@@ -61,10 +61,3 @@ export function namedParent({ sessionManager }: ExtensionContext, agentDir: stri
   const ids = ["PI_AGENT_ROUTER_PARENT_SESSION_ID", "PI_SUBAGENT_PARENT_SESSION"].map(variable);
   return marked ? ids.find((id) => id && id !== "unknown" && id !== sessionManager.getSessionId()) : undefined;
 }
-
-/** The agent that this process was started as. Pi's example extension tells that only by the name of a prompt file. */
-export function launchedAgent(): string | undefined {
-  const prompt = process.argv[process.argv.indexOf("--append-system-prompt") + 1] ?? "";
-  const [, name] = /[/\\]pi-subagent-\w+[/\\]prompt-([\w.-]+)\.md$/.exec(prompt) ?? [];
-  return name ?? variable("PI_SUBAGENT_CHILD_AGENT") ?? variable("PI_SUBAGENT_NAME");
-}

@@ -31,7 +31,7 @@ test("why explains the last refusal or a command, and log lists the decisions", 
   );
   assert.match(
     await client.command("why touch A; rm -r b"),
-    /^ask: touch A; rm -r b\nask +rm -r b {2}It deletes recursively/,
+    /^ask: \$ touch A; rm -r b\nask +rm -r b {2}It deletes recursively/,
   );
   assert.deepEqual(fs.readdirSync(pi.cwd), []);
   assert.match(await client.command("log"), /denied +make a\n.*policy denied +ls && git push$/);
@@ -65,6 +65,12 @@ test("the first saved setting makes a config that extends standard, and reset ke
   assert.deepEqual([saved(), client.status], [{ yoloMode: true, version: 1, extends: "standard" }, "yolo"]);
   await client.command("reset");
   assert.deepEqual([saved().yoloMode, saved().extends, client.status], [false, "standard", undefined]);
+});
+
+test("the footer marks a mistake in the config", async (t) => {
+  const { client } = await open(t, { yoloMode: true, permission: { bash: { "rm *": "dney" } } });
+  await client.command("path");
+  assert.equal(client.status, "yolo, mistake in permission config");
 });
 
 test("a setting that the project overrules is saved, and the user is told", async (t) => {

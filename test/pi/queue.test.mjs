@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { GLOBAL_CONFIG } from "../support/folders.mjs";
 import { bash, installPi } from "../support/pi.mjs";
 import { play } from "../support/scripted-model.mjs";
-import { until } from "../support/terminal.mjs";
+import { ended, until } from "../support/terminal.mjs";
 
 const RULES = { permission: { codemode: "allow" } };
 const script = (commands, options = "") => [
@@ -54,6 +54,6 @@ test("no and stop ends the run, and SIGTERM ends Pi with asks in the queue", asy
   await client.send("prompt", { message: play(script(["touch c", "touch d"])) });
   await until(() => client.dialogs.length === 2);
   process.kill(client.pid, "SIGTERM");
-  await until(() => !fs.existsSync(`/proc/${client.pid}/cwd`));
+  await ended(client.pid);
   assert.deepEqual(fs.readdirSync(pi.cwd), []);
 });

@@ -5,6 +5,7 @@ import net from "node:net";
 import path from "node:path";
 import { text as textOf } from "node:stream/consumers";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { GLOBAL_CONFIG, PROJECT_CONFIG } from "../support/folders.mjs";
 import { bash, installPi, PI } from "../support/pi.mjs";
@@ -61,6 +62,43 @@ test("the asks of Pi's example subagent reach the parent by name, and its agent 
     ],
   );
   assert.deepEqual(filesIn(pi), ["a", "b", "e"]);
+});
+
+test("an agent with a blank in its name and no prompt is known all the same, and why explains its refusal", async (t) => {
+  const file = "---\nname: Code Reviewer\ndescription: a\npermission:\n  bash:\n    mkdir *: deny\n---\n";
+  const { pi, parent } = await openParent(
+    t,
+    RULES,
+    { "~/.pi/agent/agents/Code Reviewer.md": file, "src/": "" },
+    "-e",
+    EXAMPLE,
+  );
+  await parent.play([
+    "subagent",
+    { agent: "Code Reviewer", task: play(bash("mkdir a"), bash("touch b")), cwd: pi.resolve("src") },
+  ]);
+  assert.deepEqual(
+    parent.dialogs.map(({ title }) => title.split("\n", 3)),
+    [["Allow this command? (subagent Code Reviewer)", "in ~/work/app/src", "$ touch b"]],
+  );
+  assert.match(await parent.command("why"), /subagent's call was not approved.*\nask +touch b/s);
+});
+
+test("a child still reaches the person after /new, and stopping refuses the asks that wait", async (t) => {
+  const { pi, parent, startChild, log } = await openParent(t, {
+    permission: { bash: { "test *": "allow", "sleep *": "allow" } },
+  });
+  parent.answer = () => undefined;
+  const waits = bash("until test -e go; do sleep 0.1; done");
+  const children = ["a", "b"].map((name) => startChild(name, [waits, bash(`touch ${name}`), bash("touch c")]));
+  await until(() => pi.requests.length === 2);
+  await parent.send("new_session");
+  pi.write({ go: "" });
+  await until(() => log().split("permission_request.waiting").length > 2 && parent.dialogs.length > 0);
+  await sleep(500);
+  parent.reply(parent.dialogs[0], "No, and stop the agent");
+  await Promise.all(children);
+  assert.deepEqual([parent.dialogs.length, filesIn(pi)], [1, ["go"]]);
 });
 
 test("in a terminal, stopping the agent from a subagent's dialog stops both", { skip: noTmux }, async (t) => {

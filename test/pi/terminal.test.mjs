@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { GLOBAL_CONFIG } from "../support/folders.mjs";
 import { bash, installPi } from "../support/pi.mjs";
-import { noTmux as skip, Terminal, until } from "../support/terminal.mjs";
+import { ended, noTmux as skip, Terminal, until } from "../support/terminal.mjs";
 
 const ASK = { permission: {} };
 const CHOICES = [
@@ -43,13 +43,35 @@ for (const [where, [files, ...args]] of Object.entries(SCREENS)) {
     assertChoicesIn(
       await terminal.prompted("of 8", bash(["cat <<EOF >/dev/null && touch made", ...lines, "EOF"].join("\n"))),
     );
-    terminal.press(...Array(12).fill("PageDown"));
+    assert.match(terminal.screen, /Allow this command\?.*\n \? touch made/);
+    terminal.press(...Array(40).fill("PageDown"));
     assertChoicesIn(await terminal.shows("│ EOF"));
     terminal.press("Enter");
     await terminal.shows("Refused");
     assert.equal(made("made"), false, "Yes must not be selected while part of the call is out of view");
   });
 }
+
+test("on a low screen the choices shrink, and Yes is no longer selected for a call that is out of view", {
+  skip,
+}, async (t) => {
+  const { terminal, made } = await open(t);
+  await terminal.prompted("▸ y", bash("touch made && mkdir b"));
+  terminal.tmux("resize-window", "-x", "60", "-y", "10");
+  assert.match(await terminal.shows("▸ n"), /Allow this command\?.*\n \$ touch made.*y.once {2}s.session.*stop/s);
+  terminal.press("y", "y");
+  await until(() => made("made"));
+});
+
+test("a reason that is being written does not time out", { skip }, async (t) => {
+  const { terminal, told } = await open(t, { ...ASK, promptTimeoutMs: 4000 });
+  await terminal.prompted("denied in", bash("touch a"));
+  terminal.press("r", "r");
+  await sleep(4000);
+  terminal.type("later");
+  terminal.press("Enter");
+  await until(() => /Reason: later/.test(told()));
+});
 
 test("stray text and Enter run nothing, and the text goes back to the editor", { skip }, async (t) => {
   const { terminal, made } = await open(t, { ...ASK, doublePressToConfirm: false });
@@ -196,7 +218,7 @@ test("the settings switch yolo mode, the footer shows it and a broken config, an
   await terminal.prompted("broken permission config", bash("touch a"));
   const { pid } = terminal;
   process.kill(pid, "SIGTERM");
-  await until(() => !fs.existsSync(`/proc/${pid}/cwd`));
+  await ended(pid);
   assert.deepEqual(fs.readdirSync(pi.cwd), []);
 });
 

@@ -14,6 +14,12 @@ export async function until(holds, describe = () => String(holds)) {
   assert.fail(`this never came about: ${describe()}`);
 }
 
+/** A process that has ended may linger until it is reaped. */
+export const ended = (pid) =>
+  until(() =>
+    /^Z?$/.test(spawnSync("ps", ["-o", "state=", "-p", pid], { encoding: "utf8" }).stdout.trim().slice(0, 1)),
+  );
+
 /** An installed Pi in a real terminal of 80 by 24. */
 export class Terminal {
   #pi;
@@ -22,6 +28,7 @@ export class Terminal {
     this.#pi = pi;
     const command = [process.execPath, PI, "--model", "scripted/m", ...args];
     this.tmux("-u", "new-session", "-d", "-x", "80", "-y", "24", "-c", pi.cwd, ...command);
+    this.pid = Number(this.tmux("display-message", "-p", "#{pane_pid}"));
   }
 
   tmux(...args) {
@@ -30,10 +37,6 @@ export class Terminal {
 
   get screen() {
     return this.tmux("capture-pane", "-p");
-  }
-
-  get pid() {
-    return Number(this.tmux("display-message", "-p", "#{pane_pid}"));
   }
 
   async shows(text) {
@@ -77,7 +80,9 @@ export class Terminal {
     return this.screen;
   }
 
-  close() {
+  /** Pi writes as it shuts down, so its folder can only be removed afterwards. */
+  async close() {
     spawnSync("tmux", ["-S", `${this.#pi.root}/tmux`, "kill-server"]);
+    await ended(this.pid);
   }
 }

@@ -11,10 +11,11 @@ const REVOKE_ALL = "Revoke them all";
 export const approvals: Subcommand = async (controls, rest, { hasUI, ui }) => {
   const all = controls.memory.list();
   const labels = all.map((one, index) => `${index + 1}. ${labelOf(one, controls.home)}`);
-  if (rest) return revoke(controls, named(all, rest));
+  const onlyList = rest.toLowerCase() === "list";
+  if (rest && !onlyList) return revoke(controls, named(all, rest));
   if (!all.length) return "Nothing is approved for this session or this project.";
   const list = [...labels, "Revoke with /permission-system approvals revoke N…, or all."].join("\n");
-  if (!hasUI || all.length > MAX_SELECTABLE) return list;
+  if (!hasUI || onlyList || all.length > MAX_SELECTABLE) return list;
   const choice = await ui.select("Choose an approval to revoke", [KEEP, ...labels, REVOKE_ALL]);
   const chosen = all.filter((_, index) => choice === REVOKE_ALL || labels[index] === choice);
   return chosen.length ? revoke(controls, chosen) : list;

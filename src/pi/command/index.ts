@@ -1,5 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { displayable, messageOf } from "../../text/display.ts";
+import { messageOf } from "../../text/display.ts";
+import { tell } from "../notices.ts";
 import { approvals } from "./approvals.ts";
 import type { Controls, Subcommand } from "./controls.ts";
 import { log } from "./log.ts";
@@ -12,7 +13,7 @@ const SUBCOMMANDS = new Map<string, { takes?: string; does: string; run: Subcomm
   ["log", { takes: "[N]", does: "Show the latest decisions", run: log }],
   ["show", { does: "Show the settings and the rules", run: show }],
   ["path", { does: "Show where the global config is", run: ({ locations }) => locations.globalConfig }],
-  ["reset", { does: "Restore the default settings, and keep the rules", run: reset }],
+  ["reset", { does: "Restore the switches' defaults, and keep the rules", run: reset }],
   ["help", { does: "Show this", run: usage }],
 ]);
 
@@ -33,15 +34,11 @@ export function registerCommand(pi: ExtensionAPI, controlsIn: (ctx: ExtensionCon
       const subcommand = SUBCOMMANDS.get(name.toLowerCase());
       try {
         if (name && (!subcommand || (rest.trim() && !subcommand.takes))) throw new Error(usage());
-        tell(ctx, await (subcommand?.run ?? settingsPanel)(controlsIn(ctx), rest.trim(), ctx), "info");
+        const output = await (subcommand?.run ?? settingsPanel)(controlsIn(ctx), rest.trim(), ctx);
+        if (output) tell(ctx, output, "info");
       } catch (error) {
         tell(ctx, messageOf(error), "warning");
       }
     },
   });
-}
-
-function tell({ hasUI, ui }: ExtensionContext, text: string, level: "info" | "warning"): void {
-  if (text && hasUI) ui.notify(displayable(text), level);
-  else if (text) console.error(displayable(text));
 }

@@ -19,9 +19,9 @@ function lineOf(entry: Fields): string {
   const time = new Date(field("timestamp") ?? "").toLocaleString("sv").slice(5, 16);
   const what =
     field("command") ??
-    [field("toolName"), field("target") ?? field("skillName") ?? field("path")].filter(Boolean).join(" ");
+    [field("toolName") ?? "skill", field("target") ?? field("skillName") ?? field("path")].filter(Boolean).join(" ");
   const agent = field("agentName");
   return oneLine(
-    `${time}  ${field("resolution")?.replaceAll("_", " ").padEnd(20)} ${agent ? `[${agent}] ` : ""}${clipped(oneLine(what), 100)}`,
+    `${time}  ${field("resolution")?.replace("confirmation_unavailable", "unanswered").replaceAll("_", " ").padEnd(20)} ${agent ? `[${agent}] ` : ""}${clipped(oneLine(what), 100)}`,
   );
 }

@@ -37,7 +37,7 @@ export const show: Subcommand = ({ judge }) => {
 
 export const reset: Subcommand = async (controls) => {
   await save(controls, Object.fromEntries(SWITCHES.map(({ id, usual }) => [id, usual])));
-  return "The default settings are restored. The rules are as they were.";
+  return "Yolo mode, the logs and the double press are back at their defaults. All else is as it was.";
 };
 
 /** Throws if the change is not saved, or does not take effect. */

@@ -1,10 +1,12 @@
 import type { Judgement } from "../../gate/judge.ts";
 import { partsOf } from "../../gate/parts.ts";
+import type { Part } from "../../gate/question.ts";
 import type { Reason } from "../../policy/decide.ts";
-import { oneLine } from "../../text/display.ts";
+import { clipped, oneLine } from "../../text/display.ts";
 import type { Subcommand } from "./controls.ts";
 
 const MAX_PARTS = 20;
+const MAX_MESSAGE = 1000;
 
 const GROUPS: readonly [string, (reason: Reason) => boolean][] = [
   ["deny", ({ verdict }) => verdict === "deny"],
@@ -15,23 +17,25 @@ const GROUPS: readonly [string, (reason: Reason) => boolean][] = [
   ["allow", ({ verdict, by, ruling }) => verdict === "allow" && by === "rule" && ruling.surface !== "path"],
 ];
 
-export const why: Subcommand = ({ gate, judge }, command) => {
-  if (command) {
+export const why: Subcommand = ({ gate, judge }, typed) => {
+  if (typed) {
+    const command = /^(["'])([^"']*)\1$/.exec(typed)?.[2] ?? typed;
     const judgement = judge().toolCall({ name: "bash", input: { command } });
-    return [`${judgement.verdict}: ${oneLine(command)}`, ...linesOf(judgement)].join("\n");
+    return [`${judgement.verdict}: $ ${oneLine(command)}`, ...capped(linesOf(judgement))].join("\n");
   }
-  const { message, judgement } = gate.lastRefusal ?? {
-    message: "Nothing has been refused since this session was loaded.",
-  };
-  return [message, ...(judgement ? linesOf(judgement) : [])].join("\n");
+  if (!gate.lastRefusal) return "Nothing has been refused since this session was loaded.";
+  const { message, judgement, question } = gate.lastRefusal;
+  const lines = judgement ? linesOf(judgement) : (question?.parts.map((part) => lineOf("ask", part)) ?? []);
+  return [clipped(message, MAX_MESSAGE), ...capped(lines)].join("\n");
 };
 
-function linesOf(judgement: Judgement): string[] {
-  const parts = GROUPS.flatMap(([name, holds]) =>
-    partsOf(judgement.reasons.filter(holds), judgement).map(
-      ({ what, why: reason, rule }) =>
-        `${name.padEnd(9)}${oneLine(`${what}  ${reason}`).trim()}\n         ${oneLine(rule)}`,
-    ),
+const linesOf = (judgement: Judgement): string[] =>
+  GROUPS.flatMap(([name, holds]) =>
+    partsOf(judgement.reasons.filter(holds), judgement).map((part) => lineOf(name, part)),
   );
-  return [...parts.slice(0, MAX_PARTS), ...(parts.length > MAX_PARTS ? [`and ${parts.length - MAX_PARTS} more`] : [])];
-}
+
+const lineOf = (verdict: string, { what, why: reason, rule }: Part): string =>
+  `${verdict.padEnd(9)}${oneLine(`${what}  ${reason}`).trim()}\n         ${oneLine(rule)}`;
+
+const capped = (lines: readonly string[]): readonly string[] =>
+  lines.length > MAX_PARTS ? [...lines.slice(0, MAX_PARTS), `and ${lines.length - MAX_PARTS} more`] : lines;

@@ -38,7 +38,7 @@ export class Body {
   }
 
   page(step: 1 | -1): void {
-    this.scroll(step * Math.max(1, this.#height - 1));
+    this.scroll(step * this.#height);
   }
 
   invalidate(): void {

@@ -26,6 +26,7 @@ export class Choices {
   readonly #home: string;
   #selected: Choice["id"] = "deny";
   #exact = false;
+  #suggested = false;
 
   constructor(offers: readonly Offer[], configured: Keys | undefined, home: string) {
     this.#offers = offers;
@@ -76,13 +77,24 @@ export class Choices {
     return this.all.find((choice) => choice.key === key);
   }
 
+  /** Has Yes ready for Enter, until the person selects something or the suggestion is withdrawn. */
+  suggestYes(): void {
+    this.#selected = "approve";
+    this.#suggested = true;
+  }
+
+  withdrawSuggestion(): void {
+    if (this.#suggested) this.select("deny");
+  }
+
   select(id: Choice["id"]): void {
     this.#selected = id;
+    this.#suggested = false;
   }
 
   move(step: 1 | -1): void {
     const ids = this.all.map(({ id }) => id);
-    this.#selected = ids[ids.indexOf(this.#selected) + step] ?? this.#selected;
+    this.select(ids[ids.indexOf(this.#selected) + step] ?? this.#selected);
   }
 
   toggleWidth(): void {

@@ -1,9 +1,10 @@
-import { generateDiffString } from "@earendil-works/pi-coding-agent";
 import type { Question, Subject } from "../../gate/question.ts";
-import { clipped, counted, displayable, oneLine } from "../../text/display.ts";
+import { clipped, counted, displayable, fromHome, oneLine } from "../../text/display.ts";
+import { diffOf } from "./diff.ts";
 
 export interface Whereabouts {
   readonly home: string;
+  readonly cwd: string;
   /** The file that "always" saves to. */
   readonly savedIn: string;
 }
@@ -19,10 +20,9 @@ export interface Row {
 const MAX_PARTS = 50;
 /** A longer subject would push the open parts out of sight. */
 const SHORT_SUBJECT = { rows: 4, characters: 300 };
-/** Comparing takes time that grows with the square of the lines. */
-const MAX_COMPARED_LINES = 3000;
 
 const row = (lead: string, text: string, tone: Tone = "plain"): Row => ({ lead, pieces: [{ text, tone }] });
+const TONES = { "+": "added", "-": "removed", " ": "faint" } as const;
 const BLANK = row("", "");
 
 export const plainText = ({ lead, pieces }: Row): string => lead + pieces.map(({ text }) => text).join("");
@@ -35,7 +35,8 @@ export function askerOf({ agent, subagent }: Question): string {
 }
 
 /** The whole call and its open parts. */
-export function rowsOf({ subject, parts, allowed }: Question): Row[] {
+export function rowsOf({ subject, parts, allowed, cwd }: Question, where: Whereabouts): Row[] {
+  const elsewhere = cwd === where.cwd ? [] : [row("", `in ${oneLine(fromHome(cwd, where.home))}`, "open")];
   const whole = subjectRows(subject);
   const open = [
     ...parts.slice(0, MAX_PARTS).flatMap(({ what, why, rule }): Row[] => [
@@ -54,7 +55,7 @@ export function rowsOf({ subject, parts, allowed }: Question): Row[] {
       : []),
   ];
   const short = whole.length <= SHORT_SUBJECT.rows && whole.map(plainText).join("").length <= SHORT_SUBJECT.characters;
-  return short ? [...whole, BLANK, ...open] : [...open, BLANK, ...whole];
+  return [...elsewhere, ...(short ? [...whole, BLANK, ...open] : [...open, BLANK, ...whole])];
 }
 
 export const listRows = (heading: string, items: readonly string[]): Row[] => [
@@ -68,7 +69,9 @@ function subjectRows(subject: Subject): Row[] {
   if (subject.kind === "lines") return subject.lines.flatMap(linesOf).map((line) => row("", line));
   const changes = subject.changes.flatMap(({ before, after }, index) => [
     ...(index ? [row("  ", "…", "faint")] : []),
-    ...diffRows(before, after),
+    ...diffOf(before, after).map(({ sign, text }) =>
+      row(`${sign} `, displayable(text).replaceAll("\t", "⇥   "), TONES[sign]),
+    ),
   ]);
   return [row("", oneLine(subject.heading)), ...changes];
 }
@@ -91,21 +94,4 @@ function commandRows(command: string, marks: readonly { start: number; end: numb
   }
   showUpTo(command.replace(/\n$/, "").length, "plain");
   return rows;
-}
-
-const TONES: Record<string, Tone> = { "+": "added", "-": "removed", " ": "faint" };
-
-function diffRows(before: string, after: string): Row[] {
-  // A file with CRLF would otherwise show an escape at the end of every line.
-  const [old = [], fresh = []] = [before, after].map((text) =>
-    text ? linesOf(text.replaceAll("\r\n", "\n").replace(/\n$/, "")) : [],
-  );
-  if (!old.length || !fresh.length || old.length + fresh.length > MAX_COMPARED_LINES)
-    return [...fresh.map((line) => row("+ ", line, "added")), ...old.map((line) => row("- ", line, "removed"))];
-  const { diff } = generateDiffString(`${old.join("\n")}\n`, `${fresh.join("\n")}\n`, 2);
-  if (!diff) return [row("  ", "no line changes", "faint")];
-  return diff.split("\n").map((line) => {
-    const [, sign = " ", text = "…"] = /^([-+ ]) *\d+ (.*)$/.exec(line) ?? [];
-    return row(`${sign} `, text, TONES[sign]);
-  });
 }

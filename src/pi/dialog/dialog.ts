@@ -18,11 +18,13 @@ import { fromHome, oneLine } from "../../text/display.ts";
 import { Body } from "./body.ts";
 import { type Choice, Choices } from "./choices.ts";
 import { askerOf, listRows, type Row, rowsOf, type Whereabouts } from "./content.ts";
+import { rowsFor } from "./screen.ts";
 import { TypingGuard } from "./typing-guard.ts";
-import { border, choiceRows, fitsWhole } from "./view.ts";
+import { border, choiceRows, compactRows, fitsWhole } from "./view.ts";
 
-/** Pi's footer with its status line, and a line of the transcript. */
-const PI_ROWS = 4;
+/** The title, and the line under the body. */
+const FRAME_ROWS = 2;
+const MIN_BODY_ROWS = 3;
 const DEFAULT_BODY_ROWS = 24;
 
 const shortened = (path: string): string => path.replace("/extensions/pi-permission-system/", "/…/");
@@ -30,7 +32,7 @@ const shortened = (path: string): string => path.replace("/extensions/pi-permiss
 export interface Stage extends Sitting, Whereabouts {
   readonly tui: TUI;
   readonly theme: Theme;
-  /** The editor holds text. */
+  /** The editor holds text, or something else has the keyboard. */
   readonly drafting: boolean;
   /** Returns whether the key was Pi's own for expanding tool output. */
   expandTools(key: string): boolean;
@@ -47,7 +49,7 @@ export class Dialog implements Component {
   readonly #body: Body;
   readonly #choices: Choices;
   readonly #guard: TypingGuard;
-  readonly #opened = Date.now();
+  #deadline: number | undefined;
   readonly #clock: NodeJS.Timeout;
   #reason: Input | undefined;
   #laidOutFor: string | undefined;
@@ -57,10 +59,13 @@ export class Dialog implements Component {
     const changed = (): void => tui.requestRender();
     this.#question = question;
     this.#stage = stage;
-    this.#rows = rowsOf({
-      ...question,
-      parts: question.parts.map((part) => ({ ...part, rule: shortened(part.rule) })),
-    });
+    this.#rows = rowsOf(
+      {
+        ...question,
+        parts: question.parts.map((part) => ({ ...part, rule: shortened(part.rule) })),
+      },
+      stage,
+    );
     this.#body = new Body(stage.theme);
     this.#choices = new Choices(question.offers, settings.permissionDialogKeys, stage.home);
     const doublePress = settings.doublePressToConfirm ?? true;
@@ -70,10 +75,9 @@ export class Dialog implements Component {
       changed,
       choose: (choice) => this.#choose(choice),
     });
+    this.#deadline = settings.promptTimeoutMs && Date.now() + settings.promptTimeoutMs;
     this.#clock = setInterval(changed, 500);
-    // Yes is ready for Enter only where the whole call is in view, is mild, and no message is being written.
-    this.render(tui.terminal.columns);
-    if (!question.risky && !drafting && !this.#body.position) this.#choices.select("approve");
+    if (!question.risky && !drafting) this.#choices.suggestYes();
   }
 
   /** What was typed for the editor while the dialog had the keyboard. */
@@ -98,18 +102,18 @@ export class Dialog implements Component {
   render(width: number): string[] {
     const { theme, tui, settings } = this.#stage;
     this.#layOut(width);
-    const controls = this.#reason ? this.#reasonRows(this.#reason, width) : this.#choiceRows(width);
-    const room = Math.min(
-      tui.terminal.rows - PI_ROWS - controls.length - 2,
-      settings.promptMaxRows ?? DEFAULT_BODY_ROWS,
-    );
+    const rows = rowsFor(this, tui, width) - FRAME_ROWS;
+    const compact = rows - this.#controls(width, false).length < MIN_BODY_ROWS;
+    const room = Math.min(rows - this.#controls(width, compact).length, settings.promptMaxRows ?? DEFAULT_BODY_ROWS);
     const body = this.#body.render(width - 2, Math.max(1, room)).map((line) => ` ${line}`);
     const [{ position }, situation] = [this.#body, this.#situation()];
+    // Enter must not approve what is out of view.
+    if (position || room < 1) this.#choices.withdrawSuggestion();
     return [
       border(theme, width, theme.bold(oneLine(this.#question.title)), situation && theme.fg("muted", situation)),
       ...body,
       position ? border(theme, width, theme.fg("warning", position), theme.fg("muted", "PgUp PgDn Home End")) : "",
-      ...controls,
+      ...this.#controls(width, compact),
     ].map((line) => truncateToWidth(line, width, "…"));
   }
 
@@ -158,6 +162,8 @@ export class Dialog implements Component {
       this.#stage.done(answer);
       return;
     }
+    this.#stage.stopClock();
+    this.#deadline = undefined;
     const input = new Input();
     input.onSubmit = (text) => this.#stage.done({ kind: "no", reason: text.trim() || undefined });
     input.onEscape = () => {
@@ -181,32 +187,28 @@ export class Dialog implements Component {
   }
 
   #situation(): string {
-    const {
-      settings: { promptTimeoutMs },
-      waiting,
-    } = this.#stage;
-    const left =
-      promptTimeoutMs && `denied in ${Math.max(0, Math.ceil((this.#opened + promptTimeoutMs - Date.now()) / 1000))} s`;
+    const { waiting } = this.#stage;
+    const left = this.#deadline && `denied in ${Math.max(0, Math.ceil((this.#deadline - Date.now()) / 1000))} s`;
     return [waiting() && `1 of ${waiting() + 1}`, askerOf(this.#question), left].filter(Boolean).join(" · ");
   }
 
-  #choiceRows(width: number): string[] {
+  #controls(width: number, compact: boolean): string[] {
+    if (this.#reason) return this.#reasonRows(this.#reason, width);
     const { theme } = this.#stage;
-    const { all, selected } = this.#choices;
-    const rows = all.flatMap((choice) =>
-      choiceRows(theme, width, choice, choice.id === selected?.id, this.#guard.deaf),
-    );
-    // Where other widgets leave too little room, Pi keeps the line with the cursor in view, and so all above it.
+    const [{ all, selected }, { deaf }] = [this.#choices, this.#guard];
+    const rows = compact
+      ? compactRows(theme, width, all, selected, deaf)
+      : all.flatMap((choice) => choiceRows(theme, width, choice, choice.id === selected?.id, deaf));
+    // Where there is no room even so, Pi keeps the line with the cursor in view, and what is just above it.
     return [...rows, `${this.focused ? CURSOR_MARKER : ""} ${theme.fg("muted", this.#hint())}`];
   }
 
   #hint(): string {
-    const { deaf, stray, pressed } = this.#guard;
+    const { deaf, stray, pressed, awaitsSecondPress } = this.#guard;
     const { selected, otherWidth } = this.#choices;
-    const { savedIn, home, settings } = this.#stage;
+    const { savedIn, home } = this.#stage;
     if (deaf && stray) return "Keys count once you stop typing. Your text goes back to the editor.";
-    const again =
-      pressed.length === 1 && settings.doublePressToConfirm !== false ? `Press ${oneLine(pressed)} again` : "";
+    const again = awaitsSecondPress ? `Press ${oneLine(pressed)} again` : "";
     if (selected?.id === "approveAlways")
       return `${again ? `${again}: saves` : "Saves"} in ${oneLine(shortened(fromHome(savedIn, home)))}`;
     if (again) return `${again} to confirm`;

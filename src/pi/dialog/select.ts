@@ -11,12 +11,12 @@ const WITH_REASON = "No, provide reason";
 export async function askBySelect(
   ui: ExtensionUIContext,
   question: Question,
-  { signal, settings }: Sitting,
-  { home }: Whereabouts,
+  { signal, settings, stopClock }: Sitting,
+  where: Whereabouts,
 ): Promise<Answer> {
   const answers = new Map<string, Answer>([
     ["Yes", { kind: "once" }],
-    ...question.offers.map((offer): [string, Answer] => [labelOf(offer, home), { kind: "remember", offer }]),
+    ...question.offers.map((offer): [string, Answer] => [labelOf(offer, where.home), { kind: "remember", offer }]),
     ["No", { kind: "no" }],
     [WITH_REASON, { kind: "no" }],
     ["No, and stop the agent", { kind: "no", stop: true }],
@@ -24,7 +24,7 @@ export async function askBySelect(
   const asker = askerOf(question);
   const title = [
     oneLine(question.title) + (asker && ` (${asker})`),
-    ...rowsOf(question).map(plainText),
+    ...rowsOf(question, where).map(plainText),
     "",
     `Permission Required${question.subagent === undefined ? "" : " (Subagent)"}`,
     displayable(question.message),
@@ -36,6 +36,7 @@ export async function askBySelect(
     blockedKind: "permission",
   });
   if (choice !== WITH_REASON) return answers.get(choice ?? "") ?? { kind: "no" };
+  stopClock();
   const reason = await ui.input("Why not? The agent is told.", undefined, { signal });
   return { kind: "no", reason: reason?.trim() || undefined };
 }

@@ -1,9 +1,11 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import type { Sitting } from "../../gate/desk.ts";
+import { listed } from "../../gate/offers.ts";
 import type { Answer, Question } from "../../gate/question.ts";
 import { clipped, oneLine } from "../../text/display.ts";
 import type { Whereabouts } from "./content.ts";
 import { Dialog, type Stage } from "./dialog.ts";
+import { showsEditor } from "./screen.ts";
 
 /** Their text is fixed, so nothing of the agent's can end one early. */
 const NOTIFICATIONS = {
@@ -40,7 +42,7 @@ export async function askInTerminal(
         ...where,
         tui,
         theme,
-        drafting: ui.getEditorText() !== "",
+        drafting: ui.getEditorText() !== "" || !showsEditor(tui),
         expandTools,
         done,
       });
@@ -51,12 +53,13 @@ export async function askInTerminal(
     },
     { blocked: { kind: "permission", message: oneLine(question.title) } },
   );
-  if (!signal.aborted) ui.notify(`${verdictOf(answer)}: ${clipped(oneLine(question.parts[0]?.what ?? ""), 100)}`);
+  if (!signal.aborted) ui.notify(clipped(summaryOf(question, answer, where.home), 200));
   return answer;
 }
 
-function verdictOf(answer: Answer): string {
-  if (answer.kind === "remember")
-    return answer.offer.span === "session" ? "Allowed for this session" : "Always allowed";
-  return answer.kind === "once" ? "Allowed once" : "Refused";
+function summaryOf({ parts }: Question, answer: Answer, home: string): string {
+  const open = oneLine(parts.map(({ what }) => what).join("; "));
+  if (answer.kind !== "remember") return `${answer.kind === "once" ? "Allowed once" : "Refused"}: ${open}`;
+  const { span, approval } = answer.offer;
+  return `${span === "session" ? "Allowed for this session" : "Always allowed"}: ${listed(approval, home)}`;
 }

@@ -6,10 +6,12 @@ const OPENING_MS = 400;
 const AFTER_TEXT_MS = 1000;
 /** A choice by key waits this long, because "ssh" also starts with two presses of `s`. */
 const CONFIRMING_MS = 300;
+/** The same where typing is likelier: one press is enough, or text has been typed. */
+const WARY_CONFIRMING_MS = 800;
 
 interface Wiring {
   readonly doublePress: boolean;
-  /** The editor held text when the dialog opened. */
+  /** The person was writing, or at work in another dialog, when this one opened. */
   readonly drafting: boolean;
   choose(choice: Choice): void;
   changed(): void;
@@ -37,10 +39,22 @@ export class TypingGuard {
     return this.#pause !== undefined;
   }
 
+  /** A choice's key has been pressed, and must be pressed again. */
+  get awaitsSecondPress(): boolean {
+    return this.pressed !== "" && !this.#confirming;
+  }
+
+  get #amidText(): boolean {
+    return this.stray !== "" || this.#wiring.drafting;
+  }
+
+  get #justPressed(): boolean {
+    return performance.now() - this.#pressedAt < AFTER_TEXT_MS;
+  }
+
   type(text: string): void {
     const choice = this.#choices.withKey(text);
-    const spellsWord =
-      this.pressed !== "" && this.pressed !== text && performance.now() - this.#pressedAt < AFTER_TEXT_MS;
+    const spellsWord = this.pressed !== "" && this.pressed !== text && this.#justPressed;
     if (this.deaf || this.#confirming || !choice || spellsWord) this.paste(text);
     else this.#press(choice, text);
   }
@@ -55,10 +69,11 @@ export class TypingGuard {
 
   enter(): void {
     // After text, one more letter and Enter is how a message ends.
-    const endsText = this.pressed !== "" && !this.#confirming && (this.stray !== "" || this.#wiring.drafting);
+    const endsText = this.pressed !== "" && this.#amidText;
     const choice = this.#choices.selected;
+    const unread = choice?.id === "approveAlways" && this.pressed.length === 1 && this.#justPressed;
     if (this.deaf) this.#waitForPause();
-    else if (choice && !endsText) this.#wiring.choose(choice);
+    else if (choice && !endsText && !unread) this.#wiring.choose(choice);
   }
 
   /** For the keys that move the selection or change the width. */
@@ -74,12 +89,15 @@ export class TypingGuard {
   }
 
   #press(choice: Choice, key: string): void {
-    const confirmed = !this.#wiring.doublePress || this.pressed === key;
+    const { doublePress } = this.#wiring;
+    // The first press of "always" shows where it saves.
+    const confirmed = this.pressed === key || (!doublePress && choice.id !== "approveAlways");
+    const wait = doublePress && !this.#amidText ? CONFIRMING_MS : WARY_CONFIRMING_MS;
     this.pressed = this.pressed === key ? key + key : key;
     this.#pressedAt = performance.now();
     this.#choices.select(choice.id);
     if (!confirmed) return;
-    if (choice.answer) this.#confirming = setTimeout(() => this.#wiring.choose(choice), CONFIRMING_MS);
+    if (choice.answer) this.#confirming = setTimeout(() => this.#wiring.choose(choice), wait);
     else {
       this.#forgetPresses();
       this.#wiring.choose(choice);

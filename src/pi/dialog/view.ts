@@ -27,3 +27,28 @@ export function choiceRows(theme: Theme, width: number, choice: Choice, selected
   const lead = ` ${selected ? theme.fg("accent", "▸") : " "} ${theme.fg(deaf ? "dim" : "accent", keyLabel(choice).padEnd(2))} `;
   return rows.map((text, index) => (index ? " ".repeat(LABEL_INDENT) : lead) + theme.style(text, style));
 }
+
+const SHORT_NAMES: Record<Choice["id"], string> = {
+  approve: "once",
+  approveSession: "session",
+  approveSessionBoth: "both",
+  approveAlways: "always",
+  deny: "no",
+  denyWithReason: "why",
+  stop: "stop",
+};
+
+/** For a low screen: every choice by its key and one word, and the selected one in full. */
+export function compactRows(
+  theme: Theme,
+  width: number,
+  all: readonly Choice[],
+  selected: Choice | undefined,
+  deaf: boolean,
+): string[] {
+  const keys = all.map(
+    (choice) => `${theme.fg(deaf ? "dim" : "accent", keyLabel(choice))}\u00A0${SHORT_NAMES[choice.id]}`,
+  );
+  const rows = wrapTextWithAnsi(keys.join("  "), Math.max(2, width - 1)).map((row) => ` ${row}`);
+  return [...rows, ...(selected ? choiceRows(theme, width, selected, true, deaf) : [])];
+}

@@ -7,6 +7,10 @@ function promptOrFile(word: string, deeds: Deeds): void {
   if (word.startsWith("@")) deeds.file("read", word.slice(1));
 }
 
+function reconfigures(_: string, deeds: Deeds): void {
+  deeds.reconfigures = true;
+}
+
 /**
  * Coding agents. A prompt can ask for anything, so an approval covers no other. Even to print its version,
  * one may write its settings or update itself.
@@ -28,11 +32,7 @@ export const agents: Program[] = [
     rest: promptOrFile,
     task: "exact",
     network: true,
-    variables: {
-      PI_CODING_AGENT_DIR: (_, deeds) => {
-        deeds.reconfigures = true;
-      },
-    },
+    variables: { PI_CODING_AGENT_DIR: reconfigures, PI_PERMISSION_PARENT: reconfigures },
     variants: [
       { when: ({ operands }) => operands[0] === "install", rest: packageSpec },
       // Each of these changes Pi's settings, or starts an agent that has no gate.

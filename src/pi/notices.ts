@@ -1,0 +1,23 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { InForce } from "../config/config.ts";
+import { refusal } from "../gate/wording.ts";
+import { displayable } from "../text/display.ts";
+
+const NAME = "pi-permission-system";
+
+/** Without a UI it goes to standard error. */
+export function tell({ hasUI, ui }: ExtensionContext, message: string, level: "info" | "warning"): void {
+  if (hasUI) ui.notify(displayable(message), level);
+  else console.error(displayable(message));
+}
+
+/** The same, for what the user did not ask for, and so must say where it comes from. */
+export const announce = (ctx: ExtensionContext, message: string, level: "info" | "warning"): void =>
+  tell(ctx, message.startsWith(`[${NAME}]`) ? message : refusal(message), level);
+
+/** Without rules in force, the footer is cleared. */
+export function showStatus({ hasUI, ui }: ExtensionContext, inForce?: InForce): void {
+  const fault = inForce?.broken ? "broken permission config" : inForce?.flawed && "mistake in permission config";
+  const marks = [inForce?.settings.yoloMode && "yolo", fault].filter(Boolean);
+  if (hasUI) ui.setStatus(NAME, marks.join(", ") || undefined);
+}
