@@ -35,6 +35,13 @@ test("each preset allows, asks and denies what its table says", () => {
   );
 });
 
+test("a copy of a tree into a new temporary folder is temporary too", () => {
+  assertVerdicts(openGate({ extends: "standard" }, { "src/a.ts": "", "conf/.env": "" }), {
+    allow: ["d=$(mktemp -d); cp -r src $d; ls $d", "cp -r src /tmp/copy-$$"],
+    ask: ["d=$(mktemp -d); cp -r conf $d", 'cp -r src "/tmp/$X"'],
+  });
+});
+
 test("standard applies unless there is a global file or a trusted project file", () => {
   const project = { [PROJECT_CONFIG]: { permission: { bash: { "make *": "allow", "ls *": "deny" } } } };
   assertVerdicts(openGate(undefined), { allow: ["ls", write("a")], ask: ["make"] });

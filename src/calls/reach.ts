@@ -58,8 +58,9 @@ export class Reach {
   }
 
   #locate({ location, copyOf }: FileAccess, { path, real, kind }: Reached): Location {
-    const given = foreign(location.given === "." ? path : joinPath(location.given, path));
-    const written = foreign(joinPath(location.real, path));
+    const found = foreign(path);
+    const given = location.given === "." ? found : joinPath(location.given, found);
+    const written = joinPath(location.real, found);
     if (copyOf) return { ...this.#place.locate(written), given };
     return this.#place.at(given, written, foreign(real), kind === "folder" ? "folder" : "file");
   }
