@@ -93,8 +93,8 @@ export interface FileAccess {
   readonly location: Location;
   /** `guess` is an argument of a program that we do not know; `presence` is working in or beneath a folder. */
   readonly by: "tool" | "redirection" | "program" | "guess" | "presence" | "execution";
-  /** No new content is written: the file is moved or put back from git, a folder is made, or modes and owners change. */
-  readonly manner?: "move" | "restore" | "mkdir" | "attributes";
+  /** No new content is written: a file is moved or put back from git, an empty folder comes or goes, or modes change. */
+  readonly manner?: "move" | "restore" | "mkdir" | "rmdir" | "attributes";
   /** It sums up the accesses to all that `*` matches in this folder, and is only for the floor. */
   readonly sweeps?: boolean;
   /** What is deleted if the unknown variables in the path are empty. */

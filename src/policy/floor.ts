@@ -38,7 +38,7 @@ function ruinOf(file: FileAccess, place: Place): Ruin | undefined {
   const { access, by, manner, location, listing, tree } = file;
   if (access === "list" || access === "read" || by === "guess" || by === "presence") return undefined;
   const whole = listing ? listing.indiscriminate : !tree?.skips?.length;
-  if (access === "delete") return whole && isVital(location.real, place) ? "wipe" : undefined;
+  if (access === "delete") return whole && manner !== "rmdir" && isVital(location.real, place) ? "wipe" : undefined;
   if (manner === "attributes") {
     const everything = whole && (listing ?? tree) && place.parent(location.real) === location.real;
     return everything ? "root-modes" : undefined;

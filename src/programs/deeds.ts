@@ -20,6 +20,8 @@ export interface FileUse {
   readonly fills?: boolean;
   /** It is deleted only by being moved. */
   readonly moved?: boolean;
+  /** It is deleted only if it is an empty folder. */
+  readonly onlyEmpty?: boolean;
 }
 
 /** Names that a program finds beneath a folder. */

@@ -16,6 +16,8 @@ interface Manner {
   readonly cwd?: string;
   /** The program's own filters. */
   readonly filtered?: Tree;
+  /** Stands for how the program picks files beneath a folder, for trees cannot be compared. */
+  readonly selection?: number;
   /** The text that is written, if not unknown; or `none` if no text is, or the caller will tell. */
   readonly writes?: { readonly text: string; readonly append: boolean } | "none";
   /** Its writes change modes and owners, and no content. */
@@ -85,17 +87,21 @@ export class Files {
     const tree = listing || copyOf || mayBeFolder(location) ? this.#treeOf(use) : undefined;
     const by = this.#manner.by ?? (use.guessed ? "guess" : "program");
     const absolute = line.place.absolute(path, this.#cwd);
+    const stakes = this.#stakes(use);
+    const selection = (tree ?? listing) && this.#manner.selection;
     const effect = line.record<FileAccess>(
-      { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf, ...this.#stakes(use) },
-      `${by} ${access} ${absolute} ${location.real} ${Boolean(tree)} ${listing && this.#cause.text}`,
+      { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf, ...stakes },
+      JSON.stringify([by, access, absolute, location.real, implied, Boolean(tree), selection, copyOf, stakes]),
     );
-    if (access === "delete" || effect.manner === "attributes") line.sweeps.changed(absolute, effect);
+    if ((access === "delete" && !use.onlyEmpty) || effect.manner === "attributes") line.sweeps.changed(absolute, effect);
     if (!listing || access === "delete") this.#noteChange(use, location.real, source);
     return [location];
   }
 
   /** What the floor has to know. */
-  #stakes({ access, path, moved, makes, tree, listing, fills }: FileUse): Pick<FileAccess, "manner" | "ifEmpty"> {
+  #stakes(use: FileUse): Pick<FileAccess, "manner" | "ifEmpty"> {
+    const { access, path, moved, onlyEmpty, makes, tree, listing, fills } = use;
+    if (onlyEmpty) return { manner: "rmdir" };
     if (moved || (makes === "folder" && !fills)) return { manner: moved ? "move" : "mkdir" };
     if (access === "delete")
       return {

@@ -150,7 +150,7 @@ function stages(walk: Walk, node: Pipeline, shell: Shell): Shell[] {
   const cause = walk.cause(node);
   walk.line.record(
     { kind: "plumbing", cause, operator: "|", spellings: [...new Set(joined)], dangers: new Set() },
-    `|${joined[1]}`,
+    `|${joined.join("\0")}`,
   );
   shell.print(stdin.text);
   shell.beginInput();

@@ -135,7 +135,7 @@ export class Launcher {
     this.#walk.line.valuesAreExact = false;
     if (typeof items === "string") return itemsIn(this.#shell.input, items);
     const position = this.#behaviour.deeds.nested.indexOf(launch);
-    return namesIn(this.#walk, items, this.#cwd, `${position} ${this.#call.words.join(" ")}`);
+    return namesIn(this.#walk, items, this.#cwd, `${position} ${this.#call.words.join("\0")}`);
   }
 
   #sql(text: string | undefined): void {

@@ -28,7 +28,7 @@ export class Line {
   readonly #effects = new Map<string, Effect>();
   readonly #listings = new Map<string, Listed>();
   readonly #listingHoles = new Map<string, string>();
-  readonly #lists = new Map<readonly string[], number>();
+  readonly #numbers = new Map<string | readonly string[], number>();
   readonly #commands = new Set<number>();
   #stepsLeft = MAX_STEPS;
   #lengthLeft = MAX_EXPANDED_LENGTH;
@@ -46,7 +46,10 @@ export class Line {
     );
   }
 
-  /** Loops and branches meet the same effect many times. `identity` tells it from others of its kind and cause. */
+  /**
+   * Loops and branches meet the same effect many times. `identity` tells it from others of its kind and cause, and must
+   * hold all that a verdict can depend on: a function's or a script's commands have one cause, whatever they are given.
+   */
   record<T extends Effect>(effect: T, identity: string): T {
     const key = `${effect.kind} ${effect.cause.span?.start} ${effect.cause.hearsay?.source} ${identity}`;
     const known = this.#effects.get(key);
@@ -55,10 +58,10 @@ export class Line {
     return (known ?? effect) as T;
   }
 
-  /** A short stand-in for a list that many effects share. */
-  numberOf(list: readonly string[]): number {
-    if (list.length && !this.#lists.has(list)) this.#lists.set(list, this.#lists.size + 1);
-    return this.#lists.get(list) ?? 0;
+  /** A short stand-in for a text or a list that many effects share. */
+  numberOf(shared: string | readonly string[]): number {
+    if (shared.length && !this.#numbers.has(shared)) this.#numbers.set(shared, this.#numbers.size + 1);
+    return this.#numbers.get(shared) ?? 0;
   }
 
   /** A shell that turns out to run a script file is no mere wrapper, for the script can only restrict. */

@@ -1,4 +1,4 @@
-import type { Tree } from "../effects/effect.ts";
+import type { Run, Tree } from "../effects/effect.ts";
 import { endsInListing, isKnown, isKnownButNumbers, NAME, NUMBER, TEXT } from "../effects/holes.ts";
 import { joinPath } from "../paths/notation.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
@@ -15,6 +15,7 @@ const MAX_SETTINGS_BYTES = 65_536;
 export function outputOf(
   walk: Walk,
   shell: Shell,
+  run: Run,
   behaviour: Behaviour,
   cwd: string,
   launched: string | undefined,
@@ -23,7 +24,7 @@ export function outputOf(
   const { prints } = usage;
   if (deeds.nested.length) return usage.standing === "wrapper" && !deeds.listings ? (launched ?? TEXT) : TEXT;
   if (behaviour.unsure) return TEXT;
-  const identity = invocation.args.words.join(" ");
+  const identity = run.words.join("\0");
   if (deeds.listings) return someOf(walk, namesIn(walk, deeds.listings, cwd, identity));
   if (typeof prints === "function") {
     const { place } = walk.line;

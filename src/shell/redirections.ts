@@ -49,12 +49,14 @@ class Wiring {
   readonly #walk: Walk;
   readonly #shell: Shell;
   readonly #command: string;
+  readonly #commandNumber: number;
   readonly #expander: Expander;
 
   constructor(walk: Walk, shell: Shell, command: string) {
     this.#walk = walk;
     this.#shell = shell;
     this.#command = command;
+    this.#commandNumber = walk.line.numberOf(command);
     this.#expander = new Expander(walk, shell);
   }
 
@@ -115,7 +117,8 @@ class Wiring {
     const spellings = [...new Set([...tails.map((tail) => `${this.#command} ${tail}`.trimStart()), ...tails])];
     const dangers = new Set<Danger>(sensitive ? ["sensitive-redirect"] : []);
     const network = /^\/dev\/(?:tcp|udp)\//.test(path);
-    line.record({ kind: "plumbing", cause, operator: sign, spellings, dangers, network }, `${operator}${path}`);
+    const identity = JSON.stringify([this.#commandNumber, tails, sensitive]);
+    line.record({ kind: "plumbing", cause, operator: sign, spellings, dangers, network }, identity);
   }
 
   /** Gives a shell back its own input and output. */

@@ -121,10 +121,9 @@ export function recordBuiltin(
 }
 
 function record({ line }: Walk, run: Run): Run {
-  const recorded = line.record(
-    run,
-    `${run.needsAllow} ${run.tampered} ${line.numberOf(run.environment)} ${run.words.join("\0")}`,
-  );
+  const { needsAllow, tampered, genuine, readOnly, ruin, prefix, environment, words, looks, disguises } = run;
+  const standing = [needsAllow, tampered, genuine, readOnly, ruin, line.numberOf(environment)];
+  const recorded = line.record(run, JSON.stringify([standing, prefix, words, looks[0], disguises]));
   line.runs.push(recorded);
   return recorded;
 }

@@ -153,6 +153,8 @@ export const FOLDER_USES = [
   (folder) => `find ${folder} -type f | grep -v 'md$\\|^.\\/src' | xargs cat`,
   (folder) => `for name in ${folder}/*; do [[ $name == *.md ]] && continue; cat "$name"; done`,
   (folder) => `for name in ${folder}/*; do cat "$name"; done`,
+  (folder) => `for name in '*.md' '*.txt'; do grep -r --include="$name" a ${folder}; done`,
+  (folder) => `find ${folder} -name '*.md' -delete; find ${folder} -name '*.txt' -delete`,
 ];
 
 /** Ways to change, or to seem to change, the working folder. */

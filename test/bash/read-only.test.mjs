@@ -11,6 +11,7 @@ import { inSandbox, whyNoSandbox } from "./sandbox.mjs";
 const folders = makeHome({
   ...EXAMPLE_FILES,
   "package.json": { name: "app" },
+  "~/.config/go/telemetry/mode": "off",
   "../../../tmp/": "",
   "../../../cache/": "",
 });
@@ -20,6 +21,8 @@ const { root, home, cwd } = folders;
 const CACHES = {
   npm_config_cache: `${root}/cache/npm`,
   XDG_CACHE_HOME: `${root}/cache`,
+  XDG_STATE_HOME: `${root}/cache/state`,
+  GOMODCACHE: `${root}/cache/go`,
   NODE_COMPILE_CACHE: `${root}/cache/node`,
 };
 

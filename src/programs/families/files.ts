@@ -57,11 +57,18 @@ export const files: Program[] = [
     },
   },
   {
-    names: "rmdir grmdir unlink",
+    names: "rmdir grmdir",
     flags: "-p|--parents --ignore-fail-on-non-empty -v|--verbose --help --version",
+    rest: (path, deeds) => deeds.file("delete", path, { onlyEmpty: true }),
+    edits: true,
+    examples: { "rmdir -p src": "edits, delete src" },
+  },
+  {
+    names: "unlink",
+    flags: "--help --version",
     rest: "delete",
     edits: true,
-    examples: { "rmdir -p src": "edits, delete src", "unlink a.txt": "edits, delete a.txt" },
+    examples: { "unlink a.txt": "edits, delete a.txt" },
   },
   {
     names: "shred gshred",

@@ -69,7 +69,7 @@ function wordsFor(line: Line, search: Search, matches: string[], start: string, 
     takes: ({ path }: { path: string }) => names.has(path),
     enters: ({ path }: { path: string }) => folders.has(path),
   };
-  return [start + line.list(line.place.real(search.root), tree, identity)];
+  return [start + line.list(line.place.real(search.root), tree, `${matches.length} ${identity}`)];
 }
 
 const vagueName = (segment: string): string => NAME + unescaped(/[^*?\]]*$/.exec(segment.slice(-256))?.[0] ?? "");
