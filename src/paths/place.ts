@@ -131,13 +131,19 @@ export class Place {
     return root ? [...folders, root] : folders;
   }
 
-  /** Takes note of a link that the call is about to make. What is there already keeps its meaning. */
-  expectLink(path: string, target: string): void {
-    const link = this.#withRealParent(path);
-    if (this.#kind(link)) return;
+  /** Takes note of a link that the call is about to make. Returns false if something is there already. */
+  expectLink(path: string, target: string): boolean {
+    const link = this.withRealParent(path);
+    if (this.#kind(link)) return false;
     this.#kinds.set(link, "link");
     this.#expectedLinks.set(link, target);
     this.expect(link, "link");
+    return true;
+  }
+
+  /** What the link at an absolute path holds, if it is one. */
+  linkTarget(path: string): string | undefined {
+    return this.#linkTarget(this.withRealParent(path));
   }
 
   /** Takes note of an entry that the call may make, so that globs and walks come upon it. */
@@ -158,7 +164,7 @@ export class Place {
     if (!isKnownButNumbers(absolute)) {
       return { ...this.#vague(given, absolute), suspects: link ? [] : this.#suspects(this.absolute(given, base)) };
     }
-    const real = link && !/\/\.{0,2}$/.test(absolute) ? this.#withRealParent(absolute) : this.real(absolute);
+    const real = link && !/\/\.{0,2}$/.test(absolute) ? this.withRealParent(absolute) : this.real(absolute);
     return this.at(given, this.fold(absolute), real, this.#found(real));
   }
 
@@ -231,7 +237,7 @@ export class Place {
       .map((name = "") => this.notation.comparable(name));
   }
 
-  #withRealParent(path: string): string {
+  withRealParent(path: string): string {
     return joinPath(this.real(path.slice(0, path.lastIndexOf("/") + 1)), baseName(path));
   }
 

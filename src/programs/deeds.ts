@@ -16,6 +16,8 @@ export interface FileUse {
   readonly receives?: readonly string[];
   /** A `symlink` holds its source as written, and a `link` leads to the file that the source names. */
   readonly makes?: "folder" | "symlink" | "link";
+  /** A link to a folder at the path is replaced, and is not given the files. */
+  readonly replacesLink?: boolean;
   /** The folder that it makes is also filled, with files that cannot be told. */
   readonly fills?: boolean;
   /** It is deleted only by being moved. */

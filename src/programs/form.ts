@@ -106,6 +106,8 @@ export interface Usage {
   readonly recursive?: boolean;
   readonly skips?: readonly Skip[];
   readonly followsLinks?: boolean;
+  /** A link that it copies or moves stays a link. */
+  readonly keepsLinks?: boolean;
   /** The option that leaves a file out of a recursive access, with `%` for its name. */
   readonly leaveOut?: string;
 

@@ -8,6 +8,7 @@ export class Drafts {
   readonly #written = new Map<string, string[]>();
   readonly #origins = new Map<string, string>();
   readonly #deleted = new Set<string>();
+  #longestCopy = 0;
   #pipes = 0;
 
   constructor(place: Place) {
@@ -43,14 +44,19 @@ export class Drafts {
   }
 
   copy(source: string, real: string): void {
+    this.#longestCopy = Math.max(this.#longestCopy, real.length);
     if (isKnownButNumbers(source)) this.#origins.set(real, this.originOf(source));
     else this.write(real, TEXT);
+  }
+
+  get hasCopies(): boolean {
+    return this.#origins.size > 0;
   }
 
   /** What a file, or a folder above it, was copied from. */
   originOf(real: string): string {
     for (const folder of this.#origins.size ? this.#place.foldersAround(real) : []) {
-      const origin = this.#origins.get(folder);
+      const origin = folder.length <= this.#longestCopy && this.#origins.get(folder);
       if (origin) return origin + real.slice(folder.length);
     }
     return real;

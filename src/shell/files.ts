@@ -22,6 +22,8 @@ interface Manner {
   readonly writes?: { readonly text: string; readonly append: boolean } | "none";
   /** Its writes change modes and owners, and no content. */
   readonly attributes?: boolean;
+  /** A link that it copies or moves stays a link. */
+  readonly keepsLinks?: boolean;
 }
 
 /** Records one command's use of files. */
@@ -46,8 +48,8 @@ export class Files {
     const path = this.#pathOf(use);
     if (path === undefined) return [];
     if (use.receives?.length) return this.#receive({ ...use, path }, use.receives);
-    const locations = this.#record({ ...use, path });
-    // In a folder that the line has copied or moved, a link leads where it did before.
+    const locations = this.#recordAll({ ...use, path });
+    // What the line has copied or moved holds what it did before.
     const origin =
       locations[0] && use.access === "read" ? this.#walk.line.drafts.originOf(locations[0].real) : undefined;
     if (origin && origin !== locations[0]?.real) this.#record({ ...use, path: origin });
@@ -65,23 +67,34 @@ export class Files {
 
   /** `cp a b` writes `b`, or `b/a` if that is a folder. */
   #receive(use: FileUse, sources: readonly string[]): Location[] {
-    const { place } = this.#walk.line;
+    const { place, relinks } = this.#walk.line;
+    const target = place.absolute(use.path, this.#cwd);
+    const replaced = use.replacesLink && place.linkTarget(target) !== undefined;
     const folder =
-      use.path.endsWith("/") ||
-      sources.length > 1 ||
-      isFolder(this.#walk, this.#shell, place.absolute(use.path, this.#cwd));
+      use.path.endsWith("/") || sources.length > 1 || (!replaced && isFolder(this.#walk, this.#shell, target));
     return sources.flatMap((source) => {
       // The names of a listing have been judged where they come from.
       const name = holdsListing(source) ? NUMBER : baseName(source);
       const path = folder && !isArbitrary(use.path) ? joinPath(use.path, name) : use.path;
-      return this.#record({ ...use, path, tree: use.makes ? undefined : true }, place.locate(source, this.#cwd));
+      const tree = use.makes ? undefined : true;
+      const locations = this.#recordAll({ ...use, path, tree }, place.locate(source, this.#cwd));
+      if (this.#manner.keepsLinks) relinks.carry(place.absolute(source, this.#cwd), place.absolute(path, this.#cwd));
+      return locations;
     });
+  }
+
+  /** Records a use under each meaning that the line's links give its path, and returns the plain one. */
+  #recordAll(use: FileUse, source?: Location): Location[] {
+    const { line } = this.#walk;
+    for (const path of line.relinks.detours(line.place.absolute(use.path, this.#cwd), namesLink(use)))
+      this.#record({ ...use, path }, source);
+    return this.#record(use, source);
   }
 
   #record(use: FileUse, source?: Location): Location[] {
     const { line } = this.#walk;
     const { access, path, implied } = use;
-    const { location, listing = use.listing } = this.#listingIn(path) ?? { location: this.#locate(use) };
+    const { location, listing } = this.#locate(use);
     if (isDevice(location.real)) return [];
     const copyOf = source?.found === "folder" && use.tree ? source.real : undefined;
     const tree = listing || copyOf || mayBeFolder(location) ? this.#treeOf(use) : undefined;
@@ -93,7 +106,8 @@ export class Files {
       { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf, ...stakes },
       JSON.stringify([by, access, absolute, location.real, implied, Boolean(tree), selection, copyOf, stakes]),
     );
-    if ((access === "delete" && !use.onlyEmpty) || effect.manner === "attributes") line.sweeps.changed(absolute, effect);
+    if ((access === "delete" && !use.onlyEmpty) || effect.manner === "attributes")
+      line.sweeps.accessed(absolute, effect);
     if (!listing || access === "delete") this.#noteChange(use, location.real, source);
     return [location];
   }
@@ -110,11 +124,14 @@ export class Files {
     return access === "write" && this.#manner.attributes ? { manner: "attributes" } : {};
   }
 
-  /** Deleting or replacing a link leaves its target alone. */
-  #locate({ path, access, makes }: FileUse): Location {
-    return this.#walk.line.place.locate(path, this.#cwd, {
-      link: access === "delete" || makes === "link" || makes === "symlink",
-    });
+  #locate(use: FileUse): { location: Location; listing?: Tree } {
+    const { place } = this.#walk.line;
+    return (
+      this.#listingIn(use.path) ?? {
+        location: place.locate(use.path, this.#cwd, { link: namesLink(use) }),
+        listing: use.listing,
+      }
+    );
   }
 
   #treeOf({ tree }: FileUse): Tree | undefined {
@@ -139,13 +156,20 @@ export class Files {
     if (access === "delete") {
       drafts.delete(real);
       shell.madeFolders = shell.madeFolders.filter((made) => !place.contains(real, made));
-    } else if (makes && source) place.expectLink(real, makes === "symlink" ? source.given : source.real);
+    } else if (makes && source) this.#noteLink(real, makes === "symlink" ? source.given : source.real);
     else if (makes === "folder" || source?.found === "folder") {
       shell.madeFolders = [...shell.madeFolders.slice(-MAX_MADE_FOLDERS), real];
       place.expect(real, "folder");
     } else if (access === "write") place.expect(real, "file");
     if (!source) this.#noteText(use, real);
     else if (!makes) drafts.copy(source.real, real);
+  }
+
+  #noteLink(link: string, target: string): void {
+    const { place, relinks, drafts } = this.#walk.line;
+    if (place.expectLink(link, target)) return;
+    relinks.add(link, target);
+    drafts.copy(place.real(place.absolute(target, place.parent(link))), place.real(link));
   }
 
   #noteText({ access, makes, guessed }: FileUse, real: string): void {
@@ -156,3 +180,7 @@ export class Files {
 }
 
 const mayBeFolder = ({ found, real }: Location): boolean => found === "folder" || !isKnownButNumbers(real);
+
+/** Deleting or replacing a link leaves its target alone. */
+const namesLink = ({ access, makes }: FileUse): boolean =>
+  access === "delete" || makes === "link" || makes === "symlink";

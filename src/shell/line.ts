@@ -3,6 +3,7 @@ import { listedHole, NAME, TEXT } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import { Drafts } from "./drafts.ts";
 import { ExhaustedError, MAX_COMMANDS, MAX_EXPANDED_LENGTH, MAX_STEPS, OverLimitError } from "./limits.ts";
+import { Relinks } from "./relinks.ts";
 import { Sweeps } from "./sweeps.ts";
 
 interface Listed {
@@ -15,6 +16,7 @@ interface Listed {
 export class Line {
   readonly place: Place;
   readonly drafts: Drafts;
+  readonly relinks: Relinks;
   readonly sweeps: Sweeps;
   /** Every run in order, repeats included, so that a range of it tells what fed a pipe. */
   readonly runs: Run[] = [];
@@ -36,6 +38,7 @@ export class Line {
   constructor(place: Place) {
     this.place = place;
     this.drafts = new Drafts(place);
+    this.relinks = new Relinks(place, this.drafts, (steps) => this.spend(steps));
     this.sweeps = new Sweeps(place);
   }
 

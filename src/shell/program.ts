@@ -39,7 +39,8 @@ export function runProgram(walk: Walk, shell: Shell, call: Call): Shell[] {
   for (const trait of traitsOf(walk.line, run, identity, behaviour, walk.line.runs.slice(before)))
     run.traits.add(trait);
 
-  if (shell.stdout !== undefined) shell.print(run.genuine ? outputOf(walk, shell, run, behaviour, cwd, launched) : TEXT);
+  if (shell.stdout !== undefined)
+    shell.print(run.genuine ? outputOf(walk, shell, run, behaviour, cwd, launched) : TEXT);
   if (!identity.program.builtin) shell.beginInput();
   return withStatus(shell, undefined);
 }
@@ -61,7 +62,8 @@ function touchFiles(walk: Walk, shell: Shell, run: Run, { deeds, usage, invocati
   const selection = walk.line.numberOf(
     JSON.stringify([ownTrees && run.words, deeds.filters, usage.skips, usage.followsLinks]),
   );
-  const files = new Files(walk, shell, run.cause, { cwd, filtered, selection, writes, attributes });
+  const { keepsLinks } = usage;
+  const files = new Files(walk, shell, run.cause, { cwd, filtered, selection, writes, attributes, keepsLinks });
   const written = uses.flatMap((use) => {
     const locations = files.touch(use);
     return use.access === "write" || use.access === "edit" ? locations : [];

@@ -114,7 +114,9 @@ class Wiring {
     const sensitive = sign === ">" && isSensitive(location.real, line.place.real(line.place.home));
     this.sensitive ||= sensitive;
     const tails = [`${operator} ${path}`, cause.text, `${sign} ${path}`, `${sign}${path}`];
-    const spellings = [...new Set([...tails.map((tail) => `${this.#command} ${tail}`.trimStart()), ...tails])];
+    const spellings = [
+      ...new Set([...tails.map((tail) => `${line.afford(this.#command)} ${tail}`.trimStart()), ...tails]),
+    ];
     const dangers = new Set<Danger>(sensitive ? ["sensitive-redirect"] : []);
     const network = /^\/dev\/(?:tcp|udp)\//.test(path);
     const identity = JSON.stringify([this.#commandNumber, tails, sensitive]);

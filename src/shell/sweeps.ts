@@ -23,8 +23,9 @@ export class Sweeps {
     this.#namesByFolder.set(this.#place.real(folder), paths);
   }
 
-  changed(path: string, access: FileAccess): void {
-    if (this.#namesByFolder.size) this.#changes.set(`${access.access} ${this.#place.fold(path)}`, access);
+  accessed(path: string, access: FileAccess): void {
+    const harms = access.access === "delete" ? access.manner !== "rmdir" : access.manner === "attributes";
+    if (harms && this.#namesByFolder.size) this.#changes.set(`${access.access} ${this.#place.fold(path)}`, access);
   }
 
   /** One access for each folder that the line deletes or changes all of. */

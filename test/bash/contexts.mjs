@@ -108,6 +108,7 @@ export const CONTEXTS = [
 
 /** Ways to use one file. */
 export const FILE_USES = [
+  (file) => `echo a > made; ln -sf ${file} made; cat made`,
   (file) => `cat ${file}`,
   (file) => `head -n 1 -- ${file}`,
   (file) => `grep -e a ${file}`,

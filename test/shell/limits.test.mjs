@@ -31,6 +31,7 @@ test("below the limits a large line is judged in full", () => {
     "a;".repeat(19_999),
     "a && ".repeat(5000),
     "a | ".repeat(5000),
+    `echo ${"a".repeat(1_000_000)} ${Array.from({ length: 1000 }, (_, index) => `>f${index}`).join(" ")}; `,
     `cat <<E\n${"some text\n".repeat(100_000)}E\n`,
   ];
   assertVerdicts(gate, {

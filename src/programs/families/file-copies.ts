@@ -48,7 +48,11 @@ function links(args: Arguments, deeds: Deeds): void {
   const from = verbatim ? (isFolder ? link : folderOf(link)) : ".";
   // A file can be changed through a hard link, and no later call could tell.
   for (const source of sources) deeds.file(args.has("-s") ? "read" : "edit", beneath(from, source));
-  deeds.file("write", link, { receives: sources, makes: verbatim ? "symlink" : "link" });
+  deeds.file("write", link, {
+    receives: sources,
+    makes: verbatim ? "symlink" : "link",
+    replacesLink: args.has("-n -T"),
+  });
 }
 
 export const fileCopies: Program[] = [
@@ -69,7 +73,8 @@ export const fileCopies: Program[] = [
       { when: "-l", rest: "edit" },
       { when: "-t", last: undefined },
       { when: "-r -a", recursive: true },
-      { when: "-L", followsLinks: true },
+      { when: "-r -a -P -d", keepsLinks: true },
+      { when: "-L", followsLinks: true, keepsLinks: false },
     ],
     examples: {
       "cp a.txt src": "edits, read a.txt, write src/a.txt",
@@ -90,6 +95,7 @@ export const fileCopies: Program[] = [
     values: `${VALUES} --update?`,
     options: { "-t|--target-directory": movesTo },
     rest: "move",
+    keepsLinks: true,
     edits: true,
     last: movesTo,
     systemDanger: "system-copy",

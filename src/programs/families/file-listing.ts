@@ -140,7 +140,7 @@ export const fileListing: Program[] = [
     },
     rest: "read",
     readOnly: true,
-    variants: [{ when: "-C", readOnly: false }],
+    variants: [{ when: "-C -p", readOnly: false }],
     examples: { "file -b -F / a.txt": "read-only, read a.txt", "file -f a.txt": "read-only, read a.txt, read …" },
   },
   {

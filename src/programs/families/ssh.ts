@@ -191,6 +191,7 @@ export const ssh: Program[] = [
     variants: [
       ...byRemoteHost(`--rsync-path -M ${RSYNC_DELETES}`),
       { when: (args) => !remoteOperands(args).length, task: 0, network: false, systemDanger: "system-copy" },
+      { when: "-a -l", keepsLinks: true },
       { when: "-L -k --copy-unsafe-links", followsLinks: true },
       aboutItself,
     ],

@@ -131,6 +131,7 @@ export const workingTree: Program[] = [
     names: "mv",
     flags: "-v|--verbose -n|--dry-run -f|--force -k --sparse",
     rest: "move",
+    keepsLinks: true,
     last: "into",
     edits: true,
     examples: { "git mv a.txt src": "edits, read a.txt, delete a.txt, write src/a.txt" },
