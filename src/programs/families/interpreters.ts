@@ -1,4 +1,5 @@
-import { codeFrom, preload, script } from "../code-sources.ts";
+import type { Arguments } from "../arguments.ts";
+import { codeFrom, fromStdin, preload, script } from "../code-sources.ts";
 import type { Deeds } from "../deeds.ts";
 import type { Program } from "../form.ts";
 import { describesItself, fileOrUrl, mayRead } from "../tool-usage.ts";
@@ -16,6 +17,16 @@ function endPythonOptions(words: readonly string[]): readonly string[] {
     if (/^-[bBdEiIOPqRsStuvx]*[WX]$|^--check-hash-based-pycs$/.test(word)) index++;
   }
   return words;
+}
+
+function pythonModule({ operands: [module = "", ...rest] }: Arguments, deeds: Deeds): void {
+  deeds.run([module.replace(/\.__main__$/, ""), ...rest]);
+}
+
+/** With `-i`, standard input is run once the script, the code or the module has ended. */
+function pythonPrompt(args: Arguments, deeds: Deeds): void {
+  if (args.has("-m")) pythonModule(args, deeds);
+  deeds.code();
 }
 
 const DJANGO_CHECKS = /^(?:\.\/)?(?:manage\.py (?:test|check)$|(?:tests\/)?runtests\.py(?: |$))/;
@@ -50,13 +61,14 @@ export const interpreters: Program[] = [
         standing: "runner",
         first: [],
         rest: "text",
-        also: ({ operands: [module = "", ...rest] }, deeds) => deeds.run([module.replace(/\.__main__$/, ""), ...rest]),
+        also: pythonModule,
         task: ({ operands }) => ["-m", ...operands.slice(0, 1)],
         lends: "checks",
       },
       { when: (args) => args.has("-m") && args.operands[0] === "build", also: undefined, checks: true },
       // Any other module may be a file of the project that is named like a harmless program.
       { when: (args) => args.has("-m") && KNOWN_MODULES.test(args.operands[0] ?? ""), lends: "reading" },
+      { when: "-i", also: pythonPrompt, task: "exact", checks: false },
       describesItself(),
     ],
     examples: {
@@ -65,6 +77,8 @@ export const interpreters: Program[] = [
       "python - b.txt <<< 'os.system(\"make\")'": "guess b.txt, names make",
       "python -W ignore -m pip install -r a.txt": "via pip install -r a.txt, read a.txt",
       "python -Impip.__main__ --version": "via pip --version",
+      "python -i tool.py <<< 'os.system(\"make\")'": "read tool.py, names make",
+      "python -i -m json.tool a.txt <<< 'os.system(\"make\")'": "via json.tool a.txt, read a.txt, names make",
       "python3 -V": "read-only",
     },
   },
@@ -159,7 +173,12 @@ export const interpreters: Program[] = [
     values: "-l -j -O?",
     options: { "-e": "code" },
     ...script,
-    variants: [...codeFrom("-e"), { when: "-e", first: [fileOrUrl] }, describesItself("-v")],
+    variants: [
+      ...codeFrom("-e"),
+      { when: "-e", first: [fileOrUrl] },
+      { when: "-i", ...fromStdin },
+      describesItself("-v"),
+    ],
     examples: { "lua -e 'os.execute(\"make\")' tool.lua": "read tool.lua, names make" },
   },
   {

@@ -70,6 +70,12 @@ const npmOptions = {
     "-c|--call": "shell",
     "--package": packageSpec,
   },
+  variables: {
+    npm_config_cache: "write",
+    NPM_CONFIG_CACHE: "write",
+    npm_config_logs_dir: "write",
+    NPM_CONFIG_LOGS_DIR: "write",
+  },
 } satisfies Omit<Program, "names">;
 
 const npmExec = fetchingRunner(
@@ -160,6 +166,7 @@ export const javascriptPackages: Program[] = [
       "npm x -c 'make all'": "checks, via make all",
       "npm explore name -- make all": "via make all",
       "npm ls --depth 0 src": "read-only",
+      "npm_config_logs_dir=out npm ls": "edits, write out",
       "npm view src version": "network",
       "npm -v": "read-only",
     },

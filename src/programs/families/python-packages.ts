@@ -82,6 +82,14 @@ export const pythonPackages: Program[] = [
     values:
       "--proxy --retries --timeout --exists-action --trusted-host --keyring-provider --use-feature --use-deprecated",
     options: { "--python": programIfPath, "--log --cache-dir": "write", "--cert --client-cert": "read" },
+    variables: {
+      PIP_PYTHON: programIfPath,
+      PIP_LOG: "write",
+      PIP_LOG_FILE: "write",
+      PIP_LOCAL_LOG: "write",
+      PIP_CACHE_DIR: "write",
+      PIP_CONFIG_FILE: (_, deeds) => deeds.changes(),
+    },
     sharesOptions: true,
     harmless: "-q -v --isolated --no-input --no-color --no-cache-dir --disable-pip-version-check --retries --timeout",
     variants: [describesItself()],
@@ -106,6 +114,7 @@ export const pythonPackages: Program[] = [
       "pip list --format json": "read-only",
       "pip list --outdated": "network",
       "pip show src": "read-only",
+      "PIP_LOG=out pip list": "edits, write out",
     },
   },
   {
