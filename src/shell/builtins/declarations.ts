@@ -71,7 +71,7 @@ function declareOne(walk: Walk, shell: Shell, word: string, { letters, local, un
     reckonSubscript(walk, shell, word, cause);
     return;
   }
-  if (local) makeLocal(shell, name, letters.includes("I"));
+  if (local) makeLocal(shell, name, letters.includes("I") || shell.has("localvar_inherit"));
   if (letters.includes("i")) shell.declare(name, { integer: true, items: shell.items(name) ?? [] });
   if (/[Aluc]/.test(letters)) shell.declare(name, { fickle: true, associative: letters.includes("A") });
   if (setting) assign(walk, shell, asArray(walk, shell, setting, letters, cause) ?? setting, cause);
@@ -85,8 +85,9 @@ function makeLocal(shell: Shell, name: string, inherits: boolean): void {
   if (shell.hidden.has(name)) return;
   const outer = shell.variables.get(name);
   shell.hidden = new Map(shell.hidden).set(name, outer);
+  // An exported one may have been set in front of the call, and then keeps its value.
   shell.restore(name, {
-    items: outer?.fickle || inherits ? UNKNOWN_ITEMS : [],
+    items: outer?.fickle || outer?.exported || inherits ? UNKNOWN_ITEMS : [],
     exported: outer?.exported,
     fickle: outer?.fickle,
   });

@@ -8,13 +8,13 @@ import type { Builtin } from "./builtin.ts";
 
 const LETTERS: Record<string, string> = { f: "noglob", P: "physical", k: "keyword", H: "histexpand", B: "braceexpand" };
 const FOLLOWED = new Set(
-  "noglob physical dotglob nullglob nocaseglob nocasematch globstar lastpipe cdable_vars".split(" "),
+  "noglob physical dotglob nullglob nocaseglob nocasematch globstar lastpipe cdable_vars localvar_inherit".split(" "),
 );
 
 function switchOption(walk: Walk, shell: Shell, name: string, on: boolean, cause: Cause): void {
   if (FOLLOWED.has(name)) shell.switch(name, on);
   const rewrites = on
-    ? name === "keyword" || name === "histexpand"
+    ? name === "keyword" || name === "histexpand" || name === "xpg_echo"
     : name === "braceexpand" || name === "interactive_comments";
   if (rewrites || !isKnown(name)) walk.unknown(cause, "it changes how bash reads commands");
 }
