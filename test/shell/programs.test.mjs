@@ -84,6 +84,8 @@ test("a denied program is denied in every spelling that can be worked out", () =
       "mkdir q; echo forbidden > q/a.sh; cp -r q r; sh r/a.sh",
       "PATH=$PWD:$PATH bad.sh",
       "make; sh made.sh",
+      ': "`"{ls,forbidden}"`"',
+      'x=; "${x:-"for{b,c}idden"}"',
       "f() { local t; $t; }; t=forbidden f",
       "shopt -s localvar_inherit; f() { local t; $t; }; t=forbidden; f",
       "shopt -s xpg_echo; $(echo 'forbidde\\x6e')",

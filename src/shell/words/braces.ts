@@ -29,3 +29,12 @@ export function expandBraces(word: Word): { source: string; words: Word[] } | un
   const words = command.args.filter((argument) => argument.type === "Word");
   return words.length === texts.length ? { source, words } : undefined;
 }
+
+/** Looking for braces, bash takes a quote within quoted backquotes or a quoted `${…}` for the end of the outer quotes. */
+export function exposesBraces({ text, parts = [] }: Word): boolean {
+  const start = text.search(/(?<!\$)\{/);
+  if (start < 0 || !/,|\.\./.test(text.slice(start))) return false;
+  return parts
+    .flatMap((part) => (part.type === "DoubleQuoted" || part.type === "LocaleString" ? part.parts : []))
+    .some((inner) => /^(?:`|\$\{)/.test(inner.text) && inner.text.includes('"'));
+}

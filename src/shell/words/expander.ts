@@ -4,7 +4,7 @@ import { inSubshell } from "../evaluation.ts";
 import type { Shell } from "../shell.ts";
 import type { Walk } from "../walk.ts";
 import { calculate } from "./arithmetic.ts";
-import { expandBraces } from "./braces.ts";
+import { expandBraces, exposesBraces } from "./braces.ts";
 import { expandGlob } from "./globs.ts";
 import { Parameters } from "./parameters.ts";
 import { fieldsOf, type Piece, patternOf, textOf } from "./pieces.ts";
@@ -26,6 +26,7 @@ export class Expander {
   /** The words that a word becomes in a command. */
   fields(word: Word): string[] {
     if (!word.parts && PLAIN.test(word.text)) return [word.text];
+    if (exposesBraces(word)) this.#walk.unknown(this.#walk.cause(word), "bash may expand the braces in these quotes");
     if (!word.parts?.some(({ type }) => type === "BraceExpansion")) return this.#fields(word);
     const expanded = expandBraces(word);
     if (!expanded) {
