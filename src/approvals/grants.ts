@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import type { Effect, FileAccess, Hearsay, McpUse, Run } from "../effects/effect.ts";
 import { isKnownButNumbers, mayBeOption, showHoles } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import { runIsIn } from "../policy/command-classes.ts";
 import { PathMatcher } from "../policy/path-matcher.ts";
-import { isSpecific, type Ruling, surfaceOf } from "../policy/rule.ts";
+import { directionOf, isSpecific, type Ruling, surfaceOf } from "../policy/rule.ts";
+import { digestOf } from "../text/digest.ts";
 import { clipped } from "../text/display.ts";
 import { type Approval, type Grant, identityOf } from "./grant.ts";
 import type { Ledger } from "./ledger.ts";
@@ -16,8 +16,6 @@ export type Width = "usual" | "exact" | "lasting";
 const MAX_KEPT = 2000;
 const MAX_SHOWN = 200;
 const CHECKS: Grant = { kind: "class", id: "checks" };
-
-const digestOf = (text: string): string => createHash("sha256").update(text).digest("base64");
 
 const specificPattern = ({ rule }: Ruling): string | undefined => (isSpecific(rule) ? rule.pattern?.text : undefined);
 
@@ -54,7 +52,7 @@ export class Grants {
       case "run":
         return this.forRun(effect, effect.dangers.size && effect.runsMore ? "exact" : width);
       case "plumbing":
-        return width === "usual" && effect.dangers.size ? classes(effect) : [this.text(value)];
+        return width === "usual" && effect.dangers.size ? classGrants(effect) : [this.text(value)];
       case "file":
         return [this.#forFile(ruling, effect, width)];
       case "mcp":
@@ -68,7 +66,7 @@ export class Grants {
 
   forRun(run: Run, width: Width): Grant[] {
     const { words, environment, dangers, traits, readOnly } = run;
-    if (dangers.size && width === "usual" && run.genuine) return classes(run);
+    if (dangers.size && width === "usual" && run.genuine) return classGrants(run);
     if (run.opaque) return [this.text(run.cause.text)];
     if (width !== "exact" && !dangers.size) {
       // Having approved a check that only reads must not let others run the project's code.
@@ -138,7 +136,7 @@ export class Grants {
   }
 
   #isDelicate({ direction, surface }: Ruling, file: FileAccess): boolean {
-    return this.#paths.isDelicate(file, direction ?? (surface === "write" || surface === "edit" ? "write" : "read"));
+    return this.#paths.isDelicate(file, direction ?? directionOf(surface));
   }
 
   #isTooWide(folder: string): boolean {
@@ -148,7 +146,7 @@ export class Grants {
   }
 }
 
-const classes = ({ dangers }: { dangers: ReadonlySet<string> }): Grant[] =>
+export const classGrants = ({ dangers }: { dangers: ReadonlySet<string> }): Grant[] =>
   [...dangers].map((id) => ({ kind: "class", id }));
 
 const textGrant = (context: string, part: string): Grant => ({

@@ -4,7 +4,7 @@ import { POSIX } from "../paths/notation.ts";
 import { Place } from "../paths/place.ts";
 import { commandEffects } from "../shell/index.ts";
 import type { Grant } from "./grant.ts";
-import { Grants, toolGrant } from "./grants.ts";
+import { classGrants, Grants, toolGrant } from "./grants.ts";
 
 /** The parts of a scope. Each is covered by any one of its lists of grants, and remembered by the first. */
 export function partsOf(scope: string, home: string): Grant[][][] {
@@ -28,7 +28,7 @@ function partOf(effect: Effect, grants: Grants): Grant[][][] {
     return [effect.dangers.size ? [usual, exact] : [exact, usual]];
   }
   if (effect.kind === "plumbing") {
-    const classes = [...effect.dangers].map((id): Grant => ({ kind: "class", id }));
+    const classes = classGrants(effect);
     return effect.operator === "|"
       ? []
       : [[classes.length ? classes : [{ kind: "command", words: effect.spellings.slice(0, 1), environment: [] }]]];

@@ -47,10 +47,7 @@ export class Extension {
       settings: mergeSettings(layers.map(({ settings }) => settings)),
       warnings: [...new Set([...layers.flatMap(({ warnings }) => warnings), ...this.#problems])],
       broken: this.#problems.length > 0 || layers.some(({ broken }) => broken),
-      recovered: [
-        ...layers.flatMap(({ recovered }) => recovered ?? []),
-        ...(this.#problems.length ? [EMPTY_SCOPE] : []),
-      ],
+      recovered: layers.flatMap(({ recovered }) => recovered ?? []),
       readings: this.#readings,
     };
   }

@@ -42,7 +42,7 @@ export class Switchboard {
   }
 
   async #serve(wire: Wire): Promise<void> {
-    const wait = await unlessAborted(deadline(wire.hungUp, MAX_SILENCE_MS).signal, wire.receive("wait"));
+    const wait = await unlessSilent(wire, wire.receive("wait"));
     const line = wait && this.#lines.get(wait.desk);
     try {
       if (line) await answer(wire, line, wait.session, wait.desk);
@@ -54,6 +54,9 @@ export class Switchboard {
   }
 }
 
+const unlessSilent = <T>(wire: Wire, message: Promise<T>): Promise<T | undefined> =>
+  unlessAborted(deadline(wire.hungUp, MAX_SILENCE_MS).signal, message);
+
 async function answer(
   wire: Wire,
   { desk, logs, refused }: Line,
@@ -64,7 +67,7 @@ async function answer(
   try {
     const { approvals, yolo } = desk.inheritance;
     wire.send("turn", { approvals: [...approvals], yolo });
-    const question = await unlessAborted(deadline(wire.hungUp, MAX_SILENCE_MS).signal, wire.receive("question"));
+    const question = await unlessSilent(wire, wire.receive("question"));
     if (!question) return;
     const { requestId, agent: requesterAgentName = "unknown" } = question;
     const fields = { requestId, targetSessionId, requesterAgentName, requesterSessionId: subagent };

@@ -1,11 +1,11 @@
-import { createHash } from "node:crypto";
 import { asInput, type Input, textAt } from "../calls/input.ts";
 import type { Card } from "../forwarding/card.ts";
+import { digestOf } from "../text/digest.ts";
 
 const MAX_KEPT = 32;
 const MAX_NAME = 100;
 
-const digestOf = (task: string): string => createHash("sha256").update(task).digest("base64").slice(0, 16);
+const keyOf = (task: string): string => digestOf(task).slice(0, 16);
 
 /** Pi's example extension does not tell a child which agent it is, but the parent has seen the call that starts it. */
 export class Delegations {
@@ -18,7 +18,7 @@ export class Delegations {
   note(input: Input): void {
     const pairs = [input, input.tasks, input.chain].flat().flatMap((item): [string, string][] => {
       const [agent, task] = [textAt(asInput(item), "agent"), textAt(asInput(item), "task")];
-      return agent && agent.length <= MAX_NAME && task !== undefined ? [[digestOf(task), agent]] : [];
+      return agent && agent.length <= MAX_NAME && task !== undefined ? [[keyOf(task), agent]] : [];
     });
     // One task for several agents tells nothing.
     const clashes = (digest: string, agent: string): boolean =>
@@ -33,7 +33,7 @@ export class Delegations {
 /** The agent that this process was started as. */
 export function launchedAgent(parent: Card | undefined): string | undefined {
   const { argv, env } = process;
-  const delegated = parent?.delegations?.[digestOf(argv.at(-1)?.replace(/^Task: /, "") ?? "")];
+  const delegated = parent?.delegations?.[keyOf(argv.at(-1)?.replace(/^Task: /, "") ?? "")];
   const prompt = argv[argv.indexOf("--append-system-prompt") + 1] ?? "";
   const [, inFileName] = /[/\\]pi-subagent-\w+[/\\]prompt-([\w.-]+)\.md$/.exec(prompt) ?? [];
   // The file's name is this child's own, but has `_` for some characters.

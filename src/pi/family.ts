@@ -4,7 +4,7 @@ import { CARD_VARIABLE, type Card, CardBox, type DeskAddress, parseCard, type Ru
 import { type Line, Switchboard } from "../forwarding/switchboard.ts";
 import { messageOf } from "../text/display.ts";
 import { Delegations, launchedAgent } from "./delegations.ts";
-import { household, namedParent, parentInProcess } from "./subagents.ts";
+import { household, type Member, namedParent, parentInProcess } from "./subagents.ts";
 
 interface Wiring {
   readonly agentDir: string;
@@ -16,11 +16,10 @@ interface Wiring {
 /** One session's ties to its parent and to its subagents. */
 export class Family {
   readonly #id: string;
-  readonly #hasUI: boolean;
   readonly #namedParent: string | undefined;
   readonly #wiring: Wiring;
   readonly #box: CardBox;
-  readonly #member = { hasUI: false, card: (): Card => this.#card() };
+  readonly #member: Member;
   readonly #delegations = new Delegations();
   #launched: { readonly agent: string | undefined } | undefined;
   #outsideParent: Card | undefined;
@@ -30,16 +29,15 @@ export class Family {
 
   constructor(ctx: ExtensionContext, wiring: Wiring) {
     this.#id = ctx.sessionManager.getSessionId();
-    this.#hasUI = ctx.hasUI;
     this.#namedParent = namedParent(ctx, wiring.agentDir);
     this.#wiring = wiring;
     this.#box = new CardBox(wiring.cards);
-    this.#member.hasUI = ctx.hasUI;
+    this.#member = { hasUI: ctx.hasUI, card: () => this.#card() };
   }
 
   /** Throws if the parent's card cannot be read. */
   get parent(): Card | undefined {
-    const near = parentInProcess(this.#id, this.#hasUI);
+    const near = parentInProcess(this.#id, this.#member.hasUI);
     if (near) return near.card();
     const { inherited } = household();
     this.#outsideParent ??=
@@ -50,7 +48,9 @@ export class Family {
 
   /** The agent that a child process was started as. */
   get launchedAs(): string | undefined {
-    this.#launched ??= { agent: parentInProcess(this.#id, this.#hasUI) ? undefined : launchedAgent(this.parent) };
+    this.#launched ??= {
+      agent: parentInProcess(this.#id, this.#member.hasUI) ? undefined : launchedAgent(this.parent),
+    };
     return this.#launched.agent;
   }
 
@@ -58,7 +58,7 @@ export class Family {
   join(line: Line, succeeds: boolean): void {
     const home = household();
     home.sessions.set(this.#id, this.#member);
-    if (!this.#hasUI) return;
+    if (!this.#member.hasUI) return;
     this.#attempt(() => {
       home.switchboard ??= new Switchboard((error) => this.#fail(error));
       this.#disconnect = home.switchboard.connect(this.#id, line, succeeds);
@@ -72,7 +72,7 @@ export class Family {
     this.#delegations.note(input);
     const card = this.#card();
     const text = JSON.stringify(card);
-    if (!parentInProcess(this.#id, this.#hasUI)) process.env[CARD_VARIABLE] = text;
+    if (!parentInProcess(this.#id, this.#member.hasUI)) process.env[CARD_VARIABLE] = text;
     if (text !== this.#published && this.#desk) this.#attempt(() => this.#box.put(this.#id, card));
     this.#published = text;
   }

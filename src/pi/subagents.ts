@@ -4,11 +4,16 @@ import { asInput, textAt } from "../calls/input.ts";
 import { CARD_VARIABLE, type Card } from "../forwarding/card.ts";
 import type { Switchboard } from "../forwarding/switchboard.ts";
 
+export interface Member {
+  readonly hasUI: boolean;
+  card(): Card;
+}
+
 /** What the sessions of one process share. It outlives `/reload`, which loads this module anew. */
 interface Household {
   /** The variable as this process was given it. */
   readonly inherited: string | undefined;
-  readonly sessions: Map<string, { readonly hasUI: boolean; card(): Card }>;
+  readonly sessions: Map<string, Member>;
   /** The parent of each child that a subagent extension has announced. */
   readonly parents: Map<string, string | undefined>;
   switchboard?: Switchboard;
@@ -35,7 +40,7 @@ export function trackChildren(pi: ExtensionAPI, ownId: () => string | undefined)
 }
 
 /** The session in this process that started this one. Unannounced, one without a UI belongs to the one that has it. */
-export function parentInProcess(sessionId: string, hasUI: boolean): { card(): Card } | undefined {
+export function parentInProcess(sessionId: string, hasUI: boolean): Member | undefined {
   const { sessions, parents } = household();
   const announced = sessions.get(parents.get(sessionId) ?? "");
   return (

@@ -1,7 +1,7 @@
 import type { FileAccess } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/holes.ts";
 import type { PathMatcher } from "./path-matcher.ts";
-import { type Direction, isSpecific, lastMatch, type Outcome, type Rule, restricts } from "./rule.ts";
+import { type Direction, directionOf, isSpecific, lastMatch, type Outcome, type Rule, restricts } from "./rule.ts";
 import type { Rulebook } from "./rulebook.ts";
 
 export interface FileOutcome extends Outcome {
@@ -96,8 +96,6 @@ export class FileRules {
     return lastMatch(rules, (rule) => this.#matcher.match(rule, file, direction), fallback);
   }
 }
-
-const directionOf = (tool: string): Direction => (tool === "write" || tool === "edit" ? "write" : "read");
 
 const on = (surface: string, direction: Direction | undefined, outcome: Outcome | undefined): FileOutcome[] =>
   outcome ? [{ ...outcome, surface, direction }] : [];

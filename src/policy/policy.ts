@@ -98,8 +98,11 @@ export class Policy {
 
   /** What a surface says where no specific rule matches. */
   catchAll(surface: string): Action {
-    const own = this.#books.filter(({ book, ancestor }) => !ancestor || book.catchAll(surface).action === "deny");
-    return strictest(own.map(({ book }) => book.catchAll(surface).action));
+    const actions = this.#books.flatMap(({ book, ancestor }) => {
+      const { action } = book.catchAll(surface);
+      return ancestor && action !== "deny" ? [] : [action];
+    });
+    return strictest(actions);
   }
 
   /** Which entries beneath a folder are worth judging. */

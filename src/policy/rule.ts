@@ -34,6 +34,8 @@ export interface Ruling {
   readonly doubt?: "unknown" | "hearsay" | "guess";
 }
 
+export const directionOf = (tool: string): Direction => (tool === "write" || tool === "edit" ? "write" : "read");
+
 /** The surface as a config names it, with its direction. */
 export const surfaceOf = ({ surface, direction }: Ruling): string => (direction ? `${surface}_${direction}` : surface);
 

@@ -106,8 +106,7 @@ export class Files {
       { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf, ...stakes },
       JSON.stringify([by, access, absolute, location.real, implied, Boolean(tree), selection, copyOf, stakes]),
     );
-    if ((access === "delete" && !use.onlyEmpty) || effect.manner === "attributes")
-      line.sweeps.accessed(absolute, effect);
+    line.sweeps.accessed(absolute, effect);
     if (!listing || access === "delete") this.#noteChange(use, location.real, source);
     return [location];
   }

@@ -45,9 +45,9 @@ export function expandGlob(walk: Walk, shell: Shell, { text, pattern }: Field, c
   const search = new Search(place, shell, root);
   const matches = search.matches(segments.slice(fixed));
   walk.line.spend(search.seen >> 4);
-  const unmatched = shell.has("nullglob") ? [] : [text];
-  const found = matches.length ? wordsFor(walk.line, search, matches, start, `${pattern} ${shell.options}`) : unmatched;
-  const words = search.seen > MAX_GLOB_ENTRIES ? vague : found;
+  let words = shell.has("nullglob") ? [] : [text];
+  if (search.seen > MAX_GLOB_ENTRIES) words = vague;
+  else if (matches.length) words = wordsFor(walk.line, search, matches, start, `${pattern} ${shell.options}`);
   if (matchesEveryName(segments.slice(fixed).join("/").replace(/\/$/, ""))) {
     walk.line.sweeps.expanded(
       root,

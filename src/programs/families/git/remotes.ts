@@ -2,7 +2,7 @@ import { isKnown } from "../../../effects/holes.ts";
 import type { Arguments } from "../../arguments.ts";
 import type { Deeds } from "../../deeds.ts";
 import type { Program } from "../../form.ts";
-import { online } from "../../tool-usage.ts";
+import { online, plain } from "../../tool-usage.ts";
 import { MERGING } from "./commits.ts";
 import { pathInObject, select, tracked } from "./pathspecs.ts";
 import { helperIn, setsForRun, storesCommand } from "./settings.ts";
@@ -93,8 +93,6 @@ const PUSHING = {
     { when: "--exec", task: "exact" },
   ],
 } satisfies Omit<Program, "names">;
-
-const plain = (names: string): Program => ({ names, rest: "text" });
 
 export const remotes: Program[] = [
   {
@@ -187,8 +185,8 @@ export const remotes: Program[] = [
       { names: "get-url", flags: "--push --all", rest: "text", readOnly: true },
       // Without `-n` it asks the remote.
       { names: "show", network: true, flags: "-n", rest: source, variants: [{ when: "-n", readOnly: true }] },
-      ...["remove rm", "rename", "set-head", "set-branches"].map(plain),
-      ...["prune", "update"].map(plain).map(online),
+      ...plain("remove|rm rename set-head set-branches"),
+      ...plain("prune update").map(online),
     ],
     examples: {
       "git remote -v": "read-only",
@@ -235,7 +233,7 @@ export const remotes: Program[] = [
       },
       { names: "deinit", flags: "-f|--force --all", rest: "write", variants: [{ when: "-f", danger: "git-discard" }] },
       { names: "set-url", first: ["text", remembers], rest: "text" },
-      ...["init", "sync", "set-branch", "absorbgitdirs"].map(plain),
+      ...plain("init sync set-branch absorbgitdirs"),
     ],
     examples: {
       "git submodule": "read-only",

@@ -1,8 +1,7 @@
 import { TEXT } from "../../../effects/holes.ts";
 import type { Program } from "../../form.ts";
-import { online } from "../../tool-usage.ts";
+import { alike, hasActions, online, plain } from "../../tool-usage.ts";
 
-const plain = (names: string): Program => ({ names, rest: "text" });
 const query = (names: string, flags = ""): Program => ({ names, flags, rest: "text", readOnly: true });
 
 export const upkeep: Program[] = [
@@ -27,7 +26,7 @@ export const upkeep: Program[] = [
       },
       { names: "move", flags: "-f|--force", rest: "move", last: "into" },
       { names: "lock", values: "--reason", rest: "text" },
-      ...["unlock", "prune"].map(plain),
+      ...plain("unlock prune"),
     ],
     examples: {
       "git worktree list --porcelain": "read-only",
@@ -37,7 +36,7 @@ export const upkeep: Program[] = [
   },
   {
     names: "sparse-checkout",
-    subcommands: [query("list"), ...["init", "set", "add", "reapply", "disable"].map(plain)],
+    subcommands: [query("list"), ...plain("init set add reapply disable")],
   },
   {
     names: "update-index",
@@ -112,18 +111,19 @@ export const upkeep: Program[] = [
     variants: [{ when: (args) => args.values("--prune").some((age) => age !== "never"), danger: "git-history-loss" }],
     examples: { "git gc --prune=now": "!git-history-loss", "git gc": "" },
   },
-  ...["maintenance", "credential", "rerere"].map((names) => ({ ...plain(names), task: 1 })),
+  ...alike("maintenance credential rerere", hasActions),
   {
-    ...plain("prune"),
+    names: "prune",
+    rest: "text",
     flags: "-n|--dry-run -v|--verbose",
     values: "--expire",
     variants: [{ when: (args) => !args.has("-n"), danger: "git-history-loss" }],
   },
-  { ...plain("pack-refs"), values: "--include --exclude" },
-  { ...plain("replace"), values: "--format" },
-  { ...plain("write-tree"), values: "--prefix" },
-  { ...plain("merge-tree"), values: "--merge-base -X|--strategy-option" },
-  plain("request-pull"),
+  { names: "pack-refs", rest: "text", values: "--include --exclude" },
+  { names: "replace", rest: "text", values: "--format" },
+  { names: "write-tree", rest: "text", values: "--prefix" },
+  { names: "merge-tree", rest: "text", values: "--merge-base -X|--strategy-option" },
+  ...plain("request-pull"),
   {
     names: "lfs",
     subcommands: [
@@ -136,9 +136,9 @@ export const upkeep: Program[] = [
       },
       { names: "pointer", options: { "-f|--file -p|--pointer": "read" }, rest: "text" },
       { names: "migrate", rest: "text", task: "exact" },
-      ...["fetch", "pull"].map((names) => ({ ...plain(names), network: true, values: "-I|--include -X|--exclude" })),
-      ...["push", "lock", "unlock", "locks"].map(plain).map(online),
-      ...["track", "untrack", "install", "uninstall", "prune"].map(plain),
+      ...alike("fetch pull", { rest: "text", network: true, values: "-I|--include -X|--exclude" }),
+      ...plain("push lock unlock locks").map(online),
+      ...plain("track untrack install uninstall prune"),
     ],
     examples: { "git lfs ls-files -I src": "read-only", "git lfs track 'src/*.bin'": "" },
   },
