@@ -120,6 +120,53 @@ export interface PermissionsService extends PermissionQuery {
   registerAuthorizer(name: string, authorizer: Authorizer): () => void;
 }
 
+export interface PolicyOptions {
+  /** The project's folder. By default, the current one. */
+  readonly cwd?: string;
+  /** The agent whose file applies. */
+  readonly agent?: string;
+  /** A file or a preset that stands in for the global config. */
+  readonly config?: string;
+  /** Whether the project's own config may loosen the rules. By default, only if Pi trusts the project. */
+  readonly trusted?: boolean;
+}
+
+export interface LoadedPolicy {
+  /** The mistakes in the config, each with its file and line. */
+  readonly warnings: readonly string[];
+  /** Judges a call by the files as they are now. It runs, asks and logs nothing. */
+  judge(call: { readonly tool: string; readonly input: Readonly<Record<string, unknown>> }): CallVerdict;
+}
+
+export interface CallVerdict {
+  readonly verdict: PermissionState;
+  /** What each surface says about each effect. Those that decide come first. */
+  readonly reasons: readonly VerdictReason[];
+}
+
+export interface VerdictReason {
+  readonly verdict: PermissionState;
+  /** `person` is an ask that yolo mode does not settle. */
+  readonly by: "rule" | "person" | "approval" | "yolo";
+  readonly surface: string;
+  /** The command, path or name that was judged. `…` stands for what only a run could tell. */
+  readonly value: string;
+  /** The text of the call that has this effect. */
+  readonly cause: string;
+  /** A sentence for people, if there is anything to explain. */
+  readonly why: string;
+  readonly rule: {
+    readonly action: PermissionState;
+    /** `null` for the fallback and the guards. */
+    readonly pattern: string | null;
+    readonly reason: string | null;
+    readonly guard: "floor" | "own-files" | null;
+    readonly origin: RuleOrigin;
+    readonly file: string | null;
+    readonly line: number | null;
+  };
+}
+
 const SERVICE = Symbol.for("@gotgenes/pi-permission-system:service");
 const slots = globalThis as { [SERVICE]?: PermissionsService };
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { generateDiffString } from "@earendil-works/pi-coding-agent";
 import fc from "fast-check";
 import { Choices } from "../src/pi/dialog/choices.ts";
 import { plainText, rowsOf } from "../src/pi/dialog/content.ts";
@@ -15,7 +16,8 @@ async function questionFor(gate, what, input) {
   return asked;
 }
 
-const shown = async (...call) => rowsOf(await questionFor(...call), call[0]).map(plainText);
+const shown = async (...call) =>
+  rowsOf(await questionFor(...call), { ...call[0], differ: generateDiffString }).map(plainText);
 
 test("the open parts are marked, and listed riskiest first", async () => {
   const command = "ls; make; curl a > ../b; git reset --hard; echo > .pi/settings.json";

@@ -12,6 +12,7 @@ const VERSION = 1;
 const SAVED = v.looseObject({ project: v.string(), ...GRANTED.entries });
 const FILE = v.looseObject({ version: v.literal(VERSION), approvals: v.array(SAVED) });
 
+export type Saved = v.InferOutput<typeof SAVED>;
 type Stored = v.InferOutput<typeof FILE>;
 
 /** The approvals that a person gave for always. One file serves every project and every process. */
@@ -35,12 +36,27 @@ export class SavedApprovals {
     this.#content = content;
     this.#ledger = new Ledger();
     try {
-      const own = this.#parsed(content).approvals.filter(({ project }) => project === this.#project.id);
+      const own = this.#parsed(content).approvals.filter((saved) => this.isLocal(saved));
       this.#ledger.record(own.map((saved) => this.#project.local(saved)));
     } catch (error) {
       this.#warn(`${messageOf(error)} Until it is mended or removed, no saved approval counts and none is added.`);
     }
     return this.#ledger;
+  }
+
+  /** Those of every project, as they are stored. Throws if the file is damaged. */
+  everywhere(): Saved[] {
+    return this.#parsed(this.#file.read()).approvals;
+  }
+
+  isLocal({ project }: Saved): boolean {
+    return project === this.#project.id;
+  }
+
+  strike(chosen: readonly Saved[]): Promise<void> {
+    const keyOf = (saved: Saved): string => `${saved.project}\0${identityOf(saved)}`;
+    const gone = new Set(chosen.map(keyOf));
+    return this.#update((saved) => !gone.has(keyOf(saved)), []);
   }
 
   save(approval: Approval): Promise<void> {
@@ -53,11 +69,13 @@ export class SavedApprovals {
     return this.#replace(approval, []);
   }
 
-  /** Throws if the file is damaged, and leaves it as it is. */
-  #replace(approval: Approval, fresh: Stored["approvals"]): Promise<void> {
+  #replace(approval: Approval, fresh: readonly Saved[]): Promise<void> {
     const gone = new Set(approval.map(identityOf));
-    const stays = (saved: Stored["approvals"][number]): boolean =>
-      saved.project !== this.#project.id || !gone.has(identityOf(this.#project.local(saved)));
+    return this.#update((saved) => !this.isLocal(saved) || !gone.has(identityOf(this.#project.local(saved))), fresh);
+  }
+
+  /** Throws if the file is damaged, and leaves it as it is. */
+  #update(stays: (saved: Saved) => boolean, fresh: readonly Saved[]): Promise<void> {
     return updateFile(this.#file.path, () => {
       const stored = this.#parsed(new WatchedFile(this.#file.path).read());
       return `${JSON.stringify({ ...stored, approvals: [...stored.approvals.filter(stays), ...fresh] }, null, 2)}\n`;

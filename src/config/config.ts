@@ -7,7 +7,7 @@ import { booksOf, isVetted } from "./books.ts";
 import { presetFile } from "./extending.ts";
 import { Layer, type View } from "./layer.ts";
 import type { Locations } from "./locations.ts";
-import { PolicyFile } from "./policy-file.ts";
+import { PolicyFile, type Reading } from "./policy-file.ts";
 import { countRules } from "./scope.ts";
 import { mergeSettings, type Settings } from "./settings.ts";
 import type { TrustedFiles } from "./trust.ts";
@@ -25,6 +25,10 @@ export interface InForce {
   readonly unconfigured: boolean;
   /** Some file cannot be read as it is. */
   readonly broken: boolean;
+  /** The warnings that say why. */
+  readonly failures: readonly string[];
+  /** What each of those files says. */
+  readonly readings: ReadonlyMap<string, Reading>;
   /** Some file holds a mistake, such as a misspelt action. */
   readonly flawed: boolean;
   /** The project's files are trusted, and are as they were then. */
@@ -36,16 +40,14 @@ export interface InForce {
 /** Keeps the config files and agent files of one session in view. */
 export class Config {
   readonly #locations: Locations;
-  readonly #home: string;
   readonly #trusted: TrustedFiles | undefined;
   readonly #layers = new Map<string, Layer>();
   readonly #old: { readonly settings: Settings[]; readonly warnings: string[] };
   readonly #byAgent = new Map<string | undefined, { readonly views: readonly View[]; readonly inForce: InForce }>();
 
   /** Without `trusted`, the project can only tighten. */
-  constructor(locations: Locations, home: string, trusted: TrustedFiles | undefined) {
+  constructor(locations: Locations, trusted: TrustedFiles | undefined) {
     this.#locations = locations;
-    this.#home = home;
     this.#trusted = trusted;
     this.#old = this.#readOldLocations();
   }
@@ -68,7 +70,7 @@ export class Config {
 
   #view(file: string, origin: Origin): View {
     const snapshot = origin.startsWith("project") ? (this.#trusted ?? new Map()) : undefined;
-    const layer = this.#layers.get(file + origin) ?? new Layer(file, origin, this.#home, snapshot);
+    const layer = this.#layers.get(file + origin) ?? new Layer(file, origin, this.#locations, snapshot);
     this.#layers.set(file + origin, layer);
     return layer.view();
   }
@@ -88,15 +90,18 @@ export class Config {
       ...unvetted.filter(({ now }) => !now.broken).map((view) => this.#unvettedWarning(view)),
       ...(books.every(allowsEveryCommand) ? [EVERY_COMMAND] : []),
     ];
-    const files = views.flatMap(({ now }) => [...now.readings.keys()]);
+    const readings = new Map(views.flatMap(({ now }) => [...now.readings]));
+    const failures = views.flatMap(({ now }) => now.failures);
     const count = views.reduce((sum, { now }) => sum + countRules(now.scope), 0);
     return {
       books,
       settings,
       warnings,
-      files,
+      files: [...readings.keys()],
+      readings,
       unconfigured,
-      broken: views.some(({ now }) => now.broken || [...now.readings.values()].some(({ stale }) => stale)),
+      broken: views.some(({ now }) => now.broken) || [...readings.values()].some(({ stale }) => stale),
+      failures,
       flawed: views.some(({ now }) => now.warnings.length > 0),
       vetted: this.#trusted !== undefined && !unvetted.length,
       overLimit: count > MAX_RULES ? `${MAX_RULES} rules` : undefined,
@@ -105,8 +110,8 @@ export class Config {
 
   #standard(): View {
     const file = presetFile("standard");
-    const reading = new PolicyFile(file, "builtin", this.#home, { preset: "standard" }).read();
-    const now = { ...reading, own: reading.scope, recovered: [], readings: new Map() };
+    const reading = new PolicyFile(file, "builtin", this.#locations.home, { preset: "standard" }).read();
+    const now = { ...reading, own: reading.scope, recovered: [], failures: [], readings: new Map() };
     return { path: file, now, trusted: now };
   }
 
@@ -123,7 +128,7 @@ export class Config {
       (file) => fs.existsSync(file) && file !== globalConfig && file !== projectConfig,
     );
     const settingsOf = (file: string): Settings => {
-      const policyFile = new PolicyFile(file, "global", this.#home);
+      const policyFile = new PolicyFile(file, "global", this.#locations.home);
       return (file === oldProject ? policyFile.interpret(this.#trusted?.get(file)) : policyFile.read()).settings;
     };
     const warning = (file: string): string =>
@@ -132,7 +137,7 @@ export class Config {
   }
 }
 
-const EVERY_COMMAND = `The top-level "*": "allow" lets every bash command run that no rule restricts. Give "bash" a "*" rule of its own to choose that, or to ask instead.`;
+export const EVERY_COMMAND = `The top-level "*": "allow" lets every bash command run that no rule restricts. Give "bash" a "*" rule of its own to choose that, or to ask instead.`;
 
-const allowsEveryCommand = (book: Rulebook): boolean =>
+export const allowsEveryCommand = (book: Rulebook): boolean =>
   book.fallback.action === "allow" && book.on("bash").every(isSpecific);

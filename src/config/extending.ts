@@ -1,23 +1,24 @@
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
+import { packageFile } from "../package-files.ts";
 import { extendScope } from "./merging.ts";
 import type { Reading } from "./policy-file.ts";
 import { EMPTY_SCOPE, type Scope } from "./scope.ts";
 import { mergeSettings } from "./settings.ts";
 import { suggestion } from "./suggestion.ts";
 
-const PRESETS = ["read-only", "standard", "open"];
+export const PRESETS = ["read-only", "standard", "open"];
 const MAX_FILES = 64;
 
-export const presetFile = (name: string): string =>
-  fileURLToPath(new URL(`../../presets/${name}.jsonc`, import.meta.url));
+export const presetFile = (name: string): string => packageFile(`presets/${name}.jsonc`);
 
 /** A config with all that it extends. */
-export interface Extended extends Omit<Reading, "content" | "bases" | "recovered"> {
+export interface Extended extends Omit<Reading, "content" | "bases" | "recovered" | "mistakes"> {
   /** The rules that the config itself holds. */
   readonly own: Scope;
   readonly recovered: readonly Scope[];
+  /** The warnings that say why it is broken. */
+  readonly failures: readonly string[];
   /** Every file that went into it, the config first. */
   readonly readings: ReadonlyMap<string, Reading>;
 }
@@ -47,6 +48,10 @@ export class Extension {
       settings: mergeSettings(layers.map(({ settings }) => settings)),
       warnings: [...new Set([...layers.flatMap(({ warnings }) => warnings), ...this.#problems])],
       broken: this.#problems.length > 0 || layers.some(({ broken }) => broken),
+      failures: [
+        ...layers.flatMap(({ broken, stale, warnings }) => (broken || stale ? warnings : [])),
+        ...this.#problems,
+      ],
       recovered: layers.flatMap(({ recovered }) => recovered ?? []),
       readings: this.#readings,
     };

@@ -1,5 +1,6 @@
 import type { Origin } from "../policy/rule.ts";
 import { type Extended, Extension, type Reader } from "./extending.ts";
+import type { Locations } from "./locations.ts";
 import { PolicyFile, type Reading } from "./policy-file.ts";
 import type { TrustedFiles } from "./trust.ts";
 
@@ -16,16 +17,18 @@ export class Layer {
   readonly #path: string;
   readonly #origin: Origin;
   readonly #home: string;
+  readonly #configHome: string;
   readonly #snapshot: TrustedFiles | undefined;
   readonly #files = new Map<string, PolicyFile>();
   #view: View | undefined;
   #asTrusted: Extended | undefined;
 
   /** With a `snapshot`, only what it holds may loosen. */
-  constructor(path: string, origin: Origin, home: string, snapshot?: TrustedFiles) {
+  constructor(path: string, origin: Origin, { home, configHome }: Locations, snapshot?: TrustedFiles) {
     this.#path = path;
     this.#origin = origin;
     this.#home = home;
+    this.#configHome = configHome;
     this.#snapshot = snapshot;
   }
 
@@ -50,7 +53,7 @@ export class Layer {
   }
 
   #extended(read: Reader): Extended {
-    return new Extension(read, this.#home).of(this.#path, read(this.#path));
+    return new Extension(read, this.#configHome).of(this.#path, read(this.#path));
   }
 
   #file(path: string, preset?: string): PolicyFile {

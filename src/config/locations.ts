@@ -1,11 +1,25 @@
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
+import { packageFile } from "../package-files.ts";
 
 const OWN_FOLDER = "extensions/pi-permission-system";
 
+export interface Site {
+  readonly cwd: string;
+  readonly home: string;
+  /** Pi's agent folder. */
+  readonly agentDir: string;
+}
+
+/** The files that hold a policy, and the home folder that their `extends` means. */
+type PolicyFiles = Pick<Locations, "globalConfig" | "projectConfig" | "agents" | "projectAgents" | "configHome">;
+
 /** Where the gate's files are. */
-export class Locations {
+export class Locations implements Site {
+  readonly cwd: string;
+  readonly home: string;
+  readonly agentDir: string;
+  readonly configHome: string;
   readonly globalConfig: string;
   readonly projectConfig: string;
   readonly agents: string;
@@ -22,12 +36,17 @@ export class Locations {
   readonly oldProject: string;
   readonly oldInPackage: string;
 
-  constructor(agentDir: string, cwd: string) {
+  /** `borrowed` files stand in for the site's own. */
+  constructor({ cwd, home, agentDir }: Site, borrowed: Partial<PolicyFiles> = {}) {
+    this.cwd = cwd;
+    this.home = home;
+    this.agentDir = agentDir;
+    this.configHome = borrowed.configHome ?? home;
     const ownFolder = path.join(agentDir, OWN_FOLDER);
-    this.globalConfig = path.join(ownFolder, "config.json");
-    this.projectConfig = path.join(cwd, ".pi", OWN_FOLDER, "config.json");
-    this.agents = path.join(agentDir, "agents");
-    this.projectAgents = path.join(cwd, ".pi/agents");
+    this.globalConfig = borrowed.globalConfig ?? path.join(ownFolder, "config.json");
+    this.projectConfig = borrowed.projectConfig ?? path.join(cwd, ".pi", OWN_FOLDER, "config.json");
+    this.agents = borrowed.agents ?? path.join(agentDir, "agents");
+    this.projectAgents = borrowed.projectAgents ?? path.join(cwd, ".pi/agents");
     this.logs = path.join(ownFolder, "logs");
     this.approvals = path.join(ownFolder, "approvals.json");
     this.parents = path.join(ownFolder, "parents");
@@ -35,12 +54,12 @@ export class Locations {
     this.projectMcp = path.join(cwd, ".pi/mcp.json");
     this.oldGlobal = path.join(agentDir, "pi-permissions.jsonc");
     this.oldProject = path.join(cwd, ".pi/agent/pi-permissions.jsonc");
-    this.oldInPackage = fileURLToPath(new URL("../../config.json", import.meta.url));
+    this.oldInPackage = packageFile("config.json");
     const code = path.dirname(this.oldInPackage);
     // Whoever works on the gate itself has to be able to edit it.
     const developing = !path.relative(code, cwd).startsWith("..");
     this.own = [
-      ...[ownFolder, this.approvals, this.agents, this.oldGlobal],
+      ...[ownFolder, this.approvals, path.join(agentDir, "agents"), this.oldGlobal],
       ...["settings.json", "trust.json", "sessions", "subagent-sessions"].map((name) => path.join(agentDir, name)),
       ...(developing ? [] : [code]),
     ];

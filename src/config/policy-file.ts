@@ -4,17 +4,20 @@ import { parseJsonc } from "./jsonc.ts";
 import { recoveredDenies } from "./recovery.ts";
 import { EMPTY_SCOPE, readScope, type Scope } from "./scope.ts";
 import { readSettings, type Settings } from "./settings.ts";
-import { type Entry, lineFinder, type Parsed, type Problem, type Tree } from "./tree.ts";
+import { type Entry, lineFinder, type Mistake, type Parsed, type Problem, type Tree } from "./tree.ts";
 import { type Content, WatchedFile } from "./watched-file.ts";
 
 /** What a config or agent file says. */
 export interface Reading {
   readonly content: Content;
+  /** Its name, if it is a preset. */
+  readonly preset?: string;
   readonly scope: Scope;
   readonly settings: Settings;
   /** What it extends. */
   readonly bases: readonly { readonly name: string; readonly line: number }[];
   readonly warnings: readonly string[];
+  readonly mistakes: readonly Mistake[];
   /** It does not parse and never did, so the scope is only what could be recovered. */
   readonly broken: boolean;
   /** It does not parse or is gone, and its last good rules stand in. */
@@ -22,6 +25,13 @@ export interface Reading {
   /** The denies of a broken file, which the parser may have lost or misplaced. */
   readonly recovered?: Scope;
 }
+
+const UNFILLED: Mistake = {
+  line: 1,
+  kind: "invalid-value",
+  message: "The file holds no rules or settings.",
+  fix: 'Write {"extends": "standard"} in it, or remove it.',
+};
 
 /** A config or agent file that keeps its last good rules while it is broken. */
 export class PolicyFile {
@@ -79,9 +89,9 @@ export class PolicyFile {
   interpret(content: Content): Reading {
     const { path } = this;
     if (content === undefined)
-      return { content, scope: EMPTY_SCOPE, settings: {}, bases: [], warnings: [], broken: false };
-    const warnings: string[] = [];
-    const report = ({ line, message }: Problem): void => void warnings.push(`${path}:${line}: ${message}`);
+      return { content, scope: EMPTY_SCOPE, settings: {}, bases: [], warnings: [], mistakes: [], broken: false };
+    const mistakes: Mistake[] = [];
+    const report = (mistake: Mistake): void => void mistakes.push(mistake);
     const { tree, error } = this.#parse(content);
     const entries = tree?.entries ?? [];
     const permissions = entries.filter(({ key }) => key === "permission").map((entry) => entry.tree);
@@ -96,8 +106,10 @@ export class PolicyFile {
     const problem = error ?? misshapen([tree, ...permissions]) ?? unreadable(extension, settings);
     // A file that was made and not yet filled holds no deny to lose. One that was emptied may be in mid-save.
     const unfilled = error?.blank && !this.#lastGood;
-    if (unfilled) report({ line: 1, message: "The file holds no rules or settings." });
-    if (!problem || unfilled) return { content, scope, settings, bases, warnings, broken: false };
+    if (unfilled) report(UNFILLED);
+    const warnings = mistakes.map(({ line, message }) => `${path}:${line}: ${message}`);
+    if (!problem || unfilled)
+      return { content, preset: this.#preset, scope, settings, bases, warnings, mistakes, broken: false };
     // A shell tool that is forgotten would escape the `bash` denies.
     const kept = { shellTools: settings.shellTools };
     return {
@@ -110,6 +122,7 @@ export class PolicyFile {
         report: () => {},
       }),
       warnings: [`Failed to read config at '${path}', line ${problem.line}: ${problem.message}.`],
+      mistakes: [],
       broken: true,
     };
   }

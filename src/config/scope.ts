@@ -2,8 +2,8 @@ import { COMMAND_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
 import { Pattern } from "../policy/pattern.ts";
 import type { Action, Origin, Rule } from "../policy/rule.ts";
 import type { Section } from "../policy/rulebook.ts";
-import { suggestion } from "./suggestion.ts";
-import { type Entry, type Problem, plainValue, type Tree } from "./tree.ts";
+import { correction, suggestion } from "./suggestion.ts";
+import { type Entry, type Mistake, plainValue, type Tree } from "./tree.ts";
 
 const ACTIONS: readonly Action[] = ["allow", "ask", "deny"];
 export const MAX_REASON_LENGTH = 500;
@@ -11,6 +11,8 @@ export const MAX_REASON_LENGTH = 500;
 export interface Surface extends Section {
   /** It was written as one action, and not as a map. */
   readonly bare: boolean;
+  /** The rules whose pattern comes again in the same file. */
+  readonly repeated?: readonly Rule[];
   /** It comes from what the config extends, and the config does not name it. */
   readonly inherited?: boolean;
 }
@@ -28,8 +30,14 @@ export interface Source {
   readonly origin: Origin;
   readonly preset?: string;
   readonly home: string;
-  report(problem: Problem): void;
+  report(mistake: Mistake): void;
 }
+
+const FALLBACK_IS_MAP = {
+  kind: "invalid-value",
+  message: "The top-level '*' takes an action, not a map. It is ignored.",
+  fix: 'Move the patterns under a surface such as "bash" or "path".',
+} as const;
 
 export function readScope(entries: readonly Entry[], source: Source): Scope {
   const surfaces = new Map<string, Surface>();
@@ -38,7 +46,7 @@ export function readScope(entries: readonly Entry[], source: Source): Scope {
     const bare = !tree.entries || isActionObject(tree);
     if (key === "*") {
       if (bare) fallback = ruleFrom(tree, line, key, source);
-      else source.report({ line, message: "The top-level '*' takes an action, not a map. It is ignored." });
+      else source.report({ line, ...FALLBACK_IS_MAP });
       continue;
     }
     const rules = (bare ? [{ key: "*", line, tree }] : (tree.entries ?? [])).map((entry) => {
@@ -47,17 +55,14 @@ export function readScope(entries: readonly Entry[], source: Source): Scope {
       return { ...rule, pattern: new Pattern(entry.key, source.home) };
     });
     const earlier = surfaces.get(key);
-    if (earlier) source.report({ line, message: `'${key}' appears twice. The rules of both count, in order.` });
-    surfaces.set(key, {
-      key: new Pattern(key, source.home),
-      bare,
-      rules: withoutRepeats([...(earlier?.rules ?? []), ...rules]),
-    });
+    const message = `'${key}' appears twice. The rules of both count, in order.`;
+    if (earlier) source.report({ line, kind: "repeated", message, fix: "Merge the two." });
+    surfaces.set(key, { key: new Pattern(key, source.home), bare, ...withoutRepeats(earlier, rules) });
   }
   return { fallback, surfaces };
 }
 
-const PATH_SURFACE = /^(?:(?:path|external_directory)(?:_read|_write)?|read|write|edit|grep|find|ls)$/;
+export const PATH_SURFACE = /^(?:(?:path|external_directory)(?:_read|_write)?|read|write|edit|grep|find|ls)$/;
 
 /** A misspelt class would silently match nothing. */
 function checkClass(surface: string, { key, line }: Entry, { report }: Source): void {
@@ -65,17 +70,27 @@ function checkClass(surface: string, { key, line }: Entry, { report }: Source): 
   const known = Object.keys(surface === "bash" ? COMMAND_CLASSES : PATH_CLASSES).map((id) => `@${id}`);
   if (known.includes(key)) return;
   const kind = surface === "bash" ? "commands" : "paths";
-  report({ line, message: `'${key}' is not a class of ${kind}, so it is matched as text.${suggestion(key, known)}` });
+  const misplaced = Object.hasOwn(surface === "bash" ? PATH_CLASSES : COMMAND_CLASSES, key.slice(1));
+  report({
+    line,
+    kind: "unknown-class",
+    message: `'${key}' is not a class of ${kind}, so it is matched as text.${suggestion(key, known)}`,
+    fix: misplaced
+      ? `Move it under "${surface === "bash" ? "path" : "bash"}".`
+      : correction(key, known, `Use a class such as ${known.slice(0, 5).join(", ")}.`),
+  });
 }
 
 /** A repeated pattern takes its last action. An allow keeps the first place, so that a repeat lifts no deny between. */
-function withoutRepeats(rules: readonly Rule[]): Rule[] {
+function withoutRepeats(earlier: Surface | undefined, added: readonly Rule[]): Pick<Surface, "rules" | "repeated"> {
+  const rules = [...(earlier?.rules ?? []), ...added];
   const byPattern = new Map<string | undefined, Rule>();
   for (const rule of rules) {
     if (rule.action !== "allow") byPattern.delete(rule.pattern?.text);
     byPattern.set(rule.pattern?.text, rule);
   }
-  return [...byPattern.values()];
+  const repeated = rules.filter((rule) => byPattern.get(rule.pattern?.text) !== rule);
+  return { rules: [...byPattern.values()], repeated: [...(earlier?.repeated ?? []), ...repeated] };
 }
 
 const isActionObject = ({ entries = [] }: Tree): boolean =>
@@ -93,6 +108,8 @@ function ruleFrom(tree: Tree, line: number, path: string, { file, origin, preset
     const hint = typeof written === "string" ? suggestion(written, ACTIONS) : "";
     report({
       line,
+      kind: "invalid-value",
+      fix: correction(String(written), ACTIONS, 'Write "allow", "ask" or "deny".'),
       message: `Invalid config value at 'permission.${path}': ${shown} is not allow, ask or deny, and counts as ask.${hint}`,
     });
   }
@@ -101,7 +118,7 @@ function ruleFrom(tree: Tree, line: number, path: string, { file, origin, preset
     action: action ?? "ask",
     reason: typeof reason === "string" ? reason.slice(0, MAX_REASON_LENGTH) : undefined,
     origin,
-    source: `${file}:${line}`,
+    source: { file, line },
     preset,
   };
 }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { suggestion } from "./suggestion.ts";
-import { type Entry, type Problem, plainValue, type Tree } from "./tree.ts";
+import { correction, suggestion } from "./suggestion.ts";
+import { type Entry, type Mistake, plainValue, type Tree } from "./tree.ts";
 
 const described = <T extends v.GenericSchema>(schema: T, description: string) =>
   v.optional(v.pipe(schema, v.description(description)));
@@ -63,25 +63,39 @@ export type Settings = v.InferOutput<typeof SETTINGS>;
 const KEYS = [...Object.keys(SETTINGS.entries), "permission"];
 
 /** A setting that is wrong is reported and left out. The others hold. */
-export function readSettings(entries: readonly Entry[], report: (problem: Problem) => void): Settings {
+export function readSettings(entries: readonly Entry[], report: (mistake: Mistake) => void): Settings {
   const settings: Settings = {};
   for (const { key: name, line, tree } of entries.filter((entry) => entry.key !== "permission")) {
     if (!KEYS.includes(name)) {
-      report({ line, message: `Unrecognized config key '${name}'.${suggestion(name, KEYS)}` });
+      report(unknownKey({ key: name, line, tree }));
       continue;
     }
     const result = v.safeParse(SETTINGS, { [name]: plainValue(tree) });
     const [issue] = result.issues ?? [];
-    if (issue)
-      report({
-        line,
-        message: `Invalid config value at '${v.getDotPath(issue) ?? name}': ${issue.message}. It is ignored.`,
-      });
+    if (issue) report(invalidValue(name, line, issue));
     else Object.assign(settings, result.output);
     if (issue && name === "shellTools") settings.shellTools = soundShellTools(tree);
   }
   return settings;
 }
+
+const unknownKey = ({ key: name, line, tree }: Entry): Mistake => ({
+  line,
+  kind: "unknown-key",
+  message: `Unrecognized config key '${name}'.${suggestion(name, KEYS)}`,
+  fix: correction(
+    name,
+    KEYS,
+    tree.entries ? 'Move it into "permission" if it holds rules, or remove it.' : "Remove it.",
+  ),
+});
+
+const invalidValue = (name: string, line: number, issue: v.BaseIssue<unknown>): Mistake => ({
+  line,
+  kind: "invalid-value",
+  message: `Invalid config value at '${v.getDotPath(issue) ?? name}': ${issue.message}. It is ignored.`,
+  fix: `Give it a value that fits${issue.expected ? ` (${issue.expected})` : ""}, or remove it.`,
+});
 
 /** A shell tool must not escape the `bash` rules by a slip, so one that is declared wrongly runs unknown commands. */
 function soundShellTools({ entries = [] }: Tree): Settings["shellTools"] {

@@ -1,11 +1,22 @@
 /** A sentence that names the closest of the known words, if one is close. */
 export function suggestion(word: string, known: readonly string[]): string {
-  const distances = known.map((candidate) => distance(word.toLowerCase().slice(0, 64), candidate.toLowerCase()));
-  const least = Math.min(...distances);
-  return least <= Math.max(2, word.length / 3) ? ` Did you mean '${known[distances.indexOf(least)]}'?` : "";
+  const meant = closest(word, known);
+  return meant ? ` Did you mean '${meant}'?` : "";
 }
 
-function distance(from: string, to: string): number {
+/** What to do about a word that is not known. */
+export function correction(word: string, known: readonly string[], otherwise: string): string {
+  const meant = closest(word, known);
+  return meant ? `Write "${meant}".` : otherwise;
+}
+
+function closest(word: string, known: readonly string[]): string | undefined {
+  const distances = known.map((candidate) => distance(word.toLowerCase().slice(0, 64), candidate.toLowerCase()));
+  const least = Math.min(...distances);
+  return least <= Math.max(2, word.length / 3) ? known[distances.indexOf(least)] : undefined;
+}
+
+export function distance(from: string, to: string): number {
   let row = Array.from({ length: to.length + 1 }, (_, index) => index);
   for (const [line, char] of [...from].entries()) {
     const next = [line + 1];

@@ -14,6 +14,12 @@ export interface Problem {
   readonly message: string;
 }
 
+/** A problem that leaves the rest of its file in force. */
+export interface Mistake extends Problem {
+  readonly kind: "unknown-key" | "unknown-class" | "invalid-value" | "repeated";
+  readonly fix: string;
+}
+
 /** What could be read of a file. With an error, the tree holds whatever the parser recovered. */
 export interface Parsed {
   readonly tree: Tree | undefined;

@@ -8,11 +8,17 @@ import { type Content, WatchedFile } from "./watched-file.ts";
 /** The project's files as they were when the user trusted them, by path. Only these may loosen anything. */
 export type TrustedFiles = ReadonlyMap<string, Content>;
 
-export function snapshotProject({ projectConfig, projectAgents, oldProject }: Locations, home: string): TrustedFiles {
+export function snapshotProject({
+  projectConfig,
+  projectAgents,
+  oldProject,
+  home,
+  configHome,
+}: Locations): TrustedFiles {
   const agents = listed(projectAgents).filter((name) => name.endsWith(".md"));
   const files = [oldProject, ...agents.map((name) => path.join(projectAgents, name))];
   const read = (file: string): Reading => new PolicyFile(file, "project", home).read();
-  const { readings } = new Extension(read, home).of(projectConfig, read(projectConfig));
+  const { readings } = new Extension(read, configHome).of(projectConfig, read(projectConfig));
   return new Map([
     ...files.map((file) => [file, new WatchedFile(file).read()] as const),
     ...[...readings].map(([file, { content }]) => [file, content] as const),

@@ -48,11 +48,10 @@ export class LogFile {
     }
   }
 
-  /** The last old file and the current one. A line that a crash cut short is passed over. */
+  /** Oldest first. A line that a crash cut short is passed over. */
   read(): Fields[] {
-    const files = [`${this.#file}.1`, this.#file].filter((file) =>
-      fs.statSync(file, { throwIfNoEntry: false })?.isFile(),
-    );
+    const old = Array.from({ length: OLD_FILES_KEPT }, (_, index) => `${this.#file}.${OLD_FILES_KEPT - index}`);
+    const files = [...old, this.#file].filter((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile());
     return files
       .flatMap((file) => fs.readFileSync(file, "utf8").split("\n"))
       .flatMap((line) => {

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Effect } from "../effects/effect.ts";
+import type { Effect, FileAccess } from "../effects/effect.ts";
 import type { Reason } from "../policy/decide.ts";
 import { isSpecific, type Rule, type Ruling } from "../policy/rule.ts";
 import { clipped, fromHome } from "../text/display.ts";
@@ -47,20 +47,22 @@ export function partsOf(reasons: readonly Reason[], { settings, place }: Judgeme
 function whatOf({ effect, surface, value }: Ruling, home: string): string {
   if (effect.kind === "skill" || effect.kind === "tool") return `${effect.kind} ${value}`;
   if (effect.kind === "mcp") return `MCP ${value}`;
-  if (effect.kind !== "file" || surface === "bash") return value;
-  const { given, real, linked, outside } = effect.location;
+  return effect.kind !== "file" || surface === "bash" ? value : accessOf(effect, home);
+}
+
+export function accessOf({ location: { given, real, linked, outside }, by, access }: FileAccess, home: string): string {
   const [written, shown] = [fromHome(given, home), fromHome(real, home)];
   const leads = (linked || outside === "yes") && shown !== written ? ` (${shown})` : "";
-  const verb = { presence: "work in", guess: "use" }[effect.by as string] ?? effect.access;
+  const verb = { presence: "work in", guess: "use" }[by as string] ?? access;
   return `${verb} ${written}${leads}`;
 }
 
-function ruleOf({ rule, surface }: Ruling, home: string): string {
+export function ruleOf({ rule, surface }: Ruling, home: string): string {
   if (rule.guard) return rule.guard === "floor" ? "the floor" : "the guard on the gate's own files";
   if (!rule.source) return rule.pattern ? `built in: "${rule.pattern.text}"` : builtIn(rule);
   const key = rule.pattern ? `${surface} "${rule.pattern.text}"` : '"*"';
-  const source = rule.preset ? `presets/${path.basename(rule.source)}` : fromHome(rule.source, home);
-  return `${key}: ${rule.action} · ${source}`;
+  const { file, line } = rule.source;
+  return `${key}: ${rule.action} · ${rule.preset ? `presets/${path.basename(file)}` : fromHome(file, home)}:${line}`;
 }
 
 const builtIn = ({ action }: Rule): string => (action === "allow" ? "needs no rule" : "no rule matches");

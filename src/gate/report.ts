@@ -83,7 +83,7 @@ export class Report {
       .find(([{ ruling }]) => ruling.surface === "external_directory")
       ?.map(({ ruling }) => ruling.value);
     const { origin, pattern, source } = groups[0]?.[0].ruling.rule ?? {};
-    const rule = { origin, matchedPattern: pattern?.text, ruleSource: source };
+    const rule = { origin, matchedPattern: pattern?.text, ruleSource: source && `${source.file}:${source.line}` };
     this.#log("blocked", {
       ...this.#known(),
       message,

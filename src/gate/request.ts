@@ -8,6 +8,8 @@ export type Request = Caller & { readonly id: string } & (
     | { readonly skill: string; readonly call?: undefined }
   );
 
+export const typedSkill = (line: string): string | undefined => /^\/skill:(\S+)/.exec(line.trim())?.[1];
+
 /** The order in which surfaces are spoken of, after the floor and the gate's own files. A call's own surface comes after those of its paths. */
 const FIRST = ["skill", "path", "external_directory"];
 function rank({ ruling: { surface, rule } }: Reason): number {

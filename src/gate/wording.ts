@@ -3,7 +3,7 @@ import type { Reason } from "../policy/decide.ts";
 import type { Ruling } from "../policy/rule.ts";
 import { clipped, displayable } from "../text/display.ts";
 import { classOf, explained } from "./explanations.ts";
-import type { Judgement } from "./judge.ts";
+import type { Caller, Judgement } from "./judge.ts";
 import { decidingGroups, type Request } from "./request.ts";
 
 const PREFIX = "[pi-permission-system] ";
@@ -157,6 +157,14 @@ export const refusal = (...sentences: readonly (string | undefined)[]): string =
 
 /** A refusal for the user to read, who needs no advice that is meant for the model. */
 export const withoutAdvice = (message: string): string => message.replace(/ Do not try another spelling[^.]*\.$/, "");
+
+export const skillDenied = (skill: string, { agent }: Caller): string =>
+  `Skill '${skill}' is not permitted ${agent ? `for agent '${agent}'` : "by the current skill policy"}.`;
+
+export const unregistered = (name: string, tools: readonly string[]): string =>
+  displayable(
+    `Tool '${name}' is not registered. If it is an MCP tool, call it through 'mcp'. Registered tools: ${tools.slice(0, 10).join(", ")}.`,
+  );
 
 const sentence = (text: string): string => (/[.!?]$/.test(text.trim()) ? text.trim() : `${text.trim()}.`);
 

@@ -4,6 +4,7 @@ import type {
   ToolCallEvent,
   ToolCallEventResult,
 } from "@earendil-works/pi-coding-agent";
+import { typedSkill } from "../gate/request.ts";
 import { registerCommand } from "./command/index.ts";
 import { Session } from "./session.ts";
 import { trackChildren } from "./subagents.ts";
@@ -35,7 +36,7 @@ export function attach(
   pi.on("tool_result", (event, ctx) => (event.toolName === "grep" ? current(ctx).screenSearch(event) : undefined));
   pi.on("tool_execution_end", ({ toolCallId }) => session?.toolEnded(toolCallId));
   pi.on("input", async ({ text }, ctx) => {
-    const [, skill] = /^\/skill:(\S+)/.exec(text.trim()) ?? [];
+    const skill = typedSkill(text);
     if (!skill) return { action: "continue" };
     try {
       return { action: (await current(ctx).admitsSkill(skill, text)) ? "continue" : "handled" };

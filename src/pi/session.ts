@@ -8,10 +8,9 @@ import type {
   ToolCallEventResult,
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
+import { generateDiffString } from "@earendil-works/pi-coding-agent";
 import { PERMISSIONS_READY_CHANNEL, publishPermissionsService, unpublishPermissionsService } from "../api.ts";
-import { Memory } from "../approvals/memory.ts";
-import { Project } from "../approvals/project.ts";
-import { SavedApprovals } from "../approvals/saved-approvals.ts";
+import type { Memory } from "../approvals/memory.ts";
 import { asInput } from "../calls/input.ts";
 import type { InForce } from "../config/config.ts";
 import type { Rules } from "../forwarding/card.ts";
@@ -23,9 +22,9 @@ import type { Caller, Judge } from "../gate/judge.ts";
 import { Logs } from "../gate/logs.ts";
 import type { Question } from "../gate/question.ts";
 import type { Request } from "../gate/request.ts";
-import { withoutAdvice } from "../gate/wording.ts";
+import { skillDenied, unregistered, withoutAdvice } from "../gate/wording.ts";
 import { Place } from "../paths/place.ts";
-import { displayable, messageOf } from "../text/display.ts";
+import { messageOf } from "../text/display.ts";
 import { ActiveAgent } from "./active-agent.ts";
 import type { Controls } from "./command/controls.ts";
 import { Family } from "./family.ts";
@@ -71,16 +70,20 @@ export class Session {
       changed: (inForce) => showStatus(this.#ctx, inForce),
       warn,
     });
-    const { locations, surroundings, agentDir } = this.#host;
-    const place = new Place(surroundings);
-    const { home, cwd } = place;
-    const saved = new SavedApprovals(locations.approvals, new Project(place), warn);
+    const { locations, surroundings } = this.#host;
+    const { agentDir } = locations;
+    const { home, cwd } = new Place(surroundings);
     this.#logs = new Logs(locations.logs, () => this.#host.settings, warn);
-    this.#memory = new Memory(sessionJournal(pi, ctx), saved, warn);
+    this.#memory = this.#host.memory(warn, sessionJournal(pi, ctx));
     this.#gate = new Gate(this.#host, this.#memory, this.#logs, emit);
     this.#desk = new PersonsDesk({
       person: (question, sitting) =>
-        askPerson(this.#ctx, question, sitting, { home, cwd, savedIn: locations.approvals }),
+        askPerson(this.#ctx, question, sitting, {
+          home,
+          cwd,
+          savedIn: locations.approvals,
+          differ: generateDiffString,
+        }),
       memory: this.#memory,
       emit,
       settings: () => this.#inForce().settings,
@@ -158,7 +161,8 @@ export class Session {
 
   async reviewToolCall({ toolName, toolCallId, input }: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
     const request = { ...this.#caller(), id: toolCallId, call: { name: toolName, input: asInput(input) } };
-    const reason = this.#unregistered(toolName) ?? (await this.#review(request));
+    const tools = this.#pi.getAllTools().map(({ name }) => name);
+    const reason = tools.includes(toolName) ? await this.#review(request) : unregistered(toolName, tools);
     this.#tally.toolCalls++;
     this.#tally[reason ? "blocked" : "allowed"]++;
     this.#logs.debug("permission.decision", { toolName, toolCallId, result: reason ? "block" : "allow" });
@@ -172,9 +176,7 @@ export class Session {
     const caller = this.#caller();
     const denied = this.#judge().skill(skill).verdict === "deny";
     const reason = await this.#review({ ...caller, id: `skill-input-${crypto.randomUUID()}`, skill });
-    const by = caller.agent ? `for agent '${caller.agent}'` : "by the current skill policy";
-    if (denied) this.#warn(`Skill '${skill}' is not permitted ${by}.`);
-    else if (reason) this.#warn(withoutAdvice(reason));
+    if (reason) this.#warn(denied ? skillDenied(skill, caller) : withoutAdvice(reason));
     if (reason && this.#ctx.mode === "tui" && !this.#ctx.ui.getEditorText()) this.#ctx.ui.setEditorText(line);
     return !reason;
   }
@@ -201,23 +203,12 @@ export class Session {
   }
 
   #rules(): Rules {
-    const {
-      surroundings: { cwd, home },
-      agentDir,
-    } = this.#host;
+    const { cwd, home, agentDir } = this.#host.locations;
     return { cwd, home, agentDir, agent: this.#caller().agent, trusted: this.#inForce().vetted };
   }
 
   #inForce(): InForce {
     return this.#host.inForce(this.#caller().agent);
-  }
-
-  #unregistered(name: string): string | undefined {
-    const tools = this.#pi.getAllTools().map((tool) => tool.name);
-    if (tools.includes(name)) return undefined;
-    return displayable(
-      `Tool '${name}' is not registered. If it is an MCP tool, call it through 'mcp'. Registered tools: ${tools.slice(0, 10).join(", ")}.`,
-    );
   }
 
   #caller(): Caller {

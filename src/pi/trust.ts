@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import type { ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import type { Locations } from "../config/locations.ts";
 import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
@@ -17,7 +16,7 @@ export function trustedFiles(
 ): TrustedFiles | undefined {
   if (!ctx.isProjectTrusted()) return undefined;
   const renewed = (reason === "startup" || reason === "reload") && !isChild(ctx);
-  const files = (renewed ? undefined : snapshots.get(locations.projectConfig)) ?? snapshotProject(locations, homedir());
+  const files = (renewed ? undefined : snapshots.get(locations.projectConfig)) ?? snapshotProject(locations);
   snapshots.set(locations.projectConfig, files);
   return files;
 }

@@ -17,6 +17,8 @@ export interface Reason {
 export interface Decision {
   readonly verdict: Action;
   readonly reasons: readonly Reason[];
+  /** Those that no rule concerns have no reason. */
+  readonly effects: readonly Effect[];
 }
 
 /** The one place where a call's verdict is made. The strictest effect wins. */
@@ -24,7 +26,7 @@ export function decide(policy: Policy, approvals: Approvals, effects: readonly E
   const reasons = effects
     .flatMap((effect) => policy.rulingsOn(effect))
     .map((ruling) => settle(ruling, policy, approvals));
-  return { verdict: strictest(reasons.map(({ verdict }) => verdict)), reasons };
+  return { verdict: strictest(reasons.map(({ verdict }) => verdict)), reasons, effects };
 }
 
 /** The first step that decides wins. */

@@ -33,6 +33,10 @@ export class PathMatcher {
     return classes.some((id) => this.#class(id, file, true) === "yes");
   }
 
+  isTemporary(file: Subject): boolean {
+    return this.#class("temp", file, false) === "yes";
+  }
+
   #class(id: PathClass, { location, access }: Subject, anySpelling: boolean): Match {
     const { files, folders, except } = this.#candidates(id, location);
     // A file's name and size give nothing away, and a folder called `.env` is a virtual environment.

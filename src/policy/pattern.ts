@@ -8,6 +8,9 @@ const HOME = /(?<=^| )(?:~|\$HOME|\$\{HOME\})(?=[/\\ ]|$)/g;
 const classIn = <Id extends string>(text: string, classes: Record<Id, string>): Id | undefined =>
   text.startsWith("@") && Object.hasOwn(classes, text.slice(1)) ? (text.slice(1) as Id) : undefined;
 
+/** The form, and what is left of it if its final blank and star match nothing. */
+const withoutTail = (form: string): string[] => (form.endsWith(` ${ANY}`) ? [form, form.slice(0, -2)] : [form]);
+
 /** A rule's pattern: `*` is any text, `?` is one character, and a final blank and `*` may be left out. */
 export class Pattern {
   /** As the user wrote it. */
@@ -30,9 +33,7 @@ export class Pattern {
     this.#rewrite = rewrite;
     const written = marked(text);
     this.#forms = [...new Set([written.replace(HOME, () => home), written].map(rewrite))];
-    this.#matchers = this.#forms
-      .flatMap((form) => (form.endsWith(` ${ANY}`) ? [form, form.slice(0, -2)] : [form]))
-      .map((form) => new Wildcards(form));
+    this.#matchers = this.#forms.flatMap(withoutTail).map((form) => new Wildcards(form));
     this.fixedStart = this.#forms[0]?.split(/[\uFFFE\uFFFF]/, 1)[0] ?? "";
     this.commandClass = classIn(text, COMMAND_CLASSES);
     this.pathClass = classIn(text, PATH_CLASSES);
@@ -63,6 +64,12 @@ export class Pattern {
       }
     }
     return best;
+  }
+
+  /** Whether it matches every text that the other does. Some that do are missed. */
+  includes(other: Pattern): boolean {
+    if (this.text.includes("?") && other.text.includes("*")) return false;
+    return withoutTail(other.#forms[0] ?? "").every((form) => this.match([form]) === "yes");
   }
 
   /** Another pattern for the same user. */

@@ -13,8 +13,7 @@ export interface Rule {
   readonly action: Action;
   readonly reason?: string;
   readonly origin: Origin;
-  /** Its file and line. */
-  readonly source?: string;
+  readonly source?: { readonly file: string; readonly line: number };
   /** The name of the preset that it comes from. */
   readonly preset?: string;
   /** Set on the two rules that no config can change. The `reason` then completes "it …". */

@@ -12,16 +12,21 @@ const ASK: Rule = { action: "ask", origin: "builtin" };
 /** The rules of all scopes, merged and in order. */
 export class Rulebook {
   readonly fallback: Rule;
-  readonly #sections: readonly Section[];
+  readonly sections: readonly Section[];
   readonly #bySurface = new Map<string, readonly Rule[]>();
 
   constructor(sections: readonly Section[], fallback = ASK) {
-    this.#sections = sections;
+    this.sections = sections;
     this.fallback = fallback;
   }
 
-  get written(): { surface: string; rule: Rule }[] {
-    return this.#sections.flatMap(({ key, rules }) => rules.map((rule) => ({ surface: key.text, rule })));
+  /** The same rules, but for those under one key. */
+  with(surface: string, change: (rules: readonly Rule[]) => readonly Rule[]): Rulebook {
+    const sections = this.sections.map(({ key, rules }) => ({
+      key,
+      rules: key.text === surface ? change(rules) : rules,
+    }));
+    return new Rulebook(sections, this.fallback);
   }
 
   /** The rules written for a surface. Those for one direction come after the plain ones, and so win. */
@@ -29,8 +34,8 @@ export class Rulebook {
     const name = direction ? `${surface}\0${direction}` : surface;
     let rules = this.#bySurface.get(name);
     if (!rules) {
-      const plain = this.#sections.filter(({ key }) => key.match([surface]) === "yes");
-      const directed = this.#sections.filter(({ key }) => direction && key.text === `${surface}_${direction}`);
+      const plain = this.sections.filter(({ key }) => key.match([surface]) === "yes");
+      const directed = this.sections.filter(({ key }) => direction && key.text === `${surface}_${direction}`);
       rules = [...plain, ...directed].flatMap((section) => section.rules);
       this.#bySurface.set(name, rules);
     }
@@ -58,7 +63,7 @@ export class Rulebook {
   grantingNothing(): Rulebook {
     const capped = (rule: Rule): Rule => (rule.action === "allow" ? { ...rule, action: "ask" } : rule);
     // An allow on a `path` surface grants nothing as it is.
-    const sections = this.#sections.map(({ key, rules }) => ({
+    const sections = this.sections.map(({ key, rules }) => ({
       key,
       rules: /^path(?:_|$)/.test(key.text) ? rules : rules.map(capped),
     }));

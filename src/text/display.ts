@@ -22,4 +22,7 @@ export const counted = (count: number, noun: string): string => `${count} ${noun
 export const clipped = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length)}…` : text;
 
+/** As `2026-01-31 14:05`. */
+export const localTime = (iso: string): string => new Date(iso).toLocaleString("sv").slice(0, 16);
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -21,8 +21,8 @@ export function openGate(
 ) {
   folders.write({ [GLOBAL_CONFIG]: config, ...files });
   const { cwd, home, agentDir } = folders;
-  const locations = new Locations(agentDir, cwd);
-  const store = new Config(locations, home, trusted ? snapshotProject(locations, home) : undefined);
+  const locations = new Locations(folders);
+  const store = new Config(locations, trusted ? snapshotProject(locations) : undefined);
   const host = {
     surroundings: { cwd, home, agentFolder: agentDir, variables: {}, notation: POSIX, disk: realDisk },
     ancestors: () => [],

@@ -1,6 +1,6 @@
 import type { Remembered } from "../../approvals/memory.ts";
-import { listed } from "../../gate/offers.ts";
-import { clipped, counted, oneLine } from "../../text/display.ts";
+import { labelFor, numbered } from "../../gate/listing.ts";
+import { counted } from "../../text/display.ts";
 import type { Controls, Subcommand } from "./controls.ts";
 
 /** More would not fit a small screen. */
@@ -21,21 +21,12 @@ export const approvals: Subcommand = async (controls, rest, { hasUI, ui }) => {
   return chosen.length ? revoke(controls, chosen) : list;
 };
 
-function labelOf({ span, granted }: Remembered, home: string): string {
-  const { grant, rule } = granted;
-  const what = grant.kind === "text" ? `one exact call with ${oneLine(grant.shown)}` : listed([granted], home);
-  return `${span}: ${clipped(what, 200)}${rule ? `, asked by "${oneLine(rule)}"` : ""}`;
-}
+const labelOf = ({ span, granted }: Remembered, home: string): string => `${span}: ${labelFor(granted, home)}`;
 
 function named(all: readonly Remembered[], rest: string): readonly Remembered[] {
   const [verb, ...numbers] = rest.toLowerCase().split(/[\s,]+/);
   if (verb !== "revoke" || !numbers.length) throw new Error("Usage: /permission-system approvals [revoke N…|all]");
-  if (numbers.join() === "all") return all;
-  return [...new Set(numbers)].map((number) => {
-    const found = all[Number(number) - 1];
-    if (!found) throw new Error(`There is no approval ${number}, so nothing is revoked. The list has ${all.length}.`);
-    return found;
-  });
+  return numbered(all, numbers);
 }
 
 async function revoke({ memory, logs, home }: Controls, chosen: readonly Remembered[]): Promise<string> {

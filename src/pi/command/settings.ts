@@ -31,7 +31,12 @@ export const show: Subcommand = ({ judge }) => {
   return [
     `permission-system: ${SWITCHES.map((one) => `${one.id}=${stateOf(one, settings)}`).join(", ")}`,
     "rules:",
-    ...(book ? [line("*", book.fallback), ...book.written.map(({ surface, rule }) => line(surface, rule))] : []),
+    ...(book
+      ? [
+          line("*", book.fallback),
+          ...book.sections.flatMap(({ key, rules }) => rules.map((rule) => line(key.text, rule))),
+        ]
+      : []),
   ].join("\n");
 };
 

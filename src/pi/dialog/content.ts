@@ -1,12 +1,14 @@
 import type { Question, Subject } from "../../gate/question.ts";
 import { clipped, counted, displayable, fromHome, oneLine } from "../../text/display.ts";
-import { diffOf } from "./diff.ts";
+import { type Differ, diffOf } from "./diff.ts";
 
 export interface Whereabouts {
   readonly home: string;
   readonly cwd: string;
   /** The file that "always" saves to. */
   readonly savedIn: string;
+  /** Pi's own. Without it, changed lines are listed and not compared. */
+  readonly differ?: Differ;
 }
 
 export type Tone = "plain" | "open" | "faint" | "added" | "removed";
@@ -37,7 +39,7 @@ export function askerOf({ agent, subagent }: Question): string {
 /** The whole call and its open parts. */
 export function rowsOf({ subject, parts, allowed, cwd }: Question, where: Whereabouts): Row[] {
   const elsewhere = cwd === where.cwd ? [] : [row("", `in ${oneLine(fromHome(cwd, where.home))}`, "open")];
-  const whole = subjectRows(subject);
+  const whole = subjectRows(subject, where);
   const open = [
     ...parts.slice(0, MAX_PARTS).flatMap(({ what, why, rule }): Row[] => [
       {
@@ -64,12 +66,12 @@ export const listRows = (heading: string, items: readonly string[]): Row[] => [
   ...items.map((item) => row("· ", item)),
 ];
 
-function subjectRows(subject: Subject): Row[] {
+function subjectRows(subject: Subject, { differ }: Whereabouts): Row[] {
   if (subject.kind === "command") return commandRows(subject.text, subject.marks);
   if (subject.kind === "lines") return subject.lines.flatMap(linesOf).map((line) => row("", line));
   const changes = subject.changes.flatMap(({ before, after }, index) => [
     ...(index ? [row("  ", "…", "faint")] : []),
-    ...diffOf(before, after).map(({ sign, text }) =>
+    ...diffOf(before, after, differ).map(({ sign, text }) =>
       row(`${sign} `, displayable(text).replaceAll("\t", "⇥   "), TONES[sign]),
     ),
   ]);

@@ -1,4 +1,6 @@
-import { generateDiffString } from "@earendil-works/pi-coding-agent";
+import type { generateDiffString } from "@earendil-works/pi-coding-agent";
+
+export type Differ = typeof generateDiffString;
 
 export interface DiffLine {
   readonly sign: "+" | "-" | " ";
@@ -11,7 +13,7 @@ const MAX_COMPARED = 3000;
 const GAP: DiffLine = { sign: " ", text: "…" };
 
 /** The lines that change, with a few around them. A change of white space or of line ends alone is one too. */
-export function diffOf(before: string, after: string): DiffLine[] {
+export function diffOf(before: string, after: string, differ: Differ | undefined): DiffLine[] {
   if (before === after) return [{ sign: " ", text: "(no change)" }];
   const [old = [], fresh = []] = linesOfBoth(before, after);
   const shared = (one: readonly string[], other: readonly string[]): number => {
@@ -21,7 +23,7 @@ export function diffOf(before: string, after: string): DiffLine[] {
   const start = shared(old, fresh);
   const end = shared(old.slice(start).reverse(), fresh.slice(start).reverse());
   const [gone, come] = [old.slice(start, old.length - end), fresh.slice(start, fresh.length - end)];
-  return [...(start ? [GAP] : []), ...compared(gone, come), ...(end ? [GAP] : [])];
+  return [...(start ? [GAP] : []), ...compared(gone, come, differ), ...(end ? [GAP] : [])];
 }
 
 /** Line ends that both texts have are no part of the change. */
@@ -32,14 +34,14 @@ function linesOfBoth(before: string, after: string): string[][] {
   return [before, after].map((text) => (text ? text.split(separator).slice(0, closed ? -1 : undefined) : []));
 }
 
-function compared(old: readonly string[], fresh: readonly string[]): DiffLine[] {
-  if (!old.length || !fresh.length || old.length + fresh.length > MAX_COMPARED) {
+function compared(old: readonly string[], fresh: readonly string[], differ: Differ | undefined): DiffLine[] {
+  if (!differ || !old.length || !fresh.length || old.length + fresh.length > MAX_COMPARED) {
     return [
       ...fresh.map((text): DiffLine => ({ sign: "+", text })),
       ...old.map((text): DiffLine => ({ sign: "-", text })),
     ];
   }
-  const { diff } = generateDiffString(`${old.join("\n")}\n`, `${fresh.join("\n")}\n`, CONTEXT);
+  const { diff } = differ(`${old.join("\n")}\n`, `${fresh.join("\n")}\n`, CONTEXT);
   return diff.split("\n").map((line) => {
     const [, sign, text = ""] = /^([-+ ]) *\d+ (.*)$/s.exec(line) ?? [];
     return sign ? { sign: sign as DiffLine["sign"], text } : GAP;

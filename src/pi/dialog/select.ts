@@ -9,7 +9,7 @@ const WITH_REASON = "No, provide reason";
 
 /** The prompt for clients that draw it themselves. It ends with the fixed sentences that other programs read. */
 export async function askBySelect(
-  ui: ExtensionUIContext,
+  ui: Pick<ExtensionUIContext, "select" | "input">,
   question: Question,
   { signal, settings, stopClock }: Sitting,
   where: Whereabouts,

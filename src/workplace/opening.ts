@@ -1,0 +1,41 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import type { InForce } from "../config/config.ts";
+import { PRESETS, presetFile } from "../config/extending.ts";
+import { Locations } from "../config/locations.ts";
+import { snapshotProject } from "../config/trust.ts";
+import { agentFolder, isTrustedByPi, withHome } from "./pi-settings.ts";
+import { skillsOnDisk } from "./pi-skills.ts";
+import { Workplace } from "./workplace.ts";
+
+/** Where the gate's files are for a folder. `config` is a file or a preset that stands in for the global config. */
+export function locationsFor(cwd: string, config?: string): Locations {
+  const site = { cwd: path.resolve(withHome(cwd)), home: os.homedir(), agentDir: agentFolder() };
+  return new Locations(site, { globalConfig: config === undefined ? undefined : configNamed(config) });
+}
+
+function configNamed(name: string): string {
+  if (PRESETS.includes(name)) return presetFile(name);
+  const file = path.resolve(withHome(name));
+  if (!fs.existsSync(file))
+    throw new Error(`The config ${file} does not exist. The presets are ${PRESETS.join(", ")}.`);
+  return file;
+}
+
+/** A project as Pi would find it, without Pi. */
+export function openWorkplace(
+  locations: Locations,
+  trusted = isTrustedByPi(locations.agentDir, locations.cwd),
+): Workplace {
+  const workplace = new Workplace(locations, trusted ? snapshotProject(locations) : undefined);
+  workplace.skills = skillsOnDisk(locations, trusted);
+  return workplace;
+}
+
+/** A running gate carries on with what it can read. Whoever asks about a policy wants the one that was written. */
+export function requireSound(inForce: InForce): InForce {
+  if (inForce.broken) throw new Error(inForce.failures.join("\n"));
+  if (inForce.overLimit) throw new Error(`The config is past the limit of ${inForce.overLimit}.`);
+  return inForce;
+}
