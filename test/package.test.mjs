@@ -6,7 +6,6 @@ import { PACKAGE } from "./support/pi.mjs";
 const run = (node, ...args) => execFileSync(node, args, { cwd: PACKAGE, encoding: "utf8" });
 
 test("the built library works on the Node that runs npm, and exports little", () => {
-  run(process.execPath, "scripts/build.mjs");
   const program = `
     const library = await import("pi-permission-system");
     const cache = new library.SessionApprovalCache();
@@ -21,6 +20,7 @@ test("the built library works on the Node that runs npm, and exports little", ()
       "PERMISSIONS_UI_PROMPT_CHANNEL",
       "SessionApprovalCache",
       "getPermissionsService",
+      "loadPolicy",
       "publishPermissionsService",
       "unpublishPermissionsService",
     ],

@@ -47,6 +47,29 @@ export const agents: Program[] = [
     },
   },
   {
+    names: "pi-permit pi-permission-system",
+    flags: "--json --trust --no-trust --project --all -h|--help -v|--version",
+    values: "--agent --tool --input --only --since --result --grep -n|--limit",
+    options: { "--cwd": "list", "--config": mayRead },
+    rest: mayRead,
+    task: 1,
+    variants: [
+      { when: ({ operands: [verb] }) => verb === "check", rest: "text" },
+      { when: ({ operands: [verb = ""] }) => /^(?:check|lint)$/.test(verb), readOnly: true },
+      {
+        when: ({ operands: [verb, next] }) => verb === "init" || (verb === "approvals" && next === "revoke"),
+        reconfigures: true,
+      },
+      { when: "--help", reconfigures: false },
+    ],
+    examples: {
+      "pi-permit check 'rm /etc/hosts'": "read-only",
+      "pi-permit lint a.txt": "read-only, guess a.txt",
+      "pi-permit --json init open": "reconfigures",
+      "pi-permit approvals revoke all": "reconfigures",
+    },
+  },
+  {
     names: "claude",
     flags: "-p|--print -c|--continue --verbose --dangerously-skip-permissions -v|--version -h|--help",
     values: `--model --fallback-model --output-format --input-format --permission-mode --max-turns --session-id --agent

@@ -1,0 +1,42 @@
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { Script } from "node:vm";
+
+/** One file of `dist/` that holds a front end whole. Compiling it takes longer than a check, so V8's work is kept. */
+export class Bundle {
+  readonly #file: string;
+  readonly #cache: string;
+  readonly #script: Script;
+  readonly #cached: boolean;
+
+  constructor(file: string) {
+    this.#file = file;
+    this.#cache = `${file}.${process.versions.v8}-${process.arch}.cache`;
+    const cachedData = fs.existsSync(this.#cache) ? fs.readFileSync(this.#cache) : undefined;
+    this.#script = new Script(fs.readFileSync(file, "latin1"), { filename: file, cachedData });
+    this.#cached = cachedData !== undefined && !this.#script.cachedDataRejected;
+  }
+
+  /** Returns its exports. `supplied` are the modules that only the host has. */
+  run<Exports>(supplied: Readonly<Record<string, unknown>> = {}): Exports {
+    const own = createRequire(this.#file);
+    const module = { exports: {} };
+    this.#script.runInThisContext()(module, (name: string) => supplied[name] ?? own(name), this.#file);
+    return module.exports as Exports;
+  }
+
+  /** Keeps all that has been compiled so far for the next start. It goes beside the code, and so is as well guarded. */
+  keepCompiled(): void {
+    if (this.#cached) return;
+    const draft = `${this.#cache}.${process.pid}.cache`;
+    try {
+      fs.accessSync(path.dirname(draft), fs.constants.W_OK);
+      fs.writeFileSync(draft, this.#script.createCachedData(), { flush: true });
+      fs.renameSync(draft, this.#cache);
+    } catch {
+      // A package that cannot be written to starts more slowly.
+      if (fs.existsSync(draft)) fs.rmSync(draft);
+    }
+  }
+}

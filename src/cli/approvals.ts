@@ -1,0 +1,69 @@
+import type { Saved } from "../approvals/saved-approvals.ts";
+import { textAt } from "../calls/input.ts";
+import { labelFor, numbered } from "../gate/listing.ts";
+import { Logs } from "../gate/logs.ts";
+import { counted, fromHome, localTime } from "../text/display.ts";
+import { openWorkplace } from "../workplace/opening.ts";
+import { type Command, type Given, UsageError } from "./command.ts";
+import type { Output } from "./output.ts";
+import { CWD_OPTION, locationsOf, warn } from "./policy-options.ts";
+
+export const approvals: Command = {
+  summary: 'List and revoke what was approved with "always"',
+  forms: ["[OPTIONS] [list]", "[OPTIONS] revoke N…|all"],
+  details: `N is a number of the list that the same options print. A running session
+    loses a revoked approval with its next call.`,
+  options: { all: { does: "Those of every project, and not only of this one" }, ...CWD_OPTION },
+  examples: ["", "--all", "revoke all"],
+
+  async run(given, { out, err }) {
+    const numbers = numbersToRevoke(given);
+    const workplace = openWorkplace(locationsOf(given), false);
+    const { home, logs } = workplace.locations;
+    const tell = (message: string): void => warn(err, [message]);
+    const store = workplace.savedApprovals(tell);
+    const everywhere = store.everywhere();
+    const all = everywhere.filter((saved) => given.has("all") || store.isLocal(saved));
+    const chosen = numbers ? numbered(all, numbers) : all;
+    if (numbers && chosen.length) {
+      await store.strike(chosen);
+      const labels = chosen.map((saved) => `always: ${labelFor(saved, home)}`);
+      new Logs(logs, () => workplace.inForce(undefined).settings, tell).review("approvals.revoked", {
+        approvals: labels,
+      });
+    }
+    const numberOf = new Map(all.map((saved, index) => [saved, index + 1]));
+    const rows = chosen.map((saved) => ({ number: numberOf.get(saved), label: labelFor(saved, home), ...saved }));
+    if (given.has("json")) out.json({ [numbers ? "revoked" : "approvals"]: rows });
+    else {
+      showTable(out, rows, home);
+      out.line(numbers ? `Revoked ${counted(rows.length, "approval")}.` : summary(all, everywhere));
+    }
+    return 0;
+  },
+};
+
+function numbersToRevoke(given: Given): string[] | undefined {
+  const [verb = "list", ...rest] = given.operands;
+  const numbers = rest.flatMap((word) => word.split(",")).filter(Boolean);
+  if (verb === "revoke" && !numbers.length) throw new UsageError("Say what to revoke: numbers of the list, or all.");
+  if (verb === "revoke") return numbers;
+  given.atMost(verb === "list" ? 1 : 0, " Give list or revoke.");
+  return undefined;
+}
+
+function showTable(out: Output, rows: readonly (Saved & { number?: number; label: string })[], home: string): void {
+  const cells = rows.map((row) => {
+    const saved = textAt(row, "saved");
+    return [String(row.number), saved ? localTime(saved) : "", fromHome(row.project, home), row.label];
+  });
+  if (rows.length) out.table([["N", "SAVED", "PROJECT", "APPROVAL"].map((title) => ["strong", title]), ...cells]);
+}
+
+function summary(shown: readonly Saved[], everywhere: readonly Saved[]): string {
+  const others = everywhere.length - shown.length;
+  const own = shown.length
+    ? "Revoke with the same options and: revoke N…, or revoke all."
+    : "No approval is saved here.";
+  return others ? `${own} Other projects have ${others}, which --all lists.` : own;
+}

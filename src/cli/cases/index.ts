@@ -1,0 +1,72 @@
+import { asInput, textAt } from "../../calls/input.ts";
+import { clipped } from "../../text/display.ts";
+import { openWorkplace } from "../../workplace/opening.ts";
+import { type Command, UsageError } from "../command.ts";
+import type { Output } from "../output.ts";
+import { locationsOf, POLICY_OPTIONS, warn, warningsOf } from "../policy-options.ts";
+import { readCases } from "./case-file.ts";
+import { type CaseResult, hasOwnConfig, runCase } from "./run-case.ts";
+
+const MAX_SAID_LINES = 8;
+
+export const test: Command = {
+  summary: "Check that calls get the verdicts that you expect",
+  forms: ["[OPTIONS] FILE…"],
+  details: `A file has one case a line:
+
+    {"id": "env", "steps": [{"tool": "read", "input": {"path": ".env"}, "expect": "deny"}]}
+
+    Each case is judged in an empty home folder, and nothing is run. A case without
+    "global" or "project" has your real config. Exits 1 if a case fails.`,
+  options: { only: { takes: "PREFIX", does: "The cases whose id starts so" }, ...POLICY_OPTIONS },
+  examples: ["policy.jsonl", "--config standard --only git/ policy.jsonl"],
+
+  async run(given, { out, err }) {
+    if (!given.operands.length) throw new UsageError("Name a file of cases.");
+    const [only = "", agent] = [given.value("only"), given.value("agent")];
+    const cases = given.operands
+      .flatMap((file) => readCases(file, (message) => warn(err, [message])))
+      .filter(({ id }) => id.startsWith(only))
+      .map((one) => ({ agent, ...one }));
+    if (!cases.length)
+      throw new Error(`There is no case${only && ` whose id starts with '${only}'`} in ${given.operands.join(", ")}.`);
+    const real = locationsOf(given);
+    const agents = new Set(cases.filter((one) => !hasOwnConfig(one)).map((one) => one.agent));
+    if (agents.size) {
+      const workplace = openWorkplace(real, true);
+      warn(err, new Set([...agents].flatMap((name) => warningsOf(workplace, name))));
+    }
+    err.flush();
+    const results: CaseResult[] = [];
+    for (const one of cases) {
+      const result = await runCase(one, real);
+      results.push(result);
+      if (!given.has("json")) showFaults(out, result);
+    }
+    const failed = results.filter(({ passed }) => !passed).length;
+    const passed = results.length - failed;
+    if (given.has("json")) out.json({ passed, failed, cases: results });
+    (given.has("json") ? err : out).line([failed ? "deny" : "allow", `${passed} passed, ${failed} failed`]);
+    return failed ? 1 : 0;
+  },
+};
+
+function showFaults(out: Output, { id, where, steps }: CaseResult): void {
+  for (const { tool, input, fault, said } of steps.filter((step) => step.fault)) {
+    const call = tool ? (textAt(asInput(input), "command") ?? `${tool} ${JSON.stringify(input)}`) : String(input);
+    out.line(["deny", "FAIL "], ["strong", id], `: ${fault}`, ["faint", id === where ? "" : `  ${where}`]);
+    out.line(`     ${clipped(call, 200)}`);
+    // A prompt ends with its choices, and starts with the call.
+    const lines = said.split("\n\nPermission Required")[0]?.split("\n") ?? [];
+    const telling = lines
+      .slice(
+        Math.max(
+          0,
+          lines.findIndex((line) => line.startsWith("? ")),
+        ),
+      )
+      .filter(Boolean);
+    for (const line of telling.slice(0, MAX_SAID_LINES)) out.line(["faint", `     ${clipped(line, 300)}`]);
+  }
+  out.flush();
+}

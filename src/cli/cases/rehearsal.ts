@@ -1,0 +1,98 @@
+import { PERMISSIONS_DECISION_CHANNEL } from "../../api.ts";
+import { asInput, type Input } from "../../calls/input.ts";
+import { FILE_TOOLS } from "../../calls/tool-call.ts";
+import type { Locations } from "../../config/locations.ts";
+import { PersonsDesk } from "../../gate/desk.ts";
+import { Gate } from "../../gate/gate.ts";
+import { Logs } from "../../gate/logs.ts";
+import { typedSkill } from "../../gate/request.ts";
+import { skillDenied, unregistered } from "../../gate/wording.ts";
+import { askBySelect } from "../../pi/dialog/select.ts";
+import type { Action } from "../../policy/rule.ts";
+import { openWorkplace } from "../../workplace/opening.ts";
+import type { Workplace } from "../../workplace/workplace.ts";
+import type { Case, Step } from "./case-file.ts";
+
+const ANSWERS = { once: /^yes/i, session: /^yes.*session/i, always: /^yes.*always/i, deny: /^no/i };
+const BUILT_IN = ["bash", ...FILE_TOOLS.keys()];
+
+export interface Seen {
+  readonly got: Action;
+  readonly blocked: boolean;
+  readonly prompts: number;
+  /** The prompts, the refusal and the notices. */
+  readonly said: string;
+  readonly events: readonly Input[];
+}
+
+/** One session of a case: the real gate, with the steps in place of the agent and the person. */
+export class Rehearsal {
+  readonly #workplace: Workplace;
+  readonly #gate: Gate;
+  readonly #desk: PersonsDesk | undefined;
+  readonly #agent: string | undefined;
+  readonly #notices: string[] = [];
+  #turn = { answer: ANSWERS.deny, prompts: [] as string[], events: [] as Input[] };
+
+  constructor(locations: Locations, { trusted = true, ui = true, agent }: Case) {
+    const warn = (message: string): void => void this.#notices.push(message);
+    const emit = (channel: string, payload: unknown): void => {
+      if (channel === PERMISSIONS_DECISION_CHANNEL) this.#turn.events.push(asInput(payload));
+    };
+    const workplace = openWorkplace(locations, trusted);
+    const memory = workplace.memory(warn);
+    const client = { select: this.#select.bind(this), input: async () => undefined };
+    const where = { home: locations.home, cwd: locations.cwd, savedIn: locations.approvals };
+    const desk = new PersonsDesk({
+      person: (question, sitting) => askBySelect(client, question, sitting, where),
+      memory,
+      emit,
+      settings: () => workplace.inForce(agent).settings,
+      stopAgent: () => {},
+    });
+    this.#workplace = workplace;
+    this.#agent = agent;
+    this.#gate = new Gate(
+      workplace,
+      memory,
+      new Logs(locations.logs, () => ({ permissionReviewLog: false }), warn),
+      emit,
+    );
+    this.#desk = ui ? desk : undefined;
+    // As in Pi, these rules are the last good ones if a step breaks their file.
+    this.#notices.push(...workplace.inForce(agent).warnings);
+  }
+
+  async take(step: Step): Promise<Seen> {
+    this.#turn = { answer: ANSWERS[step.answer ?? "deny"], prompts: [], events: [] };
+    const refusal = await (step.text ? this.#typed(step.text) : this.#called(step));
+    const { prompts, events } = this.#turn;
+    const unasked = refusal ? "deny" : "allow";
+    const notices = new Set([...this.#notices, ...this.#workplace.inForce(this.#agent).warnings]);
+    return {
+      got: prompts.length ? "ask" : unasked,
+      blocked: Boolean(refusal),
+      prompts: prompts.length,
+      said: [...prompts, refusal ?? "", ...notices].join("\n").trim(),
+      events,
+    };
+  }
+
+  async #called({ tool = "", input = {}, unregistered: lacking }: Step): Promise<string | undefined> {
+    if (lacking && !BUILT_IN.includes(tool)) return unregistered(tool, BUILT_IN);
+    return this.#gate.review({ agent: this.#agent, id: "call", call: { name: tool, input } }, this.#desk);
+  }
+
+  async #typed(line: string): Promise<string | undefined> {
+    const skill = typedSkill(line);
+    if (!skill) return undefined;
+    const caller = { agent: this.#agent };
+    const refusal = await this.#gate.review({ ...caller, id: "skill-input", skill }, this.#desk);
+    return this.#gate.judge(caller).skill(skill).verdict === "deny" ? skillDenied(skill, caller) : refusal;
+  }
+
+  async #select(title: string, options: readonly string[]): Promise<string | undefined> {
+    this.#turn.prompts.push([title, ...options].join("\n"));
+    return options.find((option) => this.#turn.answer.test(option));
+  }
+}

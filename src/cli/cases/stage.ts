@@ -1,0 +1,66 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import type { Site } from "../../config/locations.ts";
+import { realDisk } from "../../paths/disk.ts";
+import { POSIX, WINDOWS } from "../../paths/notation.ts";
+import { Place } from "../../paths/place.ts";
+import { withHome } from "../../workplace/pi-settings.ts";
+import type { CaseContent } from "./case-file.ts";
+
+/** The throw-away home folder of one case, with a project at `~/work/app`. */
+export class Stage implements Site {
+  readonly home: string;
+  readonly cwd: string;
+  readonly agentDir: string;
+  readonly #root: string;
+
+  constructor() {
+    this.#root = fs.realpathSync(fs.mkdtempSync(path.join(scratchFolder(), "pi-permit-")));
+    this.home = path.join(this.#root, "user");
+    this.cwd = path.join(this.home, "work/app");
+    this.agentDir = path.join(this.home, ".pi/agent");
+    for (const folder of [this.cwd, this.agentDir]) fs.mkdirSync(folder, { recursive: true });
+  }
+
+  /** With `{{home}}` and `{{cwd}}` replaced in every string. */
+  filled<T>(value: T): T {
+    const inJson = (name: "home" | "cwd"): string => JSON.stringify(this[name]).slice(1, -1);
+    return JSON.parse(JSON.stringify(value).replace(/\{\{(home|cwd)\}\}/g, (_, name) => inJson(name)));
+  }
+
+  write(files: Readonly<Record<string, CaseContent | undefined>>): void {
+    for (const [name, content] of Object.entries(files)) if (content !== undefined) this.#writeOne(name, content);
+  }
+
+  pathOf(name: string): string {
+    return path.resolve(this.cwd, withHome(name, this.home));
+  }
+
+  remove(): void {
+    fs.rmSync(this.#root, { recursive: true, force: true });
+  }
+
+  #writeOne(name: string, content: CaseContent): void {
+    const file = this.pathOf(name);
+    const notation = process.platform === "win32" ? WINDOWS : POSIX;
+    const place = new Place({ cwd: this.cwd, home: this.home, notation, disk: realDisk });
+    if (!place.contains(place.home, place.real(place.absolute(file))))
+      throw new Error(`The file ${name} is outside the case's home folder.`);
+    fs.mkdirSync(name.endsWith("/") ? file : path.dirname(file), { recursive: true });
+    if (name.endsWith("/")) return;
+    if (typeof content === "string") fs.writeFileSync(file, content);
+    else if (typeof content.symlink === "string") fs.symlinkSync(withHome(content.symlink, this.home), file);
+    else fs.writeFileSync(file, JSON.stringify(content, null, 2));
+  }
+}
+
+/** Not `/tmp` if it can be helped, for rules on that would match all of the case. */
+function scratchFolder(): string {
+  try {
+    fs.accessSync("/var/tmp", fs.constants.W_OK);
+    return "/var/tmp";
+  } catch {
+    return os.tmpdir();
+  }
+}

@@ -1,0 +1,78 @@
+import fs from "node:fs";
+import { asInput, type Input } from "../calls/input.ts";
+import { commandOf, FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
+import { Judge } from "../gate/judge.ts";
+import { verdictOf } from "../gate/verdicts.ts";
+import { messageOf } from "../text/display.ts";
+import { openWorkplace } from "../workplace/opening.ts";
+import { type Command, type Given, UsageError } from "./command.ts";
+import { showEffects } from "./effect-tree.ts";
+import { locationsOf, POLICY_OPTIONS, TRUST_OPTIONS, trustOf, warn, warningsOf } from "./policy-options.ts";
+
+const EXIT_CODES = { allow: 0, deny: 1, ask: 3 };
+
+export const check: Command = {
+  summary: "Show a call's verdict, and the rule behind each of its effects",
+  forms: ["[OPTIONS] 'COMMAND'", "[OPTIONS] --tool NAME --input JSON"],
+  details: `Nothing is run. Saved approvals count. For COMMAND or JSON, - is standard input.
+    Exits 0 for allow, 1 for deny and 3 for ask.`,
+  options: {
+    tool: { takes: "NAME", does: "The tool, if not bash" },
+    input: { takes: "JSON", does: "The tool's input" },
+    ...POLICY_OPTIONS,
+    ...TRUST_OPTIONS,
+  },
+  examples: [
+    "'git status && npm publish'",
+    `--tool read --input '{"path": ".env"}'`,
+    "--config read-only --json 'sed -i s/a/b/ notes.md'",
+  ],
+
+  run(given, { out, err }) {
+    const call = callOf(given);
+    const agent = given.value("agent");
+    const workplace = openWorkplace(locationsOf(given), trustOf(given));
+    const warnings = warningsOf(workplace, agent);
+    const judge = new Judge(
+      workplace,
+      workplace.memory((message) => warnings.push(message)),
+      { agent },
+    );
+    requireArguments(call, judge);
+    const judgement = judge.toolCall(call);
+    warn(err, warnings);
+    if (given.has("json")) out.json({ ...verdictOf(judgement), warnings });
+    else showEffects(out, call, judgement);
+    return EXIT_CODES[judgement.verdict];
+  },
+};
+
+function callOf(given: Given): ToolCall {
+  const [command] = given.atMost(1, " Put the whole command in quotes.");
+  const [name = "bash", input] = [given.value("tool"), given.value("input")];
+  if (command !== undefined && (input || name !== "bash"))
+    throw new UsageError("Give either a command, or --tool with --input.");
+  if (command !== undefined) return { name, input: { command: orStandardInput(command) } };
+  if (!input && name === "bash") throw new UsageError("Give a command, or --tool with --input.");
+  return { name, input: inputIn(orStandardInput(input ?? "{}")) };
+}
+
+const orStandardInput = (text: string): string => (text === "-" ? new TextDecoder().decode(fs.readFileSync(0)) : text);
+
+function inputIn(text: string): Input {
+  try {
+    const input: unknown = JSON.parse(text);
+    if (asInput(input) !== input || Array.isArray(input)) throw new Error("it is another kind of value");
+    return asInput(input);
+  } catch (error) {
+    throw new UsageError(`--input is not a JSON object: ${messageOf(error)}.`);
+  }
+}
+
+/** Pi refuses such a call before the gate sees it, and the verdict would be for another. */
+function requireArguments(call: ToolCall, { toolbox }: Judge): void {
+  const { name, input } = call;
+  const takesPath = FILE_TOOLS.has(name) && (/^(?:read|write|edit)$/.test(name) || "path" in input);
+  const key = name === "bash" ? "command" : takesPath && !commandOf(call, toolbox) && "path";
+  if (key && typeof input[key] !== "string") throw new UsageError(`The input of ${name} needs "${key}", as text.`);
+}

@@ -1,0 +1,63 @@
+import fs from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { PRESETS } from "../config/extending.ts";
+import { suggestion } from "../config/suggestion.ts";
+import { packageFile } from "../package-files.ts";
+import { type Command, UsageError } from "./command.ts";
+import { CWD_OPTION, locationsOf } from "./policy-options.ts";
+
+export const init: Command = {
+  summary: "Write a short config to start from",
+  forms: ["[OPTIONS] [PRESET]"],
+  details: `The config extends PRESET: read-only, standard (the default) or open.
+    A config that exists is never overwritten.`,
+  options: { project: { does: "Write the project's config, and not the global one" }, ...CWD_OPTION },
+  examples: ["", "--project read-only"],
+
+  run(given, { out }) {
+    const [preset = "standard"] = given.atMost(1);
+    if (!PRESETS.includes(preset))
+      throw new UsageError(
+        `Unknown preset '${preset}'. The presets are ${PRESETS.join(", ")}.${suggestion(preset, PRESETS)}`,
+      );
+    const { cwd, globalConfig, projectConfig } = locationsOf(given);
+    const file = given.has("project") ? projectConfig : globalConfig;
+    if (fs.lstatSync(file, { throwIfNoEntry: false })) throw new Error(`${file} exists already, and is left as it is.`);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, configText(preset, schemaFrom(file, given.has("project") ? cwd : undefined)), {
+      flag: "wx",
+    });
+    if (given.has("json")) out.json({ file, preset });
+    else out.paragraph(`Wrote ${file}\nIt extends the preset ${preset}. Try it: pi-permit check 'git push -f'`);
+    return 0;
+  },
+};
+
+/** A project that has this package as a dependency gets a path that holds in every checkout. */
+function schemaFrom(config: string, project: string | undefined): string {
+  const schema = packageFile("schema/config.schema.json");
+  if (!project || !schema.startsWith(path.join(project, path.sep))) return pathToFileURL(schema).href;
+  return path.relative(path.dirname(config), schema).replaceAll(path.sep, "/");
+}
+
+const configText = (preset: string, schema: string): string => `{
+  "$schema": ${JSON.stringify(schema)},
+  "version": 1,
+  // read-only, standard or open. Your rules come after the preset's, and the last one that matches wins.
+  "extends": "${preset}",
+  "permission": {
+    // Each command in a line, by a pattern or a class.
+    "bash": {
+      // "@checks": "allow",
+      // "git commit *": "allow",
+      // "@git-force-push": "deny",
+    },
+    // Every file that a tool or a command touches.
+    "path": {
+      // "*.env": "deny",
+      // "~/.ssh/*": "deny",
+    }
+  }
+}
+`;

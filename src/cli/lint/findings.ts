@@ -1,0 +1,51 @@
+import { allowsEveryCommand, type InForce } from "../../config/config.ts";
+import { Place, type Surroundings } from "../../paths/place.ts";
+import type { Rulebook, Section } from "../../policy/rulebook.ts";
+import type { Finding } from "./finding.ts";
+import { foldersWithoutStar } from "./folders.ts";
+import { WideGrants } from "./grants.ts";
+import { Lists } from "./lists.ts";
+import { overridden, repeated } from "./overridden.ts";
+import { misnamed } from "./surfaces.ts";
+import { Trial } from "./trial.ts";
+import { unmatchable } from "./unmatchable.ts";
+
+/** All that is found in one agent's rules. */
+export function findingsIn({ books: [book], readings, settings }: InForce, surroundings: Surroundings): Finding[] {
+  if (!book) return [];
+  const [trial, place] = [new Trial(surroundings), new Place(surroundings)];
+  return [
+    ...[...readings].flatMap(([file, reading]) => [
+      ...reading.mistakes.map((mistake) => ({ file, ...mistake })),
+      ...repeated(reading),
+    ]),
+    ...book.sections.flatMap((section) => misnamed(section, settings) ?? inSection(section, book, trial, place)),
+    ...new WideGrants(book, trial).findings,
+    ...openFallback(book),
+  ];
+}
+
+function inSection(section: Section, book: Rulebook, trial: Trial, place: Place): Finding[] {
+  const unmatched = unmatchable(section, trial);
+  const dead = new Set(unmatched.map(({ pattern }) => pattern));
+  return [
+    ...unmatched,
+    ...overridden(section).filter(({ pattern }) => !dead.has(pattern)),
+    ...foldersWithoutStar(section, place),
+    ...new Lists(section, book, trial).findings,
+  ];
+}
+
+function openFallback(book: Rulebook): Finding[] {
+  const { source, preset } = book.fallback;
+  if (!source || preset || !allowsEveryCommand(book)) return [];
+  const message = 'The top-level "*": "allow" also allows every command that no rule restricts.';
+  return [
+    {
+      ...source,
+      kind: "grants-code",
+      message,
+      fix: 'Start "bash" with "*": "ask", or with "*": "allow" if that is meant.',
+    },
+  ];
+}

@@ -1,0 +1,57 @@
+import { FILE_TOOLS } from "../../calls/tool-call.ts";
+import type { Settings } from "../../config/settings.ts";
+import { correction, distance } from "../../config/suggestion.ts";
+import { isSpecific } from "../../policy/rule.ts";
+import type { Section } from "../../policy/rulebook.ts";
+import { type Finding, findingOn, isWritten, type Remark } from "./finding.ts";
+
+const DIRECTED = ["path", "external_directory"].flatMap((name) => [name, `${name}_read`, `${name}_write`]);
+const SURFACES = ["bash", "powershell", "mcp", "skill", ...FILE_TOOLS.keys(), ...DIRECTED];
+const LONG_NAME = 9;
+
+/** What is wrong with a key of `permission` as a whole. Any name may be a tool's, so only a slip is told. */
+export function misnamed({ key, rules }: Section, { shellTools = {} }: Settings): Finding | undefined {
+  const name = key.text;
+  if (SURFACES.some((surface) => key.match([surface]) === "yes")) return undefined;
+  const own = rules.filter(isWritten);
+  const patterned = own.find((rule) => isSpecific(rule) && rule.pattern.match(["*"]) === "no");
+  const rule = patterned ?? own[0];
+  const remark = Object.hasOwn(shellTools, name) ? ofShellTool(name) : (ofSlip(name) ?? (patterned && ofTool(name)));
+  return rule && remark && findingOn(rule, name, remark);
+}
+
+const ofShellTool = (name: string): Remark => ({
+  kind: "never-matches",
+  message: `"${name}" is in shellTools, so the bash rules judge its calls, and these rules do not.`,
+  fix: 'Move them under "bash", or remove them.',
+});
+
+const ofTool = (name: string): Remark => ({
+  kind: "never-matches",
+  message: `"${name}" is not a surface with patterns, so of its rules only "*" can match.`,
+  fix: correction(
+    name,
+    SURFACES,
+    'Give it one action. If it runs commands, name it in "shellTools" and use the bash rules.',
+  ),
+});
+
+function ofSlip(name: string): Remark | undefined {
+  const [, called = name, argument] = /^(\w+)\((.*)\)$/.exec(name) ?? [];
+  const meant = SURFACES.find((surface) => isSlipFor(called, surface));
+  if (!meant) return undefined;
+  const pattern = argument && JSON.stringify(argument.replace(/:\*$/, " *"));
+  return {
+    kind: "unknown-key",
+    message: `"${name}" is not a surface, so it binds only a tool of exactly that name.`,
+    fix: pattern ? `Write "${meant}": {${pattern}: …}.` : `Write "${meant}".`,
+  };
+}
+
+/** `patch` and `ffgrep` are near a surface too, and are tools. */
+function isSlipFor(name: string, surface: string): boolean {
+  const letters = (word: string): string => [...word.toLowerCase().replace(/[\W_]/g, "")].sort().join("");
+  const distant = distance(name.slice(0, 64).toLowerCase(), surface);
+  if (name === `${surface}s` || (letters(name) === letters(surface) && distant <= 2)) return true;
+  return surface.length >= LONG_NAME && (distant <= 2 || name.replace(/ies$/, "y") === surface);
+}

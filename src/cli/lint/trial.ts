@@ -1,0 +1,45 @@
+import type { Effect, Run } from "../../effects/effect.ts";
+import { emptyDisk } from "../../paths/disk.ts";
+import { Place, type Surroundings } from "../../paths/place.ts";
+import { type Decision, decide } from "../../policy/decide.ts";
+import type { Pattern } from "../../policy/pattern.ts";
+import { Policy } from "../../policy/policy.ts";
+import type { Rulebook } from "../../policy/rulebook.ts";
+import { commandEffects } from "../../shell/index.ts";
+
+/** Puts made-up commands to the real engine, in an empty project, so that a finding is proved and not guessed. */
+export class Trial {
+  readonly #surroundings: Surroundings;
+  readonly #effects = new Map<string, readonly Effect[]>();
+
+  constructor(surroundings: Surroundings) {
+    this.#surroundings = { ...surroundings, disk: emptyDisk };
+  }
+
+  get place(): Place {
+    return new Place(this.#surroundings);
+  }
+
+  effectsOf(command: string): readonly Effect[] {
+    const effects = this.#effects.get(command) ?? commandEffects(command, this.place);
+    this.#effects.set(command, effects);
+    return effects;
+  }
+
+  runsOf(command: string): Run[] {
+    return this.effectsOf(command).filter((effect) => effect.kind === "run");
+  }
+
+  /** Without approvals and yolo mode. */
+  judge(book: Rulebook, effects: readonly Effect[]): Decision {
+    return decide(new Policy([book], this.place), { covers: () => false }, effects);
+  }
+}
+
+/** A text that the pattern matches, with `filler` for each star that is a word of its own. */
+export const sampleOf = ({ text }: Pattern, filler: string): string =>
+  text
+    .replace(/(?<=^| )\*+(?= |$)/g, filler)
+    .replaceAll("*", "")
+    .replaceAll("?", "x")
+    .trim();

@@ -1,0 +1,87 @@
+import { PATH_SURFACE } from "../../config/scope.ts";
+import { restricts } from "../../policy/rule.ts";
+import type { Section } from "../../policy/rulebook.ts";
+import { type Finding, findingOn, isWritten, quoted, type Written } from "./finding.ts";
+import { sampleOf, type Trial } from "./trial.ts";
+
+/** Why a pattern matches nothing that it was written for, and what to write. */
+type Cause = (rule: Written, context: Context) => readonly [why: string, fix: string] | false;
+
+interface Context {
+  readonly section: Section;
+  readonly trial: Trial;
+}
+
+/** Without what stands in quotes or behind a backslash. */
+const bare = ({ pattern }: Written): string => pattern.text.replace(/\\.|"[^"]*"|'[^']*'/g, "_");
+
+const OF_ANY: readonly Cause[] = [
+  ({ pattern: { text } }) =>
+    /^\s|^$|[^\\]\s$/.test(text) && [
+      "a blank at its start or end, or no text at all, counts",
+      text.trim() ? `Write ${JSON.stringify(text.trim())}.` : 'Write "*", or remove it.',
+    ],
+  ({ pattern: { text } }) =>
+    /^\^.*(?:\.[*+]|\$)/.test(text) && [
+      "it is not a regular expression: only * and ? are wildcards",
+      "Write it with * and ?.",
+    ],
+];
+
+const BRACES = ["braces are text here, and not a list", "Write a rule for each item."] as const;
+
+const OF_COMMANDS: readonly Cause[] = [
+  (rule, { trial }) =>
+    /&&|\|\||; *[\w*]/.test(bare(rule)) &&
+    !takesCode(rule, trial) && ["each command of a line is judged by itself", "Write a rule for each command."],
+  (rule, { section }) =>
+    !restricts(rule) &&
+    / \| /.test(bare(rule)) &&
+    !section.rules.some(
+      (other) => restricts(other) && (other.pattern?.text.includes("|") || other.pattern?.commandClass),
+    ) && ["an allow is for one command of a pipeline", "Write a rule for each command."],
+  ({ pattern: { text } }) =>
+    /^[<>|]+$/.test(text) && [
+      "a pattern matches a whole redirection or pipeline, and not its operator",
+      `Write "*${text}*".`,
+    ],
+  ({ pattern: { text } }) =>
+    /^\w+=[^\s"']* +[a-z]/i.test(text) &&
+    !text.includes("*=") && [
+      "assignments in front of a command are not matched",
+      `Write ${JSON.stringify(text.replace(/^(?:\w+=\S* +)+/, ""))}.`,
+    ],
+  (rule) => /^[\w -]+ \{[\w-]+(?:,[\w-]+)+\}(?: \*)?$/.test(rule.pattern.text) && BRACES,
+];
+
+const OF_PATHS: readonly Cause[] = [
+  ({ pattern: { text } }) => /\{[^{}]*,[^{}]*\}/.test(text) && BRACES,
+  ({ pattern: { text } }) =>
+    /^\$(?!HOME\b|\{HOME\})[{A-Z]/.test(text) && ["no variable but $HOME is expanded", "Write the path out."],
+  ({ pattern }, { section }) =>
+    pattern.pathClass === "runs-later" &&
+    /(?:^|_)read$|^(?:grep|find|ls)$/.test(section.key.text) && [
+      "that class concerns writes only",
+      'Move it under "path".',
+    ],
+];
+
+export function unmatchable(section: Section, trial: Trial): Finding[] {
+  const surface = section.key.text;
+  const causes = [
+    ...OF_ANY,
+    ...(surface === "bash" ? OF_COMMANDS : []),
+    ...(PATH_SURFACE.test(surface) ? OF_PATHS : []),
+  ];
+  return section.rules.filter(isWritten).flatMap((rule) => {
+    const [why, fix] = causes.map((cause) => cause(rule, { section, trial })).find(Boolean) || [];
+    const message = `${quoted(rule)} does not match what it is written for: ${why}.`;
+    return fix ? [findingOn(rule, surface, { kind: "never-matches", message, fix })] : [];
+  });
+}
+
+/** In `ssh host * && *` the operator may stand within an argument. */
+function takesCode({ pattern }: Written, trial: Trial): boolean {
+  const [first] = trial.runsOf(sampleOf(pattern, "x"));
+  return !pattern.fixedStart || !first || first.opaque || /^(?:\w*sh|eval|watch|su)$/.test(first.words[0] ?? "");
+}

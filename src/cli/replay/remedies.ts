@@ -1,0 +1,60 @@
+import { FILE_TOOLS } from "../../calls/tool-call.ts";
+import type { FileAccess, Run } from "../../effects/effect.ts";
+import type { Judge, Judgement } from "../../gate/judge.ts";
+import { runIsIn } from "../../policy/command-classes.ts";
+import { isSpecific, type Ruling } from "../../policy/rule.ts";
+import { fromHome } from "../../text/display.ts";
+
+/** An allow that would spare prompts. */
+export interface Remedy {
+  readonly surface: string;
+  readonly pattern: string;
+}
+
+/** Commands outside the harmless classes that have no dangerous form, and that send nothing of the project's. */
+const ROUTINE = new Set(
+  `git commit, git fetch, git ls-remote, gh pr view, gh pr list, gh pr diff, gh pr checks, gh pr status, gh issue view,
+  gh issue list, gh run view, gh run list, gh run watch, gh repo view, npm view, npm outdated`.split(/,\s+/),
+);
+
+/** The safe allow that would settle an ask, if there is one. What a rule asks about by name is meant to ask. */
+export function remedyFor(ruling: Ruling, judgement: Judgement, judge: Judge): Remedy | undefined {
+  const { effect, rule, doubt, surface } = ruling;
+  if (doubt || rule.guard || isSpecific(rule)) return undefined;
+  if (effect.kind === "run") return forCommand(effect, judge);
+  if (effect.kind !== "file" || judge.policy.paths.isDelicate(effect, "write")) return undefined;
+  if (surface === "external_directory") return forOutside(ruling, effect, judgement, judge);
+  return /^(?:read|list)$/.test(FILE_TOOLS.get(surface) ?? "") && effect.location.outside === "no"
+    ? { surface, pattern: "*" }
+    : undefined;
+}
+
+function forCommand(run: Run, { policy }: Judge): Remedy | undefined {
+  const lets = (tool: string): boolean => policy.catchAll(tool) === "allow";
+  // Each class is only as safe as what the user lets the file tools do.
+  const classes = [
+    !policy.closes("read") && "read-only",
+    lets("write") && lets("edit") && run.genuine && "edits",
+    "checks",
+  ] as const;
+  const id = classes.find((one) => one && runIsIn(one, run, false) === "yes");
+  if (id) return { surface: "bash", pattern: `@${id}` };
+  const start = run.prefix?.join(" ") ?? "";
+  const routine =
+    ROUTINE.has(start) && run.genuine && !run.dangers.size && `${run.spellings[0]} `.startsWith(`${start} `);
+  return routine ? { surface: "bash", pattern: `${start} *` } : undefined;
+}
+
+/** Scratch space, or reading a folder that is neither hidden in the home folder nor wide. */
+function forOutside(
+  ruling: Ruling,
+  file: FileAccess,
+  { grants, place }: Judgement,
+  { policy }: Judge,
+): Remedy | undefined {
+  if (policy.paths.isTemporary(file)) return { surface: "external_directory", pattern: "@temp" };
+  const [grant] = ruling.direction === "read" ? grants.for(ruling, "usual") : [];
+  const folder = grant?.kind === "folder" && grant.path !== file.location.real ? fromHome(grant.path, place.home) : "";
+  const safe = /^(?:~|\/(?:usr|opt|srv|home\/[^/]+|Users\/[^/]+))\/(?!\.|Library\b)[^*?]+$/.test(folder);
+  return safe ? { surface: "external_directory_read", pattern: `${folder}/*` } : undefined;
+}

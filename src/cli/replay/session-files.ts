@@ -1,0 +1,98 @@
+import fs from "node:fs";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { asInput, type Input, textAt } from "../../calls/input.ts";
+import type { ToolCall } from "../../calls/tool-call.ts";
+
+export interface PastCall extends ToolCall {
+  readonly agent: string | undefined;
+}
+
+/** The session files that some paths name. A folder stands for all that are beneath it. */
+export function sessionFilesIn(paths: readonly string[]): SessionFile[] {
+  const files = paths.flatMap((given) => {
+    const stats = fs.statSync(given, { throwIfNoEntry: false });
+    if (!stats) throw new Error(`The session ${given} does not exist.`);
+    if (!stats.isDirectory() && !stats.isFile()) throw new Error(`The session ${given} is not a regular file.`);
+    const names = stats.isFile()
+      ? [""]
+      : fs.readdirSync(given, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".jsonl"));
+    return names.sort().map((name) => [path.resolve(given, name), stats.isFile()] as const);
+  });
+  return [...new Map(files)].flatMap(([file, named]) => {
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() ? new SessionFile(file, stats.size, named) : [];
+  });
+}
+
+/** One of Pi's sessions, read a line at a time. */
+export class SessionFile {
+  readonly path: string;
+  readonly size: number;
+  /** The user named it, so it has to be a session. */
+  readonly named: boolean;
+  bytesRead = 0;
+  damagedLines = 0;
+  /** Known once the first call has been read. Nothing if the file is no session. */
+  cwd: string | undefined;
+  #agent: string | undefined;
+
+  constructor(file: string, size: number, named: boolean) {
+    this.path = file;
+    this.size = size;
+    this.named = named;
+  }
+
+  /** A fork starts with a copy of its parent, which is passed over if the parent is among the `others`. */
+  async *calls(others: ReadonlySet<string>): AsyncGenerator<PastCall> {
+    const entries = this.#entries();
+    const header: Input = (await entries.next()).value ?? {};
+    if (header.type !== "session") return entries.return(undefined).then(() => {});
+    this.cwd = textAt(header, "cwd") ?? "";
+    const copiedBefore = (others.has(textAt(header, "parentSession") ?? "") && textAt(header, "timestamp")) || "";
+    for await (const entry of entries) {
+      this.#noteAgent(entry);
+      if ((textAt(entry, "timestamp") ?? copiedBefore) < copiedBefore) continue;
+      for (const call of callsIn(asInput(entry.message))) yield { ...call, agent: this.#agent };
+    }
+  }
+
+  async *#entries(): AsyncGenerator<Input> {
+    const input = fs.createReadStream(this.path);
+    try {
+      for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+        this.bytesRead = input.bytesRead;
+        const entry = this.#parsed(line.trim());
+        if (entry) yield entry;
+      }
+    } finally {
+      input.destroy();
+    }
+  }
+
+  #parsed(line: string): Input | undefined {
+    try {
+      return line ? asInput(JSON.parse(line)) : undefined;
+    } catch {
+      this.damagedLines++;
+      return undefined;
+    }
+  }
+
+  #noteAgent({ customType, data }: Input): void {
+    const name = customType === "active_agent" ? asInput(data).name : undefined;
+    if (name === null) this.#agent = undefined;
+    else if (typeof name === "string" && name.trim()) this.#agent = name.trim();
+  }
+}
+
+/** The calls that the model made, and those that a script made through it. */
+function callsIn({ role, content, nestedCalls }: Input): ToolCall[] {
+  const list = (value: unknown): Input[] => (Array.isArray(value) ? value.map(asInput) : []);
+  const made = role === "assistant" ? list(content).filter(({ type }) => type === "toolCall") : [];
+  // Pi leaves out the arguments of a nested call if they are large.
+  const nested = list(asInput(nestedCalls).calls).filter((call) => call.arguments);
+  return [...made, ...nested].flatMap(({ name, arguments: input }) =>
+    typeof name === "string" ? { name, input: asInput(input) } : [],
+  );
+}
