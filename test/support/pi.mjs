@@ -12,7 +12,7 @@ export const PI = path.join(PACKAGE, "node_modules/@earendil-works/pi-coding-age
 const TIMEOUT_MS = 90_000;
 
 /** Real Pi with the gate installed, in a throw-away home folder, with a clean environment and a scripted model. */
-export async function installPi(config, files = {}, source = PACKAGE) {
+export async function installPi(config, files = {}, source = PACKAGE, variables = {}) {
   const model = await startModel();
   const folders = makeHome({
     [GLOBAL_CONFIG]: config,
@@ -24,6 +24,7 @@ export async function installPi(config, files = {}, source = PACKAGE) {
     PATH: `${path.dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`,
     PI_OFFLINE: "1",
     LANG: "C.UTF-8",
+    ...variables,
   };
   const options = { cwd: folders.cwd, env, timeout: TIMEOUT_MS };
   const run = (...args) => {
