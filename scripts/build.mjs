@@ -1,4 +1,4 @@
-// Builds the library and the command into dist/. Pi's install from git has no compiler, skips this, and loads the source.
+// Builds the library, the command and the gate into dist/. Pi's install from git has no compiler, skips this, and loads the source.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 
@@ -30,6 +30,11 @@ if (fs.existsSync(compiler) || !process.env.npm_config_omit?.includes("dev")) {
   fs.rmSync("dist", { recursive: true, force: true });
   execFileSync(process.execPath, [compiler, "--project", "tsconfig.build.json"], { stdio: "inherit" });
   buildSync(bundleOf("src/cli/main.ts", "cli"));
+  buildSync(bundleOf("src/pi/attach.ts", "gate"));
+  // The Node that runs npm may be too old to import TypeScript.
+  const [{ text }] = buildSync({ ...SHARED, entryPoints: ["src/fingerprint.ts"], format: "esm", write: false }).outputFiles;
+  const { fingerprintOf } = await import(`data:text/javascript,${encodeURIComponent(text)}`);
+  fs.writeFileSync("dist/gate.fingerprint", fingerprintOf("src"));
   buildSync({
     ...SHARED,
     entryPoints: ["src/cli/start.ts"],
