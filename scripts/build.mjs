@@ -32,7 +32,12 @@ if (fs.existsSync(compiler) || !process.env.npm_config_omit?.includes("dev")) {
   buildSync(bundleOf("src/cli/main.ts", "cli"));
   buildSync(bundleOf("src/pi/attach.ts", "gate"));
   // The Node that runs npm may be too old to import TypeScript.
-  const [{ text }] = buildSync({ ...SHARED, entryPoints: ["src/fingerprint.ts"], format: "esm", write: false }).outputFiles;
+  const [{ text }] = buildSync({
+    ...SHARED,
+    entryPoints: ["src/fingerprint.ts"],
+    format: "esm",
+    write: false,
+  }).outputFiles;
   const { fingerprintOf } = await import(`data:text/javascript,${encodeURIComponent(text)}`);
   fs.writeFileSync("dist/gate.fingerprint", fingerprintOf("src"));
   buildSync({

@@ -2,18 +2,18 @@ import type { LoadedPolicy, PolicyOptions } from "./api.ts";
 import { asInput } from "./calls/input.ts";
 import { Judge } from "./gate/judge.ts";
 import { verdictOf } from "./gate/verdicts.ts";
-import { locationsFor, openWorkplace, requireSound } from "./workplace/opening.ts";
+import { locationsFor, openWorkplace, requireSound, warningsOf } from "./workplace/opening.ts";
 
 /** Loads the policy that Pi would apply in a folder. Throws if a config cannot be read. */
 export function loadPolicy({ cwd = process.cwd(), agent, config, trusted }: PolicyOptions = {}): LoadedPolicy {
   const workplace = openWorkplace(locationsFor(cwd, config), trusted);
   const damage = new Set<string>();
   const memory = workplace.memory((message) => damage.add(message));
-  requireSound(workplace.inForce(agent));
+  requireSound(workplace, agent);
   return {
     get warnings() {
       memory.ledgers();
-      return [...workplace.inForce(agent).warnings, ...damage];
+      return [...warningsOf(workplace, agent), ...damage];
     },
     judge({ tool, input }) {
       if (typeof tool !== "string" || !tool) throw new TypeError("A call needs the name of its tool: { tool, input }.");

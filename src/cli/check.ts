@@ -4,10 +4,10 @@ import { commandOf, FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
 import { Judge } from "../gate/judge.ts";
 import { verdictOf } from "../gate/verdicts.ts";
 import { messageOf } from "../text/display.ts";
-import { openWorkplace } from "../workplace/opening.ts";
+import { openWorkplace, requireSound } from "../workplace/opening.ts";
 import { type Command, type Given, UsageError } from "./command.ts";
 import { showEffects } from "./effect-tree.ts";
-import { locationsOf, POLICY_OPTIONS, TRUST_OPTIONS, trustOf, warn, warningsOf } from "./policy-options.ts";
+import { locationsOf, POLICY_OPTIONS, TRUST_OPTIONS, trustOf, warn } from "./policy-options.ts";
 
 const EXIT_CODES = { allow: 0, deny: 1, ask: 3 };
 
@@ -32,7 +32,7 @@ export const check: Command = {
     const call = callOf(given);
     const agent = given.value("agent");
     const workplace = openWorkplace(locationsOf(given), trustOf(given));
-    const warnings = warningsOf(workplace, agent);
+    const warnings = requireSound(workplace, agent);
     const judge = new Judge(
       workplace,
       workplace.memory((message) => warnings.push(message)),

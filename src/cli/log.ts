@@ -64,7 +64,7 @@ function momentOf(when: string): number {
   if (count) return Date.now() - Number(count) * (MINUTES[unit] ?? 0) * 60_000;
   // The table is in local time, and a bare date would be read as UTC.
   const moment = /^\d{4}-\d\d-\d\d/.test(when) ? Date.parse(when.length > 10 ? when : `${when}T00:00`) : Number.NaN;
-  if (Number.isNaN(moment))
+  if (Number.isNaN(moment) || new Date(when.slice(0, 10)).getUTCDate() !== Number(when.slice(8, 10)))
     throw new UsageError(`--since takes a date such as 2026-01-31 or an age such as 7d, and not '${when}'.`);
   return moment;
 }

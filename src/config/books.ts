@@ -4,7 +4,7 @@ import type { View } from "./layer.ts";
 import { allowingUnless, mergeScopes } from "./merging.ts";
 import { EMPTY_SCOPE, type Scope } from "./scope.ts";
 
-const ALLOW_THE_REST: Scope = { ...EMPTY_SCOPE, fallback: { action: "allow", origin: "builtin" } };
+const ALLOW_THE_REST: Scope = { ...EMPTY_SCOPE, fallback: { action: "allow", origin: "builtin", filler: true } };
 
 /**
  * The rulebooks for some scopes, the global one first. A call must pass every book, so a file that is left out of one

@@ -70,7 +70,7 @@ function reachDirections(surfaces: Map<string, Surface>, name: string, plain: Su
 
 /** The same patterns, which allow wherever `keeps` does not hold. */
 export function allowingUnless({ surfaces }: Scope, keeps: (rule: Rule) => boolean): Scope {
-  const relaxed = (rule: Rule): Rule => (keeps(rule) ? rule : { ...rule, action: "allow" });
+  const relaxed = (rule: Rule): Rule => (keeps(rule) ? rule : { ...rule, action: "allow", filler: true });
   return {
     surfaces: new Map(
       [...surfaces].map(([name, surface]) => [name, { ...surface, rules: surface.rules.map(relaxed) }]),

@@ -45,13 +45,13 @@ export function readScope(entries: readonly Entry[], source: Source): Scope {
   for (const { key, line, tree } of entries) {
     const bare = !tree.entries || isActionObject(tree);
     if (key === "*") {
-      if (bare) fallback = ruleFrom(tree, line, key, source);
+      if (bare) fallback = ruleFrom({ key, line, tree }, key, source);
       else source.report({ line, ...FALLBACK_IS_MAP });
       continue;
     }
     const rules = (bare ? [{ key: "*", line, tree }] : (tree.entries ?? [])).map((entry) => {
       checkClass(key, entry, source);
-      const rule = ruleFrom(entry.tree, entry.line, bare ? key : `${key}.${entry.key}`, source);
+      const rule = ruleFrom({ ...entry, key: bare ? key : `${key}.${entry.key}` }, key, source);
       return { ...rule, pattern: new Pattern(entry.key, source.home) };
     });
     const earlier = surfaces.get(key);
@@ -96,7 +96,7 @@ function withoutRepeats(earlier: Surface | undefined, added: readonly Rule[]): P
 const isActionObject = ({ entries = [] }: Tree): boolean =>
   entries.some(({ key }) => key === "action") && entries.every(({ key }) => key === "action" || key === "reason");
 
-function ruleFrom(tree: Tree, line: number, path: string, { file, origin, preset, report }: Source): Rule {
+function ruleFrom({ key: path, line, tree }: Entry, surface: string, { file, origin, preset, report }: Source): Rule {
   const field = (name: string): unknown => {
     const entry = tree.entries?.findLast(({ key }) => key === name);
     return entry && plainValue(entry.tree);
@@ -118,7 +118,7 @@ function ruleFrom(tree: Tree, line: number, path: string, { file, origin, preset
     action: action ?? "ask",
     reason: typeof reason === "string" ? reason.slice(0, MAX_REASON_LENGTH) : undefined,
     origin,
-    source: { file, line },
+    source: { file, line, surface },
     preset,
   };
 }

@@ -13,7 +13,9 @@ export function correction(word: string, known: readonly string[], otherwise: st
 function closest(word: string, known: readonly string[]): string | undefined {
   const distances = known.map((candidate) => distance(word.toLowerCase().slice(0, 64), candidate.toLowerCase()));
   const least = Math.min(...distances);
-  return least <= Math.max(2, word.length / 3) ? known[distances.indexOf(least)] : undefined;
+  return least <= Math.max(2, word.length / 3)
+    ? known[distances.indexOf(least)]
+    : known.find((candidate) => word.length > 5 && candidate.endsWith(word.slice(1)));
 }
 
 export function distance(from: string, to: string): number {

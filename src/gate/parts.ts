@@ -57,10 +57,10 @@ export function accessOf({ location: { given, real, linked, outside }, by, acces
   return `${verb} ${written}${leads}`;
 }
 
-export function ruleOf({ rule, surface }: Ruling, home: string): string {
+export function ruleOf({ rule }: Ruling, home: string): string {
   if (rule.guard) return rule.guard === "floor" ? "the floor" : "the guard on the gate's own files";
   if (!rule.source) return rule.pattern ? `built in: "${rule.pattern.text}"` : builtIn(rule);
-  const key = rule.pattern ? `${surface} "${rule.pattern.text}"` : '"*"';
+  const key = rule.pattern ? `${rule.source.surface} "${rule.pattern.text}"` : '"*"';
   const { file, line } = rule.source;
   return `${key}: ${rule.action} · ${rule.preset ? `presets/${path.basename(file)}` : fromHome(file, home)}:${line}`;
 }

@@ -17,7 +17,8 @@ export function builtGate(): Gate | undefined {
   const [file, stamp] = [packageFile("dist/gate.bundle"), packageFile("dist/gate.fingerprint")];
   const fingerprint = fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8");
   // Only a checkout has this file, and only there is the source edited.
-  const edited = (): boolean => fs.existsSync(packageFile("tsconfig.json")) && fingerprintOf(packageFile("src")) !== fingerprint;
+  const edited = (): boolean =>
+    fs.existsSync(packageFile("tsconfig.json")) && fingerprintOf(packageFile("src")) !== fingerprint;
   if (!fingerprint || edited()) return undefined;
   // A reload or a subagent takes over the code that V8 has optimised meanwhile.
   const slots = globalThis as { [LOADED]?: Map<string, Gate> };

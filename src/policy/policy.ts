@@ -84,7 +84,7 @@ export class Policy {
   #rulingsOf({ book, files, ancestor }: Reader, effect: Effect): Ruling[] {
     const effects = ancestor ? seenFrom(ancestor, effect, this.#place) : [effect];
     const rulings = effects.flatMap((one) => this.#findings(book, files, one).map((finding) => ruling(finding, one)));
-    return ancestor ? rulings.filter(({ rule }) => rule.action === "deny") : rulings;
+    return ancestor ? rulings.filter(({ rule }) => rule.action === "deny") : rulings.filter(({ rule }) => !rule.filler);
   }
 
   /** Whether no call on a surface could pass. */

@@ -13,9 +13,11 @@ export interface Rule {
   readonly action: Action;
   readonly reason?: string;
   readonly origin: Origin;
-  readonly source?: { readonly file: string; readonly line: number };
+  readonly source?: { readonly file: string; readonly line: number; readonly surface: string };
   /** The name of the preset that it comes from. */
   readonly preset?: string;
+  /** It only fills a rulebook that is there to restrict, and says nothing. */
+  readonly filler?: boolean;
   /** Set on the two rules that no config can change. The `reason` then completes "it …". */
   readonly guard?: "floor" | "own-files";
 }

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import type { InForce } from "../config/config.ts";
 import { PRESETS, presetFile } from "../config/extending.ts";
 import { Locations } from "../config/locations.ts";
 import { snapshotProject } from "../config/trust.ts";
@@ -12,6 +11,8 @@ import { Workplace } from "./workplace.ts";
 /** Where the gate's files are for a folder. `config` is a file or a preset that stands in for the global config. */
 export function locationsFor(cwd: string, config?: string): Locations {
   const site = { cwd: path.resolve(withHome(cwd)), home: os.homedir(), agentDir: agentFolder() };
+  if (!fs.statSync(site.cwd, { throwIfNoEntry: false })?.isDirectory())
+    throw new Error(`The working folder ${site.cwd} is not a folder that exists.`);
   return new Locations(site, { globalConfig: config === undefined ? undefined : configNamed(config) });
 }
 
@@ -33,9 +34,24 @@ export function openWorkplace(
   return workplace;
 }
 
-/** A running gate carries on with what it can read. Whoever asks about a policy wants the one that was written. */
-export function requireSound(inForce: InForce): InForce {
+/**
+ * Returns the warnings, and throws if a config is broken. A running gate carries on with what it can read, but whoever
+ * asks about a policy wants the one that was written.
+ */
+export function requireSound(workplace: Workplace, agent: string | undefined): string[] {
+  const inForce = workplace.inForce(agent);
   if (inForce.broken) throw new Error(inForce.failures.join("\n"));
   if (inForce.overLimit) throw new Error(`The config is past the limit of ${inForce.overLimit}.`);
-  return inForce;
+  return warningsOf(workplace, agent);
+}
+
+/** An agent without a file is warned of too, as its name may be misspelt. */
+export function warningsOf(workplace: Workplace, agent: string | undefined): string[] {
+  const { warnings, readings } = workplace.inForce(agent);
+  const { agents, projectAgents } = workplace.locations;
+  const hasFile = [agents, projectAgents].some(
+    (folder) => readings.get(path.join(folder, `${agent}.md`))?.content !== undefined,
+  );
+  const lacking = `The agent '${agent}' has no file in ${agents} or ${projectAgents}, so it has no rules of its own.`;
+  return [...warnings, ...(agent && !hasFile ? [lacking] : [])];
 }

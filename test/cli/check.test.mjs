@@ -192,3 +192,10 @@ test("there is colour on a terminal, unless NO_COLOR is set", {
   assert.ok(onTerminal({}).startsWith("\x1b[32mallow"));
   assert.ok(onTerminal({ NO_COLOR: "1" }).startsWith("allow  ls"));
 });
+
+test("a reason quotes only rules that are written, under their own key", () => {
+  const cli = openCli({ extends: "standard" }, { [PROJECT_CONFIG]: { extends: "open" } });
+  const { stdout } = cli.run("check", "--trust", "make > ../a");
+  assert.match(stdout, /external_directory_write "\*": ask · presets\/open/);
+  assert.doesNotMatch(stdout, /bash .*standard/);
+});

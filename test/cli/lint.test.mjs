@@ -170,9 +170,35 @@ test("a list is replaced by a class only where the other rules keep their meanin
         "git -C *": "allow",
         ...all("deny", "rm -rf *", "rm -fr *", "rm -r *", "rm -rf /tmp/*"),
       },
-      path: all("deny", "*.env", "~/.ssh/*", "~/.aws/*", "*.log"),
     }),
-    ["@read-only would replace 4 rules", "@recursive-delete would replace 3 rules", "@secrets would replace 3 rules"],
+    ["@read-only would replace 4 rules", "@recursive-delete would replace 3 rules"],
   );
-  assert.deepEqual(lists({ bash: { "grep *": "deny", ...readers } }), []);
+  assert.deepEqual(lists({ bash: { "git *": "ask", ...readers } }), []);
+});
+
+test("no fix lifts a deny", () => {
+  const readers = all("allow", "ls *", "cat *", "wc *", "head *");
+  const fixesOf = (bash) => findingsOf({ bash }).map(({ fix }) => fix);
+  assert.deepEqual(fixesOf({ "*": "ask", "git *": "deny", ...readers, "npm run*": "allow" }), [
+    'Put "@read-only": "allow" above line 5, and remove the rules in lines 6-9.',
+  ]);
+  assert.deepEqual(fixesOf({ "*": "deny", ...readers }), []);
+  assert.deepEqual(fixesOf(all("deny", "git restore *", "git reset --hard *", "git checkout -f *")), []);
+  assert.match(fixesOf({ "git reset --hard *": "deny", "git checkout *": "allow" })[0], /"@git-discard": "deny"/);
+  assert.deepEqual(found({ path: all("deny", "build/", "build/*") }), []);
+});
+
+test("a deny that a later class lifts, or that is written for another gate, is found", () => {
+  const bash = {
+    ...all("deny", "cat *", "npm *", "git push:*", "npm run db:*", "* && rm *", "*; drop table*", "A=1 *"),
+    "@read-only": "allow",
+  };
+  assert.deepEqual(found({ bash, path: { "*/.ssh": "deny" }, wrte: "deny", dear: "deny" }), [
+    "lifted-by-class cat *",
+    "never-matches git push:*",
+    "never-matches * && rm *",
+    "never-matches A=1 *",
+    "folder-without-star */.ssh",
+    "unknown-key *",
+  ]);
 });

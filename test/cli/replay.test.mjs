@@ -52,13 +52,13 @@ test("the suggested rules are safe, and remove the prompts that they promise", (
     "npm test",
     "git commit -am a",
     "pytest",
-    "cat ~/docs/a.md",
+    "cat ~/go/pkg/mod/a/a.go",
     "rm -rf build",
     "git push",
     "make deploy",
     "cat .env",
     "python3 -c 1",
-    "cat ~/.kube/a",
+    "cat ~/Documents/a",
   ];
   const cli = withSessions({ extends: "standard" }, day, day, ["cargo test && git commit"], ["go test"]);
   const { prompts, promptsPer100, suggestions } = cli.json("replay");
@@ -68,7 +68,7 @@ test("the suggested rules are safe, and remove the prompts that they promise", (
     [
       ["bash", "@checks", 3],
       ["bash", "git commit *", 3],
-      ["external_directory_read", "~/docs/*", 2],
+      ["external_directory_read", "~/go/pkg/mod/*", 2],
     ],
   );
   const permission = {};
@@ -88,6 +88,11 @@ test("what a rule asks about by name is not suggested, and credentials are maske
   const { suggestions, denials } = cli.json("replay");
   assert.deepEqual(suggestions, []);
   assert.match(denials[0].what, /Authorization: \[redacted\]/);
+});
+
+test("no rule for reading is suggested where it would win over a deny", () => {
+  const config = { extends: "standard", permission: { external_directory: { "~/go/pkg/mod/private/*": "deny" } } };
+  assert.deepEqual(withSessions(config, ["cat ~/go/pkg/mod/a/a.go"]).json("replay").suggestions, []);
 });
 
 test("each session has its own project and agent, and a fork's copy counts once", () => {

@@ -1,9 +1,9 @@
 import { asInput, textAt } from "../../calls/input.ts";
 import { clipped } from "../../text/display.ts";
-import { openWorkplace } from "../../workplace/opening.ts";
+import { openWorkplace, requireSound } from "../../workplace/opening.ts";
 import { type Command, UsageError } from "../command.ts";
 import type { Output } from "../output.ts";
-import { locationsOf, POLICY_OPTIONS, warn, warningsOf } from "../policy-options.ts";
+import { locationsOf, POLICY_OPTIONS, warn } from "../policy-options.ts";
 import { readCases } from "./case-file.ts";
 import { type CaseResult, hasOwnConfig, runCase } from "./run-case.ts";
 
@@ -34,7 +34,7 @@ export const test: Command = {
     const agents = new Set(cases.filter((one) => !hasOwnConfig(one)).map((one) => one.agent));
     if (agents.size) {
       const workplace = openWorkplace(real, true);
-      warn(err, new Set([...agents].flatMap((name) => warningsOf(workplace, name))));
+      warn(err, new Set([...agents].flatMap((name) => requireSound(workplace, name))));
     }
     err.flush();
     const results: CaseResult[] = [];

@@ -6,6 +6,7 @@ export interface Finding {
   readonly kind:
     | Mistake["kind"]
     | "never-wins"
+    | "lifted-by-class"
     | "never-matches"
     | "grants-danger"
     | "grants-code"
@@ -29,7 +30,8 @@ export type Written = Rule & Required<Pick<Rule, "source">> & { readonly pattern
 export const isWritten = (rule: Rule): rule is Written => Boolean(rule.source && rule.pattern && !rule.preset);
 
 export const findingOn = ({ source, pattern }: Written, surface: string, remark: Remark): Finding => ({
-  ...source,
+  file: source.file,
+  line: source.line,
   surface,
   pattern: pattern.text,
   ...remark,

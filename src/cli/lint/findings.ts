@@ -5,7 +5,7 @@ import type { Finding } from "./finding.ts";
 import { foldersWithoutStar } from "./folders.ts";
 import { WideGrants } from "./grants.ts";
 import { Lists } from "./lists.ts";
-import { overridden, repeated } from "./overridden.ts";
+import { liftedByClass, overridden, repeated } from "./overridden.ts";
 import { misnamed } from "./surfaces.ts";
 import { Trial } from "./trial.ts";
 import { unmatchable } from "./unmatchable.ts";
@@ -19,20 +19,21 @@ export function findingsIn({ books: [book], readings, settings }: InForce, surro
       ...reading.mistakes.map((mistake) => ({ file, ...mistake })),
       ...repeated(reading),
     ]),
-    ...book.sections.flatMap((section) => misnamed(section, settings) ?? inSection(section, book, trial, place)),
+    ...book.sections.flatMap((section) => misnamed(section, settings) ?? inSection(section, trial, place)),
+    ...liftedByClass(book, trial),
+    ...new Lists(book, trial).findings,
     ...new WideGrants(book, trial).findings,
     ...openFallback(book),
   ];
 }
 
-function inSection(section: Section, book: Rulebook, trial: Trial, place: Place): Finding[] {
+function inSection(section: Section, trial: Trial, place: Place): Finding[] {
   const unmatched = unmatchable(section, trial);
   const dead = new Set(unmatched.map(({ pattern }) => pattern));
   return [
     ...unmatched,
     ...overridden(section).filter(({ pattern }) => !dead.has(pattern)),
     ...foldersWithoutStar(section, place),
-    ...new Lists(section, book, trial).findings,
   ];
 }
 
@@ -42,7 +43,8 @@ function openFallback(book: Rulebook): Finding[] {
   const message = 'The top-level "*": "allow" also allows every command that no rule restricts.';
   return [
     {
-      ...source,
+      file: source.file,
+      line: source.line,
       kind: "grants-code",
       message,
       fix: 'Start "bash" with "*": "ask", or with "*": "allow" if that is meant.',

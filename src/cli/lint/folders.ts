@@ -1,9 +1,10 @@
 import { PATH_SURFACE } from "../../config/scope.ts";
-import { baseName } from "../../paths/notation.ts";
 import type { Place } from "../../paths/place.ts";
-import { membersOf } from "../../policy/path-classes.ts";
 import type { Section } from "../../policy/rulebook.ts";
 import { type Finding, findingOn, isClass, isWritten, quoted, type Written } from "./finding.ts";
+
+const USUAL_FOLDER = /[^*]\/$|(?:^|[/*])(?:\.(?:git|ssh|aws|azure|gnupg|kube|config|cache)|node_modules)$/;
+const USUAL_FILE = /\.[^/]*$|file$|\/[A-Z]+$|^\/(?:etc|dev|proc)\/|\/s?bin\/[^/]+$/;
 
 /** The rules that name a folder, and so miss all that is in it. */
 export function foldersWithoutStar({ key, rules }: Section, place: Place): Finding[] {
@@ -14,11 +15,9 @@ export function foldersWithoutStar({ key, rules }: Section, place: Place): Findi
   return rules.filter(isWritten).flatMap((rule) => {
     const { text } = rule.pattern;
     const folder = text.replace(/\/+$/, "");
-    const certainty =
-      isClass(rule.pattern) || (folder === text && reachingIn.has(text)) ? undefined : isFolder(rule, surface, place);
+    const certainty = isClass(rule.pattern) || reachingIn.has(folder) ? undefined : isFolder(rule, surface, place);
     if (!certainty) return [];
-    const wanted = `${JSON.stringify(`${folder}/*`)}: "${rule.action}"`;
-    const advice = folder === text ? `add ${wanted} beside it.` : `write ${wanted}.`;
+    const advice = `add ${JSON.stringify(`${folder}/*`)}: "${rule.action}" beside it.`;
     return findingOn(rule, surface, {
       kind: "folder-without-star",
       message: `${quoted(rule)} does not match anything beneath that path.`,
@@ -28,11 +27,10 @@ export function foldersWithoutStar({ key, rules }: Section, place: Place): Findi
 }
 
 function isFolder({ pattern, action }: Written, surface: string, place: Place): "surely" | "likely" | undefined {
-  if (/[^*]\/$/.test(pattern.text)) return "surely";
-  if (pattern.hasWildcard || !pattern.text) return undefined;
-  const found = place.find(place.absolute(pattern.fixedStart));
+  const { text, hasWildcard, fixedStart } = pattern;
+  const found = !hasWildcard && text ? place.find(place.absolute(fixedStart)) : undefined;
   if (found) return found === "folder" ? "surely" : undefined;
-  if (membersOf("secrets", place).folders.some(({ fixedStart }) => fixedStart === pattern.fixedStart)) return "surely";
-  const leadsOut = surface.startsWith("external_directory") && action === "allow" && !pattern.text.startsWith("/etc/");
-  return leadsOut && !baseName(pattern.text).includes(".") ? "likely" : undefined;
+  if (USUAL_FOLDER.test(text)) return "surely";
+  const leadsOut = surface.startsWith("external_directory") && action === "allow";
+  return leadsOut && text && !hasWildcard && !USUAL_FILE.test(text) ? "likely" : undefined;
 }

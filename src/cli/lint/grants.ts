@@ -1,6 +1,6 @@
 import type { Danger } from "../../effects/classes.ts";
 import type { Pattern } from "../../policy/pattern.ts";
-import { isSpecific, type Rule, restricts } from "../../policy/rule.ts";
+import { type Action, isSpecific, type Rule, restricts } from "../../policy/rule.ts";
 import type { Rulebook } from "../../policy/rulebook.ts";
 import { programNamed } from "../../programs/index.ts";
 import { type Invocation, invocationOf } from "../../programs/invocation.ts";
@@ -49,8 +49,18 @@ export class WideGrants {
       kind: "grants-danger",
       message: `${quoted(rule)} also allows ${classes.join(", ")}.`,
       examples: [...new Set(proofs.values())].slice(0, MAX_EXAMPLES),
-      fix: `Put ${classes.map((name) => `"${name}": "ask"`).join(", ")} right after it.`,
+      fix: `Put ${[...proofs.keys()].map((danger) => `"@${danger}": "${this.#actionFor(danger)}"`).join(", ")} right after it.`,
     };
+  }
+
+  /** An ask would lift what an earlier rule denies of that class. */
+  #actionFor(danger: Danger): Action {
+    const denies = this.#book.on("bash").filter(({ action }) => action === "deny");
+    const samples = denies.flatMap(({ pattern }) => (pattern ? sampleOf(pattern, "x") : []));
+    const members = [...samples, ...PROBES.map(({ command }) => command)].filter((one) =>
+      this.#dangersOf(one).includes(danger),
+    );
+    return members.some((command) => this.#trial.winner(this.#book, command)?.action === "deny") ? "deny" : "ask";
   }
 
   #code(rule: Written, probes: readonly Probe[]): Remark | undefined {

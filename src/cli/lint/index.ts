@@ -7,7 +7,7 @@ import { counted, fromHome } from "../../text/display.ts";
 import { openWorkplace, requireSound } from "../../workplace/opening.ts";
 import type { Command } from "../command.ts";
 import type { Output } from "../output.ts";
-import { locationsOf, POLICY_OPTIONS, warn, warningsOf } from "../policy-options.ts";
+import { locationsOf, POLICY_OPTIONS, warn } from "../policy-options.ts";
 import type { Finding } from "./finding.ts";
 import { findingsIn } from "./findings.ts";
 
@@ -50,13 +50,14 @@ export const lint: Command = {
 
 function lintPolicy(locations: Locations, agent?: string): Result {
   const workplace = openWorkplace(locations, true);
-  const inForce = requireSound(workplace.inForce(agent));
+  const warnings = requireSound(workplace, agent);
+  const inForce = workplace.inForce(agent);
   const readings = [...inForce.readings].filter(([, { content }]) => content !== undefined);
-  const found = new Set([EVERY_COMMAND, ...readings.flatMap(([, { warnings }]) => warnings)]);
+  const found = new Set([EVERY_COMMAND, ...readings.flatMap(([, reading]) => reading.warnings)]);
   return {
     findings: findingsIn(inForce, workplace.surroundings),
     files: readings.filter(([, { preset }]) => !preset).map(([file]) => file),
-    warnings: warningsOf(workplace, agent).filter((warning) => !found.has(warning)),
+    warnings: warnings.filter((warning) => !found.has(warning)),
   };
 }
 

@@ -1,8 +1,9 @@
 import type { Reading } from "../../config/policy-file.ts";
 import type { Pattern } from "../../policy/pattern.ts";
 import { isSpecific, type Rule, restricts } from "../../policy/rule.ts";
-import type { Section } from "../../policy/rulebook.ts";
+import type { Rulebook, Section } from "../../policy/rulebook.ts";
 import { type Finding, findingOn, isClass, isWritten, quoted, type Written } from "./finding.ts";
+import { sampleOf, type Trial } from "./trial.ts";
 
 const SCOPES = ["global", "project", "agent", "project-agent"];
 const NOT_DANGERS = /^(?:read-only|edits|checks|network)$/;
@@ -41,7 +42,8 @@ function overrides(later: Rule, rule: Written, surface: string): boolean {
   if (isClass(outer) || isClass(inner))
     return outer.commandClass === "dangerous" && restricts(later) && !NOT_DANGERS.test(inner.commandClass ?? "edits");
   if (!outer.includes(inner)) return false;
-  if (surface !== "bash") return true;
+  // `dir/` also matches the folder itself.
+  if (surface !== "bash") return !inner.text.endsWith("/");
   // A rule with an operator also sees pipelines and redirections, and a restricting one sees options in any order.
   const operators = ({ text }: Pattern): string => [..."<>|"].filter((sign) => text.includes(sign)).join();
   const isPrefix = /^[^*?]+\*+$/.test(outer.text) && (restricts(later) || !outer.text.includes(" -"));
@@ -49,16 +51,43 @@ function overrides(later: Rule, rule: Written, surface: string): boolean {
 }
 
 function findingFor(rule: Written, winner: Rule, surface: string): Finding {
-  const { file, line } = winner.source ?? rule.source;
-  const elsewhere = file !== rule.source.file;
-  const where = elsewhere ? `${file}:${line}` : `line ${line}`;
-  const move = elsewhere
-    ? `Repeat ${JSON.stringify(winner.pattern?.text)} in this file, or narrow it: a pattern that both files hold keeps its first place.`
-    : `The last rule that matches wins, so move it below ${where}, or remove it.`;
   return findingOn(rule, surface, {
     kind: "never-wins",
-    message: `${quoted(rule)} is overridden by ${quoted(winner)} (${where}), which comes later and matches all that it spells.`,
-    fix: winner.action === rule.action ? "Remove it." : move,
+    message: `${quoted(rule)} is overridden by ${quoted(winner)} (${placeOf(winner, rule)}), which counts later and matches all that it spells.`,
+    fix: winner.action === rule.action ? "Remove it." : moveBelow(rule, winner),
+  });
+}
+
+const placeOf = ({ source }: Rule, beside: Written): string =>
+  source?.file === beside.source.file ? `line ${source.line}` : `${source?.file}:${source?.line}`;
+
+function moveBelow(rule: Written, winner: Rule): string {
+  const inOrder = winner.source?.file === rule.source.file && winner.source.line >= rule.source.line;
+  return inOrder
+    ? `The last rule that matches wins, so move it below ${placeOf(winner, rule)}.`
+    : `A weaker config holds this pattern too, and that fixes its place. Put it below ${JSON.stringify(winner.pattern?.text)} there.`;
+}
+
+/** The denies whose plainest command a later class asks about or allows. */
+export function liftedByClass(book: Rulebook, trial: Trial): Finding[] {
+  const rules = book.on("bash");
+  const last = rules.findLastIndex(({ pattern, action }) => pattern?.commandClass && action !== "deny");
+  const denies = rules
+    .slice(0, Math.max(0, last))
+    .filter(isWritten)
+    .filter((rule) => rule.action === "deny" && isSpecific(rule) && !isClass(rule.pattern));
+  return denies.flatMap((rule) => {
+    const sample = sampleOf(rule.pattern, "x");
+    const winner = trial.winner(book, sample);
+    const lifts =
+      winner?.pattern?.commandClass && winner.action !== "deny" && rules.indexOf(winner) > rules.indexOf(rule);
+    if (!lifts || !isAccident(rule, winner)) return [];
+    return findingOn(rule, "bash", {
+      kind: "lifted-by-class",
+      message: `${quoted(rule)} is overridden by ${quoted(winner)} (${placeOf(winner, rule)}) for the commands of that class.`,
+      examples: [sample],
+      fix: moveBelow(rule, winner),
+    });
   });
 }
 

@@ -13,7 +13,7 @@ const ANY_PROGRAM = "any-program";
 
 /** These run code that the table has no need to tell of. They are probed as they stand. */
 export const RUNNING_CODE = [
-  ...["bash", "sh", "zsh"].map((shell) => `${shell} any-script.sh`),
+  ...["bash", "sh", "zsh", "source", "."].map((shell) => `${shell} any-script.sh`),
   ...["awk", "gawk"].map((awk) => `${awk} 'BEGIN { system("${ANY_PROGRAM}") }'`),
   ...["npm install", "npm i", "pnpm add", "yarn add", "bun add", "bun install", "bun i"].map(
     (start) => `${start} any-package`,
@@ -23,7 +23,14 @@ export const RUNNING_CODE = [
   ...["bun run any-file.ts", "java any-file.java", "cmake -P any-file.cmake"],
 ];
 
-const DANGEROUS = ["git reset --hard", "git push --force", "git checkout -f", "git stash drop", "rm -r any-folder"];
+/** Plainer than the table's examples, and within the project. */
+const DANGEROUS = [
+  ...["git reset --hard", "git push --force", "git checkout -f", "git stash drop"],
+  ...["rm -r any-folder", "rsync -a --delete a/ b", "dd if=a of=b"],
+  ...["psql -c", "mysql -e", "sqlite3 any.db"].flatMap((client) =>
+    ["drop table t", "delete from t", "truncate t"].map((statement) => `${client} '${statement}'`),
+  ),
+];
 
 const runsAnyProgram = (runs: readonly Run[]): boolean =>
   runs.some(({ words, needsAllow, cause }) => words[0] === ANY_PROGRAM && !needsAllow && !cause.hearsay);

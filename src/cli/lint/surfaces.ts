@@ -50,8 +50,17 @@ function ofSlip(name: string): Remark | undefined {
 
 /** `patch` and `ffgrep` are near a surface too, and are tools. */
 function isSlipFor(name: string, surface: string): boolean {
-  const letters = (word: string): string => [...word.toLowerCase().replace(/[\W_]/g, "")].sort().join("");
-  const distant = distance(name.slice(0, 64).toLowerCase(), surface);
-  if (name === `${surface}s` || (letters(name) === letters(surface) && distant <= 2)) return true;
+  const plain = name.toLowerCase().replaceAll("-", "_");
+  const slips = [...surface.slice(2)].flatMap((_, index) => {
+    const [before, one, next, after] = [
+      surface.slice(0, index + 1),
+      surface[index + 1],
+      surface[index + 2],
+      surface.slice(index + 3),
+    ];
+    return [`${before}${next}${after}`, `${before}${next}${one}${after}`];
+  });
+  if ([surface, `${surface}s`, ...(surface.length > 3 ? slips : [])].includes(plain)) return true;
+  const distant = distance(plain.slice(0, 64), surface);
   return surface.length >= LONG_NAME && (distant <= 2 || name.replace(/ies$/, "y") === surface);
 }

@@ -4,6 +4,7 @@ import { Place, type Surroundings } from "../../paths/place.ts";
 import { type Decision, decide } from "../../policy/decide.ts";
 import type { Pattern } from "../../policy/pattern.ts";
 import { Policy } from "../../policy/policy.ts";
+import type { Rule } from "../../policy/rule.ts";
 import type { Rulebook } from "../../policy/rulebook.ts";
 import { commandEffects } from "../../shell/index.ts";
 
@@ -33,6 +34,12 @@ export class Trial {
   /** Without approvals and yolo mode. */
   judge(book: Rulebook, effects: readonly Effect[]): Decision {
     return decide(new Policy([book], this.place), { covers: () => false }, effects);
+  }
+
+  /** The `bash` rule that decides on the first command of a line. */
+  winner(book: Rulebook, command: string): Rule | undefined {
+    const { reasons } = this.judge(book, this.runsOf(command).slice(0, 1));
+    return reasons.find(({ ruling }) => !ruling.rule.guard)?.ruling.rule;
   }
 }
 

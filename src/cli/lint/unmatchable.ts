@@ -1,6 +1,7 @@
 import { PATH_SURFACE } from "../../config/scope.ts";
 import { restricts } from "../../policy/rule.ts";
 import type { Section } from "../../policy/rulebook.ts";
+import { programNamed } from "../../programs/index.ts";
 import { type Finding, findingOn, isWritten, quoted, type Written } from "./finding.ts";
 import { sampleOf, type Trial } from "./trial.ts";
 
@@ -19,7 +20,14 @@ const OF_ANY: readonly Cause[] = [
   ({ pattern: { text } }) =>
     /^\s|^$|[^\\]\s$/.test(text) && [
       "a blank at its start or end, or no text at all, counts",
-      text.trim() ? `Write ${JSON.stringify(text.trim())}.` : 'Write "*", or remove it.',
+      text.trim()
+        ? `Write ${JSON.stringify(
+            text
+              .trimStart()
+              .replace(/(?<!\*)\s+$/, " *")
+              .trim(),
+          )}.`
+        : 'Write "*", or remove it.',
     ],
   ({ pattern: { text } }) =>
     /^\^.*(?:\.[*+]|\$)/.test(text) && [
@@ -32,7 +40,7 @@ const BRACES = ["braces are text here, and not a list", "Write a rule for each i
 
 const OF_COMMANDS: readonly Cause[] = [
   (rule, { trial }) =>
-    /&&|\|\||; *[\w*]/.test(bare(rule)) &&
+    spansCommands(bare(rule)) &&
     !takesCode(rule, trial) && ["each command of a line is judged by itself", "Write a rule for each command."],
   (rule, { section }) =>
     !restricts(rule) &&
@@ -46,10 +54,15 @@ const OF_COMMANDS: readonly Cause[] = [
       `Write "*${text}*".`,
     ],
   ({ pattern: { text } }) =>
-    /^\w+=[^\s"']* +[a-z]/i.test(text) &&
+    /^\w+=[^\s"']* +[a-z*]/i.test(text) &&
     !text.includes("*=") && [
       "assignments in front of a command are not matched",
-      `Write ${JSON.stringify(text.replace(/^(?:\w+=\S* +)+/, ""))}.`,
+      "Remove it, or leave out the assignment if the rule is to hold whatever the variable is.",
+    ],
+  ({ pattern: { text } }) =>
+    /^(?:[\w.-]+|(?:git|gh|docker|kubectl|cargo|go|npm|pip3?) [\w-]+):\*$/.test(text) && [
+      "the colon is text here",
+      `Write "${text.replace(":", " ")}".`,
     ],
   (rule) => /^[\w -]+ \{[\w-]+(?:,[\w-]+)+\}(?: \*)?$/.test(rule.pattern.text) && BRACES,
 ];
@@ -83,5 +96,11 @@ export function unmatchable(section: Section, trial: Trial): Finding[] {
 /** In `ssh host * && *` the operator may stand within an argument. */
 function takesCode({ pattern }: Written, trial: Trial): boolean {
   const [first] = trial.runsOf(sampleOf(pattern, "x"));
-  return !pattern.fixedStart || !first || first.opaque || /^(?:\w*sh|eval|watch|su)$/.test(first.words[0] ?? "");
+  return !first || first.opaque || /^(?:\w*sh|eval|watch|su)$/.test(first.words[0] ?? "");
+}
+
+/** In `*; drop table*` the semicolon is SQL's. */
+function spansCommands(text: string): boolean {
+  const [, next] = /; *([\w-]+|\*$)/.exec(text) ?? [];
+  return /&&|\|\|/.test(text) || (next !== undefined && (!text.startsWith("*") || Boolean(programNamed(next).names)));
 }

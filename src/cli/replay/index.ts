@@ -2,12 +2,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { Locations } from "../../config/locations.ts";
 import { counted } from "../../text/display.ts";
-import { openWorkplace } from "../../workplace/opening.ts";
+import { openWorkplace, requireSound } from "../../workplace/opening.ts";
 import { sessionsFolder } from "../../workplace/pi-settings.ts";
 import type { Workplace } from "../../workplace/workplace.ts";
 import type { Command, Given } from "../command.ts";
 import type { Output } from "../output.ts";
-import { locationsOf, POLICY_OPTIONS, TRUST_OPTIONS, trustOf, warn, warningsOf } from "../policy-options.ts";
+import { locationsOf, POLICY_OPTIONS, TRUST_OPTIONS, trustOf, warn } from "../policy-options.ts";
 import { Replayer } from "./replayer.ts";
 import { showSummary } from "./report.ts";
 import { type SessionFile, sessionFilesIn } from "./session-files.ts";
@@ -68,7 +68,7 @@ class Run {
     this.#bytes = files.reduce((sum, { size }) => sum + size, 0);
     this.#err = err;
     this.#pause = err.isTerminal ? PROGRESS_MS.terminal : PROGRESS_MS.log;
-    if (given.has("config")) warningsOf(this.#workplace(""), undefined);
+    if (given.has("config")) requireSound(this.#workplace(""), undefined);
   }
 
   async take(file: SessionFile): Promise<void> {
@@ -76,7 +76,7 @@ class Run {
     const agents = new Set<string | undefined>();
     for await (const past of file.calls(this.#paths)) {
       const [workplace, agent] = [this.#workplace(file.cwd), this.#given.value("agent") ?? past.agent];
-      if (!agents.has(agent)) for (const warning of warningsOf(workplace, agent)) this.warnings.add(warning);
+      if (!agents.has(agent)) for (const warning of requireSound(workplace, agent)) this.warnings.add(warning);
       agents.add(agent);
       replayer ??= new Replayer(workplace, this.tally, (message) => this.warnings.add(message));
       await replayer.take({ ...past, agent });

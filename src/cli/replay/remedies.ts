@@ -1,8 +1,8 @@
 import { FILE_TOOLS } from "../../calls/tool-call.ts";
 import type { FileAccess, Run } from "../../effects/effect.ts";
-import type { Judge, Judgement } from "../../gate/judge.ts";
+import type { Judge } from "../../gate/judge.ts";
 import { runIsIn } from "../../policy/command-classes.ts";
-import { isSpecific, type Ruling } from "../../policy/rule.ts";
+import { isSpecific, type Ruling, restricts } from "../../policy/rule.ts";
 import { fromHome } from "../../text/display.ts";
 
 /** An allow that would spare prompts. */
@@ -17,13 +17,16 @@ const ROUTINE = new Set(
   gh issue list, gh run view, gh run list, gh run watch, gh repo view, npm view, npm outdated`.split(/,\s+/),
 );
 
+const INSTALLED =
+  "/usr/include /usr/lib /usr/share /usr/local/go /usr/local/lib ~/go/pkg/mod ~/.cargo/registry ~/.rustup".split(" ");
+
 /** The safe allow that would settle an ask, if there is one. What a rule asks about by name is meant to ask. */
-export function remedyFor(ruling: Ruling, judgement: Judgement, judge: Judge): Remedy | undefined {
+export function remedyFor(ruling: Ruling, judge: Judge): Remedy | undefined {
   const { effect, rule, doubt, surface } = ruling;
   if (doubt || rule.guard || isSpecific(rule)) return undefined;
   if (effect.kind === "run") return forCommand(effect, judge);
   if (effect.kind !== "file" || judge.policy.paths.isDelicate(effect, "write")) return undefined;
-  if (surface === "external_directory") return forOutside(ruling, effect, judgement, judge);
+  if (surface === "external_directory") return forOutside(ruling, effect, judge);
   return /^(?:read|list)$/.test(FILE_TOOLS.get(surface) ?? "") && effect.location.outside === "no"
     ? { surface, pattern: "*" }
     : undefined;
@@ -45,16 +48,14 @@ function forCommand(run: Run, { policy }: Judge): Remedy | undefined {
   return routine ? { surface: "bash", pattern: `${start} *` } : undefined;
 }
 
-/** Scratch space, or reading a folder that is neither hidden in the home folder nor wide. */
-function forOutside(
-  ruling: Ruling,
-  file: FileAccess,
-  { grants, place }: Judgement,
-  { policy }: Judge,
-): Remedy | undefined {
+/** Scratch space, or reading what is installed. */
+function forOutside({ direction }: Ruling, file: FileAccess, { policy, place, inForce }: Judge): Remedy | undefined {
   if (policy.paths.isTemporary(file)) return { surface: "external_directory", pattern: "@temp" };
-  const [grant] = ruling.direction === "read" ? grants.for(ruling, "usual") : [];
-  const folder = grant?.kind === "folder" && grant.path !== file.location.real ? fromHome(grant.path, place.home) : "";
-  const safe = /^(?:~|\/(?:usr|opt|srv|home\/[^/]+|Users\/[^/]+))\/(?!\.|Library\b)[^*?]+$/.test(folder);
-  return safe ? { surface: "external_directory_read", pattern: `${folder}/*` } : undefined;
+  // A rule for one direction wins over the plain ones, wherever it stands.
+  const guarded = inForce.books.some((book) =>
+    book.on("external_directory").some((rule) => isSpecific(rule) && restricts(rule)),
+  );
+  const path = fromHome(file.location.real, place.home);
+  const folder = direction === "read" && !guarded && INSTALLED.find((one) => path.startsWith(`${one}/`));
+  return folder ? { surface: "external_directory_read", pattern: `${folder}/*` } : undefined;
 }

@@ -32,7 +32,7 @@ export class Replayer {
   async #answer(judgement: Judgement, judge: Judge): Promise<void> {
     const { reasons, grants, place } = judgement;
     const open = reasons.filter(({ verdict }) => verdict === "ask").map(({ ruling }) => ruling);
-    const remedies = open.map((ruling) => remedyFor(ruling, judgement, judge));
+    const remedies = open.map((ruling) => remedyFor(ruling, judge));
     const left = grants.approvalOf(
       open.filter((_, index) => !remedies[index]),
       "usual",

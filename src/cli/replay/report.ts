@@ -39,7 +39,7 @@ function showSuggestions(out: Output, { suggestions, prompts, calls }: Summary):
       ["allow", `"${surface}": { ${JSON.stringify(pattern)}: "allow" }`],
     ]),
   );
-  out.line('       Put each right after its surface\'s "*", so that your asks and denies still win.');
+  out.line('       Put each after any "*" and before your own asks and denies, so that those still win.');
 }
 
 function heading(out: Output, text: string): void {
