@@ -19,7 +19,7 @@ const bundleOf = (entry, name) => ({
   outfile: `dist/${name}.bundle`,
   external: ["@earendil-works/*"],
   supported: { "dynamic-import": false },
-  minifyWhitespace: true,
+  minifyWhitespace: !process.env.READABLE,
   lineLimit: 200,
   banner: { js: `(function (module, require, __filename) { "use strict"; ${MODULE_URL}` },
   footer: { js: "})" },

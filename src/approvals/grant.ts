@@ -26,6 +26,19 @@ export type Granted = v.InferOutput<typeof GRANTED>;
 export type Approval = readonly Granted[];
 
 /** The same for equal grants, whatever the order of their fields. */
-export const keyOf = (grant: Grant): string => JSON.stringify(grant, Object.keys(grant).sort());
+export function keyOf(grant: Grant): string {
+  switch (grant.kind) {
+    case "class":
+      return `class ${grant.id}\0`;
+    case "prefix":
+      return `prefix ${grant.readOnly} ${JSON.stringify(grant.words)}`;
+    case "command":
+      return `command ${JSON.stringify([grant.words, grant.environment])}`;
+    case "text":
+      return `text ${grant.digest}\0`;
+    default:
+      return `${grant.kind} ${JSON.stringify([grant.surface, "path" in grant ? grant.path : grant.name])}`;
+  }
+}
 
 export const identityOf = ({ grant, rule }: Granted): string => keyOf(grant) + (rule ?? "");

@@ -39,10 +39,22 @@ export class Grants {
     return [...new Map(all.map((granted) => [identityOf(granted), granted])).values()];
   }
 
+  /** It is enough that one list of grants is held whole. The cheapest to work out are tried first. */
   isCovered(ruling: Ruling, ledgers: readonly Ledger[]): boolean {
+    if (ledgers.every((ledger: Ledger) => ledger.isEmpty)) return false;
+    const { effect, doubt } = ruling;
     const rule = specificPattern(ruling);
     const held = (grant: Grant): boolean => ledgers.some((ledger) => ledger.holds(grant, rule));
-    return ledgers.some((ledger: Ledger) => !ledger.isEmpty) && this.#covering(ruling).some((list) => list.every(held));
+    if (effect.kind === "file" && !doubt)
+      return this.for(ruling, "exact").every(held) || this.#isInHeldFolder(ruling, effect, held);
+    const usual = this.for(ruling, "usual");
+    const [first] = usual;
+    return (
+      usual.every(held) ||
+      (first?.kind === "prefix" && first.readOnly && held({ ...first, readOnly: false })) ||
+      (effect.kind === "run" && !doubt && runIsIn("checks", effect, false) === "yes" && held(CHECKS)) ||
+      this.for(ruling, "exact").every(held)
+    );
   }
 
   for(ruling: Ruling, width: Width): Grant[] {
@@ -85,20 +97,10 @@ export class Grants {
     return textGrant(this.#digest, part);
   }
 
-  /** Each list, if granted whole, covers the ruling. */
-  #covering(ruling: Ruling): Grant[][] {
-    const { effect, doubt } = ruling;
-    const usual = this.for(ruling, "usual");
-    const lists = [this.for(ruling, "exact"), usual];
-    const [first] = usual;
-    if (first?.kind === "prefix" && first.readOnly) lists.push([{ ...first, readOnly: false }]);
-    if (effect.kind === "run" && !doubt && runIsIn("checks", effect, false) === "yes") lists.push([CHECKS]);
-    if (effect.kind === "file" && !doubt && !this.#isDelicate(ruling, effect)) {
-      const surface = surfaceOf(ruling);
-      for (const path of this.#place.foldersAround(effect.location.real))
-        lists.push([{ kind: "folder", surface, path }]);
-    }
-    return lists;
+  #isInHeldFolder(ruling: Ruling, file: FileAccess, held: (grant: Grant) => boolean): boolean {
+    const surface = surfaceOf(ruling);
+    const folders = this.#place.foldersAround(file.location.real);
+    return folders.some((path) => held({ kind: "folder", surface, path })) && !this.#isDelicate(ruling, file);
   }
 
   /** Where a deny might apply, only the exact text can be approved. */

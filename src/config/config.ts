@@ -37,42 +37,50 @@ export interface InForce {
   readonly overLimit?: string;
 }
 
+interface Combined {
+  readonly layers: readonly Layer[];
+  readonly views: readonly View[];
+  readonly inForce: InForce;
+}
+
 /** Keeps the config files and agent files of one session in view. */
 export class Config {
   readonly #locations: Locations;
   readonly #trusted: TrustedFiles | undefined;
-  readonly #layers = new Map<string, Layer>();
+  readonly #shared: readonly Layer[];
   readonly #old: { readonly settings: Settings[]; readonly warnings: string[] };
-  readonly #byAgent = new Map<string | undefined, { readonly views: readonly View[]; readonly inForce: InForce }>();
+  readonly #byAgent = new Map<string | undefined, Combined>();
 
   /** Without `trusted`, the project can only tighten. */
   constructor(locations: Locations, trusted: TrustedFiles | undefined) {
     this.#locations = locations;
     this.#trusted = trusted;
+    this.#shared = [this.#layer(locations.globalConfig, "global"), this.#layer(locations.projectConfig, "project")];
     this.#old = this.#readOldLocations();
   }
 
   inForce(agent: string | undefined): InForce {
-    const { globalConfig, projectConfig, agents, projectAgents } = this.#locations;
-    const views = [this.#view(globalConfig, "global"), this.#view(projectConfig, "project")];
-    if (agent && !/\.\.|\0/.test(agent)) {
-      views.push(
-        this.#view(path.join(agents, `${agent}.md`), "agent"),
-        this.#view(path.join(projectAgents, `${agent}.md`), "project-agent"),
-      );
-    }
     const last = this.#byAgent.get(agent);
+    const layers = last?.layers ?? [...this.#shared, ...this.#layersOf(agent)];
+    const views = layers.map((layer) => layer.view());
     if (last && views.every((view, index) => view === last.views[index])) return last.inForce;
     const inForce = this.#combine(views);
-    this.#byAgent.set(agent, { views, inForce });
+    this.#byAgent.set(agent, { layers, views, inForce });
     return inForce;
   }
 
-  #view(file: string, origin: Origin): View {
+  #layersOf(agent: string | undefined): Layer[] {
+    if (!agent || /\.\.|\0/.test(agent)) return [];
+    const { agents, projectAgents } = this.#locations;
+    return [
+      this.#layer(path.join(agents, `${agent}.md`), "agent"),
+      this.#layer(path.join(projectAgents, `${agent}.md`), "project-agent"),
+    ];
+  }
+
+  #layer(file: string, origin: Origin): Layer {
     const snapshot = origin.startsWith("project") ? (this.#trusted ?? new Map()) : undefined;
-    const layer = this.#layers.get(file + origin) ?? new Layer(file, origin, this.#locations, snapshot);
-    this.#layers.set(file + origin, layer);
-    return layer.view();
+    return new Layer(file, origin, this.#locations, snapshot);
   }
 
   #combine(views: readonly View[]): InForce {

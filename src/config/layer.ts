@@ -36,13 +36,18 @@ export class Layer {
   view(): View {
     const read: Reader = (file, preset) => this.#file(file, preset).read();
     const last = this.#view;
-    if (last && [...last.now.readings].every(([file, reading]) => read(file) === reading)) return last;
+    if (last && this.#isCurrent(last)) return last;
     const now = this.#extended(read);
     const snapshot = this.#snapshot;
     const vetted =
       !snapshot || (!now.broken && [...now.readings].every(([file, { content }]) => snapshot.get(file) === content));
     this.#view = { path: this.#path, now, trusted: vetted ? now : this.#trusted(snapshot) };
     return this.#view;
+  }
+
+  #isCurrent({ now }: View): boolean {
+    for (const [file, reading] of now.readings) if (this.#file(file).read() !== reading) return false;
+    return true;
   }
 
   #trusted(snapshot: TrustedFiles): Extended {

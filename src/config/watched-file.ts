@@ -4,13 +4,12 @@ import fs from "node:fs";
 export type Content = string | undefined | Error;
 
 const MAX_BYTES = 8 * 1024 * 1024;
-/** A file system's clock is coarse, so an edit this soon after the last may leave the same times. */
-const SETTLED_MS = 2000;
+const MAY_BE_ABSENT = { throwIfNoEntry: false };
 
 /** Reads a file again whenever it may have changed. */
 export class WatchedFile {
   readonly path: string;
-  #signature: string | undefined;
+  #seen: fs.Stats | undefined;
   #content: Content;
 
   constructor(path: string) {
@@ -22,7 +21,7 @@ export class WatchedFile {
       this.#refresh();
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
-      this.#signature = undefined;
+      this.#seen = undefined;
       if (code === "ENOTDIR") this.#content = undefined;
       else if (!(this.#content instanceof Error && this.#content.message === message))
         this.#content = new Error(message);
@@ -31,13 +30,23 @@ export class WatchedFile {
   }
 
   #refresh(): void {
-    const stats = fs.statSync(this.path, { throwIfNoEntry: false });
-    const signature = stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
-    if (signature && signature === this.#signature) return;
-    if (!stats && fs.lstatSync(this.path, { throwIfNoEntry: false })) throw new Error("it is a link to nothing");
+    const own = fs.lstatSync(this.path, MAY_BE_ABSENT);
+    const stats = own?.isSymbolicLink() ? fs.statSync(this.path, MAY_BE_ABSENT) : own;
+    if (stats && this.#seen && isUnchanged(stats, this.#seen)) return;
+    if (own && !stats) throw new Error("it is a link to nothing");
     if (stats && !stats.isFile()) throw new Error("it is not a regular file");
     if (stats && stats.size > MAX_BYTES) throw new Error("it is larger than 8 MB");
+    const settled = stats && hasSettled(stats);
     this.#content = stats && new TextDecoder().decode(fs.readFileSync(this.path));
-    this.#signature = stats && Date.now() - stats.ctimeMs > SETTLED_MS ? signature : undefined;
+    this.#seen = settled ? stats : undefined;
   }
 }
+
+const isUnchanged = (now: fs.Stats, then: fs.Stats): boolean =>
+  now.ctimeMs === then.ctimeMs && now.mtimeMs === then.mtimeMs && now.size === then.size && now.ino === then.ino;
+
+/**
+ * A file system's clock is coarse, so a second edit within one tick may leave the same times. A tick is at most 16 ms
+ * where times have fractions of a second, and 2 s where they have none.
+ */
+const hasSettled = ({ ctimeMs }: fs.Stats): boolean => Date.now() - ctimeMs > (ctimeMs % 1000 ? 40 : 2000);

@@ -44,7 +44,7 @@ export const foreign = (text: string): string => text.replace(/[\0\uFDD0-\uFDEF]
 
 export const showHoles = (text: string, as = "…"): string => text.replace(/[\uFDD0-\uFDEF]+/g, as);
 
-export const startsArbitrary = (text: string): boolean => isArbitrary(text.slice(0, 1));
+export const startsArbitrary = (text: string): boolean => text[0] === WORDS || text[0] === TEXT;
 
 export const endsInListing = (text: string): boolean => holdsListing(text.slice(-1));
 
@@ -52,7 +52,7 @@ export const endsInListing = (text: string): boolean => holdsListing(text.slice(
 export const isListing = (output: string): boolean => output.split("\n").every((line) => !line || endsInListing(line));
 
 /** Whether a word may turn out to be any option, or several words. */
-export const mayBeOption = (word: string): boolean => word.includes(WORDS) || startsArbitrary(word.replace(/^-+/, ""));
+export const mayBeOption = (word: string): boolean => /\uFDD0|^-*\uFDD1/.test(word);
 
 /** Where the first hole that is not a number stands, else -1. */
 export const firstUnknown = (text: string): number => text.search(/[\uFDD0-\uFDD2\uFDD4-\uFDEF]/);

@@ -18,8 +18,8 @@ export type Outcome = string | undefined;
 
 /** A call that asks: its question, and what each way of ending it is reported and told as. */
 export class Asking {
-  readonly #request: Request;
-  readonly #judgement: Judgement;
+  readonly request: Request;
+  readonly judgement: Judgement;
   readonly #report: Report;
   readonly #wording: Wording;
   readonly #formatted: string | undefined;
@@ -30,8 +30,8 @@ export class Asking {
   constructor(request: Request, judgement: Judgement, emit: Emit, logs: Logs, formatter?: ToolInputFormatter) {
     const { call } = request;
     const { settings, command } = judgement;
-    this.#request = request;
-    this.#judgement = judgement;
+    this.request = request;
+    this.judgement = judgement;
     this.#report = new Report(request, judgement, emit, logs);
     this.#wording = new Wording(request, judgement);
     try {
@@ -41,20 +41,21 @@ export class Asking {
       logs.debug("formatter.failed", { toolName: call?.name, error: messageOf(error) });
     }
     this.#message = this.#wording.question(() => (call ? (this.#formatted ?? previewOf(call, settings)) : ""));
-    this.#logged = this.#wording.question(() =>
-      call ? previewOf({ ...call, input: redacted(call.input) }, settings) : "",
-    );
+    const previewed = call && command === undefined;
+    this.#logged = previewed
+      ? this.#wording.question(() => previewOf({ ...call, input: redacted(call.input) }, settings))
+      : this.#message;
   }
 
   get question(): Question {
-    const judgement = this.#judgement;
+    const judgement = this.judgement;
     const open = judgement.reasons.filter(({ verdict }) => verdict === "ask");
     const asking = new Set(open.map(({ ruling }) => ruling.effect.cause.text));
     const commands = judgement.reasons.flatMap(({ ruling: { effect } }) =>
       effect.kind === "run" && effect.needsAllow ? [effect.cause.text] : [],
     );
     return {
-      ...subjectOf(this.#request, judgement, this.#formatted),
+      ...subjectOf(this.request, judgement, this.#formatted),
       ...this.#report.identity(),
       cwd: judgement.place.cwd,
       parts: partsOf(open, judgement),
@@ -62,14 +63,14 @@ export class Asking {
       risky: open.some(isRisky),
       offers: offersFor(judgement),
       message: this.#message,
-      agent: this.#request.agent,
+      agent: this.request.agent,
     };
   }
 
   /** Announces the ask, and lets the reviewers see it. */
   consult(authorizers: AuthorizerChain): Promise<Authorization | undefined> {
     this.#report.waiting(this.#logged);
-    return authorizers.consult(this.#judgement, this.#report.fields(this.#message));
+    return authorizers.consult(this.judgement, this.#report.fields(this.#message));
   }
 
   authorized({ allowed, authorizer, reason }: Authorization): Outcome {
@@ -79,7 +80,7 @@ export class Asking {
 
   unanswerable(): Outcome {
     this.#report.ended("unanswered", this.#logged);
-    return this.#wording.unanswerable(rulesThatWouldAllow(this.#judgement));
+    return this.#wording.unanswerable(rulesThatWouldAllow(this.judgement));
   }
 
   replied(reply: Reply): Outcome {

@@ -16,6 +16,8 @@ export interface Inheritance {
 /** One ask's place at the head of the queue. It must be ended. */
 export interface Turn {
   readonly inheritance?: Inheritance;
+  /** It came without a wait, so nothing has been answered since the call was judged. */
+  readonly atOnce?: boolean;
   ask(question: Question): Promise<Reply>;
   end(): void;
 }
@@ -76,7 +78,7 @@ export class PersonsDesk implements Desk {
     const started = new Promise<true>((resolve) => {
       start = () => resolve(true);
     });
-    if (this.#queue.push(start) === 1) start();
+    const atOnce = this.#queue.push(start) === 1;
     const end = (): void => {
       const index = this.#queue.indexOf(start);
       if (index >= 0) this.#queue.splice(index, 1);
@@ -85,7 +87,7 @@ export class PersonsDesk implements Desk {
     const stops = this.#stops;
     const ask: Turn["ask"] = async (question) =>
       stops === this.#stops ? this.#ask(question, signal) : { kind: "no", stop: true };
-    if (await unlessAborted(signal, started)) return { ask, end };
+    if (atOnce || (await unlessAborted(signal, started))) return { ask, end, atOnce };
     end();
     return lostTurn(CANCELLED);
   }

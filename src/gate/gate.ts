@@ -74,7 +74,7 @@ export class Gate {
       const authorization = await unlessAborted(signal, asking.consult(this.#authorizers));
       if (authorization) return this.#noted(asking.authorized(authorization), judgement);
       if (signal.aborted) return this.#noted(asking.replied({ kind: "none", why: CANCELLED }), judgement);
-      return desk ? await this.#ask(request, desk, signal) : this.#noted(asking.unanswerable(), judgement);
+      return desk ? await this.#ask(asking, desk, signal) : this.#noted(asking.unanswerable(), judgement);
     } catch (error) {
       this.errors++;
       const fields = {
@@ -92,13 +92,15 @@ export class Gate {
     this.lastRefusal = { message: `A subagent's call was not approved. ${question.message}`, question };
   }
 
-  async #ask(request: Request, desk: Desk, signal: AbortSignal): Promise<Outcome> {
+  async #ask(first: Asking, desk: Desk, signal: AbortSignal): Promise<Outcome> {
+    const { request } = first;
     const turn = await desk.turn(signal);
     try {
       // An earlier answer, or an edit of the rules, may have settled it meanwhile.
-      const judgement = this.#judged(request, turn.inheritance);
+      const waited = !turn.atOnce || first.judgement.settings.authorizerChain?.length;
+      const judgement = waited ? this.#judged(request, turn.inheritance) : first.judgement;
       if (judgement.verdict !== "ask") return this.#settle(request, judgement);
-      const asking = this.#asking(request, judgement);
+      const asking = waited ? this.#asking(request, judgement) : first;
       const reply = await turn.ask(asking.question);
       const now = reply.kind === "no" || reply.kind === "none" ? judgement : this.#judged(request);
       return now.verdict === "deny" ? this.#settle(request, now) : this.#noted(asking.replied(reply), judgement);

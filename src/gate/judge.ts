@@ -10,6 +10,7 @@ import type { Effect, FileAccess } from "../effects/effect.ts";
 import { Place, type Surroundings } from "../paths/place.ts";
 import { type Approvals, type Decision, decide } from "../policy/decide.ts";
 import { type Ancestor, Policy } from "../policy/policy.ts";
+import { gather } from "../text/lists.ts";
 
 import type { Inheritance } from "./desk.ts";
 
@@ -28,6 +29,8 @@ export interface Caller {
 }
 
 export interface Judgement extends Decision {
+  /** Those that no rule concerns have no reason. */
+  readonly effects: readonly Effect[];
   readonly grants: Grants;
   readonly settings: Settings;
   readonly place: Place;
@@ -62,7 +65,7 @@ export class Judge {
     const ancestors = host.ancestors();
     this.policy = new Policy(books, this.place, {
       yolo: Boolean(settings.yoloMode || inheritance?.yolo),
-      ownFiles: [...files.own, ...configs, ...ancestors.flatMap(({ inForce }) => inForce.files)],
+      ownFiles: [...files.own, ...configs, ...gather(ancestors, ({ inForce }) => inForce.files)],
       ancestors: ancestors.map(
         ({ surroundings, inForce }): Ancestor => ({ books: inForce.books, place: new Place(surroundings) }),
       ),
@@ -85,7 +88,7 @@ export class Judge {
     const { toolbox } = this;
     const shell = commandOf(call, toolbox);
     const text = shell ? `${shell.workdir ?? ""}\0${shell.command.trim()}` : textOf(call);
-    return { ...this.effects(toolCallEffects(call, toolbox, this.place), text), command: shell?.command };
+    return this.effects(toolCallEffects(call, toolbox, this.place), text, shell?.command);
   }
 
   skill(name: string): Judgement {
@@ -93,14 +96,15 @@ export class Judge {
   }
 
   /** `text` is the call's whole text, for approvals of exactly that. */
-  effects(effects: readonly Effect[], text: string): Judgement {
+  effects(effects: readonly Effect[], text: string, command?: string): Judgement {
     const { settings, overLimit } = this.inForce;
     const grants = new Grants(text, this.place, this.policy.paths);
     const approvals: Approvals = { covers: (ruling) => grants.isCovered(ruling, this.#approved()) };
     const all: Effect[] = overLimit
       ? [{ kind: "over-limit", cause: { text }, limit: overLimit }]
       : this.#complete(effects, approvals);
-    return { ...decide(this.policy, approvals, all), grants, settings, place: this.place };
+    const { verdict, reasons } = decide(this.policy, approvals, all);
+    return { verdict, reasons, effects: all, grants, settings, place: this.place, command };
   }
 
   #approved(): Ledger[] {
@@ -110,9 +114,10 @@ export class Judge {
 
   #complete(effects: readonly Effect[], approvals: Approvals): Effect[] {
     const reach = new Reach(this.place);
-    return effects.flatMap((effect) => {
+    return gather(effects, (effect) => {
       const walks = effect.kind === "file" && !effect.sweeps && (effect.tree ?? effect.listing);
-      return [...this.#special.mark(effect), ...(walks ? this.#restrictedBeneath(effect, reach, approvals) : [])];
+      const marked = this.#special.mark(effect);
+      return walks ? marked.concat(this.#restrictedBeneath(effect, reach, approvals)) : marked;
     });
   }
 

@@ -12,12 +12,25 @@ const LOOKAHEAD = 1000;
 
 export type Fields = Readonly<Record<string, unknown>>;
 
+/** A value without its credentials, and with no text longer than the width. */
+function screened(value: unknown, width: number): unknown {
+  if (typeof value === "string") return clipped(masked(value.slice(0, width + LOOKAHEAD)), width);
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => screened(item, width));
+  if ("toJSON" in value) return screened(JSON.parse(JSON.stringify(value)), width);
+  const kept: Record<string, unknown> = {};
+  for (const key of Object.keys(value)) kept[key] = screened(redactedIfSecret(key, (value as Fields)[key]), width);
+  return kept;
+}
+
 /** A log that only its owner can read, with one JSON object a line. A failed write warns once and changes nothing. */
 export class LogFile {
   readonly #file: string;
   readonly #stream: "review" | "debug";
   readonly #warn: (message: string) => void;
   #warned = false;
+  /** Opening the file costs more than judging a call, so it stays open for as long as it is the one at its path. */
+  #open: { readonly descriptor: number; readonly ino: number } | undefined;
 
   constructor(folder: string, stream: "review" | "debug", warn: (message: string) => void) {
     this.#file = path.join(folder, `pi-permission-system-${stream === "review" ? "permission-review" : "debug"}.jsonl`);
@@ -34,12 +47,7 @@ export class LogFile {
         stream: this.#stream,
         event,
       };
-      const line = JSON.stringify({ ...head, ...fields, ...head }, (key, value) => {
-        const kept = redactedIfSecret(key, value);
-        return typeof kept === "string" && !(key in head)
-          ? clipped(masked(kept.slice(0, width + LOOKAHEAD)), width)
-          : kept;
-      });
+      const line = JSON.stringify(Object.assign({ ...head }, screened(fields, width), head));
       // JSON leaves some controls as they are. Escaped, they are still JSON.
       this.#append(`${displayable(line)}\n`);
     } catch (error) {
@@ -63,12 +71,20 @@ export class LogFile {
       });
   }
 
+  close(): void {
+    if (this.#open) fs.closeSync(this.#open.descriptor);
+    this.#open = undefined;
+  }
+
   #append(line: string): void {
     const stats = fs.statSync(this.#file, { throwIfNoEntry: false });
     if (stats && !stats.isFile()) throw new Error("it is not a regular file");
     if (!stats || stats.mode & 0o077) this.#makePrivate(Boolean(stats));
-    if (stats && stats.size + line.length > MAX_BYTES) this.#rotate();
-    fs.appendFileSync(this.#file, line, { mode: 0o600 });
+    const full = stats !== undefined && stats.size + line.length > MAX_BYTES;
+    if (full) this.#rotate();
+    if (full || stats?.ino !== this.#open?.ino) this.close();
+    this.#open ??= opened(this.#file);
+    fs.writeFileSync(this.#open.descriptor, line);
   }
 
   #makePrivate(exists: boolean): void {
@@ -83,4 +99,9 @@ export class LogFile {
       if (fs.existsSync(younger)) fs.renameSync(younger, `${this.#file}.${age}`);
     }
   }
+}
+
+function opened(file: string): { descriptor: number; ino: number } {
+  const descriptor = fs.openSync(file, "a", 0o600);
+  return { descriptor, ino: fs.fstatSync(descriptor).ino };
 }

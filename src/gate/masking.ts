@@ -27,9 +27,15 @@ const SECRETS = [
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[^']*/g,
 ];
 
+/** Each of those needs one of these, which most texts lack. */
+const SUSPECT = new RegExp(
+  String.raw`${SECRET_NAME}|b(?:earer|asic) |_(?:KEY|PASS|PWD|PAT|AUTH)=|://|(?:^|\s)-(?:u|-user|-proxy-user)|mysql|mariadb|sshpass|login|redis-cli|\b(?:gh._|github_pat|glpat-|[sr]k[-_]|xox|npm_|hf_|AIza|A[KS]IA|eyJ)|-----BEGIN`,
+  "i",
+);
+
 /** Masks what looks like a credential. A secret that looks like any other word cannot be told. */
 export const masked = (text: string): string =>
-  SECRETS.reduce((result, secret) => result.replace(secret, `$1${MASK}`), text);
+  SUSPECT.test(text) ? SECRETS.reduce((result, secret) => result.replace(secret, `$1${MASK}`), text) : text;
 
 export const redactedIfSecret = (key: string, value: unknown): unknown =>
   value !== null && value !== undefined && SECRET_KEY.test(key) ? MASK : value;

@@ -150,9 +150,10 @@ export class Report {
 
   /** Of a call that nobody was asked about, the log keeps only what applies. */
   #known(): Fields {
-    return Object.fromEntries(
-      Object.entries(this.fields(null)).filter(([key, value]) => value !== null && key !== "requestId"),
-    );
+    const known: Record<string, unknown> = {};
+    for (const [key, value] of Object.entries(this.fields(null)))
+      if (value !== null && key !== "requestId") known[key] = value;
+    return known;
   }
 
   #ownReason(): Reason | undefined {

@@ -23,6 +23,7 @@ export function decidingGroups({ verdict, reasons }: Decision): [Reason, ...Reas
 }
 
 export function bySurface(reasons: readonly Reason[]): [Reason, ...Reason[]][] {
+  if (!reasons.length) return [];
   const groups = new Map<string, [Reason, ...Reason[]]>();
   for (const reason of reasons.toSorted((a, b) => rank(a) - rank(b))) {
     const group = groups.get(reason.ruling.surface);

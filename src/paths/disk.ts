@@ -7,6 +7,8 @@ export interface Disk {
   /** What is at the path itself, without following a link there. */
   kind(path: string): EntryKind | undefined;
   linkTarget(path: string): string | undefined;
+  /** Where a path that exists leads, in one step. */
+  real(path: string): string | undefined;
   /** The path in the letter case that the disk keeps. */
   trueCase(path: string): string;
   entries(folder: string): Iterable<{ name: string; kind: EntryKind }>;
@@ -34,6 +36,8 @@ export const realDisk: Disk = {
   },
 
   linkTarget: (path) => attempt(() => fs.readlinkSync(path)),
+
+  real: (path) => attempt(() => fs.realpathSync.native(path)),
 
   trueCase: (path) => (process.platform === "linux" ? path : (attempt(() => fs.realpathSync.native(path)) ?? path)),
 
@@ -69,6 +73,7 @@ export const realDisk: Disk = {
 export const emptyDisk: Disk = {
   kind: () => undefined,
   linkTarget: () => undefined,
+  real: () => undefined,
   trueCase: (path) => path,
   entries: () => [],
   bytes: () => undefined,

@@ -35,18 +35,24 @@ export const joinPath = (folder: string, name: string): string =>
 
 export const baseName = (path: string): string => posix.basename(path);
 
+/** Whether it is an absolute path with nothing to fold, as most are. */
+const isPlain = (path: string): boolean => path.startsWith("/") && !/\/\.{0,2}(?:\/|$)/.test(path);
+
 /** Folds `.` and `..` as text, in an absolute path. */
 export function fold(path: string, notation: Notation): string {
+  if (isPlain(path)) return path;
   const root = notation.root(path);
   return root + posix.normalize(`/${path.slice(root.length)}`).replace(/^\/|\/$/g, "");
 }
 
-export const parentOf = (path: string, notation: Notation): string => fold(joinPath(path, ".."), notation);
+export const parentOf = (path: string, notation: Notation): string =>
+  isPlain(path) ? path.slice(0, path.lastIndexOf("/") || 1) : fold(joinPath(path, ".."), notation);
 
 /** The path relative to a folder, `.` for the folder itself, and nothing if it lies elsewhere. */
 export function beneath(folder: string, path: string, notation: Notation): string | undefined {
-  const start = joinPath(folder, "");
   if (notation.comparable(path) === notation.comparable(folder)) return ".";
-  const within = notation.comparable(path.slice(0, start.length)) === notation.comparable(start);
-  return within ? path.slice(start.length) : undefined;
+  const start = folder.endsWith("/") ? folder.length : folder.length + 1;
+  const within =
+    path[start - 1] === "/" && notation.comparable(path.slice(0, folder.length)) === notation.comparable(folder);
+  return within ? path.slice(start) : undefined;
 }

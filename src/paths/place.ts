@@ -10,6 +10,7 @@ import {
 } from "../effects/holes.ts";
 import type { Disk, EntryKind } from "./disk.ts";
 import { baseName, beneath, fold, joinPath, type Notation, parentOf } from "./notation.ts";
+import { Resolver } from "./resolver.ts";
 
 /** The machine and the project that calls are judged in. */
 export interface Surroundings {
@@ -27,7 +28,6 @@ export interface Surroundings {
   readonly disk: Disk;
 }
 
-const MAX_LINKS = 40;
 /** No longer path can be opened. */
 export const MAX_PATH_LENGTH = 4096;
 
@@ -41,9 +41,8 @@ export class Place {
   readonly variables: Surroundings["variables"];
   readonly notation: Notation;
   readonly disk: Disk;
-  readonly #kinds = new Map<string, EntryKind | undefined>();
+  readonly #resolver: Resolver;
   readonly #links = new Map<string, Location[]>();
-  readonly #expectedLinks = new Map<string, string>();
   readonly #expected = new Map<string, Map<string, EntryKind>>();
   #realCwd: string | undefined;
 
@@ -56,6 +55,7 @@ export class Place {
     this.agentFolder = agentFolder && fold(notation.standard(agentFolder), notation);
     this.notation = notation;
     this.disk = disk;
+    this.#resolver = new Resolver(disk, notation, this.cwd);
   }
 
   get realCwd(): string {
@@ -81,34 +81,8 @@ export class Place {
     return beneath(folder, path, this.notation) !== undefined;
   }
 
-  /** Resolves an absolute path as the kernel would, through dangling links and folders that do not exist yet. */
-  real(path: string): string {
-    let reached = this.notation.root(path);
-    const ahead = path.slice(reached.length).split("/").reverse();
-    const missing: string[] = [];
-    let links = 0;
-    for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
-      const step = this.#step(reached, missing, name);
-      const target = step !== reached && links < MAX_LINKS ? this.#linkTarget(step) : undefined;
-      if (target === undefined) {
-        reached = step;
-        continue;
-      }
-      links++;
-      const root = this.notation.root(target);
-      reached = root || reached;
-      ahead.push(...target.slice(root.length).split("/").reverse());
-    }
-    const existing = this.notation.standard(this.disk.trueCase(reached));
-    return missing.length ? joinPath(existing, missing.join("/")) : existing;
-  }
-
-  #step(reached: string, missing: string[], name: string): string {
-    if (name === "" || name === ".") return reached;
-    if (name === "..") return missing.pop() === undefined ? this.parent(reached) : reached;
-    if (!missing.length && this.#kind(joinPath(reached, name))) return joinPath(reached, name);
-    missing.push(name);
-    return reached;
+  real(absolute: string): string {
+    return this.#resolver.real(absolute);
   }
 
   /** What an absolute path leads to. */
@@ -118,7 +92,7 @@ export class Place {
 
   /** The top of the git work tree that a real folder lies in. */
   repositoryAround(folder: string): string | undefined {
-    return this.foldersAround(folder).find((around) => this.#kind(joinPath(around, ".git")));
+    return this.foldersAround(folder).find((around) => this.#resolver.kind(joinPath(around, ".git")));
   }
 
   /** A real path, and the folders above it, innermost first. */
@@ -134,16 +108,15 @@ export class Place {
   /** Takes note of a link that the call is about to make. Returns false if something is there already. */
   expectLink(path: string, target: string): boolean {
     const link = this.withRealParent(path);
-    if (this.#kind(link)) return false;
-    this.#kinds.set(link, "link");
-    this.#expectedLinks.set(link, target);
+    if (this.#resolver.kind(link)) return false;
+    this.#resolver.expectLink(link, target);
     this.expect(link, "link");
     return true;
   }
 
   /** What the link at an absolute path holds, if it is one. */
   linkTarget(path: string): string | undefined {
-    return this.#linkTarget(this.withRealParent(path));
+    return this.#resolver.linkTarget(this.withRealParent(path));
   }
 
   /** Takes note of an entry that the call may make, so that globs and walks come upon it. */
@@ -232,8 +205,8 @@ export class Place {
 
   #comparable(names: readonly (string | undefined)[]): string[] {
     // As `.`, the project itself would match a rule against dotfiles.
-    return [...new Set(names)]
-      .filter((name) => name !== undefined && name !== ".")
+    return names
+      .filter((name, index) => name !== undefined && name !== "." && names.indexOf(name) === index)
       .map((name = "") => this.notation.comparable(name));
   }
 
@@ -242,18 +215,7 @@ export class Place {
   }
 
   #found(real: string): Location["found"] {
-    const kind = this.#kind(real);
+    const kind = this.#resolver.kind(real);
     return kind === "link" ? "file" : kind;
-  }
-
-  #kind(path: string): EntryKind | undefined {
-    if (!this.#kinds.has(path)) this.#kinds.set(path, this.disk.kind(path));
-    return this.#kinds.get(path);
-  }
-
-  #linkTarget(path: string): string | undefined {
-    if (this.#kind(path) !== "link") return undefined;
-    const target = this.#expectedLinks.get(path) ?? this.disk.linkTarget(path);
-    return target && this.notation.standard(target);
   }
 }

@@ -16,6 +16,7 @@ export class Delegations {
   }
 
   note(input: Input): void {
+    if (!input.agent && !input.tasks && !input.chain) return;
     const pairs = [input, input.tasks, input.chain].flat().flatMap((item): [string, string][] => {
       const [agent, task] = [textAt(asInput(item), "agent"), textAt(asInput(item), "task")];
       return agent && agent.length <= MAX_NAME && task !== undefined ? [[keyOf(task), agent]] : [];

@@ -30,6 +30,7 @@ export class PiHost extends Workplace {
   readonly #wiring: Wiring;
   readonly #ancestors = new Map<string, Config>();
   #last: InForce | undefined;
+  #lastAgent: string | undefined;
   readonly #warnings = new Map<string | undefined, readonly string[]>();
 
   constructor(pi: ExtensionAPI, cwd: string, wiring: Wiring) {
@@ -47,11 +48,17 @@ export class PiHost extends Workplace {
     this.settings = inForce.settings;
     if (inForce !== this.#last) this.#wiring.changed(inForce);
     this.#last = inForce;
+    this.#lastAgent = agent;
     if (this.#warnings.get(agent) === inForce.warnings) return inForce;
     const shown = [...this.#warnings.values()].flat();
     this.#warnings.set(agent, inForce.warnings);
     for (const warning of inForce.warnings) if (!shown.includes(warning)) this.#wiring.warn(warning);
     return inForce;
+  }
+
+  /** For what follows on a decision, and need not look at the files again. */
+  lastRead(agent: string | undefined): InForce {
+    return this.#last && this.#lastAgent === agent ? this.#last : this.inForce(agent);
   }
 
   override ancestors(): { surroundings: Surroundings; inForce: InForce }[] {

@@ -141,6 +141,7 @@ export class Session {
     this.#desk.close();
     this.#family.leave();
     this.#logs.debug("permission.session_summary", { ...this.#tally, errors: this.#gate.errors });
+    this.#logs.close();
     unpublishPermissionsService(this.#gate.service);
     showStatus(this.#ctx);
   }
@@ -185,11 +186,12 @@ export class Session {
     return screenSearch(event, () => this.#judge());
   }
 
-  #review(request: Request): Promise<Outcome> {
-    this.#family.publish(request.call?.input);
-    return this.#pending.during(request.id, this.#ctx.signal, (signal) =>
+  async #review(request: Request): Promise<Outcome> {
+    const outcome = await this.#pending.during(request.id, this.#ctx.signal, (signal) =>
       this.#gate.review(request, this.#answeringDesk(), signal),
     );
+    if (!outcome) this.#family.publish(request.call?.input);
+    return outcome;
   }
 
   #answeringDesk(): Desk | undefined {
@@ -204,7 +206,8 @@ export class Session {
 
   #rules(): Rules {
     const { cwd, home, agentDir } = this.#host.locations;
-    return { cwd, home, agentDir, agent: this.#caller().agent, trusted: this.#inForce().vetted };
+    const { agent } = this.#caller();
+    return { cwd, home, agentDir, agent, trusted: this.#host.lastRead(agent).vetted };
   }
 
   #inForce(): InForce {

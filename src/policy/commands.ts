@@ -22,25 +22,23 @@ export function ruleOnRun(book: Rulebook, run: Run, readsProject: () => boolean)
 }
 
 function winner(book: Rulebook, run: Run): Outcome {
-  const rules = book.on("bash");
+  const rules = book.onCommand(run);
   const outcome = lastMatch(rules, (rule) => matchRun(book, rule, run), book.fallback) ?? { rule: book.fallback };
   const { rule } = outcome;
   if (run.tampered || !restricts(rule) || (isSpecific(rule) && !yieldsToLooks(outcome, run))) return outcome;
-  const byLooks = rules.findLast(
-    (other) => other === rule || (!restricts(other) && other.pattern?.match(run.looks) === "yes"),
-  );
+  const byLooks = rules.findLast((other) => other === rule || (!restricts(other) && other.pattern?.fits(run.looks)));
   return byLooks && byLooks !== rule ? { rule: byLooks } : outcome;
 }
 
 /** An ask that matches the text as typed may be overridden there: `git *: ask`, then `git -C * status: allow`. */
 const yieldsToLooks = ({ rule, doubt }: Outcome, run: Run): boolean =>
-  rule.action === "ask" && !doubt && rule.pattern?.match(run.looks) === "yes";
+  rule.action === "ask" && !doubt && Boolean(rule.pattern?.fits(run.looks));
 
 function matchRun(book: Rulebook, rule: Rule, run: Run): Match {
   const { pattern } = rule;
   if (!pattern || pattern.isCatchAll) return "yes";
   if (pattern.commandClass) return matchClass(book, pattern.commandClass, rule, run);
-  if (!restricts(rule)) return run.tampered ? "no" : pattern.match(run.spellings);
+  if (!restricts(rule)) return !run.tampered && pattern.fits(run.spellings) ? "yes" : "no";
   // A rule such as `*>*` is about operators, and not about a `>` in a message.
   if (/^[*\s]*[<>|]+[*\s]*$/.test(pattern.text)) return "no";
   const answer = bestOf([
@@ -63,9 +61,10 @@ function matchClass(book: Rulebook, id: CommandClass, rule: Rule, run: Run): Mat
 
 /** In a script on disk, unknown arguments are too common to ask about. An unknown program is not. */
 function ruleOnHearsay(book: Rulebook, run: Run, hearsay: Hearsay): Outcome | undefined {
-  const unknownProgram = !isKnown(run.words[0]?.replace(/.*\//s, "") ?? "");
+  const [program = ""] = run.words;
+  const unknownProgram = !isKnown(program.slice(program.lastIndexOf("/") + 1));
   const doubts = hearsay.source === "draft" || (unknownProgram && heedsUnknown(book, hearsay));
-  const outcome = lastMatch(book.on("bash"), (rule) => {
+  const outcome = lastMatch(book.onCommand(run), (rule) => {
     const answer = matchRun(book, rule, run);
     return answer === "maybe" && !doubts ? "no" : answer;
   });
@@ -82,11 +81,11 @@ function heedsUnknown(book: Rulebook, { source, runner }: Hearsay): boolean {
 export function ruleOnPlumbing(book: Rulebook, plumbing: Plumbing): Outcome | undefined {
   const { operator, spellings, cause } = plumbing;
   if (cause.hearsay?.source === "code") return undefined;
-  const outcome = lastMatch(book.on("bash"), ({ pattern }) => {
+  const outcome = lastMatch(book.onPlumbing, ({ pattern }) => {
     if (!pattern || pattern.isCatchAll) return "yes";
     if (pattern.commandClass) return plumbingIsIn(pattern.commandClass, plumbing);
     if (!pattern.text.includes(operator)) return "no";
-    const matches = operator === "|" ? inPipeline(pattern, spellings) : pattern.match(spellings) === "yes";
+    const matches = operator === "|" ? inPipeline(pattern, spellings) : pattern.fits(spellings);
     return matches ? "yes" : "no";
   });
   if (!outcome || !isSpecific(outcome.rule) || !restricts(outcome.rule)) return undefined;
@@ -98,7 +97,7 @@ function inPipeline(pattern: Pattern, pipelines: readonly string[]): boolean {
   const spaced = pattern.text.replace(/ ?\| ?/g, " | ").trim();
   const forms = new Set([spaced, spaced.replace(/ \*(?= \||$)/g, ""), spaced.replace(/ \*$/, "")]);
   const framed = pipelines.map((pipeline) => `| ${pipeline} |`);
-  return [...forms].some((form) => pattern.sibling(`*| ${form} |*`).match(framed) === "yes");
+  return [...forms].some((form) => pattern.sibling(`*| ${form} |*`).fits(framed));
 }
 
 export function ruleOnUnknown(book: Rulebook, unknown: Unknown): Outcome | undefined {

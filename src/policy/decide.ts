@@ -1,4 +1,5 @@
 import type { Effect } from "../effects/effect.ts";
+import { gather } from "../text/lists.ts";
 import type { Policy } from "./policy.ts";
 import { type Action, isSpecific, type Ruling, strictest } from "./rule.ts";
 
@@ -17,16 +18,14 @@ export interface Reason {
 export interface Decision {
   readonly verdict: Action;
   readonly reasons: readonly Reason[];
-  /** Those that no rule concerns have no reason. */
-  readonly effects: readonly Effect[];
 }
 
 /** The one place where a call's verdict is made. The strictest effect wins. */
 export function decide(policy: Policy, approvals: Approvals, effects: readonly Effect[]): Decision {
-  const reasons = effects
-    .flatMap((effect) => policy.rulingsOn(effect))
-    .map((ruling) => settle(ruling, policy, approvals));
-  return { verdict: strictest(reasons.map(({ verdict }) => verdict)), reasons, effects };
+  const reasons = gather(effects, (effect) => policy.rulingsOn(effect)).map((ruling) =>
+    settle(ruling, policy, approvals),
+  );
+  return { verdict: strictest(reasons.map(({ verdict }) => verdict)), reasons };
 }
 
 /** The first step that decides wins. */

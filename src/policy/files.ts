@@ -1,5 +1,6 @@
 import type { FileAccess } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/holes.ts";
+import { gather } from "../text/lists.ts";
 import type { PathMatcher } from "./path-matcher.ts";
 import { type Direction, directionOf, isSpecific, lastMatch, type Outcome, type Rule, restricts } from "./rule.ts";
 import type { Rulebook } from "./rulebook.ts";
@@ -30,7 +31,7 @@ export class FileRules {
   ruleOn(file: FileAccess): FileOutcome[] {
     const named = file.by !== "presence" && !file.listing;
     const outcomes = [
-      ...DIRECTIONS[file.access].flatMap((direction) => [
+      ...gather(DIRECTIONS[file.access], (direction) => [
         ...on("path", direction, named ? this.#path(file, direction) : undefined),
         ...on("external_directory", direction, this.#outside(file, direction)),
       ]),
@@ -78,7 +79,7 @@ export class FileRules {
     );
     if (by === "tool") return outcomes;
     const others = toolsBinding(file).filter((other) => other !== own);
-    return [...outcomes, ...others.flatMap((other) => on(other, undefined, this.#binding(other, file)))];
+    return [...outcomes, ...gather(others, (other) => on(other, undefined, this.#binding(other, file)))];
   }
 
   /** Of a file tool's rules, the denies and the specific asks bind the shell. */
@@ -98,7 +99,7 @@ export class FileRules {
 }
 
 const on = (surface: string, direction: Direction | undefined, outcome: Outcome | undefined): FileOutcome[] =>
-  outcome ? [{ ...outcome, surface, direction }] : [];
+  outcome ? [{ rule: outcome.rule, doubt: outcome.doubt, surface, direction }] : [];
 
 /** The file tools that could do the same. Changing a file that is there is editing, whatever it is called. */
 function toolsBinding({ access, location }: FileAccess): string[] {

@@ -51,12 +51,16 @@ function ruinByWriting({ real, aliases }: Location): Ruin | undefined {
   return [real, ...aliases].some((path) => DISK.test(path)) ? "disk" : undefined;
 }
 
+const vitalFolders = new WeakMap<Place, readonly string[]>();
+
 /** The root, a system folder, or a folder that holds the home folder. */
 function isVital(real: string, place: Place): boolean {
   if (!isKnown(real)) return false;
-  const folders = [place.home, ...SYSTEM_FOLDERS.filter((folder) => place.notation.root(folder))];
-  return (
-    folders.some((folder) => place.contains(real, folder) || place.contains(real, place.real(folder))) ||
-    place.parent(real) === real
-  );
+  let folders = vitalFolders.get(place);
+  if (!folders) {
+    const named = [place.home, ...SYSTEM_FOLDERS.filter((folder) => place.notation.root(folder))];
+    folders = [...new Set([...named, ...named.map((folder) => place.real(folder))])];
+    vitalFolders.set(place, folders);
+  }
+  return folders.some((folder) => place.contains(real, folder)) || place.parent(real) === real;
 }

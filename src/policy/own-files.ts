@@ -2,6 +2,7 @@ import type { Effect, FileAccess } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/holes.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
 import type { Place } from "../paths/place.ts";
+import { distinct, gather } from "../text/lists.ts";
 import type { Outcome } from "./rule.ts";
 
 /** In whatever folder these lie, a host that is started there takes its gate or its hooks from them. */
@@ -25,7 +26,7 @@ interface Keyed {
 
 const keyed = (path: string): Keyed => ({ path, key: comparable(path) });
 
-const NAMED = IN_ANY_FOLDER.map((name) => comparable(`/${name}`));
+const NAMED = new RegExp(`(?:^|/)(?:${IN_ANY_FOLDER.map(comparable).join("|").replaceAll(".", "\\.")})`);
 
 /** Has a person asked about each change to the gate itself. */
 export class OwnFiles {
@@ -53,11 +54,9 @@ export class OwnFiles {
 
   #isOwn({ location: { real, aliases, found }, by }: FileAccess): boolean {
     if (by === "guess" && found === "folder") return false;
-    return [real, ...aliases]
+    return distinct([real, ...aliases])
       .map(comparable)
-      .some(
-        (path) => NAMED.some((name) => `/${path}`.includes(name)) || this.#own.some((own) => path.startsWith(own.key)),
-      );
+      .some((path) => NAMED.test(path) || this.#own.some((own) => path.startsWith(own.key)));
   }
 
   /** A folder that holds one is moved or deleted whole; or one such as `.pi` is replaced, filled or locked. */
@@ -65,8 +64,9 @@ export class OwnFiles {
     if (by === "guess" || manner === "mkdir" || !isKnownButNumbers(real)) return false;
     const place = this.#place;
     const folder = comparable(real);
-    const nearby = IN_ANY_FOLDER.map((name) => joinPath(place.parent(real), name)).map(keyed);
-    const held = [...this.#own, ...nearby].filter(({ key }) => key.startsWith(folder));
+    const inside = baseName(real).startsWith(".") || place.parent(real) === real ? IN_ANY_FOLDER : [];
+    const nearby = inside.map((name) => keyed(joinPath(place.parent(real), name)));
+    const held = this.#own.concat(nearby).filter(({ key }) => key.startsWith(folder));
     if (access !== "delete")
       return held.length > 0 && ![place.realCwd, place.real(place.home)].some((one) => place.contains(real, one));
     // Where git's files decide what is taken, the walk tells.
@@ -79,14 +79,15 @@ export class OwnFiles {
   /** Each as it is written and as it really is, for a link to one can be deleted as well as written through. */
   get #own(): Keyed[] {
     const place = this.#place;
-    this.#resolved ??= [
-      ...this.#given.map((path) => place.fold(place.absolute(path))),
-      ...[place.realCwd, place.real(place.home)].flatMap((folder) =>
-        IN_ANY_FOLDER.map((name) => joinPath(folder, name)),
-      ),
-    ]
-      .flatMap((path) => [...new Set([path, place.real(path)])])
-      .map(keyed);
+    this.#resolved ??= gather(
+      [
+        ...this.#given.map((path) => place.fold(place.absolute(path))),
+        ...gather([place.realCwd, place.real(place.home)], (folder) =>
+          IN_ANY_FOLDER.map((name) => joinPath(folder, name)),
+        ),
+      ],
+      (path) => distinct([path, place.real(path)]).map(keyed),
+    );
     return this.#resolved;
   }
 }

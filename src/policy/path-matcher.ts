@@ -12,7 +12,7 @@ type Subject = Pick<FileAccess, "location" | "access">;
 /** Matches paths against patterns and classes. An allow must match the real path, and a restriction any spelling. */
 export class PathMatcher {
   readonly #place: Place;
-  readonly #realFolders = new Map<string, string>();
+  readonly #members = new Map<PathClass, Members>();
   readonly #linked = new Map<PathClass, Members>();
 
   constructor(place: Place) {
@@ -42,16 +42,28 @@ export class PathMatcher {
     // A file's name and size give nothing away, and a folder called `.env` is a virtual environment.
     const isFolder = location.found === "folder" && !(id === "runs-later" && access === "delete");
     const members = access === "list" || isFolder ? folders : [...files, ...folders];
-    const answer = bestOf(members.map((member) => this.#pattern(member, location, anySpelling)));
+    const answer = this.#anyOf(members, location, anySpelling);
     if (answer === "no" || (answer === "maybe" && access === "list")) return "no";
     const excepted = !location.suspects?.length && except.some((one) => this.#pattern(one, location, false) === "yes");
     return excepted ? "no" : answer;
   }
 
+  #anyOf(members: readonly Pattern[], location: Location, anySpelling: boolean): Match {
+    let best: Match = "no";
+    for (const member of members) {
+      const answer = this.#pattern(member, location, anySpelling);
+      if (answer === "yes") return answer;
+      if (answer === "maybe") best = answer;
+    }
+    return best;
+  }
+
   /** Without a landmark in it, a path can only be a member by way of a link in the member's own folders. */
   #candidates(id: PathClass, { real, realNames, aliases }: Location): Members {
-    const members = membersOf(id, this.#place);
-    if (!isKnown(real) || [...realNames, ...aliases].some((name) => members.landmarks.test(name))) return members;
+    const members = this.#members.get(id) ?? membersOf(id, this.#place);
+    this.#members.set(id, members);
+    const hasLandmark = (name: string): boolean => members.landmarks.test(name);
+    if (!isKnown(real) || realNames.some(hasLandmark) || aliases.some(hasLandmark)) return members;
     const isLinked = ({ fixedStart }: Pattern): boolean =>
       fixedStart !== "" && joinPath(this.#real(fixedStart), "") !== joinPath(fixedStart, "");
     const linked = this.#linked.get(id) ?? {
@@ -64,21 +76,19 @@ export class PathMatcher {
   }
 
   #real(folder: string): string {
-    const real = this.#realFolders.get(folder) ?? this.#place.real(this.#place.absolute(folder));
-    this.#realFolders.set(folder, real);
-    return real;
+    return this.#place.real(this.#place.absolute(folder));
   }
 
   #pattern(written: Pattern, location: Location, anySpelling: boolean): Match {
     const pattern = written.asPath(this.#place.notation);
     const direct = pattern.match(location.realNames);
     if (direct === "yes") return direct;
-    const { aliases = [], suspects = [] } = anySpelling ? location : {};
-    return bestOf([
-      direct,
-      pattern.match([...aliases, ...this.#throughLinks(pattern, location, anySpelling)]),
-      pattern.match(suspects) === "no" ? "no" : "maybe",
+    const other = bestOf([
+      anySpelling ? pattern.match(location.aliases) : "no",
+      pattern.fixedStart ? pattern.match(this.#throughLinks(pattern, location, anySpelling)) : "no",
     ]);
+    if (other !== "no") return other;
+    return anySpelling && location.suspects && pattern.match(location.suspects) !== "no" ? "maybe" : direct;
   }
 
   /** The path as the rule would spell it, if the rule's own fixed folders are links. */

@@ -1,6 +1,8 @@
 import { COMMAND_CLASSES, type CommandClass, PATH_CLASSES, type PathClass } from "../effects/classes.ts";
-import { bestOf, type Match } from "../effects/effect.ts";
+import type { Match } from "../effects/effect.ts";
+import { isKnown } from "../effects/holes.ts";
 import type { Notation } from "../paths/notation.ts";
+import { distinct, gather } from "../text/lists.ts";
 import { ANY, marked, Wildcards } from "./wildcards.ts";
 
 const HOME = /(?<=^| )(?:~|\$HOME|\$\{HOME\})(?=[/\\ ]|$)/g;
@@ -20,6 +22,8 @@ export class Pattern {
   readonly pathClass: PathClass | undefined;
   /** The part before the first wildcard, with the home folder in place. */
   readonly fixedStart: string;
+  readonly isCatchAll: boolean;
+  readonly hasWildcard: boolean;
   readonly #home: string;
   readonly #rewrite: (form: string) => string;
   readonly #forms: readonly string[];
@@ -32,19 +36,13 @@ export class Pattern {
     this.#home = home;
     this.#rewrite = rewrite;
     const written = marked(text);
-    this.#forms = [...new Set([written.replace(HOME, () => home), written].map(rewrite))];
-    this.#matchers = this.#forms.flatMap(withoutTail).map((form) => new Wildcards(form));
+    this.#forms = distinct([written.replace(HOME, () => home), written].map(rewrite));
+    this.#matchers = gather(this.#forms, withoutTail).map((form) => new Wildcards(form));
     this.fixedStart = this.#forms[0]?.split(/[\uFFFE\uFFFF]/, 1)[0] ?? "";
+    this.isCatchAll = this.#forms[0] === ANY;
+    this.hasWildcard = /[*?]/.test(text);
     this.commandClass = classIn(text, COMMAND_CLASSES);
     this.pathClass = classIn(text, PATH_CLASSES);
-  }
-
-  get isCatchAll(): boolean {
-    return this.#forms[0] === ANY;
-  }
-
-  get hasWildcard(): boolean {
-    return /[*?]/.test(this.text);
   }
 
   /** Texts of which a match must hold at least one. */
@@ -54,22 +52,31 @@ export class Pattern {
     return this.#forms.map((form) => longest(form.split(/ ?[\uFFFE\uFFFF]/)));
   }
 
+  /** What a match may start with, up to its first blank. Nothing if that could be any word. */
+  get firstWords(): string[] | undefined {
+    const words = this.#forms.map((form) => form.split(" ", 1)[0] ?? "");
+    return this.commandClass || words.some((word) => /[\uFFFE\uFFFF]/.test(word)) ? undefined : distinct(words);
+  }
+
   /** The best answer for any of the texts. */
   match(texts: readonly string[]): Match {
-    let best: Match = "no";
+    if (this.fits(texts)) return "yes";
     for (const text of texts) {
-      for (const matcher of this.#matchers) {
-        best = bestOf([best, matcher.match(text)]);
-        if (best === "yes") return best;
-      }
+      if (!isKnown(text) && this.#matchers.some((matcher) => matcher.mightFit(text))) return "maybe";
     }
-    return best;
+    return "no";
+  }
+
+  /** Whether one of the texts matches for certain. */
+  fits(texts: readonly string[]): boolean {
+    for (const text of texts) for (const matcher of this.#matchers) if (matcher.fits(text)) return true;
+    return false;
   }
 
   /** Whether it matches every text that the other does. Some that do are missed. */
   includes(other: Pattern): boolean {
     if (this.text.includes("?") && other.text.includes("*")) return false;
-    return withoutTail(other.#forms[0] ?? "").every((form) => this.match([form]) === "yes");
+    return withoutTail(other.#forms[0] ?? "").every((form) => this.fits([form]));
   }
 
   /** Another pattern for the same user. */

@@ -1,6 +1,7 @@
 import type { Effect, FileAccess, ToolUse, Unknown } from "../effects/effect.ts";
 import { WORDS } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
+import { gather } from "../text/lists.ts";
 import { seenFrom } from "./ancestors.ts";
 import { ruleOnPlumbing, ruleOnRun, ruleOnUnknown } from "./commands.ts";
 import { FileRules } from "./files.ts";
@@ -42,7 +43,10 @@ interface Reader {
   readonly ancestor?: Place;
 }
 
-const ruling = (finding: Finding, effect: Effect): Ruling => ({ ...finding, effect, action: actionOf(finding) });
+function ruling(finding: Finding, effect: Effect): Ruling {
+  const { rule, doubt, surface, direction, value } = finding;
+  return { rule, doubt, surface, direction, value, effect, action: actionOf(finding) };
+}
 
 /**
  * The rules in force for one call. Each rulebook rules by itself and the strictest answer counts, which is how a file
@@ -64,7 +68,7 @@ export class Policy {
     this.#ownFiles = new OwnFiles(place, ownFiles);
     this.#books = [
       ...books.map((book) => ({ book, files: new FileRules(book, this.paths) })),
-      ...ancestors.flatMap(({ books: theirs, place: ancestor }) =>
+      ...gather(ancestors, ({ books: theirs, place: ancestor }) =>
         theirs.map((book) => ({ book, files: new FileRules(book, new PathMatcher(ancestor)), ancestor })),
       ),
     ];
@@ -76,14 +80,14 @@ export class Policy {
   rulingsOn(effect: Effect): Ruling[] {
     const sums = effect.kind === "file" && effect.sweeps;
     const guard = floorOn(effect, this.#place) ?? (sums ? undefined : this.#ownFiles.guardOn(effect));
-    const rulings = sums ? [] : this.#books.flatMap((reader) => this.#rulingsOf(reader, effect));
+    const rulings = sums ? [] : gather(this.#books, (reader) => this.#rulingsOf(reader, effect));
     return guard ? [ruling(guarded(guard, effect), effect), ...rulings] : rulings;
   }
 
   /** Of an ancestor's rules the denies bind, with the ancestor's project for a boundary. */
   #rulingsOf({ book, files, ancestor }: Reader, effect: Effect): Ruling[] {
     const effects = ancestor ? seenFrom(ancestor, effect, this.#place) : [effect];
-    const rulings = effects.flatMap((one) => this.#findings(book, files, one).map((finding) => ruling(finding, one)));
+    const rulings = gather(effects, (one) => this.#findings(book, files, one).map((finding) => ruling(finding, one)));
     return ancestor ? rulings.filter(({ rule }) => rule.action === "deny") : rulings.filter(({ rule }) => !rule.filler);
   }
 
@@ -126,7 +130,15 @@ export class Policy {
       case "unknown":
         return [...found("bash", text, ruleOnUnknown(book, effect)), ...this.#anyFile(files, effect)];
       case "file":
-        return files.ruleOn(effect).map((outcome) => ({ ...outcome, value: effect.location.given }));
+        return files
+          .ruleOn(effect)
+          .map(({ rule, doubt, surface, direction }) => ({
+            rule,
+            doubt,
+            surface,
+            direction,
+            value: effect.location.given,
+          }));
       case "mcp":
         return [{ ...ruleOnMcp(book, effect), surface: "mcp" }];
       case "skill":
@@ -181,7 +193,7 @@ function guarded(outcome: Outcome, effect: Effect): Finding {
 }
 
 const found = (surface: string, value: string, outcome: Outcome | undefined): Finding[] =>
-  outcome ? [{ ...outcome, surface, value }] : [];
+  outcome ? [{ rule: outcome.rule, doubt: outcome.doubt, surface, value }] : [];
 
 /** A script that we do not parse is matched as text. A specific allow only holds for what is plainly one command. */
 function ruleOnTool(book: Rulebook, { name, script }: ToolUse): Outcome | undefined {

@@ -60,12 +60,14 @@ export function strictest(actions: readonly Action[]): Action {
  */
 export function lastMatch(rules: readonly Rule[], match: (rule: Rule) => Match, fallback?: Rule): Outcome | undefined {
   let doubted: Rule | undefined;
-  const certain =
-    rules.findLast((rule) => {
-      const answer = match(rule);
-      if (answer === "maybe" && restricts(rule) && doubted?.action !== "deny") doubted = rule;
-      return answer === "yes";
-    }) ?? fallback;
+  let certain: Rule | undefined;
+  for (let index = rules.length - 1; index >= 0 && !certain; index--) {
+    const rule = rules[index] as Rule;
+    const answer = match(rule);
+    if (answer === "yes") certain = rule;
+    else if (answer === "maybe" && restricts(rule) && doubted?.action !== "deny") doubted = rule;
+  }
+  certain ??= fallback;
   if (doubted && certain?.action !== "deny") return { rule: doubted, doubt: "unknown" };
   return certain && { rule: certain };
 }

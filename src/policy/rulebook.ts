@@ -1,5 +1,7 @@
+import type { Run } from "../effects/effect.ts";
 import type { Pattern } from "./pattern.ts";
 import { type Direction, isSpecific, type Rule, restricts } from "./rule.ts";
+import { RuleIndex } from "./rule-index.ts";
 
 /** The rules under one key of `permission`. The key is itself a pattern. */
 export interface Section {
@@ -13,7 +15,15 @@ const ASK: Rule = { action: "ask", origin: "builtin" };
 export class Rulebook {
   readonly fallback: Rule;
   readonly sections: readonly Section[];
-  readonly #bySurface = new Map<string, readonly Rule[]>();
+  readonly #bySurface: Record<Direction | "plain", Map<string, readonly Rule[]>> = {
+    plain: new Map(),
+    read: new Map(),
+    write: new Map(),
+  };
+  readonly #closed = new Map<string, boolean>();
+  #commands: RuleIndex | undefined;
+  #plumbing: readonly Rule[] | undefined;
+  #letsWrite: boolean | undefined;
 
   constructor(sections: readonly Section[], fallback = ASK) {
     this.sections = sections;
@@ -31,15 +41,27 @@ export class Rulebook {
 
   /** The rules written for a surface. Those for one direction come after the plain ones, and so win. */
   on(surface: string, direction?: Direction): readonly Rule[] {
-    const name = direction ? `${surface}\0${direction}` : surface;
-    let rules = this.#bySurface.get(name);
+    const known = this.#bySurface[direction ?? "plain"];
+    let rules = known.get(surface);
     if (!rules) {
       const plain = this.sections.filter(({ key }) => key.match([surface]) === "yes");
       const directed = this.sections.filter(({ key }) => direction && key.text === `${surface}_${direction}`);
       rules = [...plain, ...directed].flatMap((section) => section.rules);
-      this.#bySurface.set(name, rules);
+      known.set(surface, rules);
     }
     return rules;
+  }
+
+  /** The `bash` rules that could match a command. */
+  onCommand({ spellings, looks, disguises }: Run): readonly Rule[] {
+    this.#commands ??= new RuleIndex(this.on("bash"));
+    return this.#commands.rulesFor(spellings, looks, disguises);
+  }
+
+  /** Those that could match a pipeline or a redirection. */
+  get onPlumbing(): readonly Rule[] {
+    this.#plumbing ??= this.on("bash").filter(({ pattern }) => !pattern || /^\*+$|^@|[<>|]/.test(pattern.text));
+    return this.#plumbing;
   }
 
   /** The rule that decides where no specific one matches. */
@@ -49,14 +71,21 @@ export class Rulebook {
 
   /** Whether nothing at all can pass a surface. */
   closes(surface: string): boolean {
-    const rules = this.on(surface);
-    const catchAll = this.catchAll(surface);
-    return [catchAll, ...rules.slice(rules.indexOf(catchAll) + 1)].every(({ action }) => action === "deny");
+    let closed = this.#closed.get(surface);
+    if (closed === undefined) {
+      const [rules, catchAll] = [this.on(surface), this.catchAll(surface)];
+      closed = [catchAll, ...rules.slice(rules.indexOf(catchAll) + 1)].every(({ action }) => action === "deny");
+      this.#closed.set(surface, closed);
+    }
+    return closed;
   }
 
   /** Whether the `write` or `edit` tool may change any file unasked. */
   get letsWrite(): boolean {
-    return ["write", "edit"].some((tool) => [this.catchAll(tool), ...this.on(tool)].some((rule) => !restricts(rule)));
+    this.#letsWrite ??= ["write", "edit"].some((tool) =>
+      [this.catchAll(tool), ...this.on(tool)].some((rule) => !restricts(rule)),
+    );
+    return this.#letsWrite;
   }
 
   /** The same rules, asking wherever these allow. */

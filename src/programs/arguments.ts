@@ -1,3 +1,4 @@
+import { gather, memoised } from "../text/lists.ts";
 import type { Role } from "./form.ts";
 
 export interface OptionSpec {
@@ -17,7 +18,13 @@ export interface Option {
   readonly to: number;
 }
 
+/** The names in a text of the table. */
+export const listed = memoised((names: string): readonly string[] => names.split(/[\s|]+/));
+
 export const namesOf = (option: Option): readonly string[] => option.spec?.names ?? [option.name];
+
+const isAmong = (option: Option, wanted: readonly string[]): boolean =>
+  namesOf(option).some((name) => wanted.includes(name));
 
 /** A program's arguments, told apart into options and operands. */
 export class Arguments {
@@ -42,11 +49,12 @@ export class Arguments {
 
   /** Whether any of the blank-separated options is given, by any synonym. */
   has(names: string): boolean {
-    return this.#given(names).length > 0;
+    const wanted = listed(names);
+    return this.options.some((option) => isAmong(option, wanted));
   }
 
   values(names: string): string[] {
-    return this.#given(names).flatMap((option) => option.values);
+    return gather(this.#given(names), (option) => option.values);
   }
 
   /** The last value, which is the one that counts for most programs. */
@@ -65,7 +73,7 @@ export class Arguments {
 
   #given(names: string): readonly Option[] {
     if (!this.options.length) return this.options;
-    const wanted = names.split(/[\s|]+/);
-    return this.options.filter((option) => namesOf(option).some((name) => wanted.includes(name)));
+    const wanted = listed(names);
+    return this.options.filter((option) => isAmong(option, wanted));
   }
 }

@@ -1,4 +1,5 @@
 import { WORDS } from "../effects/holes.ts";
+import { gather, memoised } from "../text/lists.ts";
 import type { Arguments, Option } from "./arguments.ts";
 import { type Classification, classify } from "./classification.ts";
 import { Deeds, type FileUse } from "./deeds.ts";
@@ -27,9 +28,9 @@ export function behaviourOf(program: Program, words: readonly string[], environm
   const { args, entries, globals } = invocation;
   const deeds = new Deeds();
   const usage = usageOf(entries.at(-1) ?? program, args, deeds);
-  const options = [...new Set([...globals, ...args.options])];
+  const options = globals.length ? [...new Set([...globals, ...args.options])] : args.options;
   for (const option of options) applyOption(option, deeds, args);
-  for (const [name, role] of entries.flatMap((entry) => Object.entries(entry.variables ?? {}))) {
+  for (const [name, role] of gather(entries, ({ variables }) => (variables ? Object.entries(variables) : []))) {
     const value = environment.exported(name);
     if (value) apply(role, value, deeds, args);
   }
@@ -39,13 +40,18 @@ export function behaviourOf(program: Program, words: readonly string[], environm
 
   const unsure = options.some((option) => !option.spec);
   const task = deeds.exact ? undefined : taskOf(usage, invocation);
-  return { invocation, usage, deeds, unsure, task, ...classify(invocation, usage, deeds, unsure) };
+  const { readOnly, traits, risks } = classify(invocation, usage, deeds, unsure);
+  return { invocation, usage, deeds, unsure, task, readOnly, traits, risks };
 }
+
+/** Each choice of variants is put together once. */
+const overrides = memoised((usage: Usage) => memoised((variant: Usage): Usage => ({ ...usage, ...variant })));
+const overridden = (usage: Usage, variant: Usage): Usage => overrides(usage)(variant);
 
 function usageOf(entry: Program, args: Arguments, deeds: Deeds): Usage {
   const variants = entry.variants?.filter(({ when }) => (typeof when === "string" ? args.has(when) : when(args))) ?? [];
   for (const { danger } of [entry, ...variants]) if (danger) deeds.danger(danger);
-  return variants.length ? Object.assign({}, entry, ...variants) : entry;
+  return variants.reduce(overridden, entry);
 }
 
 function taskOf({ task = 0 }: Usage, { args, subcommands, meant, bare }: Invocation): readonly string[] | undefined {

@@ -1,4 +1,4 @@
-import { Arguments, type Option } from "./arguments.ts";
+import { Arguments, listed, type Option } from "./arguments.ts";
 import type { Program } from "./form.ts";
 import { type Grammar, type OptionTable, optionTable, parseArguments } from "./option-parser.ts";
 
@@ -32,18 +32,19 @@ function grammarOf(program: Program, inherited: OptionTable | undefined): Gramma
 export function invocationOf(program: Program, words: readonly string[], inherited?: OptionTable): Invocation {
   const grammar = grammarOf(program, inherited);
   const args = parseArguments(program.rewrite?.(words) ?? words, grammar);
-  const [name, ...rest] = args.operands;
+  const [name] = args.operands;
   if (!program.subcommands || name === undefined) {
     return { entries: [program], subcommands: [], args, globals: [], meant: words, bare: words };
   }
-  const subcommand = program.subcommands.find(({ names }) => names.split(/\s+/).includes(name));
+  const rest = args.operands.slice(1);
+  const subcommand = program.subcommands.find(({ names }) => listed(names).includes(name));
   const inner = subcommand
     ? invocationOf(subcommand, rest, program.sharesOptions ? grammar.table : inherited)
     : unlisted(program, name, rest, grammar);
   const { options, operands, beforeDashes } = inner.args;
   return {
     entries: [program, ...inner.entries],
-    subcommands: [subcommand?.names.split(/\s/, 1)[0] ?? name, ...inner.subcommands],
+    subcommands: [(subcommand && listed(subcommand.names)[0]) ?? name, ...inner.subcommands],
     args: program.sharesOptions
       ? new Arguments(inner.args.words, [...args.options, ...options], operands, beforeDashes)
       : inner.args,
@@ -65,7 +66,8 @@ function unlisted(parent: Program, name: string, words: readonly string[], gramm
 }
 
 function withoutHarmless(args: Arguments, { harmless = "", harmlessWith }: Program): string[] {
-  const names = harmless.split(/\s+/);
+  if (!args.options.length) return [];
+  const names = listed(harmless);
   const kept = new Set<number>();
   for (const { spec, values, from, to } of args.options) {
     if (spec?.names.some((name) => names.includes(name) || harmlessWith?.[name]?.(values[0] ?? ""))) continue;

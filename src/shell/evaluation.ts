@@ -1,6 +1,7 @@
 import { parse } from "unbash";
 import type { Cause } from "../effects/effect.ts";
 import { isArbitrary, showHoles, TEXT } from "../effects/holes.ts";
+import { gather } from "../text/lists.ts";
 import { merged, printedBy } from "./alternatives.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";
@@ -18,7 +19,7 @@ export function evaluate(walk: Walk, shell: Shell, text: string, cause: Cause): 
 
 /** Lets shells end, which runs their traps, and returns what they printed. */
 export function finish(walk: Walk, shells: readonly Shell[], cause: Cause): string {
-  return printedBy(shells.flatMap((shell) => (shell.traps.length ? fire(walk, shell, shell.traps, cause) : shell)));
+  return printedBy(gather(shells, (shell) => (shell.traps.length ? fire(walk, shell, shell.traps, cause) : [shell])));
 }
 
 /** Any of the traps may fire, or none. Returns the ways that the shell may stand afterwards. */

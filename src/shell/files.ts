@@ -15,9 +15,9 @@ interface Manner {
   /** The folder that relative paths start from, if not the shell's. */
   readonly cwd?: string;
   /** The program's own filters. */
-  readonly filtered?: Tree;
+  readonly filtered?: () => Tree;
   /** Stands for how the program picks files beneath a folder, for trees cannot be compared. */
-  readonly selection?: number;
+  readonly selection?: () => number;
   /** The text that is written, if not unknown; or `none` if no text is, or the caller will tell. */
   readonly writes?: { readonly text: string; readonly append: boolean } | "none";
   /** Its writes change modes and owners, and no content. */
@@ -48,7 +48,7 @@ export class Files {
     const path = this.#pathOf(use);
     if (path === undefined) return [];
     if (use.receives?.length) return this.#receive({ ...use, path }, use.receives);
-    const locations = this.#recordAll({ ...use, path });
+    const locations = this.#recordAll(path === use.path ? use : { ...use, path });
     // What the line has copied or moved holds what it did before.
     const origin =
       locations[0] && use.access === "read" ? this.#walk.line.drafts.originOf(locations[0].real) : undefined;
@@ -100,11 +100,23 @@ export class Files {
     const tree = listing || copyOf || mayBeFolder(location) ? this.#treeOf(use) : undefined;
     const by = this.#manner.by ?? (use.guessed ? "guess" : "program");
     const absolute = line.place.absolute(path, this.#cwd);
-    const stakes = this.#stakes(use);
-    const selection = (tree ?? listing) && this.#manner.selection;
+    const { manner, ifEmpty } = this.#stakes(use);
+    const selection = (tree ?? listing) && this.#manner.selection?.();
     const effect = line.record<FileAccess>(
-      { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf, ...stakes },
-      JSON.stringify([by, access, absolute, location.real, implied, Boolean(tree), selection, copyOf, stakes]),
+      { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf, manner, ifEmpty },
+      () =>
+        JSON.stringify([
+          by,
+          access,
+          absolute,
+          location.real,
+          implied,
+          Boolean(tree),
+          selection,
+          copyOf,
+          manner,
+          ifEmpty,
+        ]),
     );
     line.sweeps.accessed(absolute, effect);
     if (!listing || access === "delete") this.#noteChange(use, location.real, source);
@@ -134,7 +146,7 @@ export class Files {
   }
 
   #treeOf({ tree }: FileUse): Tree | undefined {
-    return tree === true ? (this.#manner.filtered ?? {}) : tree;
+    return tree === true ? (this.#manner.filtered?.() ?? {}) : tree;
   }
 
   /** Recognises a word that is one of the names of a listing, used from where they make sense. */

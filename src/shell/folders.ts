@@ -13,7 +13,7 @@ export function workIn(walk: Walk, folder: string, access: "list" | "read" | "ed
   if (folder === place.cwd || walk.hearsay?.source === "code") return;
   const location = place.locate(isKnownButNumbers(folder) ? place.real(folder) : folder);
   if (location.outside === "no") return;
-  walk.line.record({ kind: "file", cause, access, location, by: "presence" }, `in ${access} ${folder}`);
+  walk.line.record({ kind: "file", cause, access, location, by: "presence" }, () => `in ${access} ${folder}`);
 }
 
 /** Whether a folder is there, or has been made by the line. */

@@ -27,19 +27,21 @@ export function identify(line: Line, word: string, shell: Shell): Identity {
   const base = baseName(path);
   const name = notation.windows ? base.toLowerCase().replace(/\.(?:exe|cmd|bat)$/, "") : base;
   const { cwd } = shell;
-  if (!path.includes("/")) return { ...byName(word, name), file: onOwnPath(line, word, shell) };
+  if (!path.includes("/")) return byName(word, name, onOwnPath(line, word, shell));
   const absolute = line.place.absolute(path, cwd);
   if (isKnownButNumbers(absolute)) return byPath(line, word, name, absolute);
   return { program: programNamed(name), name, forms: [word], aliases: [isKnown(name) ? name : WORDS], genuine: false };
 }
 
-function byName(word: string, written: string): Identity {
-  if (!isKnown(word)) return { program: programNamed(""), name: written, forms: [WORDS], aliases: [], genuine: false };
+function byName(word: string, written: string, file: string | undefined): Identity {
+  if (!isKnown(word))
+    return { program: programNamed(""), name: written, file, forms: [WORDS], aliases: [], genuine: false };
   // macOS and Windows find a program in any letter case.
   const name = programNamed(written).names ? written : written.toLowerCase();
   return {
     program: programNamed(name),
     name,
+    file,
     forms: [quoted(word)],
     aliases: synonymsOf(name).filter((alias) => alias !== word),
     genuine: name === written,
@@ -48,7 +50,8 @@ function byName(word: string, written: string): Identity {
 
 /** The file that a name finds in the folders that the line has put on `PATH`. */
 function onOwnPath({ place, drafts }: Line, name: string, shell: Shell): string | undefined {
-  const folders = isKnown(name) && shell.items("PATH") ? shell.value("PATH").split(":").filter(isKnown) : [];
+  if (!shell.items("PATH") || !isKnown(name)) return undefined;
+  const folders = shell.value("PATH").split(":").filter(isKnown);
   const files = folders.map((folder) => place.real(place.absolute(`${folder || "."}/${name}`, shell.cwd)));
   return files.find((file) => !isSystemProgram(file) && (place.find(file) === "file" || drafts.isWritten(file)));
 }
@@ -79,6 +82,7 @@ function byPath({ place, drafts }: Line, word: string, written: string, absolute
 
 /** `pip3` is also `pip`, and `git-push` is `git push`. */
 function synonymsOf(name: string): string[] {
+  if (!/[\d-]/.test(name)) return [name];
   const unversioned = name.replace(/\d[\d.]{0,8}$/, "");
   const [, parent = "", subcommand] = /^(\w+)-(.+)$/.exec(name) ?? [];
   const versionless = programNamed(name).names && programNamed(unversioned) === programNamed(name);

@@ -9,6 +9,7 @@ import { ExhaustedError, MAX_COMMAND_BYTES, OverLimitError } from "./limits.ts";
 import { Line } from "./line.ts";
 import { recordBuiltin } from "./runs.ts";
 import { Shell } from "./shell.ts";
+import type { Variable } from "./variables.ts";
 import { Walk } from "./walk.ts";
 
 /** Everything that bash may run or touch for a command line that starts in `cwd`. Nothing is executed. */
@@ -21,7 +22,7 @@ export function commandEffects(command: string, place: Place, cwd = place.cwd): 
   } catch (error) {
     if (error instanceof OverLimitError) return [{ kind: "over-limit", cause, limit: error.message }];
     if (!(error instanceof ExhaustedError)) throw error;
-    line.record({ kind: "unknown", cause, why: "it is too involved to follow to its end", unparsed: true }, "");
+    line.record({ kind: "unknown", cause, why: "it is too involved to follow to its end", unparsed: true }, () => "");
   }
   return line.effects;
 }
@@ -39,8 +40,13 @@ function interpret(walk: Walk, shell: Shell, cause: Effect["cause"]): void {
 
 function startingShell(place: Place, cwd: string): Shell {
   const shell = new Shell(cwd);
-  for (const [name, value] of Object.entries({ HOME: place.home, PWD: cwd, TMPDIR: place.temp })) {
-    shell.declare(name, { items: value === undefined ? [] : [value], exported: true });
-  }
+  const exported = (value: string | undefined): Variable => ({
+    items: value === undefined ? [] : [value],
+    exported: true,
+  });
+  shell.variables = new Map(shell.variables)
+    .set("HOME", exported(place.home))
+    .set("PWD", exported(cwd))
+    .set("TMPDIR", exported(place.temp));
   return shell;
 }

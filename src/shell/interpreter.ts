@@ -1,5 +1,6 @@
 import { parse, type SyntaxNode } from "unbash";
 import { TEXT } from "../effects/holes.ts";
+import { gather } from "../text/lists.ts";
 import { merged, withStatus } from "./alternatives.ts";
 import { BUILTINS } from "./builtins/index.ts";
 import { testCommand } from "./conditions.ts";
@@ -77,7 +78,7 @@ function step(walk: Walk, node: SyntaxNode, shell: Shell): Shell[] {
 }
 
 export const interpreter: Interpreter = {
-  run: (walk, node, shells) => merged(shells.flatMap((shell) => step(walk, node, shell))),
+  run: (walk, node, shells) => merged(gather(shells, (shell) => step(walk, node, shell))),
 
   call(walk, shell, call) {
     const name = call.words[0] ?? "";
@@ -86,7 +87,7 @@ export const interpreter: Interpreter = {
     const builtin = call.lookup === "programs" ? undefined : BUILTINS.get(name);
     if (!builtin) return runProgram(walk, shell, call);
     const lacking = shell.dialect === "sh" && onlyBashHas(call.words) ? [shell.fork({ status: "failed" })] : [];
-    return [...builtin(walk, shell, call), ...lacking];
+    return builtin(walk, shell, call).concat(lacking);
   },
 
   expand(walk, shell, text, arithmetic) {

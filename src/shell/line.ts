@@ -2,6 +2,7 @@ import type { Effect, Run, Tree } from "../effects/effect.ts";
 import { listedHole, NAME, TEXT } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import { Drafts } from "./drafts.ts";
+import { type Distinction, EffectList } from "./effect-list.ts";
 import { ExhaustedError, MAX_COMMANDS, MAX_EXPANDED_LENGTH, MAX_STEPS, OverLimitError } from "./limits.ts";
 import { Relinks } from "./relinks.ts";
 import { Sweeps } from "./sweeps.ts";
@@ -27,7 +28,7 @@ export class Line {
   mayHaveChanged = false;
   /** Names that a search prints only if it finds something. */
   readonly perhapsPrinted = new Set<string>();
-  readonly #effects = new Map<string, Effect>();
+  readonly #effects = new EffectList();
   readonly #listings = new Map<string, Listed>();
   readonly #listingHoles = new Map<string, string>();
   readonly #numbers = new Map<string | readonly string[], number>();
@@ -44,21 +45,18 @@ export class Line {
 
   /** In the order of the text, so that a command comes before those nested in it. */
   get effects(): Effect[] {
-    return [...this.#effects.values(), ...this.sweeps.accesses].sort(
-      (a, b) => (a.cause.span?.start ?? 0) - (b.cause.span?.start ?? 0),
-    );
+    return this.#effects.all
+      .concat(this.sweeps.accesses)
+      .sort((a, b) => (a.cause.span?.start ?? 0) - (b.cause.span?.start ?? 0));
   }
 
   /**
    * Loops and branches meet the same effect many times. `identity` tells it from others of its kind and cause, and must
    * hold all that a verdict can depend on: a function's or a script's commands have one cause, whatever they are given.
    */
-  record<T extends Effect>(effect: T, identity: string): T {
-    const key = `${effect.kind} ${effect.cause.span?.start} ${effect.cause.hearsay?.source} ${identity}`;
-    const known = this.#effects.get(key);
-    if (!known) this.#effects.set(key, effect);
+  record<T extends Effect>(effect: T, identity: Distinction): T {
     this.mayHaveChanged ||= !onlyReads(effect);
-    return (known ?? effect) as T;
+    return this.#effects.add(effect, identity);
   }
 
   /** A short stand-in for a text or a list that many effects share. */

@@ -5,6 +5,7 @@ import type { FileUse, Patching } from "../programs/deeds.ts";
 import { filteredTree } from "../programs/filters.ts";
 import { patchedFiles } from "../programs/patch-text.ts";
 import { isSensitive } from "../programs/system-paths.ts";
+import { gather, once } from "../text/lists.ts";
 import { withStatus } from "./alternatives.ts";
 import { feedersOf } from "./feeders.ts";
 import { Files } from "./files.ts";
@@ -35,7 +36,8 @@ export function runProgram(walk: Walk, shell: Shell, call: Call): Shell[] {
   }
   if (identity.file && !run.genuine) runIfScript(walk, shell, identity.file, call, run);
   const before = walk.line.runs.length;
-  const launched = new Launcher(walk, shell, call, run, behaviour, cwd).launchAll();
+  const launches = behaviour.deeds.nested.length > 0;
+  const launched = launches ? new Launcher(walk, shell, call, run, behaviour, cwd).launchAll() : undefined;
   for (const trait of traitsOf(walk.line, run, identity, behaviour, walk.line.runs.slice(before)))
     run.traits.add(trait);
 
@@ -51,20 +53,21 @@ function touchWorkingFolder(walk: Walk, run: Run, { usage: { standing } }: Behav
 }
 
 function touchFiles(walk: Walk, shell: Shell, run: Run, { deeds, usage, invocation }: Behaviour, cwd: string): void {
-  const uses = [...deeds.files, ...(deeds.patching ? patched(walk, shell, deeds.patching, cwd) : [])];
+  const uses = deeds.patching ? deeds.files.concat(patched(walk, shell, deeds.patching, cwd)) : deeds.files;
   if (!uses.length) return;
   const { place } = walk.line;
   for (const { path, danger } of deeds.dangerousPaths) if (place.locate(path, cwd).found) run.dangers.add(danger);
   const writes =
     usage.writes === "stdin" ? { text: shell.input, append: invocation.args.has("-a") } : usage.writes && "none";
-  const [filtered, attributes] = [filteredTree(deeds.filters, usage), usage.writes === "attributes"];
-  const ownTrees = uses.some(({ tree, listing }) => listing ?? typeof tree === "object");
-  const selection = walk.line.numberOf(
-    JSON.stringify([ownTrees && run.words, deeds.filters, usage.skips, usage.followsLinks]),
-  );
+  const attributes = usage.writes === "attributes";
+  const filtered = once(() => filteredTree(deeds.filters, usage));
+  const selection = once(() => {
+    const ownTrees = uses.some(({ tree, listing }) => listing ?? typeof tree === "object");
+    return walk.line.numberOf(JSON.stringify([ownTrees && run.words, deeds.filters, usage.skips, usage.followsLinks]));
+  });
   const { keepsLinks } = usage;
   const files = new Files(walk, shell, run.cause, { cwd, filtered, selection, writes, attributes, keepsLinks });
-  const written = uses.flatMap((use) => {
+  const written = gather(uses, (use) => {
     const locations = files.touch(use);
     return use.access === "write" || use.access === "edit" ? locations : [];
   });

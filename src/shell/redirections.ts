@@ -3,6 +3,7 @@ import type { Danger } from "../effects/classes.ts";
 import type { Cause, Location } from "../effects/effect.ts";
 import { isKnown, isKnownButNumbers, TEXT } from "../effects/holes.ts";
 import { isDevice, isSensitive } from "../programs/system-paths.ts";
+import { distinct, once } from "../text/lists.ts";
 import { Files } from "./files.ts";
 import type { Shell, Stream } from "./shell.ts";
 import { isNumeric } from "./variables.ts";
@@ -49,14 +50,14 @@ class Wiring {
   readonly #walk: Walk;
   readonly #shell: Shell;
   readonly #command: string;
-  readonly #commandNumber: number;
+  readonly #commandNumber: () => number;
   readonly #expander: Expander;
 
   constructor(walk: Walk, shell: Shell, command: string) {
     this.#walk = walk;
     this.#shell = shell;
     this.#command = command;
-    this.#commandNumber = walk.line.numberOf(command);
+    this.#commandNumber = once(() => walk.line.numberOf(command));
     this.#expander = new Expander(walk, shell);
   }
 
@@ -114,12 +115,13 @@ class Wiring {
     const sensitive = sign === ">" && isSensitive(location.real, line.place.real(line.place.home));
     this.sensitive ||= sensitive;
     const tails = [`${operator} ${path}`, cause.text, `${sign} ${path}`, `${sign}${path}`];
-    const spellings = [
-      ...new Set([...tails.map((tail) => `${line.afford(this.#command)} ${tail}`.trimStart()), ...tails]),
-    ];
+    const spellings = distinct([
+      ...distinct(tails).map((tail) => `${line.afford(this.#command)} ${tail}`.trimStart()),
+      ...tails,
+    ]);
     const dangers = new Set<Danger>(sensitive ? ["sensitive-redirect"] : []);
     const network = /^\/dev\/(?:tcp|udp)\//.test(path);
-    const identity = JSON.stringify([this.#commandNumber, tails, sensitive]);
+    const identity = (): string => JSON.stringify([this.#commandNumber(), tails, sensitive]);
     line.record({ kind: "plumbing", cause, operator: sign, spellings, dangers, network }, identity);
   }
 

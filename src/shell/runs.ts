@@ -5,17 +5,21 @@ import { beneath } from "../paths/notation.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import { resemblance } from "../programs/resemblance.ts";
 import { isInstalled } from "../programs/system-paths.ts";
+import { distinct, gather } from "../text/lists.ts";
 import type { Identity } from "./identity.ts";
 import type { Line } from "./line.ts";
 import type { Shell } from "./shell.ts";
-import { environmentOf } from "./variables.ts";
+import { environmentOf, sameList } from "./variables.ts";
 import type { Call, Walk } from "./walk.ts";
 
 const SCRIPT = /^[^-@:][^@:]*\.(?:py|[cm]?[jt]sx?|rb|pl|php|sh|lua|R|go|jar)$/;
 
-const spelt = (programs: readonly string[], ...lists: (readonly string[])[]): string[] => [
-  ...new Set(programs.flatMap((program) => lists.map((args) => [program, ...args].join(" ")))),
-];
+/** Each program with each list of arguments, once. */
+function spelt(programs: readonly string[], ...lists: (readonly string[])[]): string[] {
+  const unlike = lists.filter((args, index) => lists.findIndex((other) => sameList(args, other)) === index);
+  const tails = unlike.map((args) => (args.length ? ` ${args.join(" ")}` : ""));
+  return distinct(gather(programs, (program) => tails.map((tail) => program + tail)));
+}
 
 export function recordProgram(walk: Walk, shell: Shell, call: Call, identity: Identity, behaviour: Behaviour): Run {
   const { usage, deeds, task } = behaviour;
@@ -23,12 +27,16 @@ export function recordProgram(walk: Walk, shell: Shell, call: Call, identity: Id
   const genuine = identity.genuine && !tampered;
   const readOnly = genuine && behaviour.readOnly;
   const program = identity.forms.at(-1) ?? identity.name;
+  const { spellings, looks, disguises, resembles } = spellingsOf(call, identity, behaviour);
   const run = record(walk, {
     kind: "run",
     cause: call.cause,
-    words: [program, ...call.words.slice(1)],
+    words: call.words.with(0, program),
     environment: environmentOf(shell.variables),
-    ...spellingsOf(call, identity, behaviour),
+    spellings,
+    looks,
+    disguises,
+    resembles,
     needsAllow: !walk.excuses(readOnly) && !(genuine && isTransparent(behaviour)),
     tampered,
     genuine,
@@ -122,8 +130,20 @@ export function recordBuiltin(
 
 function record({ line }: Walk, run: Run): Run {
   const { needsAllow, tampered, genuine, readOnly, ruin, prefix, environment, words, looks, disguises } = run;
-  const standing = [needsAllow, tampered, genuine, readOnly, ruin, line.numberOf(environment)];
-  const recorded = line.record(run, JSON.stringify([standing, prefix, words, looks[0], disguises]));
+  const recorded = line.record(run, () =>
+    JSON.stringify([
+      needsAllow,
+      tampered,
+      genuine,
+      readOnly,
+      ruin,
+      line.numberOf(environment),
+      prefix,
+      words,
+      looks[0],
+      disguises,
+    ]),
+  );
   line.runs.push(recorded);
   return recorded;
 }

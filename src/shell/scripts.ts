@@ -97,7 +97,7 @@ export function runIfScript(walk: Walk, shell: Shell, file: string, call: Call, 
     const cause = { ...call.cause, hearsay: walk.hearsay ?? ({ source: "script", runner } as const) };
     line.record(
       { kind: "file", cause, access: "read", by: "execution", location: line.place.locate(file) },
-      `run ${file}`,
+      () => `run ${file}`,
     );
   }
   const child = shell.child();

@@ -40,6 +40,7 @@ export interface Jump {
 }
 
 const START_VARIABLES: Variables = new Map([["IFS", { items: [" \t\n"] }]]);
+const NONE: ReadonlyMap<never, never> = new Map<never, never>();
 
 /** One way that a shell may stand at some point of the line. Its collections are replaced, never changed. */
 export class Shell {
@@ -51,9 +52,9 @@ export class Shell {
   /** `$0`, `$1` and so on. */
   positional: readonly string[] = [`${TEXT}/bash`];
   /** What the running function's local variables hide. */
-  hidden: ReadonlyMap<string, Variable | undefined> = new Map();
-  functions: ReadonlyMap<string, ShellFunction> = new Map();
-  aliases: ReadonlyMap<string, string> = new Map();
+  hidden: ReadonlyMap<string, Variable | undefined> = NONE;
+  functions: ReadonlyMap<string, ShellFunction> = NONE;
+  aliases: ReadonlyMap<string, string> = NONE;
   options: readonly string[] = [];
   folderStack: readonly string[] = [];
   madeFolders: readonly string[] = [];
@@ -84,7 +85,7 @@ export class Shell {
       ([name, { items, exported }]) => [name, { items: exported ? items : UNKNOWN_ITEMS, exported }] as const,
     );
     child.variables = new Map([...variables, ...START_VARIABLES]);
-    child.functions = new Map([...this.functions].filter(([, { exported }]) => exported));
+    if (this.functions.size) child.functions = new Map([...this.functions].filter(([, { exported }]) => exported));
     return Object.assign(child, {
       madeFolders: this.madeFolders,
       tampering: this.tampering,

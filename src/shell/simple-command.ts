@@ -1,5 +1,6 @@
 import type { Assignment, Command, CommandArgument } from "unbash";
 import type { Cause } from "../effects/effect.ts";
+import { gather } from "../text/lists.ts";
 import { shellQuoted } from "../text/quoting.ts";
 import { withStatus } from "./alternatives.ts";
 import { assign, settingOf } from "./assignment.ts";
@@ -20,16 +21,17 @@ export function simpleCommand(walk: Walk, node: Command, shell: Shell): Shell[] 
   const { runs } = walk.line;
   const before = runs.length;
   const expander = new Expander(walk, shell);
-  const words = node.name ? [node.name, ...node.args].flatMap((word) => wordsOf(walk, shell, expander, word)) : [];
+  const words = node.name ? gather([node.name, ...node.args], (word) => wordsOf(walk, shell, expander, word)) : [];
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
   const call: Call = { words, cause, substituted: runs.slice(before), lookup: "functions" };
   const run = (inner: Shell): Shell[] =>
     words.length ? withAssignments(walk, inner, assignments, call) : onlyAssign(walk, inner, assignments);
   const lasting = words.length === 1 && words[0] === "exec";
-  const after = redirected(walk, shell, node.redirects, words.join(" "), run, { lasting, runs: before });
-  const traps = (one: Shell): readonly string[] =>
-    /^(?:p?kill|killall)$/.test(words[0] ?? "") ? one.traps : one.watchers;
-  return [...after, ...aliased].flatMap((one) => (traps(one).length ? fire(walk, one, traps(one), cause) : one));
+  const after = node.redirects.length
+    ? redirected(walk, shell, node.redirects, words.join(" "), run, { lasting, runs: before })
+    : run(shell);
+  const traps = /^(?:p?kill|killall)$/.test(words[0] ?? "") ? "traps" : "watchers";
+  return gather(after.concat(aliased), (one) => (one[traps].length ? fire(walk, one, one[traps], cause) : [one]));
 }
 
 function wordsOf(walk: Walk, shell: Shell, expander: Expander, word: CommandArgument): string[] {

@@ -86,12 +86,19 @@ const eitherVariable = (a: Variable, b: Variable): Variable => ({
 
 const environments = new WeakMap<Variables, readonly string[]>();
 
-/** What the line has exported, as `NAME=value`. Every shell starts with the home, working and temporary folders. */
+/** Every shell starts with these. */
+const GIVEN = ["HOME", "PWD", "TMPDIR"];
+const FEW = 16;
+
+/** What the line has exported, as `NAME=value`. */
 export function environmentOf(variables: Variables): readonly string[] {
-  let environment = environments.get(variables);
+  let environment = variables.size > FEW ? environments.get(variables) : undefined;
   if (!environment) {
-    const own = [...variables].filter(([name, { exported }]) => exported && !/^(?:HOME|PWD|TMPDIR)$/.test(name));
-    environment = own.map(([name, { items }]) => `${name}=${items[0] ?? ""}`).sort();
+    const own: string[] = [];
+    for (const [name, { exported, items }] of variables)
+      if (exported && !GIVEN.includes(name)) own.push(`${name}=${items[0] ?? ""}`);
+    if (!own.length && variables.size <= FEW) return own;
+    environment = environments.get(variables) ?? own.sort();
     environments.set(variables, environment);
   }
   return environment;

@@ -103,12 +103,15 @@ export class Walk {
 
   /** Code runs whose text cannot be known. */
   unknown(cause: Cause, why: string): void {
-    this.line.record({ kind: "unknown", cause, why, unparsed: false, danger: this.danger }, `${this.danger} ${why}`);
+    this.line.record(
+      { kind: "unknown", cause, why, unparsed: false, danger: this.danger },
+      () => `${this.danger} ${why}`,
+    );
   }
 
   /** Text is there that the interpreter cannot follow. */
   unparsed(cause: Cause, why: string): void {
-    this.line.record({ kind: "unknown", cause, why, unparsed: true }, why);
+    this.line.record({ kind: "unknown", cause, why, unparsed: true }, () => why);
   }
 
   reportErrors(script: ParsedScript): void {

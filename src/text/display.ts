@@ -7,7 +7,7 @@ const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).
 
 /** Text that a terminal shows and does not obey. */
 export const displayable = (text: string): string =>
-  showHoles(text).replace(UNSAFE, (char) => char.split("").map(escaped).join(""));
+  /[^\t\n -~]/.test(text) ? showHoles(text).replace(UNSAFE, (char) => char.split("").map(escaped).join("")) : text;
 
 export const oneLine = (text: string): string =>
   displayable(text)

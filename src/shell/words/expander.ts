@@ -1,5 +1,6 @@
 import type { CommandExpansionPart, HereDoc, ProcessSubstitutionPart, Word, WordPart } from "unbash";
 import { foreign, NAME, NUMBER, TEXT, WORDS } from "../../effects/holes.ts";
+import { gather } from "../../text/lists.ts";
 import { inSubshell } from "../evaluation.ts";
 import type { Shell } from "../shell.ts";
 import type { Walk } from "../walk.ts";
@@ -26,6 +27,8 @@ export class Expander {
   /** The words that a word becomes in a command. */
   fields(word: Word): string[] {
     if (!word.parts && PLAIN.test(word.text)) return [word.text];
+    const quoted = plainlyQuoted(word);
+    if (quoted !== undefined) return [quoted];
     if (exposesBraces(word)) this.#walk.unknown(this.#walk.cause(word), "bash may expand the braces in these quotes");
     if (!word.parts?.some(({ type }) => type === "BraceExpansion")) return this.#fields(word);
     const expanded = expandBraces(word);
@@ -41,7 +44,7 @@ export class Expander {
   #fields(word: Word): string[] {
     const pieces = this.pieces(word, false, /^\w+=/.test(word.text));
     const separators = this.#shell.items("IFS")?.[0] ?? " \t\n";
-    return fieldsOf(pieces, separators).flatMap((field) =>
+    return gather(fieldsOf(pieces, separators), (field) =>
       expandGlob(this.#walk, this.#shell, field, this.#walk.cause(word)),
     );
   }
@@ -61,7 +64,7 @@ export class Expander {
 
   document({ body, delimiter, operator }: HereDoc): string {
     const literal = (text: string): string => text.replace(/\\([$`\\])|\\\n/g, "$1");
-    const pieces = delimiter?.quoted ? undefined : body.parts?.flatMap((part) => this.#part(part, true));
+    const pieces = delimiter?.quoted ? undefined : body.parts && gather(body.parts, (part) => this.#part(part, true));
     const text = pieces ? textOf(pieces) : delimiter?.quoted ? body.text : literal(body.text);
     return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
   }
@@ -69,7 +72,7 @@ export class Expander {
   /** In an assignment, `~` also expands after `=` and `:`. */
   pieces(word: Word, quoted: boolean, assignment = false): Piece[] {
     const parts = word.parts ?? [{ type: "Literal", text: word.text, value: word.value, pos: word.pos, end: word.end }];
-    return parts.flatMap((part, index) => {
+    return gather(parts, (part, index) => {
       if (part.type !== "Literal" || quoted || !part.text.includes("~")) return this.#part(part, quoted);
       const stretches = part.text.split(tildePrefix(index === 0, index === parts.length - 1, assignment));
       return stretches.flatMap((text, at): Piece[] =>
@@ -97,7 +100,7 @@ export class Expander {
       case "DoubleQuoted":
       case "LocaleString":
         return part.parts.length
-          ? part.parts.flatMap((child) => this.#part(child, true))
+          ? gather(part.parts, (child) => this.#part(child, true))
           : [{ text: "", mode: "quoted" }];
       case "Glob":
       case "BraceExpansion":
@@ -171,6 +174,14 @@ export class Expander {
   }
 }
 
+/** The text of a word that is one pair of quotes with nothing to expand in them, as most quoted words are. */
+function plainlyQuoted({ parts }: Word): string | undefined {
+  const only = parts?.length === 1 ? parts[0] : undefined;
+  const inner = only?.type === "DoubleQuoted" && only.parts.length === 1 ? only.parts[0] : undefined;
+  if (only?.type === "SingleQuoted") return only.value;
+  return inner?.type === "Literal" ? inner.value : undefined;
+}
+
 function tildePrefix(first: boolean, last: boolean, assignment: boolean): RegExp {
   const starts = [first && "^", assignment && ":", first && assignment && "^\\w+="].filter(Boolean);
   const ends = ["/", assignment && ":", last && "$"].filter(Boolean);
@@ -184,6 +195,7 @@ function withoutFinalNewlines(text: string): string {
 }
 
 function unquoted(text: string): Piece[] {
+  if (!text.includes("\\")) return text ? [{ text, mode: "bare" }] : [];
   return text.split(/\\(.)/su).flatMap((stretch, index): Piece[] => {
     if (index % 2 === 0) return stretch ? [{ text: stretch, mode: "bare" }] : [];
     return stretch === "\n" ? [] : [{ text: stretch, mode: "quoted" }];

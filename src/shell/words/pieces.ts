@@ -1,5 +1,6 @@
 import { asOneWord, isKnown, TEXT, WORDS } from "../../effects/holes.ts";
 import { escapeGlob } from "../../text/glob.ts";
+import { gather } from "../../text/lists.ts";
 
 /**
  * A stretch of an expanded word. `bare` text may be a glob, `expanded` text is split as well, `quoted` text is
@@ -27,7 +28,7 @@ export const patternOf = (pieces: readonly Piece[]): string =>
 export function fieldsOf(pieces: readonly Piece[], separators: string): Field[] {
   const groups: Piece[][] = [];
   let current: Piece[] = [];
-  for (const piece of pieces.flatMap((one) => (one.mode === "expanded" ? splitPiece(one, separators) : one))) {
+  for (const piece of gather(pieces, (one) => (one.mode === "expanded" ? splitPiece(one, separators) : [one]))) {
     if (piece.mode !== "gap") current.push(piece);
     // A separator that is no blank ends a field even if it is empty.
     else if (current.length || piece.text.trim()) {
@@ -54,8 +55,12 @@ function fieldOf(pieces: readonly Piece[]): Field {
 export function split(text: string, separators: string): string[] {
   if (!separators) return [text];
   if (!isKnown(separators)) return [text && WORDS];
+  return text.replaceAll(TEXT, WORDS).split(separators === " \t\n" ? /([ \t\n]+)/ : gapBetween(separators));
+}
+
+function gapBetween(separators: string): RegExp {
   const set = (chars: string): string =>
     `[${[...chars].map((char) => `\\u{${char.codePointAt(0)?.toString(16)}}`).join("")}]`;
   const [blank, other] = [set(separators.replace(/[^ \t\n]/g, "")), set(separators.replace(/[ \t\n]/g, ""))];
-  return text.replaceAll(TEXT, WORDS).split(new RegExp(`(${blank}+(?:${other}${blank}*)?|${other}${blank}*)`, "u"));
+  return new RegExp(`(${blank}+(?:${other}${blank}*)?|${other}${blank}*)`, "u");
 }

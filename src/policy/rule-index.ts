@@ -1,0 +1,48 @@
+import { isKnown } from "../effects/holes.ts";
+import type { Rule } from "./rule.ts";
+
+const firstWordOf = (text: string): string => {
+  const end = text.indexOf(" ");
+  return end < 0 ? text : text.slice(0, end);
+};
+
+/** Finds the rules that could match a command by its first word, so that the others cost nothing. */
+export class RuleIndex {
+  readonly #rules: readonly Rule[];
+  readonly #byWord = new Map<string, number[]>();
+  /** Catch-alls, classes, and patterns whose first word has a wildcard. */
+  readonly #loose: number[] = [];
+  readonly #looseRules: readonly Rule[];
+
+  constructor(rules: readonly Rule[]) {
+    this.#rules = rules;
+    for (const [place, { pattern }] of rules.entries()) {
+      const words = pattern?.firstWords;
+      if (!words) this.#loose.push(place);
+      for (const word of words ?? []) {
+        const places = this.#byWord.get(word) ?? [];
+        this.#byWord.set(word, places);
+        places.push(place);
+      }
+    }
+    this.#looseRules = this.#at(this.#loose);
+  }
+
+  /** In their order. */
+  rulesFor(...spellings: readonly (readonly string[])[]): readonly Rule[] {
+    const lists: number[][] = [];
+    for (const texts of spellings) {
+      for (const text of texts) {
+        const word = firstWordOf(text);
+        if (!isKnown(word)) return this.#rules;
+        const places = this.#byWord.get(word);
+        if (places && !lists.includes(places)) lists.push(places);
+      }
+    }
+    return lists.length ? this.#at(this.#loose.concat(...lists).sort((a, b) => a - b)) : this.#looseRules;
+  }
+
+  #at(places: readonly number[]): Rule[] {
+    return places.map((place) => this.#rules[place] as Rule);
+  }
+}
