@@ -1,10 +1,9 @@
 import type { Effect, FileAccess, Location } from "../effects/effect.ts";
 import { foreign, isKnownButNumbers, NAME } from "../effects/holes.ts";
+import { MAX_ENTRIES } from "../paths/disk.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
 import type { Place } from "../paths/place.ts";
 import { isNeverWalked, type Reached, TreeWalk, topOf } from "../paths/tree-walk.ts";
-
-const MAX_ENTRIES = 30_000;
 
 /** Turns an access to a folder or a listing into accesses to the files that it would reach. One budget serves a call. */
 export class Reach {

@@ -7,6 +7,8 @@ import type { Judgement } from "./judge.ts";
 import type { Offer } from "./question.ts";
 
 const MAX_NAMED = 6;
+/** Nobody reads more open parts than this before saying yes to all that is like them. */
+const MAX_REMEMBERED = 5000;
 
 const openRulings = ({ reasons }: Judgement): Ruling[] =>
   reasons.filter(({ verdict }) => verdict === "ask").map(({ ruling }) => ruling);
@@ -14,7 +16,7 @@ const openRulings = ({ reasons }: Judgement): Ruling[] =>
 /** For each span the usual approval, and the exact one if that is narrower. A change to the gate is never remembered. */
 export function offersFor(judgement: Judgement): Offer[] {
   const rulings = openRulings(judgement);
-  if (rulings.some(({ rule }) => rule.guard === "own-files")) return [];
+  if (rulings.length > MAX_REMEMBERED || rulings.some(({ rule }) => rule.guard === "own-files")) return [];
   const exact = judgement.grants.approvalOf(rulings, "exact");
   return (["session", "always"] as const).flatMap((span): Offer[] => {
     const approval = judgement.grants.approvalOf(rulings, span === "session" ? "usual" : "lasting");

@@ -116,11 +116,12 @@ export class Wording {
     const others = [...distinct.values()];
     const outside = first.surface === "external_directory";
     const asked = outside ? this.#askedOutside([first, ...others]) : this.#asked(first, preview);
-    const also = outside
-      ? []
-      : others.map((ruling) => `Also: '${ruling.value}'${matched(ruling)}. ${explained(ruling)}`.trim());
-    const more = also.length > MAX_LISTED ? `And ${also.length - MAX_LISTED} more.` : "";
-    return [`${this.#who} requested ${asked}`, explained(first), ...also.slice(0, MAX_LISTED), more].filter(Boolean);
+    const rest = outside ? [] : others;
+    const also = rest
+      .slice(0, MAX_LISTED)
+      .map((ruling) => `Also: '${ruling.value}'${matched(ruling)}. ${explained(ruling)}`.trim());
+    const more = rest.length > MAX_LISTED ? `And ${rest.length - MAX_LISTED} more.` : "";
+    return [`${this.#who} requested ${asked}`, explained(first), ...also, more].filter(Boolean);
   }
 
   get #caller(): string {

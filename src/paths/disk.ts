@@ -2,6 +2,14 @@ import fs from "node:fs";
 
 export type EntryKind = "file" | "folder" | "link";
 
+export interface Entry {
+  readonly name: string;
+  readonly kind: EntryKind;
+}
+
+/** No walk and no glob looks at more. */
+export const MAX_ENTRIES = 30_000;
+
 /** The file system, as far as judging needs it. A path that cannot be reached counts as absent. */
 export interface Disk {
   /** What is at the path itself, without following a link there. */
@@ -11,7 +19,8 @@ export interface Disk {
   real(path: string): string | undefined;
   /** The path in the letter case that the disk keeps. */
   trueCase(path: string): string;
-  entries(folder: string): Iterable<{ name: string; kind: EntryKind }>;
+  /** One more than `MAX_ENTRIES` at most. */
+  entries(folder: string): Entry[];
   /** The start of a regular file. */
   bytes(path: string, limit: number): Buffer | undefined;
 }
@@ -41,18 +50,19 @@ export const realDisk: Disk = {
 
   trueCase: (path) => (process.platform === "linux" ? path : (attempt(() => fs.realpathSync.native(path)) ?? path)),
 
-  *entries(folder) {
-    const handle = attempt(() => fs.opendirSync(folder, { bufferSize: 256 }));
-    if (!handle) return;
-    try {
-      // Some folders of /proc open, and then refuse to be read.
-      const next = (): fs.Dirent | null | undefined => attempt(() => handle.readSync());
-      for (let entry = next(); entry; entry = next()) {
-        yield { name: entry.name, kind: kindOf(entry) };
+  entries(folder) {
+    const entries: Entry[] = [];
+    // Some folders of /proc open, and then refuse to be read.
+    attempt(() => {
+      const handle = fs.opendirSync(folder, { bufferSize: 256 });
+      try {
+        for (let entry = handle.readSync(); entry && entries.length <= MAX_ENTRIES; entry = handle.readSync())
+          entries.push({ name: entry.name, kind: kindOf(entry) });
+      } finally {
+        handle.closeSync();
       }
-    } finally {
-      handle.closeSync();
-    }
+    });
+    return entries;
   },
 
   bytes: (path, limit) =>

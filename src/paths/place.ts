@@ -8,7 +8,7 @@ import {
   WORDS,
   widen,
 } from "../effects/holes.ts";
-import type { Disk, EntryKind } from "./disk.ts";
+import { type Disk, type Entry, type EntryKind, MAX_ENTRIES } from "./disk.ts";
 import { baseName, beneath, fold, joinPath, type Notation, parentOf } from "./notation.ts";
 import { Resolver } from "./resolver.ts";
 
@@ -42,6 +42,7 @@ export class Place {
   readonly notation: Notation;
   readonly disk: Disk;
   readonly #resolver: Resolver;
+  readonly #entries = new Map<string, readonly Entry[]>();
   readonly #links = new Map<string, Location[]>();
   readonly #expected = new Map<string, Map<string, EntryKind>>();
   #realCwd: string | undefined;
@@ -122,13 +123,19 @@ export class Place {
   /** Takes note of an entry that the call may make, so that globs and walks come upon it. */
   expect(real: string, kind: EntryKind): void {
     const folder = this.parent(real);
-    if (!isKnown(real) || this.disk.kind(real)) return;
+    if (!isKnown(real) || (this.#resolver.kind(real) && this.disk.kind(real))) return;
     this.#expected.set(folder, (this.#expected.get(folder) ?? new Map()).set(baseName(real), kind));
   }
 
-  *entries(real: string): Iterable<{ name: string; kind: EntryKind }> {
-    for (const [name, kind] of this.#expected.get(real) ?? []) yield { name, kind };
-    yield* this.disk.entries(real);
+  entries(real: string): readonly Entry[] {
+    const expected = [...(this.#expected.get(real) ?? [])].map(([name, kind]) => ({ name, kind }));
+    return expected.length ? expected.concat(this.#onDisk(real)) : this.#onDisk(real);
+  }
+
+  #onDisk(folder: string): readonly Entry[] {
+    const entries = this.#entries.get(folder) ?? (this.#resolver.kind(folder) ? this.disk.entries(folder) : []);
+    this.#entries.set(folder, entries);
+    return entries;
   }
 
   /** `link` names a link itself, as deleting does, and not its target. */
@@ -184,6 +191,7 @@ export class Place {
     const ending = widen(baseName(absolute)).split(WORDS).at(-1) ?? "";
     if (!ending || !isKnown(ending)) return [];
     const folder = this.real(absolute.slice(0, absolute.lastIndexOf("/", firstUnknown(absolute)) + 1));
+    if (this.#onDisk(folder).length > MAX_ENTRIES) return [WORDS];
     return this.#linksIn(folder)
       .filter(({ given }) => given.endsWith(ending))
       .flatMap(({ realNames }) => realNames);
@@ -192,7 +200,7 @@ export class Place {
   #linksIn(folder: string): Location[] {
     let links = this.#links.get(folder);
     if (!links) {
-      const entries = [...this.disk.entries(folder)].filter(({ name, kind }) => kind === "link" && isKnown(name));
+      const entries = this.#onDisk(folder).filter(({ name, kind }) => kind === "link" && isKnown(name));
       links = entries.map(({ name }) => this.locate(name, folder));
       this.#links.set(folder, links);
     }

@@ -32,6 +32,7 @@ const NAMED = new RegExp(`(?:^|/)(?:${IN_ANY_FOLDER.map(comparable).join("|").re
 export class OwnFiles {
   readonly #place: Place;
   readonly #given: readonly string[];
+  readonly #byFolder = new Map<string, readonly Keyed[]>();
   #resolved: Keyed[] | undefined;
 
   /** `paths` are the files and folders that have no fixed name. */
@@ -49,14 +50,14 @@ export class OwnFiles {
   /** Whether a walk beneath a folder could come upon one. */
   mayReach(file: FileAccess): boolean {
     const folder = comparable(file.location.real);
-    return changes(file) && this.#own.some(({ key }) => key.startsWith(folder) || folder.startsWith(key));
+    return changes(file) && this.#near(folder).some(({ key }) => key.startsWith(folder) || folder.startsWith(key));
   }
 
   #isOwn({ location: { real, aliases, found }, by }: FileAccess): boolean {
     if (by === "guess" && found === "folder") return false;
     return distinct([real, ...aliases])
       .map(comparable)
-      .some((path) => NAMED.test(path) || this.#own.some((own) => path.startsWith(own.key)));
+      .some((path) => NAMED.test(path) || this.#near(path).some((own) => path.startsWith(own.key)));
   }
 
   /** A folder that holds one is moved or deleted whole; or one such as `.pi` is replaced, filled or locked. */
@@ -66,7 +67,9 @@ export class OwnFiles {
     const folder = comparable(real);
     const inside = baseName(real).startsWith(".") || place.parent(real) === real ? IN_ANY_FOLDER : [];
     const nearby = inside.map((name) => keyed(joinPath(place.parent(real), name)));
-    const held = this.#own.concat(nearby).filter(({ key }) => key.startsWith(folder));
+    const held = this.#near(folder)
+      .concat(nearby)
+      .filter(({ key }) => key.startsWith(folder));
     if (access !== "delete")
       return held.length > 0 && ![place.realCwd, place.real(place.home)].some((one) => place.contains(real, one));
     // Where git's files decide what is taken, the walk tells.
@@ -74,6 +77,15 @@ export class OwnFiles {
     const isTaken = (path: string): boolean =>
       tree?.takes?.({ name: baseName(path), path: path.slice(real.length + 1), depth: 1, kind: "file" }) !== false;
     return held.some(({ path }) => place.find(path) && isTaken(path));
+  }
+
+  /** Those above and beneath the folder that a path lies in. A walk asks about thousands of paths in one folder. */
+  #near(path: string): readonly Keyed[] {
+    const folder = path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
+    const near =
+      this.#byFolder.get(folder) ?? this.#own.filter(({ key }) => key.startsWith(folder) || folder.startsWith(key));
+    this.#byFolder.set(folder, near);
+    return near;
   }
 
   /** Each as it is written and as it really is, for a link to one can be deleted as well as written through. */

@@ -2,7 +2,7 @@ import { COMMAND_CLASSES, type CommandClass, PATH_CLASSES, type PathClass } from
 import type { Match } from "../effects/effect.ts";
 import { isKnown } from "../effects/holes.ts";
 import type { Notation } from "../paths/notation.ts";
-import { distinct, gather } from "../text/lists.ts";
+import { distinct, gather, memoised } from "../text/lists.ts";
 import { ANY, marked, Wildcards } from "./wildcards.ts";
 
 const HOME = /(?<=^| )(?:~|\$HOME|\$\{HOME\})(?=[/\\ ]|$)/g;
@@ -28,6 +28,7 @@ export class Pattern {
   readonly #rewrite: (form: string) => string;
   readonly #forms: readonly string[];
   readonly #matchers: readonly Wildcards[];
+  #siblings: ((text: string) => Pattern) | undefined;
   #asPath: Pattern | undefined;
   #asIdentifier: Pattern | undefined;
 
@@ -79,9 +80,10 @@ export class Pattern {
     return withoutTail(other.#forms[0] ?? "").every((form) => this.fits([form]));
   }
 
-  /** Another pattern for the same user. */
+  /** Another pattern for the same user, made from a part of this one. */
   sibling(text: string): Pattern {
-    return new Pattern(text, this.#home);
+    this.#siblings ??= memoised((other: string) => new Pattern(other, this.#home));
+    return this.#siblings(text);
   }
 
   asPath(notation: Notation): Pattern {

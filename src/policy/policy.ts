@@ -130,15 +130,13 @@ export class Policy {
       case "unknown":
         return [...found("bash", text, ruleOnUnknown(book, effect)), ...this.#anyFile(files, effect)];
       case "file":
-        return files
-          .ruleOn(effect)
-          .map(({ rule, doubt, surface, direction }) => ({
-            rule,
-            doubt,
-            surface,
-            direction,
-            value: effect.location.given,
-          }));
+        return files.ruleOn(effect).map(({ rule, doubt, surface, direction }) => ({
+          rule,
+          doubt,
+          surface,
+          direction,
+          value: effect.location.given,
+        }));
       case "mcp":
         return [{ ...ruleOnMcp(book, effect), surface: "mcp" }];
       case "skill":

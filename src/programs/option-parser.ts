@@ -79,6 +79,11 @@ function option(words: readonly string[], from: number, name: string, spec?: Opt
 }
 
 function abbreviated(name: string, table: OptionTable): OptionSpec | undefined {
-  const candidates = new Set([...table].filter(([known]) => known.startsWith(name)).map(([, spec]) => spec));
-  return candidates.size === 1 ? [...candidates][0] : undefined;
+  let found: OptionSpec | undefined;
+  for (const known of table.keys()) {
+    if (!known.startsWith(name)) continue;
+    if (found && found !== table.get(known)) return undefined;
+    found = table.get(known);
+  }
+  return found;
 }

@@ -1,5 +1,6 @@
 import { bestOf, type Match } from "../effects/effect.ts";
 import { startsUnknown } from "../effects/holes.ts";
+import { memoised } from "../text/lists.ts";
 import { namesOf, type Option } from "./arguments.ts";
 import type { Program } from "./form.ts";
 import { type Invocation, invocationOf } from "./invocation.ts";
@@ -19,11 +20,8 @@ export function resemblance(
 ): Match {
   const name = names.find((one) => !one.includes(" ") && pattern.startsWith(`${one} `));
   if (!name) return "no";
-  const words = pattern.split(/ +/).slice(1);
-  const open = pattern.endsWith("*") || words.includes("*");
-  const rule = invocationOf(program, words.map(withoutClusterStar));
-  const wanted = optionsOf(rule);
-  const given = optionsOf(command);
+  const { open, rule, wanted } = readingOf(program)(pattern);
+  const given = wanted.length || !open ? optionsOf(command) : [];
   if (!open && given.some((option) => !wanted.some((other) => sameOption(other, option, match) !== "no"))) return "no";
 
   const { operands, beforeDashes } = command.args;
@@ -37,6 +35,14 @@ export function resemblance(
   if (answers.includes("no")) return "no";
   return answers.includes("maybe") ? "maybe" : "yes";
 }
+
+const readingOf = memoised((program: Program) =>
+  memoised((pattern: string) => {
+    const words = pattern.split(/ +/).slice(1);
+    const rule = invocationOf(program, words.map(withoutClusterStar));
+    return { open: pattern.endsWith("*") || words.includes("*"), rule, wanted: optionsOf(rule) };
+  }),
+);
 
 /** In `-rf*` the star stands for more letters, which an open pattern passes over anyway. */
 const withoutClusterStar = (word: string): string => word.replace(/^(-[a-zA-Z]+)\*$/, "$1");

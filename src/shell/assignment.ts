@@ -4,6 +4,7 @@ import { asOneWord, isKnown, NUMBER } from "../effects/holes.ts";
 import { changesWhatRuns, commandIn } from "../programs/variables.ts";
 import { shellQuoted } from "../text/quoting.ts";
 import { evaluate, finish } from "./evaluation.ts";
+import { stepsFor } from "./limits.ts";
 import type { Shell } from "./shell.ts";
 import { UNKNOWN_ITEMS } from "./variables.ts";
 import type { Walk } from "./walk.ts";
@@ -39,6 +40,7 @@ export function settingOf(walk: Walk, shell: Shell, expander: Expander, node: As
 
 export function assign(walk: Walk, shell: Shell, setting: Setting, cause: Cause): void {
   const { name, subscript, value } = setting;
+  walk.line.spend(stepsFor(shell.variables) + (typeof value === "string" ? 0 : value.length >> 4));
   if (subscript !== undefined) judgeSubscript(walk, shell, name, subscript, cause);
   const integer = shell.variables.get(name)?.integer;
   if (integer) reckon(walk, shell, [value].flat().join(" "), cause);

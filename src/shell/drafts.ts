@@ -1,5 +1,5 @@
 import { foreign, isKnownButNumbers, TEXT } from "../effects/holes.ts";
-import type { Place } from "../paths/place.ts";
+import { MAX_PATH_LENGTH, type Place } from "../paths/place.ts";
 import { MAX_ALTERNATIVES, MAX_SCRIPT_BYTES } from "./limits.ts";
 
 /** What the line itself does to files, for when it goes on to run them. Any write may or may not have happened. */
@@ -9,6 +9,7 @@ export class Drafts {
   readonly #origins = new Map<string, string>();
   readonly #deleted = new Set<string>();
   #longestCopy = 0;
+  #shortestCopy = Number.POSITIVE_INFINITY;
   #pipes = 0;
 
   constructor(place: Place) {
@@ -44,7 +45,8 @@ export class Drafts {
   }
 
   copy(source: string, real: string): void {
-    this.#longestCopy = Math.max(this.#longestCopy, real.length);
+    this.#longestCopy = Math.min(Math.max(this.#longestCopy, real.length), MAX_PATH_LENGTH);
+    this.#shortestCopy = Math.min(this.#shortestCopy, real.length);
     if (isKnownButNumbers(source)) this.#origins.set(real, this.originOf(source));
     else this.write(real, TEXT);
   }
@@ -55,9 +57,10 @@ export class Drafts {
 
   /** What a file, or a folder above it, was copied from. */
   originOf(real: string): string {
-    for (const folder of this.#origins.size ? this.#place.foldersAround(real) : []) {
-      const origin = folder.length <= this.#longestCopy && this.#origins.get(folder);
-      if (origin) return origin + real.slice(folder.length);
+    const start = real.length > this.#longestCopy ? real.lastIndexOf("/", this.#longestCopy) : real.length;
+    for (let end = start; end >= this.#shortestCopy; end = real.lastIndexOf("/", end - 1)) {
+      const origin = this.#origins.get(real.slice(0, end));
+      if (origin) return origin + real.slice(end);
     }
     return real;
   }

@@ -3,6 +3,7 @@ import { TEXT, WORDS } from "../effects/holes.ts";
 import { merged, withStatus } from "./alternatives.ts";
 import { isForkBomb } from "./fork-bomb.ts";
 import { asHearsay } from "./hearsay.ts";
+import { stepsFor } from "./limits.ts";
 import { recordBuiltin } from "./runs.ts";
 import type { Shell, ShellFunction } from "./shell.ts";
 import { sameList } from "./variables.ts";
@@ -12,6 +13,7 @@ const EXACT_RECURSIONS = 3;
 
 export function define(walk: Walk, node: Definition, shell: Shell): Shell[] {
   const name = node.name.value;
+  walk.line.spend(stepsFor(shell.functions));
   const own = {
     body: node.body,
     source: walk.source,

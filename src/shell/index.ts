@@ -1,4 +1,3 @@
-import { parse } from "unbash";
 import type { Effect } from "../effects/effect.ts";
 import { foreign } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
@@ -7,6 +6,7 @@ import { workIn } from "./folders.ts";
 import { interpreter } from "./interpreter.ts";
 import { ExhaustedError, MAX_COMMAND_BYTES, OverLimitError } from "./limits.ts";
 import { Line } from "./line.ts";
+import { parseLine } from "./parsing.ts";
 import { recordBuiltin } from "./runs.ts";
 import { Shell } from "./shell.ts";
 import type { Variable } from "./variables.ts";
@@ -28,7 +28,7 @@ export function commandEffects(command: string, place: Place, cwd = place.cwd): 
 }
 
 function interpret(walk: Walk, shell: Shell, cause: Effect["cause"]): void {
-  const script = parse(walk.source);
+  const script = parseLine(walk.source);
   const shells = walk.run(script, [shell]);
   finish(walk, shells, cause);
   // A line without a command is still a call of the tool. An empty one is matched as it is.

@@ -27,13 +27,19 @@ export function searchCode(walk: Walk, shell: Shell, code: string, args: readonl
   inCode(walk, shell, runner, (inner, cause) => {
     const files = new Files(inner, shell, cause);
     const home = /home|expanduser/i.test(code) ? shell.value("HOME") : undefined;
-    for (const path of [...literals].flatMap((literal) => pathsIn(literal, home)))
-      files.touch({ access: "edit", path, guessed: true });
+    for (const literal of literals)
+      for (const path of pathsIn(literal, home)) files.touch({ access: "edit", path, guessed: true });
   });
   if (!STARTS_PROGRAMS.test(code) && !(SHELL_LIKE.test(runner.words[0] ?? "") && /[`|]/.test(code))) return;
   for (const [list] of code.matchAll(LIST)) literals.add(list.replace(/(["'])\s*,\s*\[?\s*/g, "$1 "));
   if (/argv/i.test(code)) literals.add(args.filter((word, index) => index > 0 || word !== "-").join(" "));
-  for (const text of literals) mention(walk, shell, text, runner);
+  // They share one budget, so that thousands of them leave some for the rest of the line.
+  inCode(walk, shell, runner, (inner) => {
+    for (const text of literals) {
+      inner.line.spend();
+      mention(inner, shell, text, runner);
+    }
+  });
 }
 
 /** A literal may be a whole path, or its end after the working folder or the home folder. */

@@ -7,6 +7,7 @@ import { testCommand } from "./conditions.ts";
 import { onlyBashHas, readsOtherwiseInSh } from "./dialect.ts";
 import { andOr, conditional, pipeline, script, selection, sequence, subshell } from "./flow.ts";
 import { callFunction, define } from "./functions.ts";
+import { stepsFor } from "./limits.ts";
 import { countingLoop, forLoop, whileLoop } from "./loops.ts";
 import { runProgram } from "./program.ts";
 import { redirected } from "./redirections.ts";
@@ -78,7 +79,11 @@ function step(walk: Walk, node: SyntaxNode, shell: Shell): Shell[] {
 }
 
 export const interpreter: Interpreter = {
-  run: (walk, node, shells) => merged(gather(shells, (shell) => step(walk, node, shell))),
+  run(walk, node, shells) {
+    const after = gather(shells, (shell) => step(walk, node, shell));
+    if (after.length > 1) for (const { variables } of after) walk.line.spend(stepsFor(variables) * (after.length >> 1));
+    return merged(after);
+  },
 
   call(walk, shell, call) {
     const name = call.words[0] ?? "";

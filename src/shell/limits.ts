@@ -5,7 +5,7 @@ export const MAX_COMMANDS = 20_000;
 
 /** Past these something becomes unknown. */
 export const MAX_STEPS = 200_000;
-export const MAX_SCRIPT_STEPS = 20_000;
+export const MAX_SCRIPT_STEPS = 60_000;
 export const MAX_SCRIPT_BYTES = 256 * 1024;
 export const MAX_VALUE_LENGTH = MAX_COMMAND_BYTES;
 /** All expansions of a line together. */
@@ -16,8 +16,19 @@ export const MAX_GLOB_ENTRIES = 20_000;
 export const MAX_ALTERNATIVES = 16;
 export const MAX_MADE_FOLDERS = 100;
 
-/** Looking at the disk costs several times what a step does. */
-export const STEPS_PER_FILE = 4;
+/** A step is some microseconds of work, so that the budget bounds the time. */
+export const STEPS_PER_FILE = 9;
+/** For a command that a loop, a function or `eval` adds. The line's own have their own limit. */
+export const STEPS_PER_REPEAT = 6;
+/** For copying or comparing a shell's variables or functions. */
+export const stepsFor = ({ size }: ReadonlyMap<string, unknown>): number => size >> 5;
+
+/** Each letter of a cluster is an option, and a long one is looked for among all that the program has. */
+export function stepsForRun(args: readonly string[]): number {
+  let quarters = 0;
+  for (const word of args) quarters += word.startsWith("--") ? 8 : word.startsWith("-") ? word.length : 1;
+  return 5 + (quarters >> 2);
+}
 
 export class OverLimitError extends Error {}
 

@@ -3,7 +3,14 @@ import { listedHole, NAME, TEXT } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import { Drafts } from "./drafts.ts";
 import { type Distinction, EffectList } from "./effect-list.ts";
-import { ExhaustedError, MAX_COMMANDS, MAX_EXPANDED_LENGTH, MAX_STEPS, OverLimitError } from "./limits.ts";
+import {
+  ExhaustedError,
+  MAX_COMMANDS,
+  MAX_EXPANDED_LENGTH,
+  MAX_STEPS,
+  OverLimitError,
+  STEPS_PER_REPEAT,
+} from "./limits.ts";
 import { Relinks } from "./relinks.ts";
 import { Sweeps } from "./sweeps.ts";
 
@@ -96,8 +103,10 @@ export class Line {
     return this.#listings.get(hole);
   }
 
-  countCommand(position: number): void {
-    if (this.#commands.add(position).size > MAX_COMMANDS)
+  /** Without a position, the command is not the line's own. */
+  countCommand(position: number | undefined): void {
+    if (position === undefined || this.#commands.has(position)) this.spend(STEPS_PER_REPEAT);
+    else if (this.#commands.add(position).size > MAX_COMMANDS)
       throw new OverLimitError(`${MAX_COMMANDS} commands in a line`);
   }
 

@@ -12,6 +12,7 @@ import { Files } from "./files.ts";
 import { folderFrom, workIn } from "./folders.ts";
 import { identify } from "./identity.ts";
 import { Launcher } from "./launcher.ts";
+import { stepsForRun } from "./limits.ts";
 import { outputOf } from "./output.ts";
 import { recordProgram } from "./runs.ts";
 import { runIfScript } from "./scripts.ts";
@@ -22,7 +23,7 @@ import type { Call, Walk } from "./walk.ts";
 /** Judges a program that is not part of the shell: itself, its files, and what it runs. */
 export function runProgram(walk: Walk, shell: Shell, call: Call): Shell[] {
   const [word = "", ...args] = call.words;
-  walk.line.spend(args.length >> 2);
+  walk.line.spend(stepsForRun(args));
   const identity = identify(walk.line, word, shell);
   const behaviour = behaviourOf(identity.program, args, shell);
   const run = recordProgram(walk, shell, call, identity, behaviour);

@@ -48,6 +48,7 @@ export class Relinks {
     const place = this.#place;
     const origin = this.#drafts.originOf(path);
     const carriesLink = origin !== path && place.real(origin) !== origin;
+    if (!carriesLink && !this.#names.size) return [];
     const folders = place.foldersAround(path);
     return folders
       .slice(link ? 1 : 0)

@@ -13,7 +13,8 @@ import type { Call, Walk } from "./walk.ts";
 import { Expander } from "./words/expander.ts";
 
 export function simpleCommand(walk: Walk, node: Command, shell: Shell): Shell[] {
-  if (!walk.anchor) walk.line.countCommand(node.pos);
+  walk.line.countCommand(walk.anchor ? undefined : node.pos);
+  walk.line.spend(node.suffix.length >> 2);
   const cause = walk.cause(node, typedText(walk, node));
   if (skipsText(walk, node) || hidesReservedWord(node)) walk.unparsed(walk.cause(node), "it does not parse");
   const aliased = throughAlias(walk, node, shell, cause);

@@ -7,7 +7,9 @@ const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).
 
 /** Text that a terminal shows and does not obey. */
 export const displayable = (text: string): string =>
-  /[^\t\n -~]/.test(text) ? showHoles(text).replace(UNSAFE, (char) => char.split("").map(escaped).join("")) : text;
+  text.replace(/[^\t\n -~]+/g, (stretch) =>
+    showHoles(stretch).replace(UNSAFE, (char) => char.split("").map(escaped).join("")),
+  );
 
 export const oneLine = (text: string): string =>
   displayable(text)

@@ -11,7 +11,7 @@ export function gather<T, U>(items: readonly T[], each: (item: T, index: number)
 /** Each item once. It is for a few items, where a set costs more than it saves. */
 export const distinct = <T>(items: readonly T[]): T[] => items.filter((item, index) => items.indexOf(item) === index);
 
-/** A function that works out each answer once. Its keys must be few: the table's own texts, and not the agent's. */
+/** A function that works out each answer once. Its keys must be few: texts of the table or the config, and not the agent's. */
 export function memoised<Key, Value>(work: (key: Key) => Value): (key: Key) => Value {
   const answers = new Map<Key, Value>();
   return (key) => {

@@ -22,7 +22,7 @@ export function skillsOnDisk({ cwd, home, agentDir }: Locations, trusted: boolea
 }
 
 function skillsBeneath(folder: string, visited: Set<string>): Skill[] {
-  const names = fs.existsSync(folder) ? [...realDisk.entries(folder)].map(({ name }) => name) : [];
+  const names = fs.existsSync(folder) ? realDisk.entries(folder).map(({ name }) => name) : [];
   if (!names.length || visited.has(fs.realpathSync(folder))) return [];
   visited.add(fs.realpathSync(folder));
   if (names.includes("SKILL.md")) return skillIn(path.join(folder, "SKILL.md"));

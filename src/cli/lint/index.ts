@@ -1,4 +1,3 @@
-import fs from "node:fs";
 import path from "node:path";
 import { EVERY_COMMAND } from "../../config/config.ts";
 import { Locations } from "../../config/locations.ts";
@@ -77,7 +76,7 @@ function lintFile(file: string, real: Locations): Result {
 const agentsIn = ({ agents, projectAgents }: Locations): Set<string> =>
   new Set(
     [agents, projectAgents]
-      .flatMap((folder) => (fs.existsSync(folder) ? [...realDisk.entries(folder)] : []))
+      .flatMap((folder) => realDisk.entries(folder))
       .flatMap(({ name }) => /^(.+)\.md$/.exec(name)?.[1] ?? []),
   );
 

@@ -2,6 +2,7 @@ import type { CommandExpansionPart, HereDoc, ProcessSubstitutionPart, Word, Word
 import { foreign, NAME, NUMBER, TEXT, WORDS } from "../../effects/holes.ts";
 import { gather } from "../../text/lists.ts";
 import { inSubshell } from "../evaluation.ts";
+import { breaksIn } from "../parsing.ts";
 import type { Shell } from "../shell.ts";
 import type { Walk } from "../walk.ts";
 import { calculate } from "./arithmetic.ts";
@@ -11,6 +12,7 @@ import { Parameters } from "./parameters.ts";
 import { fieldsOf, type Piece, patternOf, textOf } from "./pieces.ts";
 
 const PLAIN = /^[^\\~*?[]*$/;
+const LONG_WORD = 64 * 1024;
 
 /** Expands words as bash would, and judges what runs on the way. */
 export class Expander {
@@ -26,6 +28,7 @@ export class Expander {
 
   /** The words that a word becomes in a command. */
   fields(word: Word): string[] {
+    this.#payFor(word.text);
     if (!word.parts && PLAIN.test(word.text)) return [word.text];
     const quoted = plainlyQuoted(word);
     if (quoted !== undefined) return [quoted];
@@ -41,6 +44,11 @@ export class Expander {
     return expanded.words.flatMap((one) => inner.#fields(one));
   }
 
+  /** The parser takes a word apart when it is first asked to, which for a million parts is too late to stop. */
+  #payFor(text: string): void {
+    if (text.length > LONG_WORD) this.#walk.line.spend(breaksIn(text, /["$`]/g) >> 2);
+  }
+
   #fields(word: Word): string[] {
     const pieces = this.pieces(word, false, /^\w+=/.test(word.text));
     const separators = this.#shell.items("IFS")?.[0] ?? " \t\n";
@@ -51,10 +59,12 @@ export class Expander {
 
   /** A word that is neither split nor globbed. */
   text(word: Word): string {
+    this.#payFor(word.text);
     return textOf(this.pieces(word, false));
   }
 
   assigned(word: Word): string {
+    this.#payFor(word.text);
     return textOf(this.pieces(word, false, true));
   }
 
@@ -63,6 +73,7 @@ export class Expander {
   }
 
   document({ body, delimiter, operator }: HereDoc): string {
+    if (!delimiter?.quoted) this.#payFor(body.text);
     const literal = (text: string): string => text.replace(/\\([$`\\])|\\\n/g, "$1");
     const pieces = delimiter?.quoted ? undefined : body.parts && gather(body.parts, (part) => this.#part(part, true));
     const text = pieces ? textOf(pieces) : delimiter?.quoted ? body.text : literal(body.text);

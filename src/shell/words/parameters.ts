@@ -42,6 +42,7 @@ export class Parameters {
   }
 
   expand(part: SimpleExpansionPart | ParameterExpansionPart, quoted: boolean): Piece[] {
+    this.#walk.line.spend(2);
     if (part.type === "SimpleExpansion")
       return this.#pieces(this.#lookUp(part.text.slice(1).replaceAll("\\\n", "")), quoted);
     const { operation, prefix, index } = part;

@@ -1,0 +1,93 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const nested = (count, open, core, close) => open.repeat(count) + core + close.repeat(count);
+const MB = 1024 * 1024;
+const DEEP = "a/".repeat(1900);
+
+/** Nothing asks but for a deny that might match. */
+export const HARD_CONFIG = {
+  extends: "open",
+  permission: {
+    bash: { "forbidden *": "deny", "* --forbidden*": "deny", "git push *": "deny", [`${"*a".repeat(30)}*b?c`]: "deny" },
+    path: { "*.env": "deny" },
+  },
+};
+
+/** What the hard inputs find on disk. `entries` is the size of the folder `large`. */
+export function prepare(folders, entries) {
+  folders.write({
+    ".env": "",
+    "src/a.ts": "",
+    "large/": "",
+    one: { symlink: "two" },
+    two: { symlink: "one" },
+    "ring/back": { symlink: "." },
+  });
+  execFileSync("mkfifo", [folders.resolve("fifo")]);
+  for (let index = 0; index < entries; index++) fs.writeFileSync(path.join(folders.cwd, "large", `f${index}`), "");
+}
+
+/** By name, each command with the verdicts that are right for it. Most end in what is denied, which must not get lost. */
+export const HARD_INPUTS = {
+  "a 1 MB here-document": [`cat > out <<EOF\n${"some $HOME text\n".repeat(MB / 16)}EOF\nforbidden`, "deny"],
+  "a 2 MB quoted here-document": [`cat > out <<'EOF'\n${"some plain text\n".repeat(MB / 8 - 9)}EOF\nforbidden`, "deny"],
+  "a 2 MB word": [`echo ${"a".repeat(2 * MB - 99)}; forbidden`, "deny"],
+  "a 2 MB word that is partly unknown": [`git "$x"${"a".repeat(2 * MB - 99)}; forbidden`, "deny"],
+  "a million words": [`echo ${"a ".repeat(MB - 99)}; forbidden`, "ask deny"],
+  "half a million expansions": [`echo ${'"$x"'.repeat(MB / 2 - 99)}; forbidden`, "ask deny"],
+  "100,000 operands": [`cat ${times(100_000, (index) => `f${index}`).join(" ")} .env`, "ask deny"],
+  "100,000 options": [`git log ${times(100_000, (index) => `--o${index}`).join(" ")}; forbidden`, "ask deny"],
+  "a 2 MB cluster of options": [`rm -${"v".repeat(2 * MB - 99)} a; forbidden`, "ask deny"],
+  "1 MB evaluated 100 times": [`x='f() { ${"a;".repeat(MB / 2)} }'; ${'eval "$x"; '.repeat(100)}`, "ask"],
+  "16 states of 900 variables": [
+    `${times(900, (index) => `v${index}=1;`).join("")} ${times(4, (index) => `a && w${index}=a;`).join("")} ${"a;".repeat(15_000)}`,
+    "allow ask",
+  ],
+  "1 MB of inline code": [
+    `python3 -c "${times(60_000, (index) => `system('a ${index}')`).join(";")}"; forbidden`,
+    "deny",
+  ],
+  "a 1 MB sed script": [`sed '${"s/[a]/b/;".repeat(MB / 9)}' a; forbidden`, "deny"],
+  "a 1 MB awk program": [`awk '${"{ print $1 / 2 } ".repeat(MB / 17)}' a; forbidden`, "deny"],
+  "5,000 chained commands": [`${times(5000, (index) => `cat f${index}`).join(" && ")} && forbidden`, "deny"],
+  "5,000 piped commands": [`${times(5000, (index) => `grep a${index}`).join(" | ")} | forbidden`, "deny"],
+  "5,000 moves": [`${times(5000, (index) => `mv f${index} g${index}`).join("; ")}; forbidden`, "deny"],
+  "5,000 changes of folder": [`${times(5000, (index) => `cd d${index}`).join("; ")}; forbidden`, "ask deny"],
+  "5,000 functions": [`${times(5000, (index) => `f${index}() { :; }`).join("; ")}; forbidden`, "ask deny"],
+  "5,000 wrappers": [`${"env ".repeat(5000)}forbidden`, "deny"],
+  "20,000 commands": [`${times(19_999, (index) => `git log -${index}`).join("\n")}\nforbidden`, "deny"],
+  "20,000 assignments": [`${times(19_999, (index) => `v${index % 900}=${index}`).join("\n")}\nforbidden`, "ask deny"],
+  "20,000 asks": [times(20_000, (index) => `rm -r d${index}`).join("\n"), "ask"],
+  "3,000 redirections of 1 MB": [
+    `echo ${"a".repeat(MB)} ${times(3000, (index) => `>f${index}`).join(" ")} >.env`,
+    "deny",
+  ],
+  "400 paths of 1,900 folders": [
+    `cp -r src b; ln -sf x a; cat ${times(400, (index) => DEEP + index).join(" ")} .env`,
+    "ask deny",
+  ],
+  "60 levels around 1 MB": [nested(60, "echo $(", `forbidden ${"a".repeat(MB)}`, ")"), "deny"],
+  "20 nested loops": [nested(20, "for i in a b c; do ", "forbidden $i", "; done"), "ask deny"],
+  "{a,b} forty times": [`cat ${"{a,b}".repeat(40)}`, "ask"],
+  "a variable doubled sixty times": [`x=a; ${"x=$x$x; ".repeat(60)}cat $x`, "ask"],
+  "recursive functions": ["f() { g; g; f $1 $1; }; g() { f; f; g; forbidden; }; f a", "ask deny"],
+  "link cycles": ["cat one two/a ring/back/back/a; grep -R a ring one; cat .env", "deny"],
+  "a FIFO as a script": ["bash fifo; . fifo; ./fifo; forbidden", "deny"],
+  "a large folder, searched": ["grep -r a large", "allow ask"],
+  "a large folder, globbed and deleted": ['cat large/* large/*/*; cat large/"$x".txt; rm -r large', "ask"],
+  "1,000 searches of a large folder": [
+    times(1000, (index) => `grep -r a${index} large; ls large/*${index}`).join("\n"),
+    "allow ask",
+  ],
+  "5,000 levels of substitution": [nested(5000, "$(", "a", ")"), "deny"],
+  "5,000 levels of subshells": [nested(5000, "( ", "a", " )"), "deny"],
+  "5,000 levels of branches": [nested(5000, "if a; then ", "a", "; fi"), "deny"],
+  "5,000 levels of defaults": [`echo ${nested(5000, "${x:-", "a", "}")}`, "deny"],
+  "250 levels around 1 MB": [nested(250, "echo $(", "a".repeat(MB), ")"), "deny"],
+  "a sum of 500,000 terms": [`echo $((${"1+".repeat(500_000)}1)); forbidden`, "ask deny"],
+  "a million commands": ["a;".repeat(MB - 1), "deny"],
+  "a 20 MB command": ["a".repeat(20 * MB), "deny"],
+};
