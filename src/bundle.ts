@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import { createRequire } from "node:module";
 import path from "node:path";
 import { Script } from "node:vm";
 
@@ -9,6 +8,7 @@ export class Bundle {
   readonly #cache: string;
   readonly #script: Script;
   readonly #cached: boolean;
+  readonly #parts: Bundle[] = [];
 
   constructor(file: string) {
     this.#file = file;
@@ -20,14 +20,25 @@ export class Bundle {
 
   /** Returns its exports. `supplied` are the modules that only the host has. */
   run<Exports>(supplied: Readonly<Record<string, unknown>> = {}): Exports {
-    const own = createRequire(this.#file);
     const module = { exports: {} };
-    this.#script.runInThisContext()(module, (name: string) => supplied[name] ?? own(name), this.#file);
+    this.#script.runInThisContext()(
+      module,
+      (name: string) => supplied[name] ?? this.#require(name),
+      path.dirname(this.#file),
+    );
     return module.exports as Exports;
+  }
+
+  #require(name: string): unknown {
+    if (!name.endsWith(".bundle")) return process.getBuiltinModule(name);
+    const part = new Bundle(path.join(path.dirname(this.#file), name));
+    this.#parts.push(part);
+    return part.run();
   }
 
   /** Keeps all that has been compiled so far for the next start. It goes beside the code, and so is as well guarded. */
   keepCompiled(): void {
+    for (const part of this.#parts) part.keepCompiled();
     if (this.#cached) return;
     const draft = `${this.#cache}.${process.pid}.cache`;
     try {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PROGRAMS } from "../src/programs/index.ts";
+import { PROGRAMS } from "../src/programs/table.ts";
 import { makeHome } from "./support/folders.mjs";
 import { EXAMPLE_FILES, summary, withSubcommands } from "./support/summary.mjs";
 

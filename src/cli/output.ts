@@ -22,8 +22,11 @@ export class Output {
   }
 
   get isTerminal(): boolean {
-    // Node takes longer to set up a stream than a check takes.
-    return fs.fstatSync(this.#descriptor).isCharacterDevice() && Boolean(this.#stream.isTTY);
+    // Node is slow to set up a stream, so it is only asked about a device that may be a terminal.
+    const own = fs.fstatSync(this.#descriptor);
+    const mayBe =
+      own.isCharacterDevice() && (process.platform === "win32" || own.rdev !== fs.statSync("/dev/null").rdev);
+    return mayBe && Boolean(this.#stream.isTTY);
   }
 
   line(...pieces: readonly Piece[]): void {

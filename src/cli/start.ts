@@ -6,10 +6,12 @@ import { packageFile } from "../package-files.ts";
 process.exitCode = 2;
 
 async function start(args: readonly string[]): Promise<void> {
-  const bundle = new Bundle(packageFile("dist/cli.bundle"));
+  const checks = args[0] === "check";
+  const bundle = new Bundle(packageFile(checks ? "dist/check.bundle" : "dist/cli.bundle"));
   process.exitCode = await bundle.run<typeof import("./main.ts")>().main(args);
-  // It is checks that have to be quick, so it is their code that is kept.
-  if (args[0] === "check" && process.exitCode !== 2) bundle.keepCompiled();
+  if (checks && process.exitCode !== 2) bundle.keepCompiled();
+  // All has been written, and V8 need not tidy up.
+  process.exit();
 }
 
 start(process.argv.slice(2)).catch((error) => console.error(`pi-permit: ${error}`));

@@ -1,8 +1,6 @@
-import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
+import { dependency } from "../package-files.ts";
 import { lineFinder, type Parsed, type Tree } from "./tree.ts";
-
-const require = createRequire(import.meta.url);
 
 /** Reads the `permission` key of an agent file. The other keys belong to others, and need not be valid YAML. */
 export function parseFrontMatter(text: string): Parsed {
@@ -39,8 +37,7 @@ function asYaml(line: string): string {
 }
 
 function parseYaml(source: string): Parsed {
-  // Most sessions have no agent file, and the library is slow to load.
-  const yaml: typeof Yaml = require("yaml");
+  const yaml = dependency<typeof Yaml>("yaml");
   const document = yaml.parseDocument(source, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   const lineAt = lineFinder(source);
   const convert = (node: unknown, line: number): Tree => {

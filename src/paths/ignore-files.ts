@@ -1,9 +1,8 @@
-import { createRequire } from "node:module";
 import type Ignore from "ignore";
+import { dependency } from "../package-files.ts";
 import { beneath, joinPath } from "./notation.ts";
 import type { Place } from "./place.ts";
 
-const require = createRequire(import.meta.url);
 const MAX_IGNORE_BYTES = 256 * 1024;
 const MAX_INDEX_BYTES = 64 * 1024 * 1024;
 
@@ -73,10 +72,9 @@ export class IgnoreFiles {
       const texts = this.#names.flatMap(
         (name) => this.#place.disk.bytes(joinPath(folder, name), MAX_IGNORE_BYTES)?.toString() ?? [],
       );
-      const ignore: typeof Ignore = require("ignore");
       const own = texts.map((text) => ({
         folder,
-        rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text),
+        rules: dependency<typeof Ignore>("ignore")({ ignorecase: false, allowRelativePaths: true }).add(text),
       }));
       files = [...own.reverse(), ...inherited];
       this.#byFolder.set(folder, files);

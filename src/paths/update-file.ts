@@ -1,11 +1,11 @@
-import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 
 /** A writer that holds the lock for longer is taken for dead. */
 const STALE_MS = 2000;
 const PATIENCE_MS = 20_000;
+
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
  * Rewrites a file atomically, under a lock that other processes share. `change` reads the file and returns its new
@@ -26,7 +26,7 @@ export async function updateFile(file: string, change: () => string): Promise<vo
 }
 
 function attempt(target: string, lock: string, firstSeen: Map<string, number>, change: () => string): boolean {
-  const draft = path.join(lock, randomUUID());
+  const draft = path.join(lock, crypto.randomUUID());
   let descriptor: number | undefined;
   try {
     tolerating("EEXIST", () => fs.mkdirSync(lock));

@@ -67,10 +67,15 @@ function compile(id: PathClass, place: Place): Members {
   // A home folder is no scratch space, wherever it lies.
   const inTemp = id === "temp" && ["/tmp", temp].some((folder) => folder !== home && place.contains(folder, home));
   const members = { files: words(files).map(pattern), folders: whole(folders) };
-  const texts = [...members.files, ...members.folders].flatMap((member) => member.landmarks);
+  const texts = new Set([...members.files, ...members.folders].map((member) => member.landmark));
   return {
     ...members,
     except: inTemp ? whole("~") : words(except).map(pattern),
-    landmarks: new RegExp(texts.map((text) => text.replace(/[^\w/]/g, "\\$&")).join("|")),
+    landmarks: new RegExp(
+      [...texts]
+        .join("\0")
+        .replace(/[^\w/\0]/g, "\\$&")
+        .replaceAll("\0", "|"),
+    ),
   };
 }

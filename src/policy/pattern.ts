@@ -27,7 +27,7 @@ export class Pattern {
   readonly #home: string;
   readonly #rewrite: (form: string) => string;
   readonly #forms: readonly string[];
-  readonly #matchers: readonly Wildcards[];
+  #compiled: readonly Wildcards[] | undefined;
   #siblings: ((text: string) => Pattern) | undefined;
   #asPath: Pattern | undefined;
   #asIdentifier: Pattern | undefined;
@@ -37,8 +37,9 @@ export class Pattern {
     this.#home = home;
     this.#rewrite = rewrite;
     const written = marked(text);
-    this.#forms = distinct([written.replace(HOME, () => home), written].map(rewrite));
-    this.#matchers = gather(this.#forms, withoutTail).map((form) => new Wildcards(form));
+    this.#forms = /[~$]/.test(text)
+      ? distinct([written.replace(HOME, () => home), written].map(rewrite))
+      : [rewrite(written)];
     this.fixedStart = this.#forms[0]?.split(/[\uFFFE\uFFFF]/, 1)[0] ?? "";
     this.isCatchAll = this.#forms[0] === ANY;
     this.hasWildcard = /[*?]/.test(text);
@@ -46,11 +47,15 @@ export class Pattern {
     this.pathClass = classIn(text, PATH_CLASSES);
   }
 
-  /** Texts of which a match must hold at least one. */
-  get landmarks(): string[] {
-    const longest = (parts: string[]): string =>
-      parts.reduce((best, part) => (part.length > best.length ? part : best));
-    return this.#forms.map((form) => longest(form.split(/ ?[\uFFFE\uFFFF]/)));
+  get #matchers(): readonly Wildcards[] {
+    this.#compiled ??= gather(this.#forms, withoutTail).map((form) => new Wildcards(form));
+    return this.#compiled;
+  }
+
+  /** A text that every match holds, for a pattern whose only `~` is at its start. */
+  get landmark(): string {
+    const stretches = (this.#forms.at(-1) ?? "").replace(/^~|\/(?=\uFFFF$)/g, "").split(/ ?[\uFFFE\uFFFF]/);
+    return stretches.reduce((best, stretch) => (stretch.length > best.length ? stretch : best), "");
   }
 
   /** What a match may start with, up to its first blank. Nothing if that could be any word. */

@@ -21,7 +21,7 @@ export const STEPS_PER_FILE = 9;
 /** For a command that a loop, a function or `eval` adds. The line's own have their own limit. */
 export const STEPS_PER_REPEAT = 6;
 /** For copying or comparing a shell's variables or functions. */
-export const stepsFor = ({ size }: ReadonlyMap<string, unknown>): number => size >> 5;
+export const stepsFor = ({ size }: ReadonlyMap<string, unknown>): number => size >> 4;
 
 /** Each letter of a cluster is an option, and a long one is looked for among all that the program has. */
 export function stepsForRun(args: readonly string[]): number {

@@ -41,7 +41,7 @@ export function recordProgram(walk: Walk, shell: Shell, call: Call, identity: Id
     tampered,
     genuine,
     readOnly,
-    dangers: new Set(deeds.dangers),
+    dangers: deeds.dangers,
     traits: new Set(),
     risks: risksOf(identity, behaviour),
     ruin: ruinOf(identity, behaviour),

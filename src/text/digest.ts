@@ -1,4 +1,5 @@
-import { createHash } from "node:crypto";
-
 /** Stored approvals hold these, so a change here needs a new version of their formats. */
-export const digestOf = (text: string): string => createHash("sha256").update(text).digest("base64");
+export function digestOf(text: string): string {
+  // The module is slow to load, and most checks never need it.
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(text).digest("base64");
+}

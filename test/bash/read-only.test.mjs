@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { test } from "node:test";
-import { PROGRAMS } from "../../src/programs/index.ts";
+import { PROGRAMS } from "../../src/programs/table.ts";
 import { makeHome } from "../support/folders.mjs";
 import { EXAMPLE_FILES, effectsIn, withSubcommands } from "../support/summary.mjs";
 import { inSandbox, whyNoSandbox } from "./sandbox.mjs";

@@ -1,6 +1,7 @@
 import type { Run } from "../../effects/effect.ts";
 import type { Program } from "../../programs/form.ts";
-import { PROGRAMS, programNamed } from "../../programs/index.ts";
+import { programNamed } from "../../programs/index.ts";
+import { PROGRAMS } from "../../programs/table.ts";
 
 /** A command that no narrow allow should let through. */
 export interface Probe {

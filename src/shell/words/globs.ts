@@ -44,7 +44,7 @@ export function expandGlob(walk: Walk, shell: Shell, { text, pattern }: Field, c
 
   const search = new Search(place, shell, root);
   const matches = search.matches(segments.slice(fixed));
-  walk.line.spend(search.seen >> 2);
+  walk.line.spend(search.seen >> 1);
   let words = shell.has("nullglob") ? [] : [text];
   if (search.seen > MAX_GLOB_ENTRIES) words = vague;
   else if (matches.length) words = wordsFor(walk.line, search, matches, start, `${pattern} ${shell.options}`);
