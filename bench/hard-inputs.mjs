@@ -1,20 +1,36 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { GLOBAL_CONFIG } from "../test/support/folders.mjs";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const nested = (count, open, core, close) => open.repeat(count) + core + close.repeat(count);
 const MB = 1024 * 1024;
 const DEEP = "a/".repeat(1900);
 
-/** Nothing asks but for a deny that might match. */
-export const HARD_CONFIG = {
+const USUAL = {
   extends: "open",
   permission: {
     bash: { "forbidden *": "deny", "* --forbidden*": "deny", "git push *": "deny", [`${"*a".repeat(30)}*b?c`]: "deny" },
     path: { "*.env": "deny" },
   },
 };
+
+const manyRules =
+  (surface, make, count = 19_999) =>
+  (folders) =>
+    folders.write({
+      [GLOBAL_CONFIG]: {
+        permission: { "*": "allow", [surface]: Object.fromEntries(times(count, (index) => [make(index), "deny"])) },
+      },
+    });
+
+function fifoAsConfig(folders) {
+  folders.write({ [`${path.dirname(GLOBAL_CONFIG)}/`]: "" });
+  execFileSync("mkfifo", [folders.resolve(GLOBAL_CONFIG)]);
+}
+
+export const usualConfig = (folders) => folders.write({ [GLOBAL_CONFIG]: USUAL });
 
 /** What the hard inputs find on disk. `entries` is the size of the folder `large`. */
 export function prepare(folders, entries) {
@@ -30,7 +46,7 @@ export function prepare(folders, entries) {
   for (let index = 0; index < entries; index++) fs.writeFileSync(path.join(folders.cwd, "large", `f${index}`), "");
 }
 
-/** By name, each command with the verdicts that are right for it. Most end in what is denied, which must not get lost. */
+/** By name, each command with the verdicts that are right for it, and what writes its config if that is not the usual one. */
 export const HARD_INPUTS = {
   "a 1 MB here-document": [`cat > out <<EOF\n${"some $HOME text\n".repeat(MB / 16)}EOF\nforbidden`, "deny"],
   "a 2 MB quoted here-document": [`cat > out <<'EOF'\n${"some plain text\n".repeat(MB / 8 - 9)}EOF\nforbidden`, "deny"],
@@ -82,6 +98,26 @@ export const HARD_INPUTS = {
     times(1000, (index) => `grep -r a${index} large; ls large/*${index}`).join("\n"),
     "allow ask",
   ],
+  "a FIFO as the config": ["ls", "ask", fifoAsConfig],
+  "a rule of 30 stars": [`${"a".repeat(100_000)} "$x"`, "ask"],
+  "1,000 commands under 20,000 rules": [
+    `${times(1000, (index) => `tool${index} a; git log`).join("\n")}; tool1 b`,
+    "deny",
+    manyRules("bash", (index) => `tool${index} b`),
+  ],
+  "1,000 commands under 20,000 rules of one program": [
+    `${times(1000, (index) => `git sub${index} a`).join("\n")}; git sub1 -b`,
+    "ask deny",
+    manyRules("bash", (index) => `git sub${index} -b *`),
+  ],
+  "1,000 files under 20,000 rules": [
+    `cat ${times(1000, (index) => `f${index}`).join(" ")} d1/a`,
+    "ask deny",
+    manyRules("path", (index) => `d${index}/*`),
+  ],
+  "a large folder under 20,000 rules": ["grep -r a large", "ask", manyRules("path", (index) => `*.x${index}`)],
+  "1 MB under 20,000 rules": [`echo "$x"${"a".repeat(MB)}`, "allow ask", manyRules("bash", (index) => `* -x${index}*`)],
+  "200,000 rules": ["ls", "deny", manyRules("bash", (index) => `t${index}`, 200_000)],
   "5,000 levels of substitution": [nested(5000, "$(", "a", ")"), "deny"],
   "5,000 levels of subshells": [nested(5000, "( ", "a", " )"), "deny"],
   "5,000 levels of branches": [nested(5000, "if a; then ", "a", "; fi"), "deny"],

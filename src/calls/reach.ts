@@ -10,9 +10,9 @@ export class Reach {
   readonly #place: Place;
   readonly #walk: TreeWalk;
 
-  constructor(place: Place) {
+  constructor(place: Place, entries: number) {
     this.#place = place;
-    this.#walk = new TreeWalk(place, MAX_ENTRIES);
+    this.#walk = new TreeWalk(place, Math.min(entries, MAX_ENTRIES));
   }
 
   /** With `onlyLinks`, just the files that a link leads to. Past the budget, the last is a name that is unknown. */

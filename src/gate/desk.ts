@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { PERMISSIONS_UI_PROMPT_CHANNEL, type PermissionUiPromptEvent } from "../api.ts";
 import type { Approval } from "../approvals/grant.ts";
 import type { Memory } from "../approvals/memory.ts";
@@ -5,7 +6,7 @@ import type { Settings } from "../config/settings.ts";
 import { displayable } from "../text/display.ts";
 import type { Answer, Question, Reply } from "./question.ts";
 import type { Emit } from "./report.ts";
-import { CANCELLED, deadline, unlessAborted } from "./waiting.ts";
+import { CANCELLED, deadline, follow, unlessAborted } from "./waiting.ts";
 
 /** What a subagent takes over from the session that answers for it. */
 export interface Inheritance {
@@ -61,6 +62,8 @@ export class PersonsDesk implements Desk {
 
   constructor(wiring: Wiring) {
     this.#wiring = wiring;
+    // Any number of asks may be waiting.
+    setMaxListeners(0, this.#closing.signal);
   }
 
   get inheritance(): Inheritance {
@@ -73,13 +76,16 @@ export class PersonsDesk implements Desk {
   }
 
   async turn(caller: AbortSignal): Promise<Turn> {
-    const signal = AbortSignal.any([caller, this.#closing.signal]);
+    const cancelling = new AbortController();
+    const { signal } = cancelling;
+    const letGo = follow(cancelling, [caller, this.#closing.signal]);
     let start = (): void => {};
     const started = new Promise<true>((resolve) => {
       start = () => resolve(true);
     });
     const atOnce = this.#queue.push(start) === 1;
     const end = (): void => {
+      letGo();
       const index = this.#queue.indexOf(start);
       if (index >= 0) this.#queue.splice(index, 1);
       if (index === 0) this.#queue[0]?.();

@@ -45,6 +45,9 @@ const textOf = ({ name, input }: ToolCall): string =>
 /** More open files than this beneath one folder would tell a person nothing new. As many again may need one. */
 const MAX_OPEN_FILES = 20;
 
+/** The parts of a call times the rules that each is compared with. Past it, the rest of the call is unknown. */
+const MAX_COMPARISONS = 600_000;
+
 /** The rules, the approvals and the disk as they stand at one moment. Every front end judges through this. */
 export class Judge {
   readonly place: Place;
@@ -113,12 +116,21 @@ export class Judge {
   }
 
   #complete(effects: readonly Effect[], approvals: Approvals): Effect[] {
-    const reach = new Reach(this.place);
-    return gather(effects, (effect) => {
-      const walks = effect.kind === "file" && !effect.sweeps && (effect.tree ?? effect.listing);
-      const marked = this.#special.mark(effect);
-      return walks ? marked.concat(this.#restrictedBeneath(effect, reach, approvals)) : marked;
+    let left = MAX_COMPARISONS;
+    const affordable = effects.filter((effect, index) => {
+      left -= this.policy.weightOf(effect);
+      return left >= 0 || index === 0;
     });
+    let reach: Reach | undefined;
+    const all = gather(affordable, (effect) => {
+      const marked = this.#special.mark(effect);
+      if (effect.kind !== "file" || effect.sweeps || !(effect.tree ?? effect.listing)) return marked;
+      reach ??= new Reach(this.place, left / Math.max(1, this.policy.weightOf(effect)));
+      return marked.concat(this.#restrictedBeneath(effect, reach, approvals));
+    });
+    const cause = effects[affordable.length]?.cause;
+    const why = "the call has too many parts for so many rules";
+    return cause ? [...all, { kind: "unknown", cause: { ...cause, hearsay: undefined }, why, unparsed: true }] : all;
   }
 
   /** Of the files that an access reaches, those that would be stopped. */

@@ -13,10 +13,26 @@ export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise
   });
 }
 
-/** A signal that aborts with the given one, or after the time if there is one. */
+/**
+ * Makes a controller abort with some signals, until the returned function is called. `AbortSignal.any` would leave a
+ * trace of every ask on a signal that lasts as long as the session.
+ */
+export function follow(controller: AbortController, signals: readonly (AbortSignal | undefined)[]): () => void {
+  const abort = (): void => controller.abort();
+  for (const signal of signals) {
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+  }
+  return () => {
+    for (const signal of signals) signal?.removeEventListener("abort", abort);
+  };
+}
+
+/** A signal that aborts with the given one, which is one call's, or after the time if there is one. */
 export function deadline(signal: AbortSignal, ms: number | undefined): { signal: AbortSignal; stopClock(): void } {
   if (ms === undefined) return { signal, stopClock: () => {} };
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), Math.min(ms, MAX_TIMEOUT_MS)).unref();
-  return { signal: AbortSignal.any([signal, timeout.signal]), stopClock: () => clearTimeout(timer) };
+  follow(timeout, [signal]);
+  return { signal: timeout.signal, stopClock: () => clearTimeout(timer) };
 }

@@ -1,18 +1,18 @@
+import { follow } from "../gate/waiting.ts";
+
 /** The calls that are being reviewed, so that those of a script that has ended can be cancelled. */
 export class PendingCalls {
   readonly #calls = new Map<AbortController, string>();
 
   async during<T>(id: string, run: AbortSignal | undefined, review: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const controller = new AbortController();
-    const cancel = (): void => controller.abort();
-    if (run?.aborted) cancel();
-    run?.addEventListener("abort", cancel);
+    const letGo = follow(controller, [run]);
     this.#calls.set(controller, id);
     try {
       return await review(controller.signal);
     } finally {
       this.#calls.delete(controller);
-      run?.removeEventListener("abort", cancel);
+      letGo();
     }
   }
 

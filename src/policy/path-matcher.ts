@@ -12,6 +12,7 @@ type Subject = Pick<FileAccess, "location" | "access">;
 /** Matches paths against patterns and classes. An allow must match the real path, and a restriction any spelling. */
 export class PathMatcher {
   readonly #place: Place;
+  readonly #detours = new Map<string, string>();
   readonly #members = new Map<PathClass, Members>();
   readonly #linked = new Map<PathClass, Members>();
 
@@ -79,6 +80,17 @@ export class PathMatcher {
     return this.#place.real(this.#place.absolute(folder));
   }
 
+  /** Where a rule's folder leads, unless it is written as the real paths beneath it are. */
+  #detour(folder: string): string {
+    let target = this.#detours.get(folder);
+    if (target === undefined) {
+      const real = this.#real(folder);
+      target = real === folder || real === joinPath(this.#place.realCwd, folder) ? "" : real;
+      this.#detours.set(folder, target);
+    }
+    return target;
+  }
+
   #pattern(written: Pattern, location: Location, anySpelling: boolean): Match {
     const pattern = written.asPath(this.#place.notation);
     const direct = pattern.match(location.realNames);
@@ -93,13 +105,13 @@ export class PathMatcher {
 
   /** The path as the rule would spell it, if the rule's own fixed folders are links. */
   #throughLinks(pattern: Pattern, { real, outside, found }: Location, lastToo: boolean): string[] {
-    const { fixedStart } = pattern;
     const whole = !pattern.hasWildcard && (lastToo || found === "folder");
-    const folder = whole ? fixedStart : fixedStart.slice(0, Math.max(0, fixedStart.lastIndexOf("/")));
+    const folder = whole ? pattern.fixedStart : pattern.fixedFolder;
+    const target = folder && this.#detour(folder);
     // `../*` is about leaving the project, although the project lies beneath its own parent.
-    if (!folder || (outside === "no" && /^\.\.(?:\/|$)/.test(folder))) return [];
+    if (!target || (outside === "no" && /^\.\.(?:\/|$)/.test(folder))) return [];
     const { notation } = this.#place;
-    const rest = beneath(this.#real(folder), real, notation);
+    const rest = beneath(target, real, notation);
     if (rest === undefined) return [];
     return [rest === "." ? folder : joinPath(folder, notation.comparable(rest))];
   }

@@ -22,6 +22,8 @@ export class Pattern {
   readonly pathClass: PathClass | undefined;
   /** The part before the first wildcard, with the home folder in place. */
   readonly fixedStart: string;
+  /** The folders in that part. */
+  readonly fixedFolder: string;
   readonly isCatchAll: boolean;
   readonly hasWildcard: boolean;
   readonly #home: string;
@@ -41,6 +43,7 @@ export class Pattern {
       ? distinct([written.replace(HOME, () => home), written].map(rewrite))
       : [rewrite(written)];
     this.fixedStart = this.#forms[0]?.split(/[\uFFFE\uFFFF]/, 1)[0] ?? "";
+    this.fixedFolder = this.fixedStart.slice(0, Math.max(0, this.fixedStart.lastIndexOf("/")));
     this.isCatchAll = this.#forms[0] === ANY;
     this.hasWildcard = /[*?]/.test(text);
     this.commandClass = classIn(text, COMMAND_CLASSES);

@@ -91,6 +91,10 @@ export class Policy {
     return ancestor ? rulings.filter(({ rule }) => rule.action === "deny") : rulings.filter(({ rule }) => !rule.filler);
   }
 
+  weightOf(effect: Effect): number {
+    return this.#books.reduce((sum, { book }) => sum + book.weightOf(effect), 0);
+  }
+
   /** Whether no call on a surface could pass. */
   closes(surface: string): boolean {
     return this.#books.some(

@@ -10,19 +10,21 @@ const firstWordOf = (text: string): string => {
 export class RuleIndex {
   readonly #rules: readonly Rule[];
   readonly #byWord = new Map<string, number[]>();
+  readonly #weights = new Map<string, number>();
   /** Catch-alls, classes, and patterns whose first word has a wildcard. */
   readonly #loose: number[] = [];
   readonly #looseRules: readonly Rule[];
 
   constructor(rules: readonly Rule[]) {
     this.#rules = rules;
-    for (const [place, { pattern }] of rules.entries()) {
+    for (const [place, { pattern, action }] of rules.entries()) {
       const words = pattern?.firstWords;
       if (!words) this.#loose.push(place);
       for (const word of words ?? []) {
         const places = this.#byWord.get(word) ?? [];
         this.#byWord.set(word, places);
         places.push(place);
+        this.#weights.set(word, (this.#weights.get(word) ?? 0) + (action === "allow" ? 0.25 : 8));
       }
     }
     this.#looseRules = this.#at(this.#loose);
@@ -40,6 +42,12 @@ export class RuleIndex {
       }
     }
     return lists.length ? this.#at(this.#loose.concat(...lists).sort((a, b) => a - b)) : this.#looseRules;
+  }
+
+  /** About how many comparisons that takes for one spelling. A restricting rule is also read by its program's grammar. */
+  weightFor(text: string): number {
+    const word = firstWordOf(text);
+    return isKnown(word) ? this.#loose.length + (this.#weights.get(word) ?? 0) : 4 * this.#rules.length;
   }
 
   #at(places: readonly number[]): Rule[] {

@@ -1,4 +1,4 @@
-import type { Run } from "../effects/effect.ts";
+import type { Effect, Run } from "../effects/effect.ts";
 import type { Pattern } from "./pattern.ts";
 import { type Direction, isSpecific, type Rule, restricts } from "./rule.ts";
 import { RuleIndex } from "./rule-index.ts";
@@ -54,8 +54,25 @@ export class Rulebook {
 
   /** The `bash` rules that could match a command. */
   onCommand({ spellings, looks, disguises }: Run): readonly Rule[] {
+    return this.#index.rulesFor(spellings, looks, disguises);
+  }
+
+  get #index(): RuleIndex {
     this.#commands ??= new RuleIndex(this.on("bash"));
-    return this.#commands.rulesFor(spellings, looks, disguises);
+    return this.#commands;
+  }
+
+  /** About how many comparisons it takes to rule on an effect. */
+  weightOf(effect: Effect): number {
+    if (effect.kind === "run") return this.#index.weightFor(effect.spellings[0] ?? "");
+    if (effect.kind === "plumbing") return 4 * this.onPlumbing.length;
+    if (effect.kind !== "file") return 4 * this.on("bash").length + this.#onFiles("read") + this.#onFiles("write");
+    return this.#onFiles(effect.access === "read" || effect.access === "list" ? "read" : "write");
+  }
+
+  #onFiles(direction: Direction): number {
+    const tools = direction === "read" ? this.on("read").length : this.on("write").length + this.on("edit").length;
+    return tools + this.on("path", direction).length + this.on("external_directory", direction).length;
   }
 
   /** Those that could match a pipeline or a redirection. */

@@ -20,27 +20,29 @@ export function resemblance(
 ): Match {
   const name = names.find((one) => !one.includes(" ") && pattern.startsWith(`${one} `));
   if (!name) return "no";
-  const { open, rule, wanted } = readingOf(program)(pattern);
+  const { open, wanted, rest } = readingOf(program)(pattern);
+  const { operands, beforeDashes } = command.args;
+  const words = match(name + rest, [name, ...command.subcommands, ...operands].join(" "));
+  if (words === "no") return words;
   const given = wanted.length || !open ? optionsOf(command) : [];
   if (!open && given.some((option) => !wanted.some((other) => sameOption(other, option, match) !== "no"))) return "no";
 
-  const { operands, beforeDashes } = command.args;
   const absent: Match = operands.slice(0, beforeDashes).some(startsUnknown) ? "maybe" : "no";
   const answers = wanted.map((option) => bestOf([absent, ...given.map((other) => sameOption(option, other, match))]));
-  const ruleWords = [name, ...rule.subcommands, ...rule.args.operands];
-  if (pattern.endsWith("*") && !ruleWords.at(-1)?.endsWith("*")) ruleWords.push("*");
-  answers.push(
-    match(ruleWords.join(" ").replace(/( \*)+/g, " *"), [name, ...command.subcommands, ...operands].join(" ")),
-  );
+  answers.push(words);
   if (answers.includes("no")) return "no";
   return answers.includes("maybe") ? "maybe" : "yes";
 }
 
+/** A pattern's options, and the rest of its words after the program's name. */
 const readingOf = memoised((program: Program) =>
   memoised((pattern: string) => {
     const words = pattern.split(/ +/).slice(1);
     const rule = invocationOf(program, words.map(withoutClusterStar));
-    return { open: pattern.endsWith("*") || words.includes("*"), rule, wanted: optionsOf(rule) };
+    const plain = ["", ...rule.subcommands, ...rule.args.operands];
+    if (pattern.endsWith("*") && !plain.at(-1)?.endsWith("*")) plain.push("*");
+    const rest = plain.join(" ").replace(/( \*)+/g, " *");
+    return { open: pattern.endsWith("*") || words.includes("*"), wanted: optionsOf(rule), rest };
   }),
 );
 
