@@ -2,6 +2,9 @@ import type * as Yaml from "yaml";
 import { dependency } from "../package-files.ts";
 import { lineFinder, type Parsed, type Tree } from "./tree.ts";
 
+/** A longer line is left to YAML as it is. */
+const MAX_MENDED = 1000;
+
 /** Reads the `permission` key of an agent file. The other keys belong to others, and need not be valid YAML. */
 export function parseFrontMatter(text: string): Parsed {
   const lines = text.split(/\r\n?|\n/);
@@ -26,6 +29,7 @@ function asYaml(line: string): string {
   const spaced = line.trimEnd().replace(/^\s+/, (indent) => indent.replaceAll("\t", "    ").replace(/\s/g, " "));
   const [, indent = "", rest = ""] = /^( *)(.*)$/s.exec(spaced) ?? [];
   if (/^(?:[#{}]|$)/.test(rest)) return spaced;
+  if (rest.length > MAX_MENDED) return spaced;
   const [, key, value = ""] =
     /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')\s*:\s*(.*)$/.exec(rest) ??
     /^(reason)\s*:\s*(.*)$/.exec(rest) ??

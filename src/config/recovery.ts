@@ -2,7 +2,7 @@ import { type Entry, lineFinder, type Tree } from "./tree.ts";
 
 /** A key that opens a map, or has a word for its value. It fits JSON and front matter alike. */
 const PAIR =
-  /(?:"((?:[^"\\\n]|\\.){1,500})"|'([^'\n]{1,500})'|^[ \t]{0,80}([^\s"'#/{][^\n]{0,500}?))[ \t]*:[ \t]*(?:\{|\r?$|["']?([a-z]+)["']?(?=[ \t]*(?:[,}"#\r]|\/[/*]|$)))/gim;
+  /(?:"((?:[^"\\\n]|\\.){1,500})"|'([^'\n]{1,500})'|^[ \t]{0,80}([^\s"'#/{][^\n]{0,500}?))[ \t]{0,80}:[ \t]{0,80}(?:\{|\r?$|["']?([a-z]+)["']?(?=[ \t]*(?:[,}"#\r]|\/[/*]|$)))/gim;
 const SURFACE = /^(?:read|write|edit|bash|grep|find|ls|mcp|skill|(?:path|external_directory)(?:_read|_write)?)$/;
 
 /**

@@ -117,9 +117,9 @@ export class Judge {
 
   #complete(effects: readonly Effect[], approvals: Approvals): Effect[] {
     let left = MAX_COMPARISONS;
-    const affordable = effects.filter((effect, index) => {
+    const affordable = effects.filter((effect) => {
       left -= this.policy.weightOf(effect);
-      return left >= 0 || index === 0;
+      return left >= 0;
     });
     let reach: Reach | undefined;
     const all = gather(affordable, (effect) => {

@@ -157,7 +157,8 @@ export const refusal = (...sentences: readonly (string | undefined)[]): string =
   displayable(PREFIX + sentences.filter(Boolean).join(" "));
 
 /** A refusal for the user to read, who needs no advice that is meant for the model. */
-export const withoutAdvice = (message: string): string => message.replace(/ Do not try another spelling[^.]*\.$/, "");
+export const withoutAdvice = (message: string): string =>
+  message.replace(/ Do not try another spelling[^.]{0,50}\.$/, "");
 
 export const skillDenied = (skill: string, { agent }: Caller): string =>
   `Skill '${skill}' is not permitted ${agent ? `for agent '${agent}'` : "by the current skill policy"}.`;

@@ -174,7 +174,7 @@ export class Place {
       folder && this.at(given, joinPath(this.fold(folder), rest), joinPath(this.real(folder), rest), undefined);
     if (apparent && !isArbitrary(absolute) && !/(^|\/)\.\.(\/|$)/.test(rest)) return apparent;
     // Unknown text may hold `../`, so only the end of the path is certain.
-    const tail = rest.slice(rest.lastIndexOf(WORDS) + 1).replace(/.*(?:^|\/)\.\.?(?=\/|$)/s, "");
+    const tail = rest.slice(rest.lastIndexOf(WORDS) + 1).replace(/^.*(?:^|\/)\.\.?(?=\/|$)/s, "");
     return {
       given,
       real: WORDS + tail,

@@ -1,5 +1,5 @@
 import type { PathClass } from "../effects/classes.ts";
-import { bestOf, type FileAccess, type Location, type Match } from "../effects/effect.ts";
+import type { FileAccess, Location, Match } from "../effects/effect.ts";
 import { isKnown } from "../effects/holes.ts";
 import { beneath, joinPath } from "../paths/notation.ts";
 import type { Place } from "../paths/place.ts";
@@ -50,13 +50,11 @@ export class PathMatcher {
   }
 
   #anyOf(members: readonly Pattern[], location: Location, anySpelling: boolean): Match {
-    let best: Match = "no";
-    for (const member of members) {
-      const answer = this.#pattern(member, location, anySpelling);
-      if (answer === "yes") return answer;
-      if (answer === "maybe") best = answer;
-    }
-    return best;
+    const first = members.findIndex((member) => this.#pattern(member, location, anySpelling) !== "no");
+    if (first < 0) return "no";
+    return members.some((member, index) => index >= first && this.#fits(member, location, anySpelling))
+      ? "yes"
+      : "maybe";
   }
 
   /** Without a landmark in it, a path can only be a member by way of a link in the member's own folders. */
@@ -92,15 +90,21 @@ export class PathMatcher {
   }
 
   #pattern(written: Pattern, location: Location, anySpelling: boolean): Match {
+    if (this.#fits(written, location, anySpelling)) return "yes";
+    if (isKnown(location.real) && location.aliases.every(isKnown) && !location.suspects) return "no";
     const pattern = written.asPath(this.#place.notation);
-    const direct = pattern.match(location.realNames);
-    if (direct === "yes") return direct;
-    const other = bestOf([
-      anySpelling ? pattern.match(location.aliases) : "no",
-      pattern.fixedStart ? pattern.match(this.#throughLinks(pattern, location, anySpelling)) : "no",
-    ]);
-    if (other !== "no") return other;
-    return anySpelling && location.suspects && pattern.match(location.suspects) !== "no" ? "maybe" : direct;
+    const others = anySpelling ? [...location.aliases, ...(location.suspects ?? [])] : [];
+    const names = [...location.realNames, ...others, ...this.#throughLinks(pattern, location, anySpelling)];
+    return pattern.match(names) === "no" ? "no" : "maybe";
+  }
+
+  #fits(written: Pattern, location: Location, anySpelling: boolean): boolean {
+    const pattern = written.asPath(this.#place.notation);
+    return (
+      pattern.fits(location.realNames) ||
+      (anySpelling && pattern.fits(location.aliases)) ||
+      (pattern.fixedStart !== "" && pattern.fits(this.#throughLinks(pattern, location, anySpelling)))
+    );
   }
 
   /** The path as the rule would spell it, if the rule's own fixed folders are links. */

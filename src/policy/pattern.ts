@@ -13,6 +13,8 @@ const classIn = <Id extends string>(text: string, classes: Record<Id, string>): 
 /** The form, and what is left of it if its final blank and star match nothing. */
 const withoutTail = (form: string): string[] => (form.endsWith(` ${ANY}`) ? [form, form.slice(0, -2)] : [form]);
 
+const patternsOf = memoised((home: string) => memoised((text: string) => new Pattern(text, home)));
+
 /** A rule's pattern: `*` is any text, `?` is one character, and a final blank and `*` may be left out. */
 export class Pattern {
   /** As the user wrote it. */
@@ -30,7 +32,6 @@ export class Pattern {
   readonly #rewrite: (form: string) => string;
   readonly #forms: readonly string[];
   #compiled: readonly Wildcards[] | undefined;
-  #siblings: ((text: string) => Pattern) | undefined;
   #asPath: Pattern | undefined;
   #asIdentifier: Pattern | undefined;
 
@@ -90,8 +91,7 @@ export class Pattern {
 
   /** Another pattern for the same user, made from a part of this one. */
   sibling(text: string): Pattern {
-    this.#siblings ??= memoised((other: string) => new Pattern(other, this.#home));
-    return this.#siblings(text);
+    return patternsOf(this.#home)(text);
   }
 
   asPath(notation: Notation): Pattern {

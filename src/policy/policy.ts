@@ -1,5 +1,5 @@
 import type { Effect, FileAccess, ToolUse, Unknown } from "../effects/effect.ts";
-import { WORDS } from "../effects/holes.ts";
+import { isKnown, WORDS } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import { gather } from "../text/lists.ts";
 import { seenFrom } from "./ancestors.ts";
@@ -91,8 +91,16 @@ export class Policy {
     return ancestor ? rulings.filter(({ rule }) => rule.action === "deny") : rulings.filter(({ rule }) => !rule.filler);
   }
 
+  /** About how many comparisons of short texts it takes to rule on an effect. */
   weightOf(effect: Effect): number {
-    return this.#books.reduce((sum, { book }) => sum + book.weightOf(effect), 0);
+    const heaviest = this.#books.reduce((most, { book }) => Math.max(most, book.weightOf(effect)), 0);
+    if (effect.kind === "file" && isKnown(effect.location.real))
+      return heaviest * (1 + (effect.location.real.length >> 9));
+    // A class of paths has a hundred patterns, and an unknown path could be any of them.
+    if (effect.kind === "unknown") return heaviest + 200;
+    if (effect.kind === "file") return (heaviest + 100) * (2 + (effect.location.given.length >> 9));
+    const [text = ""] = "spellings" in effect ? effect.spellings : [];
+    return heaviest * (1 + (text.length >> 9));
   }
 
   /** Whether no call on a surface could pass. */

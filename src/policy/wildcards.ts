@@ -71,6 +71,8 @@ export class Wildcards {
   /** Follows every position in the pattern that some filling of the holes leads to. */
   #someFillingFits(text: string): boolean {
     const pattern = this.#pattern;
+    const [last = "", wanted] = [text.at(-1), pattern.at(-1)];
+    if (!isHole(last) && wanted !== last && wanted !== ANY && wanted !== ONE) return false;
     let positions = this.#spread([0]);
     for (let at = 0; at < text.length && positions.length; at++) {
       const [first = 0] = positions;

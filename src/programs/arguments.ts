@@ -23,6 +23,8 @@ export const listed = memoised((names: string): readonly string[] => names.split
 
 export const namesOf = (option: Option): readonly string[] => option.spec?.names ?? [option.name];
 
+const FEW = 16;
+
 const isAmong = (option: Option, wanted: readonly string[]): boolean =>
   namesOf(option).some((name) => wanted.includes(name));
 
@@ -34,6 +36,8 @@ export class Arguments {
   readonly operands: readonly string[];
   /** How many operands stand before `--`. Absent if there is none. */
   readonly beforeDashes: number | undefined;
+  /** A role may ask the same for each of thousands of operands. */
+  readonly #known: Map<string, readonly Option[]> | undefined;
 
   constructor(
     words: readonly string[],
@@ -45,12 +49,12 @@ export class Arguments {
     this.options = options;
     this.operands = operands;
     this.beforeDashes = beforeDashes;
+    this.#known = options.length > FEW ? new Map() : undefined;
   }
 
   /** Whether any of the blank-separated options is given, by any synonym. */
   has(names: string): boolean {
-    const wanted = listed(names);
-    return this.options.some((option) => isAmong(option, wanted));
+    return this.#given(names).length > 0;
   }
 
   values(names: string): string[] {
@@ -59,7 +63,9 @@ export class Arguments {
 
   /** The last value, which is the one that counts for most programs. */
   value(names: string): string | undefined {
-    return this.values(names).at(-1);
+    return this.#given(names)
+      .findLast(({ values }) => values.length)
+      ?.values.at(-1);
   }
 
   count(names: string): number {
@@ -74,6 +80,8 @@ export class Arguments {
   #given(names: string): readonly Option[] {
     if (!this.options.length) return this.options;
     const wanted = listed(names);
-    return this.options.filter((option) => isAmong(option, wanted));
+    const given = this.#known?.get(names) ?? this.options.filter((option) => isAmong(option, wanted));
+    this.#known?.set(names, given);
+    return given;
   }
 }

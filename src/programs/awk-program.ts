@@ -1,21 +1,25 @@
 import { isKnownButNumbers, TEXT } from "../effects/holes.ts";
 import type { Deeds } from "./deeds.ts";
 
-const TOKEN = /"(?:[^"\\\n]+|\\.)*"|#[^\n]*|\\\n|[\w$.]+|\|[|&]?|>>|[<>]=?|\+\+|--|[^ \t]/sy;
-const REGULAR_EXPRESSION = /\/(?:\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,256}\]|\\.|[^/\\\n]){0,2000}\//y;
+const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|#[^\n]*|\\\n|[\w$.]+|\|[|&]?|>>|[<>]=?|\+\+|--|[^ \t]/sy;
+/** Each item is taken by a lookahead, which is never tried again in another way. */
+const REGULAR_EXPRESSION = /\/(?:(?=(\[\^?\]?(?:\[:\w{1,9}:\]|[^\]\n]){0,256}\]|\\.|[^/\\\n]))\1){0,2000}\//y;
+/** Each string or expression that is left open costs a look at the rest of the program. */
+const MAX_OPEN = 20;
 const ENDS_STATEMENT = /^[;}\n]$/;
 
 /** Finds what an awk program does besides printing: `system`, pipes, `getline <` and `print >`. */
 export function readAwkProgram(program: string, deeds: Deeds): void {
   if (!isKnownButNumbers(program)) deeds.changes();
-  const tokens = tokensOf(program);
+  const tokens = tokensOf(program, deeds);
   const reader = new Reader(tokens, deeds);
   for (const index of tokens.keys()) reader.read(index);
 }
 
-function tokensOf(program: string): string[] {
+function tokensOf(program: string, deeds: Deeds): string[] {
   const tokens: string[] = [];
-  for (let at = 0; at < program.length; ) {
+  let open = 0;
+  for (let at = 0; at < program.length && open <= MAX_OPEN; ) {
     // A slash after a value divides, and anywhere else it opens a regular expression.
     const previous = tokens.at(-1) ?? "";
     const afterValue =
@@ -24,8 +28,10 @@ function tokensOf(program: string): string[] {
     pattern.lastIndex = at;
     const [token = program[at] ?? ""] = pattern.exec(program) ?? [];
     at += token.length;
+    open += Number(token === '"' || (token === "/" && !afterValue));
     if (!/^(?:[ \t#]|\\\n)/.test(token)) tokens.push(token);
   }
+  if (open > MAX_OPEN) deeds.unknown("its awk program cannot be followed");
   return tokens;
 }
 

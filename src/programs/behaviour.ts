@@ -59,13 +59,17 @@ function taskOf({ task = 0 }: Usage, { args, subcommands, meant, bare }: Invocat
   return [...subcommands, ...(typeof task === "number" ? args.operands.slice(0, task) : task(args))];
 }
 
+/** Each letter of a cluster may be an unknown option, and no path is longer than this. */
+const MAX_GUESSED = 4096;
+
 function applyOption({ spec, name, values, from }: Option, deeds: Deeds, args: Arguments): void {
   if (spec) {
     for (const [index, value] of values.entries()) apply(spec.roles[index] ?? "text", value, deeds, args);
     return;
   }
   const word = args.words[from] ?? "";
-  if (word.startsWith(name)) deeds.guess(word.slice(name.length).replace(/^[^=/]*=/, ""));
+  if (word.startsWith(name) && word.length <= name.length + MAX_GUESSED)
+    deeds.guess(word.slice(name.length).replace(/^[^=/]*=/, ""));
 }
 
 function applyOperands(usage: Usage, deeds: Deeds, args: Arguments): void {

@@ -9,7 +9,7 @@ export function echoed(words: readonly string[]): string {
   const letters = words.slice(0, count < 0 ? words.length : count).join("");
   const text = count < 0 ? "" : words.slice(count).join(" ");
   // Whether echo decodes escapes without being told depends on the shell.
-  const decoded = /e[^E]*$/.test(letters) ? decodeEscapes(text) : text;
+  const decoded = letters.lastIndexOf("e") > letters.lastIndexOf("E") ? decodeEscapes(text) : text;
   const doubtful = !/[eE]/.test(letters) && /\\[nx0-7]/.test(text) ? `\n${decodeEscapes(text)}` : "";
   return decoded + doubtful + (letters.includes("n") ? "" : "\n");
 }

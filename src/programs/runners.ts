@@ -72,7 +72,7 @@ export const fetchingRunner = (commandIn: CommandIn, foreign: string, ...variant
 
 /** Anyone can publish `@scope/tsc`, and `tsc@npm:other` is another package. */
 const posesAsTool = ({ operands: [spec = ""] }: Arguments): boolean =>
-  /^(?:@(?!biomejs\/|playwright\/)|[^@]+@.*[:/])|^@.*@.*[:/]/.test(spec);
+  /^(?:@(?!biomejs\/|playwright\/)|[^@]+@.*[:/])|^@[^@]*@.*[:/]/.test(spec);
 
 /** The command follows one operand of the runner's own. */
 export const afterFirst: CommandIn = ({ operands }) => operands.slice(operands[1] === "--" ? 2 : 1);

@@ -41,7 +41,7 @@ class Reader {
     if (/[rR]/.test(letter)) this.#deeds.file("read", this.#restOfLine());
     else if (/[wW]/.test(letter)) this.#deeds.file("write", this.#restOfLine());
     else if (letter === "e") this.#execute(this.#restOfLine());
-    else if (/[aic]/.test(letter)) this.#take(/(?:[^\\\n]+|\\.)*/sy);
+    else if (/[aic]/.test(letter)) this.#take(/[^\\\n]*(?:\\.[^\\\n]*)*/sy);
     else if (letter === "#") this.#restOfLine();
     else if (/[:btTv]/.test(letter)) this.#take(/[ \t]*[^\s;}]*/y);
     else if (/[qQlL]/.test(letter)) this.#take(/[ \t]*\d*/y);
@@ -66,7 +66,7 @@ class Reader {
   /** In a regular expression, the delimiter may stand inside brackets. */
   #delimited(delimiter: string, regular: boolean): boolean {
     while (this.#at < this.#script.length) {
-      if (regular && delimiter !== "[" && this.#take(/\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,256}\]/y)) continue;
+      if (regular && delimiter !== "[" && this.#take(/\[\^?\]?(?:\[:\w{1,9}:\]|[^\]\n]){0,256}\]/y)) continue;
       const char = this.#script[this.#at++];
       if (char === delimiter) return true;
       if (char === "\\") this.#at++;

@@ -15,7 +15,7 @@ const TOOL_FOLDERS =
   /(?:\/(?:node_modules\/\.bin|\.?(?:v?env|tox\/[^/]+)[\w.-]*\/(?:bin|Scripts)|vendor\/bin|(?:go|\.cargo|\.local)\/bin)\/[^/]+|\/(?:gradlew|mvnw|bin\/(?:rails|rake|rspec|rubocop|bundle)))$/;
 
 /** Whether a path is one where toolchains keep their tools, so that what is there may pass for a check. */
-export const isProjectTool = (path: string): boolean => TOOL_FOLDERS.test(path);
+export const isProjectTool = (path: string): boolean => TOOL_FOLDERS.test(path.slice(-500));
 
 export const isInstalled = (path: string): boolean => /^\/(?:usr|s?bin|opt|nix|snap|Applications|Library)\//.test(path);
 

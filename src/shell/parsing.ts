@@ -1,6 +1,7 @@
 import { forEachChild, type ParsedScript, parse, type SyntaxNode } from "unbash";
-import { MAX_COMMANDS, OverLimitError } from "./limits.ts";
+import { MAX_COMMANDS, MAX_NESTING, OverLimitError } from "./limits.ts";
 
+const SHORT = 2000;
 const FIRST_LOOK = 64 * 1024;
 
 /** In how many places a text could end a word or a command. The parser's work follows this, and not the length. */
@@ -8,6 +9,19 @@ export function breaksIn(text: string, breaks = /[\s;&|]+/g): number {
   let count = 0;
   while (breaks.test(text)) count++;
   return count;
+}
+
+/**
+ * The parser is quadratic in two things that bash itself refuses: it scans the rest of the text again for each
+ * substitution that is left open, and a line's here-documents again for each of them.
+ */
+export function stepsForFlaws(text: string): number {
+  if (text.length < SHORT) return 0;
+  const open = Math.min(256, Math.max(0, breaksIn(text, /[$<>]\(/g) - breaksIn(text, /\)/g)));
+  const documents = text
+    .split("\n")
+    .reduce((sum, line) => sum + (line.length < SHORT ? 0 : breaksIn(line, /<</g) ** 2), 0);
+  return Math.floor((open * Math.min(open, MAX_NESTING) * text.length) / 2000 + documents / 1000);
 }
 
 /** A million commands take seconds to parse, so a long line is refused as soon as its start has too many. */

@@ -5,6 +5,7 @@ import { isKnown, isKnownButNumbers, TEXT } from "../effects/holes.ts";
 import { isDevice, isSensitive } from "../programs/system-paths.ts";
 import { distinct, once } from "../text/lists.ts";
 import { Files } from "./files.ts";
+import { STEPS_PER_FILE } from "./limits.ts";
 import type { Shell, Stream } from "./shell.ts";
 import { isNumeric } from "./variables.ts";
 import type { Walk } from "./walk.ts";
@@ -111,6 +112,7 @@ class Wiring {
 
   #recordPlumbing(operator: string, path: string, location: Location, cause: Cause): void {
     const { line } = this.#walk;
+    line.spend(STEPS_PER_FILE);
     const sign = operator === "<" ? "<" : ">";
     const sensitive = sign === ">" && isSensitive(location.real, line.place.real(line.place.home));
     this.sensitive ||= sensitive;

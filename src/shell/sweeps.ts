@@ -3,7 +3,7 @@ import { isArbitrary, NAME, startsArbitrary } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 
 /** Whether a segment of a glob matches any name that is not hidden. */
-export const matchesEveryName = (segment: string): boolean => /^(?:\*+\??|\?\*+|\[[!^]\.\]\*+)\**$/.test(segment);
+export const matchesEveryName = (segment: string): boolean => /^(?:\*+(?:\?\**)?|\?\*+|\[[!^]\.\]\*+)$/.test(segment);
 
 /**
  * A glob is expanded before its command is judged, so `rm -r ~/*` arrives as some names in the home folder. This

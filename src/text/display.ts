@@ -7,13 +7,11 @@ const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).
 
 /** Text that a terminal shows and does not obey. */
 export const displayable = (text: string): string =>
-  text.replace(/[^\t\n -~]+/g, (stretch) =>
-    showHoles(stretch).replace(UNSAFE, (char) => char.split("").map(escaped).join("")),
-  );
+  /[^\t\n -~]/.test(text) ? showHoles(text).replace(UNSAFE, (char) => char.split("").map(escaped).join("")) : text;
 
 export const oneLine = (text: string): string =>
   displayable(text)
-    .replace(/\s*\n\s*/g, " ↵ ")
+    .replace(/\s+/g, (blanks) => (blanks.includes("\n") ? " ↵ " : blanks))
     .replaceAll("\t", " ");
 
 export const fromHome = (path: string, home: string): string =>

@@ -11,7 +11,7 @@ export function foldersWithoutStar({ key, rules }: Section, place: Place): Findi
   const surface = key.text;
   // These tools are given the folder itself.
   if (!PATH_SURFACE.test(surface) || /^(?:grep|find|ls)$/.test(surface)) return [];
-  const reachingIn = new Set(rules.flatMap(({ pattern }) => /^(.*?)\/?\*+$/s.exec(pattern?.text ?? "")?.[1] ?? []));
+  const reachingIn = new Set(rules.flatMap(({ pattern }) => /^(.*?)\/?\*{1,2}$/s.exec(pattern?.text ?? "")?.[1] ?? []));
   return rules.filter(isWritten).flatMap((rule) => {
     const { text } = rule.pattern;
     const folder = text.replace(/\/+$/, "");

@@ -59,8 +59,8 @@ const MAVEN_CHECKS =
 /** A Gradle task may follow the path of its project, and name the variant that it builds. */
 const isGradleCheck = (task: string): boolean =>
   /^(?:classes|testClasses|jar|javadoc|spotlessApply|jacocoTestReport|tasks|dependencies|projects)$/.test(
-    task.replace(/.*:/, ""),
-  ) || namesCheck(task.replace(/.*:/, "").replace("Release", ""));
+    task.replace(/^.*:/, ""),
+  ) || namesCheck(task.replace(/^.*:/, "").replace("Release", ""));
 
 export const builders: Program[] = [
   {
@@ -243,7 +243,10 @@ export const builders: Program[] = [
     task: targets,
     checks: (args) => !args.has("-I") && allAreChecks(isGradleCheck)(args),
     variants: [
-      { when: ({ operands }) => operands.some((task) => /(?:^|:)publish(?!.*Local)/.test(task)), network: true },
+      {
+        when: ({ operands }) => operands.some((task) => /(?:^|:)publish(?!.*Local)/.test(task.slice(-500))),
+        network: true,
+      },
       describesItselfInProject("--version"),
     ],
     examples: {

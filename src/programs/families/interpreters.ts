@@ -122,7 +122,8 @@ export const interpreters: Program[] = [
     ...script,
     variants: [
       {
-        when: ({ operands: [file = ""] }) => /^(?:\.\/)?(?:test|spec)\/[\w/]*(?:_test|_spec|test_\w+)\.rb$/.test(file),
+        when: ({ operands: [file = ""] }) =>
+          /^(?:\.\/)?(?:test|spec)\/[\w/]*(?:_test|_spec|test_\w{1,200})\.rb$/.test(file),
         checks: true,
       },
       ...codeFrom("-e"),

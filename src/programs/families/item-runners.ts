@@ -23,7 +23,7 @@ function runsInParallel({ operands }: Arguments, deeds: Deeds): void {
   const listed = end >= 0 && operands[end] === ":::" && !operands.slice(end + 1).some((word) => word.startsWith(":::"));
   const code = command.includes("{}") ? command.replaceAll("{}", '"$1"') : `${command} "$1"`;
   if (!command && listed) for (const job of operands.slice(end + 1)) deeds.shell(job);
-  else if (!command || /\{[^}]+\}/.test(command) || (end >= 0 && !listed)) {
+  else if (!command || /\{(?:[^{}]+|\{)\}/.test(command) || (end >= 0 && !listed)) {
     deeds.shell(command);
     deeds.unknown("parallel builds its commands when it runs");
   } else if (listed) for (const item of operands.slice(end + 1)) deeds.shell(code, ["sh", item]);

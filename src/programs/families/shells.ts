@@ -25,7 +25,7 @@ function withPlusOptions(words: readonly string[]): string[] {
         ? "--"
         : word
             .replace(/^\+(.*)/, (_, letters) => `-e${letters.replaceAll("n", "i")}`)
-            .replace(/^(-[a-zA-Z]*)([oO])([a-zA-Z]+)$/, "$1$3$2");
+            .replace(/^(-[a-zA-Z]{0,99})([oO])([a-zA-Z]+)$/, "$1$3$2");
     if (word === "-") break;
     if (/^[-+][a-zA-Z]*[oO]|^--(?:rcfile|init-file)$/.test(word)) index++;
   }

@@ -39,7 +39,7 @@ function temporaryName(args: Arguments, { temp }: Pick<Input, "temp">): string {
   const [template] = args.operands;
   const inTemp = template === undefined || args.has("-t -p --tmpdir");
   const folder = inTemp ? `${(args.value("-p --tmpdir") || temp).replace(/\/$/, "")}/` : "";
-  return `${folder}${(template ?? "tmp.XXX").replace(/(?:X{3,}|$)(?=[^X]*$)/, NUMBER)}${args.value("--suffix") ?? ""}\n`;
+  return `${folder}${(template ?? "tmp.XXX").replace(/(?:(?<!X)X{3,}|$)(?=[^X]*$)/, NUMBER)}${args.value("--suffix") ?? ""}\n`;
 }
 
 /** Programs that work out a value and print it. Following them keeps later words known. */
@@ -170,7 +170,7 @@ export const values: Program[] = [
       const chosen = args.value("-p --tmpdir") || (args.operands.length && !args.has("-t --tmpdir"));
       if (chosen && !args.has("-u")) deeds.file("write", temporaryName(args, { temp: "" }).trimEnd());
       // BSD makes a file for each template, and only the word after `-t` goes to the temporary folder.
-      for (const template of args.operands.slice(1)) deeds.file("write", template.replace(/X+$/, NUMBER));
+      for (const template of args.operands.slice(1)) deeds.file("write", template.replace(/(?<!X)X+$/, NUMBER));
     },
     examples: {
       "mktemp -d": "edits",

@@ -86,7 +86,9 @@ export const command: Builtin = (walk, shell, call) => {
   const args = argumentsOf(call, "-p -v -V");
   if (!args.has("-v -V")) return delegate(walk, shell, call, args.operands, "builtins");
   shell.print(
-    args.has("-v") && args.operands.length === 1 ? `${TEXT}/${args.operands[0]?.replace(/.*\//s, "") || NAME}\n` : TEXT,
+    args.has("-v") && args.operands.length === 1
+      ? `${TEXT}/${args.operands[0]?.replace(/^.*\//s, "") || NAME}\n`
+      : TEXT,
   );
   return withStatus(shell, undefined);
 };

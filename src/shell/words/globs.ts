@@ -4,7 +4,7 @@ import { joinPath } from "../../paths/notation.ts";
 import { MAX_PATH_LENGTH, type Place } from "../../paths/place.ts";
 import { Glob, hasWildcard } from "../../text/glob.ts";
 import { workIn } from "../folders.ts";
-import { MAX_GLOB_ENTRIES } from "../limits.ts";
+import { MAX_GLOB_ENTRIES, STEPS_PER_FILE } from "../limits.ts";
 import type { Line } from "../line.ts";
 import type { Shell } from "../shell.ts";
 import { matchesEveryName } from "../sweeps.ts";
@@ -44,7 +44,7 @@ export function expandGlob(walk: Walk, shell: Shell, { text, pattern }: Field, c
 
   const search = new Search(place, shell, root);
   const matches = search.matches(segments.slice(fixed));
-  walk.line.spend(search.seen >> 1);
+  walk.line.spend(STEPS_PER_FILE + (search.seen >> 1));
   let words = shell.has("nullglob") ? [] : [text];
   if (search.seen > MAX_GLOB_ENTRIES) words = vague;
   else if (matches.length) words = wordsFor(walk.line, search, matches, start, `${pattern} ${shell.options}`);

@@ -75,6 +75,6 @@ export function slice<T>(items: readonly T[], offset: string, length: string | u
 }
 
 function integer(text: string): number | undefined {
-  const [, digits] = /^[\s(]*(-?(?:0|[1-9]\d*)|)[\s)]*$/.exec(text) ?? [];
+  const [, digits] = /^[\s(]{0,99}(-?(?:0|[1-9]\d*)|)[\s)]*$/.exec(text) ?? [];
   return digits === undefined ? undefined : Number(digits);
 }
