@@ -93,7 +93,7 @@ export async function buildBundles() {
   await bundle("cli", { entryPoints: ["src/cli/main.ts"] });
   await bundle("check", {
     entryPoints: ["src/cli/only-check.ts"],
-    minify: !process.env.READABLE,
+    minify: true,
     plugins: [LAZY_TABLE],
   });
   await build({

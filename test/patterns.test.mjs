@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { WORDS } from "../src/effects/holes.ts";
+import { NUMBER, TEXT, WORDS } from "../src/effects/holes.ts";
 import { Pattern } from "../src/policy/pattern.ts";
 import { Glob } from "../src/text/glob.ts";
 import { assertVerdicts, openGate } from "./support/gate.mjs";
@@ -25,6 +25,30 @@ test("the answer for a text with a hole holds for every filling", () => {
     return open === "maybe" || open === filled;
   };
   fc.assert(fc.property(textOf("a", "b", " ", "*", "?"), plain, plain, plain, holds), SEEDED);
+});
+
+test("a text with holes might match just where some filling of them does", () => {
+  const word = textOf("a", "b", "1");
+  const fillings = (units) =>
+    [0, 1, 2, 3].reduce(
+      (all) => [...new Set(all.flatMap((text) => [text, ...units.map((unit) => text + unit)]))],
+      [""],
+    );
+  const HOLES = { [TEXT]: fillings(["a", "b", "1"]), [NUMBER]: fillings(["1"]) };
+  const agrees = (pattern, before, hole, after) =>
+    (match(pattern, before + hole + after) !== "no") ===
+    HOLES[hole].some((filling) => match(pattern, before + filling + after) === "yes");
+  const short = fc.string({ unit: fc.constantFrom("a", "b", "1", "*", "?"), maxLength: 4 });
+  fc.assert(
+    fc.property(
+      short,
+      word.map((text) => text.slice(0, 2)),
+      fc.constantFrom(TEXT, NUMBER),
+      word.map((text) => text.slice(0, 2)),
+      agrees,
+    ),
+    SEEDED,
+  );
 });
 
 test("a glob matches what the plain regular expression does", () => {

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import type { Origin } from "../policy/rule.ts";
 import { type Extended, Extension, type Reader } from "./extending.ts";
 import type { Locations } from "./locations.ts";
@@ -16,6 +17,7 @@ export interface View {
 export class Layer {
   readonly #path: string;
   readonly #origin: Origin;
+  readonly #cwd: string;
   readonly #home: string;
   readonly #configHome: string;
   readonly #snapshot: TrustedFiles | undefined;
@@ -24,9 +26,10 @@ export class Layer {
   #asTrusted: Extended | undefined;
 
   /** With a `snapshot`, only what it holds may loosen. */
-  constructor(path: string, origin: Origin, { home, configHome }: Locations, snapshot?: TrustedFiles) {
+  constructor(path: string, origin: Origin, { cwd, home, configHome }: Locations, snapshot?: TrustedFiles) {
     this.#path = path;
     this.#origin = origin;
+    this.#cwd = cwd;
     this.#home = home;
     this.#configHome = configHome;
     this.#snapshot = snapshot;
@@ -62,9 +65,9 @@ export class Layer {
   }
 
   #file(path: string, preset?: string): PolicyFile {
-    const file =
-      this.#files.get(path) ??
-      new PolicyFile(path, this.#origin, this.#home, { preset, required: path !== this.#path });
+    // To lose the working folder is not to take its config back.
+    const required = (): boolean => path !== this.#path || (this.#snapshot !== undefined && !fs.existsSync(this.#cwd));
+    const file = this.#files.get(path) ?? new PolicyFile(path, this.#origin, this.#home, { preset, required });
     this.#files.set(path, file);
     return file;
   }

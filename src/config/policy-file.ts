@@ -39,18 +39,18 @@ export class PolicyFile {
   readonly #origin: Origin;
   readonly #home: string;
   readonly #preset: string | undefined;
-  readonly #required: boolean;
+  readonly #required: (() => boolean) | undefined;
   #reading: Reading | undefined;
   #lastGood: Reading | undefined;
 
-  /** A `required` file that vanishes keeps its rules. */
+  /** A file that vanishes keeps its rules if it is `required` then. */
   constructor(
     path: string,
     origin: Origin,
     home: string,
-    { preset, required }: { preset?: string; required?: boolean } = {},
+    { preset, required }: { preset?: string; required?: () => boolean } = {},
   ) {
-    this.#required = required ?? false;
+    this.#required = required;
     this.#file = new WatchedFile(path);
     this.#origin = origin;
     this.#home = home;
@@ -67,7 +67,7 @@ export class PolicyFile {
     if (this.#reading && this.#reading.content === content) return this.#reading;
     const reading = this.interpret(content);
     const good = this.#lastGood;
-    if (content === undefined && good && this.#required) {
+    if (content === undefined && good && this.#required?.()) {
       this.#reading = { ...good, content, stale: true };
       return this.#reading;
     }

@@ -51,8 +51,9 @@ export class LogFile {
       // JSON leaves some controls as they are. Escaped, they are still JSON.
       this.#append(`${displayable(line)}\n`);
     } catch (error) {
-      if (!this.#warned) this.#warn(`Failed to write ${this.#file}: ${messageOf(error)}`);
+      if (this.#warned) return;
       this.#warned = true;
+      this.#warn(`Failed to write ${this.#file}: ${messageOf(error)}`);
     }
   }
 
