@@ -89,7 +89,7 @@ const bundle = (name, more) =>
   });
 
 export async function buildBundles() {
-  await bundle("gate", { entryPoints: ["src/pi/attach.ts"] });
+  await bundle("gate", { entryPoints: ["src/pi/attach.ts"], minifyWhitespace: true });
   await bundle("cli", { entryPoints: ["src/cli/main.ts"] });
   await bundle("check", {
     entryPoints: ["src/cli/only-check.ts"],

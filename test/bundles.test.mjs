@@ -13,7 +13,7 @@ function checkout() {
   const { cwd } = makeHome({ node_modules: { symlink: path.join(PACKAGE, "node_modules") } });
   const filter = (file) => !file.endsWith(".cache");
   for (const name of ["package.json", "tsconfig.json", "src", "presets", "dist"])
-    fs.cpSync(path.join(PACKAGE, name), path.join(cwd, name), { recursive: true, filter });
+    fs.cpSync(path.join(PACKAGE, name), path.join(cwd, name), { recursive: true, filter, preserveTimestamps: true });
   return {
     folder: cwd,
     caches: () => fs.readdirSync(path.join(cwd, "dist")).filter((name) => name.endsWith(".cache")),

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import * as agent from "@earendil-works/pi-coding-agent";
 import * as tui from "@earendil-works/pi-tui";
 import { Bundle } from "../bundle.ts";
-import { fingerprintOf } from "../fingerprint.ts";
+import { matchesStamp } from "../fingerprint.ts";
 import { packageFile } from "../package-files.ts";
 
 type Gate = typeof import("./attach.ts");
@@ -17,9 +17,8 @@ export function builtGate(): Gate | undefined {
   const [file, stamp] = [packageFile("dist/gate.bundle"), packageFile("dist/gate.fingerprint")];
   const fingerprint = fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8");
   // Only a checkout has this file, and only there is the source edited.
-  const edited = (): boolean =>
-    fs.existsSync(packageFile("tsconfig.json")) && fingerprintOf(packageFile("src")) !== fingerprint;
-  if (!fingerprint || edited()) return undefined;
+  if (!fingerprint || (fs.existsSync(packageFile("tsconfig.json")) && !matchesStamp(packageFile("src"), stamp)))
+    return undefined;
   // A reload or a subagent takes over the code that V8 has optimised meanwhile.
   const slots = globalThis as { [LOADED]?: Map<string, Gate> };
   slots[LOADED] ??= new Map();

@@ -53,7 +53,10 @@ const deletesUnnamed = ({ files }: Deeds): boolean =>
 /** Whether a word that is no option's value may turn out to be any option. */
 export const hasOpenWords = ({ words, options, operands, beforeDashes }: Arguments): boolean =>
   operands.slice(0, beforeDashes).some(mayBeOption) ||
-  options.some(({ name, from, to }) => !isKnown(name) || words.slice(from, to).some((word) => word.includes(WORDS)));
+  options.some(({ name, from, to }, index) => {
+    const checked = options[index - 1]?.from === from && options[index - 1]?.to === to;
+    return !isKnown(name) || (!checked && words.slice(from, to).some((word) => word.includes(WORDS)));
+  });
 
 function risksOf({ entries, args, subcommands }: Invocation, { nested }: Deeds): Risk[] {
   const statements = nested.some((one) => one.kind === "sql" && isArbitrary(one.text ?? "")) ? SQL_RISKS : [];

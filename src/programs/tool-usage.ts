@@ -72,8 +72,15 @@ function quoted(word: string): string {
 export const mayRun = (words: readonly string[], deeds: Deeds): void =>
   deeds.mention(words.map(quoted).join(" "), { named: true });
 
+/** A role may ask for them at each of thousands of operands. */
+const knownTargets = new WeakMap<Arguments, readonly string[]>();
+
 /** Every target is part of the task, so that approving one approves no other. */
-export const targets = ({ operands }: Arguments): string[] => operands.filter((word) => !/^\d+$|=/.test(word));
+export function targets(args: Arguments): readonly string[] {
+  const found = knownTargets.get(args) ?? args.operands.filter((word) => !/^\d+$|=/.test(word));
+  knownTargets.set(args, found);
+  return found;
+}
 
 /** For an option that takes all the words after it. */
 export const endingOptionsAt =

@@ -3,7 +3,7 @@ import type { Cause } from "../effects/effect.ts";
 import { isArbitrary, showHoles, TEXT } from "../effects/holes.ts";
 import { gather } from "../text/lists.ts";
 import { merged, printedBy } from "./alternatives.ts";
-import { breaksIn, stepsForFlaws } from "./parsing.ts";
+import { stepsToParse } from "./parsing.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";
 
@@ -14,7 +14,7 @@ export function evaluate(walk: Walk, shell: Shell, text: string, cause: Cause): 
     shell.print(TEXT);
     if (!showHoles(text, "").trim()) return [shell];
   }
-  walk.line.spend(1 + (text.length >> 8) + (breaksIn(text) >> 1) + stepsForFlaws(text));
+  walk.line.spend(stepsToParse(text));
   return walk.into(text, cause).run(parse(text), [shell]);
 }
 

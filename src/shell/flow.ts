@@ -3,7 +3,7 @@ import { TEXT } from "../effects/holes.ts";
 import { distinct } from "../text/lists.ts";
 import { ending, jumped, merged, revived, withStatus } from "./alternatives.ts";
 import { matchesPattern } from "./conditions.ts";
-import { inSubshell } from "./evaluation.ts";
+import { fire, inSubshell } from "./evaluation.ts";
 import { recordBuiltin } from "./runs.ts";
 import type { Shell, Stream } from "./shell.ts";
 import type { Walk } from "./walk.ts";
@@ -31,9 +31,10 @@ export function sequence(walk: Walk, statements: readonly Statement[], shell: Sh
   return [...live, ...gone];
 }
 
-function unreachable(walk: Walk, statements: readonly Statement[], start: Shell[]): void {
+function unreachable(walk: Walk, statements: readonly Statement[], start: Shell[]): Shell[] {
   let shells = start;
   for (const statement of statements) shells = walk.run(statement, shells).map((one) => one.fork({ jump: undefined }));
+  return shells;
 }
 
 /** Runs a branch in the shells that take it. If none does, it is judged all the same. */
@@ -50,10 +51,21 @@ function passOver(
   walk: Walk,
   node: SyntaxNode,
   shells: readonly Shell[],
-  judge: (walk: Walk, start: Shell[]) => void,
+  judge: (walk: Walk, start: Shell[]) => Shell[],
 ): void {
   const start = revived(shells);
-  const now = (): void => judge(walk.with({ branches: undefined }), start);
+  const inner = walk.with({ branches: undefined });
+  const known = start[0]?.traps ?? [];
+  const now = (): void => {
+    // These shells go no further, so the traps that they have set fire here.
+    for (const shell of judge(inner, start))
+      fire(
+        inner,
+        shell,
+        shell.traps.filter((code) => !known.includes(code)),
+        walk.cause(node),
+      );
+  };
   if (walk.branches) walk.branches.pass(node, now);
   else now();
 }

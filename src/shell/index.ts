@@ -4,7 +4,7 @@ import type { Place } from "../paths/place.ts";
 import { finish } from "./evaluation.ts";
 import { workIn } from "./folders.ts";
 import { interpreter } from "./interpreter.ts";
-import { ExhaustedError, MAX_COMMAND_BYTES, OverLimitError } from "./limits.ts";
+import { ExhaustedError, MAX_COMMAND_BYTES, MAX_NESTING, OverLimitError } from "./limits.ts";
 import { Line } from "./line.ts";
 import { parseLine, stepsForFlaws } from "./parsing.ts";
 import { recordBuiltin } from "./runs.ts";
@@ -21,6 +21,9 @@ export function commandEffects(command: string, place: Place, cwd = place.cwd): 
     interpret(new Walk(line, interpreter, foreign(command)), startingShell(place, cwd), cause);
   } catch (error) {
     if (error instanceof OverLimitError) return [{ kind: "over-limit", cause, limit: error.message }];
+    // The parser has no limit of its own for functions whose bodies are functions.
+    if (error instanceof RangeError && error.message.includes("call stack"))
+      return [{ kind: "over-limit", cause, limit: `${MAX_NESTING} levels of nesting` }];
     if (!(error instanceof ExhaustedError)) throw error;
     line.record({ kind: "unknown", cause, why: "it is too involved to follow to its end", unparsed: true }, () => "");
   }

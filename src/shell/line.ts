@@ -111,7 +111,7 @@ export class Line {
   }
 
   spend(steps = 1): void {
-    this.#stepsLeft -= steps;
+    this.#stepsLeft = Math.max(-1, this.#stepsLeft - steps);
     if (this.#stepsLeft < 0) throw new ExhaustedError();
   }
 

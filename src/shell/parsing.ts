@@ -1,5 +1,5 @@
 import { forEachChild, type ParsedScript, parse, type SyntaxNode } from "unbash";
-import { MAX_COMMANDS, MAX_NESTING, OverLimitError } from "./limits.ts";
+import { MAX_COMMANDS, MAX_NESTING, OverLimitError, STEPS_PER_REPEAT } from "./limits.ts";
 
 const SHORT = 2000;
 const FIRST_LOOK = 64 * 1024;
@@ -16,12 +16,30 @@ export function breaksIn(text: string, breaks = /[\s;&|]+/g): number {
  * substitution that is left open, and a line's here-documents again for each of them.
  */
 export function stepsForFlaws(text: string): number {
+  if (text.length < MAX_NESTING) return 0;
+  const opened = breaksIn(text, /[$<>]\(/g);
+  // A pattern of a `case` takes a parenthesis too.
+  const closed = opened && breaksIn(text, /\)/g) - breaksIn(text, /\bcase \S+ in\b/g);
+  const open = Math.min(opened, Math.max(0, opened - closed));
+  if (open > MAX_NESTING) return Number.POSITIVE_INFINITY;
   if (text.length < SHORT) return 0;
-  const open = Math.min(256, Math.max(0, breaksIn(text, /[$<>]\(/g) - breaksIn(text, /\)/g)));
   const documents = text
     .split("\n")
     .reduce((sum, line) => sum + (line.length < SHORT ? 0 : breaksIn(line, /<</g) ** 2), 0);
-  return Math.floor((open * Math.min(open, MAX_NESTING) * text.length) / 2000 + documents / 1000);
+  return Math.floor((open ** 2 * text.length) / 500 + documents / 1000);
+}
+
+export const stepsToParse = (text: string): number =>
+  STEPS_PER_REPEAT + (text.length >> 8) + (breaksIn(text) >> 1) + stepsForFlaws(text);
+
+/** Subscripts and sums are parsed again at each level, so their depth is looked at first. */
+export function parseAgain(text: string): ParsedScript {
+  let depth = 0;
+  for (const [mark] of text.matchAll(/\$\{|\}/g)) {
+    depth = Math.max(0, depth + (mark === "}" ? -1 : 1));
+    if (depth > MAX_NESTING) throw new OverLimitError(`${MAX_NESTING} levels of nesting`);
+  }
+  return parse(text);
 }
 
 /** A million commands take seconds to parse, so a long line is refused as soon as its start has too many. */

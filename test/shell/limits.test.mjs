@@ -40,6 +40,10 @@ test("below the limits a large line is judged in full", () => {
   });
 });
 
+test("a trap counts in a branch that is not taken, as any command does", () => {
+  assertVerdicts(openGate(RULES), { deny: ["if false; then trap forbidden EXIT; fi", "exit; trap forbidden EXIT"] });
+});
+
 test("what grows past its budget becomes unknown", () => {
   const gate = openGate(RULES, { a: { symlink: "b" }, b: { symlink: "a" } });
   execFileSync("mkfifo", [gate.resolve("fifo")]);
