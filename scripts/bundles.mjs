@@ -30,13 +30,8 @@ async function lazyTable(file) {
       stdin: { contents: `export { ${family} as default } from "${from}";`, resolveDir },
       minify: true,
     });
-    return [
-      family,
-      ` ${[entries[family]]
-        .flat()
-        .flatMap(({ names }) => names.split(/\s+/))
-        .join(" ")} `,
-    ];
+    const names = [entries[family]].flat().flatMap((entry) => entry.names.split(/\s+/));
+    return [family, ` ${names.join(" ")} `];
   });
   return `const families = ${JSON.stringify(await Promise.all(rows))};
     const byName = new Map();
@@ -55,15 +50,20 @@ const LAZY_TABLE = {
     onLoad({ filter: /programs.table\.ts$/ }, async ({ path: file }) => ({ contents: await lazyTable(file) })),
 };
 
+/** Only jsonc-parser's formatter needs these tables, which take half a millisecond to fill. */
+const UNUSED_TABLES = {
+  name: "unused-tables",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /string-intern$/ }, ({ resolveDir }) => ({
+      path: path.join(resolveDir, "string-intern.js"),
+      sideEffects: false,
+    })),
+};
+
 /** Left to itself, esbuild copies all of a module of Node's for each file that imports it. */
 const BUILT_INS = {
   name: "built-ins",
   setup({ onResolve, onLoad }) {
-    // Only the formatter needs these tables, which take half a millisecond to fill.
-    onResolve({ filter: /string-intern$/ }, ({ resolveDir }) => ({
-      path: path.join(resolveDir, "string-intern.js"),
-      sideEffects: false,
-    }));
     onResolve({ filter: /^node:/ }, ({ path: id }) => ({ path: id, namespace: "node", sideEffects: false }));
     onLoad({ filter: /./, namespace: "node" }, ({ path: id }) => {
       const names = Object.keys(process.getBuiltinModule(id)).filter((name) => /^[a-z]\w+$/i.test(name));
@@ -94,7 +94,7 @@ export async function buildBundles() {
   await bundle("check", {
     entryPoints: ["src/cli/only-check.ts"],
     minify: true,
-    plugins: [LAZY_TABLE],
+    plugins: [LAZY_TABLE, UNUSED_TABLES],
   });
   await build({
     ...SHARED,

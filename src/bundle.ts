@@ -6,15 +6,17 @@ import { Script } from "node:vm";
 export class Bundle {
   readonly #file: string;
   readonly #cache: string;
+  readonly #source: string;
   readonly #script: Script;
   readonly #cached: boolean;
   readonly #parts: Bundle[] = [];
 
   constructor(file: string) {
     this.#file = file;
-    this.#cache = `${file}.${process.versions.v8}-${process.arch}.cache`;
+    this.#cache = `${file}.${process.versions.bun ?? process.versions.v8}-${process.arch}.cache`;
     const cachedData = fs.existsSync(this.#cache) ? fs.readFileSync(this.#cache) : undefined;
-    this.#script = new Script(fs.readFileSync(file, "latin1"), { filename: file, cachedData });
+    this.#source = fs.readFileSync(file, "latin1");
+    this.#script = new Script(this.#source, { filename: file, cachedData });
     this.#cached = cachedData !== undefined && !this.#script.cachedDataRejected;
   }
 
@@ -43,6 +45,8 @@ export class Bundle {
     const draft = `${this.#cache}.${process.pid}.cache`;
     try {
       fs.accessSync(path.dirname(draft), fs.constants.W_OK);
+      // V8 would take it for any bundle of the same length, and an upgrade may have come meanwhile.
+      if (fs.readFileSync(this.#file, "latin1") !== this.#source) return;
       fs.writeFileSync(draft, this.#script.createCachedData(), { flush: true });
       fs.renameSync(draft, this.#cache);
     } catch {

@@ -10,7 +10,7 @@ import type { Effect, FileAccess } from "../effects/effect.ts";
 import { Place, type Surroundings } from "../paths/place.ts";
 import { type Approvals, type Decision, decide } from "../policy/decide.ts";
 import { type Ancestor, Policy } from "../policy/policy.ts";
-import { gather } from "../text/lists.ts";
+import { gather } from "../thrift/lists.ts";
 
 import type { Inheritance } from "./desk.ts";
 

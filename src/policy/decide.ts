@@ -1,5 +1,5 @@
 import type { Effect } from "../effects/effect.ts";
-import { gather } from "../text/lists.ts";
+import { gather } from "../thrift/lists.ts";
 import type { Policy } from "./policy.ts";
 import { type Action, isSpecific, type Ruling, strictest } from "./rule.ts";
 

@@ -1,6 +1,6 @@
 import type { FileAccess } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/holes.ts";
-import { gather } from "../text/lists.ts";
+import { gather } from "../thrift/lists.ts";
 import type { PathMatcher } from "./path-matcher.ts";
 import { type Direction, directionOf, isSpecific, lastMatch, type Outcome, type Rule, restricts } from "./rule.ts";
 import type { Rulebook } from "./rulebook.ts";

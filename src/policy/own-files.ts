@@ -2,7 +2,7 @@ import type { Effect, FileAccess } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/holes.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
 import type { Place } from "../paths/place.ts";
-import { distinct, gather } from "../text/lists.ts";
+import { distinct, gather } from "../thrift/lists.ts";
 import type { Outcome } from "./rule.ts";
 
 /** In whatever folder these lie, a host that is started there takes its gate or its hooks from them. */

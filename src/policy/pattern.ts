@@ -2,7 +2,8 @@ import { COMMAND_CLASSES, type CommandClass, PATH_CLASSES, type PathClass } from
 import type { Match } from "../effects/effect.ts";
 import { isKnown } from "../effects/holes.ts";
 import type { Notation } from "../paths/notation.ts";
-import { distinct, gather, memoised } from "../text/lists.ts";
+import { distinct, gather } from "../thrift/lists.ts";
+import { memoised } from "../thrift/remembering.ts";
 import { ANY, marked, Wildcards } from "./wildcards.ts";
 
 const HOME = /(?<=^| )(?:~|\$HOME|\$\{HOME\})(?=[/\\ ]|$)/g;

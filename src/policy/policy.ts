@@ -1,7 +1,7 @@
 import type { Effect, FileAccess, ToolUse, Unknown } from "../effects/effect.ts";
 import { isKnown, WORDS } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
-import { gather } from "../text/lists.ts";
+import { gather } from "../thrift/lists.ts";
 import { seenFrom } from "./ancestors.ts";
 import { ruleOnPlumbing, ruleOnRun, ruleOnUnknown } from "./commands.ts";
 import { FileRules } from "./files.ts";

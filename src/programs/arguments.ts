@@ -1,4 +1,5 @@
-import { gather, memoised } from "../text/lists.ts";
+import { gather } from "../thrift/lists.ts";
+import { memoised } from "../thrift/remembering.ts";
 import type { Role } from "./form.ts";
 
 export interface OptionSpec {

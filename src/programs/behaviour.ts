@@ -1,5 +1,6 @@
 import { WORDS } from "../effects/holes.ts";
-import { gather, memoised } from "../text/lists.ts";
+import { gather } from "../thrift/lists.ts";
+import { memoised } from "../thrift/remembering.ts";
 import type { Arguments, Option } from "./arguments.ts";
 import { type Classification, classify } from "./classification.ts";
 import { Deeds, type FileUse } from "./deeds.ts";

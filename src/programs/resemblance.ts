@@ -1,6 +1,6 @@
 import { bestOf, type Match } from "../effects/effect.ts";
 import { startsUnknown } from "../effects/holes.ts";
-import { memoised } from "../text/lists.ts";
+import { memoised } from "../thrift/remembering.ts";
 import { namesOf, type Option } from "./arguments.ts";
 import type { Program } from "./form.ts";
 import { type Invocation, invocationOf } from "./invocation.ts";

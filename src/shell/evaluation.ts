@@ -1,9 +1,8 @@
-import { parse } from "unbash";
 import type { Cause } from "../effects/effect.ts";
 import { isArbitrary, showHoles, TEXT } from "../effects/holes.ts";
-import { gather } from "../text/lists.ts";
+import { gather } from "../thrift/lists.ts";
 import { merged, printedBy } from "./alternatives.ts";
-import { stepsToParse } from "./parsing.ts";
+import { parseCode, stepsToParse } from "./parsing.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";
 
@@ -15,7 +14,7 @@ export function evaluate(walk: Walk, shell: Shell, text: string, cause: Cause): 
     if (!showHoles(text, "").trim()) return [shell];
   }
   walk.line.spend(stepsToParse(text));
-  return walk.into(text, cause).run(parse(text), [shell]);
+  return walk.into(text, cause).run(parseCode(text), [shell]);
 }
 
 /** Lets shells end, which runs their traps, and returns what they printed. */

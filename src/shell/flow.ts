@@ -1,6 +1,6 @@
 import type { AndOr, Case, If, ParsedScript, Pipeline, Statement, SyntaxNode } from "unbash";
 import { TEXT } from "../effects/holes.ts";
-import { distinct } from "../text/lists.ts";
+import { distinct } from "../thrift/lists.ts";
 import { ending, jumped, merged, revived, withStatus } from "./alternatives.ts";
 import { matchesPattern } from "./conditions.ts";
 import { fire, inSubshell } from "./evaluation.ts";

@@ -6,7 +6,7 @@ import { workIn } from "./folders.ts";
 import { interpreter } from "./interpreter.ts";
 import { ExhaustedError, MAX_COMMAND_BYTES, MAX_NESTING, OverLimitError } from "./limits.ts";
 import { Line } from "./line.ts";
-import { parseLine, stepsForFlaws } from "./parsing.ts";
+import { parseLine } from "./parsing.ts";
 import { recordBuiltin } from "./runs.ts";
 import { Shell } from "./shell.ts";
 import type { Variable } from "./variables.ts";
@@ -31,7 +31,6 @@ export function commandEffects(command: string, place: Place, cwd = place.cwd): 
 }
 
 function interpret(walk: Walk, shell: Shell, cause: Effect["cause"]): void {
-  walk.line.spend(stepsForFlaws(walk.source));
   const script = parseLine(walk.source);
   const shells = walk.run(script, [shell]);
   finish(walk, shells, cause);

@@ -1,9 +1,8 @@
-import { parse } from "unbash";
 import type { Cause, Hearsay, Run } from "../effects/effect.ts";
 import { isKnown } from "../effects/holes.ts";
 import { Files } from "./files.ts";
 import { asHearsay } from "./hearsay.ts";
-import { breaksIn, stepsForFlaws } from "./parsing.ts";
+import { breaksIn, parseCode } from "./parsing.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";
 
@@ -58,10 +57,7 @@ function pathsIn(literal: string, home: string | undefined): string[] {
 
 /** Judges text that may be a command. */
 export function mention(walk: Walk, shell: Shell, text: string, runner: Run): void {
-  inCode(walk, shell, runner, (inner, cause) => {
-    inner.line.spend(stepsForFlaws(text));
-    inner.into(text, cause).run(parse(text), [shell.fork()]);
-  });
+  inCode(walk, shell, runner, (inner, cause) => inner.into(text, cause).run(parseCode(text), [shell.fork()]));
 }
 
 function inCode(walk: Walk, shell: Shell, runner: Run, job: (walk: Walk, cause: Cause) => void): void {

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "unbash";
 import { TEXT } from "../effects/holes.ts";
-import { gather } from "../text/lists.ts";
+import { gather } from "../thrift/lists.ts";
 import { merged, withStatus } from "./alternatives.ts";
 import { BUILTINS } from "./builtins/index.ts";
 import { testCommand } from "./conditions.ts";

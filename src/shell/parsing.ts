@@ -1,7 +1,8 @@
 import { forEachChild, type ParsedScript, parse, type SyntaxNode } from "unbash";
 import { MAX_COMMANDS, MAX_NESTING, OverLimitError, STEPS_PER_REPEAT } from "./limits.ts";
 
-const SHORT = 2000;
+const MAX_RESCANNED = 3e8;
+const MAX_DOCUMENTS = 10_000;
 const FIRST_LOOK = 64 * 1024;
 
 /** In how many places a text could end a word or a command. The parser's work follows this, and not the length. */
@@ -15,22 +16,24 @@ export function breaksIn(text: string, breaks = /[\s;&|]+/g): number {
  * The parser is quadratic in two things that bash itself refuses: it scans the rest of the text again for each
  * substitution that is left open, and a line's here-documents again for each of them.
  */
-export function stepsForFlaws(text: string): number {
-  if (text.length < MAX_NESTING) return 0;
+function refuseFlaws(text: string): void {
+  if (text.length < MAX_NESTING) return;
   const opened = breaksIn(text, /[$<>]\(/g);
   // A pattern of a `case` takes a parenthesis too.
-  const closed = opened && breaksIn(text, /\)/g) - breaksIn(text, /\bcase \S+ in\b/g);
-  const open = Math.min(opened, Math.max(0, opened - closed));
-  if (open > MAX_NESTING) return Number.POSITIVE_INFINITY;
-  if (text.length < SHORT) return 0;
-  const documents = text
-    .split("\n")
-    .reduce((sum, line) => sum + (line.length < SHORT ? 0 : breaksIn(line, /<</g) ** 2), 0);
-  return Math.floor((open ** 2 * text.length) / 500 + documents / 1000);
+  const closed = opened && breaksIn(text, /\)/g) - breaksIn(text, /\bcase \S{1,99} in\b/g);
+  const most = Math.min(MAX_NESTING, Math.floor(Math.sqrt(MAX_RESCANNED / text.length)));
+  if (Math.min(opened, opened - closed) > most) throw new OverLimitError(`${most} substitutions that are left open`);
+  const lines = text.length > MAX_DOCUMENTS ? text.split("\n") : [];
+  if (lines.some((line) => line.length > MAX_DOCUMENTS && breaksIn(line, /<</g) > MAX_DOCUMENTS))
+    throw new OverLimitError(`${MAX_DOCUMENTS} here-documents in a line`);
 }
 
-export const stepsToParse = (text: string): number =>
-  STEPS_PER_REPEAT + (text.length >> 8) + (breaksIn(text) >> 1) + stepsForFlaws(text);
+export const stepsToParse = (text: string): number => STEPS_PER_REPEAT + (text.length >> 8) + (breaksIn(text) >> 1);
+
+export function parseCode(text: string): ParsedScript {
+  refuseFlaws(text);
+  return parse(text);
+}
 
 /** Subscripts and sums are parsed again at each level, so their depth is looked at first. */
 export function parseAgain(text: string): ParsedScript {
@@ -39,11 +42,12 @@ export function parseAgain(text: string): ParsedScript {
     depth = Math.max(0, depth + (mark === "}" ? -1 : 1));
     if (depth > MAX_NESTING) throw new OverLimitError(`${MAX_NESTING} levels of nesting`);
   }
-  return parse(text);
+  return parseCode(text);
 }
 
 /** A million commands take seconds to parse, so a long line is refused as soon as its start has too many. */
 export function parseLine(source: string): ParsedScript {
+  refuseFlaws(source);
   for (let end = FIRST_LOOK; end < source.length; end *= 2) {
     const start = source.slice(0, end);
     if (breaksIn(start, /[\n;&|]+/g) > MAX_COMMANDS && commandsIn(parse(start)) > MAX_COMMANDS + 1)

@@ -5,7 +5,7 @@ import { beneath } from "../paths/notation.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import { resemblance } from "../programs/resemblance.ts";
 import { isInstalled } from "../programs/system-paths.ts";
-import { distinct, gather } from "../text/lists.ts";
+import { distinct, gather } from "../thrift/lists.ts";
 import type { Identity } from "./identity.ts";
 import type { Line } from "./line.ts";
 import type { Shell } from "./shell.ts";

@@ -1,7 +1,7 @@
 import type { Assignment, Command, CommandArgument } from "unbash";
 import type { Cause } from "../effects/effect.ts";
-import { gather } from "../text/lists.ts";
 import { shellQuoted } from "../text/quoting.ts";
+import { gather } from "../thrift/lists.ts";
 import { withStatus } from "./alternatives.ts";
 import { assign, settingOf } from "./assignment.ts";
 import { evaluate, fire } from "./evaluation.ts";

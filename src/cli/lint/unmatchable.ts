@@ -16,18 +16,14 @@ interface Context {
 /** Without what stands in quotes or behind a backslash. */
 const bare = ({ pattern }: Written): string => pattern.text.replace(/\\.|"[^"]*"|'[^']*'/g, "_");
 
+/** A final blank was meant to lead on to arguments. */
+const withoutBlanks = (text: string): string => (/[^*\s]\s+$/.test(text) ? `${text.trim()} *` : text.trim() || "*");
+
 const OF_ANY: readonly Cause[] = [
   ({ pattern: { text } }) =>
     /^\s|^$|[^\\]\s$/.test(text) && [
       "a blank at its start or end, or no text at all, counts",
-      text.trim()
-        ? `Write ${JSON.stringify(
-            text
-              .trimStart()
-              .replace(/(?<!\*)\s+$/, " *")
-              .trim(),
-          )}.`
-        : 'Write "*", or remove it.',
+      `Write ${JSON.stringify(withoutBlanks(text))}.`,
     ],
   ({ pattern: { text } }) =>
     /^\^.*(?:\.[*+]|\$)/.test(text) && [

@@ -1,6 +1,6 @@
 import type { CommandExpansionPart, HereDoc, ProcessSubstitutionPart, Word, WordPart } from "unbash";
 import { foreign, NAME, NUMBER, TEXT, WORDS } from "../../effects/holes.ts";
-import { gather } from "../../text/lists.ts";
+import { gather } from "../../thrift/lists.ts";
 import { inSubshell } from "../evaluation.ts";
 import { breaksIn } from "../parsing.ts";
 import type { Shell } from "../shell.ts";

@@ -1,6 +1,6 @@
 import { asOneWord, isKnown, TEXT, WORDS } from "../../effects/holes.ts";
 import { escapeGlob } from "../../text/glob.ts";
-import { gather } from "../../text/lists.ts";
+import { gather } from "../../thrift/lists.ts";
 
 /**
  * A stretch of an expanded word. `bare` text may be a glob, `expanded` text is split as well, `quoted` text is
