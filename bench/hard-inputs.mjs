@@ -38,6 +38,8 @@ export function prepare(folders, entries) {
     ".env": "",
     "src/a.ts": "",
     "large/": "",
+    ".ignore": [`${"*a".repeat(30)}*b`, ...times(20_000, (index) => `*.x${index}`)].join("\n"),
+    ["a".repeat(99)]: "",
     one: { symlink: "two" },
     two: { symlink: "one" },
     "ring/back": { symlink: "." },
@@ -98,6 +100,34 @@ export const HARD_INPUTS = {
     times(1000, (index) => `grep -r a${index} large; ls large/*${index}`).join("\n"),
     "allow ask",
   ],
+  "a large folder through 5,000 filters": [
+    `grep -r a large ${times(5000, (index) => `--exclude='*a${index}*'`).join(" ")}; forbidden`,
+    "deny",
+  ],
+  "3,000 folders with 3,000 filters each": [
+    ["diff -r", "tar cf out"]
+      .map((start) => `${start} ${times(3000, (index) => `--exclude=a${index}`).join(" ")} ${"src ".repeat(3000)};`)
+      .join(" "),
+    "allow ask",
+  ],
+  "find with 3,000 roots and 99 actions": [
+    `find ${times(3000, (index) => `d${index}`).join(" ")} ${"-name a -exec cat {} + ".repeat(99)}`,
+    "ask",
+  ],
+  "3,000 files for each of 3,000 runs": [
+    `echo ${"f ".repeat(3000)}| xargs -n1 cat ${times(3000, (index) => `a${index}`).join(" ")}`,
+    "ask",
+  ],
+  "3,000 files for each of 3,000 targets": [`cp ${times(3000, (index) => `-t d${index} f${index}`).join(" ")}`, "ask"],
+  "3,000 files, 3,000 folders down": [
+    `git ${"-C folder ".repeat(3000)}add ${times(3000, (index) => `f${index}`).join(" ")}`,
+    "ask",
+  ],
+  "3,000 programs on a PATH of 3,000": [
+    `PATH=${times(3000, (index) => `d${index}`).join(":")}; ${times(3000, (index) => `a${index}`).join("; ")}`,
+    "ask",
+  ],
+  "a large folder under 20,000 ignore lines": ["rg a .", "allow ask"],
   "a FIFO as the config": ["ls", "ask", fifoAsConfig],
   "a rule of 30 stars": [`${"a".repeat(100_000)} "$x"`, "ask"],
   "1,000 commands under 20,000 rules": [
@@ -129,6 +159,7 @@ export const HARD_INPUTS = {
   "5,000 levels of subshells": [nested(5000, "( ", "a", " )"), "deny"],
   "5,000 levels of branches": [nested(5000, "if a; then ", "a", "; fi"), "deny"],
   "5,000 levels of defaults": [`echo ${nested(5000, "${x:-", "a", "}")}`, "deny"],
+  "30,000 defaults left open": ["a ${x:-".repeat(30_000), "deny"],
   "250 levels around 1 MB": [nested(250, "echo $(", "a".repeat(MB), ")"), "deny"],
   "a sum of 500,000 terms": [`echo $((${"1+".repeat(500_000)}1)); forbidden`, "ask deny"],
   "a million commands": ["a;".repeat(MB - 1), "deny"],

@@ -3,7 +3,7 @@ import { foreign, isKnownButNumbers, NAME } from "../effects/holes.ts";
 import { MAX_ENTRIES } from "../paths/disk.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
 import type { Place } from "../paths/place.ts";
-import { isNeverWalked, type Reached, TreeWalk, topOf } from "../paths/tree-walk.ts";
+import { isNeverWalked, type Reached, TreeWalk } from "../paths/tree-walk.ts";
 
 /** Turns an access to a folder or a listing into accesses to the files that it would reach. One budget serves a call. */
 export class Reach {
@@ -38,7 +38,7 @@ export class Reach {
       yield* this.#walk.beneath(root, tree ?? {});
       return;
     }
-    if (tree && listing.takes?.(topOf(root)) !== false) {
+    if (tree && this.#walk.takesTop(root, listing)) {
       yield* this.#walk.beneath(root, tree);
       return;
     }

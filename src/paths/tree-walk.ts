@@ -1,5 +1,6 @@
-import type { Tree, TreeEntry } from "../effects/effect.ts";
-import { IgnoreFiles } from "./ignore-files.ts";
+import type { Skip, Tree, TreeEntry } from "../effects/effect.ts";
+import { globEffort } from "../text/glob.ts";
+import { IgnoreFiles, RepositoryFiles } from "./ignore-files.ts";
 import { baseName, joinPath } from "./notation.ts";
 import type { Place } from "./place.ts";
 
@@ -9,7 +10,7 @@ export interface Reached extends TreeEntry {
   readonly followed: boolean;
 }
 
-export const topOf = (root: string): Reached => ({
+const topOf = (root: string): Reached => ({
   name: baseName(root),
   path: "",
   depth: 0,
@@ -20,39 +21,56 @@ export const topOf = (root: string): Reached => ({
 
 export const isNeverWalked = (name: string): boolean => name === ".git" || name === "node_modules";
 
-/** Walks folders as a program would, within one budget of entries. */
+const MAX_GLOB_EFFORT = 10_000_000;
+
+/** Walks folders as a program would, within one budget of entries and of matching them against its filters. */
 export class TreeWalk {
   readonly #place: Place;
+  readonly #files: RepositoryFiles;
   #left: number;
+  #effort = 0;
 
   constructor(place: Place, budget: number) {
     this.#place = place;
+    this.#files = new RepositoryFiles(place);
     this.#left = budget;
   }
 
   get exhausted(): boolean {
-    return this.#left < 0;
+    return this.#left < 0 || this.#effort > MAX_GLOB_EFFORT;
   }
 
   /** Shallow entries come first, so that the top of a large folder is always seen. */
   *beneath(root: string, tree: Tree): Generator<Reached> {
-    const skips = new Skips(this.#place, root, tree);
+    const skips = skipper(this.#place, this.#files, root, tree);
     const visited = new Set([root]);
     const folders = [topOf(root)];
     const enters = (entry: Reached): boolean =>
       entry.kind === "folder" &&
       !visited.has(entry.real) &&
       !isNeverWalked(entry.name) &&
-      tree.enters?.(entry) !== false;
+      this.#rationed(tree.enters, entry) !== false;
     for (const entry of this.#childrenOfAll(folders, tree)) {
-      const taken = tree.takes?.(entry) ?? true;
+      const taken = this.#rationed(tree.takes, entry) ?? true;
       // Asking the ignore files is the costly part, and is needless for a file that is not taken anyway.
-      if ((!taken && entry.kind !== "folder") || (taken !== "insists" && skips.skips(entry))) continue;
+      if ((!taken && entry.kind !== "folder") || (taken !== "insists" && this.#rationed(skips, entry))) continue;
       if (taken) yield entry;
       if (!enters(entry)) continue;
       visited.add(entry.real);
       folders.push(entry);
     }
+  }
+
+  /** Whether the folder itself is taken. Past the budget it may be. */
+  takesTop(root: string, tree: Tree): boolean {
+    return this.exhausted || this.#rationed(tree.takes, topOf(root)) !== false;
+  }
+
+  #rationed<Answer>(filter: ((entry: Reached) => Answer) | undefined, entry: Reached): Answer | undefined {
+    const before = globEffort();
+    const answer = filter?.(entry);
+    this.#effort += globEffort() - before;
+    return answer;
   }
 
   /** The list may grow meanwhile. */
@@ -63,7 +81,8 @@ export class TreeWalk {
   *#children(folder: Reached, { followsLinks }: Tree): Generator<Reached> {
     if (this.exhausted) return;
     for (const { name, kind } of this.#place.entries(folder.real)) {
-      if (--this.#left < 0) return;
+      this.#left--;
+      if (this.exhausted) return;
       const entry = { name, kind, path: folder.path ? `${folder.path}/${name}` : name, depth: folder.depth + 1 };
       const own = joinPath(folder.real, name);
       if (kind !== "link" || !followsLinks) yield { ...entry, real: own, followed: folder.followed };
@@ -72,24 +91,23 @@ export class TreeWalk {
   }
 }
 
-class Skips {
-  readonly #skips: NonNullable<Tree["skips"]>;
-  readonly #files: IgnoreFiles | undefined;
+function skipper(
+  place: Place,
+  repository: RepositoryFiles,
+  root: string,
+  { skips = [] }: Tree,
+): (entry: Reached) => boolean {
+  const reader = skips.includes("unsearched") ? "search" : "git";
+  const files = skips.some((skip) => skip !== "hidden") ? new IgnoreFiles(place, repository, root, reader) : undefined;
+  return (entry) => isSkipped(entry, skips, entry.followed ? undefined : files);
+}
 
-  constructor(place: Place, root: string, { skips = [] }: Tree) {
-    this.#skips = skips;
-    const reads = skips.some((skip) => skip !== "hidden");
-    this.#files = reads ? new IgnoreFiles(place, root, skips.includes("unsearched") ? "search" : "git") : undefined;
-  }
-
-  skips({ name, real, kind, followed }: Reached): boolean {
-    const files = followed ? undefined : this.#files;
-    const ignored = files?.ignores(real, kind === "folder");
-    if (this.#skips.includes("hidden") && name.startsWith(".") && ignored !== false) return true;
-    if (this.#skips.includes("unsearched")) return ignored === true;
-    if (this.#skips.includes("tracked") && kind !== "folder" && files?.surelyTracks(real)) return true;
-    if (!this.#skips.includes("untracked") && !(ignored && this.#skips.includes("ignored"))) return false;
-    const tracked = files?.tracks(real, kind === "folder");
-    return tracked === undefined ? ignored === true : !tracked;
-  }
+function isSkipped({ name, real, kind }: Reached, skips: readonly Skip[], files: IgnoreFiles | undefined): boolean {
+  const ignored = files?.ignores(real, kind === "folder");
+  if (skips.includes("hidden") && name.startsWith(".") && ignored !== false) return true;
+  if (skips.includes("unsearched")) return ignored === true;
+  if (skips.includes("tracked") && kind !== "folder" && files?.tracks(real, false)) return true;
+  if (!skips.includes("untracked") && !(ignored && skips.includes("ignored"))) return false;
+  const tracked = files?.tracks(real, kind === "folder");
+  return tracked === undefined ? ignored === true : !tracked;
 }

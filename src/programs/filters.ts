@@ -1,18 +1,19 @@
 import type { Tree, TreeEntry } from "../effects/effect.ts";
 import { Glob } from "../text/glob.ts";
+import { once } from "../thrift/remembering.ts";
 import type { Filter } from "./deeds.ts";
 import type { Usage } from "./form.ts";
 
 /** The last filter that matches decides. A file that none matches is taken, unless the first filter is an include. */
 export function filteredTree(filters: readonly Filter[], { skips, followsLinks, leaveOut }: Usage): Tree {
-  const compiled = filters.map((filter) => ({ ...filter, matches: matcher(filter.glob) }));
-  const forFiles = compiled.filter(({ on }) => on !== "folders");
-  const forFolders = compiled.filter(({ on }) => on !== "files");
-  const enters = (folder: TreeEntry): boolean => forFolders.findLast(({ matches }) => matches(folder))?.keep ?? true;
+  const compiled = once(() => filters.map((filter) => ({ ...filter, matches: matcher(filter.glob) })));
+  const forFiles = once(() => compiled().filter(({ on }) => on !== "folders"));
+  const forFolders = once(() => compiled().filter(({ on }) => on !== "files"));
+  const enters = (folder: TreeEntry): boolean => forFolders().findLast(({ matches }) => matches(folder))?.keep ?? true;
   const takes = (entry: TreeEntry): boolean | "insists" => {
     if (entry.kind === "folder") return enters(entry);
-    const filter = forFiles.findLast(({ matches }) => matches(entry));
-    if (!filter) return !forFiles[0]?.keep;
+    const filter = forFiles().findLast(({ matches }) => matches(entry));
+    if (!filter) return !forFiles()[0]?.keep;
     return filter.keep && "insists";
   };
   return { takes, enters, skips, followsLinks, leaveOut };

@@ -13,7 +13,8 @@ type Truth = boolean | undefined;
 interface Trial {
   readonly entry: TreeEntry;
   readonly path: string;
-  /** The actions that may be reached, each with whether it certainly is. */
+  readonly action: Primary | undefined;
+  /** That action and each `-prune`, if they may be reached, with whether they certainly are. */
   readonly reached: Map<Primary, boolean>;
 }
 
@@ -43,6 +44,7 @@ export function treeFor(
     const trial: Trial = {
       entry,
       path: entry.path ? `${root.replace(/\/$/, "")}/${entry.path}` : root,
+      action,
       reached: new Map(),
     };
     return { truth: entry.depth < min ? false : test(trial, true), reached: trial.reached };
@@ -135,8 +137,8 @@ function testFor(primary: Primary): Test {
   }
   if (name === "-false") return () => false;
   const truth = ALWAYS.test(name) || undefined;
-  return ({ reached }, certain) => {
-    reached.set(primary, certain);
+  return ({ action, reached }, certain) => {
+    if (primary === action || name === "-prune") reached.set(primary, certain);
     return truth;
   };
 }

@@ -1,5 +1,5 @@
 import { isKnown } from "../effects/holes.ts";
-import { escapeGlob, Glob } from "../text/glob.ts";
+import { anyGlob, escapeGlob } from "../text/glob.ts";
 import type { Arguments } from "./arguments.ts";
 
 const MAX_LENGTH = 200;
@@ -17,8 +17,8 @@ export function grepFilter(args: Arguments, extended: boolean): ((line: string) 
     ? patterns.map((one) => `*${escapeGlob(one)}*`)
     : patterns.flatMap((one) => alternatives(one, extended).map(asGlob));
   if (!globs.every((glob) => glob !== undefined)) return undefined;
-  const matchers = globs.map((glob) => new Glob(glob, { ignoreCase: args.has("-i") }));
-  return (line) => matchers.some((matcher) => matcher.matches(line)) !== args.has("-v");
+  const matches = anyGlob(() => globs, { ignoreCase: args.has("-i") });
+  return (line) => matches(line) !== args.has("-v");
 }
 
 /** Takes apart `a|b`, or one group such as `\.(ts|js)$`. */

@@ -7,7 +7,7 @@ import type { Walk } from "./walk.ts";
  * `curl … | sh` is one of the class and not of a host.
  */
 export function feedersOf({ line }: Walk, { stdin }: Shell): Run[] {
-  return stdin.feeders
-    ? line.runs.slice(...stdin.feeders).filter((run) => run.readOnly || line.downloads.has(run))
-    : [];
+  const earlier = stdin.feeders ? line.runs.slice(...stdin.feeders) : [];
+  line.spend(earlier.length >> 4);
+  return earlier.filter((run) => run.readOnly || line.downloads.has(run));
 }

@@ -5,7 +5,7 @@ import type { FileUse } from "../programs/deeds.ts";
 import { isDevice } from "../programs/system-paths.ts";
 import { isFolder } from "./folders.ts";
 import { guessedPath } from "./guessing.ts";
-import { MAX_MADE_FOLDERS, STEPS_PER_FILE } from "./limits.ts";
+import { MAX_MADE_FOLDERS, STEPS_PER_FILE, stepsForPath } from "./limits.ts";
 import type { Shell } from "./shell.ts";
 import { wipedIfEmpty } from "./sweeps.ts";
 import type { Walk } from "./walk.ts";
@@ -44,7 +44,8 @@ export class Files {
 
   /** Returns the files that are meant: none for a device or for what is no path. */
   touch(use: FileUse): Location[] {
-    this.#walk.line.spend(STEPS_PER_FILE);
+    const each = STEPS_PER_FILE + stepsForPath(this.#cwd.length + use.path.length);
+    this.#walk.line.spend(each * (use.receives?.length || 1));
     const path = this.#pathOf(use);
     if (path === undefined) return [];
     if (use.receives?.length) return this.#receive({ ...use, path }, use.receives);

@@ -3,6 +3,7 @@ import { baseName, beneath } from "../paths/notation.ts";
 import type { Program } from "../programs/form.ts";
 import { programNamed } from "../programs/index.ts";
 import { isSystemProgram } from "../programs/system-paths.ts";
+import { STEPS_PER_FILE } from "./limits.ts";
 import type { Line } from "./line.ts";
 import type { Shell } from "./shell.ts";
 
@@ -49,9 +50,11 @@ function byName(word: string, written: string, file: string | undefined): Identi
 }
 
 /** The file that a name finds in the folders that the line has put on `PATH`. */
-function onOwnPath({ place, drafts }: Line, name: string, shell: Shell): string | undefined {
+function onOwnPath(line: Line, name: string, shell: Shell): string | undefined {
   if (!shell.items("PATH") || !isKnown(name)) return undefined;
   const folders = shell.value("PATH").split(":").filter(isKnown);
+  const { place, drafts } = line;
+  line.spend(STEPS_PER_FILE * folders.length);
   const files = folders.map((folder) => place.real(place.absolute(`${folder || "."}/${name}`, shell.cwd)));
   return files.find((file) => !isSystemProgram(file) && (place.find(file) === "file" || drafts.isWritten(file)));
 }

@@ -9,7 +9,7 @@ import { andOr, conditional, pipeline, script, selection, sequence, subshell } f
 import { callFunction, define } from "./functions.ts";
 import { stepsFor } from "./limits.ts";
 import { countingLoop, forLoop, whileLoop } from "./loops.ts";
-import { parseAgain, stepsToParse } from "./parsing.ts";
+import { parseCode, stepsToParse } from "./parsing.ts";
 import { runProgram } from "./program.ts";
 import { redirected } from "./redirections.ts";
 import { recordBuiltin } from "./runs.ts";
@@ -101,7 +101,7 @@ export const interpreter: Interpreter = {
     // No text that bash is given holds a NUL, so none can end the document early.
     const source = `<<\0\n${text} \n\0`;
     walk.line.spend(stepsToParse(text));
-    const tree = parseAgain(source);
+    const tree = parseCode(source);
     const inner = walk.into(source, walk.cause({ pos: 0, end: walk.source.length }));
     const command = tree.commands[0]?.command;
     const document = command?.type === "Command" ? command.redirects[0] : undefined;

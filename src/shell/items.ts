@@ -10,14 +10,17 @@ export function itemsIn(input: string, kind: "stdin-words" | "stdin-lines" | "un
   return [...items.filter(Boolean), ...(plain === input ? [] : [WORDS])];
 }
 
-/** The commands that result from giving a launch its items. With none, the command is judged all the same. */
-export function commandsWith({ words, placeholder, batch }: Launch, items: readonly string[]): string[][] {
+/**
+ * The commands that result from giving a launch its items. With none, the command is judged all the same. They are made
+ * one by one, as the budget may end long before the items do.
+ */
+export function* commandsWith({ words, placeholder, batch }: Launch, items: readonly string[]): Generator<string[]> {
   if (placeholder !== undefined) {
-    return (items.length ? items : [NUMBER]).map((item) =>
-      words.map((word) => word.split(placeholder).join(asOneWord(item))),
-    );
+    for (const item of items.length ? items : [NUMBER])
+      yield words.map((word) => word.split(placeholder).join(asOneWord(item)));
+    return;
   }
   const size = Math.max(1, Math.floor(batch ?? items.length));
   const count = Math.max(1, Math.ceil(items.length / size));
-  return Array.from({ length: count }, (_, index) => [...words, ...items.slice(index * size, (index + 1) * size)]);
+  for (let index = 0; index < count; index++) yield [...words, ...items.slice(index * size, (index + 1) * size)];
 }

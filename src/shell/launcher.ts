@@ -8,6 +8,7 @@ import { finish } from "./evaluation.ts";
 import { feedersOf } from "./feeders.ts";
 import { mention, searchCode } from "./inline-code.ts";
 import { commandsWith, itemsIn } from "./items.ts";
+import { stepsForText } from "./limits.ts";
 import { namesIn } from "./output.ts";
 import { markDownloads, runShellCode } from "./scripts.ts";
 import type { Shell } from "./shell.ts";
@@ -107,13 +108,14 @@ export class Launcher {
 
   #command(launch: Command): string | undefined {
     const commands = launch.items ? commandsWith(launch, this.#items(launch)) : [launch.words];
-    const outputs = commands.map((words) => this.#start(launch, words));
+    const outputs = Array.from(commands, (words) => this.#start(launch, words));
     const [only = TEXT] = outputs;
     // A listing stands for its names however often it is printed.
     return outputs.length === 1 && (!launch.items || isListing(only)) ? only : undefined;
   }
 
   #start(launch: Command, words: readonly string[]): string {
+    this.#walk.line.spend(stepsForText(this.#call.cause.text));
     const by = [this.#run, ...feedersOf(this.#walk, this.#shell)];
     const deleting = launch.deleteDanger ? { danger: launch.deleteDanger, by } : this.#call.deleting;
     const child = this.#child();
@@ -135,7 +137,9 @@ export class Launcher {
     this.#walk.line.valuesAreExact = false;
     if (typeof items === "string") return itemsIn(this.#shell.input, items);
     const position = this.#behaviour.deeds.nested.indexOf(launch);
-    return namesIn(this.#walk, items, this.#cwd, `${position} ${this.#call.words.join("\0")}`);
+    const identity = `${position} ${this.#call.words.join("\0")}`;
+    this.#walk.line.spend(stepsForText(identity));
+    return namesIn(this.#walk, items, this.#cwd, identity);
   }
 
   #sql(text: string | undefined): void {

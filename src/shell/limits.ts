@@ -20,6 +20,10 @@ export const MAX_MADE_FOLDERS = 100;
 export const STEPS_PER_FILE = 9;
 /** For a command that a loop, a function or `eval` adds. The line's own have their own limit. */
 export const STEPS_PER_REPEAT = 6;
+/** For going through a text once more. */
+export const stepsForText = (text: string): number => text.length >> 8;
+/** A path is resolved folder by folder. Past 16 KB, V8 looks it up by comparing it with each of the same length. */
+export const stepsForPath = (length: number): number => (length >> 6) + (length > 16_000 ? 1000 : 0);
 /** For copying or comparing a shell's variables or functions. */
 export const stepsFor = ({ size }: ReadonlyMap<string, unknown>): number => size >> 4;
 

@@ -1,5 +1,5 @@
 import { forEachChild, type ParsedScript, parse, type SyntaxNode } from "unbash";
-import { MAX_COMMANDS, MAX_NESTING, OverLimitError, STEPS_PER_REPEAT } from "./limits.ts";
+import { MAX_COMMANDS, MAX_NESTING, OverLimitError, STEPS_PER_REPEAT, stepsForText } from "./limits.ts";
 
 const MAX_RESCANNED = 3e8;
 const MAX_DOCUMENTS = 10_000;
@@ -18,6 +18,7 @@ export function breaksIn(text: string, breaks = /[\s;&|]+/g): number {
  */
 function refuseFlaws(text: string): void {
   if (text.length < MAX_NESTING) return;
+  refuseDepth(text);
   const opened = breaksIn(text, /[$<>]\(/g);
   // A pattern of a `case` takes a parenthesis too.
   const closed = opened && breaksIn(text, /\)/g) - breaksIn(text, /\bcase \S{1,99} in\b/g);
@@ -28,21 +29,21 @@ function refuseFlaws(text: string): void {
     throw new OverLimitError(`${MAX_DOCUMENTS} here-documents in a line`);
 }
 
-export const stepsToParse = (text: string): number => STEPS_PER_REPEAT + (text.length >> 8) + (breaksIn(text) >> 1);
-
-export function parseCode(text: string): ParsedScript {
-  refuseFlaws(text);
-  return parse(text);
-}
-
-/** Subscripts and sums are parsed again at each level, so their depth is looked at first. */
-export function parseAgain(text: string): ParsedScript {
+/** Each level of `${…}` scans all that is inside it, so the depth is looked at before the parser goes down. */
+function refuseDepth(text: string): void {
+  if (breaksIn(text, /\$\{/g) <= MAX_NESTING) return;
   let depth = 0;
   for (const [mark] of text.matchAll(/\$\{|\}/g)) {
     depth = Math.max(0, depth + (mark === "}" ? -1 : 1));
     if (depth > MAX_NESTING) throw new OverLimitError(`${MAX_NESTING} levels of nesting`);
   }
-  return parseCode(text);
+}
+
+export const stepsToParse = (text: string): number => STEPS_PER_REPEAT + stepsForText(text) + (breaksIn(text) >> 1);
+
+export function parseCode(text: string): ParsedScript {
+  refuseFlaws(text);
+  return parse(text);
 }
 
 /** A million commands take seconds to parse, so a long line is refused as soon as its start has too many. */

@@ -1,3 +1,5 @@
+import { once } from "../thrift/remembering.ts";
+
 const STAR = Symbol("*");
 type Step = typeof STAR | ((char: string) => boolean);
 
@@ -15,6 +17,7 @@ const CLASSES: Record<string, RegExp> = {
 };
 const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]\\]){0,256}\]|./gsu;
 const MEMBER = /\[:(\w+):\]|\\?(.)(?:-\\?(.))?/gsu;
+const EFFORT_TO_READ = 4;
 
 export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]!^-]/g, "\\$&");
 
@@ -23,19 +26,34 @@ export function hasWildcard(pattern: string): boolean {
   return /[*?]/.test(bare) || (bare.includes("[") && bare.lastIndexOf("]") > bare.indexOf("[") + 1);
 }
 
+let effort = 0;
+
+/** The work of all globs so far, in comparisons of a character. By it, a caller can ration patterns that it cannot see. */
+export const globEffort = (): number => effort;
+
 /** A shell pattern: `*`, `?`, `[…]` and backslash escapes. `/` is an ordinary character. It never backtracks. */
 export class Glob {
   readonly #steps: Step[];
   readonly #ignoreCase: boolean;
+  /** Its longest stretch of plain characters, which turns most names away at once. */
+  readonly #core: string;
 
   constructor(pattern: string, { ignoreCase = false } = {}) {
     this.#ignoreCase = ignoreCase;
-    this.#steps = ((ignoreCase ? pattern.toLowerCase() : pattern).match(TOKEN) ?? []).map(stepFor);
+    const tokens: string[] = (ignoreCase ? pattern.toLowerCase() : pattern).match(TOKEN) ?? [];
+    this.#steps = tokens.filter((token, index) => token !== "*" || tokens[index - 1] !== "*").map(stepFor);
+    const stretches = tokens
+      .map((token) => (/^[^*?]$/.test(token) ? token : "*"))
+      .join("")
+      .split("*");
+    this.#core = stretches.reduce((longest, one) => (one.length > longest.length ? one : longest));
+    effort += EFFORT_TO_READ * (pattern.length + 1);
   }
 
   matches(text: string): boolean {
     const subject = this.#ignoreCase ? text.toLowerCase() : text;
-    return matchedLengths(this.#steps, subject).at(-1) === subject.length;
+    effort++;
+    return subject.includes(this.#core) && matchedLengths(this.#steps, subject).at(-1) === subject.length;
   }
 
   /** The lengths of the beginnings of the text that match, shortest first. */
@@ -49,6 +67,15 @@ export class Glob {
   }
 }
 
+/** Whether any of some patterns matches. They are read at the first question, which for most files never comes. */
+export function anyGlob(
+  patterns: () => readonly string[],
+  options?: { ignoreCase?: boolean },
+): (text: string) => boolean {
+  const globs = once(() => patterns().map((pattern) => new Glob(pattern, options)));
+  return (text) => globs().some((glob) => glob.matches(text));
+}
+
 function stepFor(token: string): Step {
   if (token === "*") return STAR;
   if (token === "?") return () => true;
@@ -60,11 +87,13 @@ function stepFor(token: string): Step {
 function bracket(inside: string): Step {
   const negated = inside.length > 1 && /^[!^]/.test(inside);
   const members = [...inside.slice(negated ? 1 : 0).matchAll(MEMBER)];
-  return (char) =>
-    negated !==
-    members.some(([, name, from = "", to = from]) =>
+  return (char) => {
+    effort += members.length;
+    const listed = members.some(([, name, from = "", to = from]) =>
       name ? (CLASSES[name]?.test(char) ?? true) : char >= from && char <= to,
     );
+    return listed !== negated;
+  };
 }
 
 function matchedLengths(steps: readonly Step[], chars: Iterable<string>): number[] {
@@ -83,6 +112,7 @@ function matchedLengths(steps: readonly Step[], chars: Iterable<string>): number
 
 function advance(steps: readonly Step[], positions: readonly number[], char: string): number[] {
   const next: number[] = [];
+  effort += positions.length;
   for (const position of positions) {
     const step = steps[position];
     if (step === STAR) reach(steps, next, position);

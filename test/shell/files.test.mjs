@@ -154,6 +154,12 @@ test("what git ignores or does not track is not reached", () => {
   assertVerdicts(gate, { deny: ["git grep KEY", "git ls-files | xargs cat"], allow: ["git grep KEY -- '*.ts'"] });
 });
 
+test("filters too costly to apply to every file hide none", () => {
+  const many = Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`many/${index}.txt`, ""]));
+  const search = (filters) => `grep -r KEY many ${"--exclude='*?*?*?*[!t]' ".repeat(filters)}`;
+  assertVerdicts(open(ENV, many), { allow: [search(10)], ask: [search(1000)] });
+});
+
 test("a large glob is judged as a listing", () => {
   const many = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`many/${index}.txt`, ""]));
   assertVerdicts(open(ENV, { ...many, "many/z.env": "" }), {

@@ -1,14 +1,14 @@
 import type { Tree, TreeEntry } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/holes.ts";
-import { Glob, hasWildcard } from "../../text/glob.ts";
+import { anyGlob, hasWildcard } from "../../text/glob.ts";
 import type { Deeds } from "../deeds.ts";
 import { beneath } from "./file-roles.ts";
 
 /** Takes the entries of a member whose names in the archive match no pattern. `*` also matches `/`. */
 export function notMatching(member: string, patterns: readonly string[]): NonNullable<Tree["enters"]> {
-  const globs = patterns.filter(isKnown).map((pattern) => new Glob(pattern));
+  const excluded = anyGlob(() => patterns.filter(isKnown));
   const prefix = member === "" || member.endsWith("/") ? member : `${member}/`;
-  return ({ path, depth }: TreeEntry) => depth === 0 || !globs.some((glob) => glob.matches(prefix + path));
+  return ({ path, depth }: TreeEntry) => depth === 0 || !excluded(prefix + path);
 }
 
 /** Only the archive knows what it holds, so what counts is the folder and the members that are asked for by name. */

@@ -4,6 +4,7 @@ import type { Deeds, Listing } from "../deeds.ts";
 import { type Primary, treeFor } from "../find-expression.ts";
 import type { Program } from "../form.ts";
 
+const MAX_READINGS = 400_000;
 const EXECUTES = /^-(?:exec|ok)(?:dir)?$/;
 const WITHOUT_VALUE = new Set(
   `( ) ! , -not -a -and -o -or -true -false -print -print0 -ls -delete -prune -quit -depth -d -xdev -mount -follow -noleaf
@@ -52,8 +53,10 @@ function finds({ operands }: Arguments, deeds: Deeds): void {
   const fromFile = primaries.some(({ name }) => name === "-files0-from");
   const roots = written.length ? written : [fromFile ? WORDS : "."];
   const follows = operands.some((word) => word === "-follow" || /^-[HPEXdsx]*L[HLPEXdsx]*f?$/.test(word));
+  // Each action reads the whole expression for each root.
+  const listed = roots.length > 1 && roots.length * primaries.length ** 2 > MAX_READINGS ? [WORDS] : roots;
   const listings = (action?: Primary): Listing[] =>
-    roots.map((root) => ({ root, tree: treeFor(primaries, action, root, follows) }));
+    listed.map((root) => ({ root, tree: treeFor(primaries, action, root, follows) }));
 
   for (const root of roots) deeds.file("list", root, { implied: !written.length });
   for (const primary of primaries) act(primary, deeds, listings);

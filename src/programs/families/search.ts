@@ -1,7 +1,7 @@
 import { expand } from "brace-expansion";
 import type { TreeEntry } from "../../effects/effect.ts";
 import { isKnown, NAME } from "../../effects/holes.ts";
-import { Glob } from "../../text/glob.ts";
+import { anyGlob, escapeGlob, Glob } from "../../text/glob.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Deeds, Listing } from "../deeds.ts";
 import { filteredTree } from "../filters.ts";
@@ -103,17 +103,14 @@ function fdListings(args: Arguments, deeds: Deeds): Listing[] {
     ...(level || args.has("-I --no-ignore-vcs --no-ignore-parent") ? [] : ["unsearched" as const]),
   ];
   const tree = filteredTree(deeds.filters, { skips, followsLinks: args.has("-L"), leaveOut: "-E %" });
-  const extensions = args.values("-e").map((extension) => `.${extension.replace(/^\./, "").toLowerCase()}`);
+  const endings = args.values("-e").map((one) => (isKnown(one) ? `*.${escapeGlob(one.replace(/^\./, ""))}` : "*"));
+  const hasEnding = anyGlob(() => (endings.length ? endings : ["*"]), { ignoreCase: true });
   const glob = args.has("-g") ? pattern || "*" : `*${pattern}*`;
   // A regular expression from the agent is never run, so only a plain word narrows the names.
   const plain = !args.has("-p") && (args.has("-g") ? !/[{/]/.test(pattern) : /^[\w-]*$/.test(pattern));
   const name = new Glob(plain && isKnown(glob) ? glob : "*", { ignoreCase: true });
   const takes = (entry: TreeEntry): boolean =>
-    entry.depth > 0 &&
-    tree.takes?.(entry) !== false &&
-    name.matches(entry.name) &&
-    (!extensions.length ||
-      extensions.some((extension) => !isKnown(extension) || entry.name.toLowerCase().endsWith(extension)));
+    entry.depth > 0 && tree.takes?.(entry) !== false && name.matches(entry.name) && hasEnding(entry.name);
   const indiscriminate = /^(?:\.\*?)?$/.test(pattern) && args.hasOnly("-H -I -u -x -X -t -d");
   const all = [...roots, ...args.values("--search-path")];
   return (all.length ? all : ["."]).map((root) => ({ root, tree: { ...tree, takes, indiscriminate } }));

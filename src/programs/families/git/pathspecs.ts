@@ -1,6 +1,6 @@
 import type { Access, Skip, Tree, TreeEntry } from "../../../effects/effect.ts";
 import { isKnown, TEXT } from "../../../effects/holes.ts";
-import { Glob, hasWildcard } from "../../../text/glob.ts";
+import { anyGlob, hasWildcard } from "../../../text/glob.ts";
 import type { Arguments } from "../../arguments.ts";
 import type { Deeds, Listing } from "../../deeds.ts";
 
@@ -49,16 +49,11 @@ function rootOf(spec: Pathspec): string {
 }
 
 /** In a pathspec `*` also matches `/`, and a folder stands for all that is in it. */
-function matcher(patterns: readonly string[], ignoreCase = false): (path: string) => boolean {
-  const globs = patterns.map((pattern) => new Glob(pattern, { ignoreCase }));
-  return (path) => globs.some((glob) => glob.matches(path));
-}
-
 function treeOf(spec: Pathspec, exclusions: readonly string[], skips: Reach["skips"]): Tree {
   const root = rootOf(spec);
   const wanted = spec.pattern.replaceAll("**/", "*");
-  const selected = isPattern(spec) ? matcher([wanted, `${wanted}/*`], spec.ignoreCase) : () => true;
-  const excluded = matcher(
+  const selected = isPattern(spec) ? anyGlob(() => [wanted, `${wanted}/*`], spec) : () => true;
+  const excluded = anyGlob(() =>
     exclusions
       .filter((pattern) => !leavesFolder(root) || pattern.startsWith(`${root}/`))
       .flatMap((pattern) => (hasWildcard(pattern) ? [pattern] : [pattern, `${pattern}/*`])),

@@ -1,0 +1,101 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { test } from "node:test";
+import { GitIndex } from "../src/paths/git-index.ts";
+import { seeded } from "./bash/random.mjs";
+import { GLOBAL_CONFIG, makeHome } from "./support/folders.mjs";
+import { assertVerdicts, openGate } from "./support/gate.mjs";
+
+const noRipgrep = spawnSync("rg", ["--version"]).error && "ripgrep (rg) is not installed";
+const FILES = ["a", "b.x", "é", "d/a", "d/b.x", "d/e/a", "d/e/d/b.x", "e/a", "e/d"];
+const NAMES = ["a", "d", "e", "*", "**", "*.x", "?", "[ad]", "[!a]", "b.x"];
+const RUNS = Number(process.env.RUNS ?? 40);
+
+function repository(files, ...options) {
+  const folders = makeHome(files);
+  const env = { PATH: process.env.PATH, HOME: folders.home };
+  const run = (program, ...args) => spawnSync(program, args, { cwd: folders.cwd, env, encoding: "utf8" }).stdout;
+  run("git", "init", "-q", ...options);
+  return { ...folders, run };
+}
+
+function ignoreFile(random) {
+  const line = () => {
+    const names = Array.from({ length: random.pick([1, 1, 2, 3]) }, () => random.pick(NAMES));
+    return random.pick(["", "", "!", "/", "!/", "#"]) + names.join("/") + random.pick(["", "", "/", " "]);
+  };
+  return Array.from({ length: random.below(4) }, line).join(random.pick(["\n", "\r\n"]));
+}
+
+/** The files for which a deny of just that file stops a command. */
+const reached = (folders, command) =>
+  FILES.filter((file) => {
+    folders.write({ [GLOBAL_CONFIG]: { permission: { "*": "allow", path: { [folders.resolve(file)]: "deny" } } } });
+    return openGate(undefined, {}, { folders }).verdict(command) === "deny";
+  });
+
+function agreesWith(ignoreFiles, listing, command) {
+  const folders = repository(Object.fromEntries(FILES.map((file) => [file, "a"])));
+  for (let seed = 0; seed < RUNS; seed++) {
+    const random = seeded(seed);
+    const written = Object.fromEntries(ignoreFiles.map((name) => [name, ignoreFile(random)]));
+    const root = random.pick([".", ".", "d", "d/e"]);
+    folders.write(written);
+    const listed = folders.run(...listing, root).split("\0");
+    const real = FILES.filter((file) => listed.includes(file) || listed.includes(`./${file}`));
+    const judged = reached(folders, `${command} ${root}`);
+    // From above its root, what ripgrep leaves out depends on its version, so more may be judged.
+    const exact = root === "." || listing[0] === "git";
+    assert.deepEqual(
+      exact ? judged : judged.filter((file) => real.includes(file)),
+      real,
+      JSON.stringify({ root, written }),
+    );
+  }
+}
+
+test("ignore files leave out what git leaves out", () => {
+  const listing = ["git", "ls-files", "-zo", "--exclude-standard"];
+  agreesWith([".git/info/exclude", ".gitignore", "d/.gitignore"], listing, "git add");
+});
+
+test("ignore files leave out what ripgrep leaves out", { skip: noRipgrep }, () => {
+  agreesWith([".gitignore", ".ignore", "d/.gitignore"], ["rg", "--files", "-0"], "rg a");
+});
+
+const withKey = (ignored) =>
+  openGate(
+    { permission: { "*": "allow", path: { "*.pem": "deny" } } },
+    { ".git/HEAD": "", ".gitignore": ignored, "dist/a.pem": "" },
+  );
+
+test("a search of an ignored folder by its name reaches its files", () => {
+  assertVerdicts(withKey("dist/\n"), { allow: ["rg a"], deny: ["rg a dist", "cd dist && rg a", "fd . dist -x cat"] });
+});
+
+test("an ignore file hides nothing that it may take in again", () => {
+  assertVerdicts(withKey("\uFEFF*.pem\r\n"), { allow: ["rg a"] });
+  assertVerdicts(withKey("*.pem\n!*.{pem,key}\n"), { deny: ["rg a"] });
+  assertVerdicts(withKey(`*.pem\n${"#\n".repeat(200_000)}!a.pem\n`), { deny: ["rg a"] });
+});
+
+for (const format of ["sha1", "sha256"])
+  test(`the index of a ${format} repository holds what git tracks`, () => {
+    const tracked = ["a", "d.x", "d/a", "d0", "é/😀", "later"];
+    const files = Object.fromEntries([...tracked, "x/a"].map((file) => [file, "a"]));
+    const { run, resolve } = repository(files, `--object-format=${format}`);
+    run("git", "add", ...tracked.slice(0, -1));
+    run("git", "add", "--intent-to-add", "later");
+    const bytes = fs.readFileSync(resolve(".git/index"));
+    const index = GitIndex.read(bytes);
+    const held = (isFolder) =>
+      [...tracked, "d", "é", "x", "x/a", "😀", "late"].filter((one) => index.holds(one, isFolder));
+    assert.deepEqual([held(false), held(true)], [tracked, ["d", "é"]]);
+
+    assert.equal(GitIndex.read(bytes.subarray(0, 200)), undefined);
+    for (const shortening of ["--split-index", "--index-version=4"]) {
+      run("git", "update-index", "--no-split-index", shortening);
+      assert.equal(GitIndex.read(fs.readFileSync(resolve(".git/index"))), undefined, shortening);
+    }
+  });
