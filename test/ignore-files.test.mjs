@@ -80,6 +80,26 @@ test("an ignore file hides nothing that it may take in again", () => {
   assertVerdicts(withKey(`*.pem\n${"#\n".repeat(200_000)}!a.pem\n`), { deny: ["rg a"] });
 });
 
+test("an ignore file counts as the line itself leaves it", () => {
+  assertVerdicts(withKey("dist/\n"), {
+    deny: [
+      "rm .gitignore; rg a",
+      "mv .gitignore old; rg a",
+      "mv .git old; rg a",
+      "echo '!dist' > .ignore; rg a",
+      "echo '!dist' > new; cp new .rgignore; rg a",
+      "echo '!dist/' >> .gitignore; git add -A",
+      ": > .gitignore; fd . -x cat",
+      "sed -i d .gitignore; rg a",
+    ],
+    allow: [
+      "echo build >> .gitignore && git add -A",
+      "printf 'dist\\nbuild\\n' > .gitignore && rg a",
+      "touch .gitignore; rm -r build; rg a",
+    ],
+  });
+});
+
 for (const format of ["sha1", "sha256"])
   test(`the index of a ${format} repository holds what git tracks`, () => {
     const tracked = ["a", "d.x", "d/a", "d0", "é/😀", "later"];

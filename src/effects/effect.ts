@@ -150,6 +150,8 @@ export interface Tree {
   /** No name, age or content saves a file from being taken. */
   readonly indiscriminate?: boolean;
   readonly skips?: readonly Skip[];
+  /** What the call itself may have made of a file that the skips depend on. A deleted one is empty. */
+  readonly rewritten?: (real: string) => readonly string[];
   readonly followsLinks?: boolean;
   /** The option that leaves a file out, with `%` for its name. */
   readonly leaveOut?: string;

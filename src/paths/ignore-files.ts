@@ -1,3 +1,5 @@
+import type { Tree } from "../effects/effect.ts";
+import { isKnown, TEXT } from "../effects/holes.ts";
 import { GitIndex } from "./git-index.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { baseName, beneath, joinPath } from "./notation.ts";
@@ -8,7 +10,7 @@ const MAX_INDEX_BYTES = 64 * 1024 * 1024;
 
 interface IgnoreFile {
   readonly folder: string;
-  readonly rules: IgnoreRules;
+  readonly versions: readonly IgnoreRules[];
   /** A stronger kind of file wins even over one in a nearer folder. */
   readonly strength: number;
 }
@@ -16,21 +18,25 @@ interface IgnoreFile {
 /** Reads each ignore file and index once, for all the walks of one call. */
 export class RepositoryFiles {
   readonly #place: Place;
-  readonly #rules = new Map<string, IgnoreRules | undefined>();
+  readonly #rules = new Map<string, readonly IgnoreRules[]>();
   readonly #indexes = new Map<string, GitIndex | undefined>();
 
   constructor(place: Place) {
     this.#place = place;
   }
 
-  rules(file: string): IgnoreRules | undefined {
-    if (!this.#rules.has(file)) {
+  /** One for each text that the file may hold, and none if it is not there. */
+  rules(file: string, { rewritten }: Tree): readonly IgnoreRules[] {
+    let versions = this.#rules.get(file);
+    if (!versions) {
       const bytes = this.#place.disk.bytes(file, MAX_IGNORE_BYTES);
-      // The part that is cut off could take a file in again.
-      const whole = bytes && bytes.length < MAX_IGNORE_BYTES;
-      this.#rules.set(file, bytes && new IgnoreRules(whole ? new TextDecoder().decode(bytes) : "!*"));
+      const saved = bytes?.length === MAX_IGNORE_BYTES ? TEXT : new TextDecoder().decode(bytes);
+      const texts = [saved, ...(rewritten?.(file) ?? [])];
+      // What cannot be seen could take any file in again.
+      versions = texts.some(Boolean) ? texts.map((text) => new IgnoreRules(isKnown(text) ? text : "!*")) : [];
+      this.#rules.set(file, versions);
     }
-    return this.#rules.get(file);
+    return versions;
   }
 
   index(repository: string): GitIndex | undefined {
@@ -46,6 +52,7 @@ export class RepositoryFiles {
 export class IgnoreFiles {
   readonly #place: Place;
   readonly #files: RepositoryFiles;
+  readonly #tree: Tree;
   readonly #reader: "git" | "search";
   readonly #names: readonly string[];
   readonly #repository: string | undefined;
@@ -55,14 +62,17 @@ export class IgnoreFiles {
   readonly #ignoredFolders = new Map<string, boolean>();
 
   /** A search tool has ignore files of its own, and heeds git's only inside a repository. */
-  constructor(place: Place, files: RepositoryFiles, root: string, reader: "git" | "search") {
+  constructor(place: Place, files: RepositoryFiles, root: string, tree: Tree) {
+    const reader = tree.skips?.includes("unsearched") ? "search" : "git";
+    this.#tree = tree;
     this.#place = place;
     this.#files = files;
     this.#reader = reader;
     this.#root = root;
     this.#repository = place.repositoryAround(root);
     this.#top = this.#repository ?? (place.contains(place.realCwd, root) ? place.realCwd : root);
-    const git = reader === "git" || this.#repository ? [".git/info/exclude", ".gitignore"] : [];
+    const stays = this.#repository && !tree.rewritten?.(joinPath(this.#repository, ".git")).length;
+    const git = reader === "git" || stays ? [".git/info/exclude", ".gitignore"] : [];
     this.#names = reader === "git" ? git : [...git, ".ignore", ".rgignore"];
   }
 
@@ -71,13 +81,10 @@ export class IgnoreFiles {
     const parent = this.#place.parent(real);
     // A search tool goes through an ignored folder that it is given by name.
     if (this.#reader === "git" && this.#isIgnored(parent)) return true;
-    for (const { folder, rules } of this.#filesFor(parent)) {
-      // Ripgrep 13 joins a relative root wrongly to the ignore files above it.
-      const ignored =
-        this.#reader === "search" && folder.length < this.#root.length
-          ? rules.ignoresName(baseName(real), isFolder)
-          : rules.ignores(beneath(folder, real, this.#place.notation) ?? "", isFolder);
-      if (ignored !== undefined) return ignored;
+    for (const { folder, versions } of this.#filesFor(parent)) {
+      const answers = versions.map((rules) => this.#ask(rules, folder, real, isFolder));
+      if (answers.includes(false)) return false;
+      if (!answers.includes(undefined)) return true;
     }
     return undefined;
   }
@@ -87,6 +94,13 @@ export class IgnoreFiles {
     if (!this.#repository) return undefined;
     const path = beneath(this.#repository, real, this.#place.notation);
     return path ? this.#files.index(this.#repository)?.holds(path, isFolder) : undefined;
+  }
+
+  #ask(rules: IgnoreRules, folder: string, real: string, isFolder: boolean): boolean | undefined {
+    // Ripgrep 13 joins a relative root wrongly to the ignore files above it.
+    if (this.#reader === "search" && folder.length < this.#root.length)
+      return rules.ignoresName(baseName(real), isFolder);
+    return rules.ignores(beneath(folder, real, this.#place.notation) ?? "", isFolder);
   }
 
   #isIgnored(folder: string): boolean {
@@ -105,8 +119,8 @@ export class IgnoreFiles {
     if (!files) {
       const inherited = this.#isInside(folder) ? this.#filesFor(this.#place.parent(folder)) : [];
       const own = this.#names.flatMap((name, strength) => {
-        const rules = this.#files.rules(joinPath(folder, name));
-        return rules ? [{ folder, rules, strength }] : [];
+        const versions = this.#files.rules(joinPath(folder, name), this.#tree);
+        return versions.length ? [{ folder, versions, strength }] : [];
       });
       files = [...own, ...inherited].sort((one, other) => other.strength - one.strength);
       this.#byFolder.set(folder, files);

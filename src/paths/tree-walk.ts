@@ -91,14 +91,9 @@ export class TreeWalk {
   }
 }
 
-function skipper(
-  place: Place,
-  repository: RepositoryFiles,
-  root: string,
-  { skips = [] }: Tree,
-): (entry: Reached) => boolean {
-  const reader = skips.includes("unsearched") ? "search" : "git";
-  const files = skips.some((skip) => skip !== "hidden") ? new IgnoreFiles(place, repository, root, reader) : undefined;
+function skipper(place: Place, repository: RepositoryFiles, root: string, tree: Tree): (entry: Reached) => boolean {
+  const { skips = [] } = tree;
+  const files = skips.some((skip) => skip !== "hidden") ? new IgnoreFiles(place, repository, root, tree) : undefined;
   return (entry) => isSkipped(entry, skips, entry.followed ? undefined : files);
 }
 

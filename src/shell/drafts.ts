@@ -29,6 +29,13 @@ export class Drafts {
     this.#written.set(real, tooMuch ? [TEXT] : all);
   }
 
+  /** The texts that the line gives a file by its name. A deleted file is empty. */
+  rewritten(real: string): string[] {
+    const deleted = this.#deleted.size > 0 && this.#place.foldersAround(real).some((path) => this.#deleted.has(path));
+    const changed = this.#written.has(real) || this.originOf(real) !== real;
+    return [...(changed ? this.versions(real) : []), ...(deleted ? [""] : [])];
+  }
+
   isWritten(real: string): boolean {
     return this.#written.has(real) || this.#written.has(this.originOf(real));
   }

@@ -95,10 +95,11 @@ export class Files {
   #record(use: FileUse, source?: Location): Location[] {
     const { line } = this.#walk;
     const { access, path, implied } = use;
-    const { location, listing } = this.#locate(use);
+    const { location, listing: names } = this.#locate(use);
+    const listing = this.#seeingDrafts(names);
     if (isDevice(location.real)) return [];
     const copyOf = source?.found === "folder" && use.tree ? source.real : undefined;
-    const tree = listing || copyOf || mayBeFolder(location) ? this.#treeOf(use) : undefined;
+    const tree = listing || copyOf || mayBeFolder(location) ? this.#seeingDrafts(this.#treeOf(use)) : undefined;
     const by = this.#manner.by ?? (use.guessed ? "guess" : "program");
     const absolute = line.place.absolute(path, this.#cwd);
     const { manner, ifEmpty } = this.#stakes(use);
@@ -144,6 +145,11 @@ export class Files {
         listing: use.listing,
       }
     );
+  }
+
+  #seeingDrafts(tree: Tree | undefined): Tree | undefined {
+    const { drafts } = this.#walk.line;
+    return tree?.skips?.length ? { ...tree, rewritten: (real) => drafts.rewritten(real) } : tree;
   }
 
   #treeOf({ tree }: FileUse): Tree | undefined {
