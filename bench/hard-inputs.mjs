@@ -59,6 +59,10 @@ export const HARD_INPUTS = {
   "100,000 operands": [`cat ${times(100_000, (index) => `f${index}`).join(" ")} .env`, "ask deny"],
   "100,000 options": [`git log ${times(100_000, (index) => `--o${index}`).join(" ")}; forbidden`, "ask deny"],
   "a 2 MB cluster of options": [`rm -${"v".repeat(2 * MB - 99)} a; forbidden`, "ask deny"],
+  "clusters of 100,000 unknown options": [
+    `aws cp -${"a".repeat(100_000)}; kubectl get pods -${"z".repeat(100_000)}; forbidden`,
+    "deny",
+  ],
   "1 MB evaluated 100 times": [`x='f() { ${"a;".repeat(MB / 2)} }'; ${'eval "$x"; '.repeat(100)}`, "ask"],
   "16 states of 900 variables": [
     `${times(900, (index) => `v${index}=1;`).join("")} ${times(4, (index) => `a && w${index}=a;`).join("")} ${"a;".repeat(15_000)}`,

@@ -6,7 +6,7 @@ import { isDevice, isSensitive } from "../programs/system-paths.ts";
 import { distinct } from "../thrift/lists.ts";
 import { once } from "../thrift/remembering.ts";
 import { Files } from "./files.ts";
-import { STEPS_PER_FILE } from "./limits.ts";
+import { STEPS_PER_FILE, stepsForPath } from "./limits.ts";
 import type { Shell, Stream } from "./shell.ts";
 import { isNumeric } from "./variables.ts";
 import type { Walk } from "./walk.ts";
@@ -113,7 +113,7 @@ class Wiring {
 
   #recordPlumbing(operator: string, path: string, location: Location, cause: Cause): void {
     const { line } = this.#walk;
-    line.spend(STEPS_PER_FILE);
+    line.spend(STEPS_PER_FILE + stepsForPath(path.length + cause.text.length));
     const sign = operator === "<" ? "<" : ">";
     const sensitive = sign === ">" && isSensitive(location.real, line.place.real(line.place.home));
     this.sensitive ||= sensitive;

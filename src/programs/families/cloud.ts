@@ -56,7 +56,8 @@ export const cloud: Program[] = [
     first: ["text", "text"],
     task: 2,
     also: ({ options, words }, deeds) => {
-      for (const { spec, from } of options) if (!spec) awsValue(words[from] ?? "", deeds);
+      const unlisted = new Set(options.filter(({ spec }) => !spec).map(({ from }) => from));
+      for (const index of unlisted) awsValue(words[index] ?? "", deeds);
     },
     variants: [
       { when: ({ operands }) => operands[0] === "s3" && isCopy(operands[1]), rest: "text", also: copiesAfter(1) },

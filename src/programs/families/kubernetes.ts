@@ -55,7 +55,8 @@ function otherKindNames(words: readonly string[]): string[][] {
   const { subcommands, args } = invocationOf(kubectl, words);
   const verbs = /^(?:rollout|set)$/.test(subcommands[0] ?? "") ? 1 : 0;
   const head = [...subcommands, ...args.operands.slice(0, verbs)];
-  const options = args.options.flatMap(({ from, to }) => args.words.slice(from, to));
+  const lastOfEachWord = args.options.filter(({ from }, index) => args.options[index + 1]?.from !== from);
+  const options = lastOfEachWord.flatMap(({ from, to }) => args.words.slice(from, to));
   const resources = args.operands.slice(verbs);
   const [first = "", ...others] = resources;
   return KINDS.flatMap((spellings) => {

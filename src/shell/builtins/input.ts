@@ -47,6 +47,7 @@ export const read: Builtin = (walk, shell, call) => {
 };
 
 function fill(walk: Walk, shell: Shell, args: Arguments, line: string, cause: Cause): Shell {
+  walk.line.spend(args.operands.length);
   const array = args.value("-a");
   const separators = shell.items("IFS")?.[0] ?? " \t\n";
   if (array) store(walk, shell, array, fieldsIn(line, separators, Number.POSITIVE_INFINITY), cause);
