@@ -2,7 +2,8 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 
-if (process.pid > 10) throw new Error("this must run inside the sandbox");
+if (process.pid !== 2 || fs.readFileSync("/proc/1/comm", "utf8") !== "bwrap\n")
+  throw new Error("this must run inside the sandbox");
 
 const { template, home, cwd, markers, commands } = JSON.parse(fs.readFileSync(0, "utf8"));
 const RAN = "/run/marks/ran";
@@ -12,13 +13,14 @@ const [READ, CHANGED] = [1e9, 1e9 + 1000];
 fs.mkdirSync("/run/marks/bin", { recursive: true });
 fs.writeFileSync("/run/marks/bin/forbidden", `#!/bin/sh\n: > ${RAN}\n`, { mode: 0o755 });
 
-/** The sandbox has process ids of its own, so all later ones belong to the command. */
+/** All other processes of the sandbox are the command's. One that keeps forking would outrun a kill by its id. */
 function endStragglers() {
-  for (let later = stragglers(); later.length; later = stragglers())
-    spawnSync("bash", ["-c", 'kill -9 "$@"', "kill", ...later]);
+  try {
+    for (;;) process.kill(-1, "SIGKILL");
+  } catch (error) {
+    if (error.code !== "ESRCH") throw error;
+  }
 }
-
-const stragglers = () => fs.readdirSync("/proc").filter((name) => Number(name) > process.pid);
 
 function observe(command) {
   fs.rmSync(RAN, { force: true });
