@@ -83,9 +83,10 @@ export class TreeWalk {
     for (const { name, kind } of this.#place.entries(folder.real)) {
       this.#left--;
       if (this.exhausted) return;
-      const entry = { name, kind, path: folder.path ? `${folder.path}/${name}` : name, depth: folder.depth + 1 };
+      const path = folder.path ? `${folder.path}/${name}` : name;
       const own = joinPath(folder.real, name);
-      if (kind !== "link" || !followsLinks) yield { ...entry, real: own, followed: folder.followed };
+      const entry = { name, kind, path, depth: folder.depth + 1, real: own, followed: folder.followed };
+      if (kind !== "link" || !followsLinks) yield entry;
       else yield { ...entry, real: this.#place.real(own), kind: this.#place.find(own) ?? "link", followed: true };
     }
   }

@@ -6,26 +6,36 @@ import type { Usage } from "./form.ts";
 
 /** The last filter that matches decides. A file that none matches is taken, unless the first filter is an include. */
 export function filteredTree(filters: readonly Filter[], { skips, followsLinks, leaveOut }: Usage): Tree {
-  const compiled = once(() => filters.map((filter) => ({ ...filter, matches: matcher(filter.glob) })));
-  const forFiles = once(() => compiled().filter(({ on }) => on !== "folders"));
-  const forFolders = once(() => compiled().filter(({ on }) => on !== "files"));
-  const enters = (folder: TreeEntry): boolean => forFolders().findLast(({ matches }) => matches(folder))?.keep ?? true;
+  const sieves = once(() => filters.map((filter) => new Sieve(filter)));
+  const forFiles = once(() => sieves().filter(({ on }) => on !== "folders"));
+  const forFolders = once(() => sieves().filter(({ on }) => on !== "files"));
+  const enters = (folder: TreeEntry): boolean => forFolders().findLast((sieve) => sieve.matches(folder))?.keep ?? true;
   const takes = (entry: TreeEntry): boolean | "insists" => {
     if (entry.kind === "folder") return enters(entry);
-    const filter = forFiles().findLast(({ matches }) => matches(entry));
-    if (!filter) return !forFiles()[0]?.keep;
-    return filter.keep && "insists";
+    const last = forFiles().findLast((sieve) => sieve.matches(entry));
+    if (!last) return !forFiles()[0]?.keep;
+    return last.keep && "insists";
   };
   return { takes, enters, skips, followsLinks, leaveOut };
 }
 
-function matcher(pattern: string): (entry: TreeEntry) => boolean {
-  const trimmed = pattern.replace(/^(?:\*\*\/)+/, "").replace(/(?<=.)\/$/, "");
-  if (!trimmed.includes("/")) {
-    const glob = new Glob(trimmed);
-    return ({ name }) => glob.matches(name);
+/** A filter whose pattern has been read. With a slash in it, it is held against the path, and else against the name. */
+class Sieve {
+  readonly keep: boolean;
+  readonly on: Filter["on"];
+  readonly #byPath: boolean;
+  readonly #glob: Glob;
+
+  constructor({ glob, keep, on }: Filter) {
+    const trimmed = glob.replace(/^(?:\*\*\/)+/, "").replace(/(?<=.)\/$/, "");
+    const anywhere = glob.startsWith("**/") ? "*/" : "/";
+    this.keep = keep;
+    this.on = on;
+    this.#byPath = trimmed.includes("/");
+    this.#glob = new Glob(this.#byPath ? anywhere + trimmed.replace(/^\.?\//, "").replaceAll("/**/", "/*") : trimmed);
   }
-  const anywhere = pattern.startsWith("**/") ? "*/" : "/";
-  const glob = new Glob(anywhere + trimmed.replace(/^\.?\//, "").replaceAll("/**/", "/*"));
-  return ({ path }) => glob.matches(`/${path}`);
+
+  matches({ name, path }: TreeEntry): boolean {
+    return this.#glob.matches(this.#byPath ? `/${path}` : name);
+  }
 }

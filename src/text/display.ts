@@ -1,7 +1,7 @@
 import { showHoles } from "../effects/holes.ts";
 
 /** Control, direction-changing and invisible characters, except tabs, line feeds and the joiners that scripts need. */
-const UNSAFE = /(?![\t\n\u200C]|\u200D)[\p{Cc}\p{Cf}\u2028\u2029]/gu;
+const UNSAFE = /[\p{Cc}\p{Cf}\u2028\u2029](?<![\t\n\u200C]|\u200D)/gu;
 
 const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 

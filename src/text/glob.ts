@@ -1,4 +1,5 @@
 import { once } from "../thrift/remembering.ts";
+import { Edges } from "./edges.ts";
 
 const STAR = Symbol("*");
 type Step = typeof STAR | ((char: string) => boolean);
@@ -18,6 +19,7 @@ const CLASSES: Record<string, RegExp> = {
 const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]\\]){0,256}\]|./gsu;
 const MEMBER = /\[:(\w+):\]|\\?(.)(?:-\\?(.))?/gsu;
 const EFFORT_TO_READ = 4;
+const EFFORT_TO_SEARCH = 4;
 
 export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]!^-]/g, "\\$&");
 
@@ -35,7 +37,8 @@ export const globEffort = (): number => effort;
 export class Glob {
   readonly #steps: Step[];
   readonly #ignoreCase: boolean;
-  /** Its longest stretch of plain characters, which turns most names away at once. */
+  readonly #edges: Edges;
+  /** Its longest stretch of plain characters, which turns away most names that the edges let by. */
   readonly #core: string;
 
   constructor(pattern: string, { ignoreCase = false } = {}) {
@@ -46,6 +49,7 @@ export class Glob {
       .map((token) => (/^[^*?]$/.test(token) ? token : "*"))
       .join("")
       .split("*");
+    this.#edges = new Edges(stretches);
     this.#core = stretches.reduce((longest, one) => (one.length > longest.length ? one : longest));
     effort += EFFORT_TO_READ * (pattern.length + 1);
   }
@@ -53,6 +57,8 @@ export class Glob {
   matches(text: string): boolean {
     const subject = this.#ignoreCase ? text.toLowerCase() : text;
     effort++;
+    if (!this.#edges.admit(subject)) return false;
+    effort += EFFORT_TO_SEARCH;
     return subject.includes(this.#core) && matchedLengths(this.#steps, subject).at(-1) === subject.length;
   }
 

@@ -32,10 +32,11 @@ test("below the limits a large line is judged in full", () => {
     "a && ".repeat(5000),
     "a | ".repeat(5000),
     `echo ${"a".repeat(1_000_000)} ${Array.from({ length: 1000 }, (_, index) => `>f${index}`).join(" ")}; `,
+    `echo ${"$(echo $(pwd)) <(pwd) ".repeat(500)}; `,
     `cat <<E\n${"some text\n".repeat(100_000)}E\n`,
   ];
   assertVerdicts(gate, {
-    allow: [...large.map((start) => `${start}ls`), nested(64, "( ", " )"), nested(60, "echo $(", ")")],
+    allow: [...large.map((start) => `${start}ls`), nested(64, "( ", " )"), nested(64, "echo $(", ")")],
     deny: large.map((start) => `${start}forbidden`),
   });
 });
