@@ -18,24 +18,26 @@ export function breaksIn(text: string, breaks = /[\s;&|]+/g): number {
  */
 function refuseFlaws(text: string): void {
   if (text.length < MAX_NESTING) return;
-  refuseDepth(text, /\$\{/g, "}");
+  if (breaksIn(text, /\$\{/g) > MAX_NESTING) refuseDepth(text, /\$\{|(\})/g);
   const opened = breaksIn(text, /[$<>]\(/g);
   // A pattern of a `case` takes a parenthesis too.
   const closed = opened && breaksIn(text, /\)/g) - breaksIn(text, /\bcase \S{1,99} in\b/g);
   const most = Math.min(MAX_NESTING, Math.floor(Math.sqrt(MAX_RESCANNED / text.length)));
   if (Math.min(opened, opened - closed) > most) throw new OverLimitError(`${most} substitutions that are left open`);
-  refuseDepth(text, /[$<>]\(/g, ")");
+  if (opened > MAX_NESTING) refuseDepth(text, /[$<>]\(|(\))/g);
   const lines = text.length > MAX_DOCUMENTS ? text.split("\n") : [];
   if (lines.some((line) => line.length > MAX_DOCUMENTS && breaksIn(line, /<</g) > MAX_DOCUMENTS))
     throw new OverLimitError(`${MAX_DOCUMENTS} here-documents in a line`);
 }
 
-/** Each level of `${…}` or `$(…)` scans all that is inside it, so the depth is looked at before the parser goes down. */
-function refuseDepth(text: string, opener: RegExp, closer: "}" | ")"): void {
-  if (breaksIn(text, opener) <= MAX_NESTING) return;
+/**
+ * Each level of `${…}` or `$(…)` scans all that is inside it, so the depth is looked at before the parser goes down.
+ * `marks` matches both ends, and captures the closing one.
+ */
+function refuseDepth(text: string, marks: RegExp): void {
   let depth = 0;
-  for (const [mark] of text.matchAll(new RegExp(`${opener.source}|[${closer}]`, "g"))) {
-    depth = Math.max(0, depth + (mark === closer ? -1 : 1));
+  for (const [, closer] of text.matchAll(marks)) {
+    depth = Math.max(0, depth + (closer ? -1 : 1));
     if (depth > MAX_NESTING) throw new OverLimitError(`${MAX_NESTING} levels of nesting`);
   }
 }
