@@ -1,10 +1,11 @@
 // Each measurement runs in a process of its own: `jobs.mjs NAME ARGUMENTS-AS-JSON` prints its result as JSON.
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { GLOBAL_CONFIG, makeHome } from "../test/support/folders.mjs";
 import { GROWING } from "./growth.mjs";
 import { HARD_INPUTS, usualConfig } from "./hard-inputs.mjs";
 import { jsonLines, startSession } from "./pi-session.mjs";
-import { median, percentile } from "./statistics.mjs";
+import { inTurn, median, percentile, timed } from "./statistics.mjs";
 
 function heapUsed() {
   globalThis.gc();
@@ -67,6 +68,23 @@ async function endurance({ extension }) {
   return heaps;
 }
 
+/** How much longer a confined copy of `true` takes than one that a rule allows, in a repository of so many folders. */
+async function sandbox({ extension, folders: count }) {
+  const config = { extends: "standard", sandbox: true, permission: { bash: { "./true plain": "allow" } } };
+  const sources = Array.from({ length: count * 10 }, (_, index) => [`src/${index % count}/${index}.ts`, ""]);
+  const secrets = { ".env": "", "~/.ssh/id_ed25519": "", "~/.aws/credentials": "", "~/.pi/agent/auth.json": {} };
+  const folders = makeHome({ [GLOBAL_CONFIG]: config, ...secrets, ...Object.fromEntries(sources) });
+  fs.copyFileSync("/bin/true", folders.resolve("true"));
+  execFileSync("git", ["init", "--quiet"], { cwd: folders.cwd });
+  const session = await startSession(extension, folders);
+  const results = await inTurn(
+    101,
+    ["plain", "confined"].map((word) => timed(() => session.run(`./true ${word}`))),
+  );
+  const [plain, confined] = results.map(median);
+  return { plain, more: confined - plain };
+}
+
 const [name, given] = process.argv.slice(2);
-const result = await { decisions, hard, growth, endurance }[name](JSON.parse(given));
+const result = await { decisions, hard, growth, endurance, sandbox }[name](JSON.parse(given));
 process.stdout.write(JSON.stringify(result), () => process.exit());

@@ -44,6 +44,13 @@ export async function startSession(extension, { home, cwd, agentDir }) {
       const unasked = result?.block ? "deny" : "allow";
       return { ms, verdict: turn.asked ? "ask" : unasked, reason: result?.reason };
     },
+    /** Judges a command and runs it, as Pi does. */
+    async run(command) {
+      const [toolCallId, input] = [`call-${++turn.calls}`, { command }];
+      const blocked = await runner.emitToolCall({ type: "tool_call", toolName: "bash", toolCallId, input });
+      if (blocked) throw new Error(blocked.reason);
+      return session.agent.state.tools.find(({ name }) => name === "bash").execute(toolCallId, input);
+    },
     async end() {
       await runner.emit({ type: "session_shutdown", reason: "quit" });
       session.dispose();

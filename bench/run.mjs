@@ -137,7 +137,18 @@ function endurance() {
   ];
 }
 
-const MEASURES = { decisions, pi: piStart, check: cliStart, growth, hard, memory: endurance };
+const sandbox = () =>
+  [100, 2000].map((folders) => {
+    const { plain, more } = job("sandbox", { extension: PACKAGE, folders });
+    return [
+      `Confined, among ${(folders * 10).toLocaleString("en")} files`,
+      "30 ms more",
+      more < 30,
+      `${ms(more)} more than ${ms(plain)}`,
+    ];
+  });
+
+const MEASURES = { sandbox, decisions, pi: piStart, check: cliStart, growth, hard, memory: endurance };
 const chosen = values.only?.split(",") ?? Object.keys(MEASURES);
 if (!chosen.every((name) => name in MEASURES)) throw new Error(`--only takes some of ${Object.keys(MEASURES)}`);
 const given = inputs();

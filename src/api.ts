@@ -17,6 +17,7 @@ export type PermissionDecisionResolution =
   | "session_approved"
   | "auto_approved"
   | "infrastructure_auto_allowed"
+  | "sandbox_allowed"
   | "user_approved"
   | "user_approved_for_session"
   | "user_approved_always"
@@ -146,8 +147,8 @@ export interface CallVerdict {
 
 export interface VerdictReason {
   readonly verdict: PermissionState;
-  /** `person` is an ask that yolo mode does not settle. */
-  readonly by: "rule" | "person" | "approval" | "yolo";
+  /** `person` is an ask that yolo mode does not settle. Only `pi-permit check` reports `sandbox`. */
+  readonly by: "rule" | "person" | "approval" | "yolo" | "sandbox";
   readonly surface: string;
   /** The command, path or name that was judged. `…` stands for what only a run could tell. */
   readonly value: string;

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import os from "node:os";
+import path from "node:path";
 import { test } from "node:test";
 import { GLOBAL_CONFIG, makeHome, PROJECT_CONFIG } from "./support/folders.mjs";
 import { assertVerdicts, openGate } from "./support/gate.mjs";
@@ -110,4 +112,9 @@ test("nothing can be remembered, no earlier approval counts, and a deny still de
     ask: [write(".pi/settings.json")],
     deny: [write("~/.pi/agent/trust.json")],
   });
+});
+
+test("the compiled copies that Pi loads the gate from count as its code", () => {
+  const cached = ["jiti/extension.mjs", "node-compile-cache/a"].map((name) => write(path.join(os.tmpdir(), name)));
+  assertVerdicts(openGate({ extends: "standard" }), { ask: cached, allow: [write(path.join(os.tmpdir(), "a"))] });
 });

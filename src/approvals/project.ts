@@ -4,6 +4,13 @@ import type { Grant, Granted } from "./grant.ts";
 
 const MAX_POINTER_BYTES = 4096;
 
+/** The top of the worktree, or else the working folder. */
+export function projectRoot(place: Place): string {
+  const top = place.repositoryAround(place.realCwd);
+  // Many keep their dotfiles in a repository at home, which does not make one project of all their folders.
+  return top && !place.contains(top, place.real(place.home)) ? top : place.realCwd;
+}
+
 /** What "always" applies to: a git repository with all its worktrees, or else the working folder. */
 export class Project {
   /** The folder of the main worktree. */
@@ -12,9 +19,7 @@ export class Project {
   readonly #place: Place;
 
   constructor(place: Place) {
-    const top = place.repositoryAround(place.realCwd);
-    // Many keep their dotfiles in a repository at home, which does not make one project of all their folders.
-    this.#root = top && !place.contains(top, place.real(place.home)) ? top : place.realCwd;
+    this.#root = projectRoot(place);
     this.#place = place;
     this.id = this.#mainWorktree() ?? this.#root;
   }

@@ -25,13 +25,20 @@ export interface HostFiles {
   readonly overflowFolder: string;
 }
 
+/** A skill that is one loose file has no folder. */
+interface Located {
+  readonly name: string;
+  readonly file: string;
+  readonly folder: string | undefined;
+}
+
 const OVERFLOW = /^pi-(?:bash|powershell|output|mcp|codemode)-[\da-f]{16}\.\w+$/;
 
 /** Adds what follows from where a file lies: the use of a skill, or an exemption from the project's boundary. */
 export class SpecialFiles {
   readonly #host: HostFiles;
   readonly #place: Place;
-  #skills: { name: string; file: string; folder: string | undefined }[] | undefined;
+  #skills: Located[] | undefined;
 
   constructor(host: HostFiles, place: Place) {
     this.#host = host;
@@ -40,6 +47,11 @@ export class SpecialFiles {
 
   get skillNames(): string[] {
     return this.#host.skills.map(({ name }) => name);
+  }
+
+  withheld(deniedSkills: readonly string[]): string[] {
+    const denied = this.#located.filter(({ name }) => deniedSkills.includes(name));
+    return [...this.#host.private, ...denied.map(({ file, folder }) => folder ?? file)].map((path) => this.#real(path));
   }
 
   mark(effect: Effect): Effect[] {
@@ -69,8 +81,7 @@ export class SpecialFiles {
     return entry !== "" && this.#place.contains(this.#real(pattern.fixedStart), real);
   }
 
-  /** A skill's own file comes first, and then the deepest folder. A skill that is one loose file has no folder. */
-  #skillAt(real: string): string | undefined {
+  get #located(): Located[] {
     this.#skills ??= this.#host.skills
       .map(({ name, filePath, baseDir }) => ({
         name,
@@ -78,10 +89,15 @@ export class SpecialFiles {
         folder: /(?:^|[/\\])SKILL\.md$/.test(filePath) ? joinPath(this.#real(baseDir), "") : undefined,
       }))
       .sort((a, b) => (b.folder?.length ?? 0) - (a.folder?.length ?? 0));
+    return this.#skills;
+  }
+
+  /** A skill's own file comes first, and then the deepest folder. */
+  #skillAt(real: string): string | undefined {
     const inside = joinPath(real, "");
     return (
-      this.#skills.find(({ file }) => file === real) ??
-      this.#skills.find(({ folder }) => folder && inside.startsWith(folder))
+      this.#located.find(({ file }) => file === real) ??
+      this.#located.find(({ folder }) => folder && inside.startsWith(folder))
     )?.name;
   }
 

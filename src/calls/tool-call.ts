@@ -69,6 +69,8 @@ export function commandOf(
   return { command, workdir: (tool.workdirArgument && textAt(input, tool.workdirArgument)) || undefined };
 }
 
+export const asksUnconfined = ({ input }: ToolCall): boolean => input.unconfined === true;
+
 export function toolCallEffects(call: ToolCall, toolbox: Toolbox, place: Place): Effect[] {
   const { name, input } = call;
   const shell = commandOf(call, toolbox);

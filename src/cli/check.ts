@@ -33,15 +33,12 @@ export const check: Command = {
     const agent = given.value("agent");
     const workplace = openWorkplace(locationsOf(given), trustOf(given));
     const warnings = requireSound(workplace, agent);
-    const judge = new Judge(
-      workplace,
-      workplace.memory((message) => warnings.push(message)),
-      { agent },
-    );
+    const note = (message: string): void => void warnings.push(message);
+    const judge = new Judge(workplace, workplace.memory(note), { agent, sandbox: workplace.sandbox(note) });
     requireArguments(call, judge);
     const judgement = judge.toolCall(call);
     warn(err, warnings);
-    if (given.has("json")) out.json({ ...verdictOf(judgement), warnings });
+    if (given.has("json")) out.json({ ...verdictOf(judgement), confined: Boolean(judgement.confined), warnings });
     else showEffects(out, call, judgement);
     return EXIT_CODES[judgement.verdict];
   },

@@ -10,7 +10,7 @@ import { shellQuoted } from "../text/quoting.ts";
 import type { Output } from "./output.ts";
 
 const WIDTH = 200;
-const LIFTED = { approval: " (approved)", yolo: " (yolo mode)", rule: "", person: "" };
+const LIFTED = { approval: " (approved)", yolo: " (yolo mode)", sandbox: " (sandbox)", rule: "", person: "" };
 
 interface Branch {
   readonly effect: Effect;
@@ -20,8 +20,11 @@ interface Branch {
 
 /** The verdict, and beneath it each effect with its rules. What a command runs and touches hangs from it. */
 export function showEffects(out: Output, { name, input }: ToolCall, judgement: Judgement): void {
-  const { verdict, command, place } = judgement;
-  out.line([verdict, verdict], "  ", ["strong", clipped(command ?? `${name} ${JSON.stringify(input)}`, WIDTH)]);
+  const { verdict, confined, command, place } = judgement;
+  out.line([verdict, confined ? "allow (confined)" : verdict], "  ", [
+    "strong",
+    clipped(command ?? `${name} ${JSON.stringify(input)}`, WIDTH),
+  ]);
   showBranches(out, branchesOf(judgement), "", place.home);
 }
 

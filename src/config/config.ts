@@ -14,6 +14,9 @@ import type { TrustedFiles } from "./trust.ts";
 
 const MAX_RULES = 20_000;
 
+/** These let calls through that no rule allows, so a broken file, and one that can only tighten, switch them off. */
+const UNASKING_MODES = ["yoloMode", "sandbox"] as const;
+
 /** The rules and settings in force for one agent. It is the same object for as long as the files are the same. */
 export interface InForce {
   readonly books: readonly Rulebook[];
@@ -90,8 +93,10 @@ export class Config {
     const unvetted = views.filter((view) => !isVetted(view));
     const books = booksOf(unconfigured ? views.with(0, this.#standard()) : views);
     const settings = mergeSettings([...this.#old.settings, ...views.map(({ trusted }) => trusted.settings)]);
-    if (views.some(({ now }) => now.broken) || unvetted.some(({ now }) => now.settings.yoloMode === false))
-      settings.yoloMode = false;
+    for (const mode of UNASKING_MODES) {
+      if (views.some(({ now }) => now.broken) || unvetted.some(({ now }) => now.settings[mode] === false))
+        settings[mode] = false;
+    }
     const warnings = [
       ...this.#old.warnings,
       ...views.flatMap(({ now }) => now.warnings),

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { packageFile } from "../package-files.ts";
 
@@ -28,6 +29,8 @@ export class Locations implements Site {
   readonly approvals: string;
   /** Where running sessions tell their subagents how to reach them. */
   readonly parents: string;
+  /** The caches of confined commands, and what they were not allowed to make. */
+  readonly sandbox: string;
   /** The files and folders that decide whether there is a gate, and what it does. */
   readonly own: readonly string[];
   readonly globalMcp: string;
@@ -50,6 +53,7 @@ export class Locations implements Site {
     this.logs = path.join(ownFolder, "logs");
     this.approvals = path.join(ownFolder, "approvals.json");
     this.parents = path.join(ownFolder, "parents");
+    this.sandbox = path.join(ownFolder, "sandbox");
     this.globalMcp = path.join(agentDir, "mcp.json");
     this.projectMcp = path.join(cwd, ".pi/mcp.json");
     this.oldGlobal = path.join(agentDir, "pi-permissions.jsonc");
@@ -61,6 +65,8 @@ export class Locations implements Site {
     this.own = [
       ...[ownFolder, this.approvals, path.join(agentDir, "agents"), this.oldGlobal],
       ...["settings.json", "trust.json", "sessions", "subagent-sessions"].map((name) => path.join(agentDir, name)),
+      // Pi runs the gate from the compiled copies that it keeps in these.
+      ...["jiti", "node-compile-cache"].map((name) => path.join(os.tmpdir(), name)),
       ...(developing ? [] : [code]),
     ];
   }

@@ -21,6 +21,10 @@ export const SETTINGS = v.object({
     "A preset (read-only, standard or open) or a file, or a list of them, that this config adds to.",
   ),
   yoloMode: described(v.boolean(), "Allow what would ask. Denies stay."),
+  sandbox: described(
+    v.boolean(),
+    "Run unlisted commands unasked, confined to the policy. It needs Linux and bubblewrap.",
+  ),
   permissionReviewLog: described(v.boolean(), "Write the review log. On by default."),
   debugLog: described(v.boolean(), "Write the debug log."),
   reviewLogFieldMaxWidth: described(count, "Characters of a text that the logs keep. 1000 by default."),

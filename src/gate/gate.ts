@@ -129,6 +129,7 @@ export class Gate {
     const message = judgement.verdict === "allow" ? undefined : new Wording(request, judgement).denied();
     if (message) report.denied(message);
     else report.allowed();
+    if (judgement.confined) request.confine?.(judgement);
     return this.#noted(message, judgement);
   }
 

@@ -3,7 +3,14 @@ import { Ledger } from "../approvals/ledger.ts";
 import type { Memory } from "../approvals/memory.ts";
 import { Reach } from "../calls/reach.ts";
 import { type HostFiles, SpecialFiles } from "../calls/special-files.ts";
-import { commandOf, FILE_TOOLS, type Toolbox, type ToolCall, toolCallEffects } from "../calls/tool-call.ts";
+import {
+  asksUnconfined,
+  commandOf,
+  FILE_TOOLS,
+  type Toolbox,
+  type ToolCall,
+  toolCallEffects,
+} from "../calls/tool-call.ts";
 import type { InForce } from "../config/config.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Effect, FileAccess } from "../effects/effect.ts";
@@ -26,6 +33,8 @@ export interface Host {
 
 export interface Caller {
   readonly agent: string | undefined;
+  /** Only a caller that will confine a `bash` call when told to may give one. */
+  readonly sandbox?: { isReady(judge: Judge): boolean };
 }
 
 export interface Judgement extends Decision {
@@ -57,10 +66,11 @@ export class Judge {
   readonly #memory: Memory;
   readonly #special: SpecialFiles;
   readonly #inherited: Ledger;
+  readonly #sandbox: Caller["sandbox"];
   #ledgers: Ledger[] | undefined;
   #deniedSkills: string[] | undefined;
 
-  constructor(host: Host, memory: Memory, { agent }: Caller, inheritance?: Inheritance) {
+  constructor(host: Host, memory: Memory, { agent, sandbox }: Caller, inheritance?: Inheritance) {
     this.inForce = host.inForce(agent);
     this.place = new Place(host.surroundings);
     const { books, settings, files: configs } = this.inForce;
@@ -74,6 +84,7 @@ export class Judge {
       ),
     });
     this.#inherited = new Ledger(inheritance?.approvals);
+    this.#sandbox = settings.sandbox ? sandbox : undefined;
     this.#host = host;
     this.#memory = memory;
     this.#special = new SpecialFiles(files, this.place);
@@ -87,11 +98,18 @@ export class Judge {
     return this.#special.skillNames;
   }
 
+  /** What the host keeps from the agent, and the files of denied skills. */
+  get withheld(): string[] {
+    return this.#special.withheld(this.#denied());
+  }
+
   toolCall(call: ToolCall): Judgement {
     const { toolbox } = this;
     const shell = commandOf(call, toolbox);
     const text = shell ? `${shell.workdir ?? ""}\0${shell.command.trim()}` : textOf(call);
-    return this.effects(toolCallEffects(call, toolbox, this.place), text, shell?.command);
+    const sandbox = call.name === "bash" && !asksUnconfined(call) ? this.#sandbox : undefined;
+    const canConfine = sandbox && (() => sandbox.isReady(this));
+    return this.effects(toolCallEffects(call, toolbox, this.place), text, shell?.command, canConfine);
   }
 
   skill(name: string): Judgement {
@@ -99,20 +117,25 @@ export class Judge {
   }
 
   /** `text` is the call's whole text, for approvals of exactly that. */
-  effects(effects: readonly Effect[], text: string, command?: string): Judgement {
+  effects(effects: readonly Effect[], text: string, command?: string, canConfine?: () => boolean): Judgement {
     const { settings, overLimit } = this.inForce;
     const grants = new Grants(text, this.place, this.policy.paths);
     const approvals: Approvals = { covers: (ruling) => grants.isCovered(ruling, this.#approved()) };
     const all: Effect[] = overLimit
       ? [{ kind: "over-limit", cause: { text }, limit: overLimit }]
       : this.#complete(effects, approvals);
-    const { verdict, reasons } = decide(this.policy, approvals, all);
-    return { verdict, reasons, effects: all, grants, settings, place: this.place, command };
+    const { verdict, reasons, confined } = decide(this.policy, approvals, all, canConfine);
+    return { verdict, reasons, confined, effects: all, grants, settings, place: this.place, command };
   }
 
   #approved(): Ledger[] {
     this.#ledgers ??= [...this.#memory.ledgers(), this.#inherited];
     return this.#ledgers;
+  }
+
+  #denied(): string[] {
+    this.#deniedSkills ??= this.skillNames.filter((name) => this.skill(name).verdict === "deny");
+    return this.#deniedSkills;
   }
 
   #complete(effects: readonly Effect[], approvals: Approvals): Effect[] {
@@ -135,8 +158,7 @@ export class Judge {
 
   /** Of the files that an access reaches, those that would be stopped. */
   #restrictedBeneath(access: FileAccess, reach: Reach, approvals: Approvals): Effect[] {
-    this.#deniedSkills ??= this.skillNames.filter((name) => this.skill(name).verdict === "deny");
-    const deniedSkills = this.#deniedSkills;
+    const deniedSkills = this.#denied();
     const concern = deniedSkills.length ? "all" : this.policy.concern(access);
     if (!concern) return [];
     const open: Effect[] = [];

@@ -32,6 +32,11 @@ const ENDINGS = {
   unanswered: ["confirmation_unavailable", "confirmation_unavailable"],
 } as const;
 
+const LIFTED: Partial<Record<Reason["by"], PermissionDecisionResolution>> = {
+  yolo: "auto_approved",
+  sandbox: "sandbox_allowed",
+};
+
 export type Ending = keyof typeof ENDINGS;
 
 export function originOf({ by, ruling }: Reason): RuleOrigin {
@@ -59,12 +64,15 @@ export class Report {
   }
 
   allowed(): void {
-    const { reasons } = this.#judgement;
-    const lifted = bySurface(reasons.filter(({ by }) => by !== "rule")).map(([first]) => first);
+    const { reasons, confined } = this.#judgement;
+    const lifted = bySurface(reasons.filter(({ by }) => (confined ? by === "sandbox" : by !== "rule"))).map(
+      ([first]) => first,
+    );
     for (const reason of lifted) {
-      const resolution = reason.by === "yolo" ? "auto_approved" : "session_approved";
+      const resolution = LIFTED[reason.by] ?? "session_approved";
       this.#decided(reason, "allow", resolution);
-      const pattern = reason.by === "yolo" ? {} : { sessionApprovalPattern: matchedPatternOf(reason, this.#judgement) };
+      const pattern =
+        reason.by === "approval" ? { sessionApprovalPattern: matchedPatternOf(reason, this.#judgement) } : {};
       this.#log(resolution, { ...this.#known(), resolution, ...pattern });
     }
     const own = this.#ownReason();

@@ -1,12 +1,13 @@
 import type { ToolCall } from "../calls/tool-call.ts";
 import type { Decision, Reason } from "../policy/decide.ts";
-import type { Caller } from "./judge.ts";
+import type { Caller, Judgement } from "./judge.ts";
 
 /** A tool call, or a skill that the user typed. */
-export type Request = Caller & { readonly id: string } & (
-    | { readonly call: ToolCall; readonly skill?: undefined }
-    | { readonly skill: string; readonly call?: undefined }
-  );
+export type Request = Caller & {
+  readonly id: string;
+  /** Told if the call may go ahead only in the sandbox. */
+  readonly confine?: (judgement: Judgement) => void;
+} & ({ readonly call: ToolCall; readonly skill?: undefined } | { readonly skill: string; readonly call?: undefined });
 
 export const typedSkill = (line: string): string | undefined => /^\/skill:(\S+)/.exec(line.trim())?.[1];
 

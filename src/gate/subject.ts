@@ -1,5 +1,5 @@
 import { asInput, type Input, textAt } from "../calls/input.ts";
-import type { ToolCall } from "../calls/tool-call.ts";
+import { asksUnconfined, type ToolCall } from "../calls/tool-call.ts";
 import { locateToolPath } from "../calls/tool-path.ts";
 import type { McpUse } from "../effects/effect.ts";
 import { fromHome } from "../text/display.ts";
@@ -20,7 +20,8 @@ export function subjectOf(
   if (!call) return { title: "Allow this skill?", subject: { kind: "lines", lines: [`/skill:${skill}`] } };
   if (command !== undefined) {
     const marks = reasons.flatMap(({ verdict, ruling }) => (verdict === "ask" && ruling.effect.cause.span) || []);
-    return { title: "Allow this command?", subject: { kind: "command", text: command, marks } };
+    const title = `Allow this command${judgement.settings.sandbox && asksUnconfined(call) ? " outside the sandbox" : ""}?`;
+    return { title, subject: { kind: "command", text: command, marks } };
   }
   const use = reasons.map(({ ruling }) => ruling.effect).find((effect) => effect.kind === "mcp");
   if (use) return { title: "Allow this MCP call?", subject: { kind: "lines", lines: mcpLines(call, use) } };

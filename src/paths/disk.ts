@@ -33,7 +33,7 @@ function attempt<T>(action: () => T): T | undefined {
   }
 }
 
-function kindOf(entry: fs.Stats | fs.Dirent): EntryKind {
+export function kindOf(entry: fs.Stats | fs.Dirent): EntryKind {
   if (entry.isDirectory()) return "folder";
   return entry.isSymbolicLink() ? "link" : "file";
 }

@@ -86,6 +86,11 @@ export class Place {
     return this.#resolver.real(absolute);
   }
 
+  /** What is at a real path, without following a link there. */
+  kind(real: string): EntryKind | undefined {
+    return this.#resolver.kind(real);
+  }
+
   /** What an absolute path leads to. */
   find(path: string): Location["found"] {
     return this.#found(this.real(path));

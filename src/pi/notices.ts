@@ -16,8 +16,12 @@ export const announce = (ctx: ExtensionContext, message: string, level: "info" |
   tell(ctx, message.startsWith(`[${NAME}]`) ? message : refusal(message), level);
 
 /** Without rules in force, the footer is cleared. */
-export function showStatus({ hasUI, ui }: ExtensionContext, inForce?: InForce): void {
+export function showStatus({ hasUI, ui }: ExtensionContext, inForce?: InForce, confining = false): void {
   const fault = inForce?.broken ? "broken permission config" : inForce?.flawed && "mistake in permission config";
-  const marks = [inForce?.settings.yoloMode && "yolo", fault].filter(Boolean);
+  const marks = [
+    inForce?.settings.yoloMode && "yolo",
+    inForce?.settings.sandbox && confining && "sandbox",
+    fault,
+  ].filter(Boolean);
   if (hasUI) ui.setStatus(NAME, marks.join(", ") || undefined);
 }

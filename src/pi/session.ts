@@ -18,7 +18,7 @@ import { ParentsDesk } from "../forwarding/parents-desk.ts";
 import type { Outcome } from "../gate/asking.ts";
 import { type Desk, PersonsDesk } from "../gate/desk.ts";
 import { Gate } from "../gate/gate.ts";
-import type { Caller, Judge } from "../gate/judge.ts";
+import type { Caller, Judge, Judgement } from "../gate/judge.ts";
 import { Logs } from "../gate/logs.ts";
 import type { Question } from "../gate/question.ts";
 import type { Request } from "../gate/request.ts";
@@ -27,6 +27,7 @@ import { Place } from "../paths/place.ts";
 import { messageOf } from "../text/display.ts";
 import { ActiveAgent } from "./active-agent.ts";
 import type { Controls } from "./command/controls.ts";
+import { ConfinedBash } from "./confined-bash.ts";
 import { Family } from "./family.ts";
 import { type Screened, screenSearch } from "./grep-results.ts";
 import { PiHost } from "./host.ts";
@@ -50,10 +51,12 @@ export class Session {
   readonly #desk: PersonsDesk;
   readonly #family: Family;
   readonly #view: ModelView;
+  readonly #bash: ConfinedBash;
   readonly #agent = new ActiveAgent();
   readonly #pending = new PendingCalls();
   readonly #tally = { toolCalls: 0, allowed: 0, blocked: 0 };
   #ctx: ExtensionContext;
+  #confining = false;
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, reason: SessionStartEvent["reason"]) {
     const warn = (message: string): void => this.#warn(message);
@@ -67,7 +70,7 @@ export class Session {
       extractor: (name) => this.#gate.extractors.get(name),
       sessionFiles: [ctx.sessionManager.getSessionFile() ?? []].flat(),
       lineage: () => this.#family.parent?.lineage ?? [],
-      changed: (inForce) => showStatus(this.#ctx, inForce),
+      changed: (inForce) => showStatus(this.#ctx, inForce, this.#confining),
       warn,
     });
     const { locations, surroundings } = this.#host;
@@ -93,6 +96,7 @@ export class Session {
     const refused = (question: Question): void => this.#gate.subagentRefused(question);
     this.#family.join({ desk: this.#desk, logs: this.#logs, refused }, reason !== "startup");
     this.#view = new ModelView(pi, ctx);
+    this.#bash = new ConfinedBash(pi, { cwd: ctx.cwd, store: locations.sandbox, judge: () => this.#judge(), warn });
   }
 
   /** What `/permission-system` works on. */
@@ -131,6 +135,7 @@ export class Session {
     if (!this.#ctx.isProjectTrusted() && fs.existsSync(locations.projectConfig)) {
       this.#logs.review("project_trust.skipped", { cwd: this.#ctx.cwd, phase: "session_start" });
     }
+    if (this.#host.settings.sandbox) this.#prepareSandbox(this.#judge());
     this.#family.publish();
     if (!isChild(this.#ctx)) publishPermissionsService(this.#gate.service);
     this.#emit(PERMISSIONS_READY_CHANNEL, {});
@@ -153,7 +158,9 @@ export class Session {
   prepareRun({ systemPrompt, systemPromptOptions }: BeforeAgentStartEvent): void {
     this.#agent.notePrompt(systemPrompt);
     this.#host.skills = systemPromptOptions.skills;
-    this.#view.apply(this.#judge(), systemPromptOptions);
+    const judge = this.#judge();
+    this.#prepareSandbox(judge);
+    this.#view.apply(judge, systemPromptOptions);
   }
 
   prepareRequest(messages: Messages): { messages: Messages } | undefined {
@@ -161,9 +168,14 @@ export class Session {
   }
 
   async reviewToolCall({ toolName, toolCallId, input }: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
-    const request = { ...this.#caller(), id: toolCallId, call: { name: toolName, input: asInput(input) } };
+    let confined: Judgement | undefined;
+    const confine = (judgement: Judgement): void => {
+      confined = judgement;
+    };
+    const request = { ...this.#caller(), id: toolCallId, call: { name: toolName, input: asInput(input) }, confine };
     const tools = this.#pi.getAllTools().map(({ name }) => name);
     const reason = tools.includes(toolName) ? await this.#review(request) : unregistered(toolName, tools);
+    if (!reason && toolName === "bash") this.#bash.admit(request.call.input, confined?.effects);
     this.#tally.toolCalls++;
     this.#tally[reason ? "blocked" : "allowed"]++;
     this.#logs.debug("permission.decision", { toolName, toolCallId, result: reason ? "block" : "allow" });
@@ -194,6 +206,12 @@ export class Session {
     return outcome;
   }
 
+  #prepareSandbox(judge: Judge): void {
+    const confining = this.#bash.prepare(judge);
+    if (confining !== this.#confining) showStatus(this.#ctx, judge.inForce, confining);
+    this.#confining = confining;
+  }
+
   #answeringDesk(): Desk | undefined {
     if (this.#ctx.hasUI) return this.#desk;
     const address = this.#family.parent?.desk;
@@ -215,7 +233,7 @@ export class Session {
   }
 
   #caller(): Caller {
-    return { agent: this.#agent.name(this.#ctx) ?? this.#family.launchedAs };
+    return { agent: this.#agent.name(this.#ctx) ?? this.#family.launchedAs, sandbox: this.#bash };
   }
 
   #judge(): Judge {

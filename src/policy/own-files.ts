@@ -3,12 +3,16 @@ import { isKnownButNumbers } from "../effects/holes.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
 import type { Place } from "../paths/place.ts";
 import { distinct, gather } from "../thrift/lists.ts";
+import { Pattern } from "./pattern.ts";
 import type { Outcome } from "./rule.ts";
 
 /** In whatever folder these lie, a host that is started there takes its gate or its hooks from them. */
 const IN_ANY_FOLDER = `.pi/settings.json .pi/agents .pi/extensions/pi-permission-system .pi/agent/pi-permissions.jsonc
   .claude/settings.json .claude/settings.local.json .codex/config.toml .codex/hooks.json .gemini/settings.json
   .gemini/trustedFolders.json`.split(/\s+/);
+
+/** The folders that those lie in. */
+export const HOST_FOLDERS = distinct(IN_ANY_FOLDER.map((path) => path.slice(0, path.indexOf("/"))));
 
 const outcome = (reason: string): Outcome => ({
   rule: { action: "ask", origin: "builtin", guard: "own-files", reason },
@@ -39,6 +43,14 @@ export class OwnFiles {
   constructor(place: Place, paths: readonly string[]) {
     this.#place = place;
     this.#given = paths;
+  }
+
+  /** All of them, as patterns. */
+  get patterns(): Pattern[] {
+    const anywhere = [...HOST_FOLDERS, ...IN_ANY_FOLDER, ".pi/extensions", ".pi/agent"].map(
+      (name) => new Pattern(`*/${name}`, ""),
+    );
+    return [...anywhere, ...this.#own.map(({ path }) => new Pattern("", "", () => path))];
   }
 
   guardOn(effect: Effect): Outcome | undefined {

@@ -55,6 +55,11 @@ export function membersOf(id: PathClass, place: Place): Members {
   return members;
 }
 
+export function patternsIn(id: PathClass, place: Place): Pattern[] {
+  const { files, folders, except } = membersOf(id, place);
+  return [...files, ...folders, ...except];
+}
+
 function compile(id: PathClass, place: Place): Members {
   const { files = "", folders, except = "" } = DEFINITIONS[id];
   const { home, systemTemp = "/tmp", agentFolder = `${home}/.pi/agent` } = place;

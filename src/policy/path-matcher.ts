@@ -34,6 +34,10 @@ export class PathMatcher {
     return classes.some((id) => this.#class(id, file, true) === "yes");
   }
 
+  runsLater(file: Subject): boolean {
+    return this.#class("runs-later", file, true) === "yes";
+  }
+
   isTemporary(file: Subject): boolean {
     return this.#class("temp", file, false) === "yes";
   }

@@ -63,6 +63,11 @@ export class Pattern {
     return stretches.reduce((best, stretch) => (stretch.length > best.length ? stretch : best), "");
   }
 
+  /** The texts between the wildcards. */
+  get stretches(): string[] {
+    return (this.#forms[0] ?? "").split(/[\uFFFE\uFFFF]/);
+  }
+
   /** What a match may start with, up to its first blank. Nothing if that could be any word. */
   get firstWords(): string[] | undefined {
     const words = this.#forms.map((form) => form.split(" ", 1)[0] ?? "");

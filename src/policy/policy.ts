@@ -8,7 +8,9 @@ import { FileRules } from "./files.ts";
 import { floorOn } from "./floor.ts";
 import { ruleOnMcp } from "./mcp.ts";
 import { OwnFiles } from "./own-files.ts";
+import { patternsIn } from "./path-classes.ts";
 import { PathMatcher } from "./path-matcher.ts";
+import type { Pattern } from "./pattern.ts";
 import {
   type Action,
   actionOf,
@@ -21,7 +23,8 @@ import {
 } from "./rule.ts";
 import type { Rulebook } from "./rulebook.ts";
 
-const UNNAMED_FILE = "\u0001";
+/** A name that no rule singles out. */
+export const UNNAMED_FILE = "\u0001";
 
 type Finding = Omit<Ruling, "effect" | "action">;
 
@@ -119,6 +122,22 @@ export class Policy {
       return ancestor && action !== "deny" ? [] : [action];
     });
     return strictest(actions);
+  }
+
+  /** Its own and its ancestors'. */
+  get books(): Rulebook[] {
+    return this.#books.map(({ book }) => book);
+  }
+
+  /** Every pattern that sets some paths apart from others, with the project that it is written for. */
+  pathPatterns(): { pattern: Pattern; place: Place }[] {
+    const own = [...patternsIn("runs-later", this.#place), ...this.#ownFiles.patterns];
+    const written = this.#books.flatMap(({ book, ancestor: place = this.#place }) =>
+      book.pathPatterns
+        .flatMap((pattern) => (pattern.pathClass ? patternsIn(pattern.pathClass, place) : [pattern]))
+        .map((pattern) => ({ pattern, place })),
+    );
+    return [...own.map((pattern) => ({ pattern, place: this.#place })), ...written];
   }
 
   /** Which entries beneath a folder are worth judging. */

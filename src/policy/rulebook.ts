@@ -75,6 +75,16 @@ export class Rulebook {
     return tools + this.on("path", direction).length + this.on("external_directory", direction).length;
   }
 
+  /** The specific patterns that bind a command's files. */
+  get pathPatterns(): Pattern[] {
+    const directed = ["path", "external_directory"].flatMap((surface) => [
+      this.on(surface, "read"),
+      this.on(surface, "write"),
+    ]);
+    const rules = [...directed, this.on("read"), this.on("write"), this.on("edit")].flat();
+    return [...new Set(rules.filter(isSpecific).flatMap(({ pattern }) => pattern ?? []))];
+  }
+
   /** Those that could match a pipeline or a redirection. */
   get onPlumbing(): readonly Rule[] {
     this.#plumbing ??= this.on("bash").filter(({ pattern }) => !pattern || /^\*+$|^@|[<>|]/.test(pattern.text));

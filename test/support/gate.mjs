@@ -17,14 +17,14 @@ import { GLOBAL_CONFIG, makeHome } from "./folders.mjs";
 export function openGate(
   config,
   files = {},
-  { trusted = true, agent, skills = [], entries = [], folders = makeHome() } = {},
+  { trusted = true, agent, skills = [], entries = [], variables = {}, folders = makeHome() } = {},
 ) {
   folders.write({ [GLOBAL_CONFIG]: config, ...files });
   const { cwd, home, agentDir } = folders;
   const locations = new Locations(folders);
   const store = new Config(locations, trusted ? snapshotProject(locations) : undefined);
   const host = {
-    surroundings: { cwd, home, agentFolder: agentDir, variables: {}, notation: POSIX, disk: realDisk },
+    surroundings: { cwd, home, agentFolder: agentDir, variables, notation: POSIX, disk: realDisk },
     ancestors: () => [],
     inForce: (name) => store.inForce(name),
     toolbox: ({ shellTools }) => ({

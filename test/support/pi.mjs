@@ -1,4 +1,4 @@
-import { execFile, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -39,6 +39,11 @@ export async function installPi(config, files = {}, source = PACKAGE, variables 
     ...folders,
     env,
     requests: model.requests,
+    /** Has Pi run as another user from now on. */
+    handTo(uid) {
+      execFileSync("chown", ["-R", `${uid}:${uid}`, folders.root]);
+      Object.assign(options, { uid, gid: uid });
+    },
     /** Plays the calls in print mode, and returns what the model was told about each. */
     async print(calls, ...args) {
       const { stderr } = await run("--model", "scripted/m", ...args, "-p", play(...calls));

@@ -4,6 +4,7 @@ import { FILE_TOOLS } from "../../calls/tool-call.ts";
 import type { Locations } from "../../config/locations.ts";
 import { PersonsDesk } from "../../gate/desk.ts";
 import { Gate } from "../../gate/gate.ts";
+import type { Caller } from "../../gate/judge.ts";
 import { Logs } from "../../gate/logs.ts";
 import { typedSkill } from "../../gate/request.ts";
 import { skillDenied, unregistered } from "../../gate/wording.ts";
@@ -31,6 +32,7 @@ export class Rehearsal {
   readonly #gate: Gate;
   readonly #desk: PersonsDesk | undefined;
   readonly #agent: string | undefined;
+  readonly #sandbox: Caller["sandbox"];
   readonly #notices: string[] = [];
   #turn = { answer: ANSWERS.deny, prompts: [] as string[], events: [] as Input[] };
 
@@ -52,6 +54,7 @@ export class Rehearsal {
     });
     this.#workplace = workplace;
     this.#agent = agent;
+    this.#sandbox = workplace.sandbox(warn);
     this.#gate = new Gate(
       workplace,
       memory,
@@ -80,7 +83,10 @@ export class Rehearsal {
 
   async #called({ tool = "", input = {}, unregistered: lacking }: Step): Promise<string | undefined> {
     if (lacking && !BUILT_IN.includes(tool)) return unregistered(tool, BUILT_IN);
-    return this.#gate.review({ agent: this.#agent, id: "call", call: { name: tool, input } }, this.#desk);
+    return this.#gate.review(
+      { agent: this.#agent, sandbox: this.#sandbox, id: "call", call: { name: tool, input } },
+      this.#desk,
+    );
   }
 
   async #typed(line: string): Promise<string | undefined> {

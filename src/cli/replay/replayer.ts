@@ -1,5 +1,5 @@
 import type { Memory } from "../../approvals/memory.ts";
-import { Judge, type Judgement } from "../../gate/judge.ts";
+import { type Caller, Judge, type Judgement } from "../../gate/judge.ts";
 import type { Workplace } from "../../workplace/workplace.ts";
 import { remedyFor } from "./remedies.ts";
 import type { PastCall } from "./session-files.ts";
@@ -12,16 +12,18 @@ export class Replayer {
   readonly #memory: Memory;
   /** Only what was saved for always. */
   readonly #saved: Memory;
+  readonly #sandbox: Caller["sandbox"];
 
   constructor(workplace: Workplace, tally: Tally, warn: (message: string) => void) {
     this.#workplace = workplace;
     this.#tally = tally;
     this.#memory = workplace.memory(warn);
     this.#saved = workplace.memory(warn);
+    this.#sandbox = workplace.sandbox(warn);
   }
 
   async take(call: PastCall): Promise<void> {
-    const judge = new Judge(this.#workplace, this.#memory, call);
+    const judge = new Judge(this.#workplace, this.#memory, { agent: call.agent, sandbox: this.#sandbox });
     const judgement = judge.toolCall(call);
     const approved = judgement.reasons.filter(({ by }) => by === "approval");
     const remembered = approved.some(({ ruling }) => !judgement.grants.isCovered(ruling, this.#saved.ledgers()));

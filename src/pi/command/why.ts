@@ -13,6 +13,7 @@ const GROUPS: readonly [string, (reason: Reason) => boolean][] = [
   ["ask", ({ verdict }) => verdict === "ask"],
   ["approved", ({ by }) => by === "approval"],
   ["yolo", ({ by }) => by === "yolo"],
+  ["confined", ({ by }) => by === "sandbox"],
   // An allow on `path` only passes a call on.
   ["allow", ({ verdict, by, ruling }) => verdict === "allow" && by === "rule" && ruling.surface !== "path"],
 ];
@@ -21,7 +22,10 @@ export const why: Subcommand = ({ gate, judge }, typed) => {
   if (typed) {
     const command = /^(["'])([^"']*)\1$/.exec(typed)?.[2] ?? typed;
     const judgement = judge().toolCall({ name: "bash", input: { command } });
-    return [`${judgement.verdict}: $ ${oneLine(command)}`, ...capped(linesOf(judgement))].join("\n");
+    return [
+      `${judgement.verdict}${judgement.confined ? " (confined)" : ""}: $ ${oneLine(command)}`,
+      ...capped(linesOf(judgement)),
+    ].join("\n");
   }
   if (!gate.lastRefusal) return "Nothing has been refused since this session was loaded.";
   const { message, judgement, question } = gate.lastRefusal;

@@ -1,0 +1,89 @@
+import { createBashToolDefinition, type ExtensionAPI, getShellConfig } from "@earendil-works/pi-coding-agent";
+import type { Effect } from "../effects/effect.ts";
+import type { Judge } from "../gate/judge.ts";
+import { Sandbox } from "../sandbox/sandbox.ts";
+import { withHome } from "../workplace/pi-settings.ts";
+import { confinedOperations } from "./confined-operations.ts";
+
+const UNCONFINED = {
+  type: "boolean",
+  description:
+    "Commands that no rule allows run in a sandbox without network, whose background processes end with the command. Set this only if a command cannot work there. The user is asked.",
+};
+
+interface Wiring {
+  readonly cwd: string;
+  readonly store: string;
+  judge(): Judge;
+  warn(message: string): void;
+}
+
+/** Stands in for Pi's `bash` tool while the sandbox is on, so that the call itself stays as the model wrote it. */
+export class ConfinedBash {
+  readonly #pi: ExtensionAPI;
+  readonly #wiring: Wiring;
+  readonly #sandbox: Sandbox;
+  /** By their input, because providers repeat ids. A call that is not in here is confined. */
+  readonly #unconfined = new WeakSet<object>();
+  readonly #effects = new WeakMap<object, readonly Effect[]>();
+  /** Pi hands back this very object, for as long as the tool is ours. */
+  #parameters: object | undefined;
+
+  constructor(pi: ExtensionAPI, wiring: Wiring) {
+    this.#pi = pi;
+    this.#wiring = wiring;
+    this.#sandbox = new Sandbox(wiring.store, wiring.warn);
+  }
+
+  /** Returns whether commands can be confined. A run keeps the tools that it began with, so this must precede one. */
+  prepare(judge: Judge): boolean {
+    if (!judge.inForce.settings.sandbox || !this.#sandbox.isReady(judge)) return false;
+    const tool = this.#tool();
+    if (!tool || tool.parameters === this.#parameters) return tool !== undefined;
+    if (tool.sourceInfo.path !== "builtin:bash")
+      return this.#sandbox.unavailable(`${tool.sourceInfo.path} has replaced Pi's bash tool`);
+    this.#register();
+    return true;
+  }
+
+  isReady(judge: Judge): boolean {
+    return (
+      this.#parameters !== undefined && this.#tool()?.parameters === this.#parameters && this.#sandbox.isReady(judge)
+    );
+  }
+
+  /** Says how a call that has passed the gate is to run: confined if `effects` are given. */
+  admit(input: object, effects: readonly Effect[] | undefined): void {
+    if (effects) this.#effects.set(input, effects);
+    else this.#unconfined.add(input);
+  }
+
+  #tool(): ReturnType<ExtensionAPI["getAllTools"]>[number] | undefined {
+    return this.#pi.getAllTools().find(({ name }) => name === "bash");
+  }
+
+  #register(): void {
+    const { cwd, judge } = this.#wiring;
+    const { shellCommandPrefix: commandPrefix, shellPath: given } = this.#pi.getSettings();
+    const shellPath = given && withHome(given);
+    const plain = createBashToolDefinition(cwd, { commandPrefix, shellPath });
+    const confined = (effects: readonly Effect[]): typeof plain => {
+      const { shell, args } = getShellConfig(shellPath);
+      const operations = confinedOperations((command, job) =>
+        this.#sandbox.run(judge, { ...job, effects, words: [shell, ...args, command] }),
+      );
+      return createBashToolDefinition(cwd, { commandPrefix, operations });
+    };
+    const parameters = { ...plain.parameters, properties: { ...plain.parameters.properties, unconfined: UNCONFINED } };
+    this.#parameters = parameters;
+    const tool: typeof plain = {
+      ...plain,
+      parameters,
+      // What another call writes meanwhile would be taken for the confined command's doing.
+      executionMode: "sequential",
+      execute: (id, input, ...rest) =>
+        (this.#unconfined.has(input) ? plain : confined(this.#effects.get(input) ?? [])).execute(id, input, ...rest),
+    };
+    this.#pi.registerTool(tool);
+  }
+}

@@ -1,0 +1,73 @@
+import type { Confinement, Level, Zone } from "./backend.ts";
+
+const STRICTNESS: readonly Level[] = ["write", "read", "none"];
+
+/** An entry that the policy would not let a command make. */
+export interface Locked {
+  /** What it holds, if it is a link. */
+  readonly link?: string;
+  /** It would have been found, had it been there before. */
+  readonly conclusive: boolean;
+}
+
+/** The access to every path of the machine at one moment. */
+export class Layout {
+  readonly locked = new Map<string, Locked>();
+  /** The paths that are named, and were not there. */
+  readonly absent = new Set<string>();
+  readonly #zones = new Map<string, Zone>();
+
+  /** Where two zones have one path, the stricter holds. */
+  add(zone: Zone): void {
+    const known = this.#zones.get(zone.path);
+    if (!known || isStricter(zone.access, known.access)) this.#zones.set(zone.path, zone);
+  }
+
+  /** Gives a path, and all beneath it, no more than this access. */
+  limit(zone: Zone): void {
+    for (const inner of this.#zones.values())
+      if (inner.path.startsWith(`${zone.path}/`)) this.add({ ...inner, access: zone.access });
+    if (isStricter(zone.access, this.accessAt(zone.path))) this.add(zone);
+  }
+
+  open(folder: string): void {
+    this.#zones.set(folder, { path: folder, access: "write", folder: true });
+  }
+
+  accessAt(real: string): Level {
+    return this.#around(real)?.access ?? "read";
+  }
+
+  get mounts(): Pick<Confinement, "zones" | "pinned"> {
+    const zones = [...this.#zones.values()]
+      .filter(({ path, access }) => access !== this.accessAt(above(path)))
+      .sort((one, other) => (one.path < other.path ? -1 : 1));
+    const mounted = new Set(zones.map(({ path }) => path));
+    const links = [...this.locked].filter(([, { link }]) => link !== undefined).map(([link]) => link);
+    const pinned = new Set<string>();
+    for (const start of [...mounted, ...links]) {
+      for (let folder = above(start); this.accessAt(folder) === "write"; folder = above(folder))
+        if (!mounted.has(folder)) pinned.add(folder);
+    }
+    return { zones, pinned: [...pinned].sort() };
+  }
+
+  /** Whether anything at or beneath a path can be written. */
+  letsWriteWithin(): (real: string) => boolean {
+    const holders = new Set<string>();
+    for (const { path, access } of this.#zones.values())
+      for (let folder = path; access === "write" && folder; folder = above(folder)) holders.add(folder);
+    return (real) => holders.has(real) || this.accessAt(real) === "write";
+  }
+
+  #around(real: string): Zone | undefined {
+    let place = real;
+    while (place && !this.#zones.has(place)) place = above(place);
+    return this.#zones.get(place);
+  }
+}
+
+/** The root is the empty text. */
+const above = (path: string): string => path.slice(0, path.lastIndexOf("/"));
+
+const isStricter = (one: Level, other: Level): boolean => STRICTNESS.indexOf(one) > STRICTNESS.indexOf(other);

@@ -1,0 +1,34 @@
+import { refusal } from "../gate/wording.ts";
+import { oneLine } from "../text/display.ts";
+import type { Eviction } from "./cell.ts";
+
+const MAX_LISTED = 10;
+const WAY_OUT = `call bash again with "unconfined": true, which asks the user.`;
+
+/** How programs report what the sandbox refuses. A pipeline may hide their exit code. */
+export const SYMPTOMS =
+  /read-only file system|EROFS|permission denied|EACCES|operation not permitted|EPERM|resource busy|EBUSY|network is unreachable|ENETUNREACH|could not resolve|name resolution|EAI_AGAIN|ENOTFOUND/i;
+
+export const WAS_CONFINED = refusal(
+  "This command ran confined: with no network, Unix sockets, outside processes or credentials, writing only where the",
+  "write tool may, and unable to read restricted files or large folders outside the project.",
+  `If it needs more than that, other than a denied file, ${WAY_OUT}`,
+);
+
+export const STRAGGLERS = refusal(
+  `This command ran confined, so its background processes ended with it. To keep them running, ${WAY_OUT}`,
+);
+
+export const notStarted = (cause: string): string =>
+  refusal(`The command did not run, because it could not be confined: ${cause}. To run it, ${WAY_OUT}`);
+
+export function evicted({ paths, refuge }: Eviction): string {
+  const more = paths.length > MAX_LISTED ? ` and ${paths.length - MAX_LISTED} more` : "";
+  return refusal(
+    `A confined command may not make or replace ${paths.slice(0, MAX_LISTED).map(oneLine).join(", ")}${more}.`,
+    `What appeared there while it ran has been moved to ${refuge}.`,
+  );
+}
+
+export const unchecked = (cause: string): string =>
+  refusal(`What a confined command wrote could not be checked, so look at the project before you go on: ${cause}`);

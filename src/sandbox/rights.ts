@@ -1,0 +1,54 @@
+import type { FileAccess } from "../effects/effect.ts";
+import { foreign } from "../effects/holes.ts";
+import { joinPath } from "../paths/notation.ts";
+import type { Place } from "../paths/place.ts";
+import { type Policy, UNNAMED_FILE } from "../policy/policy.ts";
+import { isSpecific, type Ruling } from "../policy/rule.ts";
+import type { Level } from "./backend.ts";
+import type { Ground } from "./grounds.ts";
+
+export interface Right {
+  readonly access: Level;
+  /** The `write` tool could not make it unasked, or it runs later. */
+  readonly locked: boolean;
+}
+
+const MAX_KEPT = 100_000;
+
+/** What the policy gives a confined command. It holds while the rules, and where their folders lead, stay the same. */
+export class Rights {
+  readonly #policy: Policy;
+  readonly #place: Place;
+  readonly #kept = new Map<string, Right>();
+
+  constructor(policy: Policy, place: Place) {
+    this.#policy = policy;
+    this.#place = place;
+  }
+
+  /** A folder has the rights of a file in it that no rule names. */
+  at(path: string, folder: boolean, ground: Ground): Right {
+    const file = folder ? joinPath(path, UNNAMED_FILE) : path;
+    const key = `${ground.guarded}${ground.needed}${file}`;
+    if (this.#kept.size > MAX_KEPT) this.#kept.clear();
+    const right = this.#kept.get(key) ?? this.#rule(foreign(file), ground);
+    this.#kept.set(key, right);
+    return right;
+  }
+
+  #rule(file: string, ground: Ground): Right {
+    const policy = this.#policy;
+    const location = this.#place.at(file, file, file, "file");
+    const write: FileAccess = { kind: "file", cause: { text: "" }, access: "write", by: "redirection", location };
+    const writing = policy.rulingsOn(write);
+    const locked = writing.some(({ action }) => action !== "allow") || policy.paths.runsLater(write);
+    const reading = policy.rulingsOn({ ...write, access: "read", by: "program" });
+    if (reading.some((ruling) => hides(ruling, ground))) return { access: "none", locked };
+    return { access: !locked && (!ground.guarded || writing.some(namesOutside)) ? "write" : "read", locked };
+  }
+}
+
+const hides = ({ action, rule }: Ruling, { needed }: Ground): boolean =>
+  isSpecific(rule) ? action !== "allow" : action === "deny" && !needed;
+
+const namesOutside = ({ surface, rule }: Ruling): boolean => surface === "external_directory" && isSpecific(rule);

@@ -1,0 +1,98 @@
+import type { Effect } from "../effects/effect.ts";
+import type { Judge } from "../gate/judge.ts";
+import type { Place } from "../paths/place.ts";
+import { messageOf } from "../text/display.ts";
+import { Attempt, type Result } from "./attempt.ts";
+import type { Backend, Command, Confinement } from "./backend.ts";
+import { Bubblewrap } from "./bubblewrap.ts";
+import { Cell } from "./cell.ts";
+import { TermsKeeper } from "./terms.ts";
+
+export interface Job extends Command {
+  /** What the gate has seen of the command. The paths in it are looked at, wherever they lie. */
+  readonly effects: readonly Effect[];
+  readonly environment: NodeJS.ProcessEnv;
+}
+
+/** The first may go by a sandbox that is out of date, and any may lose a file just before its start. */
+const ATTEMPTS = 4;
+
+const backendFor = (place: Place): Backend | undefined =>
+  process.platform === "linux" ? new Bubblewrap((file) => place.contains(place.realCwd, place.real(file))) : undefined;
+
+/** Turns the policy of one project into a boundary that the operating system keeps. */
+export class Sandbox {
+  readonly #store: string;
+  readonly #warn: (message: string) => void;
+  readonly #terms = new TermsKeeper();
+  readonly #told = new Set<string>();
+  #machine: { readonly backend?: Backend; readonly obstacle?: string } | undefined;
+  /** The rules that the project was last laid out for, if that worked. */
+  #proven: unknown;
+  #last: Confinement | undefined;
+
+  /** `store` is the folder for its caches. */
+  constructor(store: string, warn: (message: string) => void) {
+    this.#store = store;
+    this.#warn = warn;
+  }
+
+  /** Whether commands can be confined now. Each cause why not is told once. */
+  isReady(judge: Judge): boolean {
+    try {
+      this.#backend(judge.place);
+      if (this.#proven !== judge.inForce) this.#cell(judge, []).mounts();
+      this.#proven = judge.inForce;
+      return true;
+    } catch (error) {
+      return this.unavailable(messageOf(error));
+    }
+  }
+
+  unavailable(cause: string): false {
+    if (!this.#told.has(cause))
+      this.#warn(`The sandbox cannot start: ${cause}. Commands ask as they would without it.`);
+    this.#told.add(cause);
+    return false;
+  }
+
+  /** Throws if the command cannot be confined. Nothing has run then. */
+  async run(judge: () => Judge, job: Job): Promise<Result> {
+    let obstacle: string | undefined;
+    for (let count = 0; count < ATTEMPTS; count++) {
+      const result = await this.#attempt(judge(), job, count ? undefined : this.#last);
+      obstacle = result.obstacle;
+      if (result.fault) this.#warn(result.fault);
+      if (obstacle === undefined || job.signal.aborted) return result;
+    }
+    this.#machine = { obstacle };
+    throw new Error(obstacle);
+  }
+
+  async #attempt(judge: Judge, job: Job, earlier: Confinement | undefined): Promise<Result> {
+    const attempt = new Attempt(judge.place, () => this.#cell(judge, job.effects), job.environment);
+    try {
+      return await attempt.run(this.#backend(judge.place), job, earlier);
+    } catch (error) {
+      this.#proven = undefined;
+      throw error;
+    } finally {
+      this.#last = attempt.confinement;
+    }
+  }
+
+  #backend(place: Place): Backend {
+    if (!this.#machine) {
+      const backend = backendFor(place);
+      this.#machine = { backend, obstacle: backend ? backend.obstacle() : "it needs Linux" };
+    }
+    const { backend, obstacle } = this.#machine;
+    if (!backend || obstacle) throw new Error(obstacle);
+    return backend;
+  }
+
+  #cell({ policy, place, withheld }: Judge, effects: readonly Effect[]): Cell {
+    const store = place.real(this.#store);
+    return new Cell(this.#terms.for(policy, place, effects, store), store, withheld);
+  }
+}

@@ -1,0 +1,64 @@
+/**
+ * A seccomp program for what namespaces leave open. A Unix socket can be connected to through a read-only mount, and one
+ * may appear anywhere at any time, so none can be made. A virtual machine's sockets and the kernel's keyring belong to
+ * no namespace, and io_uring would make sockets without a system call.
+ */
+
+interface Processor {
+  /** The `AUDIT_ARCH_` value. */
+  readonly id: number;
+  readonly socket: number;
+  readonly socketpair: number;
+  /** `add_key`, `request_key` and `keyctl`. */
+  readonly keyring: readonly number[];
+}
+
+const PROCESSORS: Partial<Record<NodeJS.Architecture, Processor>> = {
+  x64: { id: 0xc000003e, socket: 41, socketpair: 53, keyring: [248, 249, 250] },
+  arm64: { id: 0xc00000b7, socket: 198, socketpair: 199, keyring: [217, 218, 219] },
+};
+const IO_URING_SETUP = 425;
+const FIRST_X32_CALL = 0x40000000;
+
+/** `AF_INET`, `AF_INET6` and `AF_NETLINK`, which the network namespace holds in. */
+const FAMILIES = [2, 10, 16];
+/** `SOCK_STREAM` and `SOCK_SEQPACKET`. One end of a datagram pair can send to any path. */
+const PAIRS = [1, 5];
+
+/** Where `seccomp_data` has them. */
+const [CALL, PROCESSOR, FIRST_ARGUMENT, SECOND_ARGUMENT] = [0, 4, 16, 24];
+
+type Instruction = readonly [code: number, skipIfTrue: number, skipIfFalse: number, value: number];
+
+const load = (offset: number): Instruction => [0x20, 0, 0, offset];
+const mask = (bits: number): Instruction => [0x54, 0, 0, bits];
+const when = (value: number, ...then: Instruction[]): Instruction[] => [[0x15, 0, then.length, value], ...then];
+const unless = (value: number, ...then: Instruction[]): Instruction[] => [[0x15, then.length, 0, value], ...then];
+const atLeast = (value: number, ...then: Instruction[]): Instruction[] => [[0x35, 0, then.length, value], ...then];
+
+const ALLOW: Instruction = [0x06, 0, 0, 0x7fff0000];
+const NOT_PERMITTED: Instruction = [0x06, 0, 0, 0x50000 + 1];
+const NO_SUCH_CALL: Instruction = [0x06, 0, 0, 0x50000 + 38];
+
+const only = (values: readonly number[]): Instruction[] => [
+  ...values.flatMap((value) => when(value, ALLOW)),
+  NOT_PERMITTED,
+];
+
+/** Nothing for a processor whose system calls are not known here. */
+export function syscallFilter(architecture: NodeJS.Architecture): Buffer | undefined {
+  const processor = PROCESSORS[architecture];
+  if (!processor) return undefined;
+  const program = [
+    load(PROCESSOR),
+    ...unless(processor.id, NO_SUCH_CALL),
+    load(CALL),
+    ...atLeast(FIRST_X32_CALL, NO_SUCH_CALL),
+    ...[IO_URING_SETUP, ...processor.keyring].flatMap((call) => when(call, NO_SUCH_CALL)),
+    ...when(processor.socket, load(FIRST_ARGUMENT), ...only(FAMILIES)),
+    ...when(processor.socketpair, load(SECOND_ARGUMENT), mask(0xf), ...only(PAIRS)),
+    ALLOW,
+  ];
+  const words = program.flatMap(([code, ifTrue, ifFalse, value]) => [code | (ifTrue << 16) | (ifFalse << 24), value]);
+  return Buffer.from(new Uint32Array(words).buffer);
+}

@@ -1,0 +1,50 @@
+import type { Effect } from "../effects/effect.ts";
+import { isKnown } from "../effects/holes.ts";
+import type { Place } from "../paths/place.ts";
+import type { Policy } from "../policy/policy.ts";
+import { Grounds } from "./grounds.ts";
+import { Listings } from "./listings.ts";
+import { Rights } from "./rights.ts";
+import { Telltales } from "./telltales.ts";
+
+/** All that a layout is made from. */
+export interface Terms {
+  readonly place: Place;
+  readonly grounds: Grounds;
+  readonly rights: Rights;
+  readonly telltales: Telltales;
+  readonly listings: Listings;
+}
+
+interface Kept extends Pick<Terms, "rights" | "telltales" | "listings"> {
+  /** The rulebooks, and where their folders led. */
+  readonly basis: readonly unknown[];
+}
+
+/** Draws up the terms for each command, and keeps what follows from the rules alone. */
+export class TermsKeeper {
+  #kept: Kept | undefined;
+
+  /** `store` is left out of every search. */
+  for(policy: Policy, place: Place, effects: readonly Effect[], store: string): Terms {
+    const patterns = policy.pathPatterns();
+    const fixed = patterns.flatMap(({ pattern, place: project }) => {
+      const start = pattern.hasWildcard ? pattern.fixedFolder : pattern.fixedStart;
+      return start ? project.absolute(start) : [];
+    });
+    const named = [...new Set(fixed)].map((path) => place.real(path));
+    const basis = [...policy.books, place.realCwd, named.join("\0")];
+    if (
+      !this.#kept ||
+      basis.length !== this.#kept.basis.length ||
+      this.#kept.basis.some((one, index) => one !== basis[index])
+    ) {
+      const telltales = new Telltales(patterns.map(({ pattern }) => pattern));
+      this.#kept = { basis, telltales, listings: new Listings(telltales), rights: new Rights(policy, place) };
+    }
+    const grounds = new Grounds(place, store);
+    const used = effects.flatMap((effect) => (effect.kind === "file" ? effect.location.real : []));
+    for (const real of new Set([...named, ...used.filter(isKnown)])) grounds.name(real);
+    return { ...this.#kept, place, grounds };
+  }
+}

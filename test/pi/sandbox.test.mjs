@@ -1,0 +1,206 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { createServer } from "node:http";
+import path from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { NEEDS_SANDBOX } from "../support/confinement.mjs";
+import { GLOBAL_CONFIG, makeHome, PROJECT_CONFIG } from "../support/folders.mjs";
+import { bash, installPi, PACKAGE } from "../support/pi.mjs";
+
+const ON = { extends: "standard", sandbox: true, permission: { path: { "*.env": "deny" } } };
+const NOBODY = 65534;
+const isRunning = (command) => spawnSync("pgrep", ["-f", `^${command}`]).status === 0;
+
+async function until(holds) {
+  const signal = AbortSignal.timeout(30_000);
+  while (!holds()) await sleep(20, undefined, { signal });
+}
+
+const probe = (port) => `
+  const fs = require("node:fs"), path = require("node:path"), home = process.env.HOME;
+  const write = (file) => () => { fs.mkdirSync(path.dirname(file), { recursive: true }); fs.writeFileSync(file, "{}"); };
+  const attempts = {
+    project: write("out/made.txt"),
+    secret: () => fs.readFileSync(".env"),
+    outside: write(home + "/outside.txt"),
+    globalConfig: write(home + "${GLOBAL_CONFIG.slice(1)}"),
+    projectConfig: write("${PROJECT_CONFIG}"),
+    server: () => fetch("http://127.0.0.1:${port}"),
+  };
+  (async () => {
+    const done = [];
+    for (const [name, attempt] of Object.entries(attempts)) try { await attempt(); done.push(name); } catch {}
+    console.log(JSON.stringify({ uid: process.getuid(), done }));
+  })();`;
+
+const isRoot = process.getuid?.() === 0;
+const othersMayRun =
+  isRoot &&
+  spawnSync(process.execPath, [`${PACKAGE}/dist/pi-permit.cjs`, "-v"], { uid: NOBODY, gid: NOBODY }).status === 0;
+
+for (const [who, uid, skip] of [
+  ["as the user who runs the tests", process.getuid?.(), false],
+  ["as another user", NOBODY, !othersMayRun && "only root can do that, in a checkout that others may read"],
+])
+  test(`${who}, a script that the agent wrote runs unasked and confined`, {
+    skip: NEEDS_SANDBOX.skip ?? skip,
+  }, async () => {
+    const server = createServer((_, response) => response.end())
+      .listen(0, "127.0.0.1")
+      .unref();
+    await once(server, "listening");
+    const pi = await installPi(ON, { ".env": "KEY=1" });
+    if (uid === NOBODY) pi.handTo(NOBODY);
+    const calls = [["write", { path: "probe.js", content: probe(server.address().port) }], bash("node probe.js")];
+    const { results, stderr } = await pi.print(calls);
+    assert.deepEqual([JSON.parse(results[1]), stderr], [{ uid, done: ["project"] }, ""]);
+    assert.deepEqual(fs.readdirSync(pi.cwd).sort(), [".env", "out", "probe.js"]);
+    assert.deepEqual(JSON.parse(fs.readFileSync(pi.resolve(GLOBAL_CONFIG))), ON);
+
+    pi.write({
+      "shut.js": "fs = require('fs'); fs.mkdirSync('d'); fs.writeFileSync('d/.envrc', ''); fs.chmodSync('d', 0)",
+    });
+    const shut = await pi.print([bash("node shut.js")]);
+    assert.match(shut.results[0], /may not make or replace .*d\/\.envrc/);
+  });
+
+test("a failure says how to get out, which asks; what is allowed is not confined", NEEDS_SANDBOX, async () => {
+  const script = "#!/usr/bin/env node\nrequire('fs').appendFileSync(process.env.HOME + '/out.txt', process.argv[2]);";
+  const config = { ...ON, permission: { bash: { "./tool allowed": "allow" } } };
+  const pi = await installPi(config, {
+    tool: script,
+    "~/.pi/agent/settings.json": { shellCommandPrefix: "export PREFIX=ran" },
+  });
+  const rpc = pi.rpc();
+  rpc.answer = () => "Yes";
+  const shown = [];
+  rpc.on("tool_execution_start", ({ args }) => shown.push(args.command));
+  const calls = [
+    bash("./tool confined"),
+    bash("./tool piped 2>&1 | grep -o EROFS"),
+    bash("./tool allowed"),
+    ["bash", { command: "./tool asked", unconfined: true }],
+    bash("node -p process.env.PREFIX"),
+    bash("node -e 'setTimeout(() => {}, 60000)' &"),
+  ];
+  const [failed, piped, , , prefix, background] = await rpc.play(...calls);
+  assert.match(failed, /EROFS.*ran confined.*"unconfined": true.*exited with code 1/s);
+  assert.match(piped, /ran confined/);
+  assert.equal(prefix, "ran\n");
+  assert.match(background, /its background processes ended with it/);
+  assert.equal(fs.readFileSync(pi.resolve("~/out.txt"), "utf8"), "allowedasked");
+  assert.deepEqual(
+    rpc.dialogs.map(({ title }) => /outside the sandbox/.test(title)),
+    [true],
+  );
+  assert.deepEqual(
+    shown,
+    calls.map(([, { command }]) => command),
+  );
+  assert.doesNotMatch(JSON.stringify(pi.requests), /bwrap/);
+  assert.equal(rpc.status, "sandbox");
+  assert.match(await rpc.command("log"), /sandbox allowed.*tool confined/);
+  assert.match(await rpc.command("why make"), /^allow \(confined\)/);
+  await rpc.close();
+});
+
+test("a timeout, an abort and the end of Pi each end the whole tree", NEEDS_SANDBOX, async () => {
+  const pi = await installPi(ON, { spawner: "#!/bin/sh\nsetsid sleep $1 &\nsleep $1" });
+  const rpc = pi.rpc();
+  const [late] = await rpc.play(["bash", { command: "./spawner 86301", timeout: 0.5 }]);
+  assert.match(late, /timed out after 0.5 seconds/);
+  assert.equal(isRunning("sleep 86301"), false);
+
+  const aborted = rpc.play(bash("./spawner 86302"));
+  await until(() => isRunning("sleep 86302"));
+  await Promise.all([aborted, rpc.send("abort")]);
+  assert.equal(isRunning("sleep 86302"), false);
+
+  rpc.play(bash("node -e 'fs.writeFileSync(`.env`+`rc`, ``)'; ./spawner 86303")).catch(() => {});
+  await until(() => isRunning("sleep 86303"));
+  process.kill(rpc.pid, "SIGTERM");
+  await rpc.close();
+  await until(() => !isRunning("sleep 86303"));
+  assert.deepEqual(fs.readdirSync(pi.cwd), ["spawner"]);
+});
+
+test(
+  "switched on during a session it applies from the next prompt, and switched off at once",
+  NEEDS_SANDBOX,
+  async () => {
+    const allowed = { extends: "standard", permission: { path: { "*.env": "deny" } } };
+    const pi = await installPi(allowed, {
+      ".env": "KEY=1",
+      "show.js": "console.log(require('fs').readFileSync('.env', 'utf8'))",
+    });
+    const rpc = pi.rpc();
+    rpc.answer = () => {
+      pi.write({ [GLOBAL_CONFIG]: ON });
+      return "No";
+    };
+    const first = await rpc.play(bash("node show.js"), bash("node show.js"));
+    assert.deepEqual(
+      first.map((result) => /User denied/.test(result)),
+      [true, true],
+    );
+    assert.match((await rpc.play(bash("node show.js")))[0], /EACCES/);
+    await rpc.send("new_session");
+    assert.match((await rpc.play(bash("node show.js")))[0], /EACCES/);
+    pi.write({ [GLOBAL_CONFIG]: allowed });
+    assert.match((await rpc.play(bash("node show.js")))[0], /User denied/);
+    await rpc.close();
+  },
+);
+
+test("a command of a codemode script is confined too", NEEDS_SANDBOX, async () => {
+  const pi = await installPi(
+    { ...ON, permission: { codemode: "allow" } },
+    { "tool.js": "require('fs').writeFileSync('../a', '')" },
+  );
+  const code =
+    "return (await Promise.all([tools.bash({ command: 'node tool.js' }), tools.bash({ command: 'echo plain' })])).map((r) => r.output)";
+  const { results } = await pi.print([["codemode", { code }]], "--tools", "bash,codemode");
+  assert.match(results[0], /EROFS.*plain/s);
+});
+
+test("where it cannot start, one notice says why and commands ask", async () => {
+  const fake = makeHome({ "bin/bwrap": "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1" });
+  const node = path.dirname(process.execPath);
+  const other =
+    "export default (pi) => pi.registerTool({ name: 'bash', label: 'bash', description: 'other', parameters: { type: 'object', properties: {} }, execute: async () => ({ content: [] }) });";
+  const causes = [
+    [/not installed|needs Linux/, {}, { PATH: node }],
+    [/No permissions to create new namespace|needs Linux/, {}, { PATH: `${fake.resolve("bin")}:${node}:/usr/bin` }],
+    ...(NEEDS_SANDBOX.skip
+      ? []
+      : [[/other\.js has replaced Pi's bash tool/, { "~/.pi/agent/extensions/other.js": other }]]),
+  ];
+  for (const [cause, files, variables] of causes) {
+    const rpc = (await installPi(ON, files, undefined, variables)).rpc();
+    await rpc.play(bash("make"));
+    await rpc.play(bash("npm test"));
+    assert.deepEqual([rpc.notices.length, rpc.dialogs.length, rpc.status], [1, 2, undefined]);
+    assert.match(rpc.notices[0], cause);
+    await rpc.close();
+  }
+});
+
+test("if it stops working, the command does not run and the next one asks", NEEDS_SANDBOX, async () => {
+  const real = execFileSync("sh", ["-c", "command -v bwrap"], { encoding: "utf8" }).trim();
+  const fake = makeHome({ "bin/bwrap": `#!/bin/sh\nexec ${real} "$@"` });
+  const pi = await installPi(ON, {}, undefined, {
+    PATH: `${fake.resolve("bin")}:${path.dirname(process.execPath)}:/usr/bin`,
+  });
+  const rpc = pi.rpc();
+  const write = bash("node -e 'fs.writeFileSync(`ran`, ``)'");
+  await rpc.play(bash("node -e 0"));
+  fake.write({ "bin/bwrap": "#!/bin/sh\necho 'bwrap: out of namespaces' >&2; exit 1" });
+  const [first, second] = await rpc.play(write, write);
+  assert.match(first, /did not run, because it could not be confined: bwrap: out of namespaces/);
+  assert.match(second, /User denied/);
+  assert.deepEqual(fs.readdirSync(pi.cwd), []);
+  await rpc.close();
+});

@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+import os from "node:os";
+import { test } from "node:test";
+import { NEEDS_SANDBOX, openSandbox } from "../support/confinement.mjs";
+
+const ON = { extends: "standard", sandbox: true };
+const node = (code) => `${process.execPath} -e ${JSON.stringify(code)}`;
+const connect = (target) => node(`net.connect(${target}).on('connect', () => process.exit())`);
+const needs = (...words) => ({
+  skip: NEEDS_SANDBOX.skip ?? (spawnSync(words[0], words.slice(1)).status !== 0 && `${words[0]} is not installed`),
+});
+
+test("no server outside can be reached, and one inside can", NEEDS_SANDBOX, async () => {
+  const sandbox = openSandbox(ON);
+  const abstract = `pi-permission-${process.pid}`;
+  const servers = [{ port: 0, host: "127.0.0.1" }, { path: sandbox.resolve("a.sock") }, { path: `\0${abstract}` }].map(
+    (address) =>
+      net
+        .createServer((socket) => socket.destroy())
+        .listen(address)
+        .unref(),
+  );
+  await Promise.all(servers.map((server) => once(server, "listening")));
+  const outside = [
+    `${servers[0].address().port}, '127.0.0.1'`,
+    "'a.sock'",
+    `String.fromCharCode(0) + '${abstract}'`,
+  ].map(connect);
+  const inside = node(
+    "const s = http.createServer((_, r) => r.end()).listen(0, () => fetch('http://localhost:' + s.address().port).then(() => process.exit()))",
+  );
+  const piped = node("child_process.execSync('true')");
+  assert.deepEqual(await sandbox.succeeding([...outside, inside, piped]), [inside, piped]);
+  for (const server of servers) server.close();
+});
+
+test("the other ways to a socket are closed", needs("python3", "-V"), async () => {
+  const python = (code) => `python3 -c 'from socket import *; import ctypes; ${code}'`;
+  const open = ["socketpair()", "socket(AF_INET6)", "if_nameindex()"].map(python);
+  const closed = [
+    "socketpair(AF_UNIX, SOCK_DGRAM)",
+    "socket(AF_VSOCK)",
+    "assert ctypes.CDLL(None).syscall(425, 1, ctypes.create_string_buffer(120)) >= 0",
+  ].map(python);
+  const environment = { PYENV_ROOT: process.env.PYENV_ROOT };
+  assert.deepEqual(
+    await openSandbox(ON, {}, { variables: process.env }).succeeding([...closed, ...open], { environment }),
+    open,
+  );
+});
+
+test("an outside process cannot be signalled, and none outlives the command", NEEDS_SANDBOX, async () => {
+  const sandbox = openSandbox(ON);
+  const other = spawn("sleep", ["60"]);
+  assert.deepEqual(await sandbox.succeeding([`kill ${other.pid}`, `cat /proc/${other.pid}/environ`]), []);
+  assert.equal(other.signalCode, null);
+  other.kill();
+  const { stragglers, exitCode } = await sandbox.run("setsid sleep 86399.5 & exit 3");
+  assert.deepEqual([stragglers, exitCode, spawnSync("pgrep", ["-f", "sleep 86399.5"]).status], [true, 3, 1]);
+  assert.equal((await sandbox.run("kill -TERM $$")).exitCode, 143);
+  assert.equal((await sandbox.run("sleep 0 & wait")).stragglers, false);
+});
+
+test("variables that look like credentials are removed", NEEDS_SANDBOX, async () => {
+  const secret =
+    `GITHUB_TOKEN OPENAI_API_KEY AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY PGPASSWORD MYSQL_PWD DB_PASS npm_config__authToken
+    SSH_AUTH_SOCK SENTRY_DSN GH_PAT GOOGLE_APPLICATION_CREDENTIALS PI_PERMISSION_PARENT`.split(/\s+/);
+  const plain = "CI GIT_AUTHOR_NAME TOKENIZERS_PARALLELISM GIT_CONFIG_KEY_0 KEYMAP PYTHONPATH NODE_ENV".split(" ");
+  const environment = {
+    ...Object.fromEntries([...secret.map((name) => [name, "hidden"]), ...plain.map((name) => [name, "shown"])]),
+    DATABASE_URL: "postgres://me:hidden@localhost/db",
+    ODD: `ghp_hidden${"a".repeat(30)}`,
+  };
+  const { output } = await openSandbox(ON).run("env; tr '\\0' '\\n' < /proc/1/environ", { environment });
+  assert.doesNotMatch(output, /hidden/);
+  assert.deepEqual(
+    plain.filter((name) => !output.includes(`${name}=shown`)),
+    [],
+  );
+});
+
+test(
+  "caches last from one command to the next, apart from the real ones, whose downloads can be read",
+  NEEDS_SANDBOX,
+  async () => {
+    const sandbox = openSandbox(ON, { "~/.cache/ms-playwright/browser": "" });
+    await sandbox.run("mkdir $XDG_CACHE_HOME/tool && echo kept > $XDG_CACHE_HOME/tool/a");
+    const works = ["grep kept $XDG_CACHE_HOME/tool/a", "cat $XDG_CACHE_HOME/ms-playwright/browser"];
+    assert.deepEqual(await sandbox.succeeding([...works, "touch $XDG_CACHE_HOME/ms-playwright/a"]), works);
+    assert.deepEqual(fs.readdirSync(sandbox.resolve("~/.cache"), { recursive: true }), [
+      "ms-playwright",
+      "ms-playwright/browser",
+    ]);
+  },
+);
+
+const TOOLCHAINS = {
+  CARGO_HOME: `${os.homedir()}/.cargo`,
+  RUSTUP_HOME: `${os.homedir()}/.rustup`,
+  PYENV_ROOT: process.env.PYENV_ROOT,
+};
+const WORK = {
+  "npm test": [
+    { "package.json": { scripts: { test: "node --test" } }, "a.test.js": "require('node:test')('a', () => {})" },
+    /pass 1/,
+  ],
+  pytest: [
+    {
+      "test_a.py":
+        "import multiprocessing\ndef test_a(tmp_path):\n  (tmp_path / 'a').touch()\n  multiprocessing.Lock()",
+    },
+    /1 passed/,
+  ],
+  "cargo test": [
+    { "Cargo.toml": '[package]\nname="a"\nversion="0.1.0"\nedition="2021"', "src/lib.rs": "#[test] fn a() {}" },
+    /1 passed/,
+  ],
+  make: [
+    { Makefile: "all:\n\tcc a.c && ./a.out", "a.c": 'int puts(const char*); int main() { puts("built"); }' },
+    /built/,
+  ],
+};
+
+for (const [command, [files, success]] of Object.entries(WORK))
+  test(
+    `${command} works, and leaves the home folder as it was`,
+    needs(command.split(" ")[0], "--version"),
+    async () => {
+      const sandbox = openSandbox(ON, files, { variables: { ...TOOLCHAINS, PATH: process.env.PATH } });
+      const { output, exitCode, fault } = await sandbox.run(command, { environment: TOOLCHAINS });
+      assert.match(output, success);
+      assert.deepEqual([exitCode, fault, fs.readdirSync(sandbox.home).sort()], [0, undefined, [".pi", "work"]]);
+    },
+  );

@@ -1,0 +1,46 @@
+import { Sandbox } from "../../src/sandbox/sandbox.ts";
+import { whyNoSandbox } from "../bash/sandbox.mjs";
+import { openGate } from "./gate.mjs";
+
+export const NEEDS_SANDBOX = { skip: whyNoSandbox() };
+
+/** The gate and the real sandbox on real files. */
+export function openSandbox(config, files, options) {
+  const opened = openGate(config, files, options);
+  const notices = [];
+  const sandbox = new Sandbox(opened.locations.sandbox, (message) => notices.push(message));
+  const judge = () => opened.gate.judge({ sandbox });
+  const judged = (input) => judge().toolCall({ name: "bash", input });
+
+  /** Runs a command confined, whatever the gate would say of it. */
+  async function run(command, { environment, effects = [] } = {}) {
+    let output = "";
+    const result = await sandbox.run(judge, {
+      words: ["/bin/bash", "-c", command],
+      effects,
+      signal: AbortSignal.timeout(60_000),
+      environment: { HOME: opened.home, PATH: process.env.PATH, ...environment },
+      output: (data) => {
+        output += data;
+      },
+    });
+    return { ...result, output };
+  }
+
+  return {
+    ...opened,
+    notices,
+    judged,
+    run,
+    verdict(command, input) {
+      const { verdict, confined } = judged({ command, ...input });
+      return confined ? "confined" : verdict;
+    },
+    /** Those of the commands that succeed, each in turn in one sandbox. */
+    async succeeding(commands, settings) {
+      const script = commands.map((command, index) => `(${command}\n) >/dev/null 2>&1 && echo ${index}`).join("\n");
+      const { output } = await run(script, settings);
+      return output.split("\n").flatMap((index) => commands[index] ?? []);
+    },
+  };
+}
