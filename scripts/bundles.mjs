@@ -91,11 +91,12 @@ const bundle = (name, more) =>
 export async function buildBundles() {
   await bundle("gate", { entryPoints: ["src/pi/attach.ts"], minifyWhitespace: true });
   await bundle("cli", { entryPoints: ["src/cli/main.ts"] });
-  await bundle("check", {
-    entryPoints: ["src/cli/only-check.ts"],
-    minify: true,
-    plugins: [LAZY_TABLE, UNUSED_TABLES],
-  });
+  for (const name of ["check", "hook"])
+    await bundle(name, {
+      entryPoints: [`src/cli/only-${name}.ts`],
+      minify: true,
+      plugins: [LAZY_TABLE, UNUSED_TABLES],
+    });
   await build({
     ...SHARED,
     entryPoints: ["src/cli/start.ts"],

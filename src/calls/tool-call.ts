@@ -7,11 +7,21 @@ import { commandEffects } from "../shell/index.ts";
 import { shellQuoted } from "../text/quoting.ts";
 import { asInput, type Input, textAt } from "./input.ts";
 import { isMcpTool, type McpToolFacts, mcpUse } from "./mcp-call.ts";
+import { type NamedFile, namedFileEffects } from "./named-files.ts";
 import { locateToolPath, tidied } from "./tool-path.ts";
 
 export interface ToolCall {
   readonly name: string;
   readonly input: Input;
+  /** Where it runs, if the host lets that be another folder than the project's. */
+  readonly folder?: string;
+  /** The model can type into the command while it runs. */
+  readonly keyboard?: boolean;
+  /** The files that it opens, where the host does not take a path as Pi does. */
+  readonly files?: readonly NamedFile[];
+  readonly mcp?: McpToolFacts;
+  /** It is a tool of the host's own that we do not know, so only a rule that names it applies. */
+  readonly alien?: boolean;
 }
 
 /** What has to be known about the tools to tell what a call does. */
@@ -57,7 +67,7 @@ export function shellToolOf(
 
 /** The command and the working folder of a call to a shell tool. */
 export function commandOf(
-  { name, input }: ToolCall,
+  { name, input, folder }: ToolCall,
   { shellTools }: Toolbox,
 ): { command: string; workdir?: string } | undefined {
   const tool = shellToolOf(name, shellTools);
@@ -66,7 +76,7 @@ export function commandOf(
   const words = Array.isArray(given) ? given.map((word) => shellQuoted(String(word))).join(" ") : undefined;
   // A command that cannot be found in the input is unknown, not empty.
   const command = typeof given === "string" ? given : (words ?? `eval ${TEXT}`);
-  return { command, workdir: (tool.workdirArgument && textAt(input, tool.workdirArgument)) || undefined };
+  return { command, workdir: (tool.workdirArgument && textAt(input, tool.workdirArgument)) || folder };
 }
 
 export const asksUnconfined = ({ input }: ToolCall): boolean => input.unconfined === true;
@@ -74,11 +84,12 @@ export const asksUnconfined = ({ input }: ToolCall): boolean => input.unconfined
 export function toolCallEffects(call: ToolCall, toolbox: Toolbox, place: Place): Effect[] {
   const { name, input } = call;
   const shell = commandOf(call, toolbox);
-  if (shell) return shellEffects(shell.command, shell.workdir, place);
+  if (shell) return shellEffects(shell.command, shell.workdir, place, call.keyboard);
+  if (call.files) return call.files.flatMap((file) => namedFileEffects(file, place, call.folder));
   const access = FILE_TOOLS.get(name);
   if (access) return fileToolEffects(name, access, textAt(input, "path"), place);
   const paths = pathsOf(call, toolbox, place).flatMap((path) => accesses(path, "edit", place));
-  if (isMcpTool(name)) return [...paths, mcpUse(name, input, toolbox.mcpServers, toolbox.mcpFacts(name))];
+  if (isMcpTool(name)) return [...paths, mcpUse(name, input, toolbox.mcpServers, call.mcp ?? toolbox.mcpFacts(name))];
   const cause = { text: name };
   if (name === "skill") return [...paths, { kind: "skill", cause, name: textAt(input, "name")?.trim() ?? "*" }];
   return [
@@ -87,12 +98,12 @@ export function toolCallEffects(call: ToolCall, toolbox: Toolbox, place: Place):
   ];
 }
 
-function shellEffects(command: string, workdir: string | undefined, place: Place): Effect[] {
-  if (workdir === undefined) return commandEffects(command, place);
+function shellEffects(command: string, workdir: string | undefined, place: Place, keyboard?: boolean): Effect[] {
+  if (workdir === undefined || workdir === place.cwd) return commandEffects(command, place, place.cwd, keyboard);
   const folder = foreign(workdir).replace(/^~(?=\/|$)/, () => place.home);
   const location = { ...place.locate(folder), given: workdir };
   const presence: FileAccess = { kind: "file", cause: { text: workdir }, access: "list", location, by: "presence" };
-  return [presence, ...commandEffects(command, place, location.real)];
+  return [presence, ...commandEffects(command, place, location.real, keyboard)];
 }
 
 function fileToolEffects(tool: string, access: Access, path: string | undefined, place: Place): FileAccess[] {

@@ -3,6 +3,7 @@ import { asInput, type Input } from "../calls/input.ts";
 import { commandOf, FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
 import { Judge } from "../gate/judge.ts";
 import { verdictOf } from "../gate/verdicts.ts";
+import { Sandbox } from "../sandbox/sandbox.ts";
 import { messageOf } from "../text/display.ts";
 import { openWorkplace, requireSound } from "../workplace/opening.ts";
 import { type Command, type Given, UsageError } from "./command.ts";
@@ -34,7 +35,10 @@ export const check: Command = {
     const workplace = openWorkplace(locationsOf(given), trustOf(given));
     const warnings = requireSound(workplace, agent);
     const note = (message: string): void => void warnings.push(message);
-    const judge = new Judge(workplace, workplace.memory(note), { agent, sandbox: workplace.sandbox(note) });
+    const judge = new Judge(workplace, workplace.memory(note), {
+      agent,
+      sandbox: new Sandbox(workplace.locations.sandbox, note),
+    });
     requireArguments(call, judge);
     const judgement = judge.toolCall(call);
     warn(err, warnings);

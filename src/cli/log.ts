@@ -18,6 +18,7 @@ export const log: Command = {
     since: { takes: "WHEN", does: "A date, or an age such as 30m, 12h, 7d or 2w" },
     tool: { takes: "NAME", does: "Calls of this tool" },
     agent: { takes: "NAME", does: "Calls of this agent" },
+    host: { takes: "NAME", does: "Calls of pi, claude, codex or gemini" },
     grep: { takes: "TEXT", does: "Commands, paths and names that hold this text" },
     limit: { takes: "N", short: "n", does: `The latest N, or all; ${DEFAULT_LIMIT} by default` },
   },
@@ -44,7 +45,7 @@ export const log: Command = {
 };
 
 function filtersOf(given: Given): ((decision: Logged) => boolean)[] {
-  const [result, since, tool, agent, text] = ["result", "since", "tool", "agent", "grep"].map((name) =>
+  const [result, since, tool, agent, host, text] = ["result", "since", "tool", "agent", "host", "grep"].map((name) =>
     given.value(name),
   );
   if (result && !/^(?:allow|deny|ask)$/.test(result))
@@ -55,6 +56,7 @@ function filtersOf(given: Given): ((decision: Logged) => boolean)[] {
     (one) => !start || Date.parse(one.time) >= start,
     (one) => !tool || one.tool === tool,
     (one) => !agent || one.agent === agent,
+    (one) => !host || one.host === host,
     (one) => !text || one.what.toLowerCase().includes(text.toLowerCase()),
   ];
 }
@@ -76,10 +78,10 @@ function limitOf(text = String(DEFAULT_LIMIT)): number {
 }
 
 function showTable(out: Output, shown: readonly Logged[], matching: number): void {
-  const rows = shown.map(({ time, result, outcome, agent, tool, what, pattern }): Piece[] => [
+  const rows = shown.map(({ time, result, outcome, agent, host, tool, what, pattern }): Piece[] => [
     localTime(time),
     [result, outcome],
-    agent ? `${tool} (${agent})` : tool,
+    agent || host !== "pi" ? `${tool} (${agent ?? host})`.trim() : tool,
     clipped(pattern ?? "", 30),
     clipped(what, 120),
   ]);

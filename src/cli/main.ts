@@ -5,14 +5,20 @@ import { approvals } from "./approvals.ts";
 import { test } from "./cases/index.ts";
 import { check } from "./check.ts";
 import { type Streams, UsageError } from "./command.ts";
+import { doctor } from "./doctor.ts";
 import { showOverview } from "./help.ts";
+import { hook } from "./hook.ts";
 import { init } from "./init.ts";
+import { install, uninstall } from "./install.ts";
 import { lint } from "./lint/index.ts";
 import { log } from "./log.ts";
 import { replay } from "./replay/index.ts";
 import { reported, runCommand } from "./run.ts";
+import { trust } from "./trust.ts";
 
-const COMMANDS = new Map(Object.entries({ check, test, lint, replay, init, approvals, log }));
+const COMMANDS = new Map(
+  Object.entries({ check, test, lint, replay, init, approvals, log, install, uninstall, doctor, trust, hook }),
+);
 
 /** Returns the exit code. */
 export function main(args: readonly string[]): Promise<number> {

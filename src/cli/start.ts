@@ -6,10 +6,11 @@ import { packageFile } from "../package-files.ts";
 process.exitCode = 2;
 
 async function start(args: readonly string[]): Promise<void> {
-  const checks = args[0] === "check";
-  const bundle = new Bundle(packageFile(checks ? "dist/check.bundle" : "dist/cli.bundle"));
+  const hooks = /^hook (?:claude|codex|gemini)$/.test(args.join(" ")) && args.length === 2;
+  const quick = hooks || args[0] === "check" ? args[0] : undefined;
+  const bundle = new Bundle(packageFile(`dist/${quick ?? "cli"}.bundle`));
   process.exitCode = await bundle.run<typeof import("./main.ts")>().main(args);
-  if (checks && process.exitCode !== 2) bundle.keepCompiled();
+  if (quick && process.exitCode !== 2) bundle.keepCompiled();
   // All has been written, and V8 need not tidy up.
   process.exit();
 }

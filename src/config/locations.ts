@@ -2,6 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { packageFile } from "../package-files.ts";
+import { movedHookSettings } from "./host-folders.ts";
 
 const OWN_FOLDER = "extensions/pi-permission-system";
 
@@ -27,6 +28,8 @@ export class Locations implements Site {
   readonly projectAgents: string;
   readonly logs: string;
   readonly approvals: string;
+  /** The projects whose config the user has trusted for the other hosts. */
+  readonly trustedProjects: string;
   /** Where running sessions tell their subagents how to reach them. */
   readonly parents: string;
   /** The caches of confined commands, and what they were not allowed to make. */
@@ -52,6 +55,7 @@ export class Locations implements Site {
     this.projectAgents = borrowed.projectAgents ?? path.join(cwd, ".pi/agents");
     this.logs = path.join(ownFolder, "logs");
     this.approvals = path.join(ownFolder, "approvals.json");
+    this.trustedProjects = path.join(ownFolder, "trusted-projects.json");
     this.parents = path.join(ownFolder, "parents");
     this.sandbox = path.join(ownFolder, "sandbox");
     this.globalMcp = path.join(agentDir, "mcp.json");
@@ -65,6 +69,7 @@ export class Locations implements Site {
     this.own = [
       ...[ownFolder, this.approvals, path.join(agentDir, "agents"), this.oldGlobal],
       ...["settings.json", "trust.json", "sessions", "subagent-sessions"].map((name) => path.join(agentDir, name)),
+      ...movedHookSettings(home),
       // Pi runs the gate from the compiled copies that it keeps in these.
       ...["jiti", "node-compile-cache"].map((name) => path.join(os.tmpdir(), name)),
       ...(developing ? [] : [code]),

@@ -1,5 +1,5 @@
 import type { ToolInputFormatter } from "../api.ts";
-import { messageOf } from "../text/display.ts";
+import { messageOf, oneLine } from "../text/display.ts";
 import type { Authorization, AuthorizerChain } from "./authorizers.ts";
 import type { Judgement } from "./judge.ts";
 import type { Logs } from "./logs.ts";
@@ -11,10 +11,12 @@ import type { Question, Reply } from "./question.ts";
 import { type Emit, Report } from "./report.ts";
 import type { Request } from "./request.ts";
 import { subjectOf } from "./subject.ts";
-import { Wording } from "./wording.ts";
+import { refusal, Wording } from "./wording.ts";
 
 /** Nothing if the call may go ahead, else the refusal that the model is told. */
 export type Outcome = string | undefined;
+
+const MAX_HANDED_OVER = 12;
 
 /** A call that asks: its question, and what each way of ending it is reported and told as. */
 export class Asking {
@@ -78,9 +80,22 @@ export class Asking {
     return allowed ? undefined : this.#wording.refusedBy(`Authorizer '${authorizer}'`, reason);
   }
 
-  unanswerable(): Outcome {
+  /** Another host asks in our place, and does not tell the answer. Returns what it is to show. */
+  handedOver(): string {
+    const { judgement } = this;
+    this.#report.handedOver(this.#logged);
+    const parts = partsOf(
+      judgement.reasons.filter(({ verdict }) => verdict === "ask"),
+      judgement,
+    );
+    const lines = parts.slice(0, MAX_HANDED_OVER).map(({ what, why, rule }) => oneLine(`${what}: ${why} (${rule})`));
+    const more = parts.length > lines.length ? [`And ${parts.length - lines.length} more.`] : [];
+    return refusal(["This needs approval.", ...lines, ...more, rulesThatWouldAllow(judgement)].join("\n").trim());
+  }
+
+  unanswerable(lack?: string): string {
     this.#report.ended("unanswered", this.#logged);
-    return this.#wording.unanswerable(rulesThatWouldAllow(this.judgement));
+    return this.#wording.unanswerable(rulesThatWouldAllow(this.judgement), lack);
   }
 
   replied(reply: Reply): Outcome {

@@ -106,10 +106,18 @@ export class Judge {
   toolCall(call: ToolCall): Judgement {
     const { toolbox } = this;
     const shell = commandOf(call, toolbox);
-    const text = shell ? `${shell.workdir ?? ""}\0${shell.command.trim()}` : textOf(call);
+    const folder = shell?.workdir === this.place.cwd ? undefined : shell?.workdir;
+    const text = shell ? `${folder ?? ""}\0${shell.command.trim()}` : textOf(call);
     const sandbox = call.name === "bash" && !asksUnconfined(call) ? this.#sandbox : undefined;
     const canConfine = sandbox && (() => sandbox.isReady(this));
-    return this.effects(toolCallEffects(call, toolbox, this.place), text, shell?.command, canConfine);
+    const effects = toolCallEffects(call, toolbox, this.place);
+    const unruled = call.alien && !this.policy.names(call.name);
+    return this.effects(
+      unruled ? effects.filter(({ kind }) => kind !== "tool") : effects,
+      text,
+      shell?.command,
+      canConfine,
+    );
   }
 
   skill(name: string): Judgement {

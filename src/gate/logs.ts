@@ -6,8 +6,11 @@ export class Logs {
   readonly #review: LogFile;
   readonly #debug: LogFile;
   readonly #settings: () => Settings;
+  readonly #common: Fields | undefined;
 
-  constructor(folder: string, settings: () => Settings, warn: (message: string) => void) {
+  /** `common` goes into every entry of the review log. */
+  constructor(folder: string, settings: () => Settings, warn: (message: string) => void, common?: Fields) {
+    this.#common = common;
     this.#review = new LogFile(folder, "review", warn);
     this.#debug = new LogFile(folder, "debug", warn);
     this.#settings = settings;
@@ -15,7 +18,8 @@ export class Logs {
 
   review(event: string, fields: Fields = {}): void {
     const { permissionReviewLog = true, reviewLogFieldMaxWidth } = this.#settings();
-    if (permissionReviewLog) this.#review.write(event, fields, reviewLogFieldMaxWidth);
+    if (permissionReviewLog)
+      this.#review.write(event, this.#common ? { ...this.#common, ...fields } : fields, reviewLogFieldMaxWidth);
   }
 
   /** The entries of the review log, oldest first. */

@@ -105,6 +105,10 @@ export class Report {
     this.#log("waiting", { ...this.fields(message) });
   }
 
+  handedOver(message: string): void {
+    this.#log("handed_over", { ...this.fields(message), resolution: "asked_by_host" });
+  }
+
   /** How other extensions are told which call a prompt is about. */
   identity(): Pick<PermissionUiPromptEvent, "requestId" | "source" | "surface" | "value"> {
     const { requestId, source, toolName, skillName, command, target, path } = this.fields(null);

@@ -59,16 +59,11 @@ export class Wording {
   }
 
   /** `rules` are those that would allow the call. */
-  unanswerable(rules: string): string {
+  unanswerable(rules: string, lack = "no interactive UI is available"): string {
     const ruling = this.#deciding;
     const [verb, object] = this.#deed(ruling);
     const doing = { run: "Running", access: "Accessing", use: "Using" }[verb];
-    return refusal(
-      `${doing} ${object} requires approval, but no interactive UI is available.`,
-      explained(ruling),
-      rules,
-      NO_DETOUR,
-    );
+    return refusal(`${doing} ${object} requires approval, but ${lack}.`, explained(ruling), rules, NO_DETOUR);
   }
 
   refusedBy(who: string, reason: string | undefined): string {

@@ -106,6 +106,10 @@ export class Policy {
     return heaviest * (1 + (text.length >> 9));
   }
 
+  names(surface: string): boolean {
+    return this.#books.some(({ book }) => book.on(surface).some(({ filler }) => !filler));
+  }
+
   /** Whether no call on a surface could pass. */
   closes(surface: string): boolean {
     return this.#books.some(

@@ -61,6 +61,8 @@ export interface Patching {
   /** How many leading folders are dropped from the names. Without a number, all are. */
   readonly strip: number | undefined;
   readonly access: "read" | "edit";
+  /** It is in the format of `apply_patch`, whose paths may lead anywhere. The text is set if an argument holds it. */
+  readonly byAgent?: { readonly text?: string };
 }
 
 export interface Filter {

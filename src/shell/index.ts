@@ -1,5 +1,5 @@
 import type { Effect } from "../effects/effect.ts";
-import { foreign } from "../effects/holes.ts";
+import { foreign, TEXT } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import { finish } from "./evaluation.ts";
 import { workIn } from "./folders.ts";
@@ -12,13 +12,16 @@ import { Shell } from "./shell.ts";
 import type { Variable } from "./variables.ts";
 import { Walk } from "./walk.ts";
 
-/** Everything that bash may run or touch for a command line that starts in `cwd`. Nothing is executed. */
-export function commandEffects(command: string, place: Place, cwd = place.cwd): Effect[] {
+/**
+ * Everything that bash may run or touch for a command line that starts in `cwd`. With a `keyboard`, anything may be
+ * typed into it. Nothing is executed.
+ */
+export function commandEffects(command: string, place: Place, cwd = place.cwd, keyboard = false): Effect[] {
   const line = new Line(place);
   const cause = { text: command.trim(), span: { start: 0, end: command.length } };
   try {
     if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) throw new OverLimitError("2 MB for a command");
-    interpret(new Walk(line, interpreter, foreign(command)), startingShell(place, cwd), cause);
+    interpret(new Walk(line, interpreter, foreign(command)), startingShell(place, cwd, keyboard), cause);
   } catch (error) {
     if (error instanceof OverLimitError) return [{ kind: "over-limit", cause, limit: error.message }];
     // The parser has no limit of its own for functions whose bodies are functions.
@@ -41,8 +44,9 @@ function interpret(walk: Walk, shell: Shell, cause: Effect["cause"]): void {
   for (const { cwd } of shells) workIn(walk, cwd, "list", cause);
 }
 
-function startingShell(place: Place, cwd: string): Shell {
+function startingShell(place: Place, cwd: string, keyboard: boolean): Shell {
   const shell = new Shell(cwd);
+  if (keyboard) shell.stdin = { text: TEXT, typed: true };
   const exported = (value: string | undefined): Variable => ({
     items: value === undefined ? [] : [value],
     exported: true,

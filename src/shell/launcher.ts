@@ -66,6 +66,8 @@ export class Launcher {
         return finish(walk, runShellCode(walk, child, nested, this.#call, this.#run), cause);
       }
       case "code":
+        if (nested.text === undefined && this.#shell.stdin.typed)
+          this.#walk.unknown(cause, "code can be typed into it");
         if (nested.text === undefined)
           markDownloads(this.#walk, feedersOf(this.#walk, this.#shell), this.#run, "remote-script");
         searchCode(

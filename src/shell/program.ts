@@ -1,5 +1,6 @@
 import type { Run } from "../effects/effect.ts";
 import { isKnown, NAME, TEXT, WORDS } from "../effects/holes.ts";
+import { filesOfAgentPatch } from "../programs/agent-patch.ts";
 import { type Behaviour, behaviourOf } from "../programs/behaviour.ts";
 import type { FileUse, Patching } from "../programs/deeds.ts";
 import { filteredTree } from "../programs/filters.ts";
@@ -78,11 +79,17 @@ function touchFiles(walk: Walk, shell: Shell, run: Run, { deeds, usage, invocati
   }
 }
 
-function patched({ line }: Walk, shell: Shell, { sources, strip, access }: Patching, cwd: string): FileUse[] {
+function patched({ line }: Walk, shell: Shell, { sources, strip, access, byAgent }: Patching, cwd: string): FileUse[] {
   const named = sources.filter((source) => source !== "-").map((source) => line.place.locate(source, cwd).real);
   const files = named.length || !shell.stdin.file ? named : [shell.stdin.file];
   const texts = files.length ? files.flatMap((file) => line.drafts.versions(file)) : [shell.input];
+  if (byAgent) return patchedByAgent(byAgent.text === undefined ? texts : [byAgent.text]);
   // A patch that cannot be read may name any file, but these programs let none lead out of the folder.
   const unknown = !texts.length || !texts.every(isKnown) || Number.isNaN(strip) ? [`./${NAME}`] : [];
   return [...texts.flatMap((text) => patchedFiles(text, strip)), ...unknown].map((path) => ({ access, path }));
 }
+
+const patchedByAgent = (texts: readonly string[]): FileUse[] => [
+  ...texts.flatMap(filesOfAgentPatch),
+  ...(texts.length && texts.every(isKnown) ? [] : [{ access: "edit" as const, path: TEXT }]),
+];

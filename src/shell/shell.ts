@@ -22,6 +22,8 @@ export interface Stream {
   readonly feeders?: readonly [number, number];
   /** Some of it may have been read already. */
   readonly begun?: boolean;
+  /** The model can type into it while the command runs, and nobody judges that. */
+  readonly typed?: boolean;
 }
 
 export interface ShellFunction {

@@ -21,14 +21,22 @@ export function sessionsFolder(agentDir: string, cwd: string): string {
 }
 
 /** Whether Pi trusts a project without asking: by the nearest saved decision, else by its default. */
-export function isTrustedByPi(agentDir: string, cwd: string): boolean {
+export const isTrustedByPi = (agentDir: string, cwd: string): boolean =>
+  savedTrust(agentDir, cwd) ?? (!needsTrust(cwd) || trustsAll(agentDir));
+
+/** The same, but not for lack of anything to trust. */
+export const wasTrustedInPi = (agentDir: string, cwd: string): boolean =>
+  savedTrust(agentDir, cwd) ?? trustsAll(agentDir);
+
+function savedTrust(agentDir: string, cwd: string): boolean | undefined {
   const decisions = objectIn(path.join(agentDir, "trust.json"));
-  const saved = foldersAround(fs.existsSync(cwd) ? fs.realpathSync(cwd) : cwd)
+  return foldersAround(fs.existsSync(cwd) ? fs.realpathSync(cwd) : cwd)
     .map((folder) => decisions[folder])
     .find((decision) => typeof decision === "boolean");
-  if (saved !== undefined) return saved;
-  return !needsTrust(cwd) || objectIn(path.join(agentDir, "settings.json")).defaultProjectTrust === "always";
 }
+
+const trustsAll = (agentDir: string): boolean =>
+  objectIn(path.join(agentDir, "settings.json")).defaultProjectTrust === "always";
 
 const needsTrust = (cwd: string): boolean =>
   [
@@ -42,7 +50,7 @@ const needsTrust = (cwd: string): boolean =>
 export const foldersAround = (folder: string): string[] =>
   path.dirname(folder) === folder ? [folder] : [folder, ...foldersAround(path.dirname(folder))];
 
-function objectIn(file: string): Input {
+export function objectIn(file: string): Input {
   const content = new WatchedFile(file).read();
   try {
     if (content instanceof Error) throw content;

@@ -10,12 +10,10 @@ import type { Locations } from "../config/locations.ts";
 import { mcpServersIn } from "../config/mcp-servers.ts";
 import type { Settings } from "../config/settings.ts";
 import type { TrustedFiles } from "../config/trust.ts";
-import type { Caller, Host } from "../gate/judge.ts";
+import type { Host } from "../gate/judge.ts";
 import { realDisk } from "../paths/disk.ts";
 import { POSIX, WINDOWS } from "../paths/notation.ts";
 import { Place, type Surroundings } from "../paths/place.ts";
-import { Sandbox } from "../sandbox/sandbox.ts";
-import { once } from "../thrift/remembering.ts";
 
 const READABLE =
   "agents extensions git npm prompts skills themes settings.json SYSTEM.md APPEND_SYSTEM.md AGENTS.md".split(" ");
@@ -79,12 +77,6 @@ export class Workplace implements Host {
 
   files({ piInfrastructureReadPaths = [] }: Settings): HostFiles {
     return { ...this.#files, patterns: piInfrastructureReadPaths, skills: this.skills };
-  }
-
-  /** For telling what Pi would confine here. */
-  sandbox(warn: (message: string) => void): Caller["sandbox"] {
-    const sandbox = once(() => new Sandbox(this.locations.sandbox, warn));
-    return { isReady: (judge) => sandbox().isReady(judge) };
   }
 
   savedApprovals(warn: (message: string) => void): SavedApprovals {

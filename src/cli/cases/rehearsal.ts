@@ -4,12 +4,12 @@ import { FILE_TOOLS } from "../../calls/tool-call.ts";
 import type { Locations } from "../../config/locations.ts";
 import { PersonsDesk } from "../../gate/desk.ts";
 import { Gate } from "../../gate/gate.ts";
-import type { Caller } from "../../gate/judge.ts";
 import { Logs } from "../../gate/logs.ts";
 import { typedSkill } from "../../gate/request.ts";
 import { skillDenied, unregistered } from "../../gate/wording.ts";
 import { askBySelect } from "../../pi/dialog/select.ts";
 import type { Action } from "../../policy/rule.ts";
+import { Sandbox } from "../../sandbox/sandbox.ts";
 import { openWorkplace } from "../../workplace/opening.ts";
 import type { Workplace } from "../../workplace/workplace.ts";
 import type { Case, Step } from "./case-file.ts";
@@ -32,7 +32,7 @@ export class Rehearsal {
   readonly #gate: Gate;
   readonly #desk: PersonsDesk | undefined;
   readonly #agent: string | undefined;
-  readonly #sandbox: Caller["sandbox"];
+  readonly #sandbox: Sandbox;
   readonly #notices: string[] = [];
   #turn = { answer: ANSWERS.deny, prompts: [] as string[], events: [] as Input[] };
 
@@ -54,7 +54,7 @@ export class Rehearsal {
     });
     this.#workplace = workplace;
     this.#agent = agent;
-    this.#sandbox = workplace.sandbox(warn);
+    this.#sandbox = new Sandbox(workplace.locations.sandbox, warn);
     this.#gate = new Gate(
       workplace,
       memory,

@@ -1,5 +1,6 @@
 import type { Memory } from "../../approvals/memory.ts";
-import { type Caller, Judge, type Judgement } from "../../gate/judge.ts";
+import { Judge, type Judgement } from "../../gate/judge.ts";
+import { Sandbox } from "../../sandbox/sandbox.ts";
 import type { Workplace } from "../../workplace/workplace.ts";
 import { remedyFor } from "./remedies.ts";
 import type { PastCall } from "./session-files.ts";
@@ -12,14 +13,14 @@ export class Replayer {
   readonly #memory: Memory;
   /** Only what was saved for always. */
   readonly #saved: Memory;
-  readonly #sandbox: Caller["sandbox"];
+  readonly #sandbox: Sandbox;
 
   constructor(workplace: Workplace, tally: Tally, warn: (message: string) => void) {
     this.#workplace = workplace;
     this.#tally = tally;
     this.#memory = workplace.memory(warn);
     this.#saved = workplace.memory(warn);
-    this.#sandbox = workplace.sandbox(warn);
+    this.#sandbox = new Sandbox(workplace.locations.sandbox, warn);
   }
 
   async take(call: PastCall): Promise<void> {

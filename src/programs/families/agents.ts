@@ -48,8 +48,8 @@ export const agents: Program[] = [
   },
   {
     names: "pi-permit pi-permission-system",
-    flags: "--json --trust --no-trust --project --all -h|--help -v|--version",
-    values: "--agent --tool --input --only --since --result --grep -n|--limit",
+    flags: "--json --trust --no-trust --project --all --dry-run --revoke -h|--help -v|--version",
+    values: "--agent --host --tool --input --only --since --result --grep -n|--limit",
     options: { "--cwd": "list", "--config": mayRead },
     rest: mayRead,
     task: 1,
@@ -57,7 +57,8 @@ export const agents: Program[] = [
       { when: ({ operands: [verb] }) => verb === "check", rest: "text" },
       { when: ({ operands: [verb = ""] }) => /^(?:check|lint)$/.test(verb), readOnly: true },
       {
-        when: ({ operands: [verb, next] }) => verb === "init" || (verb === "approvals" && next === "revoke"),
+        when: ({ operands: [verb, next] }) =>
+          /^(?:init|install|uninstall|trust)$/.test(verb ?? "") || (verb === "approvals" && next === "revoke"),
         reconfigures: true,
       },
       { when: "--help", reconfigures: false },
@@ -66,12 +67,13 @@ export const agents: Program[] = [
       "pi-permit check 'rm /etc/hosts'": "read-only",
       "pi-permit lint a.txt": "read-only, guess a.txt",
       "pi-permit --json init open": "reconfigures",
+      "pi-permit uninstall claude": "reconfigures",
       "pi-permit approvals revoke all": "reconfigures",
     },
   },
   {
     names: "claude",
-    flags: "-p|--print -c|--continue --verbose --dangerously-skip-permissions -v|--version -h|--help",
+    flags: "-p|--print -c|--continue --verbose --dangerously-skip-permissions --bare -v|--version -h|--help",
     values: `--model --fallback-model --output-format --input-format --permission-mode --max-turns --session-id --agent
       --allowedTools|--allowed-tools --disallowedTools|--disallowed-tools --tools --system-prompt --append-system-prompt
       -r|--resume? -d|--debug?`,
@@ -83,7 +85,12 @@ export const agents: Program[] = [
     rest: "text",
     task: "exact",
     network: true,
-    examples: { "claude -p /usr/bin --add-dir ../other": "network, edit ../other" },
+    variables: { CLAUDE_CONFIG_DIR: reconfigures },
+    variants: [{ when: "--bare", reconfigures: true }],
+    examples: {
+      "claude -p /usr/bin --add-dir ../other": "network, edit ../other",
+      "claude --bare": "network, reconfigures",
+    },
   },
   {
     names: "codex",
@@ -98,6 +105,23 @@ export const agents: Program[] = [
     rest: "text",
     task: "exact",
     network: true,
-    examples: { "codex exec --full-auto -o out.txt /usr/bin": "network, write out.txt" },
+    variables: { CODEX_HOME: reconfigures },
+    variants: [
+      {
+        when: ({ words }) => words.some((word) => /^(?:--disable=)?hooks$|features\.hooks\s*=/.test(word)),
+        reconfigures: true,
+      },
+    ],
+    examples: {
+      "codex exec --full-auto -o out.txt /usr/bin": "network, write out.txt",
+      "codex --disable hooks": "network, reconfigures",
+    },
+  },
+  {
+    names: "apply_patch applypatch",
+    rest: "text",
+    edits: true,
+    also: ({ operands: [text] }, deeds) => deeds.patches({ sources: [], strip: 0, access: "edit", byAgent: { text } }),
+    examples: { "apply_patch '*** Delete File: a.txt'": "edits, delete a.txt" },
   },
 ];

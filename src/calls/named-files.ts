@@ -1,0 +1,46 @@
+import type { Access, FileAccess } from "../effects/effect.ts";
+import { foreign } from "../effects/holes.ts";
+import type { Place } from "../paths/place.ts";
+import { isDevice } from "../programs/system-paths.ts";
+import { commandEffects } from "../shell/index.ts";
+import { shellQuoted } from "../text/quoting.ts";
+
+/** A file that another host's tool opens. */
+export interface NamedFile {
+  /** The file tool of Pi whose rules apply. */
+  readonly tool: string;
+  readonly access: Access;
+  /** As the host hands it to the system, from the call's folder. */
+  readonly path: string;
+  /** No path was given, and the folder is meant. */
+  readonly implied?: boolean;
+  /** Set where all that is beneath the path is read. Nobody can filter the result afterwards, so those files count. */
+  readonly search?: {
+    /** The options that would make ripgrep read the same files. */
+    readonly options: readonly string[];
+    /** How to leave one out, with `%` for its name. */
+    readonly leaveOut?: string;
+  };
+}
+
+export function namedFileEffects(file: NamedFile, place: Place, folder = place.cwd): FileAccess[] {
+  const { tool, access, path, implied, search } = file;
+  const cause = { text: path };
+  const absolute = place.absolute(path, folder);
+  // One host folds `..` before it follows links, and another leaves that to the system.
+  return [...new Set([place.fold(absolute), absolute])].flatMap((reading): FileAccess[] => {
+    const located = place.locate(foreign(reading), folder, { link: access === "delete" });
+    const location = { ...located, given: path, outside: isDevice(located.real) ? ("no" as const) : located.outside };
+    const own: FileAccess = { kind: "file", cause, access, location, by: "tool", tool, implied };
+    if (!search) return [own];
+    const tree = location.found === "folder" ? treeOf(search.options, located.real, place) : undefined;
+    return [own, { ...own, by: "program", tool: undefined, tree: tree && { ...tree, leaveOut: search.leaveOut } }];
+  });
+}
+
+/** The table knows which files ripgrep's options select. The words are only analysed. */
+function treeOf(options: readonly string[], folder: string, place: Place): FileAccess["tree"] {
+  const words = ["rg", ...options, "--regexp=", "--", folder].map(shellQuoted);
+  const search = commandEffects(words.join(" "), place).find((effect) => effect.kind === "file" && effect.tree);
+  return search?.kind === "file" ? search.tree : {};
+}

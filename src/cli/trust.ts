@@ -1,0 +1,31 @@
+import fs from "node:fs";
+import { TrustedProjects } from "../hosts/trusted-projects.ts";
+import { openWorkplace, requireSound } from "../workplace/opening.ts";
+import type { Command } from "./command.ts";
+import { CWD_OPTION, locationsOf } from "./policy-options.ts";
+
+export const trust: Command = {
+  summary: "Let this project's config loosen the rules in the other hosts",
+  forms: ["[OPTIONS]"],
+  details: `It holds for the config, and what that extends, as they are now. After a change
+    they can only tighten again. A folder that you have trusted in Pi needs none.`,
+  options: { revoke: { does: "Take the trust back" }, ...CWD_OPTION },
+  examples: ["", "--revoke"],
+
+  async run(given, { out }) {
+    given.atMost(0);
+    const locations = locationsOf(given);
+    const { projectConfig: file } = locations;
+    const projects = new TrustedProjects(locations);
+    if (!given.has("revoke")) {
+      if (!fs.existsSync(file)) throw new Error(`There is no ${file} to trust.`);
+      requireSound(openWorkplace(locations, true), undefined);
+    }
+    await projects.set(!given.has("revoke"));
+    const trusted = projects.files() !== undefined;
+    if (given.has("json")) out.json({ file, trusted });
+    else if (trusted && given.has("revoke")) out.line(`${file} still counts in full, because Pi trusts the folder.`);
+    else out.line(`${file} ${trusted ? "counts in full until it changes" : "can only tighten the rules"}.`);
+    return 0;
+  },
+};

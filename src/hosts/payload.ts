@@ -1,0 +1,27 @@
+import path from "node:path";
+import { asInput, textAt } from "../calls/input.ts";
+import { messageOf } from "../text/display.ts";
+import type { Adapter, Payload } from "./adapter.ts";
+
+/** Throws, with the cause, for anything but a call of this host's. */
+export function payloadIn(text: string, { title, events }: Adapter): Payload {
+  const fields = asInput(parsed(text));
+  const field = (key: string): string => {
+    const value = textAt(fields, key);
+    if (!value) throw new Error(`the payload needs "${key}", as text`);
+    return value;
+  };
+  const [event, cwd, tool] = [field("hook_event_name"), field("cwd"), field("tool_name")];
+  if (!events.includes(event))
+    throw new Error(`the hook for ${title} answers ${events.join(" and ")}, and not ${event}`);
+  if (!path.isAbsolute(cwd)) throw new Error('the payload\'s "cwd" is not an absolute path');
+  return { event, cwd, tool, input: asInput(fields.tool_input), fields };
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Error(`the payload is not JSON (${messageOf(error)})`);
+  }
+}

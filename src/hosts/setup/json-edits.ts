@@ -1,0 +1,61 @@
+import { createScanner, findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
+
+/** Edits of JSON with comments that touch no byte but their own, and undo each other. The library's reflow their neighbours. */
+
+const COMMA = 5;
+
+function nodeAt(text: string, path: JSONPath): Node {
+  const root = parseTree(text.replace(/^\uFEFF/, " "), [], { allowTrailingComma: true });
+  const node = root && findNodeAtLocation(root, path);
+  if (!node) throw new Error(`'${path.join(".")}' is not where it was expected`);
+  return node;
+}
+
+const endOf = ({ offset, length }: Node): number => offset + length;
+const spliced = (text: string, from: number, to: number, added = ""): string =>
+  text.slice(0, from) + added + text.slice(to);
+
+function commaAfter(text: string, node: Node | undefined): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(node ? endOf(node) : text.length);
+  return Number(scanner.scan()) === COMMA ? scanner.getTokenOffset() : undefined;
+}
+
+/** The value in the file's own indentation and line ends, to stand `depth` levels deep. */
+function laidOut(text: string, value: unknown, depth: number): { lead: string; body: string } {
+  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const lead = (text.includes("\r\n") ? "\r\n" : "\n") + unit.repeat(depth);
+  return { lead, body: JSON.stringify(value, null, unit).replaceAll("\n", lead) };
+}
+
+/** Adds a last item to the list at a path, or with a `key` a last entry to the object. */
+export function appended(text: string, path: JSONPath, value: unknown, key?: string): string {
+  const parent = nodeAt(text, path);
+  const last = parent.children?.at(-1);
+  const { lead, body } = laidOut(text, value, path.length + 1);
+  const item = lead + (key === undefined ? "" : `${JSON.stringify(key)}: `) + body;
+  const close = endOf(parent) - 1;
+  const place = text.slice(0, close).trimEnd().length;
+  if (!last) return spliced(text, place, place, item + (place === close ? laidOut(text, 0, path.length).lead : ""));
+  if (commaAfter(text, last) !== undefined) return spliced(text, place, place, `${item},`);
+  return spliced(spliced(text, place, place, item), endOf(last), endOf(last), ",");
+}
+
+export function replaced(text: string, path: JSONPath, value: unknown): string {
+  const node = nodeAt(text, path);
+  return spliced(text, node.offset, endOf(node), laidOut(text, value, path.length).body);
+}
+
+export function removed(text: string, path: JSONPath): string {
+  const value = nodeAt(text, path);
+  const node = value.parent?.type === "property" ? value.parent : value;
+  const siblings = node.parent?.children ?? [];
+  const before = text.slice(0, node.offset).trimEnd();
+  const comma = commaAfter(text, node) ?? commaAfter(text, siblings[siblings.indexOf(node) - 1]);
+  const rest = text.slice(endOf(node));
+  // A comment that runs to the end of the line before must keep that end.
+  const gap = /\/\/.*$/.test(before.slice(before.lastIndexOf("\n") + 1)) && !/^,?[ \t]*\r?\n/.test(rest) ? "\n" : "";
+  if (comma === undefined) return before + gap + (/[[{]$/.test(before) ? rest.replace(/^\s+(?=[\]}])/, "") : rest);
+  if (comma < node.offset) return spliced(before, comma, comma + 1) + gap + rest;
+  return before + gap + spliced(rest, comma - endOf(node), comma - endOf(node) + 1);
+}

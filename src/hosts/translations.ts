@@ -1,0 +1,66 @@
+import path from "node:path";
+import { textAt } from "../calls/input.ts";
+import type { NamedFile } from "../calls/named-files.ts";
+import { FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
+import type { Answer, Payload } from "./adapter.ts";
+
+/** Throws if it is missing, for the verdict would be on another call. */
+export function required({ tool, input }: Payload, key: string): string {
+  const value = textAt(input, key);
+  if (value === undefined) throw new Error(`the input of ${tool} needs "${key}", as text`);
+  return value;
+}
+
+export const shellCall = (payload: Payload, more: Partial<ToolCall> = {}): ToolCall => ({
+  name: "bash",
+  input: { command: required(payload, "command") },
+  folder: payload.cwd,
+  ...more,
+});
+
+/** `readings` are all the files that the host might take the path for. */
+export function fileCall(
+  { cwd }: Payload,
+  tool: string,
+  given: string | undefined,
+  { readings = [given || "."], search }: { readings?: readonly string[]; search?: NamedFile["search"] } = {},
+): ToolCall {
+  const access = FILE_TOOLS.get(tool) ?? "edit";
+  const files = [...new Set(readings)].map((reading) => ({ tool, access, path: reading, implied: !given, search }));
+  return { name: tool, input: given ? { path: given } : {}, folder: cwd, files };
+}
+
+/** The folder in which a glob starts. */
+export function folderOfGlob(glob: string): string {
+  const wild = glob.search(/[*?[{(]/);
+  return wild < 0 ? glob : path.posix.dirname(`${glob.slice(0, wild)}x`);
+}
+
+const identifier = (name: string): string => name.replace(/\W/g, "_");
+
+/** Under the name that Pi would give it, so that the same rules bind. */
+export function mcpCall({ input }: Payload, server: string, tool: string): ToolCall {
+  const namespace = `mcp__${identifier(server)}`;
+  return { name: `${namespace}__${identifier(tool)}`, input, mcp: { namespace, server } };
+}
+
+/** For a name such as `mcp__server__tool`. The server's own name may hold two underscores. */
+export function mcpCallByName(payload: Payload, server?: string): ToolCall | undefined {
+  const [, first, rest] = /^mcp__(.+?)__(.*)$/s.exec(payload.tool) ?? [];
+  if (first === undefined || rest === undefined) return undefined;
+  const prefix = server === undefined ? "" : `mcp__${identifier(server)}__`;
+  const named = server !== undefined && identifier(payload.tool).startsWith(prefix);
+  return named ? mcpCall(payload, server, payload.tool.slice(prefix.length)) : mcpCall(payload, first, rest);
+}
+
+/** Claude Code's answers, which Codex takes too. Where the host itself would ask, only a deny is said. */
+export function hookOutput(answer: Answer, { event: hookEventName }: Payload): object | undefined {
+  const reason = answer.verdict === "allow" ? undefined : answer.reason;
+  if (hookEventName === "PreToolUse")
+    return {
+      hookSpecificOutput: { hookEventName, permissionDecision: answer.verdict, permissionDecisionReason: reason },
+    };
+  return answer.verdict === "deny"
+    ? { hookSpecificOutput: { hookEventName, decision: { behavior: "deny", message: reason } } }
+    : undefined;
+}
