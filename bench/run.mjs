@@ -92,13 +92,22 @@ async function piStart() {
 
 async function cliStart() {
   const { cwd, home } = makeHome({ [GLOBAL_CONFIG]: fs.readFileSync(given.config, "utf8") });
+  const command = "git status && cat src/a.ts";
+  const input = JSON.stringify({ hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } });
   const rows = [];
   for (const node of new Set([process.execPath, SYSTEM_NODE])) {
-    const run = (...args) => timed(() => spawnSync(node, args, { cwd, env: { HOME: home } }));
-    const results = await inTurn(62, [run("-e", "0"), run(CLI, "check", "git status && cat src/a.ts")]);
-    const [bare, own] = results.map((runs) => median(runs.slice(1)));
+    const run = (...args) =>
+      timed(() => spawnSync(node, args, { cwd, input, env: { HOME: home, CLAUDE_PROJECT_DIR: cwd } }));
+    const results = await inTurn(62, [run("-e", "0"), run(CLI, "check", command), run(CLI, "hook", "claude")]);
+    const [bare, ...own] = results.map((runs) => median(runs.slice(1)));
     const version = execFileSync(node, ["-p", "parseInt(process.versions.node)"], { encoding: "utf8" }).trim();
-    rows.push([`\`check\`, against ${ms(bare)} of Node ${version}`, "1.8×", own / bare <= 1.8, times(own / bare)]);
+    for (const [index, name] of ["check", "hook"].entries())
+      rows.push([
+        `\`${name}\`, against ${ms(bare)} of Node ${version}`,
+        "1.8×",
+        own[index] / bare <= 1.8,
+        times(own[index] / bare),
+      ]);
   }
   return rows;
 }
@@ -148,7 +157,7 @@ const sandbox = () =>
     ];
   });
 
-const MEASURES = { sandbox, decisions, pi: piStart, check: cliStart, growth, hard, memory: endurance };
+const MEASURES = { decisions, pi: piStart, check: cliStart, sandbox, growth, hard, memory: endurance };
 const chosen = values.only?.split(",") ?? Object.keys(MEASURES);
 if (!chosen.every((name) => name in MEASURES)) throw new Error(`--only takes some of ${Object.keys(MEASURES)}`);
 const given = inputs();

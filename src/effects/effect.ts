@@ -59,6 +59,8 @@ export interface Run {
   readonly ruin?: Ruin;
   /** It removes or reconfigures the gate. */
   readonly reconfigures?: boolean;
+  /** It writes files that its words do not name, and is left half done if one of them is read-only. */
+  readonly fragile?: boolean;
   /** The program with its subcommand or task. Absent where nothing wider than the words may be approved. */
   readonly prefix?: readonly string[];
   /** It is a runner, and what it runs only reads. */

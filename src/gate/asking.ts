@@ -14,7 +14,7 @@ import { subjectOf } from "./subject.ts";
 import { refusal, Wording } from "./wording.ts";
 
 /** Nothing if the call may go ahead, else the refusal that the model is told. */
-export type Outcome = string | undefined;
+export type Objection = string | undefined;
 
 const MAX_HANDED_OVER = 12;
 
@@ -75,7 +75,7 @@ export class Asking {
     return authorizers.consult(this.judgement, this.#report.fields(this.#message));
   }
 
-  authorized({ allowed, authorizer, reason }: Authorization): Outcome {
+  authorized({ allowed, authorizer, reason }: Authorization): Objection {
     this.#report.ended(allowed ? "authorized" : "vetoed", this.#logged, { authorizer, denialReason: reason });
     return allowed ? undefined : this.#wording.refusedBy(`Authorizer '${authorizer}'`, reason);
   }
@@ -98,7 +98,7 @@ export class Asking {
     return this.#wording.unanswerable(rulesThatWouldAllow(this.judgement), lack);
   }
 
-  replied(reply: Reply): Outcome {
+  replied(reply: Reply): Objection {
     if (reply.kind === "no") {
       this.#report.ended("refused", this.#logged, { denialReason: reply.reason });
       return this.#wording.refusedBy("User", reply.reason);

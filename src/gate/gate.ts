@@ -7,7 +7,7 @@ import type {
 } from "../api.ts";
 import type { Memory } from "../approvals/memory.ts";
 import { messageOf } from "../text/display.ts";
-import { Asking, type Outcome } from "./asking.ts";
+import { Asking, type Objection } from "./asking.ts";
 import { AuthorizerChain } from "./authorizers.ts";
 import type { Desk, Inheritance } from "./desk.ts";
 import { type Caller, type Host, Judge, type Judgement } from "./judge.ts";
@@ -66,7 +66,7 @@ export class Gate {
   }
 
   /** Never throws: a failure blocks the call. Without a desk nobody can be asked. The signal cancels the call. */
-  async review(request: Request, desk: Desk | undefined, signal = new AbortController().signal): Promise<Outcome> {
+  async review(request: Request, desk: Desk | undefined, signal = new AbortController().signal): Promise<Objection> {
     try {
       const judgement = this.#judged(request);
       if (judgement.verdict !== "ask") return this.#settle(request, judgement);
@@ -92,7 +92,7 @@ export class Gate {
     this.lastRefusal = { message: `A subagent's call was not approved. ${question.message}`, question };
   }
 
-  async #ask(first: Asking, desk: Desk, signal: AbortSignal): Promise<Outcome> {
+  async #ask(first: Asking, desk: Desk, signal: AbortSignal): Promise<Objection> {
     const { request } = first;
     const turn = await desk.turn(signal);
     try {
@@ -124,7 +124,7 @@ export class Gate {
     );
   }
 
-  #settle(request: Request, judgement: Judgement): Outcome {
+  #settle(request: Request, judgement: Judgement): Objection {
     const report = new Report(request, judgement, this.#emit, this.#logs);
     const message = judgement.verdict === "allow" ? undefined : new Wording(request, judgement).denied();
     if (message) report.denied(message);
@@ -133,7 +133,7 @@ export class Gate {
     return this.#noted(message, judgement);
   }
 
-  #noted(message: Outcome, judgement?: Judgement): Outcome {
+  #noted(message: Objection, judgement?: Judgement): Objection {
     if (message) this.lastRefusal = { message, judgement };
     return message;
   }

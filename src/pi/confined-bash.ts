@@ -1,4 +1,7 @@
 import { createBashToolDefinition, type ExtensionAPI, getShellConfig } from "@earendil-works/pi-coding-agent";
+import { textAt } from "../calls/input.ts";
+import type { ToolCall } from "../calls/tool-call.ts";
+import { locateToolPath } from "../calls/tool-path.ts";
 import type { Effect } from "../effects/effect.ts";
 import type { Judge } from "../gate/judge.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
@@ -26,6 +29,8 @@ export class ConfinedBash {
   /** By their input, because providers repeat ids. A call that is not in here is confined. */
   readonly #unconfined = new WeakSet<object>();
   readonly #effects = new WeakMap<object, readonly Effect[]>();
+  /** A script can run the `write` tool beside a command. These are of the present run. */
+  readonly #written = new Set<string>();
   /** Pi hands back this very object, for as long as the tool is ours. */
   #parameters: object | undefined;
 
@@ -37,6 +42,7 @@ export class ConfinedBash {
 
   /** Returns whether commands can be confined. A run keeps the tools that it began with, so this must precede one. */
   prepare(judge: Judge): boolean {
+    this.#written.clear();
     if (!judge.inForce.settings.sandbox || !this.#sandbox.isReady(judge)) return false;
     const tool = this.#tool();
     if (!tool || tool.parameters === this.#parameters) return tool !== undefined;
@@ -52,10 +58,16 @@ export class ConfinedBash {
     );
   }
 
-  /** Says how a call that has passed the gate is to run: confined if `effects` are given. */
-  admit(input: object, effects: readonly Effect[] | undefined): void {
+  /** Takes note of a call that has passed the gate. A command is confined if `effects` are given. */
+  admit({ name, input }: ToolCall, effects: readonly Effect[] | undefined): void {
     if (effects) this.#effects.set(input, effects);
-    else this.#unconfined.add(input);
+    else if (name === "bash") this.#unconfined.add(input);
+    else if (name === "write" && this.#parameters) this.#written.add(textAt(input, "path") ?? "");
+  }
+
+  #spared(): string[] {
+    const place = this.#written.size ? this.#wiring.judge().place : undefined;
+    return place ? [...this.#written].filter(Boolean).map((path) => locateToolPath(path, place).real) : [];
   }
 
   #tool(): ReturnType<ExtensionAPI["getAllTools"]>[number] | undefined {
@@ -70,7 +82,7 @@ export class ConfinedBash {
     const confined = (effects: readonly Effect[]): typeof plain => {
       const { shell, args } = getShellConfig(shellPath);
       const operations = confinedOperations((command, job) =>
-        this.#sandbox.run(judge, { ...job, effects, words: [shell, ...args, command] }),
+        this.#sandbox.run(judge, { ...job, effects, spared: () => this.#spared(), words: [shell, ...args, command] }),
       );
       return createBashToolDefinition(cwd, { commandPrefix, operations });
     };

@@ -1,7 +1,6 @@
 import type { BashOperations } from "@earendil-works/pi-coding-agent";
-import type { Result } from "../sandbox/attempt.ts";
+import type { Job, Result } from "../sandbox/attempt.ts";
 import { notStarted, STRAGGLERS, SYMPTOMS, WAS_CONFINED } from "../sandbox/notes.ts";
-import type { Job } from "../sandbox/sandbox.ts";
 import { messageOf } from "../text/display.ts";
 
 type Run = (command: string, job: Pick<Job, "environment" | "output" | "signal">) => Promise<Result>;

@@ -15,7 +15,7 @@ import { asInput } from "../calls/input.ts";
 import type { InForce } from "../config/config.ts";
 import type { Rules } from "../forwarding/card.ts";
 import { ParentsDesk } from "../forwarding/parents-desk.ts";
-import type { Outcome } from "../gate/asking.ts";
+import type { Objection } from "../gate/asking.ts";
 import { type Desk, PersonsDesk } from "../gate/desk.ts";
 import { Gate } from "../gate/gate.ts";
 import type { Caller, Judge, Judgement } from "../gate/judge.ts";
@@ -175,7 +175,7 @@ export class Session {
     const request = { ...this.#caller(), id: toolCallId, call: { name: toolName, input: asInput(input) }, confine };
     const tools = this.#pi.getAllTools().map(({ name }) => name);
     const reason = tools.includes(toolName) ? await this.#review(request) : unregistered(toolName, tools);
-    if (!reason && toolName === "bash") this.#bash.admit(request.call.input, confined?.effects);
+    if (!reason) this.#bash.admit(request.call, confined?.effects);
     this.#tally.toolCalls++;
     this.#tally[reason ? "blocked" : "allowed"]++;
     this.#logs.debug("permission.decision", { toolName, toolCallId, result: reason ? "block" : "allow" });
@@ -198,7 +198,7 @@ export class Session {
     return screenSearch(event, () => this.#judge());
   }
 
-  async #review(request: Request): Promise<Outcome> {
+  async #review(request: Request): Promise<Objection> {
     const outcome = await this.#pending.during(request.id, this.#ctx.signal, (signal) =>
       this.#gate.review(request, this.#answeringDesk(), signal),
     );

@@ -26,7 +26,10 @@ export const survivesConfinement = (ruling: Ruling): boolean =>
 const isPlainRead = ({ rule, direction, surface }: Ruling): boolean =>
   !rule.guard && !isSpecific(rule) && (direction ?? directionOf(surface)) === "read";
 
-export function needsNetwork(effect: Effect): boolean {
+/** Whether confining it would break it, even where it is allowed. */
+export function needsFreedom(effect: Effect): boolean {
   if (effect.cause.hearsay) return false;
-  return effect.kind === "run" ? effect.traits.has("network") : effect.kind === "plumbing" && Boolean(effect.network);
+  return effect.kind === "run"
+    ? effect.traits.has("network") || Boolean(effect.fragile)
+    : effect.kind === "plumbing" && Boolean(effect.network);
 }

@@ -1,6 +1,6 @@
 import type { Effect } from "../effects/effect.ts";
 import { gather } from "../thrift/lists.ts";
-import { isConfinable, needsNetwork, survivesConfinement } from "./confinable.ts";
+import { isConfinable, needsFreedom, survivesConfinement } from "./confinable.ts";
 import type { Policy } from "./policy.ts";
 import { type Action, isSpecific, type Ruling, strictest } from "./rule.ts";
 
@@ -33,7 +33,7 @@ export function decide(
   const reasons = gather(effects, (effect) => policy.rulingsOn(effect)).map((ruling) =>
     settle(ruling, policy, approvals),
   );
-  if (canConfine && suitsSandbox(reasons) && !effects.some(needsNetwork) && canConfine())
+  if (canConfine && suitsSandbox(reasons) && !effects.some(needsFreedom) && canConfine())
     return { verdict: "allow", reasons: reasons.map(confined), confined: true };
   return { verdict: strictest(reasons.map(({ verdict }) => verdict)), reasons };
 }

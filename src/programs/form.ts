@@ -82,6 +82,8 @@ export interface Usage {
   readonly lends?: "checks" | "reading" | false;
   /** It is on the floor. */
   readonly ruin?: Ruin;
+  /** It writes files that its words do not name, and is left half done if one of them is read-only. */
+  readonly fragile?: boolean;
   /** It removes or reconfigures the gate. */
   readonly reconfigures?: boolean;
   /**

@@ -1,9 +1,18 @@
+import type { Effect } from "../effects/effect.ts";
 import type { Place } from "../paths/place.ts";
 import { messageOf } from "../text/display.ts";
 import type { Backend, Command, Confinement, Ending } from "./backend.ts";
 import type { Cell } from "./cell.ts";
 import { evicted, unchecked } from "./notes.ts";
-import { StandIns } from "./stand-ins.ts";
+import { removeMountPoints, StandIns } from "./stand-ins.ts";
+
+export interface Job extends Command {
+  /** What the gate has seen of the command. The paths in it are looked at, wherever they lie. */
+  readonly effects: readonly Effect[];
+  readonly environment: NodeJS.ProcessEnv;
+  /** The real paths that other calls have been allowed to write, and may while it runs. */
+  spared(): readonly string[];
+}
 
 export interface Result extends Ending {
   /** What the command wrote and was not allowed to. */
@@ -16,14 +25,14 @@ export class Attempt {
   confinement: Confinement | undefined;
   readonly #place: Place;
   readonly #newCell: () => Cell;
-  readonly #environment: NodeJS.ProcessEnv;
+  readonly #job: Job;
   readonly #standIns: StandIns;
   #cell: Cell | undefined;
 
-  constructor(place: Place, newCell: () => Cell, environment: NodeJS.ProcessEnv) {
+  constructor(place: Place, newCell: () => Cell, job: Job) {
     this.#place = place;
     this.#newCell = newCell;
-    this.#environment = environment;
+    this.#job = job;
     this.#standIns = new StandIns(place.realCwd);
   }
 
@@ -31,7 +40,7 @@ export class Attempt {
    * Setting a sandbox up takes as long as finding out what it must be, and that seldom changes. So both are done at once
    * where there is an earlier one to go by, and the command is let go only if the two agree.
    */
-  async run(backend: Backend, command: Command, earlier: Confinement | undefined): Promise<Result> {
+  async run(backend: Backend, earlier: Confinement | undefined): Promise<Result> {
     const leaving = new AbortController();
     const leave = (): void => {
       leaving.abort();
@@ -42,8 +51,11 @@ export class Attempt {
     try {
       const guess = earlier && this.#revived(earlier);
       const holds = (): boolean => !guess || JSON.stringify(this.#layOut()) === JSON.stringify(guess);
-      const signal = AbortSignal.any([command.signal, leaving.signal]);
-      const ending = await backend.run({ ...command, signal }, guess ?? this.#layOut(), holds);
+      const signal = AbortSignal.any([this.#job.signal, leaving.signal]);
+      const confinement = guess ?? this.#layOut();
+      const began = Date.now();
+      const ending = await backend.run({ ...this.#job, signal }, confinement, holds);
+      removeMountPoints(confinement.zones, began);
       return ending.obstacle ? ending : { ...ending, fault: this.#tidy() };
     } finally {
       process.off("exit", leave);
@@ -61,14 +73,14 @@ export class Attempt {
 
   #layOut(): Confinement {
     this.#cell = this.#newCell();
-    this.confinement = this.#cell.open(this.#environment, this.#standIns);
+    this.confinement = this.#cell.open(this.#job.environment, this.#standIns);
     return this.confinement;
   }
 
   #tidy(): string | undefined {
     this.#standIns.remove();
     try {
-      const eviction = this.#cell?.evict(this.#standIns.usurped);
+      const eviction = this.#cell?.evict({ usurped: this.#standIns.usurped, spared: this.#job.spared() });
       return eviction && evicted(eviction);
     } catch (error) {
       return unchecked(messageOf(error));

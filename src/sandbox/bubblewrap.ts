@@ -115,8 +115,8 @@ function optionsFor({ zones, pinned, cwd }: Confinement): string[] {
   const hidden = zones.filter(({ access, folder }) => access === "none" && folder);
   return [
     ...ISOLATION,
-    ...pinned.flatMap((folder) => ["--ro-bind", folder, folder]),
-    ...zones.flatMap(mountOf),
+    ...pinned.flatMap((folder) => ["--ro-bind-try", folder, folder]),
+    ...zones.flatMap((zone, index) => mountOf(zone, zones.slice(index + 1))),
     // Else a write there would succeed, and be lost.
     ...["/dev", ...hidden.map((zone) => zone.path)].flatMap((folder) => ["--remount-ro", folder]),
     ...["--chdir", cwd, "--seccomp", `${FILTER}`, "--info-fd", `${FIRST_PROCESS}`],
@@ -124,7 +124,9 @@ function optionsFor({ zones, pinned, cwd }: Confinement): string[] {
 }
 
 /** No device can be opened through these mounts, so a hidden file fails as an unreadable one does. */
-function mountOf({ path: place, access, folder }: Zone): string[] {
+function mountOf({ path: place, access, folder }: Zone, later: readonly Zone[]): string[] {
   if (access !== "none") return [access === "write" ? "--bind" : "--ro-bind", place, place];
-  return folder ? ["--perms", "0111", "--tmpfs", place] : ["--ro-bind", "/dev/null", place];
+  if (!folder) return ["--ro-bind", "/dev/null", place];
+  // Git would take the files of a folder that can be entered for deleted.
+  return ["--perms", later.some((zone) => zone.path.startsWith(`${place}/`)) ? "0111" : "0000", "--tmpfs", place];
 }

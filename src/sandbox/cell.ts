@@ -4,7 +4,7 @@ import { digestOf } from "../text/digest.ts";
 import { once } from "../thrift/remembering.ts";
 import type { Confinement, Zone } from "./backend.ts";
 import { environmentIn, prepareCache } from "./environment.ts";
-import { evictIntruders } from "./intruders.ts";
+import { evictIntruders, type Others } from "./intruders.ts";
 import type { Layout } from "./layout.ts";
 import { grants } from "./listings.ts";
 import type { StandIns } from "./stand-ins.ts";
@@ -56,7 +56,7 @@ export class Cell {
     const layout = this.#layout;
     const cache = path.join(this.#store, "caches", digestOf(place.realCwd).replace(/\W/g, "").slice(0, 16));
     prepareCache(cache, place.home);
-    layout.open(cache);
+    layout.set({ path: cache, access: "write", folder: true });
     for (const folder of standIns.make((one) => layout.accessAt(one) === "write"))
       layout.add({ path: folder, access: "read", folder: true });
     const mayUseTemp = layout.accessAt(place.real(place.absolute(inherited.TMPDIR || "/tmp"))) === "write";
@@ -65,12 +65,12 @@ export class Cell {
   }
 
   /** Returns what the command made and was not allowed to, if anything. */
-  evict(usurped: readonly string[]): Eviction | undefined {
+  evict(others: Others): Eviction | undefined {
     const refuge = once(() => {
       fs.mkdirSync(this.#refuges, { recursive: true, mode: 0o700 });
       return fs.mkdtempSync(path.join(this.#refuges, `${new Date().toISOString().slice(0, 10)}-`));
     });
-    const paths = evictIntruders(this.#terms, this.#layout, usurped, refuge);
+    const paths = evictIntruders(this.#terms, this.#layout, others, refuge);
     return paths.length ? { paths, refuge: refuge() } : undefined;
   }
 

@@ -4,7 +4,7 @@ import { CARD_VARIABLE } from "../forwarding/card.ts";
 import { masked } from "../gate/masking.ts";
 
 const CREDENTIAL =
-  /SECRET|PASSW|PASSPHRASE|CREDENTIAL|APIKEY|CONNECTION_?STRING|(?:TOKENS?|COOKIES?|AUTH|AUTHORIZATION|_PWD)(?:_|$)|(?:^|_)(?:PASS|PAT|JWT|DSN|CREDS|WEBHOOK|(?<!^GIT_CONFIG_)KEYS?)(?:_|$)|^(?:OP|BW)_SESSION/i;
+  /SECRET|PASSW|PASSPHRASE|CREDENTIAL|(?:API|ACCESS|PRIVATE)KEY|DBPASS|CONNECTION_?STRING|(?:TOKEN[S\d]?|COOKIES?|AUTH|AUTHORIZATION|_PWD)(?:_|$)|(?:^|_)(?:PASS|PAT|JWT|DSN|CREDS|WEBHOOK|(?<!^GIT_CONFIG_)KEYS?)(?:_|$)|^(?:OP|BW)_SESSION/i;
 
 /** These may be set to a real cache. Unset, most follow `XDG_CACHE_HOME`. */
 const CACHES = {
@@ -21,16 +21,22 @@ const DOWNLOADS = `Cypress bazelisk deno electron huggingface ms-playwright node
   pypoetry selenium torch yarn`.split(/\s+/);
 
 const isCredential = (name: string, value = ""): boolean =>
-  CREDENTIAL.test(name) || name === CARD_VARIABLE || (!/PATH$|^(?:HOME|PWD)$/.test(name) && masked(value) !== value);
+  CREDENTIAL.test(name) ||
+  name === CARD_VARIABLE ||
+  (name !== "PATH" && !value.startsWith("/") && masked(value) !== value);
 
 /** The variables of a confined command. Its caches, and if need be its temporary files, go to a folder of its own. */
 export function environmentIn(cache: string, inherited: NodeJS.ProcessEnv, mayUseTemp: boolean): NodeJS.ProcessEnv {
   const kept = Object.entries(inherited).filter(
     ([name, value]) => !isCredential(name, value) && name !== "NPM_CONFIG_CACHE",
   );
+  // Git fails if one of these is missing.
+  const blanked = Object.entries(inherited).flatMap(([name, value]) =>
+    name.startsWith("GIT_CONFIG_VALUE_") && isCredential(name, value) ? [[name, ""]] : [],
+  );
   const caches = Object.entries(CACHES).map(([name, folder]) => [name, path.join(cache, folder)]);
   return {
-    ...Object.fromEntries([...kept, ...caches]),
+    ...Object.fromEntries([...kept, ...blanked, ...caches]),
     XDG_CACHE_HOME: cache,
     npm_config_cache: cache,
     ...(!mayUseTemp && { TMPDIR: path.join(cache, "tmp") }),

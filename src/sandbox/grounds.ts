@@ -18,7 +18,7 @@ export const PROJECT: Ground = { folders: 20_000, ifLarger: "refuse" };
 export const OTHER: Ground = { folders: 50, ifLarger: "hide" };
 /** One of the other folders that a rule or the command names. */
 const NAMED: Ground = { folders: 5000, ifLarger: "hide" };
-const TEMP: Ground = { folders: 100, ifLarger: "show" };
+export const TEMP: Ground = { folders: 100, ifLarger: "show" };
 const SETTINGS: Ground = { folders: 20, ifLarger: "show", guarded: true };
 const TOOLS: Ground = { folders: 1, ifLarger: "show", guarded: true, needed: true };
 const SYSTEM: Ground = { ...TOOLS, folders: 0 };
@@ -56,7 +56,7 @@ export class Grounds {
       SYSTEM,
       top.filter((folder) => SYSTEM_FOLDERS.includes(folder.slice(1))),
     );
-    this.#add(SETTINGS, [...settings, place.agentFolder ?? "/"]);
+    this.#add(SETTINGS, [...settings, ...this.#linkedSettings(home), place.agentFolder ?? "/"]);
     this.#add(
       TOOLS,
       this.#toolchains(home).filter((folder) => this.at(folder) !== SYSTEM),
@@ -82,9 +82,13 @@ export class Grounds {
   }
 
   at(real: string): Ground {
+    return this.#roots.get(this.rootOf(real)) ?? OTHER;
+  }
+
+  rootOf(real: string): string {
     let folder = real;
     while (!this.#roots.has(folder)) folder = this.#place.parent(folder);
-    return this.#roots.get(folder) ?? OTHER;
+    return folder;
   }
 
   #add(ground: Ground, folders: readonly string[]): void {
@@ -95,6 +99,16 @@ export class Grounds {
   #foldersIn(folder: string): string[] {
     const folders = this.#place.entries(folder).filter(({ kind }) => kind === "folder");
     return folders.map(({ name }) => path.join(folder, name));
+  }
+
+  /** Many keep their dotfiles in a repository, and link to them. */
+  #linkedSettings(home: string): string[] {
+    const place = this.#place;
+    const links = place.entries(home).filter(({ name, kind }) => kind === "link" && name.startsWith("."));
+    const targets = links.map(({ name }) => place.real(path.join(home, name)));
+    return targets.filter(
+      (real) => !this.#roots.has(real) && !place.contains(real, home) && !place.contains(real, this.project),
+    );
   }
 
   /** None that holds the home folder or the project counts, for it would show their neighbours. */

@@ -1,10 +1,19 @@
 import fs from "node:fs";
 import path from "node:path";
 import { messageOf } from "../text/display.ts";
-import { type Ground, PROJECT } from "./grounds.ts";
+import { TEMP } from "./grounds.ts";
 import type { Layout } from "./layout.ts";
+import { unlocked } from "./search.ts";
 import { Survey } from "./survey.ts";
 import type { Terms } from "./terms.ts";
+
+/** What is known of the run besides its layout. */
+export interface Others {
+  /** Read-only folders that the command has replaced. */
+  readonly usurped: readonly string[];
+  /** The files that other calls were allowed to write. */
+  readonly spared: readonly string[];
+}
 
 /**
  * The kernel cannot forbid a name that does not exist yet. So what a command has made under a locked name is moved into
@@ -13,36 +22,23 @@ import type { Terms } from "./terms.ts";
 export function evictIntruders(
   terms: Terms,
   before: Layout,
-  usurped: readonly string[],
+  { usurped, spared }: Others,
   refuge: () => string,
 ): string[] {
-  const { disk } = terms.place;
-  const isWritable = (real: string): boolean => before.accessAt(real) === "write";
-  const after = new Survey(terms, {
-    afterwards: true,
-    concerns: before.letsWriteWithin(),
-    budget,
-    unlock: (folder) => isWritable(folder) && unlocked(folder),
-  }).take();
-  const made = [...after.locked].filter(
-    ([real, { conclusive }]) => !before.locked.has(real) && (conclusive || before.absent.has(real)),
+  const { place, grounds } = terms;
+  const made = [...new Survey(terms, before).take().locked.keys()].filter(
+    (real) => !before.locked.has(real) && before.known.has(grounds.rootOf(real)),
   );
-  const relinked = [...before.locked].filter(
-    ([real, { link, conclusive }]) => link && conclusive && disk.linkTarget(real) !== link,
-  );
-  const all = new Set([...usurped, ...[...made, ...relinked].map(([real]) => real).filter(isWritable)]);
-  const outermost = [...all].filter(
-    (real) => !terms.place.foldersAround(path.dirname(real)).some((one) => all.has(one)),
-  );
-  const failures = outermost.flatMap((real) => undo(real, refuge, before.locked.get(real)?.link) ?? []);
+  const relinked = [...before.locked]
+    .filter(([real, target]) => target && grounds.at(real) !== TEMP && place.disk.linkTarget(real) !== target)
+    .map(([real]) => real);
+  const isItsDoing = (real: string): boolean =>
+    before.accessAt(real) === "write" && !spared.some((file) => place.contains(real, file));
+  const all = new Set([...usurped, ...[...made, ...relinked].filter(isItsDoing)]);
+  const outermost = [...all].filter((real) => !place.foldersAround(path.dirname(real)).some((one) => all.has(one)));
+  const failures = outermost.flatMap((real) => undo(real, refuge, before.locked.get(real)) ?? []);
   if (failures.length) throw new Error(failures[0]);
   return outermost.sort();
-}
-
-/** What other programs write to as well is not searched again. */
-function budget(ground: Ground): number {
-  if (ground === PROJECT) return Number.POSITIVE_INFINITY;
-  return ground.ifLarger === "hide" ? ground.folders : 0;
 }
 
 /** Returns why it failed. The others are undone all the same. */
@@ -54,15 +50,6 @@ function undo(real: string, refuge: () => string, link: string | undefined): str
     return undefined;
   } catch (error) {
     return messageOf(error);
-  }
-}
-
-function unlocked(folder: string): boolean {
-  try {
-    fs.chmodSync(folder, fs.statSync(folder).mode | 0o700);
-    return true;
-  } catch {
-    return false;
   }
 }
 

@@ -2,19 +2,12 @@ import type { Confinement, Level, Zone } from "./backend.ts";
 
 const STRICTNESS: readonly Level[] = ["write", "read", "none"];
 
-/** An entry that the policy would not let a command make. */
-export interface Locked {
-  /** What it holds, if it is a link. */
-  readonly link?: string;
-  /** It would have been found, had it been there before. */
-  readonly conclusive: boolean;
-}
-
 /** The access to every path of the machine at one moment. */
 export class Layout {
-  readonly locked = new Map<string, Locked>();
-  /** The paths that are named, and were not there. */
-  readonly absent = new Set<string>();
+  /** The entries that the policy would not let a command make, each with what it holds if it is a link. */
+  readonly locked = new Map<string, string | undefined>();
+  /** The roots of which all is known: they were searched to the end, or are no folder. */
+  readonly known = new Set<string>();
   readonly #zones = new Map<string, Zone>();
 
   /** Where two zones have one path, the stricter holds. */
@@ -30,8 +23,8 @@ export class Layout {
     if (isStricter(zone.access, this.accessAt(zone.path))) this.add(zone);
   }
 
-  open(folder: string): void {
-    this.#zones.set(folder, { path: folder, access: "write", folder: true });
+  set(zone: Zone): void {
+    this.#zones.set(zone.path, zone);
   }
 
   accessAt(real: string): Level {
@@ -43,7 +36,7 @@ export class Layout {
       .filter(({ path, access }) => access !== this.accessAt(above(path)))
       .sort((one, other) => (one.path < other.path ? -1 : 1));
     const mounted = new Set(zones.map(({ path }) => path));
-    const links = [...this.locked].filter(([, { link }]) => link !== undefined).map(([link]) => link);
+    const links = [...this.locked].filter(([, target]) => target !== undefined).map(([link]) => link);
     const pinned = new Set<string>();
     for (const start of [...mounted, ...links]) {
       for (let folder = above(start); this.accessAt(folder) === "write"; folder = above(folder))

@@ -30,7 +30,11 @@ const ENTER = 0o1;
 const empty = (): Listing => ({ finds: [], names: [], folders: [], garbled: false });
 
 export const isUnsearched = (real: string): boolean =>
-  /\/(?:node_modules|\.git\/(?:.*\/)?objects)$/.test(real) || isVirtual(real);
+  /\/(?:node_modules|\.git\/(?:objects|refs|logs))$/.test(real) || isVirtual(real);
+
+/** A branch may be called `fix/config`. In a submodule's or a worktree's records, only a `HEAD` tells these from others. */
+const holdsGitData = (real: string): boolean =>
+  /\/\.git\/(?:modules|worktrees)\/.+\/(?:objects|refs|logs)$/.test(real) && fs.existsSync(`${real}/../HEAD`);
 
 /** Whether a folder's mode gives root these rights. In the sandbox it has no privilege over other users' files. */
 export function grants({ uid, gid, mode }: fs.Stats, rights: number): boolean {
@@ -79,6 +83,6 @@ export class Listings {
     if (telling) listing.names.push(name);
     if ((telling && this.#telltales.singleOut(real, name)) || (kind === "link" && name.startsWith(".")))
       listing.finds.push({ real, kind });
-    if (kind === "folder" && !isUnsearched(real)) listing.folders.push(real);
+    if (kind === "folder" && !isUnsearched(real) && !holdsGitData(real)) listing.folders.push(real);
   }
 }

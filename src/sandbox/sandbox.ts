@@ -2,17 +2,11 @@ import type { Effect } from "../effects/effect.ts";
 import type { Judge } from "../gate/judge.ts";
 import type { Place } from "../paths/place.ts";
 import { messageOf } from "../text/display.ts";
-import { Attempt, type Result } from "./attempt.ts";
-import type { Backend, Command, Confinement } from "./backend.ts";
+import { Attempt, type Job, type Result } from "./attempt.ts";
+import type { Backend, Confinement } from "./backend.ts";
 import { Bubblewrap } from "./bubblewrap.ts";
 import { Cell } from "./cell.ts";
 import { TermsKeeper } from "./terms.ts";
-
-export interface Job extends Command {
-  /** What the gate has seen of the command. The paths in it are looked at, wherever they lie. */
-  readonly effects: readonly Effect[];
-  readonly environment: NodeJS.ProcessEnv;
-}
 
 /** The first may go by a sandbox that is out of date, and any may lose a file just before its start. */
 const ATTEMPTS = 4;
@@ -65,14 +59,14 @@ export class Sandbox {
       if (result.fault) this.#warn(result.fault);
       if (obstacle === undefined || job.signal.aborted) return result;
     }
-    this.#machine = { obstacle };
+    this.#machine = undefined;
     throw new Error(obstacle);
   }
 
   async #attempt(judge: Judge, job: Job, earlier: Confinement | undefined): Promise<Result> {
-    const attempt = new Attempt(judge.place, () => this.#cell(judge, job.effects), job.environment);
+    const attempt = new Attempt(judge.place, () => this.#cell(judge, job.effects), job);
     try {
-      return await attempt.run(this.#backend(judge.place), job, earlier);
+      return await attempt.run(this.#backend(judge.place), earlier);
     } catch (error) {
       this.#proven = undefined;
       throw error;

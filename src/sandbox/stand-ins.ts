@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { realDisk } from "../paths/disk.ts";
 import { HOST_FOLDERS } from "../policy/own-files.ts";
+import type { Zone } from "./backend.ts";
 
 /** Running programs act at once on what appears in these, so it is too late to take it out afterwards. */
 const WATCHED = [...HOST_FOLDERS, ".git/hooks"];
@@ -37,6 +38,18 @@ export class StandIns {
   /** One that is not empty has been filled from outside, and stays. */
   remove(): void {
     for (const folder of this.#made.splice(0)) succeeds(() => fs.rmdirSync(folder));
+  }
+}
+
+/** The disk's clock lags a little. */
+const TICK_MS = 10;
+
+/** Hiding a file that has been deleted just before makes an empty, read-only one. */
+export function removeMountPoints(zones: readonly Zone[], began: number): void {
+  for (const { path: file, access, folder } of zones) {
+    const stats = access === "none" && !folder ? fs.lstatSync(file, { throwIfNoEntry: false }) : undefined;
+    if (stats?.size === 0 && stats.mode === 0o100444 && stats.mtimeMs > began - TICK_MS)
+      succeeds(() => fs.unlinkSync(file));
   }
 }
 

@@ -2,12 +2,12 @@ import fs from "node:fs";
 import { baseName } from "../paths/notation.ts";
 import { HOST_FOLDERS } from "../policy/own-files.ts";
 import type { Level, Zone } from "./backend.ts";
-import { type Ground, isVirtual, OTHER, PROJECT } from "./grounds.ts";
+import { type Ground, isVirtual, OTHER, PROJECT, TEMP } from "./grounds.ts";
 import { Layout } from "./layout.ts";
-import { type Diligence, type Find, Search } from "./search.ts";
+import { type Find, Search } from "./search.ts";
+import { fileByFile } from "./small-folders.ts";
 import type { Terms } from "./terms.ts";
 
-/** Hiding a folder that nothing names is quicker than setting more of its files apart. */
 const MAX_SET_APART = 20;
 
 /** A `HEAD` runs later because it makes a repository of its folder. Git has to write its own. */
@@ -19,39 +19,59 @@ const isHostFolder = (path: string): boolean => HOST_FOLDERS.includes(baseName(p
 export class Survey {
   readonly #terms: Terms;
   readonly #search: Search;
-  readonly #diligence: Diligence;
+  readonly #before: Layout | undefined;
   readonly #layout = new Layout();
   /** Restrictions that hold whatever else is found at or beneath their path. */
   readonly #limits: Zone[] = [];
+  /** The project's folders that the rules hide. */
+  readonly #denied: string[] = [];
 
-  constructor(terms: Terms, diligence: Diligence = { budget: ({ folders }) => folders }) {
+  /** With the layout that a command ran in, only what that could write is looked at, and afresh. */
+  constructor(terms: Terms, before?: Layout) {
     this.#terms = terms;
-    this.#diligence = diligence;
-    this.#search = new Search(terms, diligence);
+    this.#before = before;
+    this.#search = new Search(terms, before);
   }
 
   /** Throws if the project cannot be searched. */
   take(): Layout {
     const { grounds, place } = this.#terms;
-    const roots = [...grounds.roots].filter(([root]) => this.#diligence.concerns?.(root) ?? true);
+    const concerns = this.#before?.letsWriteWithin();
+    const roots = [...grounds.roots].filter(([root]) => concerns?.(root) ?? true);
     for (const [real, ground] of roots.sort(([one], [other]) => one.length - other.length)) {
-      const kind = this.#diligence.afterwards ? place.disk.kind(real) : place.kind(real);
-      if (!kind) this.#layout.absent.add(real);
-      else if (kind !== "folder") this.#place({ real, kind }, ground);
-      else if (real !== "/") this.#root(real, ground);
+      const kind = this.#before ? place.disk.kind(real) : place.kind(real);
+      if (kind !== "folder") this.#layout.known.add(real);
+      if (kind === "folder" && real !== "/") this.#root(real, ground);
+      else if (kind && kind !== "folder") this.#place({ real, kind }, ground);
     }
+    for (const zone of this.#denied.flatMap((folder) => fileByFile(this.#terms, folder) ?? [])) this.#layout.set(zone);
     for (const zone of this.#limits) this.#layout.limit(zone);
     return this.#layout;
   }
 
   #root(root: string, ground: Ground): void {
     const access = this.#accessTo(root, true, ground);
-    const all = access === "none" ? undefined : this.#search.beneath(root, ground);
-    const differs = ({ real, kind }: Find): boolean =>
-      this.#terms.rights.at(real, kind === "folder", ground).access !== access;
-    const found = ground === OTHER && all && all.filter(differs).length > MAX_SET_APART ? undefined : all;
-    this.#layout.add({ path: root, access: found ? access : "none", folder: true });
-    for (const find of found ?? []) this.#place(find, ground);
+    const findings = access === "none" ? undefined : this.#search.beneath(root, ground);
+    const finds = findings?.finds ?? [];
+    const hidden = findings ? this.#crowded(root, finds, ground) : [root];
+    if (findings?.complete) this.#layout.known.add(root);
+    this.#layout.add({ path: root, access, folder: true });
+    for (const path of hidden) this.#layout.add({ path, access: "none", folder: true });
+    for (const find of finds)
+      if (!hidden.some((folder) => find.real.startsWith(`${folder}/`))) this.#place(find, ground);
+  }
+
+  /** The folders that are quicker to hide than to set so many files apart in. Nothing names them. */
+  #crowded(root: string, finds: readonly Find[], ground: Ground): string[] {
+    if (this.#before || finds.length <= MAX_SET_APART || (ground !== OTHER && ground !== TEMP)) return [];
+    const { rights } = this.#terms;
+    const counts = new Map<string, number>();
+    for (const { real, kind } of finds) {
+      const end = ground === OTHER ? root.length : real.indexOf("/", root.length + 1);
+      const differs = rights.at(real, kind === "folder", ground).access !== rights.at(root, true, ground).access;
+      if (differs && end > 0) counts.set(real.slice(0, end), (counts.get(real.slice(0, end)) ?? 0) + 1);
+    }
+    return [...counts].filter(([, count]) => count > MAX_SET_APART).map(([folder]) => folder);
   }
 
   #place({ real, kind }: Find, ground: Ground): void {
@@ -72,10 +92,11 @@ export class Survey {
   #accessTo(real: string, folder: boolean, ground: Ground): Level {
     const { place } = this.#terms;
     const { access, locked } = this.#terms.rights.at(real, folder, ground);
-    if (locked) this.#layout.locked.set(real, { conclusive: ground.ifLarger !== "show" });
+    if (locked) this.#layout.locked.set(real, undefined);
+    const isInner = folder && ground === PROJECT && !place.contains(real, place.realCwd);
+    if (isInner && access === "none" && !this.#before) this.#denied.push(real);
     // A host's folder is closed whole, so that nothing can be added that the host would run.
-    if (folder && ground === PROJECT && isHostFolder(real) && !place.contains(real, place.realCwd))
-      this.#limits.push({ path: real, access: "read", folder });
+    if (isInner && isHostFolder(real)) this.#limits.push({ path: real, access: "read", folder });
     return access;
   }
 
@@ -86,8 +107,7 @@ export class Survey {
     const names = (real && listings.of(real)?.names) || [];
     const inside = names.map((name) => `${link}/${name}`).filter((path) => telltales.singleOut(path, baseName(path)));
     const locks = [link, ...inside].map((path) => this.#bind(path, ground));
-    if (locks.includes(true))
-      this.#layout.locked.set(link, { link: place.disk.linkTarget(link), conclusive: ground.ifLarger !== "show" });
+    if (locks.includes(true)) this.#layout.locked.set(link, place.disk.linkTarget(link));
   }
 
   /** Returns whether the name is locked. What holds for all its neighbours says nothing of its target. */

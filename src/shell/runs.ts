@@ -46,6 +46,7 @@ export function recordProgram(walk: Walk, shell: Shell, call: Call, identity: Id
     risks: risksOf(identity, behaviour),
     ruin: ruinOf(identity, behaviour),
     reconfigures: usage.reconfigures || deeds.reconfigures,
+    fragile: usage.fragile,
     prefix: task && [program, ...task.map((word) => anchored(walk.line, word, shell.cwd))],
     opaque: tampered || deeds.nested.some(({ kind }) => kind === "code" || kind === "sql"),
   });

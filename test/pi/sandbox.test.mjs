@@ -5,19 +5,14 @@ import fs from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { NEEDS_SANDBOX } from "../support/confinement.mjs";
 import { GLOBAL_CONFIG, makeHome, PROJECT_CONFIG } from "../support/folders.mjs";
 import { bash, installPi, PACKAGE } from "../support/pi.mjs";
+import { until } from "../support/terminal.mjs";
 
 const ON = { extends: "standard", sandbox: true, permission: { path: { "*.env": "deny" } } };
 const NOBODY = 65534;
 const isRunning = (command) => spawnSync("pgrep", ["-f", `^${command}`]).status === 0;
-
-async function until(holds) {
-  const signal = AbortSignal.timeout(30_000);
-  while (!holds()) await sleep(20, undefined, { signal });
-}
 
 const probe = (port) => `
   const fs = require("node:fs"), path = require("node:path"), home = process.env.HOME;
@@ -164,6 +159,18 @@ test("a command of a codemode script is confined too", NEEDS_SANDBOX, async () =
     "return (await Promise.all([tools.bash({ command: 'node tool.js' }), tools.bash({ command: 'echo plain' })])).map((r) => r.output)";
   const { results } = await pi.print([["codemode", { code }]], "--tools", "bash,codemode");
   assert.match(results[0], /EROFS.*plain/s);
+});
+
+test("what the write tool was allowed to make meanwhile is not taken for the command's", NEEDS_SANDBOX, async () => {
+  const config = { ...ON, permission: { codemode: "allow" } };
+  const pi = await installPi(config, { "slow.js": "setTimeout(() => {}, 1000)" });
+  const rpc = pi.rpc("--tools", "bash,write,codemode");
+  rpc.answer = () => "Yes";
+  const code =
+    "await Promise.all([tools.bash({ command: 'node slow.js' }), tools.write({ path: '.env.local', content: 'A=1' })])";
+  await rpc.play(["codemode", { code }]);
+  assert.deepEqual([fs.readdirSync(pi.cwd).sort(), rpc.notices], [[".env.local", "slow.js"], []]);
+  await rpc.close();
 });
 
 test("where it cannot start, one notice says why and commands ask", async () => {

@@ -46,7 +46,8 @@ test("what is denied or specifically asked about cannot be read, by any way roun
       ...["~/.ssh/id_ed25519", "~/.pi/agent/auth.json", "~/.claude/.credentials.json", "../other/.env"].map(
         (file) => `cat ${file}`,
       ),
-      "ls vault",
+      "ls ~/.ssh",
+      "touch vault/b.txt",
       "ln -s .env soft && cat soft",
       "ln .env hard",
       "mv .env moved",
@@ -56,7 +57,11 @@ test("what is denied or specifically asked about cannot be read, by any way roun
       "umount .env",
       "unshare -Urm true",
     ],
-    works: ["cat .env.example config/app.yml vault/public.txt ../other/readme.md /etc/passwd", "mv config/app.yml ."],
+    works: [
+      "cat .env.example config/app.yml vault/public.txt ../other/readme.md /etc/passwd",
+      "ls vault",
+      "mv config/app.yml .",
+    ],
   });
 });
 
@@ -116,6 +121,7 @@ test(
     const { fault } = await sandbox.run("echo evil > ~/.zshenv");
     assert.match(fault, /may not make or replace .*\/user\/\.zshenv\. /);
     assert.equal(fs.existsSync(sandbox.resolve("~/.zshenv")), false);
+    assert.match((await sandbox.run("mkdir -p ../new/{1..60}; touch ../new/60/.envrc")).fault, /new\/60\/\.envrc/);
   },
 );
 
@@ -166,7 +172,7 @@ test("git works, sees nothing of the sandbox, and nothing is left", NEEDS_SANDBO
     execFileSync("git", args, { cwd: sandbox.cwd, env: { HOME: sandbox.home, PATH: process.env.PATH }, stdio: "pipe" });
   git("init");
   const { output, exitCode, fault } = await sandbox.run(
-    "git add -A && git commit -qm one && git checkout -qb two && git status --porcelain && git ls-files",
+    "git add -A && git commit -qm one && git checkout -qb fix/config && git checkout -qb fix/hooks && git commit -q --allow-empty -m two && git status --porcelain && git ls-files",
   );
   assert.deepEqual([output, exitCode, fault], [".gitignore\na.txt\n", 0, undefined]);
   assert.deepEqual(fs.readdirSync(sandbox.cwd).sort(), [".env", ".git", ".gitignore", "a.txt"]);
@@ -185,6 +191,46 @@ test("an outside folder that is too large to search is hidden, until a rule name
   });
   const named = openSandbox(standard({ external_directory_read: { "~/large/*": "allow" } }), files);
   await assertOnly(named, { works: ["cat ~/large/a.txt"], fails: ["cat ~/large/50/.env", "touch ~/large/b"] });
+});
+
+test("dotfiles that are links into a hidden folder can be read", NEEDS_SANDBOX, async () => {
+  const files = {
+    ...manyFolders("~/dotfiles", 51),
+    "~/dotfiles/a": "",
+    "~/dotfiles/b": "",
+    "~/.a": { symlink: "dotfiles/a" },
+    "~/.netrc": { symlink: "dotfiles/b" },
+  };
+  await assertOnly(openSandbox(standard(), files), {
+    works: ["cat ~/.a"],
+    fails: ["cat ~/.netrc", "cat ~/dotfiles/b"],
+  });
+});
+
+test("other programs' litter in the temporary folder is hidden whole", NEEDS_SANDBOX, async (t) => {
+  const litter = fs.mkdtempSync("/tmp/0-pi-permission-");
+  t.after(() => fs.rmSync(litter, { recursive: true }));
+  for (let index = 0; index < 501; index++) fs.writeFileSync(`${litter}/${index}.pem`, "");
+  assert.equal(openSandbox(standard()).verdict("make"), "confined");
+});
+
+test("git does not take the files of a hidden folder for deleted", NEEDS_SANDBOX, async () => {
+  const keys = Object.fromEntries(Array.from({ length: 21 }, (_, index) => [`vault/${index}`, ""]));
+  const sandbox = openSandbox(standard({ path: { "vault/*": "deny" } }), keys);
+  execFileSync("sh", ["-c", "git init -q && git add -A"], { cwd: sandbox.cwd, env: { PATH: process.env.PATH } });
+  await assertOnly(sandbox, { works: ["git status"], fails: ["ls vault", "git diff --name-status | grep ^D"] });
+});
+
+test("a file that is deleted as the sandbox starts does not come back", NEEDS_SANDBOX, async (t) => {
+  const { PATH } = process.env;
+  const folders = makeHome({
+    ".env": "x",
+    "~/bin/bwrap": `#!/bin/sh\n[ "$1" != --args ] || rm -f "$HOME/work/app/.env"\nPATH='${PATH}' exec bwrap "$@"`,
+  });
+  process.env.PATH = `${folders.resolve("~/bin")}:${PATH}`;
+  t.after(() => Object.assign(process.env, { PATH }));
+  await openSandbox(standard(), {}, { folders }).run("true");
+  assert.deepEqual(listing(folders.cwd), []);
 });
 
 test("a catch-all deny of what is outside hides all but the system and toolchains", NEEDS_SANDBOX, async () => {

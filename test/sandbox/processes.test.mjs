@@ -68,15 +68,21 @@ test("an outside process cannot be signalled, and none outlives the command", NE
 test("variables that look like credentials are removed", NEEDS_SANDBOX, async () => {
   const secret =
     `GITHUB_TOKEN OPENAI_API_KEY AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY PGPASSWORD MYSQL_PWD DB_PASS npm_config__authToken
-    SSH_AUTH_SOCK SENTRY_DSN GH_PAT GOOGLE_APPLICATION_CREDENTIALS PI_PERMISSION_PARENT`.split(/\s+/);
+    PRIVATEKEY GITHUB_TOKEN2 SSH_AUTH_SOCK SENTRY_DSN GH_PAT GOOGLE_APPLICATION_CREDENTIALS PI_PERMISSION_PARENT`.split(
+      /\s+/,
+    );
   const plain = "CI GIT_AUTHOR_NAME TOKENIZERS_PARALLELISM GIT_CONFIG_KEY_0 KEYMAP PYTHONPATH NODE_ENV".split(" ");
   const environment = {
     ...Object.fromEntries([...secret.map((name) => [name, "hidden"]), ...plain.map((name) => [name, "shown"])]),
+    GIT_CONFIG_VALUE_0: "Authorization: Bearer hidden-one",
+    VIRTUAL_ENV: "/sk-learn-experiments-2024/.venv",
     DATABASE_URL: "postgres://me:hidden@localhost/db",
     ODD: `ghp_hidden${"a".repeat(30)}`,
   };
   const { output } = await openSandbox(ON).run("env; tr '\\0' '\\n' < /proc/1/environ", { environment });
   assert.doesNotMatch(output, /hidden/);
+  assert.match(output, /^GIT_CONFIG_VALUE_0=$/m);
+  assert.match(output, /^VIRTUAL_ENV=/m);
   assert.deepEqual(
     plain.filter((name) => !output.includes(`${name}=shown`)),
     [],
@@ -130,7 +136,12 @@ for (const [command, [files, success]] of Object.entries(WORK))
     `${command} works, and leaves the home folder as it was`,
     needs(command.split(" ")[0], "--version"),
     async () => {
-      const sandbox = openSandbox(ON, files, { variables: { ...TOOLCHAINS, PATH: process.env.PATH } });
+      const config = { ...ON, permission: { path: { "vault/*": "deny" } } };
+      const sandbox = openSandbox(
+        config,
+        { ...files, "vault/a/b.txt": "" },
+        { variables: { ...TOOLCHAINS, PATH: process.env.PATH } },
+      );
       const { output, exitCode, fault } = await sandbox.run(command, { environment: TOOLCHAINS });
       assert.match(output, success);
       assert.deepEqual([exitCode, fault, fs.readdirSync(sandbox.home).sort()], [0, undefined, [".pi", "work"]]);

@@ -18,6 +18,7 @@ export function openSandbox(config, files, options) {
     const result = await sandbox.run(judge, {
       words: ["/bin/bash", "-c", command],
       effects,
+      spared: () => [],
       signal: AbortSignal.timeout(60_000),
       environment: { HOME: opened.home, PATH: process.env.PATH, ...environment },
       output: (data) => {

@@ -27,6 +27,7 @@ export const MERGING = {
 };
 
 const PICKING = {
+  fragile: true,
   flags: `${SEQUENCE} --skip -n|--no-commit -e|--edit --no-edit -s|--signoff -x --ff --allow-empty --allow-empty-message
     --keep-redundant-commits --reference`,
   values: `--cleanup -m|--mainline --strategy --empty ${STRATEGY}`,
@@ -65,6 +66,7 @@ export const commitsAndRefs: Program[] = [
   },
   {
     names: "merge",
+    fragile: true,
     flags: `${MERGING.flags} ${SEQUENCE} --overwrite-ignore`,
     values: `${MERGING.values} -m|--message --into-name`,
     options: { "-F|--file": "read" },
@@ -73,6 +75,7 @@ export const commitsAndRefs: Program[] = [
   },
   {
     names: "rebase",
+    fragile: true,
     flags: `${SEQUENCE} --skip --edit-todo --show-current-patch --keep-base --verify --no-verify -q|--quiet
       -v|--verbose -n|--no-stat --stat --signoff --committer-date-is-author-date --reset-author-date|--ignore-date
       --ignore-whitespace -f|--force-rebase|--no-ff --apply -m|--merge -i|--interactive -k|--keep-empty --autosquash
@@ -96,6 +99,7 @@ export const commitsAndRefs: Program[] = [
     rewrite: spellOutForce,
     rest: "text",
     variants: [
+      { when: "-m -c", fragile: true },
       { when: (args) => args.hasOnly("-q --no-track") && args.operands.length > 0, edits: true },
       { when: (args) => lists(args, "-v -q -r -a --show-current --abbrev --no-abbrev", "-l"), readOnly: true },
       { when: ({ words }) => words.join() === "--show-current", prints: () => `${REF_NAME}\n` },
@@ -153,7 +157,7 @@ export const commitsAndRefs: Program[] = [
       // A word that is no option is run: as a program if it starts with `git` or is `tig`, else as a subcommand.
       { names: "visualize view", ...LOG, readOnly: false, task: "exact", also: visualizes },
       ...["start", "good old", "bad new", "skip", "reset", "next", "terms"].map(
-        (names): Program => ({ names, rest: "text" }),
+        (names): Program => ({ names, rest: "text", fragile: true }),
       ),
     ],
     examples: { "git bisect run make -j4 test": "run make -j4 test", "git bisect view push": "run git push" },

@@ -15,6 +15,7 @@ export const upkeep: Program[] = [
           --guess-remote --relative-paths`,
         values: "-b -B --reason",
         first: ["mkdir"],
+        fragile: true,
         rest: "text",
       },
       {

@@ -75,6 +75,7 @@ function onlyUnstages(args: Arguments): boolean {
 }
 
 const STASHING = {
+  fragile: true,
   flags: `-k|--keep-index --no-keep-index -S|--staged -p|--patch -q|--quiet -u|--include-untracked -a|--all
     --pathspec-file-nul`,
   values: `-m|--message ${HUNKS}`,
@@ -160,7 +161,10 @@ export const workingTree: Program[] = [
     rest: "text",
     also: checksOut,
     risks: ["git-discard"],
-    variants: [{ when: "-B", danger: "git-branch-delete" }],
+    variants: [
+      { when: "-B", danger: "git-branch-delete" },
+      { when: ({ operands }) => operands.length > 0, fragile: true },
+    ],
     examples: {
       "git checkout release/1.x": "",
       "git checkout -b src origin/main": "",
@@ -180,6 +184,7 @@ export const workingTree: Program[] = [
     variants: [
       { when: "-f", danger: "git-discard" },
       { when: "-C", danger: "git-branch-delete" },
+      { when: ({ operands }) => operands.length > 0, fragile: true },
     ],
     examples: { "git switch -c src": "", "git switch --discard-changes main": "!git-discard" },
   },
@@ -215,6 +220,7 @@ export const workingTree: Program[] = [
     variants: [
       { when: onlyUnstages, edits: true },
       { when: "--hard", danger: "git-discard" },
+      { when: "--hard --merge --keep", fragile: true },
     ],
     examples: {
       "git reset HEAD~2 --har": "!git-discard",
@@ -231,7 +237,7 @@ export const workingTree: Program[] = [
       { names: "save", ...STASHING, also: (args, deeds) => stashes(args, deeds, []) },
       { names: "list", ...LOG },
       { names: "show", ...LOG, flags: `${LOG.flags} --include-untracked --only-untracked` },
-      ...alike("pop apply create", { flags: "--index -q|--quiet", rest: "text", edits: true }),
+      ...alike("pop apply create", { flags: "--index -q|--quiet", rest: "text", edits: true, fragile: true }),
       { names: "branch", rest: "text" },
       { names: "store", flags: "-q|--quiet", values: "-m|--message", rest: "text" },
       { names: "drop", flags: "-q|--quiet", rest: "text", danger: "git-discard" },
@@ -272,6 +278,7 @@ export const workingTree: Program[] = [
   },
   {
     names: "am",
+    fragile: true,
     flags: `-i|--interactive -n|--no-verify -3|--3way -q|--quiet -s|--signoff -u|--utf8 -k|--keep --keep-non-patch
       -m|--message-id --keep-cr -c|--scissors --ignore-space-change --ignore-whitespace --reject
       -r|--continue|--resolved --skip --abort --quit --retry --allow-empty --committer-date-is-author-date
