@@ -99,7 +99,7 @@ export const commitsAndRefs: Program[] = [
     rewrite: spellOutForce,
     rest: "text",
     variants: [
-      { when: "-m -c", fragile: true },
+      { when: "-m -M -c -C", fragile: true },
       { when: (args) => args.hasOnly("-q --no-track") && args.operands.length > 0, edits: true },
       { when: (args) => lists(args, "-v -q -r -a --show-current --abbrev --no-abbrev", "-l"), readOnly: true },
       { when: ({ words }) => words.join() === "--show-current", prints: () => `${REF_NAME}\n` },
