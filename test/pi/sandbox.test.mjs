@@ -173,6 +173,21 @@ test("what the write tool was allowed to make meanwhile is not taken for the com
   await rpc.close();
 });
 
+test("a parent's denies hold inside a subagent's sandbox", NEEDS_SANDBOX, async () => {
+  const files = {
+    "a.txt": "",
+    "b.txt": "",
+    "show.js": "for (const name of 'ab') try { require('fs').readFileSync(name + '.txt'); console.log(name) } catch {}",
+  };
+  const pi = await installPi(ON, {
+    ...files,
+    [`../${PROJECT_CONFIG}`]: { permission: { path: { "app/a.txt": "deny" } } },
+  });
+  const parent = { cwd: path.dirname(pi.cwd), home: pi.home, agentDir: pi.agentDir, trusted: true };
+  pi.env.PI_PERMISSION_PARENT = JSON.stringify({ version: 1, pid: process.pid, lineage: [parent] });
+  assert.deepEqual((await pi.print([bash("node show.js")])).results, ["b\n"]);
+});
+
 test("where it cannot start, one notice says why and commands ask", async () => {
   const fake = makeHome({ "bin/bwrap": "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1" });
   const node = path.dirname(process.execPath);

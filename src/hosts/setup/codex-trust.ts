@@ -4,6 +4,9 @@ import { asInput, type Input } from "../../calls/input.ts";
 
 const PATIENCE_MS = 20_000;
 
+/** With plugins on, it would fetch their list. */
+const OPTIONS = ["-c", "features.plugins=false", "app-server"];
+
 /** The hooks that Codex itself finds for a folder, each with its `command`, `enabled` and `trustStatus`. */
 export async function hooksOfCodex(program: string, cwd: string, env = process.env): Promise<Input[]> {
   const requests = [
@@ -11,7 +14,7 @@ export async function hooksOfCodex(program: string, cwd: string, env = process.e
     { method: "initialized" },
     { id: 2, method: "hooks/list", params: { cwds: [cwd] } },
   ];
-  const server = spawn(program, ["app-server"], { cwd, env, stdio: ["pipe", "pipe", "ignore"], timeout: PATIENCE_MS });
+  const server = spawn(program, OPTIONS, { cwd, env, stdio: ["pipe", "pipe", "ignore"], timeout: PATIENCE_MS });
   const lines = createInterface({ input: server.stdout });
   server.on("error", () => lines.close()).on("exit", () => lines.close());
   server.stdin.on("error", () => {}).write(requests.map((request) => `${JSON.stringify(request)}\n`).join(""));

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { type ParseError, parse } from "jsonc-parser";
 import { asInput, type Input } from "../../calls/input.ts";
 import type { HostName } from "../../config/host-folders.ts";
 import { foldersAround } from "../../workplace/pi-settings.ts";
@@ -26,12 +27,11 @@ function strongest(
   return files.map((file) => ({ file, value: read(settingsIn(file)) })).findLast(({ value }) => value !== undefined);
 }
 
-function isPlainJson(file: string): boolean {
-  try {
-    return Boolean(JSON.parse(textOf(file).replace(/^\uFEFF/, "")));
-  } catch {
-    return false;
-  }
+/** Whether a text is JSON with no trailing comma and no byte order mark. */
+function isStrict(text: string, { disallowComments = false } = {}): boolean {
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments });
+  return !errors.length;
 }
 
 function claude({ file, cwd }: Examined): string[] {
@@ -45,7 +45,9 @@ function claude({ file, cwd }: Examined): string[] {
   return [
     ...(disabling?.value ? [`${disabling.file} sets disableAllHooks.`] : []),
     ...(settingsIn(managed).allowManagedHooksOnly ? [`${managed} sets allowManagedHooksOnly.`] : []),
-    ...(isPlainJson(file) ? [] : [`${file} has comments or trailing commas, so Claude Code does not read it.`]),
+    ...(isStrict(textOf(file).replace(/^\uFEFF/, ""), { disallowComments: true })
+      ? []
+      : [`${file} has comments or trailing commas, so Claude Code does not read it.`]),
   ];
 }
 
@@ -79,6 +81,9 @@ function gemini({ file, installed, cwd }: Examined): string[] {
   const asksTrust =
     strongest([file, system], ({ security }) => asInput(asInput(security).folderTrust).enabled)?.value ?? true;
   return [
+    ...(isStrict(textOf(file))
+      ? []
+      : [`${file} has a trailing comma or a byte order mark, so Gemini CLI does not start.`]),
     ...(enabling?.value === false ? [`${enabling.file} switches hooks off.`] : []),
     ...disabling.map((one) => `${one} lists the hook as disabled.`),
     ...(isTrustedByGemini(file, cwd, Boolean(asksTrust))
