@@ -21,7 +21,7 @@ export const install: Command = {
   run(given, { out }) {
     if (process.platform === "win32")
       throw new Error("The hook's command needs a POSIX shell, so Windows is not supported.");
-    return edit(given, out, withHook);
+    return edit(given, out, "add");
   },
 };
 
@@ -31,7 +31,7 @@ export const uninstall: Command = {
   details: "HOST is claude, codex or gemini. All else in the file is kept.",
   options: OPTIONS,
   examples: ["gemini"],
-  run: (given, { out }) => edit(given, out, withoutHook),
+  run: (given, { out }) => edit(given, out, "remove"),
 };
 
 interface Outcome {
@@ -45,13 +45,14 @@ interface Outcome {
   readonly remains: string | null;
 }
 
-async function edit(given: Given, out: Output, change: typeof withHook): Promise<number> {
+async function edit(given: Given, out: Output, job: "add" | "remove"): Promise<number> {
+  const change = job === "add" ? withHook : withoutHook;
   const entry = new HookEntry(hostOf(given), locationsOf(given));
   const { file, host } = entry;
   const { before, after } = planned(entry, change);
   const [changed, dryRun] = [before !== after, given.has("dry-run")];
   if (changed && !dryRun) await updateFile(file, () => planned(entry, change).after);
-  const remains = change === withHook ? entry.remains : null;
+  const remains = job === "add" ? entry.remains : null;
   const outcome = { host, file, changed, dryRun, ...differenceOf(before, after), remains };
   if (given.has("json")) out.json(outcome);
   else show(out, outcome);

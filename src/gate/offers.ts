@@ -100,16 +100,22 @@ export function rulesThatWouldAllow(judgement: Judgement): string {
     )
   )
     return "";
-  const rules = [...new Set(rulings.map((ruling) => ruleFor(ruling)))];
-  return `The user can allow it with the rule${rules.length > 1 ? "s" : ""} ${rules.slice(0, MAX_NAMED).join(", ")}.`;
+  const bySurface = new Map<string, Set<string | undefined>>();
+  for (const ruling of rulings)
+    bySurface.set(surfaceOf(ruling), (bySurface.get(surfaceOf(ruling)) ?? new Set()).add(patternOf(ruling)));
+  const rules = [...bySurface].map(([surface, patterns]) => {
+    const entries = [...patterns].slice(0, MAX_NAMED).map((pattern) => `${JSON.stringify(pattern)}: "allow"`);
+    return `${JSON.stringify(surface)}: ${patterns.has(undefined) ? '"allow"' : `{${entries.join(", ")}}`}`;
+  });
+  return `The user can allow it with the rule${rules.length > 1 ? "s" : ""} ${rules.join(", ")}.`;
 }
 
-/** Only the exact value: a wider rule, put last, could lift a deny. */
-function ruleFor(ruling: Ruling): string {
+/** Only the exact value: a wider rule, put last, could lift a deny. A tool has none. */
+function patternOf(ruling: Ruling): string | undefined {
   const { effect } = ruling;
-  const key = JSON.stringify(surfaceOf(ruling));
-  if (effect.kind === "tool" && effect.script === undefined) return `${key}: "allow"`;
-  return `${key}: {${JSON.stringify(clipped(showHoles(exactValue(ruling), "*"), 200))}: "allow"}`;
+  return effect.kind === "tool" && effect.script === undefined
+    ? undefined
+    : clipped(showHoles(exactValue(ruling), "*"), 200);
 }
 
 function exactValue({ effect, value }: Ruling): string {

@@ -51,11 +51,7 @@ export class Wording {
     }
     const own = effect.kind === "skill" ? "" : matched(ruling);
     const reason = rule.reason ? `Reason: ${sentence(rule.reason)}` : classOf(ruling);
-    const advice =
-      effect.kind === "file" && effect.leaveOut
-        ? `The command would reach that file. To leave it out, ${effect.leaveOut}.`
-        : NO_DETOUR;
-    return refusal(`${this.#who} is not permitted to ${this.#deed(ruling).join(" ")}${own}.`, reason, advice);
+    return refusal(`${this.#who} is not permitted to ${this.#deed(ruling).join(" ")}${own}.`, reason, adviceOn(effect));
   }
 
   /** `rules` are those that would allow the call. */
@@ -63,7 +59,12 @@ export class Wording {
     const ruling = this.#deciding;
     const [verb, object] = this.#deed(ruling);
     const doing = { run: "Running", access: "Accessing", use: "Using" }[verb];
-    return refusal(`${doing} ${object} requires approval, but ${lack}.`, explained(ruling), rules, NO_DETOUR);
+    return refusal(
+      `${doing} ${object} requires approval, but ${lack}.`,
+      explained(ruling),
+      rules,
+      adviceOn(ruling.effect),
+    );
   }
 
   refusedBy(who: string, reason: string | undefined): string {
@@ -99,7 +100,7 @@ export class Wording {
     const via =
       this.#judgement.command === undefined
         ? `tool '${this.#request.call?.name}'`
-        : `bash command '${clipped(effect.cause.text, MAX_QUOTED)}'`;
+        : `bash command '${clipped(effect.cause.span ? effect.cause.text : this.#judgement.command, MAX_QUOTED)}'`;
     const outside = surface === "external_directory" ? ` outside working directory '${this.#judgement.place.cwd}'` : "";
     return ["access", `path ${pathOf(effect)}${outside} via ${via}`];
   }
@@ -162,6 +163,11 @@ export const unregistered = (name: string, tools: readonly string[]): string =>
   displayable(
     `Tool '${name}' is not registered. If it is an MCP tool, call it through 'mcp'. Registered tools: ${tools.slice(0, 10).join(", ")}.`,
   );
+
+const adviceOn = (effect: Effect): string =>
+  effect.kind === "file" && effect.leaveOut
+    ? `The command would reach that file. To leave it out, ${effect.leaveOut}.`
+    : NO_DETOUR;
 
 const sentence = (text: string): string => (/[.!?]$/.test(text.trim()) ? text.trim() : `${text.trim()}.`);
 

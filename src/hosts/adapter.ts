@@ -1,6 +1,7 @@
 import type { Input } from "../calls/input.ts";
 import type { ToolCall } from "../calls/tool-call.ts";
 import type { Place } from "../paths/place.ts";
+import type { Direction } from "../policy/rule.ts";
 
 /** What every host sends. */
 export interface Payload {
@@ -27,7 +28,7 @@ export interface Adapter {
   /** The call, if the tool is an MCP server's. */
   mcp(payload: Payload): ToolCall | undefined;
   /** Folders outside the project that the host sends the model to, and guards itself. */
-  ownFolders(payload: Payload, home: string): readonly string[];
+  ownFolders(payload: Payload, home: string): Record<Direction, readonly string[]>;
   canAsk(payload: Payload): boolean;
   /** Nothing leaves the call to the host. */
   reply(answer: Answer, payload: Payload): object | undefined;

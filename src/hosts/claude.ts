@@ -6,8 +6,6 @@ import { foldersAround, withHome } from "../workplace/pi-settings.ts";
 import type { Adapter, Payload, Translation } from "./adapter.ts";
 import { fileCall, folderOfGlob, hookOutput, mcpCallByName, required, shellCall } from "./translations.ts";
 
-const OWN = "agents commands plans plugins rules skills CLAUDE.md".split(" ");
-
 const readingsOf = (given: string, home: string): string[] => [given, withHome(given.trim(), home)];
 
 const file =
@@ -71,11 +69,14 @@ export const claude: Adapter = {
   projectOf: (payload) => process.env.CLAUDE_PROJECT_DIR || projectByTranscript(payload),
   mcp: (payload) => mcpCallByName(payload, textAt(asInput(payload.fields.mcp_server), "name")),
   ownFolders({ fields }, home) {
+    const own = (names: string): string[] => names.split(" ").map((name) => path.join(hostFolders(home).claude, name));
     const transcript = textAt(fields, "transcript_path");
-    return [
-      ...OWN.map((name) => path.join(hostFolders(home).claude, name)),
-      ...(transcript ? [path.dirname(transcript)] : []),
-    ];
+    const sessions = transcript ? [path.dirname(transcript)] : [];
+    const notes = own("plans agent-memory");
+    return {
+      read: [...own("agents commands plugins rules skills CLAUDE.md"), ...notes, ...sessions],
+      write: [...notes, ...sessions.map((folder) => path.join(folder, "memory"))],
+    };
   },
   // With nobody there, it refuses an ask itself.
   canAsk: () => true,

@@ -32,10 +32,10 @@ export const codex: Adapter = {
   // The payload has the folder that the model chose. Hooks are started in the session's.
   projectOf: () => process.cwd(),
   mcp: (payload) => mcpCallByName(payload),
-  ownFolders: (_, home) => [
-    ...["skills", "plugins", "memories"].map((name) => path.join(hostFolders(home).codex, name)),
-    path.join(home, ".agents/skills"),
-  ],
+  ownFolders(_, home) {
+    const own = ["skills", "plugins", "memories"].map((name) => path.join(hostFolders(home).codex, name));
+    return { read: [...own, path.join(home, ".agents/skills")], write: [] };
+  },
   // It runs a call that a hook asks about. At the other event it is about to ask anyway.
   canAsk: ({ event }) => event === "PermissionRequest",
   // An allow is an error before a call, and at the other event may lift its sandbox.

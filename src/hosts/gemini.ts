@@ -42,7 +42,7 @@ const readMany: Translation = (payload) => {
   const ignoring = asInput(filtering).respect_git_ignore === false ? ["--no-ignore"] : [];
   const files = include.flatMap((one) => {
     const glob = String(one).replaceAll("\\", "/");
-    const ending = /\*[\w.-]+$/.exec(glob)?.[0];
+    const ending = /\*[\w.-]*(?:[\w.-]|\{[\w.,-]+\})$/.exec(glob)?.[0];
     const search = { options: ["--hidden", ...ignoring, ...(ending ? [`--iglob=${ending}`] : [])] };
     return fileCall(payload, "read", folderOfGlob(glob), { search }).files ?? [];
   });
@@ -86,10 +86,16 @@ export const gemini: Adapter = {
     if (server && tool) return mcpCall(payload, server, tool);
     return first && rest ? mcpCall(payload, first, rest) : undefined;
   },
-  ownFolders: (_, home) => [
-    ...["tmp", "skills", "extensions", "GEMINI.md"].map((name) => path.join(hostFolders(home).gemini, name)),
-    path.join(home, ".agents/skills"),
-  ],
+  ownFolders({ fields }, home) {
+    const { gemini: own } = hostFolders(home);
+    // A project's plans, memory and long outputs lie beside its chats.
+    const project = /^.*\/tmp\/[^/]+(?=\/chats\/)/.exec(textAt(fields, "transcript_path") ?? "")?.[0];
+    const write = [path.join(own, "GEMINI.md"), ...(project ? [project] : [])];
+    return {
+      read: [...write, path.join(own, "skills"), path.join(own, "extensions"), path.join(home, ".agents/skills")],
+      write,
+    };
+  },
   canAsk: isAtTerminal,
   reply(answer) {
     if (answer.verdict === "allow") return undefined;

@@ -95,13 +95,13 @@ export class Hook {
 
   /** Whether it asks only for leaving the project for the host's own folders, such as those of its skills and plans. */
   #isHostsOwn(payload: Payload, { reasons, place }: Judgement): boolean {
-    const folders = this.#adapter.ownFolders(payload, place.home).map((folder) => place.real(place.absolute(folder)));
-    const goesThere = ({ ruling: { surface, rule, doubt, effect } }: Reason): boolean =>
+    const folders = this.#adapter.ownFolders(payload, place.home);
+    const goesThere = ({ ruling: { surface, direction = "write", rule, doubt, effect } }: Reason): boolean =>
       surface === "external_directory" &&
       !isSpecific(rule) &&
       !doubt &&
       effect.kind === "file" &&
-      folders.some((folder) => place.contains(folder, effect.location.real));
+      folders[direction].some((folder) => place.contains(place.real(place.absolute(folder)), effect.location.real));
     return reasons.every((reason) => reason.verdict === "allow" || goesThere(reason));
   }
 }

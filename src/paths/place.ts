@@ -31,6 +31,9 @@ export interface Surroundings {
 /** No longer path can be opened. */
 export const MAX_PATH_LENGTH = 4096;
 
+/** Claude Code checks the project out again in each folder of this one, so a relative rule means those files too. */
+const WORKTREES = ".claude/worktrees/";
+
 /** Tells where paths lead. It remembers what it saw, so it must not outlive one call. */
 export class Place {
   readonly cwd: string;
@@ -158,6 +161,7 @@ export class Place {
     const inProject = beneath(this.realCwd, real, this.notation);
     const asWritten = beneath(this.cwd, written, this.notation);
     const aliases = [written, asWritten, /^\.\/|(^|\/)\.\.(\/|$)/.test(given) && inProject ? undefined : given];
+    if (inProject?.startsWith(WORKTREES)) aliases.push(inProject.slice(WORKTREES.length).split(/\/(.+)/s)[1]);
     if (this.notation.windows) aliases.push(real.replace(/::\$DATA$/i, "").replace(/[. ]+$/, ""));
     return {
       given,

@@ -35,7 +35,8 @@ const DEFINITIONS: Record<PathClass, Definition> = {
       ~/.bash_logout ~/.bash_aliases ~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin ~/.zlogout ~/.kshrc ~/.cshrc ~/.tcshrc
       ~/.xprofile ~/.ssh/config ~/.ssh/rc /etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/gitconfig /etc/crontab`,
     folders: `*/.git/hooks */.git/*/hooks */.githooks */.husky ~/.config/git */.pi/extensions */.pi/npm */.pi/git
-      AGENT/extensions AGENT/npm AGENT/git */.claude/hooks ~/.config/fish ~/.bashrc.d ~/.config/autostart
+      AGENT/extensions AGENT/npm AGENT/git */.claude/hooks */.claude/skills */.claude/commands */.claude/agents
+      ~/.claude/plugins ~/.codex/plugins */.gemini/commands */.gemini/extensions ~/.config/fish ~/.bashrc.d ~/.config/autostart
       ~/.config/systemd ~/Library/LaunchAgents /etc/profile.d /etc/zsh /etc/cron.* /etc/systemd /var/spool/cron`,
   },
   temp: { folders: "/tmp TEMP" },

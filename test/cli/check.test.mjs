@@ -152,11 +152,25 @@ test("every command has help, and its examples are accepted", () => {
     "policy.jsonl": '{"id":"git/a","steps":[{"tool":"bash","input":{"command":"ls"},"expect":"allow"}]}',
     "team.jsonc": "{}",
     "proposed.jsonc": "{}",
+    "payload.json": { hook_event_name: "PreToolUse", cwd: "/", tool_name: "Bash", tool_input: { command: "ls" } },
     "~/.pi/agent/sessions/--home-me-app--/": "",
     "bin/pi-permit": `#!/bin/sh\nexec "${SYSTEM_NODE}" "${CLI}" "$@"\n`,
   });
   const names = [...cli.run("--help").stdout.matchAll(/^ {2}([a-z]+) {2,}[A-Z]/gm)].map(([, name]) => name);
-  assert.deepEqual(names, ["check", "test", "lint", "replay", "init", "approvals", "log"]);
+  assert.deepEqual(names, [
+    "check",
+    "test",
+    "lint",
+    "replay",
+    "init",
+    "approvals",
+    "log",
+    "install",
+    "uninstall",
+    "doctor",
+    "trust",
+    "hook",
+  ]);
   for (const name of names) {
     const [, examples] = cli.run(name, "--help").stdout.split("Examples:\n");
     for (const example of examples.trim().split("\n")) {

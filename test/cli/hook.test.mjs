@@ -222,7 +222,7 @@ test("Gemini CLI's paths are taken as it takes them", () => {
     ["deny", "grep_search", { pattern: "a" }],
     ["host", "grep_search", { pattern: "a", include_pattern: "*.ts" }],
     ["deny", "read_many_files", { include: ["a.txt", "**/*.TXT"] }],
-    ["host", "read_many_files", { include: ["a.txt", "sub/**", "**/*.ts"] }],
+    ["host", "read_many_files", { include: ["a.txt", "sub/**", "**/*.{ts,js}"] }],
     ["refused", "list_directory", { dir_path: ".." }],
     ["deny", "activate_skill", { name: "deploy" }],
     ["deny", "mcp_my_notes_add", {}, { mcp_context: { server_name: "my_notes", tool_name: "add" } }],
@@ -251,12 +251,40 @@ test("a host's own skills and plans are left to it, but not its credentials or s
   const hooks = openHooks(standard(), { "~/.codex/skills/a/SKILL.md": "", "~/.codex/auth.json": "" });
   hooks.assertAnswers("claude", [
     ["host", "Write", { file_path: hooks.resolve("~/.claude/plans/a.md") }],
-    ["ask", "Write", { file_path: hooks.resolve("~/.claude/settings.json") }],
+    ["host", "Read", { file_path: hooks.resolve("~/.claude/skills/a/SKILL.md") }],
+    ...[
+      "~/.claude/settings.json",
+      "~/.claude/rules/a.md",
+      "~/.claude/plugins/a/hooks.json",
+      ".claude/skills/a/SKILL.md",
+    ].map((file) => ["ask", "Write", { file_path: hooks.resolve(file) }]),
+  ]);
+  const session = { transcript_path: hooks.resolve("~/.gemini/tmp/app/chats/a.jsonl") };
+  hooks.assertAnswers("gemini", [
+    ["host", "write_file", { file_path: hooks.resolve("~/.gemini/tmp/app/plans/a.md") }, session],
+    ["refused", "read_file", { file_path: hooks.resolve("~/.gemini/tmp/other/chats/a.jsonl") }, session],
   ]);
   hooks.assertAnswers("codex", [
     ["host", "Bash", { command: "cat ~/.codex/skills/a/SKILL.md" }],
     ["refused", "Bash", { command: "cat ~/.codex/skills/a/SKILL.md ~/.codex/auth.json" }],
   ]);
+});
+
+test("a relative rule binds in Claude Code's worktrees too", () => {
+  const hooks = openHooks(standard({ path: { "vault/*": "deny" } }));
+  hooks.assertAnswers("claude", [
+    ["deny", "Read", { file_path: hooks.resolve(".claude/worktrees/a/vault/key.txt") }],
+    ["allow", "Write", { file_path: hooks.resolve(".claude/worktrees/vault/a.txt") }],
+  ]);
+});
+
+test("a refused ask gives rules that can be pasted, and how to leave a file out", () => {
+  const hooks = openHooks(standard(), FILES);
+  assert.match(hooks.shell("codex", "grep -rn a .").reason, /To leave it out, add --exclude/);
+  const { reason } = hooks.shell("codex", "cat notes.txt; make", { cwd: hooks.home });
+  assert.match(reason, /via bash command 'cat notes\.txt; make'/);
+  hooks.write({ [GLOBAL_CONFIG]: standard(JSON.parse(`{${/with the rules (.*\})\./.exec(reason)[1]}}`)) });
+  assert.equal(hooks.shell("codex", "cat notes.txt; make", { cwd: hooks.home }).verdict, "host");
 });
 
 test("an allow never answers for leaving a host's sandbox or plan mode", () => {

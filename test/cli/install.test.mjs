@@ -156,17 +156,18 @@ test("doctor names what keeps a hook from running", () => {
 
   cli.run("install", "codex");
   cli.write({
-    ".claude/settings.local.json": { disableAllHooks: true },
+    ".claude/settings.local.json": { disableAllHooks: true, env: { CLAUDE_CODE_SIMPLE: "1" } },
+    ".claude/settings.json": "{ broken",
     ".codex/config.toml": "[features]\nhooks = false",
-    ".gemini/settings.json": { hooksConfig: { enabled: false, disabled: ["pi-permit"] } },
+    ".gemini/settings.json": { hooks: null, hooksConfig: { enabled: false, disabled: ["pi-permit"] } },
     [FILES.claude]: read(cli, FILES.claude).replace("dist/", "gone/").replace('"*"', '"Bash"'),
   });
   assert.match(
     problems("claude"),
-    /only the tools that match 'Bash'.*does not work \(.*Cannot find module.*local\.json sets disableAllHooks/s,
+    /only the tools that match 'Bash'.*does not work \(.*Cannot find module.*local\.json sets disableAllHooks.*SIMPLE is set/s,
   );
   assert.match(problems("codex"), /app\/\.codex\/config\.toml switches hooks off/);
-  assert.match(problems("gemini"), /switches hooks off.*as disabled/s);
+  assert.match(problems("gemini"), /switches hooks off.*replaces the user's hooks.*as disabled/s);
   assert.equal(cli.run("doctor").status, 1);
 });
 

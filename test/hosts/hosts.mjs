@@ -71,11 +71,13 @@ for (const name of Object.keys(SHELL)) {
 }
 
 for (const name of Object.keys(SHELL))
-  test(`${name}: doctor agrees with it on settings with a comment, a trailing comma or a byte order mark`, async () => {
+  test(`${name}: doctor agrees with it on settings that have a flaw`, async () => {
     const host = await gated(name);
     const text = fs.readFileSync(host.resolve(SETTINGS[name]), "utf8");
     const [said, seen] = [[], []];
-    for (const variant of [`// a\n${text}`, text.replace(/\s*\}\s*$/, ",}"), `\uFEFF${text}`]) {
+    const mistakes = ['"cleanupPeriodDays": "30"', '"permissions": { "allow": ["Bad("] }'];
+    const mistaken = name === "claude" ? mistakes.map((entry) => text.replace("{", `{${entry},`)) : [];
+    for (const variant of [...mistaken, `// a\n${text}`, text.replace(/\s*\}\s*$/, ",}"), `\uFEFF${text}`]) {
       host.write({ [SETTINGS[name]]: variant });
       said.push((await stateOf(host, name)).inForce);
       seen.push(/not permitted to run/.test((await host.play([SHELL[name]("touch denied")])).results[0]));

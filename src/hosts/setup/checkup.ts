@@ -5,11 +5,16 @@ import type { HostName } from "../../config/host-folders.ts";
 import type { Site } from "../../config/locations.ts";
 import { clipped } from "../../text/display.ts";
 import { TRIAL } from "../hook.ts";
+import { claudeObstacles } from "./claude-obstacles.ts";
+import { codexObstacles } from "./codex-obstacles.ts";
+import { geminiObstacles } from "./gemini-obstacles.ts";
 import { HookEntry, type Installed } from "./hook-entry.ts";
-import { OBSTACLES } from "./obstacles.ts";
 import { settingsIn } from "./settings-file.ts";
 
 const TRIAL_TIMEOUT_MS = 30_000;
+
+/** Why a host would not run a hook that is in its settings. */
+const OBSTACLES = { claude: claudeObstacles, codex: codexObstacles, gemini: geminiObstacles };
 
 export const onPath = (name: string): string | undefined =>
   (process.env.PATH ?? "")

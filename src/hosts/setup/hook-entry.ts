@@ -35,7 +35,7 @@ const FORMS: Record<HostName, Form> = {
     matcher: "*",
     handler: (command) => ({ type: "command", command, timeout: TIMEOUT_SECONDS, onFailure: "block" }),
     remains:
-      "One step remains: Codex silently skips a hook until you trust it. Start codex, and trust it under /hooks.",
+      "One step remains: Codex skips a hook until you trust it, and codex exec says nothing. Start codex, and review the hook there.",
   },
   gemini: {
     matcher: ".*",
@@ -105,4 +105,13 @@ export class HookEntry {
       });
     });
   }
+}
+
+export interface Examined {
+  /** The host's user settings with the hook in them. */
+  readonly file: string;
+  readonly installed: Installed;
+  readonly cwd: string;
+  /** The host's own program, if it is on the `PATH`. */
+  readonly program: string | undefined;
 }

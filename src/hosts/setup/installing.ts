@@ -33,13 +33,10 @@ export function withoutHook(entry: HookEntry, text: string): string {
 function without(entry: HookEntry, text: string, installed: Installed | undefined): string {
   if (!installed) return text;
   const settings = settingsIn(entry.file, text);
-  const lone = [
-    installed.alone,
-    entry.groupsIn(settings).length === 1,
-    Object.keys(asInput(settings.hooks)).length === 1,
-  ];
-  const path = ["hooks", entry.event, installed.group, "hooks", installed.index];
-  return removed(text, path.slice(0, [5, 3, 2, 1][lone.includes(false) ? lone.indexOf(false) : lone.length]));
+  const list = ["hooks", entry.event];
+  if (!installed.alone) return removed(text, [...list, installed.group, "hooks", installed.index]);
+  if (entry.groupsIn(settings).length > 1) return removed(text, [...list, installed.group]);
+  return removed(text, Object.keys(asInput(settings.hooks)).length > 1 ? list : ["hooks"]);
 }
 
 /** Throws where an edit could lose something, or change a part that the host does not read. */

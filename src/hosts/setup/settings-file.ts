@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { type ParseError, parse } from "jsonc-parser";
 import { asInput, type Input } from "../../calls/input.ts";
 import { parseJsonc } from "../../config/jsonc.ts";
 import { plainValue } from "../../config/tree.ts";
@@ -19,4 +20,30 @@ export function settingsIn(file: string, text = textOf(file)): Input {
   if (error || !tree?.entries)
     throw new Error(`${file}:${error?.line ?? 1}: ${error?.message ?? "an object is expected"}.`);
   return asInput(plainValue(tree));
+}
+
+/** A host passes over a file that it cannot read, or does not start. Neither lets a call through. */
+export function readableSettings(file: string): Input {
+  try {
+    return settingsIn(file);
+  } catch {
+    return {};
+  }
+}
+
+/** The last of some settings files, weakest first, that sets a value. */
+export function strongest(
+  files: readonly string[],
+  read: (settings: Input) => unknown,
+): { file: string; value: unknown } | undefined {
+  return files
+    .map((file) => ({ file, value: read(readableSettings(file)) }))
+    .findLast(({ value }) => value !== undefined);
+}
+
+/** Whether a text is JSON with no trailing comma and no byte order mark. */
+export function isStrict(text: string, { disallowComments = false } = {}): boolean {
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments });
+  return !errors.length;
 }

@@ -85,7 +85,11 @@ export const agents: Program[] = [
     rest: "text",
     task: "exact",
     network: true,
-    variables: { CLAUDE_CONFIG_DIR: reconfigures },
+    variables: {
+      CLAUDE_CONFIG_DIR: reconfigures,
+      CLAUDE_CODE_SIMPLE: reconfigures,
+      CLAUDE_CODE_SAFE_MODE: reconfigures,
+    },
     variants: [{ when: "--bare", reconfigures: true }],
     examples: {
       "claude -p /usr/bin --add-dir ../other": "network, edit ../other",
