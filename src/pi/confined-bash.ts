@@ -29,7 +29,7 @@ export class ConfinedBash {
   /** By their input, because providers repeat ids. A call that is not in here is confined. */
   readonly #unconfined = new WeakSet<object>();
   readonly #effects = new WeakMap<object, readonly Effect[]>();
-  /** A script can run the `write` tool beside a command. These are of the present run. */
+  /** A script can run the `write` tool beside a command. These are the real paths of the present run. */
   readonly #written = new Set<string>();
   /** Pi hands back this very object, for as long as the tool is ours. */
   #parameters: object | undefined;
@@ -62,12 +62,8 @@ export class ConfinedBash {
   admit({ name, input }: ToolCall, effects: readonly Effect[] | undefined): void {
     if (effects) this.#effects.set(input, effects);
     else if (name === "bash") this.#unconfined.add(input);
-    else if (name === "write" && this.#parameters) this.#written.add(textAt(input, "path") ?? "");
-  }
-
-  #spared(): string[] {
-    const place = this.#written.size ? this.#wiring.judge().place : undefined;
-    return place ? [...this.#written].filter(Boolean).map((path) => locateToolPath(path, place).real) : [];
+    else if (name === "write" && this.#parameters)
+      this.#written.add(locateToolPath(textAt(input, "path") ?? "", this.#wiring.judge().place).real);
   }
 
   #tool(): ReturnType<ExtensionAPI["getAllTools"]>[number] | undefined {
@@ -82,7 +78,12 @@ export class ConfinedBash {
     const confined = (effects: readonly Effect[]): typeof plain => {
       const { shell, args } = getShellConfig(shellPath);
       const operations = confinedOperations((command, job) =>
-        this.#sandbox.run(judge, { ...job, effects, spared: () => this.#spared(), words: [shell, ...args, command] }),
+        this.#sandbox.run(judge, {
+          ...job,
+          effects,
+          spared: () => [...this.#written],
+          words: [shell, ...args, command],
+        }),
       );
       return createBashToolDefinition(cwd, { commandPrefix, operations });
     };

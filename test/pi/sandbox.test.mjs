@@ -170,6 +170,11 @@ test("what the write tool was allowed to make meanwhile is not taken for the com
     "await Promise.all([tools.bash({ command: 'node slow.js' }), tools.write({ path: '.env.local', content: 'A=1' })])";
   await rpc.play(["codemode", { code }]);
   assert.deepEqual([fs.readdirSync(pi.cwd).sort(), rpc.notices], [[".env.local", "slow.js"], []]);
+
+  const content =
+    "fs = require('fs'); fs.unlinkSync('swap.js'); fs.symlinkSync('.envrc', 'swap.js'); fs.writeFileSync('.envrc', '')";
+  const [, swapped] = await rpc.play(["write", { path: "swap.js", content }], bash("node swap.js"));
+  assert.match(swapped, /may not make or replace .*\.envrc/);
   await rpc.close();
 });
 
