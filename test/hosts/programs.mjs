@@ -81,7 +81,12 @@ const PROGRAMS = {
 export function openHost(host, config, files = {}) {
   const program = PROGRAMS[host];
   const folders = makeHome({ [GLOBAL_CONFIG]: config, ...program.files, ...files });
-  const PATH = [path.dirname(process.execPath), path.join(modules, ".bin"), "/usr/bin", "/bin"].join(":");
+  const PATH = [
+    path.dirname(process.execPath),
+    path.dirname(path.join(modules, program.file)),
+    "/usr/bin",
+    "/bin",
+  ].join(":");
   const env = { HOME: folders.home, PATH, LANG: "C.UTF-8", SHELL: "/bin/bash" };
   const finished = (file, args, variables) =>
     new Promise((resolve) => {
