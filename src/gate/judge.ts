@@ -106,7 +106,8 @@ export class Judge {
   toolCall(call: ToolCall): Judgement {
     const { toolbox } = this;
     const shell = commandOf(call, toolbox);
-    const folder = shell?.workdir === this.place.cwd ? undefined : shell?.workdir;
+    // An exact approval from Pi, which names no folder, holds in another host too.
+    const folder = call.folder === this.place.cwd ? undefined : shell?.workdir;
     const text = shell ? `${folder ?? ""}\0${shell.command.trim()}` : textOf(call);
     const sandbox = call.name === "bash" && !asksUnconfined(call) ? this.#sandbox : undefined;
     const canConfine = sandbox && (() => sandbox.isReady(this));
