@@ -1,9 +1,9 @@
 import type { Access, FileAccess } from "../effects/effect.ts";
 import { foreign } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
-import { isDevice } from "../programs/system-paths.ts";
 import { commandEffects } from "../shell/index.ts";
 import { shellQuoted } from "../text/quoting.ts";
+import { asGivenToTool } from "./tool-path.ts";
 
 /** A file that another host's tool opens. */
 export interface NamedFile {
@@ -30,7 +30,7 @@ export function namedFileEffects(file: NamedFile, place: Place, folder = place.c
   // One host folds `..` before it follows links, and another leaves that to the system.
   return [...new Set([place.fold(absolute), absolute])].flatMap((reading): FileAccess[] => {
     const located = place.locate(foreign(reading), folder, { link: access === "delete" });
-    const location = { ...located, given: path, outside: isDevice(located.real) ? ("no" as const) : located.outside };
+    const location = asGivenToTool(located, path);
     const own: FileAccess = { kind: "file", cause, access, location, by: "tool", tool, implied };
     if (!search) return [own];
     const tree = location.found === "folder" ? treeOf(search.options, located.real, place) : undefined;

@@ -2,13 +2,12 @@ import type { Settings } from "../config/settings.ts";
 import type { Access, Effect, FileAccess } from "../effects/effect.ts";
 import { foreign, TEXT } from "../effects/holes.ts";
 import { MAX_PATH_LENGTH, type Place } from "../paths/place.ts";
-import { isDevice } from "../programs/system-paths.ts";
 import { commandEffects } from "../shell/index.ts";
 import { shellQuoted } from "../text/quoting.ts";
 import { asInput, type Input, textAt } from "./input.ts";
 import { isMcpTool, type McpToolFacts, mcpUse } from "./mcp-call.ts";
 import { type NamedFile, namedFileEffects } from "./named-files.ts";
-import { locateToolPath, tidied } from "./tool-path.ts";
+import { asGivenToTool, locateToolPath, tidied } from "./tool-path.ts";
 
 export interface ToolCall {
   readonly name: string;
@@ -114,7 +113,7 @@ function fileToolEffects(tool: string, access: Access, path: string | undefined,
 function accesses(path: string, access: Access, place: Place, tool?: string): FileAccess[] {
   return [...new Set([path, tidied(path) || path])].map((reading) => {
     const located = locateToolPath(reading, place, { reading: tool === "read" });
-    const location = { ...located, given: path, outside: isDevice(located.real) ? ("no" as const) : located.outside };
+    const location = asGivenToTool(located, path);
     return { kind: "file", cause: { text: path }, access, location, by: "tool" };
   });
 }

@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import type { Location } from "../effects/effect.ts";
 import { foreign } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
+import { isDevice } from "../programs/system-paths.ts";
 
 /** Resolves a file tool's path as Pi does. Unlike a shell, Pi folds `..` before it follows links. */
 export function locateToolPath(given: string, place: Place, { reading = false } = {}): Location {
@@ -15,6 +16,13 @@ export function locateToolPath(given: string, place: Place, { reading = false } 
   const asGiven = /^\.(?:[/\\]|$)/.test(given) ? [] : [place.notation.comparable(foreign(given))];
   return { ...location, given, aliases: [...location.aliases, ...asGiven] };
 }
+
+/** As a tool was given it. A device such as `/dev/null` is not outside the project. */
+export const asGivenToTool = (located: Location, given: string): Location => ({
+  ...located,
+  given,
+  outside: isDevice(located.real) ? "no" : located.outside,
+});
 
 /** A URL that names no local file stays as it is. Pi's own tools fail on it. */
 function fromUrl(url: string, windows: boolean): string {

@@ -44,7 +44,7 @@ export class Pattern {
     this.#forms = /[~$]/.test(text)
       ? distinct([written.replace(HOME, () => home), written].map(rewrite))
       : [rewrite(written)];
-    this.fixedStart = this.#forms[0]?.split(/[\uFFFE\uFFFF]/, 1)[0] ?? "";
+    this.fixedStart = this.stretches[0] ?? "";
     this.fixedFolder = this.fixedStart.slice(0, Math.max(0, this.fixedStart.lastIndexOf("/")));
     this.isCatchAll = this.#forms[0] === ANY;
     this.hasWildcard = /[*?]/.test(text);

@@ -1,8 +1,7 @@
 import { once } from "node:events";
-import fs from "node:fs";
 import os from "node:os";
-import path from "node:path";
 import type { Duplex } from "node:stream";
+import { onPath } from "../paths/on-path.ts";
 import type { Backend, Command, Confinement, Ending, Zone } from "./backend.ts";
 import { syscallFilter } from "./syscall-filter.ts";
 
@@ -31,10 +30,7 @@ export class Bubblewrap implements Backend {
 
   /** The agent can write in the project, so a `bwrap` there is passed over. */
   constructor(isInProject: (file: string) => boolean) {
-    this.#program = (process.env.PATH ?? "")
-      .split(path.delimiter)
-      .map((folder) => path.join(folder, "bwrap"))
-      .find((file) => path.isAbsolute(file) && fs.existsSync(file) && !isInProject(file));
+    this.#program = onPath("bwrap", (file) => !isInProject(file));
   }
 
   obstacle(): string | undefined {

@@ -23,7 +23,6 @@ export class Telltales {
   }
 
   singleOut(path: string, name: string): boolean {
-    if (!this.names.test(name)) return false;
     const lower = `${path.toLowerCase()}/`;
     return this.#all.some((one) => one.name.test(name) && one.stretches.every((stretch) => lower.includes(stretch)));
   }

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { HostName } from "../../config/host-folders.ts";
 import type { Site } from "../../config/locations.ts";
+import { onPath } from "../../paths/on-path.ts";
 import { clipped } from "../../text/display.ts";
 import { TRIAL } from "../hook.ts";
 import { claudeObstacles } from "./claude-obstacles.ts";
@@ -15,12 +16,6 @@ const TRIAL_TIMEOUT_MS = 30_000;
 
 /** Why a host would not run a hook that is in its settings. */
 const OBSTACLES = { claude: claudeObstacles, codex: codexObstacles, gemini: geminiObstacles };
-
-export const onPath = (name: string): string | undefined =>
-  (process.env.PATH ?? "")
-    .split(path.delimiter)
-    .map((folder) => path.join(folder, name))
-    .find((file) => path.isAbsolute(file) && fs.existsSync(file));
 
 /** Why the gate is not in force for a host in a folder. Nothing if the user does not have the host. */
 export async function problemsOf(host: HostName, site: Site): Promise<string[] | undefined> {

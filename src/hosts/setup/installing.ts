@@ -1,24 +1,21 @@
 import { isDeepStrictEqual } from "node:util";
 import { asInput } from "../../calls/input.ts";
-import { parseJsonc } from "../../config/jsonc.ts";
 import { plainValue } from "../../config/tree.ts";
 import type { HookEntry, Installed } from "./hook-entry.ts";
 import { appended, removed, replaced } from "./json-edits.ts";
-import { settingsIn } from "./settings-file.ts";
+import { parsedSettings, settingsIn } from "./settings-file.ts";
 
 /** The settings with our hook, once. It keeps its place or goes last, because Codex trusts a hook by its position. */
 export function withHook(entry: HookEntry, given: string): string {
-  const { event, group, file } = entry;
+  const { event, group } = entry;
   const settings = editable(entry, given);
-  const text = parseJsonc(given.replace(/^\uFEFF/, "")).error?.blank
-    ? `${given}${/[^\n\uFEFF]$/.test(given) ? "\n" : ""}{}\n`
-    : given;
+  const text = parsedSettings(given).error?.blank ? `${given}${/[^\n\uFEFF]$/.test(given) ? "\n" : ""}{}\n` : given;
   if (settings.hooks === undefined) return appended(text, [], { [event]: [group] }, "hooks");
   if (asInput(settings.hooks)[event] === undefined) return appended(text, ["hooks"], [group], event);
   const [first, ...others] = entry.in(settings);
-  if (others.length || (first && !first.alone)) return withHook(entry, without(entry, text, others.at(-1) ?? first));
   if (!first) return appended(text, ["hooks", event], group);
-  const present = entry.groupsIn(settingsIn(file, text))[first.group];
+  if (others.length || !first.alone) return withHook(entry, without(entry, text, others.at(-1) ?? first));
+  const present = entry.groupsIn(settings)[first.group];
   return isDeepStrictEqual(JSON.parse(JSON.stringify(present)), group)
     ? text
     : replaced(text, ["hooks", event, first.group], group);
@@ -30,8 +27,7 @@ export function withoutHook(entry: HookEntry, text: string): string {
 }
 
 /** With it goes whatever would be left empty. */
-function without(entry: HookEntry, text: string, installed: Installed | undefined): string {
-  if (!installed) return text;
+function without(entry: HookEntry, text: string, installed: Installed): string {
   const settings = settingsIn(entry.file, text);
   const list = ["hooks", entry.event];
   if (!installed.alone) return removed(text, [...list, installed.group, "hooks", installed.index]);
@@ -42,7 +38,7 @@ function without(entry: HookEntry, text: string, installed: Installed | undefine
 /** Throws where an edit could lose something, or change a part that the host does not read. */
 function editable({ file, event }: HookEntry, text: string): ReturnType<typeof settingsIn> {
   const settings = settingsIn(file, text);
-  let { entries } = parseJsonc(text.replace(/^\uFEFF/, "")).tree ?? {};
+  let { entries } = parsedSettings(text).tree ?? {};
   for (const key of ["hooks", event]) {
     const [first, second] = entries?.filter((one) => one.key === key) ?? [];
     if (second) throw new Error(`${file}:${second.line}: '${key}' appears twice.`);

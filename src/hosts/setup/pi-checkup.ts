@@ -2,9 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { asInput, type Input, textAt } from "../../calls/input.ts";
 import type { Site } from "../../config/locations.ts";
+import { onPath } from "../../paths/on-path.ts";
 import { Glob } from "../../text/glob.ts";
 import { isTrustedByPi, objectIn, withHome } from "../../workplace/pi-settings.ts";
-import { onPath } from "./checkup.ts";
 
 const NAME = "pi-permission-system";
 const PEER = `@gotgenes/${NAME}`;

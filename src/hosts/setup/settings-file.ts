@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { type ParseError, parse } from "jsonc-parser";
 import { asInput, type Input } from "../../calls/input.ts";
 import { parseJsonc } from "../../config/jsonc.ts";
-import { plainValue } from "../../config/tree.ts";
+import { type Parsed, plainValue } from "../../config/tree.ts";
 import { WatchedFile } from "../../config/watched-file.ts";
 
 /** A host's JSON file as text, with its byte order mark. One that is missing is empty. */
@@ -13,9 +13,11 @@ export function textOf(file: string): string {
   return content === undefined ? "" : fs.readFileSync(file, "utf8");
 }
 
+export const parsedSettings = (text: string): Parsed => parseJsonc(text.replace(/^\uFEFF/, ""));
+
 /** Throws, with the line, unless the text is an object or blank. */
 export function settingsIn(file: string, text = textOf(file)): Input {
-  const { tree, error } = parseJsonc(text.replace(/^\uFEFF/, ""));
+  const { tree, error } = parsedSettings(text);
   if (error?.blank) return {};
   if (error || !tree?.entries)
     throw new Error(`${file}:${error?.line ?? 1}: ${error?.message ?? "an object is expected"}.`);
