@@ -2,6 +2,7 @@ import type { Effect } from "../effects/effect.ts";
 import { isKnown } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
 import type { Policy } from "../policy/policy.ts";
+import { sameList } from "../thrift/lists.ts";
 import { Grounds } from "./grounds.ts";
 import { Listings } from "./listings.ts";
 import { Rights } from "./rights.ts";
@@ -34,11 +35,7 @@ export class TermsKeeper {
     });
     const named = [...new Set(fixed)].map((path) => place.real(path));
     const basis = [...policy.books, place.realCwd, named.join("\0")];
-    if (
-      !this.#kept ||
-      basis.length !== this.#kept.basis.length ||
-      this.#kept.basis.some((one, index) => one !== basis[index])
-    ) {
+    if (!this.#kept || !sameList(basis, this.#kept.basis)) {
       const telltales = new Telltales(patterns.map(({ pattern }) => pattern));
       this.#kept = { basis, telltales, listings: new Listings(telltales), rights: new Rights(policy, place) };
     }

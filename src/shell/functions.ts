@@ -1,12 +1,12 @@
 import type { Function as Definition } from "unbash";
 import { TEXT, WORDS } from "../effects/holes.ts";
+import { sameList } from "../thrift/lists.ts";
 import { merged, withStatus } from "./alternatives.ts";
 import { isForkBomb } from "./fork-bomb.ts";
 import { asHearsay } from "./hearsay.ts";
 import { stepsFor } from "./limits.ts";
 import { recordBuiltin } from "./runs.ts";
 import type { Shell, ShellFunction } from "./shell.ts";
-import { sameList } from "./variables.ts";
 import type { Call, Walk } from "./walk.ts";
 
 const EXACT_RECURSIONS = 3;

@@ -5,11 +5,11 @@ import { beneath } from "../paths/notation.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import { resemblance } from "../programs/resemblance.ts";
 import { isInstalled } from "../programs/system-paths.ts";
-import { distinct, gather } from "../thrift/lists.ts";
+import { distinct, gather, sameList } from "../thrift/lists.ts";
 import type { Identity } from "./identity.ts";
 import type { Line } from "./line.ts";
 import type { Shell } from "./shell.ts";
-import { environmentOf, sameList } from "./variables.ts";
+import { environmentOf } from "./variables.ts";
 import type { Call, Walk } from "./walk.ts";
 
 const SCRIPT = /^[^-@:][^@:]*\.(?:py|[cm]?[jt]sx?|rb|pl|php|sh|lua|R|go|jar)$/;

@@ -1,12 +1,12 @@
 import type { SyntaxNode } from "unbash";
 import type { Hearsay } from "../effects/effect.ts";
 import { asOneWord, TEXT, WORDS } from "../effects/holes.ts";
+import { sameList } from "../thrift/lists.ts";
 import { ExhaustedError, MAX_VALUE_LENGTH, MAX_VARIABLES } from "./limits.ts";
 import {
   eitherText,
   eitherVariables,
   SPECIAL_ITEMS,
-  sameList,
   sameMap,
   sameVariable,
   UNKNOWN_ITEMS,

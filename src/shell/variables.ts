@@ -1,4 +1,5 @@
 import { NUMBER, TEXT, WORDS } from "../effects/holes.ts";
+import { sameList } from "../thrift/lists.ts";
 
 export interface Variable {
   /** One item for a scalar, none if it is unset. */
@@ -26,9 +27,6 @@ export const SPECIAL_ITEMS: ReadonlyMap<string, readonly string[]> = new Map([
   ...NUMERIC.split(" ").map((name) => [name, [NUMBER]] as const),
   ...ECHOING.split(" ").map((name) => [name, UNKNOWN_ITEMS] as const),
 ]);
-
-export const sameList = <T>(a: readonly T[], b: readonly T[]): boolean =>
-  a === b || (a.length === b.length && a.every((item, index) => item === b[index]));
 
 export function sameMap<T>(
   a: ReadonlyMap<string, T>,

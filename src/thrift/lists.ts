@@ -10,3 +10,6 @@ export function gather<T, U>(items: readonly T[], each: (item: T, index: number)
 
 /** Each item once. It is for a few items, where a set costs more than it saves. */
 export const distinct = <T>(items: readonly T[]): T[] => items.filter((item, index) => items.indexOf(item) === index);
+
+export const sameList = <T>(a: readonly T[], b: readonly T[]): boolean =>
+  a === b || (a.length === b.length && a.every((item, index) => item === b[index]));
