@@ -17,7 +17,6 @@ import type { Effect, FileAccess } from "../effects/effect.ts";
 import { Place, type Surroundings } from "../paths/place.ts";
 import { type Approvals, type Decision, decide } from "../policy/decide.ts";
 import { type Ancestor, Policy } from "../policy/policy.ts";
-import { gather } from "../thrift/lists.ts";
 
 import type { Inheritance } from "./desk.ts";
 
@@ -78,7 +77,7 @@ export class Judge {
     const ancestors = host.ancestors();
     this.policy = new Policy(books, this.place, {
       yolo: Boolean(settings.yoloMode || inheritance?.yolo),
-      ownFiles: [...files.own, ...configs, ...gather(ancestors, ({ inForce }) => inForce.files)],
+      ownFiles: [...files.own, ...configs, ...ancestors.flatMap(({ inForce }) => inForce.files)],
       ancestors: ancestors.map(
         ({ surroundings, inForce }): Ancestor => ({ books: inForce.books, place: new Place(surroundings) }),
       ),
@@ -154,7 +153,7 @@ export class Judge {
       return left >= 0;
     });
     let reach: Reach | undefined;
-    const all = gather(affordable, (effect) => {
+    const all = affordable.flatMap((effect) => {
       const marked = this.#special.mark(effect);
       if (effect.kind !== "file" || effect.sweeps || !(effect.tree ?? effect.listing)) return marked;
       reach ??= new Reach(this.place, left / Math.max(1, this.policy.weightOf(effect)));

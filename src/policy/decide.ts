@@ -1,5 +1,4 @@
 import type { Effect } from "../effects/effect.ts";
-import { gather } from "../thrift/lists.ts";
 import { isConfinable, needsFreedom, survivesConfinement } from "./confinable.ts";
 import type { Policy } from "./policy.ts";
 import { type Action, isSpecific, type Ruling, strictest } from "./rule.ts";
@@ -30,9 +29,9 @@ export function decide(
   effects: readonly Effect[],
   canConfine?: () => boolean,
 ): Decision {
-  const reasons = gather(effects, (effect) => policy.rulingsOn(effect)).map((ruling) =>
-    settle(ruling, policy, approvals),
-  );
+  const reasons = effects
+    .flatMap((effect) => policy.rulingsOn(effect))
+    .map((ruling) => settle(ruling, policy, approvals));
   if (canConfine && suitsSandbox(reasons) && !effects.some(needsFreedom) && canConfine())
     return { verdict: "allow", reasons: reasons.map(confined), confined: true };
   return { verdict: strictest(reasons.map(({ verdict }) => verdict)), reasons };

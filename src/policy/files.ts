@@ -1,6 +1,5 @@
 import type { FileAccess } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/holes.ts";
-import { gather } from "../thrift/lists.ts";
 import type { PathMatcher } from "./path-matcher.ts";
 import { type Direction, directionOf, isSpecific, lastMatch, type Outcome, type Rule, restricts } from "./rule.ts";
 import type { Rulebook } from "./rulebook.ts";
@@ -31,7 +30,7 @@ export class FileRules {
   ruleOn(file: FileAccess): FileOutcome[] {
     const named = file.by !== "presence" && !file.listing;
     const outcomes = [
-      ...gather(DIRECTIONS[file.access], (direction) => [
+      ...DIRECTIONS[file.access].flatMap((direction) => [
         ...on("path", direction, named ? this.#path(file, direction) : undefined),
         ...on("external_directory", direction, this.#outside(file, direction)),
       ]),
@@ -79,7 +78,7 @@ export class FileRules {
     );
     if (by === "tool") return outcomes;
     const others = toolsBinding(file).filter((other) => other !== own);
-    return [...outcomes, ...gather(others, (other) => on(other, undefined, this.#binding(other, file)))];
+    return [...outcomes, ...others.flatMap((other) => on(other, undefined, this.#binding(other, file)))];
   }
 
   /** Of a file tool's rules, the denies and the specific asks bind the shell. */

@@ -2,7 +2,6 @@ import type { Effect, FileAccess } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/holes.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
 import type { Place } from "../paths/place.ts";
-import { distinct, gather } from "../thrift/lists.ts";
 import { Pattern } from "./pattern.ts";
 import type { Outcome } from "./rule.ts";
 
@@ -12,7 +11,7 @@ const IN_ANY_FOLDER = `.pi/settings.json .pi/agents .pi/extensions/pi-permission
   .gemini/trustedFolders.json`.split(/\s+/);
 
 /** The folders that those lie in. */
-export const HOST_FOLDERS = distinct(IN_ANY_FOLDER.map((path) => path.slice(0, path.indexOf("/"))));
+export const HOST_FOLDERS = [...new Set(IN_ANY_FOLDER.map((path) => path.slice(0, path.indexOf("/"))))];
 
 const outcome = (reason: string): Outcome => ({
   rule: { action: "ask", origin: "builtin", guard: "own-files", reason },
@@ -67,7 +66,7 @@ export class OwnFiles {
 
   #isOwn({ location: { real, aliases, found }, by }: FileAccess): boolean {
     if (by === "guess" && found === "folder") return false;
-    return distinct([real, ...aliases])
+    return [...new Set([real, ...aliases])]
       .map(comparable)
       .some((path) => NAMED.test(path) || this.#near(path).some((own) => path.startsWith(own.key)));
   }
@@ -103,15 +102,12 @@ export class OwnFiles {
   /** Each as it is written and as it really is, for a link to one can be deleted as well as written through. */
   get #own(): Keyed[] {
     const place = this.#place;
-    this.#resolved ??= gather(
-      [
-        ...this.#given.map((path) => place.fold(place.absolute(path))),
-        ...gather([place.realCwd, place.real(place.home)], (folder) =>
-          IN_ANY_FOLDER.map((name) => joinPath(folder, name)),
-        ),
-      ],
-      (path) => distinct([path, place.real(path)]).map(keyed),
-    );
+    this.#resolved ??= [
+      ...this.#given.map((path) => place.fold(place.absolute(path))),
+      ...[place.realCwd, place.real(place.home)].flatMap((folder) =>
+        IN_ANY_FOLDER.map((name) => joinPath(folder, name)),
+      ),
+    ].flatMap((path) => [...new Set([path, place.real(path)])].map(keyed));
     return this.#resolved;
   }
 }

@@ -2,7 +2,6 @@ import { COMMAND_CLASSES, type CommandClass, PATH_CLASSES, type PathClass } from
 import type { Match } from "../effects/effect.ts";
 import { isKnown } from "../effects/holes.ts";
 import type { Notation } from "../paths/notation.ts";
-import { distinct, gather } from "../thrift/lists.ts";
 import { memoised } from "../thrift/remembering.ts";
 import { ANY, marked, Wildcards } from "./wildcards.ts";
 
@@ -42,7 +41,7 @@ export class Pattern {
     this.#rewrite = rewrite;
     const written = marked(text);
     this.#forms = /[~$]/.test(text)
-      ? distinct([written.replace(HOME, () => home), written].map(rewrite))
+      ? [...new Set([written.replace(HOME, () => home), written].map(rewrite))]
       : [rewrite(written)];
     this.fixedStart = this.stretches[0] ?? "";
     this.fixedFolder = this.fixedStart.slice(0, Math.max(0, this.fixedStart.lastIndexOf("/")));
@@ -53,7 +52,7 @@ export class Pattern {
   }
 
   get #matchers(): readonly Wildcards[] {
-    this.#compiled ??= gather(this.#forms, withoutTail).map((form) => new Wildcards(form));
+    this.#compiled ??= this.#forms.flatMap(withoutTail).map((form) => new Wildcards(form));
     return this.#compiled;
   }
 
@@ -71,7 +70,7 @@ export class Pattern {
   /** What a match may start with, up to its first blank. Nothing if that could be any word. */
   get firstWords(): string[] | undefined {
     const words = this.#forms.map((form) => form.split(" ", 1)[0] ?? "");
-    return this.commandClass || words.some((word) => /[\uFFFE\uFFFF]/.test(word)) ? undefined : distinct(words);
+    return this.commandClass || words.some((word) => /[\uFFFE\uFFFF]/.test(word)) ? undefined : [...new Set(words)];
   }
 
   /** The best answer for any of the texts. */

@@ -1,7 +1,6 @@
 import type { Effect, FileAccess, ToolUse, Unknown } from "../effects/effect.ts";
 import { isKnown, WORDS } from "../effects/holes.ts";
 import type { Place } from "../paths/place.ts";
-import { gather } from "../thrift/lists.ts";
 import { seenFrom } from "./ancestors.ts";
 import { ruleOnPlumbing, ruleOnRun, ruleOnUnknown } from "./commands.ts";
 import { FileRules } from "./files.ts";
@@ -71,7 +70,7 @@ export class Policy {
     this.#ownFiles = new OwnFiles(place, ownFiles);
     this.#books = [
       ...books.map((book) => ({ book, files: new FileRules(book, this.paths) })),
-      ...gather(ancestors, ({ books: theirs, place: ancestor }) =>
+      ...ancestors.flatMap(({ books: theirs, place: ancestor }) =>
         theirs.map((book) => ({ book, files: new FileRules(book, new PathMatcher(ancestor)), ancestor })),
       ),
     ];
@@ -83,14 +82,14 @@ export class Policy {
   rulingsOn(effect: Effect): Ruling[] {
     const sums = effect.kind === "file" && effect.sweeps;
     const guard = floorOn(effect, this.#place) ?? (sums ? undefined : this.#ownFiles.guardOn(effect));
-    const rulings = sums ? [] : gather(this.#books, (reader) => this.#rulingsOf(reader, effect));
+    const rulings = sums ? [] : this.#books.flatMap((reader) => this.#rulingsOf(reader, effect));
     return guard ? [ruling(guarded(guard, effect), effect), ...rulings] : rulings;
   }
 
   /** Of an ancestor's rules the denies bind, with the ancestor's project for a boundary. */
   #rulingsOf({ book, files, ancestor }: Reader, effect: Effect): Ruling[] {
     const effects = ancestor ? seenFrom(ancestor, effect, this.#place) : [effect];
-    const rulings = gather(effects, (one) => this.#findings(book, files, one).map((finding) => ruling(finding, one)));
+    const rulings = effects.flatMap((one) => this.#findings(book, files, one).map((finding) => ruling(finding, one)));
     return ancestor ? rulings.filter(({ rule }) => rule.action === "deny") : rulings.filter(({ rule }) => !rule.filler);
   }
 

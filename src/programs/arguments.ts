@@ -1,4 +1,3 @@
-import { gather } from "../thrift/lists.ts";
 import { memoised } from "../thrift/remembering.ts";
 import type { Role } from "./form.ts";
 
@@ -59,7 +58,7 @@ export class Arguments {
   }
 
   values(names: string): string[] {
-    return gather(this.#given(names), (option) => option.values);
+    return this.#given(names).flatMap((option) => option.values);
   }
 
   /** The last value, which is the one that counts for most programs. */

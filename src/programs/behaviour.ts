@@ -1,5 +1,4 @@
 import { WORDS } from "../effects/holes.ts";
-import { gather } from "../thrift/lists.ts";
 import { memoised } from "../thrift/remembering.ts";
 import type { Arguments, Option } from "./arguments.ts";
 import { type Classification, classify } from "./classification.ts";
@@ -31,7 +30,7 @@ export function behaviourOf(program: Program, words: readonly string[], environm
   const usage = usageOf(entries.at(-1) ?? program, args, deeds);
   const options = globals.length ? [...new Set([...globals, ...args.options])] : args.options;
   for (const option of options) applyOption(option, deeds, args);
-  for (const [name, role] of gather(entries, ({ variables }) => (variables ? Object.entries(variables) : []))) {
+  for (const [name, role] of entries.flatMap(({ variables }) => (variables ? Object.entries(variables) : []))) {
     const value = environment.exported(name);
     if (value) apply(role, value, deeds, args);
   }

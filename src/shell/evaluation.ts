@@ -1,6 +1,5 @@
 import type { Cause } from "../effects/effect.ts";
 import { isArbitrary, showHoles, TEXT } from "../effects/holes.ts";
-import { gather } from "../thrift/lists.ts";
 import { merged, printedBy } from "./alternatives.ts";
 import { parseCode, stepsToParse } from "./parsing.ts";
 import type { Shell } from "./shell.ts";
@@ -19,7 +18,7 @@ export function evaluate(walk: Walk, shell: Shell, text: string, cause: Cause): 
 
 /** Lets shells end, which runs their traps, and returns what they printed. */
 export function finish(walk: Walk, shells: readonly Shell[], cause: Cause): string {
-  return printedBy(gather(shells, (shell) => (shell.traps.length ? fire(walk, shell, shell.traps, cause) : [shell])));
+  return printedBy(shells.flatMap((shell) => (shell.traps.length ? fire(walk, shell, shell.traps, cause) : [shell])));
 }
 
 /** Any of the traps may fire, or none. Returns the ways that the shell may stand afterwards. */

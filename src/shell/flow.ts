@@ -1,6 +1,5 @@
 import type { AndOr, Case, If, ParsedScript, Pipeline, Statement, SyntaxNode } from "unbash";
 import { TEXT } from "../effects/holes.ts";
-import { distinct } from "../thrift/lists.ts";
 import { ending, jumped, merged, revived, withStatus } from "./alternatives.ts";
 import { matchesPattern } from "./conditions.ts";
 import { fire, inSubshell } from "./evaluation.ts";
@@ -162,7 +161,7 @@ function stages(walk: Walk, node: Pipeline, shell: Shell): Shell[] {
   const joined = [0, 1, 2].map((form) => spellings.map((forms) => forms[form]).join(" | "));
   const cause = walk.cause(node);
   walk.line.record(
-    { kind: "plumbing", cause, operator: "|", spellings: distinct(joined), dangers: new Set() },
+    { kind: "plumbing", cause, operator: "|", spellings: [...new Set(joined)], dangers: new Set() },
     () => `|${joined.join("\0")}`,
   );
   shell.print(stdin.text);

@@ -1,6 +1,5 @@
 import type { SyntaxNode } from "unbash";
 import { TEXT } from "../effects/holes.ts";
-import { gather } from "../thrift/lists.ts";
 import { merged, withStatus } from "./alternatives.ts";
 import { BUILTINS } from "./builtins/index.ts";
 import { testCommand } from "./conditions.ts";
@@ -81,7 +80,7 @@ function step(walk: Walk, node: SyntaxNode, shell: Shell): Shell[] {
 
 export const interpreter: Interpreter = {
   run(walk, node, shells) {
-    const after = gather(shells, (shell) => step(walk, node, shell));
+    const after = shells.flatMap((shell) => step(walk, node, shell));
     if (after.length > 1) for (const { variables } of after) walk.line.spend(stepsFor(variables) * (after.length >> 1));
     return merged(after);
   },

@@ -6,7 +6,6 @@ import type { FileUse, Patching } from "../programs/deeds.ts";
 import { filteredTree } from "../programs/filters.ts";
 import { patchedFiles } from "../programs/patch-text.ts";
 import { isSensitive } from "../programs/system-paths.ts";
-import { gather } from "../thrift/lists.ts";
 import { once } from "../thrift/remembering.ts";
 import { withStatus } from "./alternatives.ts";
 import { feedersOf } from "./feeders.ts";
@@ -70,7 +69,7 @@ function touchFiles(walk: Walk, shell: Shell, run: Run, { deeds, usage, invocati
   });
   const { keepsLinks } = usage;
   const files = new Files(walk, shell, run.cause, { cwd, filtered, selection, writes, attributes, keepsLinks });
-  const written = gather(uses, (use) => {
+  const written = uses.flatMap((use) => {
     const locations = files.touch(use);
     return use.access === "write" || use.access === "edit" ? locations : [];
   });

@@ -3,7 +3,6 @@ import type { Danger } from "../effects/classes.ts";
 import type { Cause, Location } from "../effects/effect.ts";
 import { isKnown, isKnownButNumbers, TEXT } from "../effects/holes.ts";
 import { isDevice, isSensitive } from "../programs/system-paths.ts";
-import { distinct } from "../thrift/lists.ts";
 import { once } from "../thrift/remembering.ts";
 import { Files } from "./files.ts";
 import { STEPS_PER_FILE, stepsForPath } from "./limits.ts";
@@ -118,10 +117,9 @@ class Wiring {
     const sensitive = sign === ">" && isSensitive(location.real, line.place.real(line.place.home));
     this.sensitive ||= sensitive;
     const tails = [`${operator} ${path}`, cause.text, `${sign} ${path}`, `${sign}${path}`];
-    const spellings = distinct([
-      ...distinct(tails).map((tail) => `${line.afford(this.#command)} ${tail}`.trimStart()),
-      ...tails,
-    ]);
+    const spellings = [
+      ...new Set([...[...new Set(tails)].map((tail) => `${line.afford(this.#command)} ${tail}`.trimStart()), ...tails]),
+    ];
     const dangers = new Set<Danger>(sensitive ? ["sensitive-redirect"] : []);
     const network = /^\/dev\/(?:tcp|udp)\//.test(path);
     const identity = (): string => JSON.stringify([this.#commandNumber(), tails, sensitive]);

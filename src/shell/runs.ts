@@ -5,7 +5,7 @@ import { beneath } from "../paths/notation.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import { resemblance } from "../programs/resemblance.ts";
 import { isInstalled } from "../programs/system-paths.ts";
-import { distinct, gather, sameList } from "../thrift/lists.ts";
+import { sameList } from "../thrift/lists.ts";
 import type { Identity } from "./identity.ts";
 import type { Line } from "./line.ts";
 import type { Shell } from "./shell.ts";
@@ -18,7 +18,7 @@ const SCRIPT = /^[^-@:][^@:]*\.(?:py|[cm]?[jt]sx?|rb|pl|php|sh|lua|R|go|jar)$/;
 function spelt(programs: readonly string[], ...lists: (readonly string[])[]): string[] {
   const unlike = lists.filter((args, index) => lists.findIndex((other) => sameList(args, other)) === index);
   const tails = unlike.map((args) => (args.length ? ` ${args.join(" ")}` : ""));
-  return distinct(gather(programs, (program) => tails.map((tail) => program + tail)));
+  return [...new Set(programs.flatMap((program) => tails.map((tail) => program + tail)))];
 }
 
 export function recordProgram(walk: Walk, shell: Shell, call: Call, identity: Identity, behaviour: Behaviour): Run {

@@ -1,7 +1,6 @@
 import type { Assignment, Command, CommandArgument } from "unbash";
 import type { Cause } from "../effects/effect.ts";
 import { shellQuoted } from "../text/quoting.ts";
-import { gather } from "../thrift/lists.ts";
 import { withStatus } from "./alternatives.ts";
 import { assign, settingOf } from "./assignment.ts";
 import { evaluate, fire } from "./evaluation.ts";
@@ -22,7 +21,7 @@ export function simpleCommand(walk: Walk, node: Command, shell: Shell): Shell[] 
   const { runs } = walk.line;
   const before = runs.length;
   const expander = new Expander(walk, shell);
-  const words = node.name ? gather([node.name, ...node.args], (word) => wordsOf(walk, shell, expander, word)) : [];
+  const words = node.name ? [node.name, ...node.args].flatMap((word) => wordsOf(walk, shell, expander, word)) : [];
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
   const call: Call = { words, cause, substituted: runs.slice(before), lookup: "functions" };
   const run = (inner: Shell): Shell[] =>
@@ -32,7 +31,7 @@ export function simpleCommand(walk: Walk, node: Command, shell: Shell): Shell[] 
     ? redirected(walk, shell, node.redirects, words.join(" "), run, { lasting, runs: before })
     : run(shell);
   const traps = /^(?:p?kill|killall)$/.test(words[0] ?? "") ? "traps" : "watchers";
-  return gather(after.concat(aliased), (one) => (one[traps].length ? fire(walk, one, one[traps], cause) : [one]));
+  return after.concat(aliased).flatMap((one) => (one[traps].length ? fire(walk, one, one[traps], cause) : [one]));
 }
 
 function wordsOf(walk: Walk, shell: Shell, expander: Expander, word: CommandArgument): string[] {

@@ -1,6 +1,5 @@
 import type { CommandExpansionPart, HereDoc, ProcessSubstitutionPart, Word, WordPart } from "unbash";
 import { foreign, NAME, NUMBER, TEXT, WORDS } from "../../effects/holes.ts";
-import { gather } from "../../thrift/lists.ts";
 import { inSubshell } from "../evaluation.ts";
 import { breaksIn } from "../parsing.ts";
 import type { Shell } from "../shell.ts";
@@ -52,7 +51,7 @@ export class Expander {
   #fields(word: Word): string[] {
     const pieces = this.pieces(word, false, /^\w+=/.test(word.text));
     const separators = this.#shell.items("IFS")?.[0] ?? " \t\n";
-    return gather(fieldsOf(pieces, separators), (field) =>
+    return fieldsOf(pieces, separators).flatMap((field) =>
       expandGlob(this.#walk, this.#shell, field, this.#walk.cause(word)),
     );
   }
@@ -75,7 +74,7 @@ export class Expander {
   document({ body, delimiter, operator }: HereDoc): string {
     if (!delimiter?.quoted) this.#payFor(body.text);
     const literal = (text: string): string => text.replace(/\\([$`\\])|\\\n/g, "$1");
-    const pieces = delimiter?.quoted ? undefined : body.parts && gather(body.parts, (part) => this.#part(part, true));
+    const pieces = delimiter?.quoted ? undefined : body.parts && body.parts.flatMap((part) => this.#part(part, true));
     const text = pieces ? textOf(pieces) : delimiter?.quoted ? body.text : literal(body.text);
     return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
   }
@@ -83,7 +82,7 @@ export class Expander {
   /** In an assignment, `~` also expands after `=` and `:`. */
   pieces(word: Word, quoted: boolean, assignment = false): Piece[] {
     const parts = word.parts ?? [{ type: "Literal", text: word.text, value: word.value, pos: word.pos, end: word.end }];
-    return gather(parts, (part, index) => {
+    return parts.flatMap((part, index) => {
       if (part.type !== "Literal" || quoted || !part.text.includes("~")) return this.#part(part, quoted);
       const stretches = part.text.split(tildePrefix(index === 0, index === parts.length - 1, assignment));
       return stretches.flatMap((text, at): Piece[] =>
@@ -111,7 +110,7 @@ export class Expander {
       case "DoubleQuoted":
       case "LocaleString":
         return part.parts.length
-          ? gather(part.parts, (child) => this.#part(child, true))
+          ? part.parts.flatMap((child) => this.#part(child, true))
           : [{ text: "", mode: "quoted" }];
       case "Glob":
       case "BraceExpansion":

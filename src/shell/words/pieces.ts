@@ -1,6 +1,5 @@
 import { asOneWord, isKnown, TEXT, WORDS } from "../../effects/holes.ts";
 import { escapeGlob } from "../../text/glob.ts";
-import { gather } from "../../thrift/lists.ts";
 
 /**
  * A stretch of an expanded word. `bare` text may be a glob, `expanded` text is split as well, `quoted` text is
@@ -28,7 +27,7 @@ export const patternOf = (pieces: readonly Piece[]): string =>
 export function fieldsOf(pieces: readonly Piece[], separators: string): Field[] {
   const groups: Piece[][] = [];
   let current: Piece[] = [];
-  for (const piece of gather(pieces, (one) => (one.mode === "expanded" ? splitPiece(one, separators) : [one]))) {
+  for (const piece of pieces.flatMap((one) => (one.mode === "expanded" ? splitPiece(one, separators) : [one]))) {
     if (piece.mode !== "gap") current.push(piece);
     // A separator that is no blank ends a field even if it is empty.
     else if (current.length || piece.text.trim()) {
