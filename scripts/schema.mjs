@@ -1,7 +1,7 @@
 // Writes the JSON Schema for editors from the settings that the gate reads.
 import fs from "node:fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { MAX_REASON_LENGTH } from "../src/config/scope.ts";
+import { MAX_REASON_LENGTH } from "../src/config/rule-map.ts";
 import { SETTINGS } from "../src/config/settings.ts";
 
 const SURFACES = {

@@ -1,8 +1,8 @@
 import type { LoadedPolicy, PolicyOptions } from "./api.ts";
-import { asInput } from "./calls/input.ts";
-import { Judge } from "./gate/judge.ts";
-import { verdictOf } from "./gate/verdicts.ts";
-import { locationsFor, openWorkplace, requireSound, warningsOf } from "./workplace/opening.ts";
+import { asInput } from "./util/json.ts";
+import { Judge } from "./engine/context.ts";
+import { verdictOf } from "./messages/call-verdict.ts";
+import { locationsFor, openWorkplace, requireSound, warningsOf } from "./workspace/open.ts";
 
 /** Loads the policy that Pi would apply in a folder. Throws if a config cannot be read. */
 export function loadPolicy({ cwd = process.cwd(), agent, config, trusted }: PolicyOptions = {}): LoadedPolicy {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { masked } from "../src/gate/masking.ts";
+import { masked } from "../src/text/masking.ts";
 import { openGate } from "./support/gate.mjs";
 
 const LOG = "pi-permission-system-permission-review.jsonl";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { NUMBER, TEXT, WORDS } from "../src/effects/holes.ts";
-import { Pattern } from "../src/policy/pattern.ts";
+import { NUMBER, TEXT, WORDS } from "../src/effects/placeholders.ts";
+import { Pattern } from "../src/policy/patterns/pattern.ts";
 import { Glob } from "../src/text/glob.ts";
 import { assertVerdicts, openGate } from "./support/gate.mjs";
 

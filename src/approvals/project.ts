@@ -1,5 +1,5 @@
 import { beneath, joinPath } from "../paths/notation.ts";
-import type { Place } from "../paths/place.ts";
+import type { Place } from "../paths/path-context.ts";
 import type { Grant, Granted } from "./grant.ts";
 
 const MAX_POINTER_BYTES = 4096;

@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { parseJsonc } from "../config/jsonc.ts";
-import { plainValue } from "../config/tree.ts";
-import { type Content, WatchedFile } from "../config/watched-file.ts";
-import { updateFile } from "../paths/update-file.ts";
+import { parseJsonc } from "../config/formats/jsonc.ts";
+import { plainValue } from "../config/formats/node.ts";
+import { type Content, WatchedFile } from "../util/watched-file.ts";
+import { updateFile } from "../util/update-file.ts";
 import { messageOf } from "../text/display.ts";
 import { type Approval, GRANTED, identityOf } from "./grant.ts";
-import { Ledger } from "./ledger.ts";
+import { Ledger } from "./grant-set.ts";
 import type { Project } from "./project.ts";
 
 const VERSION = 1;

@@ -1,10 +1,10 @@
 import type { Effect } from "../effects/effect.ts";
 import { emptyDisk } from "../paths/disk.ts";
 import { POSIX } from "../paths/notation.ts";
-import { Place } from "../paths/place.ts";
+import { Place } from "../paths/path-context.ts";
 import { commandEffects } from "../shell/index.ts";
 import type { Grant } from "./grant.ts";
-import { classGrants, Grants, toolGrant } from "./grants.ts";
+import { classGrants, Grants, toolGrant } from "./grant-builder.ts";
 
 /** The parts of a scope. Each is covered by any one of its lists of grants, and remembered by the first. */
 export function partsOf(scope: string, home: string): Grant[][][] {

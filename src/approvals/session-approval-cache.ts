@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { Ledger } from "./ledger.ts";
+import { Ledger } from "./grant-set.ts";
 import { partsOf } from "./scope.ts";
 
 /**

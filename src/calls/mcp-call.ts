@@ -1,5 +1,5 @@
 import type { McpUse } from "../effects/effect.ts";
-import { type Input, textAt } from "./input.ts";
+import { type Input, textAt } from "../util/json.ts";
 
 /** What the host knows about one of its own MCP tools. */
 export interface McpToolFacts {

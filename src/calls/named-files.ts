@@ -1,6 +1,6 @@
 import type { Access, FileAccess } from "../effects/effect.ts";
-import { foreign } from "../effects/holes.ts";
-import type { Place } from "../paths/place.ts";
+import { foreign } from "../effects/placeholders.ts";
+import type { Place } from "../paths/path-context.ts";
 import { commandEffects } from "../shell/index.ts";
 import { shellQuoted } from "../text/quoting.ts";
 import { asGivenToTool } from "./tool-path.ts";

@@ -1,8 +1,8 @@
 import type { Effect, FileAccess, SkillUse } from "../effects/effect.ts";
-import { isKnownButNumbers } from "../effects/holes.ts";
+import { isKnownButNumbers } from "../effects/placeholders.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
-import type { Place } from "../paths/place.ts";
-import { Pattern } from "../policy/pattern.ts";
+import type { Place } from "../paths/path-context.ts";
+import { Pattern } from "../policy/patterns/pattern.ts";
 
 export interface Skill {
   readonly name: string;

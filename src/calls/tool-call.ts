@@ -1,10 +1,10 @@
 import type { Settings } from "../config/settings.ts";
 import type { Access, Effect, FileAccess } from "../effects/effect.ts";
-import { foreign, TEXT } from "../effects/holes.ts";
-import { MAX_PATH_LENGTH, type Place } from "../paths/place.ts";
+import { foreign, TEXT } from "../effects/placeholders.ts";
+import { MAX_PATH_LENGTH, type Place } from "../paths/path-context.ts";
 import { commandEffects } from "../shell/index.ts";
 import { shellQuoted } from "../text/quoting.ts";
-import { asInput, type Input, textAt } from "./input.ts";
+import { asInput, type Input, textAt } from "../util/json.ts";
 import { isMcpTool, type McpToolFacts, mcpUse } from "./mcp-call.ts";
 import { type NamedFile, namedFileEffects } from "./named-files.ts";
 import { asGivenToTool, locateToolPath, tidied } from "./tool-path.ts";

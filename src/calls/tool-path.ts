@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { Location } from "../effects/effect.ts";
-import { foreign } from "../effects/holes.ts";
-import type { Place } from "../paths/place.ts";
+import { foreign } from "../effects/placeholders.ts";
+import type { Place } from "../paths/path-context.ts";
 import { isDevice } from "../programs/system-paths.ts";
 
 /** Resolves a file tool's path as Pi does. Unlike a shell, Pi folds `..` before it follows links. */

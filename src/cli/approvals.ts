@@ -1,9 +1,9 @@
 import type { Saved } from "../approvals/saved-approvals.ts";
-import { textAt } from "../calls/input.ts";
-import { labelFor, numbered } from "../gate/listing.ts";
-import { Logs } from "../gate/logs.ts";
+import { textAt } from "../util/json.ts";
+import { labelFor, numbered } from "../messages/approvals.ts";
+import { Logs } from "../audit/logs.ts";
 import { counted, fromHome, localTime } from "../text/display.ts";
-import { openWorkplace } from "../workplace/opening.ts";
+import { openWorkplace } from "../workspace/open.ts";
 import { type Command, type Given, UsageError } from "./command.ts";
 import type { Output } from "./output.ts";
 import { CWD_OPTION, locationsOf, warn } from "./policy-options.ts";

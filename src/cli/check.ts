@@ -1,11 +1,11 @@
 import fs from "node:fs";
-import { asInput, type Input } from "../calls/input.ts";
+import { asInput, type Input } from "../util/json.ts";
 import { commandOf, FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
-import { Judge } from "../gate/judge.ts";
-import { verdictOf } from "../gate/verdicts.ts";
+import { Judge } from "../engine/context.ts";
+import { verdictOf } from "../messages/call-verdict.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { messageOf } from "../text/display.ts";
-import { openWorkplace, requireSound } from "../workplace/opening.ts";
+import { openWorkplace, requireSound } from "../workspace/open.ts";
 import { type Command, type Given, UsageError } from "./command.ts";
 import { showEffects } from "./effect-tree.ts";
 import { locationsOf, POLICY_OPTIONS, TRUST_OPTIONS, trustOf, warn } from "./policy-options.ts";

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { suggestion } from "../config/suggestion.ts";
+import { suggestion } from "../text/suggestion.ts";
 import type { Output } from "./output.ts";
 
 interface Option {

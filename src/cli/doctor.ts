@@ -1,11 +1,11 @@
 import type { Locations } from "../config/locations.ts";
-import { Judge } from "../gate/judge.ts";
+import { Judge } from "../engine/context.ts";
 import { ADAPTERS, HOSTS } from "../hosts/adapters.ts";
-import { problemsOf } from "../hosts/setup/checkup.ts";
-import { problemsOfPi } from "../hosts/setup/pi-checkup.ts";
+import { problemsOf } from "../hosts/setup/diagnose.ts";
+import { problemsOfPi } from "../hosts/setup/diagnose-pi.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { messageOf } from "../text/display.ts";
-import { openWorkplace } from "../workplace/opening.ts";
+import { openWorkplace } from "../workspace/open.ts";
 import type { Command } from "./command.ts";
 import type { Output, Piece } from "./output.ts";
 import { CWD_OPTION, locationsOf } from "./policy-options.ts";

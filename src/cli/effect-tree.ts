@@ -1,9 +1,9 @@
 import type { ToolCall } from "../calls/tool-call.ts";
 import type { Cause, Effect } from "../effects/effect.ts";
-import type { Judgement } from "../gate/judge.ts";
-import { accessOf, ruleOf } from "../gate/parts.ts";
-import { whyOf } from "../gate/verdicts.ts";
-import type { Reason } from "../policy/decide.ts";
+import type { Judgement } from "../engine/context.ts";
+import { accessOf, ruleOf } from "../messages/parts.ts";
+import { whyOf } from "../messages/call-verdict.ts";
+import type { Reason } from "../engine/decide.ts";
 import { strictest } from "../policy/rule.ts";
 import { clipped } from "../text/display.ts";
 import { shellQuoted } from "../text/quoting.ts";

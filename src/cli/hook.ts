@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import vm from "node:vm";
-import type { HostName } from "../config/host-folders.ts";
-import { refusal } from "../gate/wording.ts";
+import type { HostName } from "../host-table.ts";
+import { refusal } from "../messages/message-builder.ts";
 import { HOSTS } from "../hosts/adapters.ts";
 import { Hook } from "../hosts/hook.ts";
 import { displayable, messageOf } from "../text/display.ts";

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { PRESETS } from "../config/extending.ts";
-import { suggestion } from "../config/suggestion.ts";
+import { PRESETS } from "../config/extends.ts";
+import { suggestion } from "../text/suggestion.ts";
 import { packageFile } from "../package-files.ts";
 import { type Command, UsageError } from "./command.ts";
 import { CWD_OPTION, locationsOf } from "./policy-options.ts";

@@ -1,5 +1,5 @@
-import { decisionsIn, type Logged } from "../gate/logged.ts";
-import { Logs } from "../gate/logs.ts";
+import { decisionsIn, type Logged } from "../audit/logged-decisions.ts";
+import { Logs } from "../audit/logs.ts";
 import { clipped, fromHome, localTime } from "../text/display.ts";
 import { type Command, type Given, UsageError } from "./command.ts";
 import type { Output, Piece } from "./output.ts";

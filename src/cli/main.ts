@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { suggestion } from "../config/suggestion.ts";
+import { suggestion } from "../text/suggestion.ts";
 import { packageFile } from "../package-files.ts";
 import { approvals } from "./approvals.ts";
 import { test } from "./cases/index.ts";

@@ -1,4 +1,4 @@
-import type { HostName } from "../config/host-folders.ts";
+import type { HostName } from "../host-table.ts";
 import { answerHook } from "./hook.ts";
 import { reported } from "./run.ts";
 

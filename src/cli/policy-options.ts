@@ -1,5 +1,5 @@
 import type { Locations } from "../config/locations.ts";
-import { locationsFor } from "../workplace/opening.ts";
+import { locationsFor } from "../workspace/open.ts";
 import { type Command, type Given, UsageError } from "./command.ts";
 import type { Output } from "./output.ts";
 

@@ -1,6 +1,6 @@
 import fs from "node:fs";
-import { TrustedProjects } from "../hosts/trusted-projects.ts";
-import { openWorkplace, requireSound } from "../workplace/opening.ts";
+import { TrustedProjects } from "../workspace/trusted-projects.ts";
+import { openWorkplace, requireSound } from "../workspace/open.ts";
 import type { Command } from "./command.ts";
 import { CWD_OPTION, locationsOf } from "./policy-options.ts";
 

@@ -1,14 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isSpecific, type Origin } from "../policy/rule.ts";
-import type { Rulebook } from "../policy/rulebook.ts";
+import type { Rulebook } from "../policy/rule-set.ts";
 import { shellQuoted } from "../text/quoting.ts";
-import { booksOf, isVetted } from "./books.ts";
-import { presetFile } from "./extending.ts";
-import { Layer, type View } from "./layer.ts";
+import { booksOf, isVetted } from "./rule-sets.ts";
+import { presetFile } from "./extends.ts";
+import { Layer, type View } from "./tier-watcher.ts";
 import type { Locations } from "./locations.ts";
-import { PolicyFile, type Reading } from "./policy-file.ts";
-import { countRules } from "./scope.ts";
+import { PolicyFile, type Reading } from "./config-file.ts";
+import { countRules } from "./rule-map.ts";
 import { mergeSettings, type Settings } from "./settings.ts";
 import type { TrustedFiles } from "./trust.ts";
 

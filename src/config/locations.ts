@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { packageFile } from "../package-files.ts";
-import { movedHookSettings } from "./host-folders.ts";
+import { movedHookSettings } from "../host-table.ts";
 
 const OWN_FOLDER = "extensions/pi-permission-system";
 

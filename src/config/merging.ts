@@ -1,6 +1,6 @@
 import { isSpecific, type Rule } from "../policy/rule.ts";
-import { Rulebook } from "../policy/rulebook.ts";
-import { EMPTY_SCOPE, type Scope, type Surface } from "./scope.ts";
+import { Rulebook } from "../policy/rule-set.ts";
+import { EMPTY_SCOPE, type Scope, type Surface } from "./rule-map.ts";
 
 /** Nothing if the weaker surface is to be dropped. */
 type Pairing = (weaker: Surface, stronger: Surface) => readonly Rule[] | undefined;

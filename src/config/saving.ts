@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { applyEdits, modify } from "jsonc-parser";
-import { updateFile } from "../paths/update-file.ts";
-import { parseJsonc } from "./jsonc.ts";
-import { plainValue } from "./tree.ts";
-import { WatchedFile } from "./watched-file.ts";
+import { updateFile } from "../util/update-file.ts";
+import { parseJsonc } from "./formats/jsonc.ts";
+import { plainValue } from "./formats/node.ts";
+import { WatchedFile } from "../util/watched-file.ts";
 
 /**
  * Sets keys of a config file, and keeps all else in it. A missing file is made, and extends the `preset` if one is

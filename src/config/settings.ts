@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { correction, suggestion } from "./suggestion.ts";
-import { type Entry, type Mistake, plainValue, type Tree } from "./tree.ts";
+import { correction, suggestion } from "../text/suggestion.ts";
+import { type Entry, type Mistake, plainValue, type Tree } from "./formats/node.ts";
 
 const described = <T extends v.GenericSchema>(schema: T, description: string) =>
   v.optional(v.pipe(schema, v.description(description)));

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { Extension } from "./extending.ts";
+import { Extension } from "./extends.ts";
 import type { Locations } from "./locations.ts";
-import { PolicyFile, type Reading } from "./policy-file.ts";
-import { type Content, WatchedFile } from "./watched-file.ts";
+import { PolicyFile, type Reading } from "./config-file.ts";
+import { type Content, WatchedFile } from "../util/watched-file.ts";
 
 /** The project's files as they were when the user trusted them, by path. Only these may loosen anything. */
 export type TrustedFiles = ReadonlyMap<string, Content>;

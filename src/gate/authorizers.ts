@@ -1,11 +1,11 @@
 import type { Authorizer, AuthorizerDetails, PermissionQuery, PermissionRequestFields } from "../api.ts";
-import { showHoles } from "../effects/holes.ts";
+import { showHoles } from "../effects/placeholders.ts";
 import { messageOf } from "../text/display.ts";
-import type { Judgement } from "./judge.ts";
-import type { Logs } from "./logs.ts";
-import { patternFor } from "./offers.ts";
+import type { Judgement } from "../engine/context.ts";
+import type { Logs } from "../audit/logs.ts";
+import { patternFor } from "../messages/offers.ts";
 import type { Registry } from "./registry.ts";
-import { decidingGroups } from "./request.ts";
+import { decidingGroups } from "../messages/reasons.ts";
 
 export interface Authorization {
   readonly authorizer: string;

@@ -5,20 +5,20 @@ import type {
   ToolAccessExtractor,
   ToolInputFormatter,
 } from "../api.ts";
-import type { Memory } from "../approvals/memory.ts";
+import type { Memory } from "../approvals/store.ts";
 import { messageOf } from "../text/display.ts";
-import { Asking, type Objection } from "./asking.ts";
+import { Asking, type Objection } from "./pending-request.ts";
 import { AuthorizerChain } from "./authorizers.ts";
-import type { Desk, Inheritance } from "./desk.ts";
-import { type Caller, type Host, Judge, type Judgement } from "./judge.ts";
-import type { Logs } from "./logs.ts";
-import { checkSurface } from "./queries.ts";
-import type { Question } from "./question.ts";
+import type { Desk, Inheritance } from "./prompt-queue.ts";
+import { type Caller, type Host, Judge, type Judgement } from "../engine/context.ts";
+import type { Logs } from "../audit/logs.ts";
+import { checkSurface } from "../engine/queries.ts";
+import type { Question } from "../messages/question.ts";
 import { Registry } from "./registry.ts";
-import { type Emit, Report } from "./report.ts";
-import type { Request } from "./request.ts";
-import { CANCELLED, unlessAborted } from "./waiting.ts";
-import { refusal, Wording } from "./wording.ts";
+import { type Emit, Report } from "../audit/reporter.ts";
+import type { Request } from "../messages/reasons.ts";
+import { CANCELLED, unlessAborted } from "./cancellation.ts";
+import { refusal, Wording } from "../messages/message-builder.ts";
 
 /** A call that did not go ahead. Of a subagent's only the question is known, and of a failed check nothing. */
 export interface Refusal {

@@ -1,6 +1,6 @@
-import type { Input } from "../calls/input.ts";
+import type { Input } from "../util/json.ts";
 import type { ToolCall } from "../calls/tool-call.ts";
-import type { Place } from "../paths/place.ts";
+import type { Place } from "../paths/path-context.ts";
 import type { Direction } from "../policy/rule.ts";
 
 /** What every host sends. */

@@ -1,8 +1,8 @@
-import type { HostName } from "../config/host-folders.ts";
+import type { HostName } from "../host-table.ts";
 import type { Adapter } from "./adapter.ts";
-import { claude } from "./claude.ts";
-import { codex } from "./codex.ts";
-import { gemini } from "./gemini.ts";
+import { claude } from "./claude/adapter.ts";
+import { codex } from "./codex/adapter.ts";
+import { gemini } from "./gemini/adapter.ts";
 
 export const ADAPTERS: Record<HostName, Adapter> = { claude, codex, gemini };
 

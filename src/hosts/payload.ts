@@ -1,5 +1,5 @@
 import path from "node:path";
-import { asInput, textAt } from "../calls/input.ts";
+import { asInput, textAt } from "../util/json.ts";
 import { messageOf } from "../text/display.ts";
 import type { Adapter, Payload } from "./adapter.ts";
 

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { textAt } from "../calls/input.ts";
+import { textAt } from "../util/json.ts";
 import type { NamedFile } from "../calls/named-files.ts";
 import { FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
 import type { Answer, Payload } from "./adapter.ts";

@@ -1,9 +1,9 @@
 import type { Tree } from "../effects/effect.ts";
-import { isKnown, TEXT } from "../effects/holes.ts";
+import { isKnown, TEXT } from "../effects/placeholders.ts";
 import { GitIndex } from "./git-index.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { baseName, beneath, joinPath } from "./notation.ts";
-import type { Place } from "./place.ts";
+import type { Place } from "./path-context.ts";
 
 const MAX_IGNORE_BYTES = 256 * 1024;
 const MAX_INDEX_BYTES = 64 * 1024 * 1024;

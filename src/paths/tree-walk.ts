@@ -2,7 +2,7 @@ import type { Skip, Tree, TreeEntry } from "../effects/effect.ts";
 import { globEffort } from "../text/glob.ts";
 import { IgnoreFiles, RepositoryFiles } from "./ignore-files.ts";
 import { baseName, joinPath } from "./notation.ts";
-import type { Place } from "./place.ts";
+import type { Place } from "./path-context.ts";
 
 export interface Reached extends TreeEntry {
   /** Where the entry itself is; if it is a link that is followed, where that leads. */

@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { asInput } from "../calls/input.ts";
+import { asInput } from "../util/json.ts";
 
 /** Follows which agent is at work, by the conventions of the subagent extensions. */
 export class ActiveAgent {

@@ -4,10 +4,10 @@ import type {
   ToolCallEvent,
   ToolCallEventResult,
 } from "@earendil-works/pi-coding-agent";
-import { typedSkill } from "../gate/request.ts";
+import { typedSkill } from "../messages/reasons.ts";
 import { registerCommand } from "./command/index.ts";
 import { Session } from "./session.ts";
-import { trackChildren } from "./subagents.ts";
+import { trackChildren } from "../subagents/process-registry.ts";
 
 /** Registers every handler but `tool_call`, and returns that one. */
 export function attach(

@@ -1,11 +1,11 @@
 import { createBashToolDefinition, type ExtensionAPI, getShellConfig } from "@earendil-works/pi-coding-agent";
-import { textAt } from "../calls/input.ts";
+import { textAt } from "../util/json.ts";
 import type { ToolCall } from "../calls/tool-call.ts";
 import { locateToolPath } from "../calls/tool-path.ts";
 import type { Effect } from "../effects/effect.ts";
-import type { Judge } from "../gate/judge.ts";
+import type { Judge } from "../engine/context.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
-import { withHome } from "../workplace/pi-settings.ts";
+import { withHome } from "../workspace/pi-settings.ts";
 import { confinedOperations } from "./confined-operations.ts";
 
 const UNCONFINED = {

@@ -1,9 +1,9 @@
 import type { ToolResultEvent } from "@earendil-works/pi-coding-agent";
-import { textAt } from "../calls/input.ts";
+import { textAt } from "../util/json.ts";
 import { locateToolPath } from "../calls/tool-path.ts";
-import type { Judge } from "../gate/judge.ts";
-import { mayShow } from "../gate/queries.ts";
-import { refusal } from "../gate/wording.ts";
+import type { Judge } from "../engine/context.ts";
+import { mayShow } from "../engine/queries.ts";
+import { refusal } from "../messages/message-builder.ts";
 import { joinPath } from "../paths/notation.ts";
 import { messageOf } from "../text/display.ts";
 

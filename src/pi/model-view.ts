@@ -4,9 +4,9 @@ import type {
   ExtensionAPI,
   ExtensionContext,
 } from "@earendil-works/pi-coding-agent";
-import { asInput } from "../calls/input.ts";
-import type { Judge } from "../gate/judge.ts";
-import { isToolClosed } from "../gate/queries.ts";
+import { asInput } from "../util/json.ts";
+import type { Judge } from "../engine/context.ts";
+import { isToolClosed } from "../engine/queries.ts";
 import { withoutSkills, withoutTools } from "./prompt-text.ts";
 
 /** Pi keeps a tool off across reload and resume, so the session records which ones the gate must give back. */

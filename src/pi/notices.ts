@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { InForce } from "../config/config.ts";
-import { refusal } from "../gate/wording.ts";
+import { refusal } from "../messages/message-builder.ts";
 import { displayable } from "../text/display.ts";
 
 const NAME = "pi-permission-system";

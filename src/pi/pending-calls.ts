@@ -1,4 +1,4 @@
-import { follow } from "../gate/waiting.ts";
+import { follow } from "../gate/cancellation.ts";
 
 /** The calls that are being reviewed, so that those of a script that has ended can be cancelled. */
 export class PendingCalls {

@@ -1,7 +1,7 @@
 import type { ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import type { Locations } from "../config/locations.ts";
 import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
-import { isChild } from "./subagents.ts";
+import { isChild } from "../subagents/process-registry.ts";
 
 /**
  * Pi calls a project trusted if it had nothing to trust at start-up. What the agent wrote since must not become

@@ -1,6 +1,6 @@
 import type { Effect } from "../effects/effect.ts";
-import { isKnownButNumbers } from "../effects/holes.ts";
-import type { Place } from "../paths/place.ts";
+import { isKnownButNumbers } from "../effects/placeholders.ts";
+import type { Place } from "../paths/path-context.ts";
 
 /** A subagent's effect as its ancestor sees it. Starting it in another folder must not move the project's boundary. */
 export function seenFrom(ancestor: Place, effect: Effect, own: Place): Effect[] {

@@ -1,7 +1,7 @@
 import { RUINS, type Ruin } from "../effects/classes.ts";
 import type { Effect, FileAccess, Location } from "../effects/effect.ts";
-import { isKnown, startsArbitrary } from "../effects/holes.ts";
-import type { Place } from "../paths/place.ts";
+import { isKnown, startsArbitrary } from "../effects/placeholders.ts";
+import type { Place } from "../paths/path-context.ts";
 import type { Outcome } from "./rule.ts";
 
 const SYSTEM_FOLDERS = [

@@ -1,15 +1,15 @@
 import type { Effect, FileAccess, ToolUse, Unknown } from "../effects/effect.ts";
-import { isKnown, WORDS } from "../effects/holes.ts";
-import type { Place } from "../paths/place.ts";
+import { isKnown, WORDS } from "../effects/placeholders.ts";
+import type { Place } from "../paths/path-context.ts";
 import { seenFrom } from "./ancestors.ts";
-import { ruleOnPlumbing, ruleOnRun, ruleOnUnknown } from "./commands.ts";
-import { FileRules } from "./files.ts";
+import { ruleOnPlumbing, ruleOnRun, ruleOnUnknown } from "./surfaces/bash.ts";
+import { FileRules } from "./surfaces/files.ts";
 import { floorOn } from "./floor.ts";
-import { ruleOnMcp } from "./mcp.ts";
-import { OwnFiles } from "./own-files.ts";
-import { patternsIn } from "./path-classes.ts";
-import { PathMatcher } from "./path-matcher.ts";
-import type { Pattern } from "./pattern.ts";
+import { ruleOnMcp } from "./surfaces/mcp.ts";
+import { OwnFiles } from "./self-protection.ts";
+import { patternsIn } from "./patterns/path-classes.ts";
+import { PathMatcher } from "./patterns/path-matcher.ts";
+import type { Pattern } from "./patterns/pattern.ts";
 import {
   type Action,
   actionOf,
@@ -20,7 +20,7 @@ import {
   restricts,
   strictest,
 } from "./rule.ts";
-import type { Rulebook } from "./rulebook.ts";
+import type { Rulebook } from "./rule-set.ts";
 
 /** A name that no rule singles out. */
 export const UNNAMED_FILE = "\u0001";

@@ -1,4 +1,4 @@
-import { isKnown } from "../effects/holes.ts";
+import { isKnown } from "../effects/placeholders.ts";
 import type { Rule } from "./rule.ts";
 
 const firstWordOf = (text: string): string => {

@@ -1,5 +1,5 @@
 import type { Effect, Match } from "../effects/effect.ts";
-import type { Pattern } from "./pattern.ts";
+import type { Pattern } from "./patterns/pattern.ts";
 
 export type Action = "allow" | "ask" | "deny";
 

@@ -1,5 +1,5 @@
-import { memoised } from "../thrift/remembering.ts";
-import type { Role } from "./form.ts";
+import { memoised } from "../util/memoise.ts";
+import type { Role } from "./spec.ts";
 
 export interface OptionSpec {
   readonly names: readonly string[];

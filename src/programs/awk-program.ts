@@ -1,5 +1,5 @@
-import { isKnownButNumbers, TEXT } from "../effects/holes.ts";
-import type { Deeds } from "./deeds.ts";
+import { isKnownButNumbers, TEXT } from "../effects/placeholders.ts";
+import type { Deeds } from "./actions.ts";
 
 const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|#[^\n]*|\\\n|[\w$.]+|\|[|&]?|>>|[<>]=?|\+\+|--|[^ \t]/sy;
 /** Each item is taken by a lookahead, which is never tried again in another way. */

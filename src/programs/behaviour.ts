@@ -1,9 +1,9 @@
-import { WORDS } from "../effects/holes.ts";
-import { memoised } from "../thrift/remembering.ts";
+import { WORDS } from "../effects/placeholders.ts";
+import { memoised } from "../util/memoise.ts";
 import type { Arguments, Option } from "./arguments.ts";
 import { type Classification, classify } from "./classification.ts";
-import { Deeds, type FileUse } from "./deeds.ts";
-import type { Program, Role, Usage } from "./form.ts";
+import { Deeds, type FileUse } from "./actions.ts";
+import type { Program, Role, Usage } from "./spec.ts";
 import { type Invocation, invocationOf } from "./invocation.ts";
 
 /** What a program does with one list of arguments. */

@@ -1,9 +1,9 @@
 import type { Risk } from "../effects/classes.ts";
 import type { Trait } from "../effects/effect.ts";
-import { holdsListing, isArbitrary, isKnown, mayBeOption, startsUnknown, WORDS } from "../effects/holes.ts";
+import { holdsListing, isArbitrary, isKnown, mayBeOption, startsUnknown, WORDS } from "../effects/placeholders.ts";
 import type { Arguments } from "./arguments.ts";
-import type { Deeds } from "./deeds.ts";
-import type { Program, Usage } from "./form.ts";
+import type { Deeds } from "./actions.ts";
+import type { Program, Usage } from "./spec.ts";
 import type { Invocation } from "./invocation.ts";
 
 /** The classes of one run, provided that the program is what its name suggests. */

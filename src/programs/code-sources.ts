@@ -1,6 +1,6 @@
 import type { Arguments } from "./arguments.ts";
-import type { Deeds } from "./deeds.ts";
-import type { Variant } from "./form.ts";
+import type { Deeds } from "./actions.ts";
+import type { Variant } from "./spec.ts";
 import { fileOrUrl } from "./tool-usage.ts";
 
 export const script = { inOrder: true, first: [fileOrUrl], task: 1 } as const;

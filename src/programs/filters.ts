@@ -1,8 +1,8 @@
 import type { Tree, TreeEntry } from "../effects/effect.ts";
 import { Glob } from "../text/glob.ts";
-import { once } from "../thrift/remembering.ts";
-import type { Filter } from "./deeds.ts";
-import type { Usage } from "./form.ts";
+import { once } from "../util/memoise.ts";
+import type { Filter } from "./actions.ts";
+import type { Usage } from "./spec.ts";
 
 /** The last filter that matches decides. A file that none matches is taken, unless the first filter is an include. */
 export function filteredTree(filters: readonly Filter[], { skips, followsLinks, leaveOut }: Usage): Tree {

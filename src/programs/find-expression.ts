@@ -1,5 +1,5 @@
 import type { Tree, TreeEntry } from "../effects/effect.ts";
-import { isKnown } from "../effects/holes.ts";
+import { isKnown } from "../effects/placeholders.ts";
 import { Glob } from "../text/glob.ts";
 
 /** A test, an action or an operator of `find`, with its arguments. */

@@ -1,4 +1,4 @@
-import type { Program } from "./form.ts";
+import type { Program } from "./spec.ts";
 import { entryNamed } from "./table.ts";
 
 /** Its arguments are guessed at, and its first operand is taken for a subcommand or task. */

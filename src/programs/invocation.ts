@@ -1,5 +1,5 @@
 import { Arguments, listed, type Option } from "./arguments.ts";
-import type { Program } from "./form.ts";
+import type { Program } from "./spec.ts";
 import { type Grammar, type OptionTable, optionTable, parseArguments } from "./option-parser.ts";
 
 /** A program's arguments, read down to its deepest known subcommand. */

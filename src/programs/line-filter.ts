@@ -1,4 +1,4 @@
-import { isKnown } from "../effects/holes.ts";
+import { isKnown } from "../effects/placeholders.ts";
 import { anyGlob, escapeGlob } from "../text/glob.ts";
 import type { Arguments } from "./arguments.ts";
 

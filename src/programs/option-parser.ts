@@ -1,5 +1,5 @@
 import { Arguments, type Option, type OptionSpec } from "./arguments.ts";
-import type { Program, Role } from "./form.ts";
+import type { Program, Role } from "./spec.ts";
 
 export type OptionTable = ReadonlyMap<string, OptionSpec>;
 

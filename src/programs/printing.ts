@@ -1,4 +1,4 @@
-import { isKnown, NUMBER, startsUnknown, TEXT, WORDS } from "../effects/holes.ts";
+import { isKnown, NUMBER, startsUnknown, TEXT, WORDS } from "../effects/placeholders.ts";
 import { decodeEscapes } from "../text/escapes.ts";
 import { shellQuoted } from "../text/quoting.ts";
 

@@ -1,9 +1,9 @@
-import { isKnown, WORDS } from "../effects/holes.ts";
+import { isKnown, WORDS } from "../effects/placeholders.ts";
 import type { Arguments } from "./arguments.ts";
-import type { Deeds } from "./deeds.ts";
+import type { Deeds } from "./actions.ts";
 import { shells } from "./families/shells.ts";
 import { wrappers } from "./families/wrappers.ts";
-import type { Program, Usage, Variant } from "./form.ts";
+import type { Program, Usage, Variant } from "./spec.ts";
 
 type CommandIn = (args: Arguments) => readonly string[];
 type Runner = Pick<Program, "standing" | "inOrder" | "rest" | "also" | "task"> & { readonly variants: Variant[] };

@@ -1,5 +1,5 @@
-import { isKnownButNumbers } from "../effects/holes.ts";
-import type { Deeds } from "./deeds.ts";
+import { isKnownButNumbers } from "../effects/placeholders.ts";
+import type { Deeds } from "./actions.ts";
 
 /** Finds what a sed script does besides editing its stream: `r`, `w`, `e`, and the flags `w` and `e` of `s`. */
 export function readSedScript(script: string, deeds: Deeds): void {

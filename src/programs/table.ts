@@ -18,7 +18,7 @@ import { text } from "./families/text.ts";
 import { toolchains } from "./families/toolchains.ts";
 import { values } from "./families/values.ts";
 import { wrappers } from "./families/wrappers.ts";
-import type { Program } from "./form.ts";
+import type { Program } from "./spec.ts";
 
 export const PROGRAMS: readonly Program[] = [
   archives,

@@ -1,7 +1,7 @@
 import { shellQuoted } from "../text/quoting.ts";
 import type { Arguments } from "./arguments.ts";
-import type { Deeds } from "./deeds.ts";
-import type { Program, Variant } from "./form.ts";
+import type { Deeds } from "./actions.ts";
+import type { Program, Variant } from "./spec.ts";
 
 /** With these options and nothing else, a program only describes itself. */
 export const describesItself = (options = "--version --help"): Variant => ({

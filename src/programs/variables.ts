@@ -1,4 +1,4 @@
-import { isKnownButNumbers } from "../effects/holes.ts";
+import { isKnownButNumbers } from "../effects/placeholders.ts";
 
 /** Variables whose value is a shell command that some program runs. */
 const COMMANDS = new Set(

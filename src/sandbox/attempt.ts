@@ -1,5 +1,5 @@
 import type { Effect } from "../effects/effect.ts";
-import type { Place } from "../paths/place.ts";
+import type { Place } from "../paths/path-context.ts";
 import { messageOf } from "../text/display.ts";
 import type { Backend, Command, Confinement, Ending } from "./backend.ts";
 import type { Cell } from "./cell.ts";

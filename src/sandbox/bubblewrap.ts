@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import os from "node:os";
 import type { Duplex } from "node:stream";
-import { onPath } from "../paths/on-path.ts";
+import { onPath } from "../paths/native.ts";
 import type { Backend, Command, Confinement, Ending, Zone } from "./backend.ts";
 import { syscallFilter } from "./syscall-filter.ts";
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { digestOf } from "../text/digest.ts";
-import { once } from "../thrift/remembering.ts";
+import { once } from "../util/memoise.ts";
 import type { Confinement, Zone } from "./backend.ts";
 import { environmentIn, prepareCache } from "./environment.ts";
 import { evictIntruders, type Others } from "./intruders.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { CARD_VARIABLE } from "../forwarding/card.ts";
-import { masked } from "../gate/masking.ts";
+import { CARD_VARIABLE } from "../subagents/parent-info.ts";
+import { masked } from "../text/masking.ts";
 
 const CREDENTIAL =
   /SECRET|PASSW|PASSPHRASE|CREDENTIAL|(?:API|ACCESS|PRIVATE)KEY|DBPASS|CONNECTION_?STRING|(?:TOKEN[S\d]?|COOKIES?|AUTH|AUTHORIZATION|_PWD)(?:_|$)|(?:^|_)(?:PASS|PAT|JWT|DSN|CREDS|WEBHOOK|(?<!^GIT_CONFIG_)KEYS?)(?:_|$)|^(?:OP|BW)_SESSION/i;

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { projectRoot } from "../approvals/project.ts";
-import type { Place } from "../paths/place.ts";
+import type { Place } from "../paths/path-context.ts";
 
 /** A kind of folder, and how far the files in it are held against the rules. */
 export interface Ground {

@@ -1,4 +1,4 @@
-import { refusal } from "../gate/wording.ts";
+import { refusal } from "../messages/message-builder.ts";
 import { oneLine } from "../text/display.ts";
 import type { Eviction } from "./cell.ts";
 

@@ -1,7 +1,7 @@
 import type { FileAccess } from "../effects/effect.ts";
-import { foreign } from "../effects/holes.ts";
+import { foreign } from "../effects/placeholders.ts";
 import { joinPath } from "../paths/notation.ts";
-import type { Place } from "../paths/place.ts";
+import type { Place } from "../paths/path-context.ts";
 import { type Policy, UNNAMED_FILE } from "../policy/policy.ts";
 import { isSpecific, type Ruling } from "../policy/rule.ts";
 import type { Level } from "./backend.ts";

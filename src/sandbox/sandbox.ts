@@ -1,6 +1,6 @@
 import type { Effect } from "../effects/effect.ts";
-import type { Judge } from "../gate/judge.ts";
-import type { Place } from "../paths/place.ts";
+import type { Judge } from "../engine/context.ts";
+import type { Place } from "../paths/path-context.ts";
 import { messageOf } from "../text/display.ts";
 import { Attempt, type Job, type Result } from "./attempt.ts";
 import type { Backend, Confinement } from "./backend.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { realDisk } from "../paths/disk.ts";
-import { HOST_FOLDERS } from "../policy/own-files.ts";
+import { HOST_FOLDERS } from "../policy/self-protection.ts";
 import type { Zone } from "./backend.ts";
 
 /** Running programs act at once on what appears in these, so it is too late to take it out afterwards. */

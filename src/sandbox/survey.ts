@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { baseName } from "../paths/notation.ts";
-import { HOST_FOLDERS } from "../policy/own-files.ts";
+import { HOST_FOLDERS } from "../policy/self-protection.ts";
 import type { Level, Zone } from "./backend.ts";
 import { type Ground, isVirtual, OTHER, PROJECT, TEMP } from "./grounds.ts";
 import { Layout } from "./layout.ts";

@@ -1,4 +1,4 @@
-import type { Pattern } from "../policy/pattern.ts";
+import type { Pattern } from "../policy/patterns/pattern.ts";
 
 interface Telltale {
   readonly name: RegExp;

@@ -1,8 +1,8 @@
 import type { Effect } from "../effects/effect.ts";
-import { isKnown } from "../effects/holes.ts";
-import type { Place } from "../paths/place.ts";
+import { isKnown } from "../effects/placeholders.ts";
+import type { Place } from "../paths/path-context.ts";
 import type { Policy } from "../policy/policy.ts";
-import { sameList } from "../thrift/lists.ts";
+import { sameList } from "../util/lists.ts";
 import { Grounds } from "./grounds.ts";
 import { Listings } from "./listings.ts";
 import { Rights } from "./rights.ts";

@@ -1,4 +1,4 @@
-import { TEXT } from "../effects/holes.ts";
+import { TEXT } from "../effects/placeholders.ts";
 import { MAX_ALTERNATIVES } from "./limits.ts";
 import type { Shell, Status } from "./shell.ts";
 import { eitherText } from "./variables.ts";

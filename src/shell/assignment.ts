@@ -1,6 +1,6 @@
 import type { Assignment } from "unbash";
 import type { Cause } from "../effects/effect.ts";
-import { asOneWord, isKnown, NUMBER } from "../effects/holes.ts";
+import { asOneWord, isKnown, NUMBER } from "../effects/placeholders.ts";
 import { changesWhatRuns, commandIn } from "../programs/variables.ts";
 import { shellQuoted } from "../text/quoting.ts";
 import { evaluate, finish } from "./evaluation.ts";

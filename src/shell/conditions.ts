@@ -1,6 +1,6 @@
 import type { TestBinaryExpression, TestCommand, TestExpression } from "unbash";
 import type { Cause } from "../effects/effect.ts";
-import { isKnown } from "../effects/holes.ts";
+import { isKnown } from "../effects/placeholders.ts";
 import { Glob } from "../text/glob.ts";
 import { withStatus } from "./alternatives.ts";
 import type { Shell, Status } from "./shell.ts";

@@ -1,5 +1,5 @@
-import { foreign, isKnownButNumbers, TEXT } from "../effects/holes.ts";
-import { MAX_PATH_LENGTH, type Place } from "../paths/place.ts";
+import { foreign, isKnownButNumbers, TEXT } from "../effects/placeholders.ts";
+import { MAX_PATH_LENGTH, type Place } from "../paths/path-context.ts";
 import { MAX_ALTERNATIVES, MAX_SCRIPT_BYTES } from "./limits.ts";
 
 /** What the line itself does to files, for when it goes on to run them. Any write may or may not have happened. */

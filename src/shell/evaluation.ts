@@ -1,5 +1,5 @@
 import type { Cause } from "../effects/effect.ts";
-import { isArbitrary, showHoles, TEXT } from "../effects/holes.ts";
+import { isArbitrary, showHoles, TEXT } from "../effects/placeholders.ts";
 import { merged, printedBy } from "./alternatives.ts";
 import { parseCode, stepsToParse } from "./parsing.ts";
 import type { Shell } from "./shell.ts";

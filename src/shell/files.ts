@@ -1,7 +1,7 @@
 import type { Cause, FileAccess, Location, Tree } from "../effects/effect.ts";
-import { holdsListing, isArbitrary, isKnownButNumbers, NUMBER, TEXT } from "../effects/holes.ts";
+import { holdsListing, isArbitrary, isKnownButNumbers, NUMBER, TEXT } from "../effects/placeholders.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
-import type { FileUse } from "../programs/deeds.ts";
+import type { FileUse } from "../programs/actions.ts";
 import { isDevice } from "../programs/system-paths.ts";
 import { isFolder } from "./folders.ts";
 import { guessedPath } from "./guessing.ts";

@@ -1,5 +1,5 @@
 import type { AndOr, Case, If, ParsedScript, Pipeline, Statement, SyntaxNode } from "unbash";
-import { TEXT } from "../effects/holes.ts";
+import { TEXT } from "../effects/placeholders.ts";
 import { ending, jumped, merged, revived, withStatus } from "./alternatives.ts";
 import { matchesPattern } from "./conditions.ts";
 import { fire, inSubshell } from "./evaluation.ts";

@@ -1,5 +1,5 @@
 import type { Cause } from "../effects/effect.ts";
-import { isKnownButNumbers, startsArbitrary, TEXT } from "../effects/holes.ts";
+import { isKnownButNumbers, startsArbitrary, TEXT } from "../effects/placeholders.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";
 

@@ -1,9 +1,9 @@
 import type { Function as Definition } from "unbash";
-import { TEXT, WORDS } from "../effects/holes.ts";
-import { sameList } from "../thrift/lists.ts";
+import { TEXT, WORDS } from "../effects/placeholders.ts";
+import { sameList } from "../util/lists.ts";
 import { merged, withStatus } from "./alternatives.ts";
 import { isForkBomb } from "./fork-bomb.ts";
-import { asHearsay } from "./hearsay.ts";
+import { asHearsay } from "./indirect.ts";
 import { stepsFor } from "./limits.ts";
 import { recordBuiltin } from "./runs.ts";
 import type { Shell, ShellFunction } from "./shell.ts";

@@ -1,5 +1,5 @@
-import { isHole, isKnownButNumbers, NUMBER } from "../effects/holes.ts";
-import { MAX_PATH_LENGTH, type Place } from "../paths/place.ts";
+import { isHole, isKnownButNumbers, NUMBER } from "../effects/placeholders.ts";
+import { MAX_PATH_LENGTH, type Place } from "../paths/path-context.ts";
 
 /** The path in an argument whose meaning we do not know: `x`, `@x` or `key=x`. */
 export function guessedPath(place: Place, word: string, cwd: string): string | undefined {

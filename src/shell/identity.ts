@@ -1,6 +1,6 @@
-import { isKnown, isKnownButNumbers, WORDS } from "../effects/holes.ts";
+import { isKnown, isKnownButNumbers, WORDS } from "../effects/placeholders.ts";
 import { baseName, beneath } from "../paths/notation.ts";
-import type { Program } from "../programs/form.ts";
+import type { Program } from "../programs/spec.ts";
 import { programNamed } from "../programs/index.ts";
 import { isSystemProgram } from "../programs/system-paths.ts";
 import { STEPS_PER_FILE } from "./limits.ts";

@@ -1,6 +1,6 @@
 import type { Effect } from "../effects/effect.ts";
-import { foreign, TEXT } from "../effects/holes.ts";
-import type { Place } from "../paths/place.ts";
+import { foreign, TEXT } from "../effects/placeholders.ts";
+import type { Place } from "../paths/path-context.ts";
 import { finish } from "./evaluation.ts";
 import { workIn } from "./folders.ts";
 import { interpreter } from "./interpreter.ts";

@@ -1,7 +1,7 @@
 import type { Cause, Hearsay, Run } from "../effects/effect.ts";
-import { isKnown } from "../effects/holes.ts";
+import { isKnown } from "../effects/placeholders.ts";
 import { Files } from "./files.ts";
-import { asHearsay } from "./hearsay.ts";
+import { asHearsay } from "./indirect.ts";
 import { breaksIn, parseCode } from "./parsing.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";

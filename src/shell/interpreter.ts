@@ -1,5 +1,5 @@
 import type { SyntaxNode } from "unbash";
-import { TEXT } from "../effects/holes.ts";
+import { TEXT } from "../effects/placeholders.ts";
 import { merged, withStatus } from "./alternatives.ts";
 import { BUILTINS } from "./builtins/index.ts";
 import { testCommand } from "./conditions.ts";

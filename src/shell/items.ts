@@ -1,5 +1,5 @@
-import { asOneWord, isArbitrary, NUMBER, WORDS } from "../effects/holes.ts";
-import type { Launch } from "../programs/deeds.ts";
+import { asOneWord, isArbitrary, NUMBER, WORDS } from "../effects/placeholders.ts";
+import type { Launch } from "../programs/actions.ts";
 
 /** The arguments that `xargs` and its kin take from their input. */
 export function itemsIn(input: string, kind: "stdin-words" | "stdin-lines" | "unknown"): string[] {

@@ -1,7 +1,7 @@
 import type { Run } from "../effects/effect.ts";
-import { isArbitrary, isKnown, isListing, TEXT } from "../effects/holes.ts";
+import { isArbitrary, isKnown, isListing, TEXT } from "../effects/placeholders.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
-import type { Nested } from "../programs/deeds.ts";
+import type { Nested } from "../programs/actions.ts";
 import { shellEscapes, sqlDangers } from "../programs/sql.ts";
 import { assign, settingIn } from "./assignment.ts";
 import { finish } from "./evaluation.ts";

@@ -1,6 +1,6 @@
 import type { Effect, Run, Tree } from "../effects/effect.ts";
-import { listedHole, NAME, TEXT } from "../effects/holes.ts";
-import type { Place } from "../paths/place.ts";
+import { listedHole, NAME, TEXT } from "../effects/placeholders.ts";
+import type { Place } from "../paths/path-context.ts";
 import { Drafts } from "./drafts.ts";
 import { type Distinction, EffectList } from "./effect-list.ts";
 import {

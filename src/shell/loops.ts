@@ -1,5 +1,5 @@
 import type { ArithmeticFor, For, Select, While } from "unbash";
-import { asOneWord, isKnown, NUMBER, TEXT } from "../effects/holes.ts";
+import { asOneWord, isKnown, NUMBER, TEXT } from "../effects/placeholders.ts";
 import { collapsed, ending, jumped, merged } from "./alternatives.ts";
 import { assign } from "./assignment.ts";
 import { Branches } from "./branches.ts";

@@ -1,10 +1,10 @@
 import type { Run, Tree } from "../effects/effect.ts";
-import { endsInListing, isKnown, isKnownButNumbers, NAME, NUMBER, TEXT } from "../effects/holes.ts";
+import { endsInListing, isKnown, isKnownButNumbers, NAME, NUMBER, TEXT } from "../effects/placeholders.ts";
 import { joinPath } from "../paths/notation.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
-import type { Listing } from "../programs/deeds.ts";
+import type { Listing } from "../programs/actions.ts";
 import { filteredTree } from "../programs/filters.ts";
-import type { Pristine } from "../programs/form.ts";
+import type { Pristine } from "../programs/spec.ts";
 import { numberedBy } from "../programs/printing.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";

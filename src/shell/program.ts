@@ -1,12 +1,12 @@
 import type { Run } from "../effects/effect.ts";
-import { isKnown, NAME, TEXT, WORDS } from "../effects/holes.ts";
+import { isKnown, NAME, TEXT, WORDS } from "../effects/placeholders.ts";
 import { filesOfAgentPatch } from "../programs/agent-patch.ts";
 import { type Behaviour, behaviourOf } from "../programs/behaviour.ts";
-import type { FileUse, Patching } from "../programs/deeds.ts";
+import type { FileUse, Patching } from "../programs/actions.ts";
 import { filteredTree } from "../programs/filters.ts";
 import { patchedFiles } from "../programs/patch-text.ts";
 import { isSensitive } from "../programs/system-paths.ts";
-import { once } from "../thrift/remembering.ts";
+import { once } from "../util/memoise.ts";
 import { withStatus } from "./alternatives.ts";
 import { feedersOf } from "./feeders.ts";
 import { Files } from "./files.ts";

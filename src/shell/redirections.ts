@@ -1,9 +1,9 @@
 import type { Redirect, Redirection } from "unbash";
 import type { Danger } from "../effects/classes.ts";
 import type { Cause, Location } from "../effects/effect.ts";
-import { isKnown, isKnownButNumbers, TEXT } from "../effects/holes.ts";
+import { isKnown, isKnownButNumbers, TEXT } from "../effects/placeholders.ts";
 import { isDevice, isSensitive } from "../programs/system-paths.ts";
-import { once } from "../thrift/remembering.ts";
+import { once } from "../util/memoise.ts";
 import { Files } from "./files.ts";
 import { STEPS_PER_FILE, stepsForPath } from "./limits.ts";
 import type { Shell, Stream } from "./shell.ts";

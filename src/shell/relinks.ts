@@ -1,6 +1,6 @@
-import { TEXT } from "../effects/holes.ts";
+import { TEXT } from "../effects/placeholders.ts";
 import { baseName } from "../paths/notation.ts";
-import type { Place } from "../paths/place.ts";
+import type { Place } from "../paths/path-context.ts";
 import type { Drafts } from "./drafts.ts";
 import { MAX_ALTERNATIVES, STEPS_PER_FILE } from "./limits.ts";
 

@@ -1,11 +1,11 @@
 import { EVERY_RISK, type Ruin } from "../effects/classes.ts";
 import type { Run } from "../effects/effect.ts";
-import { isKnown } from "../effects/holes.ts";
+import { isKnown } from "../effects/placeholders.ts";
 import { beneath } from "../paths/notation.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
-import { resemblance } from "../programs/resemblance.ts";
+import { resemblance } from "../programs/match-by-options.ts";
 import { isInstalled } from "../programs/system-paths.ts";
-import { sameList } from "../thrift/lists.ts";
+import { sameList } from "../util/lists.ts";
 import type { Identity } from "./identity.ts";
 import type { Line } from "./line.ts";
 import type { Shell } from "./shell.ts";

@@ -1,11 +1,11 @@
 import type { Danger } from "../effects/classes.ts";
 import type { Hearsay, Run } from "../effects/effect.ts";
-import { isKnownButNumbers, TEXT } from "../effects/holes.ts";
+import { isKnownButNumbers, TEXT } from "../effects/placeholders.ts";
 import { isDevice, isInstalled } from "../programs/system-paths.ts";
 import { merged } from "./alternatives.ts";
 import { evaluate, finish } from "./evaluation.ts";
 import { feedersOf } from "./feeders.ts";
-import { asHearsay } from "./hearsay.ts";
+import { asHearsay } from "./indirect.ts";
 import type { Shell } from "./shell.ts";
 import type { Call, Walk } from "./walk.ts";
 

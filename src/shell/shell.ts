@@ -1,7 +1,7 @@
 import type { SyntaxNode } from "unbash";
 import type { Hearsay } from "../effects/effect.ts";
-import { asOneWord, TEXT, WORDS } from "../effects/holes.ts";
-import { sameList } from "../thrift/lists.ts";
+import { asOneWord, TEXT, WORDS } from "../effects/placeholders.ts";
+import { sameList } from "../util/lists.ts";
 import { ExhaustedError, MAX_VALUE_LENGTH, MAX_VARIABLES } from "./limits.ts";
 import {
   eitherText,

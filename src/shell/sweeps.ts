@@ -1,6 +1,6 @@
 import type { FileAccess } from "../effects/effect.ts";
-import { isArbitrary, NAME, startsArbitrary } from "../effects/holes.ts";
-import type { Place } from "../paths/place.ts";
+import { isArbitrary, NAME, startsArbitrary } from "../effects/placeholders.ts";
+import type { Place } from "../paths/path-context.ts";
 
 /** Whether a segment of a glob matches any name that is not hidden. */
 export const matchesEveryName = (segment: string): boolean => /^(?:\*+(?:\?\**)?|\?\*+|\[[!^]\.\]\*+)$/.test(segment);

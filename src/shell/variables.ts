@@ -1,5 +1,5 @@
-import { NUMBER, TEXT, WORDS } from "../effects/holes.ts";
-import { sameList } from "../thrift/lists.ts";
+import { NUMBER, TEXT, WORDS } from "../effects/placeholders.ts";
+import { sameList } from "../util/lists.ts";
 
 export interface Variable {
   /** One item for a scalar, none if it is unset. */

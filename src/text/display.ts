@@ -1,4 +1,4 @@
-import { showHoles } from "../effects/holes.ts";
+import { showHoles } from "../effects/placeholders.ts";
 
 /** Control, direction-changing and invisible characters, except tabs, line feeds and the joiners that scripts need. */
 const UNSAFE = /[\p{Cc}\p{Cf}\u2028\u2029](?<![\t\n\u200C]|\u200D)/gu;

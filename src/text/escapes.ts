@@ -1,4 +1,4 @@
-import { foreign, TEXT } from "../effects/holes.ts";
+import { foreign, TEXT } from "../effects/placeholders.ts";
 
 const SIMPLE: Record<string, string> = {
   a: "\x07",

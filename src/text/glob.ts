@@ -1,4 +1,4 @@
-import { once } from "../thrift/remembering.ts";
+import { once } from "../util/memoise.ts";
 import { Edges } from "./edges.ts";
 
 const STAR = Symbol("*");

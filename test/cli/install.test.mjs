@@ -5,7 +5,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { HookEntry } from "../../src/hosts/setup/hook-entry.ts";
-import { withHook, withoutHook } from "../../src/hosts/setup/installing.ts";
+import { withHook, withoutHook } from "../../src/hosts/setup/install.ts";
 import { openCli } from "../support/cli.mjs";
 import { GLOBAL_CONFIG } from "../support/folders.mjs";
 import { installPi, PACKAGE } from "../support/pi.mjs";

@@ -1,7 +1,7 @@
-import { NAME, NUMBER, TEXT, WORDS } from "../../src/effects/holes.ts";
+import { NAME, NUMBER, TEXT, WORDS } from "../../src/effects/placeholders.ts";
 import { readAwkProgram } from "../../src/programs/awk-program.ts";
 import { behaviourOf } from "../../src/programs/behaviour.ts";
-import { Deeds } from "../../src/programs/deeds.ts";
+import { Deeds } from "../../src/programs/actions.ts";
 import { readSedScript } from "../../src/programs/sed-script.ts";
 import { PROGRAMS } from "../../src/programs/table.ts";
 import { generate } from "../bash/generator.mjs";

@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
-import { Memory } from "../../src/approvals/memory.ts";
+import { Memory } from "../../src/approvals/store.ts";
 import { Project } from "../../src/approvals/project.ts";
 import { SavedApprovals } from "../../src/approvals/saved-approvals.ts";
 import { Config } from "../../src/config/config.ts";
 import { Locations } from "../../src/config/locations.ts";
 import { snapshotProject } from "../../src/config/trust.ts";
-import { PersonsDesk } from "../../src/gate/desk.ts";
+import { PersonsDesk } from "../../src/gate/prompt-queue.ts";
 import { Gate } from "../../src/gate/gate.ts";
-import { Logs } from "../../src/gate/logs.ts";
+import { Logs } from "../../src/audit/logs.ts";
 import { realDisk } from "../../src/paths/disk.ts";
 import { POSIX } from "../../src/paths/notation.ts";
-import { Place } from "../../src/paths/place.ts";
+import { Place } from "../../src/paths/path-context.ts";
 import { GLOBAL_CONFIG, makeHome } from "./folders.mjs";
 
 /** The gate behind the smallest possible front end, on real files. */

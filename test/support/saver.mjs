@@ -3,7 +3,7 @@ import { Project } from "../../src/approvals/project.ts";
 import { SavedApprovals } from "../../src/approvals/saved-approvals.ts";
 import { realDisk } from "../../src/paths/disk.ts";
 import { POSIX } from "../../src/paths/notation.ts";
-import { Place } from "../../src/paths/place.ts";
+import { Place } from "../../src/paths/path-context.ts";
 
 const [file, cwd, name, count] = process.argv.slice(2);
 const saved = new SavedApprovals(

@@ -1,8 +1,8 @@
 import path from "node:path";
-import { showHoles } from "../../src/effects/holes.ts";
+import { showHoles } from "../../src/effects/placeholders.ts";
 import { realDisk } from "../../src/paths/disk.ts";
 import { POSIX } from "../../src/paths/notation.ts";
-import { Place } from "../../src/paths/place.ts";
+import { Place } from "../../src/paths/path-context.ts";
 import { commandEffects } from "../../src/shell/index.ts";
 
 /** The project that the examples of the program table run in. */

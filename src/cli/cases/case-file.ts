@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { asInput } from "../../calls/input.ts";
-import { suggestion } from "../../config/suggestion.ts";
-import { WatchedFile } from "../../config/watched-file.ts";
+import { asInput } from "../../util/json.ts";
+import { suggestion } from "../../text/suggestion.ts";
+import { WatchedFile } from "../../util/watched-file.ts";
 import { messageOf } from "../../text/display.ts";
 
 const text = v.string();

@@ -1,6 +1,6 @@
-import { asInput, textAt } from "../../calls/input.ts";
+import { asInput, textAt } from "../../util/json.ts";
 import { clipped } from "../../text/display.ts";
-import { openWorkplace, requireSound } from "../../workplace/opening.ts";
+import { openWorkplace, requireSound } from "../../workspace/open.ts";
 import { type Command, UsageError } from "../command.ts";
 import type { Output } from "../output.ts";
 import { locationsOf, POLICY_OPTIONS, warn } from "../policy-options.ts";

@@ -1,17 +1,17 @@
 import { PERMISSIONS_DECISION_CHANNEL } from "../../api.ts";
-import { asInput, type Input } from "../../calls/input.ts";
+import { asInput, type Input } from "../../util/json.ts";
 import { FILE_TOOLS } from "../../calls/tool-call.ts";
 import type { Locations } from "../../config/locations.ts";
-import { PersonsDesk } from "../../gate/desk.ts";
+import { PersonsDesk } from "../../gate/prompt-queue.ts";
 import { Gate } from "../../gate/gate.ts";
-import { Logs } from "../../gate/logs.ts";
-import { typedSkill } from "../../gate/request.ts";
-import { skillDenied, unregistered } from "../../gate/wording.ts";
+import { Logs } from "../../audit/logs.ts";
+import { typedSkill } from "../../messages/reasons.ts";
+import { skillDenied, unregistered } from "../../messages/message-builder.ts";
 import { askBySelect } from "../../pi/dialog/select.ts";
 import type { Action } from "../../policy/rule.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
-import { openWorkplace } from "../../workplace/opening.ts";
-import type { Workplace } from "../../workplace/workplace.ts";
+import { openWorkplace } from "../../workspace/open.ts";
+import type { Workplace } from "../../workspace/workspace.ts";
 import type { Case, Step } from "./case-file.ts";
 
 const ANSWERS = { once: /^yes/i, session: /^yes.*session/i, always: /^yes.*always/i, deny: /^no/i };

@@ -4,8 +4,8 @@ import path from "node:path";
 import type { Site } from "../../config/locations.ts";
 import { realDisk } from "../../paths/disk.ts";
 import { POSIX, WINDOWS } from "../../paths/notation.ts";
-import { Place } from "../../paths/place.ts";
-import { withHome } from "../../workplace/pi-settings.ts";
+import { Place } from "../../paths/path-context.ts";
+import { withHome } from "../../workspace/pi-settings.ts";
 import type { CaseContent } from "./case-file.ts";
 
 /** The throw-away home folder of one case, with a project at `~/work/app`. */

@@ -1,5 +1,5 @@
-import type { Mistake } from "../../config/tree.ts";
-import type { Pattern } from "../../policy/pattern.ts";
+import type { Mistake } from "../../config/formats/node.ts";
+import type { Pattern } from "../../policy/patterns/pattern.ts";
 import type { Rule } from "../../policy/rule.ts";
 
 export interface Finding {

@@ -1,6 +1,6 @@
 import { allowsEveryCommand, type InForce } from "../../config/config.ts";
-import { Place, type Surroundings } from "../../paths/place.ts";
-import type { Rulebook, Section } from "../../policy/rulebook.ts";
+import { Place, type Surroundings } from "../../paths/path-context.ts";
+import type { Rulebook, Section } from "../../policy/rule-set.ts";
 import type { Finding } from "./finding.ts";
 import { foldersWithoutStar } from "./folders.ts";
 import { WideGrants } from "./grants.ts";

@@ -1,6 +1,6 @@
-import { PATH_SURFACE } from "../../config/scope.ts";
-import type { Place } from "../../paths/place.ts";
-import type { Section } from "../../policy/rulebook.ts";
+import { PATH_SURFACE } from "../../config/rule-map.ts";
+import type { Place } from "../../paths/path-context.ts";
+import type { Section } from "../../policy/rule-set.ts";
 import { type Finding, findingOn, isClass, isWritten, quoted, type Written } from "./finding.ts";
 
 const USUAL_FOLDER = /[^*]\/$|(?:^|[/*])(?:\.(?:git|ssh|aws|azure|gnupg|kube|config|cache)|node_modules)$/;

@@ -1,7 +1,7 @@
 import type { Danger } from "../../effects/classes.ts";
-import type { Pattern } from "../../policy/pattern.ts";
+import type { Pattern } from "../../policy/patterns/pattern.ts";
 import { type Action, isSpecific, type Rule, restricts } from "../../policy/rule.ts";
-import type { Rulebook } from "../../policy/rulebook.ts";
+import type { Rulebook } from "../../policy/rule-set.ts";
 import { programNamed } from "../../programs/index.ts";
 import { type Invocation, invocationOf } from "../../programs/invocation.ts";
 import { type Finding, findingOn, isWritten, quoted, type Remark, type Written } from "./finding.ts";

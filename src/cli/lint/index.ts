@@ -3,7 +3,7 @@ import { EVERY_COMMAND } from "../../config/config.ts";
 import { Locations } from "../../config/locations.ts";
 import { realDisk } from "../../paths/disk.ts";
 import { counted, fromHome } from "../../text/display.ts";
-import { openWorkplace, requireSound } from "../../workplace/opening.ts";
+import { openWorkplace, requireSound } from "../../workspace/open.ts";
 import type { Command } from "../command.ts";
 import type { Output } from "../output.ts";
 import { locationsOf, POLICY_OPTIONS, warn } from "../policy-options.ts";

@@ -1,8 +1,8 @@
 import { type CommandClass, EVERY_RISK } from "../../effects/classes.ts";
-import { runIsIn } from "../../policy/command-classes.ts";
-import { Pattern } from "../../policy/pattern.ts";
+import { runIsIn } from "../../policy/patterns/command-classes.ts";
+import { Pattern } from "../../policy/patterns/pattern.ts";
 import { type Action, isSpecific, type Rule, restricts } from "../../policy/rule.ts";
-import type { Rulebook } from "../../policy/rulebook.ts";
+import type { Rulebook } from "../../policy/rule-set.ts";
 import { programNamed } from "../../programs/index.ts";
 import { invocationOf } from "../../programs/invocation.ts";
 import { type Finding, findingOn, isClass, isWritten, type Written } from "./finding.ts";

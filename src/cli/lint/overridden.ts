@@ -1,7 +1,7 @@
-import type { Reading } from "../../config/policy-file.ts";
-import type { Pattern } from "../../policy/pattern.ts";
+import type { Reading } from "../../config/config-file.ts";
+import type { Pattern } from "../../policy/patterns/pattern.ts";
 import { isSpecific, type Rule, restricts } from "../../policy/rule.ts";
-import type { Rulebook, Section } from "../../policy/rulebook.ts";
+import type { Rulebook, Section } from "../../policy/rule-set.ts";
 import { type Finding, findingOn, isClass, isWritten, quoted, type Written } from "./finding.ts";
 import { sampleOf, type Trial } from "./trial.ts";
 

@@ -1,5 +1,5 @@
 import type { Run } from "../../effects/effect.ts";
-import type { Program } from "../../programs/form.ts";
+import type { Program } from "../../programs/spec.ts";
 import { programNamed } from "../../programs/index.ts";
 import { PROGRAMS } from "../../programs/table.ts";
 

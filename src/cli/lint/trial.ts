@@ -1,11 +1,11 @@
 import type { Effect, Run } from "../../effects/effect.ts";
 import { emptyDisk } from "../../paths/disk.ts";
-import { Place, type Surroundings } from "../../paths/place.ts";
-import { type Decision, decide } from "../../policy/decide.ts";
-import type { Pattern } from "../../policy/pattern.ts";
+import { Place, type Surroundings } from "../../paths/path-context.ts";
+import { type Decision, decide } from "../../engine/decide.ts";
+import type { Pattern } from "../../policy/patterns/pattern.ts";
 import { Policy } from "../../policy/policy.ts";
 import type { Rule } from "../../policy/rule.ts";
-import type { Rulebook } from "../../policy/rulebook.ts";
+import type { Rulebook } from "../../policy/rule-set.ts";
 import { commandEffects } from "../../shell/index.ts";
 
 /** Puts made-up commands to the real engine, in an empty project, so that a finding is proved and not guessed. */

@@ -1,6 +1,6 @@
-import { PATH_SURFACE } from "../../config/scope.ts";
+import { PATH_SURFACE } from "../../config/rule-map.ts";
 import { restricts } from "../../policy/rule.ts";
-import type { Section } from "../../policy/rulebook.ts";
+import type { Section } from "../../policy/rule-set.ts";
 import { programNamed } from "../../programs/index.ts";
 import { type Finding, findingOn, isWritten, quoted, type Written } from "./finding.ts";
 import { sampleOf, type Trial } from "./trial.ts";

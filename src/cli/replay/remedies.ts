@@ -1,7 +1,7 @@
 import { FILE_TOOLS } from "../../calls/tool-call.ts";
 import type { FileAccess, Run } from "../../effects/effect.ts";
-import type { Judge } from "../../gate/judge.ts";
-import { runIsIn } from "../../policy/command-classes.ts";
+import type { Judge } from "../../engine/context.ts";
+import { runIsIn } from "../../policy/patterns/command-classes.ts";
 import { isSpecific, type Ruling, restricts } from "../../policy/rule.ts";
 import { fromHome } from "../../text/display.ts";
 

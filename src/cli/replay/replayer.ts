@@ -1,7 +1,7 @@
-import type { Memory } from "../../approvals/memory.ts";
-import { Judge, type Judgement } from "../../gate/judge.ts";
+import type { Memory } from "../../approvals/store.ts";
+import { Judge, type Judgement } from "../../engine/context.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
-import type { Workplace } from "../../workplace/workplace.ts";
+import type { Workplace } from "../../workspace/workspace.ts";
 import { remedyFor } from "./remedies.ts";
 import type { PastCall } from "./session-files.ts";
 import type { Tally } from "./tally.ts";

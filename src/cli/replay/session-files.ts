@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { asInput, type Input, textAt } from "../../calls/input.ts";
+import { asInput, type Input, textAt } from "../../util/json.ts";
 import type { ToolCall } from "../../calls/tool-call.ts";
 
 export interface PastCall extends ToolCall {

@@ -1,9 +1,9 @@
 import type { Approval } from "../../approvals/grant.ts";
-import { showHoles } from "../../effects/holes.ts";
-import type { Judgement } from "../../gate/judge.ts";
-import { masked } from "../../gate/masking.ts";
-import { namesOf } from "../../gate/offers.ts";
-import { partsOf } from "../../gate/parts.ts";
+import { showHoles } from "../../effects/placeholders.ts";
+import type { Judgement } from "../../engine/context.ts";
+import { masked } from "../../text/masking.ts";
+import { namesOf } from "../../messages/offers.ts";
+import { partsOf } from "../../messages/parts.ts";
 import { clipped } from "../../text/display.ts";
 import type { Remedy } from "./remedies.ts";
 

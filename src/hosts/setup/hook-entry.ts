@@ -1,6 +1,6 @@
 import path from "node:path";
-import { asInput, type Input, textAt } from "../../calls/input.ts";
-import { HOOK_SETTINGS, type HostName, hostFolders } from "../../config/host-folders.ts";
+import { asInput, type Input, textAt } from "../../util/json.ts";
+import { HOOK_SETTINGS, type HostName, hostFolders } from "../../host-table.ts";
 import type { Site } from "../../config/locations.ts";
 import { packageFile } from "../../package-files.ts";
 import { shellQuoted } from "../../text/quoting.ts";

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { type ParseError, parse } from "jsonc-parser";
-import { asInput, type Input } from "../../calls/input.ts";
-import { parseJsonc } from "../../config/jsonc.ts";
-import { type Parsed, plainValue } from "../../config/tree.ts";
-import { WatchedFile } from "../../config/watched-file.ts";
+import { asInput, type Input } from "../../util/json.ts";
+import { parseJsonc } from "../../config/formats/jsonc.ts";
+import { type Parsed, plainValue } from "../../config/formats/node.ts";
+import { WatchedFile } from "../../util/watched-file.ts";
 
 /** A host's JSON file as text, with its byte order mark. One that is missing is empty. */
 export function textOf(file: string): string {

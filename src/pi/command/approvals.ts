@@ -1,5 +1,5 @@
-import type { Remembered } from "../../approvals/memory.ts";
-import { labelFor, numbered } from "../../gate/listing.ts";
+import type { Remembered } from "../../approvals/store.ts";
+import { labelFor, numbered } from "../../messages/approvals.ts";
 import { counted } from "../../text/display.ts";
 import type { Controls, Subcommand } from "./controls.ts";
 

@@ -1,9 +1,9 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Memory } from "../../approvals/memory.ts";
+import type { Memory } from "../../approvals/store.ts";
 import type { Locations } from "../../config/locations.ts";
 import type { Gate } from "../../gate/gate.ts";
-import type { Judge } from "../../gate/judge.ts";
-import type { Logs } from "../../gate/logs.ts";
+import type { Judge } from "../../engine/context.ts";
+import type { Logs } from "../../audit/logs.ts";
 
 /** The parts of a session that the user can look at and change. */
 export interface Controls {

@@ -1,4 +1,4 @@
-import { decisionsIn, type Logged } from "../../gate/logged.ts";
+import { decisionsIn, type Logged } from "../../audit/logged-decisions.ts";
 import { clipped, fromHome, localTime, oneLine } from "../../text/display.ts";
 import type { Subcommand } from "./controls.ts";
 

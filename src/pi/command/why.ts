@@ -1,7 +1,7 @@
-import type { Judgement } from "../../gate/judge.ts";
-import { partsOf } from "../../gate/parts.ts";
-import type { Part } from "../../gate/question.ts";
-import type { Reason } from "../../policy/decide.ts";
+import type { Judgement } from "../../engine/context.ts";
+import { partsOf } from "../../messages/parts.ts";
+import type { Part } from "../../messages/question.ts";
+import type { Reason } from "../../engine/decide.ts";
 import { clipped, oneLine } from "../../text/display.ts";
 import type { Subcommand } from "./controls.ts";
 

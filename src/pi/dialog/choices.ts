@@ -1,6 +1,6 @@
 import type { Settings } from "../../config/settings.ts";
-import { inBothDirections, listed } from "../../gate/offers.ts";
-import type { Answer, Offer } from "../../gate/question.ts";
+import { inBothDirections, listed } from "../../messages/offers.ts";
+import type { Answer, Offer } from "../../messages/question.ts";
 import { oneLine } from "../../text/display.ts";
 
 type Keys = NonNullable<Settings["permissionDialogKeys"]>;

@@ -1,4 +1,4 @@
-import type { Question, Subject } from "../../gate/question.ts";
+import type { Question, Subject } from "../../messages/question.ts";
 import { clipped, counted, displayable, fromHome, oneLine } from "../../text/display.ts";
 import { type Differ, diffOf } from "./diff.ts";
 

@@ -11,9 +11,9 @@ import {
   type TuiMouseEventResult,
   truncateToWidth,
 } from "@earendil-works/pi-tui";
-import type { Sitting } from "../../gate/desk.ts";
-import { namesOf } from "../../gate/offers.ts";
-import type { Answer, Question } from "../../gate/question.ts";
+import type { Sitting } from "../../gate/prompt-queue.ts";
+import { namesOf } from "../../messages/offers.ts";
+import type { Answer, Question } from "../../messages/question.ts";
 import { fromHome, oneLine } from "../../text/display.ts";
 import { Body } from "./body.ts";
 import { type Choice, Choices } from "./choices.ts";

@@ -1,7 +1,7 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import type { Sitting } from "../../gate/desk.ts";
-import { listed } from "../../gate/offers.ts";
-import type { Answer, Offer, Question } from "../../gate/question.ts";
+import type { Sitting } from "../../gate/prompt-queue.ts";
+import { listed } from "../../messages/offers.ts";
+import type { Answer, Offer, Question } from "../../messages/question.ts";
 import { displayable, oneLine } from "../../text/display.ts";
 import { askerOf, plainText, rowsOf, type Whereabouts } from "./content.ts";
 

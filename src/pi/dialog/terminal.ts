@@ -1,7 +1,7 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import type { Sitting } from "../../gate/desk.ts";
-import { listed } from "../../gate/offers.ts";
-import type { Answer, Question } from "../../gate/question.ts";
+import type { Sitting } from "../../gate/prompt-queue.ts";
+import { listed } from "../../messages/offers.ts";
+import type { Answer, Question } from "../../messages/question.ts";
 import { clipped, oneLine } from "../../text/display.ts";
 import type { Whereabouts } from "./content.ts";
 import { Dialog, type Stage } from "./dialog.ts";

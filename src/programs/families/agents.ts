@@ -1,5 +1,5 @@
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { mayRead, packageSpec } from "../tool-usage.ts";
 
 /** A prompt is text, and `@file` attaches a file to it. */

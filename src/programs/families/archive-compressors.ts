@@ -1,7 +1,7 @@
-import { NAME, TEXT } from "../../effects/holes.ts";
+import { NAME, TEXT } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { beneath, folderOf, readsListed } from "./file-roles.ts";
 
 interface Format {

@@ -1,7 +1,7 @@
 import type { Tree, TreeEntry } from "../../effects/effect.ts";
-import { isKnown } from "../../effects/holes.ts";
+import { isKnown } from "../../effects/placeholders.ts";
 import { anyGlob, hasWildcard } from "../../text/glob.ts";
-import type { Deeds } from "../deeds.ts";
+import type { Deeds } from "../actions.ts";
 import { beneath } from "./file-roles.ts";
 
 /** Takes the entries of a member whose names in the archive match no pattern. `*` also matches `/`. */

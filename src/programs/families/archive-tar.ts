@@ -1,8 +1,8 @@
 import type { Tree } from "../../effects/effect.ts";
-import { TEXT, WORDS } from "../../effects/holes.ts";
+import { TEXT, WORDS } from "../../effects/placeholders.ts";
 import { type Arguments, namesOf } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { notMatching, unpacks } from "./archive-members.ts";
 import { beneath, placedOperands, unbundled } from "./file-roles.ts";
 

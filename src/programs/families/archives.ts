@@ -1,7 +1,7 @@
-import { TEXT } from "../../effects/holes.ts";
+import { TEXT } from "../../effects/placeholders.ts";
 import { type Arguments, namesOf } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { compressors } from "./archive-compressors.ts";
 import { unpacks } from "./archive-members.ts";
 import { tar } from "./archive-tar.ts";

@@ -1,6 +1,6 @@
 import { readAwkProgram } from "../awk-program.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { firstFields } from "../printing.ts";
 
 const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);

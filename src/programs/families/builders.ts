@@ -1,8 +1,8 @@
-import { startsUnknown } from "../../effects/holes.ts";
+import { startsUnknown } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
 import { allAreChecks, buildsOrChecks, namesCheck } from "../check-names.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { runner } from "../runners.ts";
 import { alike, describesItself, describesItselfInProject, endingOptionsAt, mayRead, targets } from "../tool-usage.ts";
 

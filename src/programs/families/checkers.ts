@@ -1,4 +1,4 @@
-import type { Program, Variant } from "../form.ts";
+import type { Program, Variant } from "../spec.ts";
 import { alike, describesItself, describesItselfInProject, mayRead, programIfPath } from "../tool-usage.ts";
 
 /** With these options it changes its operands, or else the working folder. */

@@ -1,8 +1,8 @@
 import type { Access } from "../../effects/effect.ts";
-import { isKnown, NAME, startsUnknown, TEXT } from "../../effects/holes.ts";
+import { isKnown, NAME, startsUnknown, TEXT } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Variant } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Variant } from "../spec.ts";
 import { isUrl } from "../tool-usage.ts";
 
 // Forms of argument that the clients of servers, daemons and databases have in common.

@@ -1,6 +1,6 @@
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { isUrl } from "../tool-usage.ts";
 import { aboutItself, type Reader, splitAt, transferOperands, withHome } from "./client-arguments.ts";
 

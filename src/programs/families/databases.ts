@@ -1,7 +1,7 @@
 import type { Access } from "../../effects/effect.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { aboutItself, percentDecoded, type Reader, splitAt, withHome } from "./client-arguments.ts";
 
 const wordsOf = (text: string): string[] =>

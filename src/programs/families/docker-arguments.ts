@@ -1,7 +1,7 @@
-import { startsUnknown, WORDS } from "../../effects/holes.ts";
+import { startsUnknown, WORDS } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { isUrl } from "../tool-usage.ts";
 import { goValue, namedFile, type Reader, splitAt, transferOperands, withHome } from "./client-arguments.ts";
 

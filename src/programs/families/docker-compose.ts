@@ -1,4 +1,4 @@
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 import { plain } from "../tool-usage.ts";
 import { aboutItself } from "./client-arguments.ts";
 import { COPY, inContainer, reads, readsUnlessUrl, reporting, volume, writes } from "./docker-arguments.ts";

@@ -1,4 +1,4 @@
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 import { launcher, setsVariable } from "./launch-roles.ts";
 
 /** Programs that run a command in other surroundings: a namespace, a display, a clock. */

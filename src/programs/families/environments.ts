@@ -1,7 +1,7 @@
 import type { Arguments } from "../arguments.ts";
 import { namesCheck } from "../check-names.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { afterDashes, afterFirst, runner } from "../runners.ts";
 import { alike, describesItself, endingOptionsAt, mayRead } from "../tool-usage.ts";
 

@@ -1,6 +1,6 @@
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { beneath, folderOf, setsMode } from "./file-roles.ts";
 
 const FLAGS = "-b -f|--force -i|--interactive -T|--no-target-directory -v|--verbose --help --version";

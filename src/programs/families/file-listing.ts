@@ -1,8 +1,8 @@
 import type { TreeEntry } from "../../effects/effect.ts";
-import { NUMBER, TEXT } from "../../effects/holes.ts";
+import { NUMBER, TEXT } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { numbered } from "../printing.ts";
 import { beneath, readsListed, unbundled } from "./file-roles.ts";
 

@@ -1,7 +1,7 @@
-import { TEXT } from "../../effects/holes.ts";
+import { TEXT } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program, Variant } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program, Variant } from "../spec.ts";
 import { setsMode } from "./file-roles.ts";
 
 const FLAGS = `-c|--changes -f|--silent|--quiet -v|--verbose -R|--recursive -h|--no-dereference --dereference -H -L -P

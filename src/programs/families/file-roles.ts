@@ -1,6 +1,6 @@
-import { isKnown, TEXT } from "../../effects/holes.ts";
+import { isKnown, TEXT } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
+import type { Deeds } from "../actions.ts";
 
 /** A path as it is seen from a folder. */
 export function beneath(folder: string, path: string): string {

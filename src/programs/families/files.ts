@@ -1,7 +1,7 @@
-import { NAME, startsUnknown, TEXT } from "../../effects/holes.ts";
+import { NAME, startsUnknown, TEXT } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { fileCopies } from "./file-copies.ts";
 import { fileListing } from "./file-listing.ts";
 import { fileModes } from "./file-modes.ts";

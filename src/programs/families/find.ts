@@ -1,8 +1,8 @@
-import { startsUnknown, WORDS } from "../../effects/holes.ts";
+import { startsUnknown, WORDS } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds, Listing } from "../deeds.ts";
+import type { Deeds, Listing } from "../actions.ts";
 import { type Primary, treeFor } from "../find-expression.ts";
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 
 const MAX_READINGS = 400_000;
 const EXECUTES = /^-(?:exec|ok)(?:dir)?$/;

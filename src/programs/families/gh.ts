@@ -1,4 +1,4 @@
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 import { describesItself, plain } from "../tool-usage.ts";
 import { account } from "./git/gh-account.ts";
 import { collaboration } from "./git/gh-collaboration.ts";

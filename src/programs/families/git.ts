@@ -1,6 +1,6 @@
-import { startsUnknown } from "../../effects/holes.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import { startsUnknown } from "../../effects/placeholders.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { commitsAndRefs } from "./git/commits.ts";
 import { history } from "./git/history.ts";
 import { inspection } from "./git/inspection.ts";

@@ -1,7 +1,7 @@
-import { foreign, TEXT } from "../../effects/holes.ts";
+import { foreign, TEXT } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Input, Program, Variant } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Input, Program, Variant } from "../spec.ts";
 import { runner } from "../runners.ts";
 import { alike, describesItself } from "../tool-usage.ts";
 

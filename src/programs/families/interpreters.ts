@@ -1,7 +1,7 @@
 import type { Arguments } from "../arguments.ts";
 import { codeFrom, fromStdin, preload, script } from "../code-sources.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { describesItself, fileOrUrl, mayRead } from "../tool-usage.ts";
 import { javascriptRuntimes } from "./javascript-runtimes.ts";
 

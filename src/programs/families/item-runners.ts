@@ -1,6 +1,6 @@
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 
 function runsOnItems(args: Arguments, deeds: Deeds): void {
   const placeholder = args.value("-I -J -i") ?? (args.has("-i") ? "{}" : undefined);

@@ -1,8 +1,8 @@
 import type { Arguments } from "../arguments.ts";
 import { firstIsCheck, namesCheck } from "../check-names.ts";
 import { preload } from "../code-sources.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program, Usage } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program, Usage } from "../spec.ts";
 import { afterFirst, fetchingRunner, fromPackage, inShellWith, runner, toolRunner } from "../runners.ts";
 import {
   alike,

@@ -1,7 +1,7 @@
 import { firstIsCheck, namesCheck } from "../check-names.ts";
 import { codeFrom, fromStdin, namesNoScript, preload, script } from "../code-sources.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { alike, describesItself, fileOrUrl, mayRead } from "../tool-usage.ts";
 
 function testFile(word: string, deeds: Deeds): void {

@@ -1,4 +1,4 @@
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 import { invocationOf } from "../invocation.ts";
 import { isUrl, plain } from "../tool-usage.ts";
 import { type End, goValue, namedFile, type Reader, splitAt, transferOperands } from "./client-arguments.ts";

@@ -1,6 +1,6 @@
-import { isKnown } from "../../effects/holes.ts";
+import { isKnown } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
+import type { Deeds } from "../actions.ts";
 
 export const launcher = { standing: "runner", rest: "command", task: "exact" } as const;
 

@@ -1,4 +1,4 @@
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 import { afterDashes, runner } from "../runners.ts";
 import { setsVariable } from "./launch-roles.ts";
 

@@ -1,7 +1,7 @@
-import { isKnown } from "../../effects/holes.ts";
+import { isKnown } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program, Variant } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program, Variant } from "../spec.ts";
 
 const namesDevice = ({ operands }: Arguments): boolean => operands.some((word) => word.startsWith("/dev/"));
 

@@ -1,7 +1,7 @@
-import { startsUnknown } from "../../effects/holes.ts";
+import { startsUnknown } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { online } from "../tool-usage.ts";
 import { splitAt } from "./client-arguments.ts";
 import { cloud } from "./cloud.ts";

@@ -1,5 +1,5 @@
 import { firstIsCheck } from "../check-names.ts";
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 import { afterFirst, runner, toolRunner } from "../runners.ts";
 import { alike, describesItself, packageSpec } from "../tool-usage.ts";
 import { environments } from "./environments.ts";

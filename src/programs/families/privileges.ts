@@ -1,4 +1,4 @@
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 import { assignsAndRuns, launcher } from "./launch-roles.ts";
 
 /** Programs that run a command as another user or group. */

@@ -1,6 +1,6 @@
-import { isKnown } from "../../effects/holes.ts";
+import { isKnown } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 import { changes } from "./client-arguments.ts";
 
 const SIGNAL =

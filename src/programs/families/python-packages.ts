@@ -1,5 +1,5 @@
 import type { Arguments } from "../arguments.ts";
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 import { fetchingRunner, fromPackage, runner, toolRunner } from "../runners.ts";
 import {
   alike,

@@ -1,5 +1,5 @@
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { alike, describesItself, mayRead } from "../tool-usage.ts";
 
 /** `+nightly` picks an installed toolchain, and `+/path` any folder of programs. */

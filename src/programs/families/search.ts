@@ -1,11 +1,11 @@
 import { expand } from "brace-expansion";
 import type { TreeEntry } from "../../effects/effect.ts";
-import { isKnown, NAME } from "../../effects/holes.ts";
+import { isKnown, NAME } from "../../effects/placeholders.ts";
 import { anyGlob, escapeGlob, Glob } from "../../text/glob.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds, Listing } from "../deeds.ts";
+import type { Deeds, Listing } from "../actions.ts";
 import { filteredTree } from "../filters.ts";
-import type { Program, Variant } from "../form.ts";
+import type { Program, Variant } from "../spec.ts";
 import { grepFilter } from "../line-filter.ts";
 import { numbered } from "../printing.ts";
 

@@ -1,6 +1,6 @@
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { readSedScript } from "../sed-script.ts";
 
 /** BSD's `-l` takes no value, so what GNU takes for a length may be the script or more options. */

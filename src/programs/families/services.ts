@@ -1,4 +1,4 @@
-import type { Program, Variant } from "../form.ts";
+import type { Program, Variant } from "../spec.ts";
 import { changes } from "./client-arguments.ts";
 
 const each = (names: string, entry: Omit<Program, "names">): Program[] =>

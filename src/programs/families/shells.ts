@@ -1,7 +1,7 @@
-import { startsUnknown, TEXT } from "../../effects/holes.ts";
+import { startsUnknown, TEXT } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 
 const LONG_OPTION = /^--?(login|verbose|restricted|noprofile|norc|noediting|posix|version|help|rcfile|init-file)$/;
 

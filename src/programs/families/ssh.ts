@@ -1,8 +1,8 @@
-import { isKnown, startsUnknown, WORDS } from "../../effects/holes.ts";
+import { isKnown, startsUnknown, WORDS } from "../../effects/placeholders.ts";
 import { baseName } from "../../paths/notation.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { optionTable, parseArguments } from "../option-parser.ts";
 import {
   aboutItself,

@@ -1,5 +1,5 @@
 import type { Arguments } from "../arguments.ts";
-import type { Program, Variant } from "../form.ts";
+import type { Program, Variant } from "../spec.ts";
 import { aboutItself, changes, type Reader, splitAt } from "./client-arguments.ts";
 
 /** A package is a name, unless it is written as a path or has the ending of a package file. */

@@ -1,5 +1,5 @@
-import { isKnown } from "../../effects/holes.ts";
-import type { Program } from "../form.ts";
+import { isKnown } from "../../effects/placeholders.ts";
+import type { Program } from "../spec.ts";
 import { changes, type Reader, usesUrl } from "./client-arguments.ts";
 import { machine } from "./machine.ts";
 import { processes } from "./processes.ts";

@@ -1,8 +1,8 @@
 import type { Arguments } from "../arguments.ts";
 import { namesCheck } from "../check-names.ts";
 import { preload } from "../code-sources.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { afterDashes, runner } from "../runners.ts";
 import { alike, describesItself, describesItselfInProject, mayRead } from "../tool-usage.ts";
 

@@ -1,8 +1,8 @@
 import type { TreeEntry } from "../../effects/effect.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
+import type { Deeds } from "../actions.ts";
 import { filteredTree } from "../filters.ts";
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 
 const reads = { rest: "read", readOnly: true } as const;
 

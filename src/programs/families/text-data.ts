@@ -1,7 +1,7 @@
-import { TEXT } from "../../effects/holes.ts";
+import { TEXT } from "../../effects/placeholders.ts";
 import { type Arguments, namesOf } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program, Role } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program, Role } from "../spec.ts";
 import { placedOperands } from "./file-roles.ts";
 
 const JQ_FLAGS = `-c|--compact-output -n|--null-input -e|--exit-status -r|--raw-output -j|--join-output -R|--raw-input

@@ -1,6 +1,6 @@
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 
 const FROM_INPUT = "the editor takes commands from its standard input";
 

@@ -1,5 +1,5 @@
-import { TEXT } from "../../effects/holes.ts";
-import type { Program } from "../form.ts";
+import { TEXT } from "../../effects/placeholders.ts";
+import type { Program } from "../spec.ts";
 import { firstFields } from "../printing.ts";
 
 const reads = { rest: "read", readOnly: true } as const;

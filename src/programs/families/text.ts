@@ -1,7 +1,7 @@
-import { isKnownButNumbers, NUMBER, TEXT } from "../../effects/holes.ts";
+import { isKnownButNumbers, NUMBER, TEXT } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Input, Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Input, Program } from "../spec.ts";
 import { numbered } from "../printing.ts";
 import { readsListed } from "./file-roles.ts";
 import { textBytes } from "./text-bytes.ts";

@@ -1,4 +1,4 @@
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 import { agents } from "./agents.ts";
 import { builders } from "./builders.ts";
 import { checkers } from "./checkers.ts";

@@ -1,4 +1,4 @@
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 import { setsVariable } from "./launch-roles.ts";
 
 /** Programs that trace or time a command. Both need an allow. */

@@ -1,7 +1,7 @@
-import { isKnown, WORDS } from "../../effects/holes.ts";
+import { isKnown, WORDS } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../deeds.ts";
-import type { Program } from "../form.ts";
+import type { Deeds } from "../actions.ts";
+import type { Program } from "../spec.ts";
 import { assignsAndRuns } from "./launch-roles.ts";
 
 const wrapper = { standing: "wrapper", rest: "command" } as const;

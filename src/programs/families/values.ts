@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { isKnown, isKnownButNumbers, NAME, NUMBER, TEXT } from "../../effects/holes.ts";
+import { isKnown, isKnownButNumbers, NAME, NUMBER, TEXT } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Input, Program } from "../form.ts";
+import type { Input, Program } from "../spec.ts";
 import { echoed, formatted } from "../printing.ts";
 
 const prints = { readOnly: true, rest: "text" } as const;

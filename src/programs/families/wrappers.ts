@@ -1,4 +1,4 @@
-import type { Program } from "../form.ts";
+import type { Program } from "../spec.ts";
 import { enclosures } from "./enclosures.ts";
 import { itemRunners } from "./item-runners.ts";
 import { privileges } from "./privileges.ts";

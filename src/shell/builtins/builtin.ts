@@ -1,6 +1,6 @@
 import type { Arguments } from "../../programs/arguments.ts";
 import { optionTable, parseArguments } from "../../programs/option-parser.ts";
-import { memoised } from "../../thrift/remembering.ts";
+import { memoised } from "../../util/memoise.ts";
 import type { Shell } from "../shell.ts";
 import type { Call, Walk } from "../walk.ts";
 

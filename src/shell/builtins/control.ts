@@ -1,4 +1,4 @@
-import { isKnown, isKnownButNumbers, NAME, TEXT } from "../../effects/holes.ts";
+import { isKnown, isKnownButNumbers, NAME, TEXT } from "../../effects/placeholders.ts";
 import { merged, withStatus } from "../alternatives.ts";
 import { evaluate } from "../evaluation.ts";
 import { Files } from "../files.ts";

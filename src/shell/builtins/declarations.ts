@@ -1,6 +1,6 @@
 import { parse } from "unbash";
 import type { Cause } from "../../effects/effect.ts";
-import { isKnownButNumbers, TEXT } from "../../effects/holes.ts";
+import { isKnownButNumbers, TEXT } from "../../effects/placeholders.ts";
 import { withStatus } from "../alternatives.ts";
 import { assign, type Setting, settingIn, settingOf } from "../assignment.ts";
 import { comparison } from "../conditions.ts";

@@ -1,4 +1,4 @@
-import { isKnownButNumbers, TEXT } from "../../effects/holes.ts";
+import { isKnownButNumbers, TEXT } from "../../effects/placeholders.ts";
 import { withStatus } from "../alternatives.ts";
 import { folderFrom, isFolder } from "../folders.ts";
 import type { Shell } from "../shell.ts";

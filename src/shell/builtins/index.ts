@@ -1,4 +1,4 @@
-import { TEXT } from "../../effects/holes.ts";
+import { TEXT } from "../../effects/placeholders.ts";
 import { withStatus } from "../alternatives.ts";
 import { recordBuiltin } from "../runs.ts";
 import type { Status } from "../shell.ts";

@@ -1,5 +1,5 @@
 import type { Cause } from "../../effects/effect.ts";
-import { asOneWord, isArbitrary, isKnown, isListing, NUMBER, TEXT } from "../../effects/holes.ts";
+import { asOneWord, isArbitrary, isKnown, isListing, NUMBER, TEXT } from "../../effects/placeholders.ts";
 import type { Arguments } from "../../programs/arguments.ts";
 import { formatted } from "../../programs/printing.ts";
 import { withStatus } from "../alternatives.ts";

@@ -1,5 +1,5 @@
 import type { Cause } from "../../effects/effect.ts";
-import { holdsListing, isArbitrary, isKnown, TEXT, WORDS } from "../../effects/holes.ts";
+import { holdsListing, isArbitrary, isKnown, TEXT, WORDS } from "../../effects/placeholders.ts";
 import { withStatus } from "../alternatives.ts";
 import { RESERVED_WORDS } from "../reserved-words.ts";
 import type { Shell } from "../shell.ts";

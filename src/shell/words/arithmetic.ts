@@ -1,5 +1,5 @@
 import type { Cause } from "../../effects/effect.ts";
-import { isKnownButNumbers, NUMBER } from "../../effects/holes.ts";
+import { isKnownButNumbers, NUMBER } from "../../effects/placeholders.ts";
 import { changesWhatRuns } from "../../programs/variables.ts";
 import type { Shell } from "../shell.ts";
 import { isNumeric, UNKNOWN_ITEMS } from "../variables.ts";

@@ -1,5 +1,5 @@
 import type { CommandExpansionPart, HereDoc, ProcessSubstitutionPart, Word, WordPart } from "unbash";
-import { foreign, NAME, NUMBER, TEXT, WORDS } from "../../effects/holes.ts";
+import { foreign, NAME, NUMBER, TEXT, WORDS } from "../../effects/placeholders.ts";
 import { inSubshell } from "../evaluation.ts";
 import { breaksIn } from "../parsing.ts";
 import type { Shell } from "../shell.ts";

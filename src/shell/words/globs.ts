@@ -1,7 +1,7 @@
 import type { Cause } from "../../effects/effect.ts";
-import { foreign, isKnown, isKnownButNumbers, NAME } from "../../effects/holes.ts";
+import { foreign, isKnown, isKnownButNumbers, NAME } from "../../effects/placeholders.ts";
 import { joinPath } from "../../paths/notation.ts";
-import { MAX_PATH_LENGTH, type Place } from "../../paths/place.ts";
+import { MAX_PATH_LENGTH, type Place } from "../../paths/path-context.ts";
 import { Glob, hasWildcard } from "../../text/glob.ts";
 import { workIn } from "../folders.ts";
 import { MAX_GLOB_ENTRIES, STEPS_PER_FILE } from "../limits.ts";

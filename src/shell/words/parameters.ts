@@ -5,7 +5,7 @@ import type {
   SimpleExpansionPart,
   Word,
 } from "unbash";
-import { asOneWord, holdsListing, isArbitrary, isKnown, NUMBER, showHoles, TEXT, WORDS } from "../../effects/holes.ts";
+import { asOneWord, holdsListing, isArbitrary, isKnown, NUMBER, showHoles, TEXT, WORDS } from "../../effects/placeholders.ts";
 import { shellQuoted } from "../../text/quoting.ts";
 import { assign } from "../assignment.ts";
 import type { Shell } from "../shell.ts";

@@ -1,4 +1,4 @@
-import { asOneWord, isKnown, TEXT, WORDS } from "../../effects/holes.ts";
+import { asOneWord, isKnown, TEXT, WORDS } from "../../effects/placeholders.ts";
 import { escapeGlob } from "../../text/glob.ts";
 
 /**

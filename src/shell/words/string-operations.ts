@@ -1,4 +1,4 @@
-import { firstUnknown, isArbitrary, isKnown, NAME, TEXT } from "../../effects/holes.ts";
+import { firstUnknown, isArbitrary, isKnown, NAME, TEXT } from "../../effects/placeholders.ts";
 import { Glob } from "../../text/glob.ts";
 
 /** Replacing tries the pattern at every position, so its cost is the square of the length. */

@@ -1,6 +1,6 @@
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../deeds.ts";
-import type { Program } from "../../form.ts";
+import type { Deeds } from "../../actions.ts";
+import type { Program } from "../../spec.ts";
 import { LOG } from "./history.ts";
 import { REF_FILTERS } from "./inspection.ts";
 import { FROM_FILE, selectOperands, tracked } from "./pathspecs.ts";

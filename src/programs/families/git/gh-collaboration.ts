@@ -1,4 +1,4 @@
-import type { Program } from "../../form.ts";
+import type { Program } from "../../spec.ts";
 import { plain } from "../../tool-usage.ts";
 import { group, uploads } from "./gh-roles.ts";
 

@@ -1,7 +1,7 @@
-import { NAME } from "../../../effects/holes.ts";
+import { NAME } from "../../../effects/placeholders.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../deeds.ts";
-import type { Program } from "../../form.ts";
+import type { Deeds } from "../../actions.ts";
+import type { Program } from "../../spec.ts";
 import { NAMES, type Reach, readsObject, seemsRevision, selectAfterRevisions, tracked } from "./pathspecs.ts";
 
 const DIFF_FLAGS = `-p|-u|--patch -s|--no-patch --raw --patch-with-raw --patch-with-stat --indent-heuristic

@@ -1,8 +1,8 @@
 import type { Skip } from "../../../effects/effect.ts";
-import { TEXT } from "../../../effects/holes.ts";
+import { TEXT } from "../../../effects/placeholders.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../deeds.ts";
-import type { Program } from "../../form.ts";
+import type { Deeds } from "../../actions.ts";
+import type { Program } from "../../spec.ts";
 import { NAMES, select, selectAfterRevisions, selectOperands, surely, tracked } from "./pathspecs.ts";
 import { REF_NAME } from "./repository.ts";
 

@@ -1,8 +1,8 @@
 import type { Access, Skip, Tree, TreeEntry } from "../../../effects/effect.ts";
-import { isKnown, TEXT } from "../../../effects/holes.ts";
+import { isKnown, TEXT } from "../../../effects/placeholders.ts";
 import { anyGlob, hasWildcard } from "../../../text/glob.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds, Listing } from "../../deeds.ts";
+import type { Deeds, Listing } from "../../actions.ts";
 
 /** What a subcommand does with the files that its pathspecs select. */
 export interface Reach {

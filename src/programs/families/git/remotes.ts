@@ -1,7 +1,7 @@
-import { isKnown } from "../../../effects/holes.ts";
+import { isKnown } from "../../../effects/placeholders.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../deeds.ts";
-import type { Program } from "../../form.ts";
+import type { Deeds } from "../../actions.ts";
+import type { Program } from "../../spec.ts";
 import { online, plain } from "../../tool-usage.ts";
 import { MERGING } from "./commits.ts";
 import { pathInObject, select, tracked } from "./pathspecs.ts";

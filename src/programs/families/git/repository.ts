@@ -1,7 +1,7 @@
-import { NAME, NUMBER } from "../../../effects/holes.ts";
+import { NAME, NUMBER } from "../../../effects/placeholders.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../deeds.ts";
-import type { Program, Role, Usage } from "../../form.ts";
+import type { Deeds } from "../../actions.ts";
+import type { Program, Role, Usage } from "../../spec.ts";
 
 /** Git turns its global options into variables, which is how a subcommand learns of them here too. */
 export const setting =

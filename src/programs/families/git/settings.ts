@@ -1,7 +1,7 @@
-import { isKnown, TEXT } from "../../../effects/holes.ts";
+import { isKnown, TEXT } from "../../../effects/placeholders.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../deeds.ts";
-import type { Program } from "../../form.ts";
+import type { Deeds } from "../../actions.ts";
+import type { Program } from "../../spec.ts";
 
 /** In these lists `*` is any subsection. A section stands for all its keys. */
 const keys = (list: string): ReadonlySet<string> => new Set(list.toLowerCase().split(/\s+/));

@@ -1,5 +1,5 @@
-import { TEXT } from "../../../effects/holes.ts";
-import type { Program } from "../../form.ts";
+import { TEXT } from "../../../effects/placeholders.ts";
+import type { Program } from "../../spec.ts";
 import { alike, hasActions, online, plain } from "../../tool-usage.ts";
 
 const query = (names: string, flags = ""): Program => ({ names, flags, rest: "text", readOnly: true });

@@ -1,8 +1,8 @@
-import { isKnown, TEXT } from "../../../effects/holes.ts";
+import { isKnown, TEXT } from "../../../effects/placeholders.ts";
 import { hasWildcard } from "../../../text/glob.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../deeds.ts";
-import type { Program } from "../../form.ts";
+import type { Deeds } from "../../actions.ts";
+import type { Program } from "../../spec.ts";
 import { alike } from "../../tool-usage.ts";
 import { LOG } from "./history.ts";
 import {

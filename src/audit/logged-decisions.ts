@@ -1,0 +1,45 @@
+import { textAt } from "../util/json.ts";
+import type { Action } from "../policy/rule.ts";
+import type { Fields } from "./log-file.ts";
+
+/** How one call ended, as the review log has it. */
+export interface Logged {
+  readonly time: string;
+  /** `ask` where another host asked, and its answer is not known. */
+  readonly result: Action;
+  /** A person was asked, or would have been. */
+  readonly asked: boolean;
+  readonly outcome: string;
+  readonly tool: string;
+  readonly what: string;
+  readonly agent: string | undefined;
+  readonly host: string;
+  readonly pattern: string | undefined;
+  readonly entry: Fields;
+}
+
+function resultOf(resolution: string): Action {
+  if (resolution === "asked_by_host") return "ask";
+  return /approved|allowed/.test(resolution) ? "allow" : "deny";
+}
+
+export function decisionsIn(entries: readonly Fields[]): Logged[] {
+  return entries.flatMap((entry) => {
+    const field = (key: string): string | undefined => textAt(entry, key);
+    const event = field("event") ?? "";
+    const resolution = field("resolution") ?? (event.endsWith(".infrastructure_auto_allowed") && "auto_allowed");
+    if (!resolution) return [];
+    return {
+      time: field("timestamp") ?? "",
+      result: resultOf(resolution),
+      asked: /\.(?:approved|denied|handed_over)$/.test(event),
+      outcome: resolution.replace("confirmation_unavailable", "unanswered").replaceAll("_", " "),
+      tool: field("toolName") ?? (field("host") ? "" : "skill"),
+      what: field("command") ?? field("target") ?? field("skillName") ?? field("path") ?? field("error") ?? "",
+      agent: field("agentName"),
+      host: field("host") ?? "pi",
+      pattern: field("matchedPattern") ?? field("sessionApprovalPattern"),
+      entry,
+    };
+  });
+}

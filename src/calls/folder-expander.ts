@@ -1,0 +1,78 @@
+import type { Effect, FileAccess, Location } from "../effects/effect.ts";
+import { foreign, isKnownButNumbers, NAME } from "../effects/placeholders.ts";
+import { MAX_ENTRIES } from "../paths/disk.ts";
+import { baseName, joinPath } from "../paths/notation.ts";
+import type { Place } from "../paths/path-context.ts";
+import { isNeverWalked, type Reached, TreeWalk } from "../paths/tree-walk.ts";
+
+/** Turns an access to a folder or a listing into accesses to the files that it would reach. One budget serves a call. */
+export class Reach {
+  readonly #place: Place;
+  readonly #walk: TreeWalk;
+
+  constructor(place: Place, entries: number) {
+    this.#place = place;
+    this.#walk = new TreeWalk(place, Math.min(entries, MAX_ENTRIES));
+  }
+
+  /** With `onlyLinks`, just the files that a link leads to. Past the budget, the last is a name that is unknown. */
+  *of(access: FileAccess, onlyLinks: boolean): Generator<Effect> {
+    const root = access.copyOf ?? access.location.real;
+    if (isNeverWalked(baseName(root))) return;
+    const known = isKnownButNumbers(root);
+    for (const entry of known ? this.#entries(access, root) : []) {
+      const matters =
+        entry.kind === "folder" ? access.access === "delete" : entry.kind === "file" || access.access !== "read";
+      if (matters && (entry.followed || !onlyLinks))
+        yield this.#access(access, entry.path, this.#locate(access, entry));
+    }
+    if (!known || this.#walk.exhausted) {
+      const given = joinPath(access.location.given, NAME);
+      const location = { ...this.#place.locate(joinPath(access.location.real, NAME)), given };
+      yield { ...this.#access(access, "", location), unwalked: known };
+    }
+  }
+
+  *#entries({ listing, tree, access }: FileAccess, root: string): Generator<Reached> {
+    if (!listing) {
+      yield* this.#walk.beneath(root, tree ?? {});
+      return;
+    }
+    if (tree && this.#walk.takesTop(root, listing)) {
+      yield* this.#walk.beneath(root, tree);
+      return;
+    }
+    for (const listed of this.#walk.beneath(root, listing)) {
+      // A program follows a link that it is given by name, unless it deletes it.
+      const entry = listed.kind === "link" && access !== "delete" ? this.#followed(listed) : listed;
+      yield entry;
+      if (!tree || entry.kind !== "folder" || isNeverWalked(entry.name)) continue;
+      for (const inner of this.#walk.beneath(entry.real, tree))
+        yield { ...inner, path: `${entry.path}/${inner.path}`, followed: inner.followed || entry.followed };
+    }
+  }
+
+  #followed(link: Reached): Reached {
+    return { ...link, real: this.#place.real(link.real), kind: this.#place.find(link.real) ?? "file", followed: true };
+  }
+
+  #locate({ location, copyOf }: FileAccess, { path, real, kind }: Reached): Location {
+    const found = foreign(path);
+    const given = location.given === "." ? found : joinPath(location.given, found);
+    const written = joinPath(location.real, found);
+    if (copyOf) return { ...this.#place.locate(written), given };
+    return this.#place.at(given, written, foreign(real), kind === "folder" ? "folder" : "file");
+  }
+
+  #access(
+    { cause, access, by, listing, tree, location: { given } }: FileAccess,
+    path: string,
+    location: Location,
+  ): FileAccess {
+    const option = (listing ?? tree)?.leaveOut;
+    const name = baseName(path).replace(/[^\w.-]/g, "?");
+    const leaveOut = option && path ? `add ${option.replace("%", name)}` : "name the other files or folders instead";
+    const restores = access !== "delete" && given === "." && (listing ?? tree)?.skips?.includes("untracked");
+    return { kind: "file", cause, access, by, location, leaveOut, manner: restores ? "restore" : undefined };
+  }
+}

@@ -1,0 +1,40 @@
+import { type Entry, lineFinder, type Tree } from "./node.ts";
+
+/** A key that opens a map, or has a word for its value. It fits JSON and front matter alike. */
+const PAIR =
+  /(?:"((?:[^"\\\n]|\\.){1,500})"|'([^'\n]{1,500})'|^[ \t]{0,80}([^\s"'#/{][^\n]{0,500}?))[ \t]{0,80}:[ \t]{0,80}(?:\{|\r?$|["']?([a-z]+)["']?(?=[ \t]*(?:[,}"#\r]|\/[/*]|$)))/gim;
+const SURFACE = /^(?:read|write|edit|bash|grep|find|ls|mcp|skill|(?:path|external_directory)(?:_read|_write)?)$/;
+
+/**
+ * The denies in a file that does not parse, as entries of `permission`. Braces and indentation cannot be believed there,
+ * so a deny belongs to the last map that was opened, and stands by itself too if it names a surface.
+ */
+export function recoveredDenies(text: string): Entry[] {
+  const lineAt = lineFinder(text);
+  const entries: Entry[] = [];
+  const maps: string[] = [];
+  for (const { 1: double, 2: single, 3: bare, 4: value, index } of text.matchAll(PAIR)) {
+    const key = double?.replace(/\\(["\\])/g, "$1") ?? single ?? bare ?? "";
+    if (value === undefined) maps.push(key);
+    if (value?.toLowerCase() !== "deny" || isCommentedOut(text, index)) continue;
+    const name = key === "action" ? (maps.pop() ?? "") : key;
+    entries.push(...denyEntries(maps.at(-1), name, lineAt(index)));
+  }
+  return entries;
+}
+
+const isCommentedOut = (text: string, index: number): boolean =>
+  /^\s*(?:\/[/*]|#)/.test(text.slice(text.lastIndexOf("\n", index) + 1, index));
+
+/** A catch-all has exceptions, which only the parser can tell. */
+function denyEntries(map: string | undefined, name: string, line: number): Entry[] {
+  if (name === "*") return [];
+  const deny: Tree = { line, value: "deny" };
+  const within = (surface: string, pattern: string): Entry => ({
+    key: surface,
+    line,
+    tree: { line, entries: [{ key: pattern, line, tree: deny }] },
+  });
+  const inMap = map !== undefined && map !== "permission";
+  return [...(inMap ? [within(map, name)] : []), ...(!inMap || SURFACE.test(name) ? [within(name, "*")] : [])];
+}

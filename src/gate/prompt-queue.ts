@@ -1,0 +1,127 @@
+import { setMaxListeners } from "node:events";
+import { PERMISSIONS_UI_PROMPT_CHANNEL, type PermissionUiPromptEvent } from "../api.ts";
+import type { Approval } from "../approvals/grant.ts";
+import type { Memory } from "../approvals/store.ts";
+import type { Settings } from "../config/settings.ts";
+import { displayable } from "../text/display.ts";
+import type { Answer, Question, Reply } from "../messages/question.ts";
+import type { Emit } from "../audit/reporter.ts";
+import { CANCELLED, deadline, follow, unlessAborted } from "./cancellation.ts";
+
+/** What a subagent takes over from the session that answers for it. */
+export interface Inheritance {
+  readonly approvals: Approval;
+  readonly yolo: boolean;
+}
+
+/** One ask's place at the head of the queue. It must be ended. */
+export interface Turn {
+  readonly inheritance?: Inheritance;
+  /** It came without a wait, so nothing has been answered since the call was judged. */
+  readonly atOnce?: boolean;
+  ask(question: Question): Promise<Reply>;
+  end(): void;
+}
+
+/** Where asks queue to be answered. */
+export interface Desk {
+  turn(signal: AbortSignal): Promise<Turn>;
+}
+
+export interface Sitting {
+  /** Closes the dialog. */
+  readonly signal: AbortSignal;
+  readonly settings: Settings;
+  /** How many more asks are in the queue. */
+  waiting(): number;
+  /** The person is there and is writing a reason, so the prompt does not time out. */
+  stopClock(): void;
+}
+
+type Person = (question: Question, sitting: Sitting) => Promise<Answer>;
+
+interface Wiring {
+  readonly person: Person;
+  readonly memory: Memory;
+  readonly emit: Emit;
+  settings(): Settings;
+  stopAgent(): void;
+}
+
+/** A turn that nobody will answer. */
+export const lostTurn = (why: string): Turn => ({ ask: async () => ({ kind: "none", why }), end: () => {} });
+
+/** The person's desk: one dialog at a time, oldest first, for a session and its subagents. */
+export class PersonsDesk implements Desk {
+  readonly #wiring: Wiring;
+  readonly #closing = new AbortController();
+  /** What starts each turn. The first is running. */
+  readonly #queue: (() => void)[] = [];
+  /** How often the person has stopped the agent. That also refuses the asks that were waiting. */
+  #stops = 0;
+
+  constructor(wiring: Wiring) {
+    this.#wiring = wiring;
+    // Any number of asks may be waiting.
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  get inheritance(): Inheritance {
+    const { memory, settings } = this.#wiring;
+    return { approvals: memory.ledgers().flatMap(({ all }) => all), yolo: settings().yoloMode ?? false };
+  }
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  async turn(caller: AbortSignal): Promise<Turn> {
+    const cancelling = new AbortController();
+    const { signal } = cancelling;
+    const letGo = follow(cancelling, [caller, this.#closing.signal]);
+    let start = (): void => {};
+    const started = new Promise<true>((resolve) => {
+      start = () => resolve(true);
+    });
+    const atOnce = this.#queue.push(start) === 1;
+    const end = (): void => {
+      letGo();
+      const index = this.#queue.indexOf(start);
+      if (index >= 0) this.#queue.splice(index, 1);
+      if (index === 0) this.#queue[0]?.();
+    };
+    const stops = this.#stops;
+    const ask: Turn["ask"] = async (question) =>
+      stops === this.#stops ? this.#ask(question, signal) : { kind: "no", stop: true };
+    if (atOnce || (await unlessAborted(signal, started))) return { ask, end, atOnce };
+    end();
+    return lostTurn(CANCELLED);
+  }
+
+  async #ask(question: Question, cancelling: AbortSignal): Promise<Reply> {
+    if (cancelling.aborted) return { kind: "none", why: CANCELLED };
+    const { person, memory, emit, stopAgent } = this.#wiring;
+    const settings = this.#wiring.settings();
+    const { signal, stopClock } = deadline(cancelling, settings.promptTimeoutMs);
+    emit(PERMISSIONS_UI_PROMPT_CHANNEL, eventFor(question));
+    const answer = await unlessAborted(
+      signal,
+      person(question, { signal, settings, stopClock, waiting: () => this.#queue.length - 1 }),
+    );
+    stopClock();
+    if (!answer)
+      return { kind: "none", why: cancelling.aborted ? CANCELLED : `timed out after ${settings.promptTimeoutMs} ms` };
+    if (answer.kind === "remember") return { kind: await memory.remember(answer.offer.approval, answer.offer.span) };
+    if (answer.kind === "no" && answer.stop) {
+      this.#stops++;
+      stopAgent();
+    }
+    return answer;
+  }
+}
+
+function eventFor({ requestId, source, surface, value, agent, message, subagent }: Question): PermissionUiPromptEvent {
+  const forwarding =
+    subagent === undefined ? null : { requesterAgentName: agent ?? "unknown", requesterSessionId: subagent };
+  return { requestId, source, surface, value, agentName: agent ?? null, message: displayable(message), forwarding };
+}

@@ -1,0 +1,58 @@
+import { spawn } from "node:child_process";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { asInput, type Input } from "../../util/json.ts";
+import { foldersAround } from "../../workspace/pi-settings.ts";
+import type { Examined } from "../setup/hook-entry.ts";
+import { isStrict, textOf } from "../setup/settings-file.ts";
+
+const PATIENCE_MS = 20_000;
+
+/** With plugins on, it would fetch their list. */
+const OPTIONS = ["-c", "features.plugins=false", "app-server"];
+
+const UNTRUSTED = "Codex skips the hook until you trust it. Start codex, and review it there.";
+
+export async function codexObstacles({ file, installed, cwd, program }: Examined): Promise<string[]> {
+  if (!isStrict(textOf(file), { disallowComments: true }))
+    return [`Codex does not read ${file}: it has comments, trailing commas or a byte order mark.`];
+  const user = path.join(path.dirname(file), "config.toml");
+  const configs = [user, ...foldersAround(cwd).map((folder) => path.join(folder, ".codex/config.toml"))];
+  const disabling = configs.find((config) => /^\s*(?:features\.)?hooks\s*=\s*false/m.test(textOf(config)));
+  const off = disabling ? `${disabling} switches hooks off.` : `Codex does not load the hook from ${file}.`;
+  if (!program) {
+    if (disabling) return [off];
+    const trusted = textOf(user).includes(`${file}:pre_tool_use:${installed.group}:${installed.index}`);
+    return [
+      trusted ? "Only Codex can tell whether it still trusts the hook, and codex is not on the PATH." : UNTRUSTED,
+    ];
+  }
+  const listed = (await hooksOfCodex(program, cwd)).find(({ command }) => command === installed.command);
+  if (!listed) return [off];
+  if (!listed.enabled) return ["The hook is switched off in Codex. Switch it on under /hooks."];
+  return listed.trustStatus === "trusted" || listed.trustStatus === "managed" ? [] : [UNTRUSTED];
+}
+
+/** The hooks that Codex itself finds for a folder, each with its `command`, `enabled` and `trustStatus`. */
+export async function hooksOfCodex(program: string, cwd: string, env = process.env): Promise<Input[]> {
+  const requests = [
+    { id: 1, method: "initialize", params: { clientInfo: { name: "pi-permit", version: "1" } } },
+    { method: "initialized" },
+    { id: 2, method: "hooks/list", params: { cwds: [cwd] } },
+  ];
+  const server = spawn(program, OPTIONS, { cwd, env, stdio: ["pipe", "pipe", "ignore"], timeout: PATIENCE_MS });
+  const lines = createInterface({ input: server.stdout });
+  server.on("error", () => lines.close()).on("exit", () => lines.close());
+  server.stdin.on("error", () => {}).write(requests.map((request) => `${JSON.stringify(request)}\n`).join(""));
+  try {
+    for await (const line of lines) {
+      const { id, result } = asInput(JSON.parse(line));
+      const { hooks } = asInput(asInput(asInput(result).data)[0]);
+      if (id === 2 && Array.isArray(hooks)) return hooks.map(asInput);
+      if (id === 2) break;
+    }
+    throw new Error("Codex did not list its hooks, so it may be too old or have a mistake in its config.");
+  } finally {
+    server.stdin.end();
+  }
+}

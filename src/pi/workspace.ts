@@ -1,0 +1,95 @@
+import os from "node:os";
+import path from "node:path";
+import { type ExtensionAPI, getAgentDir, getPackageDir } from "@earendil-works/pi-coding-agent";
+import type { ToolAccessExtractor } from "../api.ts";
+import type { McpToolFacts } from "../calls/mcp-call.ts";
+import type { Toolbox } from "../calls/tool-call.ts";
+import { Config, type InForce } from "../config/config.ts";
+import { Locations } from "../config/locations.ts";
+import type { Settings } from "../config/settings.ts";
+import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
+import type { Rules } from "../subagents/parent-info.ts";
+import type { Surroundings } from "../paths/path-context.ts";
+import { Workplace } from "../workspace/workspace.ts";
+
+interface Wiring {
+  trustedFiles(locations: Locations): TrustedFiles | undefined;
+  readonly sessionFiles: readonly string[];
+  extractor(name: string): ToolAccessExtractor | undefined;
+  lineage(): readonly Rules[];
+  warn(message: string): void;
+  /** The rules in force have changed. */
+  changed(inForce: InForce): void;
+}
+
+/** Adds what a running Pi knows: its tools, its parents, and whom to tell when the rules change. */
+export class PiHost extends Workplace {
+  /** The settings as they were last read. */
+  settings: Settings = {};
+  readonly #pi: ExtensionAPI;
+  readonly #wiring: Wiring;
+  readonly #ancestors = new Map<string, Config>();
+  #last: InForce | undefined;
+  #lastAgent: string | undefined;
+  readonly #warnings = new Map<string | undefined, readonly string[]>();
+
+  constructor(pi: ExtensionAPI, cwd: string, wiring: Wiring) {
+    const locations = new Locations({ cwd, home: os.homedir(), agentDir: path.resolve(getAgentDir()) });
+    super(locations, wiring.trustedFiles(locations), {
+      installFolders: installFolders(),
+      sessionFiles: wiring.sessionFiles,
+    });
+    this.#pi = pi;
+    this.#wiring = wiring;
+  }
+
+  override inForce(agent: string | undefined): InForce {
+    const inForce = super.inForce(agent);
+    this.settings = inForce.settings;
+    if (inForce !== this.#last) this.#wiring.changed(inForce);
+    this.#last = inForce;
+    this.#lastAgent = agent;
+    if (this.#warnings.get(agent) === inForce.warnings) return inForce;
+    const shown = [...this.#warnings.values()].flat();
+    this.#warnings.set(agent, inForce.warnings);
+    for (const warning of inForce.warnings) if (!shown.includes(warning)) this.#wiring.warn(warning);
+    return inForce;
+  }
+
+  /** For what follows on a decision, and need not look at the files again. */
+  lastRead(agent: string | undefined): InForce {
+    return this.#last && this.#lastAgent === agent ? this.#last : this.inForce(agent);
+  }
+
+  override ancestors(): { surroundings: Surroundings; inForce: InForce }[] {
+    return this.#wiring.lineage().map(({ agent, ...rules }) => {
+      const { cwd, home, agentDir, trusted } = rules;
+      const key = JSON.stringify(rules);
+      const locations = new Locations(rules);
+      const config =
+        this.#ancestors.get(key) ?? new Config(locations, trusted ? snapshotProject(locations) : undefined);
+      this.#ancestors.set(key, config);
+      return {
+        surroundings: { ...this.surroundings, cwd, home, agentFolder: agentDir },
+        inForce: config.inForce(agent),
+      };
+    });
+  }
+
+  override toolbox(settings: Settings): Toolbox {
+    return { ...super.toolbox(settings), mcpFacts: (name) => this.#mcpFacts(name), extractor: this.#wiring.extractor };
+  }
+
+  /** MCP tools are registered as their servers connect, so they are looked up at each call. */
+  #mcpFacts(name: string): McpToolFacts {
+    const { namespace, annotations } = this.#pi.getAllTools().find((tool) => tool.name === name) ?? {};
+    const own = namespace && name.startsWith(`${namespace.name}__`) ? namespace : undefined;
+    return { namespace: own?.name, server: own?.aliases?.[0], destructive: annotations?.destructiveHint };
+  }
+}
+
+/** Pi's own folder, and the `node_modules` that it lies in. */
+function installFolders(): string[] {
+  const own = getPackageDir();
+  return [own, ...(/^.*[/\\]node_modules(?=[/\\])/.exec(own) ?? [])];
+}

@@ -1,0 +1,87 @@
+import type { PathClass } from "../../effects/classes.ts";
+import type { Place } from "../../paths/path-context.ts";
+import { Pattern } from "./pattern.ts";
+
+/** Blank-separated patterns. `AGENT` is the host's folder and `TEMP` the system's temporary one. */
+interface Definition {
+  readonly files?: string;
+  /** Each with all that is in it. */
+  readonly folders: string;
+  readonly except?: string;
+}
+
+const DEFINITIONS: Record<PathClass, Definition> = {
+  secrets: {
+    files: `*.env */.env.* */.env-* */.env_* */.env~ */.dev.vars *.pem *.key *.p12 *.pfx *.p8 *.ppk *.jks *.keystore *.kdbx *.tfstate *.tfstate.backup
+      */id_rsa* */id_dsa* */id_ecdsa* */id_ed25519* */service-account*.json */client_secret*.json */.netrc */.pgpass */.pypirc
+      */.git-credentials */.htpasswd */credentials.json */.credentials.json */secrets.json */secrets.yml */secrets.yaml
+      */secrets.toml ~/.npmrc ~/.my.cnf ~/.vault-token ~/.docker/config.json ~/.kube/config ~/.config/gh/hosts.yml
+      ~/.config/git/credentials ~/.config/rclone/rclone.conf ~/.cargo/credentials* ~/.gem/credentials ~/.m2/settings.xml
+      ~/.gradle/gradle.properties ~/.terraform.d/credentials* ~/.codex/auth.json ~/.gemini/oauth_creds.json
+      ~/.pi/agent/auth.json ~/.pi/agent/mcp-auth.json AGENT/auth.json AGENT/mcp-auth.json 
+      ~/.s3cfg ~/.cache/huggingface/token ~/.config/containers/auth.json /etc/ssh/*_key /etc/shadow /proc/*/environ`,
+    folders: `~/.ssh */.ssh ~/.gnupg ~/.aws */.aws ~/.azure ~/.config/gcloud ~/.config/op ~/.config/sops ~/.password-store
+      ~/.local/share/keyrings ~/Library/Keychains`,
+    except: `*.example *.sample *.template *.dist *.schema *.d.ts *example.env *sample.env *.pub ~/.ssh/known_hosts
+      *cert.pem *chain.pem */ca.pem *public.pem *public.key`,
+  },
+  "runs-later": {
+    // A file `.git` or `HEAD` makes git take its config from a folder that is not guarded.
+    files: `*/.git */HEAD */.git/config* */.git/*/config */.git/*/config.worktree */.git/*commondir ~/.gitconfig
+      */.pre-commit-config.yaml */lefthook*.y*ml */.lefthook*.y*ml */site-packages/*.pth
+      */.pi/mcp.json */.mcp.json AGENT/mcp.json */.envrc */.vscode/tasks.json
+      */.cargo/config* */rust-toolchain */rust-toolchain.toml
+      */.yarnrc* */.pnpmfile.cjs ~/.profile ~/.bashrc ~/.bash_profile ~/.bash_login
+      ~/.bash_logout ~/.bash_aliases ~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin ~/.zlogout ~/.kshrc ~/.cshrc ~/.tcshrc
+      ~/.xprofile ~/.ssh/config ~/.ssh/rc /etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/gitconfig /etc/crontab`,
+    folders: `*/.git/hooks */.git/*/hooks */.githooks */.husky ~/.config/git */.pi/extensions */.pi/npm */.pi/git
+      AGENT/extensions AGENT/npm AGENT/git */.claude/hooks */.claude/skills */.claude/commands */.claude/agents
+      ~/.claude/plugins ~/.codex/plugins */.gemini/commands */.gemini/extensions ~/.config/fish ~/.bashrc.d ~/.config/autostart
+      ~/.config/systemd ~/Library/LaunchAgents /etc/profile.d /etc/zsh /etc/cron.* /etc/systemd /var/spool/cron`,
+  },
+  temp: { folders: "/tmp TEMP" },
+};
+
+export interface Members extends Readonly<Record<keyof Definition, readonly Pattern[]>> {
+  /** A known path that fails this test matches none of them. A walk puts thousands of paths to a class. */
+  readonly landmarks: RegExp;
+}
+
+const compiled = new Map<string, Members>();
+
+export function membersOf(id: PathClass, place: Place): Members {
+  const key = [id, place.home, place.agentFolder, place.systemTemp].join("\0");
+  const members = compiled.get(key) ?? compile(id, place);
+  compiled.set(key, members);
+  return members;
+}
+
+export function patternsIn(id: PathClass, place: Place): Pattern[] {
+  const { files, folders, except } = membersOf(id, place);
+  return [...files, ...folders, ...except];
+}
+
+function compile(id: PathClass, place: Place): Members {
+  const { files = "", folders, except = "" } = DEFINITIONS[id];
+  const { home, systemTemp = "/tmp", agentFolder = `${home}/.pi/agent` } = place;
+  const temp = place.parent(systemTemp) === systemTemp ? "/tmp" : systemTemp;
+  // They go in after the wildcards are marked, so that their names stay text.
+  const placed = (form: string): string => form.replace(/^AGENT/, () => agentFolder).replace(/^TEMP/, () => temp);
+  const pattern = (text: string): Pattern => new Pattern(text, home, placed).asPath(place.notation);
+  const words = (list: string): string[] => list.split(/\s+/).filter(Boolean);
+  const whole = (list: string): Pattern[] => words(list).flatMap((folder) => [folder, `${folder}/*`].map(pattern));
+  // A home folder is no scratch space, wherever it lies.
+  const inTemp = id === "temp" && ["/tmp", temp].some((folder) => folder !== home && place.contains(folder, home));
+  const members = { files: words(files).map(pattern), folders: whole(folders) };
+  const texts = new Set([...members.files, ...members.folders].map((member) => member.landmark));
+  return {
+    ...members,
+    except: inTemp ? whole("~") : words(except).map(pattern),
+    landmarks: new RegExp(
+      [...texts]
+        .join("\0")
+        .replace(/[^\w/\0]/g, "\\$&")
+        .replaceAll("\0", "|"),
+    ),
+  };
+}

@@ -1,0 +1,49 @@
+import { asInput, type Input, textAt } from "../util/json.ts";
+import type { Card } from "./parent-info.ts";
+import { digestOf } from "../text/digest.ts";
+
+const MAX_KEPT = 32;
+const MAX_NAME = 100;
+
+const keyOf = (task: string): string => digestOf(task).slice(0, 16);
+
+/** Pi's example extension does not tell a child which agent it is, but the parent has seen the call that starts it. */
+export class Delegations {
+  #latest: [string, string][] = [];
+
+  get byDigest(): Record<string, string> {
+    return Object.fromEntries(this.#latest);
+  }
+
+  note(input: Input): void {
+    if (!input.agent && !input.tasks && !input.chain) return;
+    const pairs = [input, input.tasks, input.chain].flat().flatMap((item): [string, string][] => {
+      const [agent, task] = [textAt(asInput(item), "agent"), textAt(asInput(item), "task")];
+      return agent && agent.length <= MAX_NAME && task !== undefined ? [[keyOf(task), agent]] : [];
+    });
+    // One task for several agents tells nothing.
+    const clashes = (digest: string, agent: string): boolean =>
+      pairs.some(([other, name]) => other === digest && name !== agent);
+    const told = pairs
+      .slice(0, MAX_KEPT)
+      .map(([digest, agent]): [string, string] => [digest, clashes(digest, agent) ? "" : agent]);
+    this.#latest = [...this.#latest, ...told].slice(-MAX_KEPT);
+  }
+}
+
+/** The agent that this process was started as. */
+export function launchedAgent(parent: Card | undefined): string | undefined {
+  const { argv, env } = process;
+  const delegated = parent?.delegations?.[keyOf(argv.at(-1)?.replace(/^Task: /, "") ?? "")];
+  const prompt = argv[argv.indexOf("--append-system-prompt") + 1] ?? "";
+  const [, inFileName] = /[/\\]pi-subagent-\w+[/\\]prompt-([\w.-]+)\.md$/.exec(prompt) ?? [];
+  // The file's name is this child's own, but has `_` for some characters.
+  const agrees = inFileName === undefined || delegated?.replace(/[^\w.-]+/g, "_") === inFileName;
+  return (
+    (agrees && delegated) ||
+    inFileName ||
+    env.PI_SUBAGENT_CHILD_AGENT?.trim() ||
+    env.PI_SUBAGENT_NAME?.trim() ||
+    undefined
+  );
+}

@@ -1,0 +1,68 @@
+import path from "node:path";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { asInput, textAt } from "../util/json.ts";
+import { CARD_VARIABLE, type Card } from "./parent-info.ts";
+import type { Switchboard } from "./prompt-server.ts";
+
+export interface Member {
+  readonly hasUI: boolean;
+  card(): Card;
+}
+
+/** What the sessions of one process share. It outlives `/reload`, which loads this module anew. */
+interface Household {
+  /** The variable as this process was given it. */
+  readonly inherited: string | undefined;
+  readonly sessions: Map<string, Member>;
+  /** The parent of each child that a subagent extension has announced. */
+  readonly parents: Map<string, string | undefined>;
+  switchboard?: Switchboard;
+}
+
+const HOUSEHOLD = Symbol.for("pi-permission-system:household");
+
+export function household(): Household {
+  const slots = globalThis as { [HOUSEHOLD]?: Household };
+  slots[HOUSEHOLD] ??= { inherited: process.env[CARD_VARIABLE] || undefined, sessions: new Map(), parents: new Map() };
+  return slots[HOUSEHOLD];
+}
+
+/** A child's events arrive on its parent's bus only. */
+export function trackChildren(pi: ExtensionAPI, ownId: () => string | undefined): void {
+  const field = (payload: unknown, key: string): string | undefined => textAt(asInput(payload), key);
+  pi.events.on("subagents:child:session-created", (payload) => {
+    household().parents.set(field(payload, "sessionId") ?? "", field(payload, "parentSessionId") ?? ownId());
+  });
+  pi.events.on(
+    "subagents:child:disposed",
+    (payload) => void household().parents.delete(field(payload, "sessionId") ?? ""),
+  );
+}
+
+/** The session in this process that started this one. Unannounced, one without a UI belongs to the one that has it. */
+export function parentInProcess(sessionId: string, hasUI: boolean): Member | undefined {
+  const { sessions, parents } = household();
+  const announced = sessions.get(parents.get(sessionId) ?? "");
+  return (
+    announced ?? (hasUI ? undefined : [...sessions].findLast(([id, other]) => other.hasUI && id !== sessionId)?.[1])
+  );
+}
+
+export function isChild({ sessionManager, hasUI }: ExtensionContext): boolean {
+  const id = sessionManager.getSessionId();
+  return household().parents.has(id) || parentInProcess(id, hasUI) !== undefined;
+}
+
+const MARKERS = `PI_IS_SUBAGENT PI_AGENT_ROUTER_SUBAGENT PI_SUBAGENT_SESSION_ID PI_SUBAGENT_CHILD PI_SUBAGENT_RUN_ID
+  PI_SUBAGENT_CHILD_AGENT PI_SUBAGENT_DEPTH PI_SUBAGENT_NAME PI_SUBAGENT_ID PI_SUBAGENT_SESSION
+  PI_SUBAGENT_ACTIVITY_FILE`.split(/\s+/);
+
+const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined;
+
+/** The parent that a subagent extension names. Some set that on the parent too, so it takes a marker as well. */
+export function namedParent({ sessionManager }: ExtensionContext, agentDir: string): string | undefined {
+  const folder = path.join(agentDir, "subagent-sessions", path.sep);
+  const marked = MARKERS.some(variable) || path.join(sessionManager.getSessionDir(), path.sep).startsWith(folder);
+  const ids = ["PI_AGENT_ROUTER_PARENT_SESSION_ID", "PI_SUBAGENT_PARENT_SESSION"].map(variable);
+  return marked ? ids.find((id) => id && id !== "unknown" && id !== sessionManager.getSessionId()) : undefined;
+}

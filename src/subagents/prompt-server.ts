@@ -1,0 +1,91 @@
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import net from "node:net";
+import os from "node:os";
+import path from "node:path";
+import type { PersonsDesk } from "../gate/prompt-queue.ts";
+import type { Logs } from "../audit/logs.ts";
+import type { Question } from "../messages/question.ts";
+import { deadline, unlessAborted } from "../gate/cancellation.ts";
+import { Wire } from "./connection.ts";
+
+/** A child that has its turn and does not ask holds up everyone else. */
+const MAX_SILENCE_MS = 20_000;
+/** A socket's path has at most 103 bytes on macOS. */
+const MAX_FOLDER_BYTES = 70;
+
+export interface Line {
+  readonly desk: PersonsDesk;
+  readonly logs: Logs;
+  refused(question: Question): void;
+}
+
+/** One process's private socket, through which subagents reach the desks of its sessions. */
+export class Switchboard {
+  readonly address: string;
+  readonly #lines = new Map<string, Line | undefined>();
+  readonly #server = net.createServer((socket) => void this.#serve(new Wire(socket.unref())));
+
+  constructor(warn: (error: unknown) => void) {
+    this.address = process.platform === "win32" ? `\\\\.\\pipe\\pi-permission-${randomUUID()}` : privateSocket();
+    this.#server.on("error", warn).listen(this.address).unref();
+  }
+
+  /** Returns what disconnects it. A session that `succeeds` others on the person's screen takes over their children. */
+  connect(sessionId: string, line: Line, succeeds: boolean): () => void {
+    const move = (from: Line | undefined, to: Line | undefined): void => {
+      for (const [id, other] of this.#lines) if (other === from) this.#lines.set(id, to);
+    };
+    if (succeeds) move(undefined, line);
+    this.#lines.set(sessionId, line);
+    return () => move(line, undefined);
+  }
+
+  async #serve(wire: Wire): Promise<void> {
+    const wait = await unlessSilent(wire, wire.receive("wait"));
+    const line = wait && this.#lines.get(wait.desk);
+    try {
+      if (line) await answer(wire, line, wait.session, wait.desk);
+    } catch (error) {
+      line?.logs.review("permission_forwarding.error", { error: String(error) });
+    } finally {
+      wire.hangUp();
+    }
+  }
+}
+
+const unlessSilent = <T>(wire: Wire, message: Promise<T>): Promise<T | undefined> =>
+  unlessAborted(deadline(wire.hungUp, MAX_SILENCE_MS).signal, message);
+
+async function answer(
+  wire: Wire,
+  { desk, logs, refused }: Line,
+  subagent: string,
+  targetSessionId: string,
+): Promise<void> {
+  const turn = await desk.turn(wire.hungUp);
+  try {
+    const { approvals, yolo } = desk.inheritance;
+    wire.send("turn", { approvals: [...approvals], yolo });
+    const question = await unlessSilent(wire, wire.receive("question"));
+    if (!question) return;
+    const { requestId, agent: requesterAgentName = "unknown" } = question;
+    const fields = { requestId, targetSessionId, requesterAgentName, requesterSessionId: subagent };
+    logs.review("forwarded_permission.prompted", fields);
+    const reply = await turn.ask({ ...question, subagent });
+    const denied = reply.kind === "no" || reply.kind === "none";
+    logs.review(`forwarded_permission.${denied ? "denied" : "approved"}`, fields);
+    if (denied) refused(question);
+    wire.send("reply", reply);
+  } finally {
+    turn.end();
+  }
+}
+
+/** Only its owner can enter the folder. */
+function privateSocket(): string {
+  const base = Buffer.byteLength(os.tmpdir()) > MAX_FOLDER_BYTES ? "/tmp" : os.tmpdir();
+  const folder = fs.mkdtempSync(path.resolve(base, "pi-permission-"));
+  process.once("exit", () => fs.rmSync(folder, { recursive: true, force: true }));
+  return path.join(folder, "asks");
+}

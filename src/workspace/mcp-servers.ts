@@ -1,0 +1,14 @@
+import { parseJsonc } from "../config/formats/jsonc.ts";
+import { WatchedFile } from "../util/watched-file.ts";
+
+/** The names of the MCP servers in some `mcp.json` files, longest first. A broken file is Pi's to report. */
+export function mcpServersIn(files: readonly string[]): string[] {
+  const names = files.flatMap((file) => {
+    const content = new WatchedFile(file).read();
+    const entries = typeof content === "string" ? (parseJsonc(content).tree?.entries ?? []) : [];
+    return entries
+      .filter(({ key }) => key === "mcpServers" || key === "mcp-servers")
+      .flatMap(({ tree }) => tree.entries ?? []);
+  });
+  return names.map(({ key }) => key).sort((a, b) => b.length - a.length);
+}

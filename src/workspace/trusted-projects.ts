@@ -1,0 +1,54 @@
+import fs from "node:fs";
+import * as v from "valibot";
+import type { Locations } from "../config/locations.ts";
+import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
+import { WatchedFile } from "../util/watched-file.ts";
+import { updateFile } from "../util/update-file.ts";
+import { digestOf } from "../text/digest.ts";
+import { messageOf } from "../text/display.ts";
+import { wasTrustedInPi } from "./pi-settings.ts";
+
+type Stored = { version: 1; projects: Record<string, string> };
+
+const digestOfFiles = (files: TrustedFiles): string =>
+  digestOf(JSON.stringify([...files.values()].filter((content) => content !== undefined).map(String)));
+
+/** A hook has no session to take a snapshot in, so trust is given to a project's files as they are, by their digest. */
+export class TrustedProjects {
+  readonly #locations: Locations;
+
+  constructor(locations: Locations) {
+    this.#locations = locations;
+  }
+
+  /** The project's files, if the user has trusted them here or the folder in Pi. */
+  files(): TrustedFiles | undefined {
+    const { agentDir, cwd, projectConfig } = this.#locations;
+    if (!fs.existsSync(projectConfig)) return undefined;
+    const files = snapshotProject(this.#locations);
+    if (wasTrustedInPi(agentDir, cwd)) return files;
+    const digest = this.#read().projects[fs.realpathSync(cwd)];
+    return digest && digest === digestOfFiles(files) ? files : undefined;
+  }
+
+  set(trusted: boolean): Promise<void> {
+    const { trustedProjects, cwd } = this.#locations;
+    return updateFile(trustedProjects, () => {
+      const stored = this.#read();
+      const digest = trusted ? digestOfFiles(snapshotProject(this.#locations)) : undefined;
+      return `${JSON.stringify({ ...stored, projects: { ...stored.projects, [fs.realpathSync(cwd)]: digest } }, null, 2)}\n`;
+    });
+  }
+
+  #read(): Stored {
+    const file = this.#locations.trustedProjects;
+    const content = new WatchedFile(file).read();
+    try {
+      if (content instanceof Error) throw content;
+      const format = v.looseObject({ version: v.literal(1), projects: v.record(v.string(), v.string()) });
+      return content === undefined ? { version: 1, projects: {} } : v.parse(format, JSON.parse(content));
+    } catch (error) {
+      throw new Error(`Cannot read ${file}: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+import os from "node:os";
+import path from "node:path";
+import { type Journal, Memory } from "../approvals/store.ts";
+import { Project } from "../approvals/project.ts";
+import { SavedApprovals } from "../approvals/saved-approvals.ts";
+import type { HostFiles, Skill } from "../calls/special-files.ts";
+import type { Toolbox } from "../calls/tool-call.ts";
+import { Config, type InForce } from "../config/config.ts";
+import type { Locations } from "../config/locations.ts";
+import { mcpServersIn } from "./mcp-servers.ts";
+import type { Settings } from "../config/settings.ts";
+import type { TrustedFiles } from "../config/trust.ts";
+import type { Host } from "../engine/context.ts";
+import { realDisk } from "../paths/disk.ts";
+import { POSIX, WINDOWS } from "../paths/notation.ts";
+import { Place, type Surroundings } from "../paths/path-context.ts";
+
+const READABLE =
+  "agents extensions git npm prompts skills themes settings.json SYSTEM.md APPEND_SYSTEM.md AGENTS.md".split(" ");
+
+/** What only a running Pi knows. */
+interface Running {
+  readonly installFolders?: readonly string[];
+  readonly sessionFiles?: readonly string[];
+}
+
+/** A project on this machine, with Pi's folders and the config in force there. */
+export class Workplace implements Host {
+  readonly surroundings: Surroundings;
+  readonly locations: Locations;
+  skills: readonly Skill[] = [];
+  readonly #config: Config;
+  readonly #mcpFiles: readonly string[];
+  readonly #files: Omit<HostFiles, "skills" | "patterns">;
+
+  /** Without `trusted`, the project can only tighten. */
+  constructor(locations: Locations, trusted: TrustedFiles | undefined, running: Running = {}) {
+    const { cwd, home, agentDir } = locations;
+    const { installFolders = [], sessionFiles = [] } = running;
+    this.surroundings = {
+      cwd,
+      home,
+      temp: process.env.TMPDIR,
+      systemTemp: os.tmpdir(),
+      agentFolder: agentDir,
+      variables: process.env,
+      notation: process.platform === "win32" ? WINDOWS : POSIX,
+      disk: realDisk,
+    };
+    this.locations = locations;
+    this.#config = new Config(locations, trusted);
+    this.#mcpFiles = [locations.globalMcp, ...(trusted ? [locations.projectMcp] : [])];
+    this.#files = {
+      infrastructure: [...READABLE.map((name) => path.join(agentDir, name)), ...installFolders, globalModules()],
+      private: [locations.logs, path.join(agentDir, "auth.json"), path.join(agentDir, "mcp-auth.json")],
+      own: [...locations.own, ...sessionFiles],
+      overflowFolder: os.tmpdir(),
+    };
+  }
+
+  inForce(agent: string | undefined): InForce {
+    return this.#config.inForce(agent);
+  }
+
+  ancestors(): ReturnType<Host["ancestors"]> {
+    return [];
+  }
+
+  toolbox({ shellTools }: Settings): Toolbox {
+    return {
+      shellTools,
+      mcpServers: () => mcpServersIn(this.#mcpFiles),
+      mcpFacts: () => undefined,
+      extractor: () => undefined,
+    };
+  }
+
+  files({ piInfrastructureReadPaths = [] }: Settings): HostFiles {
+    return { ...this.#files, patterns: piInfrastructureReadPaths, skills: this.skills };
+  }
+
+  savedApprovals(warn: (message: string) => void): SavedApprovals {
+    return new SavedApprovals(this.locations.approvals, new Project(new Place(this.surroundings)), warn);
+  }
+
+  /** Without a journal, what is approved for the session ends with the memory. */
+  memory(warn: (message: string) => void, journal: Journal = { read: () => [], add: () => {} }): Memory {
+    return new Memory(journal, this.savedApprovals(warn), warn);
+  }
+}
+
+const globalModules = (): string =>
+  path.join(path.dirname(process.execPath), process.platform === "win32" ? "node_modules" : "../lib/node_modules");
