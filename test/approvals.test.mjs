@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { homedir } from "node:os";
 import { test } from "node:test";
-import { EVERY_RISK } from "../src/effects/classes.ts";
+import { EVERY_POSSIBLE_CLASS } from "../src/effects/classes.ts";
 import { SessionApprovalCache } from "../src/index.ts";
 import { assertVerdicts, openGate } from "./support/gate.mjs";
 
@@ -42,7 +42,7 @@ const CLASSES = {
 };
 
 test("a dangerous command is remembered by its class, and by no other", () => {
-  assert.deepEqual(["network", ...Object.keys(CLASSES)], EVERY_RISK);
+  assert.deepEqual(["network", ...Object.keys(CLASSES)], EVERY_POSSIBLE_CLASS);
   for (const [first, second] of Object.values(CLASSES)) {
     const cache = remembering(`shell:${first}`);
     const covered = Object.values(CLASSES)

@@ -3,12 +3,12 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { toolCallEffects } from "../src/calls/tool-call.ts";
 import { parseJsonc } from "../src/config/formats/jsonc.ts";
-import { mergeScopes } from "../src/config/merging.ts";
-import { readScope } from "../src/config/rule-map.ts";
+import { mergeRuleMaps } from "../src/config/merging.ts";
+import { readRuleMap } from "../src/config/rule-map.ts";
+import { decide } from "../src/engine/decide.ts";
 import { emptyDisk } from "../src/paths/disk.ts";
 import { WINDOWS } from "../src/paths/notation.ts";
-import { Place } from "../src/paths/path-context.ts";
-import { decide } from "../src/engine/decide.ts";
+import { PathContext } from "../src/paths/path-context.ts";
 import { Policy } from "../src/policy/policy.ts";
 import { makeHome } from "./support/folders.mjs";
 import { assertVerdicts, openGate } from "./support/gate.mjs";
@@ -94,14 +94,14 @@ test("other tools' paths are found under their usual names", () => {
 
 function onWindows(permission) {
   const home = "C:\\Users\\Ann";
-  const { tree } = parseJsonc(JSON.stringify(permission));
-  const book = mergeScopes([
-    readScope(tree.entries, { file: "config.json", origin: "global", home, report: assert.fail }),
+  const { node } = parseJsonc(JSON.stringify(permission));
+  const ruleSet = mergeRuleMaps([
+    readRuleMap(node.entries, { file: "config.json", origin: "global", home, report: assert.fail }),
   ]);
-  const place = new Place({ cwd: "C:\\Users\\Ann\\App", home, notation: WINDOWS, disk: emptyDisk });
+  const place = new PathContext({ cwd: "C:\\Users\\Ann\\App", home, notation: WINDOWS, disk: emptyDisk });
   const verdict = (what, input) => {
     const call = input ? { name: what, input } : { name: "bash", input: { command: what } };
-    return decide(new Policy([book], place), { covers: () => false }, toolCallEffects(call, {}, place)).verdict;
+    return decide(new Policy([ruleSet], place), { covers: () => false }, toolCallEffects(call, {}, place)).verdict;
   };
   return { verdict };
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { NUMBER, TEXT, WORDS } from "../src/effects/placeholders.ts";
+import { UNKNOWN_NUMBER, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../src/effects/placeholders.ts";
 import { Pattern } from "../src/policy/patterns/pattern.ts";
 import { Glob } from "../src/text/glob.ts";
 import { assertVerdicts, openGate } from "./support/gate.mjs";
@@ -21,7 +21,7 @@ test("a pattern matches what the plain regular expression does", () => {
 test("the answer for a text with a hole holds for every filling", () => {
   const plain = textOf("a", "b", " ");
   const holds = (pattern, before, filling, after) => {
-    const [open, filled] = [match(pattern, before + WORDS + after), match(pattern, before + filling + after)];
+    const [open, filled] = [match(pattern, before + UNKNOWN_WORDS + after), match(pattern, before + filling + after)];
     return open === "maybe" || open === filled;
   };
   fc.assert(fc.property(textOf("a", "b", " ", "*", "?"), plain, plain, plain, holds), SEEDED);
@@ -34,16 +34,16 @@ test("a text with holes might match just where some filling of them does", () =>
       (all) => [...new Set(all.flatMap((text) => [text, ...units.map((unit) => text + unit)]))],
       [""],
     );
-  const HOLES = { [TEXT]: fillings(["a", "b", "1"]), [NUMBER]: fillings(["1"]) };
-  const agrees = (pattern, before, hole, after) =>
-    (match(pattern, before + hole + after) !== "no") ===
-    HOLES[hole].some((filling) => match(pattern, before + filling + after) === "yes");
+  const FILLINGS = { [UNKNOWN_TEXT]: fillings(["a", "b", "1"]), [UNKNOWN_NUMBER]: fillings(["1"]) };
+  const agrees = (pattern, before, placeholder, after) =>
+    (match(pattern, before + placeholder + after) !== "no") ===
+    FILLINGS[placeholder].some((filling) => match(pattern, before + filling + after) === "yes");
   const short = fc.string({ unit: fc.constantFrom("a", "b", "1", "*", "?"), maxLength: 4 });
   fc.assert(
     fc.property(
       short,
       word.map((text) => text.slice(0, 2)),
-      fc.constantFrom(TEXT, NUMBER),
+      fc.constantFrom(UNKNOWN_TEXT, UNKNOWN_NUMBER),
       word.map((text) => text.slice(0, 2)),
       agrees,
     ),
@@ -59,7 +59,7 @@ test("a glob matches what the plain regular expression does", () => {
 
 test("a pattern with many stars is answered", () => {
   assert.equal(match(`${"*a".repeat(30)}b`, "a".repeat(10_000)), "no");
-  assert.equal(match(`${"*a".repeat(30)}b`, `${"a".repeat(10_000)}${WORDS}c`), "no");
+  assert.equal(match(`${"*a".repeat(30)}b`, `${"a".repeat(10_000)}${UNKNOWN_WORDS}c`), "no");
 });
 
 test("the closest MCP name decides, and any name beats a catch-all", () => {

@@ -1,8 +1,8 @@
-import { type Approval, type Grant, type Granted, keyOf } from "./grant.ts";
+import { type Approval, type Grant, keyOf, type RuleGrant } from "./grant.ts";
 
 /** A set of approvals. */
-export class Ledger {
-  readonly #byGrant = new Map<string, Map<string | undefined, Granted>>();
+export class GrantSet {
+  readonly #byGrant = new Map<string, Map<string | undefined, RuleGrant>>();
 
   constructor(approval: Approval = []) {
     this.record(approval);
@@ -12,11 +12,11 @@ export class Ledger {
     return this.#byGrant.size === 0;
   }
 
-  get all(): Granted[] {
+  get all(): RuleGrant[] {
     return [...this.#byGrant.values()].flatMap((rules) => [...rules.values()]);
   }
 
-  strike(approval: Approval): void {
+  remove(approval: Approval): void {
     for (const { grant, rule } of approval) {
       const rules = this.#byGrant.get(keyOf(grant));
       if (rules?.delete(rule) && !rules.size) this.#byGrant.delete(keyOf(grant));

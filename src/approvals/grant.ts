@@ -17,13 +17,13 @@ const GRANT = v.variant("kind", [
 ]);
 
 /** `rule` is the pattern of the specific rule that asked. */
-export const GRANTED = v.object({ grant: GRANT, rule: v.optional(v.string()) });
+export const RULE_GRANT = v.object({ grant: GRANT, rule: v.optional(v.string()) });
 
 export type Grant = v.InferOutput<typeof GRANT>;
-export type Granted = v.InferOutput<typeof GRANTED>;
+export type RuleGrant = v.InferOutput<typeof RULE_GRANT>;
 
 /** What one answer grants: something for each open part of the call. */
-export type Approval = readonly Granted[];
+export type Approval = readonly RuleGrant[];
 
 /** The same for equal grants, whatever the order of their fields. */
 export function keyOf(grant: Grant): string {
@@ -41,4 +41,4 @@ export function keyOf(grant: Grant): string {
   }
 }
 
-export const identityOf = ({ grant, rule }: Granted): string => keyOf(grant) + (rule ?? "");
+export const identityOf = ({ grant, rule }: RuleGrant): string => keyOf(grant) + (rule ?? "");

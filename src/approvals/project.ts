@@ -1,14 +1,14 @@
 import { beneath, joinPath } from "../paths/notation.ts";
-import type { Place } from "../paths/path-context.ts";
-import type { Grant, Granted } from "./grant.ts";
+import type { PathContext } from "../paths/path-context.ts";
+import type { Grant, RuleGrant } from "./grant.ts";
 
 const MAX_POINTER_BYTES = 4096;
 
 /** The top of the worktree, or else the working folder. */
-export function projectRoot(place: Place): string {
-  const top = place.repositoryAround(place.realCwd);
+export function projectRoot(paths: PathContext): string {
+  const top = paths.repositoryAround(paths.realCwd);
   // Many keep their dotfiles in a repository at home, which does not make one project of all their folders.
-  return top && !place.contains(top, place.real(place.home)) ? top : place.realCwd;
+  return top && !paths.contains(top, paths.real(paths.home)) ? top : paths.realCwd;
 }
 
 /** What "always" applies to: a git repository with all its worktrees, or else the working folder. */
@@ -16,25 +16,25 @@ export class Project {
   /** The folder of the main worktree. */
   readonly id: string;
   readonly #root: string;
-  readonly #place: Place;
+  readonly #paths: PathContext;
 
-  constructor(place: Place) {
-    this.#root = projectRoot(place);
-    this.#place = place;
+  constructor(paths: PathContext) {
+    this.#root = projectRoot(paths);
+    this.#paths = paths;
     this.id = this.#mainWorktree() ?? this.#root;
   }
 
   /** With its paths in this worktree made relative, so that it holds in the others. */
-  portable(granted: Granted): Granted {
-    const { notation } = this.#place;
+  portable(granted: RuleGrant): RuleGrant {
+    const { notation } = this.#paths;
     return withPaths(granted, (path) => {
       const inside = beneath(this.#root, path, notation);
       return inside === undefined ? path : `./${inside}`;
     });
   }
 
-  local(granted: Granted): Granted {
-    return withPaths(granted, (path) => (path.startsWith("./") ? this.#place.fold(joinPath(this.#root, path)) : path));
+  local(granted: RuleGrant): RuleGrant {
+    return withPaths(granted, (path) => (path.startsWith("./") ? this.#paths.fold(joinPath(this.#root, path)) : path));
   }
 
   /** The repository must point back, or any folder could borrow its approvals with a forged `.git` file. */
@@ -43,19 +43,19 @@ export class Project {
     const record = this.#follow(link, /^gitdir: /);
     if (!record || this.#follow(joinPath(record, "gitdir")) !== link) return undefined;
     const common = this.#follow(joinPath(record, "commondir"));
-    return common && this.#place.parent(record) === joinPath(common, "worktrees")
+    return common && this.#paths.parent(record) === joinPath(common, "worktrees")
       ? common.replace(/\/\.git$/, "")
       : undefined;
   }
 
   #follow(pointer: string, label = /^/): string | undefined {
-    const place = this.#place;
-    const text = place.disk.bytes(pointer, MAX_POINTER_BYTES)?.toString().trim();
-    return text && place.real(place.absolute(text.replace(label, ""), place.parent(pointer)));
+    const paths = this.#paths;
+    const text = paths.disk.bytes(pointer, MAX_POINTER_BYTES)?.toString().trim();
+    return text && paths.real(paths.absolute(text.replace(label, ""), paths.parent(pointer)));
   }
 }
 
-function withPaths({ grant, rule }: Granted, move: (path: string) => string): Granted {
+function withPaths({ grant, rule }: RuleGrant, move: (path: string) => string): RuleGrant {
   const moved = (): Grant => {
     if ("path" in grant) return { ...grant, path: move(grant.path) };
     return "words" in grant

@@ -1,15 +1,15 @@
 import * as v from "valibot";
 import { parseJsonc } from "../config/formats/jsonc.ts";
 import { plainValue } from "../config/formats/node.ts";
-import { type Content, WatchedFile } from "../util/watched-file.ts";
-import { updateFile } from "../util/update-file.ts";
 import { messageOf } from "../text/display.ts";
-import { type Approval, GRANTED, identityOf } from "./grant.ts";
-import { Ledger } from "./grant-set.ts";
+import { updateFile } from "../util/update-file.ts";
+import { type Content, WatchedFile } from "../util/watched-file.ts";
+import { type Approval, identityOf, RULE_GRANT } from "./grant.ts";
+import { GrantSet } from "./grant-set.ts";
 import type { Project } from "./project.ts";
 
 const VERSION = 1;
-const SAVED = v.looseObject({ project: v.string(), ...GRANTED.entries });
+const SAVED = v.looseObject({ project: v.string(), ...RULE_GRANT.entries });
 const FILE = v.looseObject({ version: v.literal(VERSION), approvals: v.array(SAVED) });
 
 export type Saved = v.InferOutput<typeof SAVED>;
@@ -21,7 +21,7 @@ export class SavedApprovals {
   readonly #project: Project;
   readonly #warn: (message: string) => void;
   #content: Content;
-  #ledger = new Ledger();
+  #grantSet = new GrantSet();
 
   constructor(file: string, project: Project, warn: (message: string) => void) {
     this.#file = new WatchedFile(file);
@@ -30,18 +30,18 @@ export class SavedApprovals {
   }
 
   /** This project's, as the file has them now. A damaged file is reported once, and grants nothing. */
-  get ledger(): Ledger {
+  get grantSet(): GrantSet {
     const content = this.#file.read();
-    if (content === this.#content) return this.#ledger;
+    if (content === this.#content) return this.#grantSet;
     this.#content = content;
-    this.#ledger = new Ledger();
+    this.#grantSet = new GrantSet();
     try {
       const own = this.#parsed(content).approvals.filter((saved) => this.isLocal(saved));
-      this.#ledger.record(own.map((saved) => this.#project.local(saved)));
+      this.#grantSet.record(own.map((saved) => this.#project.local(saved)));
     } catch (error) {
       this.#warn(`${messageOf(error)} Until it is mended or removed, no saved approval counts and none is added.`);
     }
-    return this.#ledger;
+    return this.#grantSet;
   }
 
   /** Those of every project, as they are stored. Throws if the file is damaged. */
@@ -53,7 +53,7 @@ export class SavedApprovals {
     return project === this.#project.id;
   }
 
-  strike(chosen: readonly Saved[]): Promise<void> {
+  remove(chosen: readonly Saved[]): Promise<void> {
     const keyOf = (saved: Saved): string => `${saved.project}\0${identityOf(saved)}`;
     const gone = new Set(chosen.map(keyOf));
     return this.#update((saved) => !gone.has(keyOf(saved)), []);
@@ -87,9 +87,9 @@ export class SavedApprovals {
     const damaged = (cause: string): Error =>
       new Error(`Cannot read the saved approvals in ${this.#file.path}: ${cause}.`);
     if (content instanceof Error) throw damaged(content.message);
-    const { tree, error } = parseJsonc(content);
-    if (error || !tree) throw damaged(`line ${error?.line}: ${error?.message}`);
-    const { output, issues: [issue] = [] } = v.safeParse(FILE, plainValue(tree));
+    const { node, error } = parseJsonc(content);
+    if (error || !node) throw damaged(`line ${error?.line}: ${error?.message}`);
+    const { output, issues: [issue] = [] } = v.safeParse(FILE, plainValue(node));
     if (!issue) return output as Stored;
     const where = v.getDotPath(issue);
     const newer = where === "version" && Number(issue.input) > VERSION;

@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { Ledger } from "./grant-set.ts";
+import { GrantSet } from "./grant-set.ts";
 import { partsOf } from "./scope.ts";
 
 /**
@@ -9,7 +9,7 @@ import { partsOf } from "./scope.ts";
  * remembered by its class, and a plain one exactly. Every other scope is matched literally.
  */
 export class SessionApprovalCache {
-  readonly #ledgers = new Map<string, Ledger>();
+  readonly #grantSets = new Map<string, GrantSet>();
 
   /** Keeps the decisions `session` and `always`, in any letter case, and no others. */
   remember(
@@ -19,23 +19,23 @@ export class SessionApprovalCache {
   ): void {
     if (!sessionId || !scope || !/^(?:session|always)$/i.test(decision ?? "")) return;
     const grants = partsOf(scope, homedir()).flatMap(([remembered = []]) => remembered);
-    const ledger = this.#ledgers.get(sessionId) ?? new Ledger();
-    this.#ledgers.set(sessionId, ledger);
-    ledger.record(grants.map((grant) => ({ grant })));
+    const grantSet = this.#grantSets.get(sessionId) ?? new GrantSet();
+    this.#grantSets.set(sessionId, grantSet);
+    grantSet.record(grants.map((grant) => ({ grant })));
   }
 
   /** Whether every part of the scope has been approved in that session. */
   allowed(sessionId: string | null | undefined, scope: string | null | undefined): boolean {
-    const ledger = sessionId ? this.#ledgers.get(sessionId) : undefined;
-    if (!ledger || !scope) return false;
+    const grantSet = sessionId ? this.#grantSets.get(sessionId) : undefined;
+    if (!grantSet || !scope) return false;
     return partsOf(scope, homedir()).every((part) =>
-      part.some((grants) => grants.every((grant) => ledger.holds(grant))),
+      part.some((grants) => grants.every((grant) => grantSet.holds(grant))),
     );
   }
 
   /** Drops one session's approvals, or without an id, all. */
   forget(sessionId?: string | null): void {
-    if (sessionId === undefined || sessionId === null) this.#ledgers.clear();
-    else this.#ledgers.delete(sessionId);
+    if (sessionId === undefined || sessionId === null) this.#grantSets.clear();
+    else this.#grantSets.delete(sessionId);
   }
 }

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { asInput } from "../util/json.ts";
 import { clipped, displayable, messageOf } from "../text/display.ts";
 import { masked, redactedIfSecret } from "../text/masking.ts";
+import { asObject } from "../util/json.ts";
 
 const FORMAT_VERSION = 1;
 const MAX_BYTES = 5 * 1024 * 1024;
@@ -65,7 +65,7 @@ export class LogFile {
       .flatMap((file) => fs.readFileSync(file, "utf8").split("\n"))
       .flatMap((line) => {
         try {
-          return [asInput(JSON.parse(line))];
+          return [asObject(JSON.parse(line))];
         } catch {
           return [];
         }

@@ -1,5 +1,5 @@
-import { textAt } from "../util/json.ts";
 import type { Action } from "../policy/rule.ts";
+import { stringAt } from "../util/json.ts";
 import type { Fields } from "./log-file.ts";
 
 /** How one call ended, as the review log has it. */
@@ -25,7 +25,7 @@ function resultOf(resolution: string): Action {
 
 export function decisionsIn(entries: readonly Fields[]): Logged[] {
   return entries.flatMap((entry) => {
-    const field = (key: string): string | undefined => textAt(entry, key);
+    const field = (key: string): string | undefined => stringAt(entry, key);
     const event = field("event") ?? "";
     const resolution = field("resolution") ?? (event.endsWith(".infrastructure_auto_allowed") && "auto_allowed");
     if (!resolution) return [];

@@ -6,16 +6,16 @@ import {
   type PermissionUiPromptEvent,
   type RuleOrigin,
 } from "../api.ts";
-import { textAt } from "../util/json.ts";
 import { isMcpTool } from "../calls/mcp-call.ts";
-import { showHoles } from "../effects/placeholders.ts";
+import { showPlaceholders } from "../effects/placeholders.ts";
+import type { Evaluation } from "../engine/context.ts";
 import type { Reason } from "../engine/decide.ts";
-import type { Judgement } from "../engine/context.ts";
-import type { Fields } from "./log-file.ts";
-import type { Logs } from "./logs.ts";
-import { redactedIfSecret } from "../text/masking.ts";
 import { patternFor } from "../messages/offers.ts";
 import { bySurface, decidingGroups, type Request } from "../messages/reasons.ts";
+import { redactedIfSecret } from "../text/masking.ts";
+import { stringAt } from "../util/json.ts";
+import type { Fields } from "./log-file.ts";
+import type { Logs } from "./logs.ts";
 
 export type Emit = (channel: string, payload: unknown) => void;
 
@@ -39,32 +39,32 @@ const LIFTED: Partial<Record<Reason["by"], PermissionDecisionResolution>> = {
 
 export type Ending = keyof typeof ENDINGS;
 
-export function originOf({ by, ruling }: Reason): RuleOrigin {
+export function originOf({ by, result }: Reason): RuleOrigin {
   if (by === "approval") return "session";
-  return by === "yolo" ? "yolo" : ruling.rule.origin;
+  return by === "yolo" ? "yolo" : result.rule.origin;
 }
 
-export function matchedPatternOf({ by, ruling }: Reason, { grants }: Judgement): string | undefined {
-  const [grant] = by === "approval" ? grants.for(ruling, "usual") : [];
-  return grant ? showHoles(patternFor(grant)) : ruling.rule.pattern?.text;
+export function matchedPatternOf({ by, result }: Reason, { grants }: Evaluation): string | undefined {
+  const [grant] = by === "approval" ? grants.for(result, "usual") : [];
+  return grant ? showPlaceholders(patternFor(grant)) : result.rule.pattern?.text;
 }
 
 /** Tells other extensions and the logs about one judged call. */
-export class Report {
+export class Reporter {
   readonly #request: Request;
-  readonly #judgement: Judgement;
+  readonly #evaluation: Evaluation;
   readonly #emit: Emit;
   readonly #logs: Logs;
 
-  constructor(request: Request, judgement: Judgement, emit: Emit, logs: Logs) {
+  constructor(request: Request, evaluation: Evaluation, emit: Emit, logs: Logs) {
     this.#request = request;
-    this.#judgement = judgement;
+    this.#evaluation = evaluation;
     this.#emit = emit;
     this.#logs = logs;
   }
 
   allowed(): void {
-    const { reasons, confined } = this.#judgement;
+    const { reasons, confined } = this.#evaluation;
     const lifted = bySurface(reasons.filter(({ by }) => (confined ? by === "sandbox" : by !== "rule"))).map(
       ([first]) => first,
     );
@@ -72,12 +72,12 @@ export class Report {
       const resolution = LIFTED[reason.by] ?? "session_approved";
       this.#decided(reason, "allow", resolution);
       const pattern =
-        reason.by === "approval" ? { sessionApprovalPattern: matchedPatternOf(reason, this.#judgement) } : {};
+        reason.by === "approval" ? { sessionApprovalPattern: matchedPatternOf(reason, this.#evaluation) } : {};
       this.#log(resolution, { ...this.#known(), resolution, ...pattern });
     }
     const own = this.#ownReason();
-    if (!own || lifted.some(({ ruling }) => ruling.surface === own.ruling.surface)) return;
-    const { effect } = own.ruling;
+    if (!own || lifted.some(({ result }) => result.surface === own.result.surface)) return;
+    const { effect } = own.result;
     if (effect.kind === "file" && effect.exemption === "infrastructure") {
       this.#decided(own, "allow", "infrastructure_auto_allowed", { origin: null, matchedPattern: null });
       this.#log("infrastructure_auto_allowed", this.#known());
@@ -85,12 +85,12 @@ export class Report {
   }
 
   denied(message: string): void {
-    const groups = decidingGroups(this.#judgement);
+    const groups = decidingGroups(this.#evaluation);
     for (const [first] of groups) this.#decided(first, "deny", "policy_deny");
     const outside = groups
-      .find(([{ ruling }]) => ruling.surface === "external_directory")
-      ?.map(({ ruling }) => ruling.value);
-    const { origin, pattern, source } = groups[0]?.[0].ruling.rule ?? {};
+      .find(([{ result }]) => result.surface === "external_directory")
+      ?.map(({ result }) => result.value);
+    const { origin, pattern, source } = groups[0]?.[0].result.rule ?? {};
     const rule = { origin, matchedPattern: pattern?.text, ruleSource: source && `${source.file}:${source.line}` };
     this.#log("blocked", {
       ...this.#known(),
@@ -112,7 +112,7 @@ export class Report {
   /** How other extensions are told which call a prompt is about. */
   identity(): Pick<PermissionUiPromptEvent, "requestId" | "source" | "surface" | "value"> {
     const { requestId, source, toolName, skillName, command, target, path } = this.fields(null);
-    const aboutPath = decidingGroups(this.#judgement).some(([{ ruling }]) => ruling.surface !== toolName);
+    const aboutPath = decidingGroups(this.#evaluation).some(([{ result }]) => result.surface !== toolName);
     const value = command ?? (aboutPath ? path : null) ?? target ?? skillName ?? toolName ?? "";
     return { requestId, source, surface: source === "tool_call" && toolName ? toolName : "skill", value };
   }
@@ -124,7 +124,7 @@ export class Report {
   ): void {
     const [resolution, logged] = ENDINGS[ending];
     const result = logged.startsWith("approved") ? "allow" : "deny";
-    for (const [first] of decidingGroups(this.#judgement)) this.#decided(first, result, resolution);
+    for (const [first] of decidingGroups(this.#evaluation)) this.#decided(first, result, resolution);
     const fields = { ...this.fields(message), denialReason: null, ...extra };
     this.#log(result === "allow" ? "approved" : "denied", {
       ...fields,
@@ -134,7 +134,7 @@ export class Report {
 
   fields(message: string | null): PermissionRequestFields {
     const { id, call, agent, skill } = this.#request;
-    const { command, reasons } = this.#judgement;
+    const { command, reasons } = this.#evaluation;
     const skillRead = this.#stopped("skill");
     const source = skillRead !== undefined && call?.name !== "skill" ? "skill_read" : "tool_call";
     const previewed = call && command === undefined && !isMcpTool(call.name);
@@ -146,18 +146,18 @@ export class Report {
       toolCallId: call ? id : null,
       toolName: call?.name ?? null,
       skillName: skill ?? skillRead ?? null,
-      path: textAt(call?.input ?? {}, "path") ?? this.#stopped("file") ?? null,
+      path: stringAt(call?.input ?? {}, "path") ?? this.#stopped("file") ?? null,
       command: command ?? null,
-      target: reasons.find(({ ruling }) => ruling.surface === "mcp")?.ruling.value ?? null,
+      target: reasons.find(({ result }) => result.surface === "mcp")?.result.value ?? null,
       toolInputPreview: previewed ? JSON.stringify(call.input, redactedIfSecret).slice(0, MAX_PREVIEW) : null,
     };
   }
 
   /** The first skill or file that the call was stopped for. */
   #stopped(kind: "skill" | "file"): string | undefined {
-    const { verdict, reasons } = this.#judgement;
-    const stops = (reason: Reason): boolean => reason.verdict === verdict && reason.ruling.effect.kind === kind;
-    return verdict === "allow" ? undefined : reasons.find(stops)?.ruling.value;
+    const { verdict, reasons } = this.#evaluation;
+    const stops = (reason: Reason): boolean => reason.verdict === verdict && reason.result.effect.kind === kind;
+    return verdict === "allow" ? undefined : reasons.find(stops)?.result.value;
   }
 
   /** Of a call that nobody was asked about, the log keeps only what applies. */
@@ -169,25 +169,25 @@ export class Report {
   }
 
   #ownReason(): Reason | undefined {
-    const { reasons, command } = this.#judgement;
-    if (command === undefined) return reasons.findLast(({ ruling }) => !ruling.direction);
-    const commands = reasons.filter(({ ruling }) => ruling.surface === "bash");
-    return commands.find(({ ruling: { effect } }) => effect.kind === "run" && effect.needsAllow) ?? commands[0];
+    const { reasons, command } = this.#evaluation;
+    if (command === undefined) return reasons.findLast(({ result }) => !result.direction);
+    const commands = reasons.filter(({ result }) => result.surface === "bash");
+    return commands.find(({ result: { effect } }) => effect.kind === "run" && effect.needsAllow) ?? commands[0];
   }
 
   #decided(reason: Reason, result: "allow" | "deny", resolution: PermissionDecisionResolution, changes = {}): void {
-    const { surface, value, effect } = reason.ruling;
-    const { command } = this.#judgement;
+    const { surface, value, effect } = reason.result;
+    const { command } = this.#evaluation;
     const whole = surface === "external_directory" ? command : undefined;
     const unnamed = effect.kind === "file" && effect.implied ? effect.tool : undefined;
     const event: PermissionDecisionEvent = {
       surface,
-      value: showHoles(whole ?? unnamed ?? value),
+      value: showPlaceholders(whole ?? unnamed ?? value),
       result,
       resolution,
       origin: originOf(reason),
       agentName: this.#request.agent ?? null,
-      matchedPattern: matchedPatternOf(reason, this.#judgement) ?? null,
+      matchedPattern: matchedPatternOf(reason, this.#evaluation) ?? null,
       ...(effect.kind === "skill" && effect.file && reason.by === "rule"
         ? { origin: "builtin", matchedPattern: null }
         : {}),

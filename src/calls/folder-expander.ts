@@ -1,18 +1,18 @@
 import type { Effect, FileAccess, Location } from "../effects/effect.ts";
-import { foreign, isKnownButNumbers, NAME } from "../effects/placeholders.ts";
+import { isKnownButNumbers, sanitize, UNKNOWN_NAME } from "../effects/placeholders.ts";
 import { MAX_ENTRIES } from "../paths/disk.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
-import type { Place } from "../paths/path-context.ts";
+import type { PathContext } from "../paths/path-context.ts";
 import { isNeverWalked, type Reached, TreeWalk } from "../paths/tree-walk.ts";
 
 /** Turns an access to a folder or a listing into accesses to the files that it would reach. One budget serves a call. */
-export class Reach {
-  readonly #place: Place;
+export class FolderExpander {
+  readonly #paths: PathContext;
   readonly #walk: TreeWalk;
 
-  constructor(place: Place, entries: number) {
-    this.#place = place;
-    this.#walk = new TreeWalk(place, Math.min(entries, MAX_ENTRIES));
+  constructor(paths: PathContext, entries: number) {
+    this.#paths = paths;
+    this.#walk = new TreeWalk(paths, Math.min(entries, MAX_ENTRIES));
   }
 
   /** With `onlyLinks`, just the files that a link leads to. Past the budget, the last is a name that is unknown. */
@@ -27,8 +27,8 @@ export class Reach {
         yield this.#access(access, entry.path, this.#locate(access, entry));
     }
     if (!known || this.#walk.exhausted) {
-      const given = joinPath(access.location.given, NAME);
-      const location = { ...this.#place.locate(joinPath(access.location.real, NAME)), given };
+      const given = joinPath(access.location.given, UNKNOWN_NAME);
+      const location = { ...this.#paths.locate(joinPath(access.location.real, UNKNOWN_NAME)), given };
       yield { ...this.#access(access, "", location), unwalked: known };
     }
   }
@@ -53,15 +53,15 @@ export class Reach {
   }
 
   #followed(link: Reached): Reached {
-    return { ...link, real: this.#place.real(link.real), kind: this.#place.find(link.real) ?? "file", followed: true };
+    return { ...link, real: this.#paths.real(link.real), kind: this.#paths.find(link.real) ?? "file", followed: true };
   }
 
   #locate({ location, copyOf }: FileAccess, { path, real, kind }: Reached): Location {
-    const found = foreign(path);
+    const found = sanitize(path);
     const given = location.given === "." ? found : joinPath(location.given, found);
     const written = joinPath(location.real, found);
-    if (copyOf) return { ...this.#place.locate(written), given };
-    return this.#place.at(given, written, foreign(real), kind === "folder" ? "folder" : "file");
+    if (copyOf) return { ...this.#paths.locate(written), given };
+    return this.#paths.at(given, written, sanitize(real), kind === "folder" ? "folder" : "file");
   }
 
   #access(
@@ -69,10 +69,11 @@ export class Reach {
     path: string,
     location: Location,
   ): FileAccess {
-    const option = (listing ?? tree)?.leaveOut;
+    const option = (listing ?? tree)?.exclusionHint;
     const name = baseName(path).replace(/[^\w.-]/g, "?");
-    const leaveOut = option && path ? `add ${option.replace("%", name)}` : "name the other files or folders instead";
+    const exclusionHint =
+      option && path ? `add ${option.replace("%", name)}` : "name the other files or folders instead";
     const restores = access !== "delete" && given === "." && (listing ?? tree)?.skips?.includes("untracked");
-    return { kind: "file", cause, access, by, location, leaveOut, manner: restores ? "restore" : undefined };
+    return { kind: "file", cause, access, by, location, exclusionHint, operation: restores ? "restore" : undefined };
   }
 }

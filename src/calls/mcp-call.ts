@@ -1,5 +1,5 @@
 import type { McpUse } from "../effects/effect.ts";
-import { type Input, textAt } from "../util/json.ts";
+import { type JsonObject, stringAt } from "../util/json.ts";
 
 /** What the host knows about one of its own MCP tools. */
 export interface McpToolFacts {
@@ -17,7 +17,12 @@ export const isMcpTool = (name: string): boolean =>
 
 type Target = Pick<McpUse, "names" | "server">;
 
-export function mcpUse(name: string, input: Input, servers: () => readonly string[], facts: McpToolFacts = {}): McpUse {
+export function mcpUse(
+  name: string,
+  input: JsonObject,
+  servers: () => readonly string[],
+  facts: McpToolFacts = {},
+): McpUse {
   const target =
     name === "mcp" ? proxied(input, servers) : RESOURCE_TOOLS.has(name) ? resource(name, input) : builtIn(name, facts);
   const names = [...new Set(target.names.slice(0, -1)), ...target.names.slice(-1), "mcp"];
@@ -43,8 +48,8 @@ function builtIn(name: string, facts: McpToolFacts): Target {
   return { server, names: [...tools.flatMap((one) => qualified(server, one)), name, server, ...tools, "mcp_call"] };
 }
 
-function resource(name: string, input: Input): Target {
-  const server = textAt(input, "server")?.trim();
+function resource(name: string, input: JsonObject): Target {
+  const server = stringAt(input, "server")?.trim();
   const kind = name === "read_mcp_resource" ? "mcp_call" : "mcp_list";
   if (!server) return { names: [name, kind] };
   return {
@@ -53,8 +58,8 @@ function resource(name: string, input: Input): Target {
   };
 }
 
-function proxied(input: Input, servers: () => readonly string[]): Target {
-  const field = (key: string): string | undefined => textAt(input, key)?.trim() || undefined;
+function proxied(input: JsonObject, servers: () => readonly string[]): Target {
+  const field = (key: string): string | undefined => stringAt(input, key)?.trim() || undefined;
   const [tool, connect, describe, search, server] = ["tool", "connect", "describe", "search", "server"].map(field);
   if (tool) return proxiedTool(tool, server, servers(), "mcp_call");
   if (connect) return { server: connect, names: [`mcp_connect_${connect}`, connect, "mcp_connect"] };

@@ -1,6 +1,6 @@
 import type { Access, FileAccess } from "../effects/effect.ts";
-import { foreign } from "../effects/placeholders.ts";
-import type { Place } from "../paths/path-context.ts";
+import { sanitize } from "../effects/placeholders.ts";
+import type { PathContext } from "../paths/path-context.ts";
 import { commandEffects } from "../shell/index.ts";
 import { shellQuoted } from "../text/quoting.ts";
 import { asGivenToTool } from "./tool-path.ts";
@@ -19,28 +19,31 @@ export interface NamedFile {
     /** The options that would make ripgrep read the same files. */
     readonly options: readonly string[];
     /** How to leave one out, with `%` for its name. */
-    readonly leaveOut?: string;
+    readonly exclusionHint?: string;
   };
 }
 
-export function namedFileEffects(file: NamedFile, place: Place, folder = place.cwd): FileAccess[] {
+export function namedFileEffects(file: NamedFile, paths: PathContext, folder = paths.cwd): FileAccess[] {
   const { tool, access, path, implied, search } = file;
   const cause = { text: path };
-  const absolute = place.absolute(path, folder);
+  const absolute = paths.absolute(path, folder);
   // One host folds `..` before it follows links, and another leaves that to the system.
-  return [...new Set([place.fold(absolute), absolute])].flatMap((reading): FileAccess[] => {
-    const located = place.locate(foreign(reading), folder, { link: access === "delete" });
+  return [...new Set([paths.fold(absolute), absolute])].flatMap((reading): FileAccess[] => {
+    const located = paths.locate(sanitize(reading), folder, { link: access === "delete" });
     const location = asGivenToTool(located, path);
     const own: FileAccess = { kind: "file", cause, access, location, by: "tool", tool, implied };
     if (!search) return [own];
-    const tree = location.found === "folder" ? treeOf(search.options, located.real, place) : undefined;
-    return [own, { ...own, by: "program", tool: undefined, tree: tree && { ...tree, leaveOut: search.leaveOut } }];
+    const tree = location.found === "folder" ? treeOf(search.options, located.real, paths) : undefined;
+    return [
+      own,
+      { ...own, by: "program", tool: undefined, tree: tree && { ...tree, exclusionHint: search.exclusionHint } },
+    ];
   });
 }
 
 /** The table knows which files ripgrep's options select. The words are only analysed. */
-function treeOf(options: readonly string[], folder: string, place: Place): FileAccess["tree"] {
+function treeOf(options: readonly string[], folder: string, paths: PathContext): FileAccess["tree"] {
   const words = ["rg", ...options, "--regexp=", "--", folder].map(shellQuoted);
-  const search = commandEffects(words.join(" "), place).find((effect) => effect.kind === "file" && effect.tree);
+  const search = commandEffects(words.join(" "), paths).find((effect) => effect.kind === "file" && effect.tree);
   return search?.kind === "file" ? search.tree : {};
 }

@@ -1,7 +1,7 @@
 import type { Effect, FileAccess, SkillUse } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/placeholders.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
-import type { Place } from "../paths/path-context.ts";
+import type { PathContext } from "../paths/path-context.ts";
 import { Pattern } from "../policy/patterns/pattern.ts";
 
 export interface Skill {
@@ -37,12 +37,12 @@ const OVERFLOW = /^pi-(?:bash|powershell|output|mcp|codemode)-[\da-f]{16}\.\w+$/
 /** Adds what follows from where a file lies: the use of a skill, or an exemption from the project's boundary. */
 export class SpecialFiles {
   readonly #host: HostFiles;
-  readonly #place: Place;
+  readonly #paths: PathContext;
   #skills: Located[] | undefined;
 
-  constructor(host: HostFiles, place: Place) {
+  constructor(host: HostFiles, paths: PathContext) {
     this.#host = host;
-    this.#place = place;
+    this.#paths = paths;
   }
 
   get skillNames(): string[] {
@@ -57,28 +57,28 @@ export class SpecialFiles {
   mark(effect: Effect): Effect[] {
     if (effect.kind !== "file" || effect.access === "write" || effect.access === "delete") return [effect];
     const name = this.#skillAt(effect.location.real);
-    const uses = name !== undefined && effect.access !== "list" && effect.by !== "presence" && !effect.cause.hearsay;
+    const uses = name !== undefined && effect.access !== "list" && effect.by !== "workdir" && !effect.cause.indirect;
     const skill: SkillUse[] = uses ? [{ kind: "skill", cause: effect.cause, name, file: effect.location.given }] : [];
     const exempt = effect.location.outside === "yes" && effect.access !== "edit";
     return [...skill, exempt ? { ...effect, exemption: this.#exemption(effect, name !== undefined) } : effect];
   }
 
   #exemption({ tool, location: { real } }: FileAccess, inSkill: boolean): FileAccess["exemption"] {
-    const place = this.#place;
-    if (!isKnownButNumbers(real) || this.#host.private.some((path) => place.contains(this.#real(path), real)))
+    const paths = this.#paths;
+    if (!isKnownButNumbers(real) || this.#host.private.some((path) => paths.contains(this.#real(path), real)))
       return undefined;
     const { infrastructure, patterns } = this.#host;
-    const own = infrastructure.some((folder) => place.contains(this.#real(folder), real));
+    const own = infrastructure.some((folder) => paths.contains(this.#real(folder), real));
     if (tool && (own || patterns.some((entry) => this.#covers(entry, real)))) return "infrastructure";
-    const overflow = OVERFLOW.test(baseName(real)) && place.parent(real) === this.#real(this.#host.overflowFolder);
-    return overflow || inSkill ? "handed-over" : undefined;
+    const overflow = OVERFLOW.test(baseName(real)) && paths.parent(real) === this.#real(this.#host.overflowFolder);
+    return overflow || inSkill ? "provided-by-host" : undefined;
   }
 
   #covers(entry: string, real: string): boolean {
-    const { home, notation } = this.#place;
+    const { home, notation } = this.#paths;
     const pattern = new Pattern(entry, home).asPath(notation);
     if (pattern.hasWildcard) return pattern.match([notation.comparable(real)]) === "yes";
-    return entry !== "" && this.#place.contains(this.#real(pattern.fixedStart), real);
+    return entry !== "" && this.#paths.contains(this.#real(pattern.fixedStart), real);
   }
 
   get #located(): Located[] {
@@ -102,6 +102,6 @@ export class SpecialFiles {
   }
 
   #real(path: string): string {
-    return this.#place.real(this.#place.absolute(path));
+    return this.#paths.real(this.#paths.absolute(path));
   }
 }

@@ -1,35 +1,35 @@
 import type { Settings } from "../config/settings.ts";
 import type { Access, Effect, FileAccess } from "../effects/effect.ts";
-import { foreign, TEXT } from "../effects/placeholders.ts";
-import { MAX_PATH_LENGTH, type Place } from "../paths/path-context.ts";
+import { sanitize, UNKNOWN_TEXT } from "../effects/placeholders.ts";
+import { MAX_PATH_LENGTH, type PathContext } from "../paths/path-context.ts";
 import { commandEffects } from "../shell/index.ts";
 import { shellQuoted } from "../text/quoting.ts";
-import { asInput, type Input, textAt } from "../util/json.ts";
+import { asObject, type JsonObject, stringAt } from "../util/json.ts";
 import { isMcpTool, type McpToolFacts, mcpUse } from "./mcp-call.ts";
 import { type NamedFile, namedFileEffects } from "./named-files.ts";
 import { asGivenToTool, locateToolPath, tidied } from "./tool-path.ts";
 
 export interface ToolCall {
   readonly name: string;
-  readonly input: Input;
+  readonly input: JsonObject;
   /** Where it runs, if the host lets that be another folder than the project's. */
   readonly folder?: string;
   /** The model can type into the command while it runs. */
-  readonly keyboard?: boolean;
+  readonly interactive?: boolean;
   /** The files that it opens, where the host does not take a path as Pi does. */
   readonly files?: readonly NamedFile[];
   readonly mcp?: McpToolFacts;
   /** It is a tool of the host's own that we do not know, so only a rule that names it applies. */
-  readonly alien?: boolean;
+  readonly unknownTool?: boolean;
 }
 
 /** What has to be known about the tools to tell what a call does. */
-export interface Toolbox {
+export interface ToolInfo {
   readonly shellTools: Settings["shellTools"];
   mcpServers(): readonly string[];
   mcpFacts(name: string): McpToolFacts | undefined;
   /** The function that another extension gave for finding the path in a tool's input. */
-  extractor(name: string): ((input: Input) => string | undefined) | undefined;
+  extractor(name: string): ((input: JsonObject) => string | undefined) | undefined;
 }
 
 export const FILE_TOOLS: ReadonlyMap<string, Access> = new Map([
@@ -67,78 +67,85 @@ export function shellToolOf(
 /** The command and the working folder of a call to a shell tool. */
 export function commandOf(
   { name, input, folder }: ToolCall,
-  { shellTools }: Toolbox,
+  { shellTools }: ToolInfo,
 ): { command: string; workdir?: string } | undefined {
   const tool = shellToolOf(name, shellTools);
   if (!tool) return undefined;
   const given = input[tool.commandArgument];
   const words = Array.isArray(given) ? given.map((word) => shellQuoted(String(word))).join(" ") : undefined;
   // A command that cannot be found in the input is unknown, not empty.
-  const command = typeof given === "string" ? given : (words ?? `eval ${TEXT}`);
-  return { command, workdir: (tool.workdirArgument && textAt(input, tool.workdirArgument)) || folder };
+  const command = typeof given === "string" ? given : (words ?? `eval ${UNKNOWN_TEXT}`);
+  return { command, workdir: (tool.workdirArgument && stringAt(input, tool.workdirArgument)) || folder };
 }
 
 export const asksUnconfined = ({ input }: ToolCall): boolean => input.unconfined === true;
 
-export function toolCallEffects(call: ToolCall, toolbox: Toolbox, place: Place): Effect[] {
+export function toolCallEffects(call: ToolCall, toolInfo: ToolInfo, paths: PathContext): Effect[] {
   const { name, input } = call;
-  const shell = commandOf(call, toolbox);
-  if (shell) return shellEffects(shell.command, shell.workdir, place, call.keyboard);
-  if (call.files) return call.files.flatMap((file) => namedFileEffects(file, place, call.folder));
+  const shell = commandOf(call, toolInfo);
+  if (shell) return shellEffects(shell.command, shell.workdir, paths, call.interactive);
+  if (call.files) return call.files.flatMap((file) => namedFileEffects(file, paths, call.folder));
   const access = FILE_TOOLS.get(name);
-  if (access) return fileToolEffects(name, access, textAt(input, "path"), place);
-  const paths = pathsOf(call, toolbox, place).flatMap((path) => accesses(path, "edit", place));
-  if (isMcpTool(name)) return [...paths, mcpUse(name, input, toolbox.mcpServers, call.mcp ?? toolbox.mcpFacts(name))];
+  if (access) return fileToolEffects(name, access, stringAt(input, "path"), paths);
+  const files = pathsOf(call, toolInfo, paths).flatMap((path) => accesses(path, "edit", paths));
+  if (isMcpTool(name)) return [...files, mcpUse(name, input, toolInfo.mcpServers, call.mcp ?? toolInfo.mcpFacts(name))];
   const cause = { text: name };
-  if (name === "skill") return [...paths, { kind: "skill", cause, name: textAt(input, "name")?.trim() ?? "*" }];
+  if (name === "skill") return [...files, { kind: "skill", cause, name: stringAt(input, "name")?.trim() ?? "*" }];
   return [
-    ...paths,
-    { kind: "tool", cause, name, script: name === "powershell" ? textAt(input, "command") : undefined },
+    ...files,
+    { kind: "tool", cause, name, script: name === "powershell" ? stringAt(input, "command") : undefined },
   ];
 }
 
-function shellEffects(command: string, workdir: string | undefined, place: Place, keyboard?: boolean): Effect[] {
-  if (workdir === undefined || workdir === place.cwd) return commandEffects(command, place, place.cwd, keyboard);
-  const folder = foreign(workdir).replace(/^~(?=\/|$)/, () => place.home);
-  const location = { ...place.locate(folder), given: workdir };
-  const presence: FileAccess = { kind: "file", cause: { text: workdir }, access: "list", location, by: "presence" };
-  return [presence, ...commandEffects(command, place, location.real, keyboard)];
+function shellEffects(
+  command: string,
+  workdir: string | undefined,
+  paths: PathContext,
+  interactive?: boolean,
+): Effect[] {
+  if (workdir === undefined || workdir === paths.cwd) return commandEffects(command, paths, paths.cwd, interactive);
+  const folder = sanitize(workdir).replace(/^~(?=\/|$)/, () => paths.home);
+  const location = { ...paths.locate(folder), given: workdir };
+  const folderAccess: FileAccess = { kind: "file", cause: { text: workdir }, access: "list", location, by: "workdir" };
+  return [folderAccess, ...commandEffects(command, paths, location.real, interactive)];
 }
 
-function fileToolEffects(tool: string, access: Access, path: string | undefined, place: Place): FileAccess[] {
-  const [own, ...others] = accesses(path || ".", access, place, tool);
+function fileToolEffects(tool: string, access: Access, path: string | undefined, paths: PathContext): FileAccess[] {
+  const [own, ...others] = accesses(path || ".", access, paths, tool);
   return own ? [{ ...own, tool, implied: !path }, ...others] : [];
 }
 
-function accesses(path: string, access: Access, place: Place, tool?: string): FileAccess[] {
+function accesses(path: string, access: Access, paths: PathContext, tool?: string): FileAccess[] {
   return [...new Set([path, tidied(path) || path])].map((reading) => {
-    const located = locateToolPath(reading, place, { reading: tool === "read" });
+    const located = locateToolPath(reading, paths, { reading: tool === "read" });
     const location = asGivenToTool(located, path);
     return { kind: "file", cause: { text: path }, access, location, by: "tool" };
   });
 }
 
-function pathsOf({ name, input }: ToolCall, toolbox: Toolbox, place: Place): string[] {
-  const extractor = toolbox.extractor(name);
+function pathsOf({ name, input }: ToolCall, toolInfo: ToolInfo, paths: PathContext): string[] {
+  const extractor = toolInfo.extractor(name);
   if (extractor) return [extractor(input)].filter((path) => typeof path === "string" && path !== "") as string[];
-  const fields = name === "mcp" ? [asInput(input.arguments), asInput(parsed(input.args))] : [input];
+  const fields = name === "mcp" ? [asObject(input.arguments), asObject(parsed(input.args))] : [input];
   return fields.flatMap((field) => {
     const others = PATH_KEYS.flatMap((key) => field[key]).filter(
-      (value) => typeof value === "string" && seemsPath(value, place),
+      (value) => typeof value === "string" && seemsPath(value, paths),
     );
-    const uri = textAt(field, "uri");
-    return [textAt(field, "path"), uri?.startsWith("file://") ? uri : undefined, ...others].filter(Boolean) as string[];
+    const uri = stringAt(field, "uri");
+    return [stringAt(field, "path"), uri?.startsWith("file://") ? uri : undefined, ...others].filter(
+      Boolean,
+    ) as string[];
   });
 }
 
-function seemsPath(value: string, place: Place): boolean {
+function seemsPath(value: string, paths: PathContext): boolean {
   if (!value || value.length > MAX_PATH_LENGTH || /\n|:\/\//.test(value.replace(/^file:\/\//, ""))) return false;
-  const { real, found } = locateToolPath(value, place);
+  const { real, found } = locateToolPath(value, paths);
   return (
     Boolean(found) ||
     (/^[.~]|[/.]/.test(value) &&
-      place.parent(real) !== place.notation.root(real) &&
-      place.find(place.parent(real)) === "folder")
+      paths.parent(real) !== paths.notation.root(real) &&
+      paths.find(paths.parent(real)) === "folder")
   );
 }
 

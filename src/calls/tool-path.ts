@@ -1,19 +1,19 @@
 import { fileURLToPath } from "node:url";
 import type { Location } from "../effects/effect.ts";
-import { foreign } from "../effects/placeholders.ts";
-import type { Place } from "../paths/path-context.ts";
+import { sanitize } from "../effects/placeholders.ts";
+import type { PathContext } from "../paths/path-context.ts";
 import { isDevice } from "../programs/system-paths.ts";
 
 /** Resolves a file tool's path as Pi does. Unlike a shell, Pi folds `..` before it follows links. */
-export function locateToolPath(given: string, place: Place, { reading = false } = {}): Location {
-  const { windows } = place.notation;
+export function locateToolPath(given: string, paths: PathContext, { reading = false } = {}): Location {
+  const { windows } = paths.notation;
   let path = given.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ").replace(/^@/, "");
-  if (/^~(?:\/|$)/.test(path) || (windows && path.startsWith("~\\"))) path = place.home + path.slice(1);
+  if (/^~(?:\/|$)/.test(path) || (windows && path.startsWith("~\\"))) path = paths.home + path.slice(1);
   else if (path.startsWith("file://")) path = fromUrl(path, windows);
-  const resolved = place.fold(place.absolute(path));
-  const opened = reading ? (namesTried(resolved).find((name) => place.find(name)) ?? resolved) : resolved;
-  const location = place.locate(foreign(opened));
-  const asGiven = /^\.(?:[/\\]|$)/.test(given) ? [] : [place.notation.comparable(foreign(given))];
+  const resolved = paths.fold(paths.absolute(path));
+  const opened = reading ? (namesTried(resolved).find((name) => paths.find(name)) ?? resolved) : resolved;
+  const location = paths.locate(sanitize(opened));
+  const asGiven = /^\.(?:[/\\]|$)/.test(given) ? [] : [paths.notation.comparable(sanitize(given))];
   return { ...location, given, aliases: [...location.aliases, ...asGiven] };
 }
 

@@ -1,9 +1,9 @@
 import type { Saved } from "../approvals/saved-approvals.ts";
-import { textAt } from "../util/json.ts";
-import { labelFor, numbered } from "../messages/approvals.ts";
 import { Logs } from "../audit/logs.ts";
+import { labelFor, numbered } from "../messages/approvals.ts";
 import { counted, fromHome, localTime } from "../text/display.ts";
-import { openWorkplace } from "../workspace/open.ts";
+import { stringAt } from "../util/json.ts";
+import { openWorkspace } from "../workspace/open.ts";
 import { type Command, type Given, UsageError } from "./command.ts";
 import type { Output } from "./output.ts";
 import { CWD_OPTION, locationsOf, warn } from "./policy-options.ts";
@@ -18,17 +18,17 @@ export const approvals: Command = {
 
   async run(given, { out, err }) {
     const numbers = numbersToRevoke(given);
-    const workplace = openWorkplace(locationsOf(given), false);
-    const { home, logs } = workplace.locations;
+    const workspace = openWorkspace(locationsOf(given), false);
+    const { home, logs } = workspace.locations;
     const tell = (message: string): void => warn(err, [message]);
-    const store = workplace.savedApprovals(tell);
+    const store = workspace.savedApprovals(tell);
     const everywhere = store.everywhere();
     const all = everywhere.filter((saved) => given.has("all") || store.isLocal(saved));
     const chosen = numbers ? numbered(all, numbers) : all;
     if (numbers && chosen.length) {
-      await store.strike(chosen);
+      await store.remove(chosen);
       const labels = chosen.map((saved) => `always: ${labelFor(saved, home)}`);
-      new Logs(logs, () => workplace.inForce(undefined).settings, tell).review("approvals.revoked", {
+      new Logs(logs, () => workspace.inForce(undefined).settings, tell).review("approvals.revoked", {
         approvals: labels,
       });
     }
@@ -54,7 +54,7 @@ function numbersToRevoke(given: Given): string[] | undefined {
 
 function showTable(out: Output, rows: readonly (Saved & { number?: number; label: string })[], home: string): void {
   const cells = rows.map((row) => {
-    const saved = textAt(row, "saved");
+    const saved = stringAt(row, "saved");
     return [String(row.number), saved ? localTime(saved) : "", fromHome(row.project, home), row.label];
   });
   if (rows.length) out.table([["N", "SAVED", "PROJECT", "APPROVAL"].map((title) => ["strong", title]), ...cells]);

@@ -1,11 +1,11 @@
 import fs from "node:fs";
-import { asInput, type Input } from "../util/json.ts";
 import { commandOf, FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
 import { Judge } from "../engine/context.ts";
 import { verdictOf } from "../messages/call-verdict.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { messageOf } from "../text/display.ts";
-import { openWorkplace, requireSound } from "../workspace/open.ts";
+import { asObject, type JsonObject } from "../util/json.ts";
+import { openWorkspace, requireSound } from "../workspace/open.ts";
 import { type Command, type Given, UsageError } from "./command.ts";
 import { showEffects } from "./effect-tree.ts";
 import { locationsOf, POLICY_OPTIONS, TRUST_OPTIONS, trustOf, warn } from "./policy-options.ts";
@@ -32,19 +32,19 @@ export const check: Command = {
   run(given, { out, err }) {
     const call = callOf(given);
     const agent = given.value("agent");
-    const workplace = openWorkplace(locationsOf(given), trustOf(given));
-    const warnings = requireSound(workplace, agent);
+    const workspace = openWorkspace(locationsOf(given), trustOf(given));
+    const warnings = requireSound(workspace, agent);
     const note = (message: string): void => void warnings.push(message);
-    const judge = new Judge(workplace, workplace.memory(note), {
+    const judge = new Judge(workspace, workspace.approvals(note), {
       agent,
-      sandbox: new Sandbox(workplace.locations.sandbox, note),
+      sandbox: new Sandbox(workspace.locations.sandbox, note),
     });
     requireArguments(call, judge);
-    const judgement = judge.toolCall(call);
+    const evaluation = judge.toolCall(call);
     warn(err, warnings);
-    if (given.has("json")) out.json({ ...verdictOf(judgement), confined: Boolean(judgement.confined), warnings });
-    else showEffects(out, call, judgement);
-    return EXIT_CODES[judgement.verdict];
+    if (given.has("json")) out.json({ ...verdictOf(evaluation), confined: Boolean(evaluation.confined), warnings });
+    else showEffects(out, call, evaluation);
+    return EXIT_CODES[evaluation.verdict];
   },
 };
 
@@ -60,20 +60,20 @@ function callOf(given: Given): ToolCall {
 
 const orStandardInput = (text: string): string => (text === "-" ? new TextDecoder().decode(fs.readFileSync(0)) : text);
 
-function inputIn(text: string): Input {
+function inputIn(text: string): JsonObject {
   try {
     const input: unknown = JSON.parse(text);
-    if (asInput(input) !== input || Array.isArray(input)) throw new Error("it is another kind of value");
-    return asInput(input);
+    if (asObject(input) !== input || Array.isArray(input)) throw new Error("it is another kind of value");
+    return asObject(input);
   } catch (error) {
     throw new UsageError(`--input is not a JSON object: ${messageOf(error)}.`);
   }
 }
 
 /** Pi refuses such a call before the gate sees it, and the verdict would be for another. */
-function requireArguments(call: ToolCall, { toolbox }: Judge): void {
+function requireArguments(call: ToolCall, { toolInfo }: Judge): void {
   const { name, input } = call;
   const takesPath = FILE_TOOLS.has(name) && (/^(?:read|write|edit)$/.test(name) || "path" in input);
-  const key = name === "bash" ? "command" : takesPath && !commandOf(call, toolbox) && "path";
+  const key = name === "bash" ? "command" : takesPath && !commandOf(call, toolInfo) && "path";
   if (key && typeof input[key] !== "string") throw new UsageError(`The input of ${name} needs "${key}", as text.`);
 }

@@ -5,7 +5,7 @@ import { problemsOf } from "../hosts/setup/diagnose.ts";
 import { problemsOfPi } from "../hosts/setup/diagnose-pi.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { messageOf } from "../text/display.ts";
-import { openWorkplace } from "../workspace/open.ts";
+import { openWorkspace } from "../workspace/open.ts";
 import type { Command } from "./command.ts";
 import type { Output, Piece } from "./output.ts";
 import { CWD_OPTION, locationsOf } from "./policy-options.ts";
@@ -50,8 +50,8 @@ function policyIn(locations: Locations): { broken: boolean; warnings: string[] }
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
   try {
-    const workplace = openWorkplace(locations);
-    const judge = new Judge(workplace, workplace.memory(warn), { agent: undefined });
+    const workspace = openWorkspace(locations);
+    const judge = new Judge(workspace, workspace.approvals(warn), { agent: undefined });
     const { settings, broken } = judge.inForce;
     if (settings.yoloMode) warn("Yolo mode is on, so what would ask is allowed.");
     if (settings.sandbox) new Sandbox(locations.sandbox, warn).isReady(judge);

@@ -1,9 +1,9 @@
 import type { ToolCall } from "../calls/tool-call.ts";
 import type { Cause, Effect } from "../effects/effect.ts";
-import type { Judgement } from "../engine/context.ts";
-import { accessOf, ruleOf } from "../messages/parts.ts";
-import { whyOf } from "../messages/call-verdict.ts";
+import type { Evaluation } from "../engine/context.ts";
 import type { Reason } from "../engine/decide.ts";
+import { whyOf } from "../messages/call-verdict.ts";
+import { accessOf, ruleOf } from "../messages/parts.ts";
 import { strictest } from "../policy/rule.ts";
 import { clipped } from "../text/display.ts";
 import { shellQuoted } from "../text/quoting.ts";
@@ -19,13 +19,13 @@ interface Branch {
 }
 
 /** The verdict, and beneath it each effect with its rules. What a command runs and touches hangs from it. */
-export function showEffects(out: Output, { name, input }: ToolCall, judgement: Judgement): void {
-  const { verdict, confined, command, place } = judgement;
+export function showEffects(out: Output, { name, input }: ToolCall, evaluation: Evaluation): void {
+  const { verdict, confined, command, paths } = evaluation;
   out.line([verdict, confined ? "allow (confined)" : verdict], "  ", [
     "strong",
     clipped(command ?? `${name} ${JSON.stringify(input)}`, WIDTH),
   ]);
-  showBranches(out, branchesOf(judgement), "", place.home);
+  showBranches(out, branchesOf(evaluation), "", paths.home);
 }
 
 function showBranches(out: Output, branches: readonly Branch[], indent: string, home: string): void {
@@ -64,17 +64,17 @@ function labelOf(effect: Effect, home: string): string {
 
 function notesOn(reasons: readonly Reason[], home: string): string[] {
   const notes = reasons.flatMap((reason) => {
-    const { by, ruling } = reason;
-    if (ruling.effect.kind === "over-limit") return [];
-    const given = ruling.rule.reason && !ruling.rule.guard && `Reason: ${ruling.rule.reason}`;
-    return [ruleOf(ruling, home) + LIFTED[by], given || whyOf(reason)];
+    const { by, result } = reason;
+    if (result.effect.kind === "over-limit") return [];
+    const given = result.rule.reason && !result.rule.guard && `Reason: ${result.rule.reason}`;
+    return [ruleOf(result, home) + LIFTED[by], given || whyOf(reason)];
   });
   return reasons.length ? [...new Set(notes)].filter(Boolean) : ["no rule concerns it"];
 }
 
-function branchesOf({ effects, reasons }: Judgement): Branch[] {
+function branchesOf({ effects, reasons }: Evaluation): Branch[] {
   const byEffect = new Map<Effect, Reason[]>(effects.map((effect) => [effect, []]));
-  for (const reason of reasons) byEffect.get(reason.ruling.effect)?.push(reason);
+  for (const reason of reasons) byEffect.get(reason.result.effect)?.push(reason);
   const tree = new Tree();
   for (const [effect, own] of byEffect)
     if (own.length || isWorthShowing(effect)) tree.add({ effect, reasons: own, children: [] });
@@ -95,7 +95,7 @@ class Tree {
     );
     const outer = around.at(-1);
     const owner = kind === "run" ? undefined : this.#runs.get(cause);
-    const parent = owner ?? (cause.hearsay && this.#runs.get(cause.hearsay.runner.cause)) ?? outer;
+    const parent = owner ?? (cause.indirect && this.#runs.get(cause.indirect.runner.cause)) ?? outer;
     (parent?.children ?? this.roots).push(branch);
     if (kind !== "run") return;
     this.#runs.set(cause, branch);
@@ -105,7 +105,7 @@ class Tree {
 }
 
 const isWorthShowing = (effect: Effect): boolean =>
-  effect.kind === "file" && !effect.sweeps && effect.by !== "presence" && !effect.cause.hearsay;
+  effect.kind === "file" && !effect.floorOnly && effect.by !== "workdir" && !effect.cause.indirect;
 
 const encloses = ({ span: outer }: Cause, { span: inner }: Cause): boolean =>
   outer !== undefined && inner !== undefined && outer.start <= inner.start && inner.end <= outer.end;

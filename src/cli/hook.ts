@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import vm from "node:vm";
 import type { HostName } from "../host-table.ts";
-import { refusal } from "../messages/message-builder.ts";
 import { HOSTS } from "../hosts/adapters.ts";
 import { Hook } from "../hosts/hook.ts";
+import { refusal } from "../messages/message-builder.ts";
 import { displayable, messageOf } from "../text/display.ts";
 import { type Command, type Given, type Streams, UsageError } from "./command.ts";
 

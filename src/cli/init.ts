@@ -2,8 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { PRESETS } from "../config/extends.ts";
-import { suggestion } from "../text/suggestion.ts";
 import { packageFile } from "../package-files.ts";
+import { suggestion } from "../text/suggestion.ts";
 import { type Command, UsageError } from "./command.ts";
 import { CWD_OPTION, locationsOf } from "./policy-options.ts";
 

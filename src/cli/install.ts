@@ -1,8 +1,8 @@
 import { HookEntry } from "../hosts/setup/hook-entry.ts";
 import { withHook, withoutHook } from "../hosts/setup/install.ts";
 import { textOf } from "../hosts/setup/settings-file.ts";
-import { updateFile } from "../util/update-file.ts";
 import { messageOf } from "../text/display.ts";
+import { updateFile } from "../util/update-file.ts";
 import type { Command, Given } from "./command.ts";
 import { hostOf } from "./hook.ts";
 import type { Output } from "./output.ts";

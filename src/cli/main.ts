@@ -1,6 +1,6 @@
 import fs from "node:fs";
-import { suggestion } from "../text/suggestion.ts";
 import { packageFile } from "../package-files.ts";
+import { suggestion } from "../text/suggestion.ts";
 import { approvals } from "./approvals.ts";
 import { test } from "./cases/index.ts";
 import { check } from "./check.ts";

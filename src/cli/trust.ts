@@ -1,6 +1,6 @@
 import fs from "node:fs";
+import { openWorkspace, requireSound } from "../workspace/open.ts";
 import { TrustedProjects } from "../workspace/trusted-projects.ts";
-import { openWorkplace, requireSound } from "../workspace/open.ts";
 import type { Command } from "./command.ts";
 import { CWD_OPTION, locationsOf } from "./policy-options.ts";
 
@@ -19,7 +19,7 @@ export const trust: Command = {
     const projects = new TrustedProjects(locations);
     if (!given.has("revoke")) {
       if (!fs.existsSync(file)) throw new Error(`There is no ${file} to trust.`);
-      requireSound(openWorkplace(locations, true), undefined);
+      requireSound(openWorkspace(locations, true), undefined);
     }
     await projects.set(!given.has("revoke"));
     const trusted = projects.files() !== undefined;

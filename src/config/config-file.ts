@@ -1,18 +1,18 @@
 import type { Origin } from "../policy/rule.ts";
+import { type Content, WatchedFile } from "../util/watched-file.ts";
 import { parseFrontMatter } from "./formats/front-matter.ts";
 import { parseJsonc } from "./formats/jsonc.ts";
+import { type ConfigNode, type Entry, lineFinder, type Mistake, type Parsed, type Problem } from "./formats/node.ts";
 import { recoveredDenies } from "./formats/recovery.ts";
-import { EMPTY_SCOPE, readScope, type Scope } from "./rule-map.ts";
+import { EMPTY_RULE_MAP, type RuleMap, readRuleMap } from "./rule-map.ts";
 import { readSettings, type Settings } from "./settings.ts";
-import { type Entry, lineFinder, type Mistake, type Parsed, type Problem, type Tree } from "./formats/node.ts";
-import { type Content, WatchedFile } from "../util/watched-file.ts";
 
 /** What a config or agent file says. */
-export interface Reading {
+export interface ParsedFile {
   readonly content: Content;
   /** Its name, if it is a preset. */
   readonly preset?: string;
-  readonly scope: Scope;
+  readonly ruleMap: RuleMap;
   readonly settings: Settings;
   /** What it extends. */
   readonly bases: readonly { readonly name: string; readonly line: number }[];
@@ -23,7 +23,7 @@ export interface Reading {
   /** It does not parse or is gone, and its last good rules stand in. */
   readonly stale?: boolean;
   /** The denies of a broken file, which the parser may have lost or misplaced. */
-  readonly recovered?: Scope;
+  readonly recovered?: RuleMap;
 }
 
 const UNFILLED: Mistake = {
@@ -34,14 +34,14 @@ const UNFILLED: Mistake = {
 };
 
 /** A config or agent file that keeps its last good rules while it is broken. */
-export class PolicyFile {
+export class ConfigFile {
   readonly #file: WatchedFile;
   readonly #origin: Origin;
   readonly #home: string;
   readonly #preset: string | undefined;
   readonly #required: (() => boolean) | undefined;
-  #reading: Reading | undefined;
-  #lastGood: Reading | undefined;
+  #reading: ParsedFile | undefined;
+  #lastGood: ParsedFile | undefined;
 
   /** A file that vanishes keeps its rules if it is `required` then. */
   constructor(
@@ -62,7 +62,7 @@ export class PolicyFile {
   }
 
   /** The same object for as long as the file is the same. */
-  read(): Reading {
+  read(): ParsedFile {
     const content = this.#file.read();
     if (this.#reading && this.#reading.content === content) return this.#reading;
     const reading = this.interpret(content);
@@ -86,38 +86,38 @@ export class PolicyFile {
     return this.#reading;
   }
 
-  interpret(content: Content): Reading {
+  interpret(content: Content): ParsedFile {
     const { path } = this;
     if (content === undefined)
-      return { content, scope: EMPTY_SCOPE, settings: {}, bases: [], warnings: [], mistakes: [], broken: false };
+      return { content, ruleMap: EMPTY_RULE_MAP, settings: {}, bases: [], warnings: [], mistakes: [], broken: false };
     const mistakes: Mistake[] = [];
     const report = (mistake: Mistake): void => void mistakes.push(mistake);
-    const { tree, error } = this.#parse(content);
-    const entries = tree?.entries ?? [];
-    const permissions = entries.filter(({ key }) => key === "permission").map((entry) => entry.tree);
+    const { node, error } = this.#parse(content);
+    const entries = node?.entries ?? [];
+    const permissions = entries.filter(({ key }) => key === "permission").map((entry) => entry.node);
     const source = { file: path, origin: this.#origin, preset: this.#preset, home: this.#home, report };
-    const scope = readScope(
+    const ruleMap = readRuleMap(
       permissions.flatMap((one) => one.entries ?? []),
       source,
     );
     const settings = readSettings(entries, report);
     const extension = entries.findLast(({ key }) => key === "extends");
     const bases = [settings.extends ?? []].flat().map((name) => ({ name, line: extension?.line ?? 1 }));
-    const problem = error ?? misshapen([tree, ...permissions]) ?? unreadable(extension, settings);
+    const problem = error ?? misshapen([node, ...permissions]) ?? unreadable(extension, settings);
     // A file that was made and not yet filled holds no deny to lose. One that was emptied may be in mid-save.
     const unfilled = error?.blank && !this.#lastGood;
     if (unfilled) report(UNFILLED);
     const warnings = mistakes.map(({ line, message }) => `${path}:${line}: ${message}`);
     if (!problem || unfilled)
-      return { content, preset: this.#preset, scope, settings, bases, warnings, mistakes, broken: false };
+      return { content, preset: this.#preset, ruleMap, settings, bases, warnings, mistakes, broken: false };
     // A shell tool that is forgotten would escape the `bash` denies.
     const kept = { shellTools: settings.shellTools };
     return {
       content,
-      scope,
+      ruleMap,
       settings: kept,
       bases,
-      recovered: readScope(typeof content === "string" ? recoveredDenies(content) : [], {
+      recovered: readRuleMap(typeof content === "string" ? recoveredDenies(content) : [], {
         ...source,
         report: () => {},
       }),
@@ -128,10 +128,10 @@ export class PolicyFile {
   }
 
   #parse(content: string | Error): Parsed {
-    if (content instanceof Error) return { tree: undefined, error: { line: 1, message: content.message } };
+    if (content instanceof Error) return { node: undefined, error: { line: 1, message: content.message } };
     const parsed = this.#origin.endsWith("agent") ? parseFrontMatter(content) : parseJsonc(content);
     // A stray byte in prose or a comment does no harm, but one in a rule would change it unseen.
-    const damaged = content.includes("\0") || JSON.stringify(parsed.tree ?? "").includes("\uFFFD");
+    const damaged = content.includes("\0") || JSON.stringify(parsed.node ?? "").includes("\uFFFD");
     if (!damaged) return parsed;
     return {
       ...parsed,
@@ -140,9 +140,9 @@ export class PolicyFile {
   }
 }
 
-function misshapen(trees: readonly (Tree | undefined)[]): Problem | undefined {
-  const tree = trees.find((one) => one && !one.entries && one.value !== "");
-  return tree && { line: tree.line, message: "an object of rules is expected" };
+function misshapen(nodes: readonly (ConfigNode | undefined)[]): Problem | undefined {
+  const node = nodes.find((one) => one && !one.entries && one.value !== "");
+  return node && { line: node.line, message: "an object of rules is expected" };
 }
 
 /** Unlike another setting, this one cannot be left out: what it was meant to name may hold denies. */

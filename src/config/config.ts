@@ -1,15 +1,15 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isSpecific, type Origin } from "../policy/rule.ts";
-import type { Rulebook } from "../policy/rule-set.ts";
+import type { RuleSet } from "../policy/rule-set.ts";
 import { shellQuoted } from "../text/quoting.ts";
-import { booksOf, isVetted } from "./rule-sets.ts";
+import { ConfigFile, type ParsedFile } from "./config-file.ts";
 import { presetFile } from "./extends.ts";
-import { Layer, type View } from "./tier-watcher.ts";
 import type { Locations } from "./locations.ts";
-import { PolicyFile, type Reading } from "./config-file.ts";
 import { countRules } from "./rule-map.ts";
+import { isTrustedUnchanged, ruleSetsOf } from "./rule-sets.ts";
 import { mergeSettings, type Settings } from "./settings.ts";
+import { type TierSnapshot, TierWatcher } from "./tier-watcher.ts";
 import type { TrustedFiles } from "./trust.ts";
 
 const MAX_RULES = 20_000;
@@ -18,8 +18,8 @@ const MAX_RULES = 20_000;
 const UNASKING_MODES = ["yoloMode", "sandbox"] as const;
 
 /** The rules and settings in force for one agent. It is the same object for as long as the files are the same. */
-export interface InForce {
-  readonly books: readonly Rulebook[];
+export interface EffectiveConfig {
+  readonly ruleSets: readonly RuleSet[];
   readonly settings: Settings;
   readonly warnings: readonly string[];
   /** The files that the rules come from, or would. */
@@ -31,26 +31,26 @@ export interface InForce {
   /** The warnings that say why. */
   readonly failures: readonly string[];
   /** What each of those files says. */
-  readonly readings: ReadonlyMap<string, Reading>;
+  readonly readings: ReadonlyMap<string, ParsedFile>;
   /** Some file holds a mistake, such as a misspelt action. */
   readonly flawed: boolean;
   /** The project's files are trusted, and are as they were then. */
-  readonly vetted: boolean;
+  readonly trustedUnchanged: boolean;
   /** The limit that the rules are past. */
   readonly overLimit?: string;
 }
 
 interface Combined {
-  readonly layers: readonly Layer[];
-  readonly views: readonly View[];
-  readonly inForce: InForce;
+  readonly layers: readonly TierWatcher[];
+  readonly views: readonly TierSnapshot[];
+  readonly inForce: EffectiveConfig;
 }
 
 /** Keeps the config files and agent files of one session in view. */
 export class Config {
   readonly #locations: Locations;
   readonly #trusted: TrustedFiles | undefined;
-  readonly #shared: readonly Layer[];
+  readonly #shared: readonly TierWatcher[];
   readonly #old: { readonly settings: Settings[]; readonly warnings: string[] };
   readonly #byAgent = new Map<string | undefined, Combined>();
 
@@ -62,7 +62,7 @@ export class Config {
     this.#old = this.#readOldLocations();
   }
 
-  inForce(agent: string | undefined): InForce {
+  inForce(agent: string | undefined): EffectiveConfig {
     const last = this.#byAgent.get(agent);
     const layers = last?.layers ?? [...this.#shared, ...this.#layersOf(agent)];
     const views = layers.map((layer) => layer.view());
@@ -72,7 +72,7 @@ export class Config {
     return inForce;
   }
 
-  #layersOf(agent: string | undefined): Layer[] {
+  #layersOf(agent: string | undefined): TierWatcher[] {
     if (!agent || /\.\.|\0/.test(agent)) return [];
     const { agents, projectAgents } = this.#locations;
     return [
@@ -81,17 +81,17 @@ export class Config {
     ];
   }
 
-  #layer(file: string, origin: Origin): Layer {
+  #layer(file: string, origin: Origin): TierWatcher {
     const snapshot = origin.startsWith("project") ? (this.#trusted ?? new Map()) : undefined;
-    return new Layer(file, origin, this.#locations, snapshot);
+    return new TierWatcher(file, origin, this.#locations, snapshot);
   }
 
-  #combine(views: readonly View[]): InForce {
+  #combine(views: readonly TierSnapshot[]): EffectiveConfig {
     const unconfigured = views
       .slice(0, 2)
       .every(({ trusted, path: file }) => trusted.readings.get(file)?.content === undefined);
-    const unvetted = views.filter((view) => !isVetted(view));
-    const books = booksOf(unconfigured ? views.with(0, this.#standard()) : views);
+    const unvetted = views.filter((view) => !isTrustedUnchanged(view));
+    const ruleSets = ruleSetsOf(unconfigured ? views.with(0, this.#standard()) : views);
     const settings = mergeSettings([...this.#old.settings, ...views.map(({ trusted }) => trusted.settings)]);
     for (const mode of UNASKING_MODES) {
       if (views.some(({ now }) => now.broken) || unvetted.some(({ now }) => now.settings[mode] === false))
@@ -101,13 +101,13 @@ export class Config {
       ...this.#old.warnings,
       ...views.flatMap(({ now }) => now.warnings),
       ...unvetted.filter(({ now }) => !now.broken).map((view) => this.#unvettedWarning(view)),
-      ...(books.every(allowsEveryCommand) ? [EVERY_COMMAND] : []),
+      ...(ruleSets.every(allowsEveryCommand) ? [EVERY_COMMAND] : []),
     ];
     const readings = new Map(views.flatMap(({ now }) => [...now.readings]));
     const failures = views.flatMap(({ now }) => now.failures);
-    const count = views.reduce((sum, { now }) => sum + countRules(now.scope), 0);
+    const count = views.reduce((sum, { now }) => sum + countRules(now.ruleMap), 0);
     return {
-      books,
+      ruleSets,
       settings,
       warnings,
       files: [...readings.keys()],
@@ -116,19 +116,19 @@ export class Config {
       broken: views.some(({ now }) => now.broken) || [...readings.values()].some(({ stale }) => stale),
       failures,
       flawed: views.some(({ now }) => now.warnings.length > 0),
-      vetted: this.#trusted !== undefined && !unvetted.length,
+      trustedUnchanged: this.#trusted !== undefined && !unvetted.length,
       overLimit: count > MAX_RULES ? `${MAX_RULES} rules` : undefined,
     };
   }
 
-  #standard(): View {
+  #standard(): TierSnapshot {
     const file = presetFile("standard");
-    const reading = new PolicyFile(file, "builtin", this.#locations.home, { preset: "standard" }).read();
-    const now = { ...reading, own: reading.scope, recovered: [], failures: [], readings: new Map() };
+    const reading = new ConfigFile(file, "builtin", this.#locations.home, { preset: "standard" }).read();
+    const now = { ...reading, own: reading.ruleMap, recovered: [], failures: [], readings: new Map() };
     return { path: file, now, trusted: now };
   }
 
-  #unvettedWarning({ path: file, now }: View): string {
+  #unvettedWarning({ path: file, now }: TierSnapshot): string {
     const changed = [...now.readings].find(([one, { content }]) => this.#trusted?.get(one) !== content)?.[0];
     return this.#trusted
       ? `${changed ?? file} has changed during this session, so the change can only tighten the rules until /reload.`
@@ -141,7 +141,7 @@ export class Config {
       (file) => fs.existsSync(file) && file !== globalConfig && file !== projectConfig,
     );
     const settingsOf = (file: string): Settings => {
-      const policyFile = new PolicyFile(file, "global", this.#locations.home);
+      const policyFile = new ConfigFile(file, "global", this.#locations.home);
       return (file === oldProject ? policyFile.interpret(this.#trusted?.get(file)) : policyFile.read()).settings;
     };
     const warning = (file: string): string =>
@@ -152,5 +152,5 @@ export class Config {
 
 export const EVERY_COMMAND = `The top-level "*": "allow" lets every bash command run that no rule restricts. Give "bash" a "*" rule of its own to choose that, or to ask instead.`;
 
-export const allowsEveryCommand = (book: Rulebook): boolean =>
-  book.fallback.action === "allow" && book.on("bash").every(isSpecific);
+export const allowsEveryCommand = (ruleSet: RuleSet): boolean =>
+  ruleSet.fallback.action === "allow" && ruleSet.on("bash").every(isSpecific);

@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { packageFile } from "../package-files.ts";
-import { extendScope } from "./merging.ts";
-import type { Reading } from "./config-file.ts";
-import { EMPTY_SCOPE, type Scope } from "./rule-map.ts";
-import { mergeSettings } from "./settings.ts";
 import { suggestion } from "../text/suggestion.ts";
+import type { ParsedFile } from "./config-file.ts";
+import { extendRuleMap } from "./merging.ts";
+import { EMPTY_RULE_MAP, type RuleMap } from "./rule-map.ts";
+import { mergeSettings } from "./settings.ts";
 
 export const PRESETS = ["read-only", "standard", "open"];
 const MAX_FILES = 64;
@@ -13,24 +13,24 @@ const MAX_FILES = 64;
 export const presetFile = (name: string): string => packageFile(`presets/${name}.jsonc`);
 
 /** A config with all that it extends. */
-export interface Extended extends Omit<Reading, "content" | "bases" | "recovered" | "mistakes"> {
+export interface Extended extends Omit<ParsedFile, "content" | "bases" | "recovered" | "mistakes"> {
   /** The rules that the config itself holds. */
-  readonly own: Scope;
-  readonly recovered: readonly Scope[];
+  readonly own: RuleMap;
+  readonly recovered: readonly RuleMap[];
   /** The warnings that say why it is broken. */
   readonly failures: readonly string[];
   /** Every file that went into it, the config first. */
-  readonly readings: ReadonlyMap<string, Reading>;
+  readonly readings: ReadonlyMap<string, ParsedFile>;
 }
 
-export type Reader = (file: string, preset?: string) => Reading;
+export type Reader = (file: string, preset?: string) => ParsedFile;
 
 /** Follows `extends` from one config. What cannot be followed leaves it broken, for it may have held denies. */
-export class Extension {
+export class ExtendsResolver {
   readonly #read: Reader;
   readonly #home: string;
-  readonly #readings = new Map<string, Reading>();
-  readonly #layers: Reading[] = [];
+  readonly #readings = new Map<string, ParsedFile>();
+  readonly #layers: ParsedFile[] = [];
   readonly #problems: string[] = [];
   #followed = 0;
 
@@ -39,12 +39,15 @@ export class Extension {
     this.#home = home;
   }
 
-  of(file: string, reading: Reading): Extended {
+  of(file: string, reading: ParsedFile): Extended {
     this.#follow(file, reading, []);
     const layers = this.#layers;
     return {
-      scope: layers.length > 1 ? layers.map(({ scope }) => scope).reduce(extendScope, EMPTY_SCOPE) : reading.scope,
-      own: reading.scope,
+      ruleMap:
+        layers.length > 1
+          ? layers.map(({ ruleMap }) => ruleMap).reduce(extendRuleMap, EMPTY_RULE_MAP)
+          : reading.ruleMap,
+      own: reading.ruleMap,
       settings: mergeSettings(layers.map(({ settings }) => settings)),
       warnings: [...new Set([...layers.flatMap(({ warnings }) => warnings), ...this.#problems])],
       broken: this.#problems.length > 0 || layers.some(({ broken }) => broken),
@@ -57,7 +60,7 @@ export class Extension {
     };
   }
 
-  #follow(file: string, reading: Reading, chain: readonly string[]): void {
+  #follow(file: string, reading: ParsedFile, chain: readonly string[]): void {
     this.#readings.set(file, reading);
     for (const { name, line } of reading.bases) {
       const problem = this.#followBase(name, file, [...chain, file]);

@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { packageFile } from "../package-files.ts";
 import { movedHookSettings } from "../host-table.ts";
+import { packageFile } from "../package-files.ts";
 
 const OWN_FOLDER = "extensions/pi-permission-system";
 
-export interface Site {
+export interface BaseFolders {
   readonly cwd: string;
   readonly home: string;
   /** Pi's agent folder. */
@@ -17,7 +17,7 @@ export interface Site {
 type PolicyFiles = Pick<Locations, "globalConfig" | "projectConfig" | "agents" | "projectAgents" | "configHome">;
 
 /** Where the gate's files are. */
-export class Locations implements Site {
+export class Locations implements BaseFolders {
   readonly cwd: string;
   readonly home: string;
   readonly agentDir: string;
@@ -43,7 +43,7 @@ export class Locations implements Site {
   readonly oldInPackage: string;
 
   /** `borrowed` files stand in for the site's own. */
-  constructor({ cwd, home, agentDir }: Site, borrowed: Partial<PolicyFiles> = {}) {
+  constructor({ cwd, home, agentDir }: BaseFolders, borrowed: Partial<PolicyFiles> = {}) {
     this.cwd = cwd;
     this.home = home;
     this.agentDir = agentDir;

@@ -1,9 +1,9 @@
 import { isSpecific, type Rule } from "../policy/rule.ts";
-import { Rulebook } from "../policy/rule-set.ts";
-import { EMPTY_SCOPE, type Scope, type Surface } from "./rule-map.ts";
+import { RuleSet } from "../policy/rule-set.ts";
+import { EMPTY_RULE_MAP, type RuleMap, type WrittenSurface } from "./rule-map.ts";
 
 /** Nothing if the weaker surface is to be dropped. */
-type Pairing = (weaker: Surface, stronger: Surface) => readonly Rule[] | undefined;
+type Pairing = (weaker: WrittenSurface, stronger: WrittenSurface) => readonly Rule[] | undefined;
 
 /** A repeated pattern keeps its old place, and new ones go last. */
 const overlaid = (weaker: readonly Rule[], stronger: readonly Rule[]): Rule[] => [
@@ -31,18 +31,18 @@ const asExtension: Pairing = (base, { rules }) => {
 };
 
 /** Merges scopes, weakest first. A map over a map is overlaid; any other pairing replaces the surface. */
-export function mergeScopes(scopes: readonly Scope[]): Rulebook {
-  const { surfaces, fallback } = scopes.reduce((weaker, stronger) => merge(weaker, stronger, asScopes), EMPTY_SCOPE);
-  return new Rulebook([...surfaces.values()], fallback);
+export function mergeRuleMaps(scopes: readonly RuleMap[]): RuleSet {
+  const { surfaces, fallback } = scopes.reduce((weaker, stronger) => merge(weaker, stronger, asScopes), EMPTY_RULE_MAP);
+  return new RuleSet([...surfaces.values()], fallback);
 }
 
 /** A config's rules over those that it extends. */
-export function extendScope(base: Scope, scope: Scope): Scope {
+export function extendRuleMap(base: RuleMap, ruleMap: RuleMap): RuleMap {
   const surfaces = [...base.surfaces].map(([name, surface]) => [name, { ...surface, inherited: true }] as const);
-  return merge({ ...base, surfaces: new Map(surfaces) }, scope, asExtension);
+  return merge({ ...base, surfaces: new Map(surfaces) }, ruleMap, asExtension);
 }
 
-function merge(weaker: Scope, stronger: Scope, pairing: Pairing): Scope {
+function merge(weaker: RuleMap, stronger: RuleMap, pairing: Pairing): RuleMap {
   const surfaces = new Map(weaker.surfaces);
   for (const [name, surface] of stronger.surfaces) {
     if (/^(?:path|external_directory)$/.test(name)) reachDirections(surfaces, name, surface, pairing);
@@ -56,7 +56,12 @@ function merge(weaker: Scope, stronger: Scope, pairing: Pairing): Scope {
 }
 
 /** Rules for one direction win over the plain ones, but not those that were inherited over those that were written. */
-function reachDirections(surfaces: Map<string, Surface>, name: string, plain: Surface, pairing: Pairing): void {
+function reachDirections(
+  surfaces: Map<string, WrittenSurface>,
+  name: string,
+  plain: WrittenSurface,
+  pairing: Pairing,
+): void {
   for (const directed of [`${name}_read`, `${name}_write`]) {
     const old = surfaces.get(directed);
     if (!old?.inherited) continue;
@@ -69,8 +74,8 @@ function reachDirections(surfaces: Map<string, Surface>, name: string, plain: Su
 }
 
 /** The same patterns, which allow wherever `keeps` does not hold. */
-export function allowingUnless({ surfaces }: Scope, keeps: (rule: Rule) => boolean): Scope {
-  const relaxed = (rule: Rule): Rule => (keeps(rule) ? rule : { ...rule, action: "allow", filler: true });
+export function allowingUnless({ surfaces }: RuleMap, keeps: (rule: Rule) => boolean): RuleMap {
+  const relaxed = (rule: Rule): Rule => (keeps(rule) ? rule : { ...rule, action: "allow", implicitAllow: true });
   return {
     surfaces: new Map(
       [...surfaces].map(([name, surface]) => [name, { ...surface, rules: surface.rules.map(relaxed) }]),

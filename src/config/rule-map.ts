@@ -3,12 +3,12 @@ import { Pattern } from "../policy/patterns/pattern.ts";
 import type { Action, Origin, Rule } from "../policy/rule.ts";
 import type { Section } from "../policy/rule-set.ts";
 import { correction, suggestion } from "../text/suggestion.ts";
-import { type Entry, type Mistake, plainValue, type Tree } from "./formats/node.ts";
+import { type ConfigNode, type Entry, type Mistake, plainValue } from "./formats/node.ts";
 
 const ACTIONS: readonly Action[] = ["allow", "ask", "deny"];
 export const MAX_REASON_LENGTH = 500;
 
-export interface Surface extends Section {
+export interface WrittenSurface extends Section {
   /** It was written as one action, and not as a map. */
   readonly bare: boolean;
   /** The rules whose pattern comes again in the same file. */
@@ -18,12 +18,12 @@ export interface Surface extends Section {
 }
 
 /** The rules of one file. */
-export interface Scope {
+export interface RuleMap {
   readonly fallback?: Rule;
-  readonly surfaces: ReadonlyMap<string, Surface>;
+  readonly surfaces: ReadonlyMap<string, WrittenSurface>;
 }
 
-export const EMPTY_SCOPE: Scope = { surfaces: new Map() };
+export const EMPTY_RULE_MAP: RuleMap = { surfaces: new Map() };
 
 export interface Source {
   readonly file: string;
@@ -39,17 +39,17 @@ const FALLBACK_IS_MAP = {
   fix: 'Move the patterns under a surface such as "bash" or "path".',
 } as const;
 
-export function readScope(entries: readonly Entry[], source: Source): Scope {
-  const surfaces = new Map<string, Surface>();
+export function readRuleMap(entries: readonly Entry[], source: Source): RuleMap {
+  const surfaces = new Map<string, WrittenSurface>();
   let fallback: Rule | undefined;
-  for (const { key, line, tree } of entries) {
-    const bare = !tree.entries || isActionObject(tree);
+  for (const { key, line, node } of entries) {
+    const bare = !node.entries || isActionObject(node);
     if (key === "*") {
-      if (bare) fallback = ruleFrom({ key, line, tree }, key, source);
+      if (bare) fallback = ruleFrom({ key, line, node }, key, source);
       else source.report({ line, ...FALLBACK_IS_MAP });
       continue;
     }
-    const rules = (bare ? [{ key: "*", line, tree }] : (tree.entries ?? [])).map((entry) => {
+    const rules = (bare ? [{ key: "*", line, node }] : (node.entries ?? [])).map((entry) => {
       checkClass(key, entry, source);
       const rule = ruleFrom({ ...entry, key: bare ? key : `${key}.${entry.key}` }, key, source);
       return { ...rule, pattern: new Pattern(entry.key, source.home) };
@@ -82,7 +82,10 @@ function checkClass(surface: string, { key, line }: Entry, { report }: Source): 
 }
 
 /** A repeated pattern takes its last action. An allow keeps the first place, so that a repeat lifts no deny between. */
-function withoutRepeats(earlier: Surface | undefined, added: readonly Rule[]): Pick<Surface, "rules" | "repeated"> {
+function withoutRepeats(
+  earlier: WrittenSurface | undefined,
+  added: readonly Rule[],
+): Pick<WrittenSurface, "rules" | "repeated"> {
   const rules = [...(earlier?.rules ?? []), ...added];
   const byPattern = new Map<string | undefined, Rule>();
   for (const rule of rules) {
@@ -93,18 +96,18 @@ function withoutRepeats(earlier: Surface | undefined, added: readonly Rule[]): P
   return { rules: [...byPattern.values()], repeated: [...(earlier?.repeated ?? []), ...repeated] };
 }
 
-const isActionObject = ({ entries = [] }: Tree): boolean =>
+const isActionObject = ({ entries = [] }: ConfigNode): boolean =>
   entries.some(({ key }) => key === "action") && entries.every(({ key }) => key === "action" || key === "reason");
 
-function ruleFrom({ key: path, line, tree }: Entry, surface: string, { file, origin, preset, report }: Source): Rule {
+function ruleFrom({ key: path, line, node }: Entry, surface: string, { file, origin, preset, report }: Source): Rule {
   const field = (name: string): unknown => {
-    const entry = tree.entries?.findLast(({ key }) => key === name);
-    return entry && plainValue(entry.tree);
+    const entry = node.entries?.findLast(({ key }) => key === name);
+    return entry && plainValue(entry.node);
   };
-  const written = tree.entries ? field("action") : tree.value;
+  const written = node.entries ? field("action") : node.value;
   const action = ACTIONS.find((known) => typeof written === "string" && known === written.trim().toLowerCase());
   if (!action) {
-    const shown = JSON.stringify(written ?? plainValue(tree)) ?? "nothing";
+    const shown = JSON.stringify(written ?? plainValue(node)) ?? "nothing";
     const hint = typeof written === "string" ? suggestion(written, ACTIONS) : "";
     report({
       line,
@@ -123,5 +126,5 @@ function ruleFrom({ key: path, line, tree }: Entry, surface: string, { file, ori
   };
 }
 
-export const countRules = ({ surfaces }: Scope): number =>
+export const countRules = ({ surfaces }: RuleMap): number =>
   [...surfaces.values()].reduce((sum, { rules }) => sum + rules.length, 0);

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { applyEdits, modify } from "jsonc-parser";
 import { updateFile } from "../util/update-file.ts";
+import { WatchedFile } from "../util/watched-file.ts";
 import { parseJsonc } from "./formats/jsonc.ts";
 import { plainValue } from "./formats/node.ts";
-import { WatchedFile } from "../util/watched-file.ts";
 
 /**
  * Sets keys of a config file, and keeps all else in it. A missing file is made, and extends the `preset` if one is
@@ -23,12 +23,12 @@ export function saveSettings(file: string, changes: Readonly<Record<string, bool
 }
 
 function withSetting(file: string, text: string, key: string, value: boolean): string {
-  const { tree, error } = parseJsonc(text);
-  if (error || !tree?.entries)
+  const { node, error } = parseJsonc(text);
+  if (error || !node?.entries)
     throw new Error(`${file}:${error?.line ?? 1}: ${error?.message ?? "an object is expected"}. Mend that first.`);
-  const present = tree.entries.filter((entry) => entry.key === key);
+  const present = node.entries.filter((entry) => entry.key === key);
   const last = present.at(-1);
-  if (last && plainValue(last.tree) === value) return text;
+  if (last && plainValue(last.node) === value) return text;
   if (present.length > 1) throw new Error(`${file}:${last?.line}: '${key}' appears twice. Mend that first.`);
   // Added at the end, a key would take the comment of the entry before it.
   const [edit] = modify(text, [key], value, { getInsertionIndex: () => 0 });

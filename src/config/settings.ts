@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { correction, suggestion } from "../text/suggestion.ts";
-import { type Entry, type Mistake, plainValue, type Tree } from "./formats/node.ts";
+import { type ConfigNode, type Entry, type Mistake, plainValue } from "./formats/node.ts";
 
 const described = <T extends v.GenericSchema>(schema: T, description: string) =>
   v.optional(v.pipe(schema, v.description(description)));
@@ -69,28 +69,28 @@ const KEYS = [...Object.keys(SETTINGS.entries), "permission"];
 /** A setting that is wrong is reported and left out. The others hold. */
 export function readSettings(entries: readonly Entry[], report: (mistake: Mistake) => void): Settings {
   const settings: Settings = {};
-  for (const { key: name, line, tree } of entries.filter((entry) => entry.key !== "permission")) {
+  for (const { key: name, line, node } of entries.filter((entry) => entry.key !== "permission")) {
     if (!KEYS.includes(name)) {
-      report(unknownKey({ key: name, line, tree }));
+      report(unknownKey({ key: name, line, node }));
       continue;
     }
-    const result = v.safeParse(SETTINGS, { [name]: plainValue(tree) });
+    const result = v.safeParse(SETTINGS, { [name]: plainValue(node) });
     const [issue] = result.issues ?? [];
     if (issue) report(invalidValue(name, line, issue));
     else Object.assign(settings, result.output);
-    if (issue && name === "shellTools") settings.shellTools = soundShellTools(tree);
+    if (issue && name === "shellTools") settings.shellTools = soundShellTools(node);
   }
   return settings;
 }
 
-const unknownKey = ({ key: name, line, tree }: Entry): Mistake => ({
+const unknownKey = ({ key: name, line, node }: Entry): Mistake => ({
   line,
   kind: "unknown-key",
   message: `Unrecognized config key '${name}'.${suggestion(name, KEYS)}`,
   fix: correction(
     name,
     KEYS,
-    tree.entries ? 'Move it into "permission" if it holds rules, or remove it.' : "Remove it.",
+    node.entries ? 'Move it into "permission" if it holds rules, or remove it.' : "Remove it.",
   ),
 });
 
@@ -102,12 +102,12 @@ const invalidValue = (name: string, line: number, issue: v.BaseIssue<unknown>): 
 });
 
 /** A shell tool must not escape the `bash` rules by a slip, so one that is declared wrongly runs unknown commands. */
-function soundShellTools({ entries = [] }: Tree): Settings["shellTools"] {
-  const sound = (tree: Tree): v.InferOutput<typeof SHELL_TOOL> => {
-    const result = v.safeParse(SHELL_TOOL, plainValue(tree));
+function soundShellTools({ entries = [] }: ConfigNode): Settings["shellTools"] {
+  const sound = (node: ConfigNode): v.InferOutput<typeof SHELL_TOOL> => {
+    const result = v.safeParse(SHELL_TOOL, plainValue(node));
     return result.success ? result.output : { commandArgument: "" };
   };
-  return Object.fromEntries(entries.map((entry) => [entry.key, sound(entry.tree)]));
+  return Object.fromEntries(entries.map((entry) => [entry.key, sound(entry.node)]));
 }
 
 /** A stronger scope's value replaces a weaker one's, except that shell tools merge by name. */

@@ -42,9 +42,9 @@ export const COMMAND_CLASSES = {
 export type CommandClass = keyof typeof COMMAND_CLASSES;
 
 /** The classes that an unknown word can turn a command into. */
-export type Risk = Danger | "network";
+export type PossibleClass = Danger | "network";
 
-export const EVERY_RISK: readonly Risk[] = ["network", ...(Object.keys(DANGERS) as Danger[])];
+export const EVERY_POSSIBLE_CLASS: readonly PossibleClass[] = ["network", ...(Object.keys(DANGERS) as Danger[])];
 
 /** The description completes "a path that …". */
 export const PATH_CLASSES = {
@@ -56,7 +56,7 @@ export const PATH_CLASSES = {
 export type PathClass = keyof typeof PATH_CLASSES;
 
 /** What the floor denies. The description completes "it …". */
-export const RUINS = {
+export const FLOOR_VIOLATIONS = {
   wipe: "wipes the root, a system folder or the home folder",
   disk: "formats or overwrites a disk",
   "root-modes": "changes the modes or the owner of every file",
@@ -65,4 +65,4 @@ export const RUINS = {
   shutdown: "shuts the machine down",
 } as const;
 
-export type Ruin = keyof typeof RUINS;
+export type FloorViolation = keyof typeof FLOOR_VIOLATIONS;

@@ -1,7 +1,7 @@
-import type { Danger, Risk, Ruin } from "./classes.ts";
+import type { Danger, FloorViolation, PossibleClass } from "./classes.ts";
 
 /** What a call will do. The policy judges effects, never the call's text. */
-export type Effect = Run | Plumbing | FileAccess | ToolUse | SkillUse | McpUse | Unknown | OverLimit;
+export type Effect = Run | PipeOrRedirect | FileAccess | ToolUse | SkillUse | McpUse | Unknown | OverLimit;
 
 /** "maybe" is the answer where the text has holes and some filling of them would match. */
 export type Match = "yes" | "maybe" | "no";
@@ -19,13 +19,13 @@ export interface Cause {
   /** Where it stands in the command line. Text that is evaluated again has the span of the command that does so. */
   readonly span?: { readonly start: number; readonly end: number };
   readonly nesting?: Nesting;
-  readonly hearsay?: Hearsay;
+  readonly indirect?: Indirect;
 }
 
 /** Marks what was found in a script file or in another language's code. It can only restrict, and at most to ask. */
-export interface Hearsay {
+export interface Indirect {
   /** A `draft` is a script that the line itself writes. */
-  readonly source: "script" | "draft" | "code";
+  readonly source: "script" | "pending-script" | "code";
   /** The command that runs the script or code. */
   readonly runner: Run;
 }
@@ -38,13 +38,13 @@ export interface Run {
   /** The variables that the line exports to it, as `NAME=value`. */
   readonly environment: readonly string[];
   /** What the command means. These decide. */
-  readonly spellings: readonly string[];
+  readonly canonicalForms: readonly string[];
   /** How the command looks. A rule that matches only these never lifts a specific deny. */
-  readonly looks: readonly string[];
+  readonly typedForms: readonly string[];
   /** Further spellings, which only specific restricting rules see. */
-  readonly disguises: readonly string[];
+  readonly aliasForms: readonly string[];
   /** Compares with a rule's pattern, whatever the order and the synonyms of the options. */
-  readonly resembles?: (pattern: string, match: (pattern: string, text: string) => Match) => Match;
+  readonly matchByOptions?: (pattern: string, match: (pattern: string, text: string) => Match) => Match;
   /** False for wrappers, for builtins that only change the shell's state, and for what a runner runs. */
   readonly needsAllow: boolean;
   /** A variable such as `PATH` may have changed what runs. */
@@ -55,12 +55,12 @@ export interface Run {
   readonly dangers: Set<Danger>;
   readonly traits: Set<Trait>;
   /** The classes that it may be in, depending on words that are unknown. */
-  readonly risks: readonly Risk[];
-  readonly ruin?: Ruin;
+  readonly possibleClasses: readonly PossibleClass[];
+  readonly floorViolation?: FloorViolation;
   /** It removes or reconfigures the gate. */
   readonly reconfigures?: boolean;
   /** It writes files that its words do not name, and is left half done if one of them is read-only. */
-  readonly fragile?: boolean;
+  readonly needsWritableTree?: boolean;
   /** The program with its subcommand or task. Absent where nothing wider than the words may be approved. */
   readonly prefix?: readonly string[];
   /** It is a runner, and what it runs only reads. */
@@ -75,11 +75,11 @@ export interface Run {
 export type Trait = "edits" | "checks" | "network" | "inspects";
 
 /** A pipeline or a redirection to a file, for the rules that hold `|` or `>`. */
-export interface Plumbing {
-  readonly kind: "plumbing";
+export interface PipeOrRedirect {
+  readonly kind: "pipe-or-redirect";
   readonly cause: Cause;
   readonly operator: "|" | ">" | "<";
-  readonly spellings: readonly string[];
+  readonly canonicalForms: readonly string[];
   readonly dangers: ReadonlySet<Danger>;
   /** It leads to `/dev/tcp` or `/dev/udp`. */
   readonly network?: boolean;
@@ -94,11 +94,11 @@ export interface FileAccess {
   readonly access: Access;
   readonly location: Location;
   /** `guess` is an argument of a program that we do not know; `presence` is working in or beneath a folder. */
-  readonly by: "tool" | "redirection" | "program" | "guess" | "presence" | "execution";
+  readonly by: "tool" | "redirection" | "program" | "guess" | "workdir" | "execution";
   /** No new content is written: a file is moved or put back from git, an empty folder comes or goes, or modes change. */
-  readonly manner?: "move" | "restore" | "mkdir" | "rmdir" | "attributes";
+  readonly operation?: "move" | "restore" | "mkdir" | "rmdir" | "attributes";
   /** It sums up the accesses to all that `*` matches in this folder, and is only for the floor. */
-  readonly sweeps?: boolean;
+  readonly floorOnly?: boolean;
   /** What is deleted if the unknown variables in the path are empty. */
   readonly ifEmpty?: string;
   /** The file tool whose own rules apply. */
@@ -106,17 +106,17 @@ export interface FileAccess {
   /** No path was written, and the working folder is meant. */
   readonly implied?: boolean;
   /** The access is to these names beneath the location. */
-  readonly listing?: Tree;
+  readonly listing?: TreeFilter;
   /** The access goes on into folders. */
-  readonly tree?: Tree;
+  readonly tree?: TreeFilter;
   /** The folder whose entries are copied to the location, and which is walked in its place. */
   readonly copyOf?: string;
   /** Set on a file that a recursive access reaches: how the command could leave it out. */
-  readonly leaveOut?: string;
+  readonly exclusionHint?: string;
   /** It stands for the files beneath a folder that were too many to walk. */
   readonly unwalked?: boolean;
   /** Why the project's boundary does not apply. */
-  readonly exemption?: "infrastructure" | "handed-over";
+  readonly exemption?: "infrastructure" | "provided-by-host";
 }
 
 /** Paths use `/` on every system. */
@@ -129,7 +129,7 @@ export interface Location {
   /** The other spellings, which restricting rules also see. */
   readonly aliases: readonly string[];
   /** The names of what a partly unknown path leads to, if it turns out to be one of the links that it fits. */
-  readonly suspects?: readonly string[];
+  readonly possibleTargets?: readonly string[];
   readonly outside: Match;
   readonly found: "file" | "folder" | undefined;
   /** A link on the way leads somewhere else than the text suggests. */
@@ -145,18 +145,18 @@ export interface TreeEntry {
 }
 
 /** Which entries beneath a folder a program reaches. */
-export interface Tree {
+export interface TreeFilter {
   /** `insists` overrides `skips`, as `rg -g .env` does. */
-  readonly takes?: (entry: TreeEntry) => boolean | "insists";
-  readonly enters?: (folder: TreeEntry) => boolean;
+  readonly selects?: (entry: TreeEntry) => boolean | "forced";
+  readonly descendsInto?: (folder: TreeEntry) => boolean;
   /** No name, age or content saves a file from being taken. */
-  readonly indiscriminate?: boolean;
+  readonly unfiltered?: boolean;
   readonly skips?: readonly Skip[];
   /** What the call itself may have made of a file that the skips depend on. A deleted one is empty. */
   readonly rewritten?: (real: string) => readonly string[];
   readonly followsLinks?: boolean;
   /** The option that leaves a file out, with `%` for its name. */
-  readonly leaveOut?: string;
+  readonly exclusionHint?: string;
 }
 
 /** `ignored` is what git ignores; `unsearched` is what ripgrep and fd do, which differs outside a repository. */

@@ -4,25 +4,25 @@
  */
 
 /** Anything, and any number of words: an unquoted `$x`. */
-export const WORDS = "\uFDD0";
+export const UNKNOWN_WORDS = "\uFDD0";
 /** Anything, within one word: `"$x"`. */
-export const TEXT = "\uFDD1";
+export const UNKNOWN_TEXT = "\uFDD1";
 /** Text that leads out of no folder: `$(basename "$x")`. */
-export const NAME = "\uFDD2";
+export const UNKNOWN_NAME = "\uFDD2";
 /** Digits, or random characters that the agent cannot choose: `$$`, the end of a `mktemp` name. */
-export const NUMBER = "\uFDD3";
+export const UNKNOWN_NUMBER = "\uFDD3";
 
 const FIRST_LISTED = 0xfdd4;
 const LAST_LISTED = 0xfdef;
 
 /** The hole for the names that a line's n-th listing (`find`, `ls`) prints, while there is one to spare. */
-export function listedHole(index: number): string | undefined {
+export function listingPlaceholder(index: number): string | undefined {
   return FIRST_LISTED + index <= LAST_LISTED ? String.fromCharCode(FIRST_LISTED + index) : undefined;
 }
 
 export const isKnown = (text: string): boolean => !/[\uFDD0-\uFDEF]/.test(text);
 
-export const isHole = (char: string): boolean => char >= WORDS && char.charCodeAt(0) <= LAST_LISTED;
+export const isPlaceholder = (char: string): boolean => char >= UNKNOWN_WORDS && char.charCodeAt(0) <= LAST_LISTED;
 
 export const startsUnknown = (text: string): boolean => /^[\uFDD0-\uFDD2]/.test(text);
 
@@ -34,17 +34,17 @@ export const holdsListing = (text: string): boolean => /[\uFDD4-\uFDEF]/.test(te
 /** Whether every hole in the text is a number. */
 export const isKnownButNumbers = (text: string): boolean => firstUnknown(text) < 0;
 
-export const asOneWord = (text: string): string => text.replaceAll(WORDS, TEXT);
+export const asOneWord = (text: string): string => text.replaceAll(UNKNOWN_WORDS, UNKNOWN_TEXT);
 
 /** Lets each hole that is not a number stand for any text. */
-export const widen = (text: string): string => text.replace(/[\uFDD1\uFDD2\uFDD4-\uFDEF]/g, WORDS);
+export const widen = (text: string): string => text.replace(/[\uFDD1\uFDD2\uFDD4-\uFDEF]/g, UNKNOWN_WORDS);
 
 /** Takes in text from outside, which must not be able to pose as a harmless kind of hole. */
-export const foreign = (text: string): string => text.replace(/[\0\uFDD0-\uFDEF]/g, TEXT);
+export const sanitize = (text: string): string => text.replace(/[\0\uFDD0-\uFDEF]/g, UNKNOWN_TEXT);
 
-export const showHoles = (text: string, as = "…"): string => text.replace(/[\uFDD0-\uFDEF]+/g, as);
+export const showPlaceholders = (text: string, as = "…"): string => text.replace(/[\uFDD0-\uFDEF]+/g, as);
 
-export const startsArbitrary = (text: string): boolean => text[0] === WORDS || text[0] === TEXT;
+export const startsArbitrary = (text: string): boolean => text[0] === UNKNOWN_WORDS || text[0] === UNKNOWN_TEXT;
 
 export const endsInListing = (text: string): boolean => holdsListing(text.slice(-1));
 

@@ -1,32 +1,31 @@
-import { Grants } from "../approvals/grant-builder.ts";
-import { Ledger } from "../approvals/grant-set.ts";
-import type { Memory } from "../approvals/store.ts";
-import { Reach } from "../calls/folder-expander.ts";
+import { GrantBuilder } from "../approvals/grant-builder.ts";
+import { GrantSet } from "../approvals/grant-set.ts";
+import type { ApprovalStore } from "../approvals/store.ts";
+import { FolderExpander } from "../calls/folder-expander.ts";
 import { type HostFiles, SpecialFiles } from "../calls/special-files.ts";
 import {
   asksUnconfined,
   commandOf,
   FILE_TOOLS,
-  type Toolbox,
   type ToolCall,
+  type ToolInfo,
   toolCallEffects,
 } from "../calls/tool-call.ts";
-import type { InForce } from "../config/config.ts";
+import type { EffectiveConfig } from "../config/config.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Effect, FileAccess } from "../effects/effect.ts";
-import { Place, type Surroundings } from "../paths/path-context.ts";
-import { type Approvals, type Decision, decide } from "./decide.ts";
-import { type Ancestor, Policy } from "../policy/policy.ts";
-
 import type { Inheritance } from "../gate/prompt-queue.ts";
+import { type MachineInfo, PathContext } from "../paths/path-context.ts";
+import { type Ancestor, Policy } from "../policy/policy.ts";
+import { type Approvals, type Decision, decide } from "./decide.ts";
 
 /** What a front end tells the gate about its host. */
 export interface Host {
-  readonly surroundings: Surroundings;
-  inForce(agent: string | undefined): InForce;
+  readonly machine: MachineInfo;
+  inForce(agent: string | undefined): EffectiveConfig;
   /** The sessions that this one is a subagent of. */
-  ancestors(): readonly { readonly surroundings: Surroundings; readonly inForce: InForce }[];
-  toolbox(settings: Settings): Toolbox;
+  ancestors(): readonly { readonly machine: MachineInfo; readonly inForce: EffectiveConfig }[];
+  toolInfo(settings: Settings): ToolInfo;
   files(settings: Settings): HostFiles;
 }
 
@@ -36,12 +35,12 @@ export interface Caller {
   readonly sandbox?: { isReady(judge: Judge): boolean };
 }
 
-export interface Judgement extends Decision {
+export interface Evaluation extends Decision {
   /** Those that no rule concerns have no reason. */
   readonly effects: readonly Effect[];
-  readonly grants: Grants;
+  readonly grants: GrantBuilder;
   readonly settings: Settings;
-  readonly place: Place;
+  readonly paths: PathContext;
   /** The whole command line, if the call is one. */
   readonly command?: string;
 }
@@ -58,39 +57,39 @@ const MAX_COMPARISONS = 600_000;
 
 /** The rules, the approvals and the disk as they stand at one moment. Every front end judges through this. */
 export class Judge {
-  readonly place: Place;
+  readonly paths: PathContext;
   readonly policy: Policy;
-  readonly inForce: InForce;
+  readonly inForce: EffectiveConfig;
   readonly #host: Host;
-  readonly #memory: Memory;
+  readonly #approvals: ApprovalStore;
   readonly #special: SpecialFiles;
-  readonly #inherited: Ledger;
+  readonly #inherited: GrantSet;
   readonly #sandbox: Caller["sandbox"];
-  #ledgers: Ledger[] | undefined;
+  #grantSets: GrantSet[] | undefined;
   #deniedSkills: string[] | undefined;
 
-  constructor(host: Host, memory: Memory, { agent, sandbox }: Caller, inheritance?: Inheritance) {
+  constructor(host: Host, approvals: ApprovalStore, { agent, sandbox }: Caller, inheritance?: Inheritance) {
     this.inForce = host.inForce(agent);
-    this.place = new Place(host.surroundings);
-    const { books, settings, files: configs } = this.inForce;
+    this.paths = new PathContext(host.machine);
+    const { ruleSets, settings, files: configs } = this.inForce;
     const files = host.files(settings);
     const ancestors = host.ancestors();
-    this.policy = new Policy(books, this.place, {
+    this.policy = new Policy(ruleSets, this.paths, {
       yolo: Boolean(settings.yoloMode || inheritance?.yolo),
       ownFiles: [...files.own, ...configs, ...ancestors.flatMap(({ inForce }) => inForce.files)],
       ancestors: ancestors.map(
-        ({ surroundings, inForce }): Ancestor => ({ books: inForce.books, place: new Place(surroundings) }),
+        ({ machine, inForce }): Ancestor => ({ ruleSets: inForce.ruleSets, paths: new PathContext(machine) }),
       ),
     });
-    this.#inherited = new Ledger(inheritance?.approvals);
+    this.#inherited = new GrantSet(inheritance?.approvals);
     this.#sandbox = settings.sandbox ? sandbox : undefined;
     this.#host = host;
-    this.#memory = memory;
-    this.#special = new SpecialFiles(files, this.place);
+    this.#approvals = approvals;
+    this.#special = new SpecialFiles(files, this.paths);
   }
 
-  get toolbox(): Toolbox {
-    return this.#host.toolbox(this.inForce.settings);
+  get toolInfo(): ToolInfo {
+    return this.#host.toolInfo(this.inForce.settings);
   }
 
   get skillNames(): string[] {
@@ -102,16 +101,16 @@ export class Judge {
     return this.#special.withheld(this.#denied());
   }
 
-  toolCall(call: ToolCall): Judgement {
-    const { toolbox } = this;
-    const shell = commandOf(call, toolbox);
+  toolCall(call: ToolCall): Evaluation {
+    const { toolInfo } = this;
+    const shell = commandOf(call, toolInfo);
     // An exact approval from Pi, which names no folder, holds in another host too.
-    const folder = call.folder === this.place.cwd ? undefined : shell?.workdir;
+    const folder = call.folder === this.paths.cwd ? undefined : shell?.workdir;
     const text = shell ? `${folder ?? ""}\0${shell.command.trim()}` : textOf(call);
     const sandbox = call.name === "bash" && !asksUnconfined(call) ? this.#sandbox : undefined;
     const canConfine = sandbox && (() => sandbox.isReady(this));
-    const effects = toolCallEffects(call, toolbox, this.place);
-    const unruled = call.alien && !this.policy.names(call.name);
+    const effects = toolCallEffects(call, toolInfo, this.paths);
+    const unruled = call.unknownTool && !this.policy.names(call.name);
     return this.effects(
       unruled ? effects.filter(({ kind }) => kind !== "tool") : effects,
       text,
@@ -120,25 +119,25 @@ export class Judge {
     );
   }
 
-  skill(name: string): Judgement {
+  skill(name: string): Evaluation {
     return this.effects([{ kind: "skill", cause: { text: name }, name }], name);
   }
 
   /** `text` is the call's whole text, for approvals of exactly that. */
-  effects(effects: readonly Effect[], text: string, command?: string, canConfine?: () => boolean): Judgement {
+  effects(effects: readonly Effect[], text: string, command?: string, canConfine?: () => boolean): Evaluation {
     const { settings, overLimit } = this.inForce;
-    const grants = new Grants(text, this.place, this.policy.paths);
-    const approvals: Approvals = { covers: (ruling) => grants.isCovered(ruling, this.#approved()) };
+    const grants = new GrantBuilder(text, this.paths, this.policy.pathMatcher);
+    const approvals: Approvals = { covers: (result) => grants.isCovered(result, this.#approved()) };
     const all: Effect[] = overLimit
       ? [{ kind: "over-limit", cause: { text }, limit: overLimit }]
       : this.#complete(effects, approvals);
     const { verdict, reasons, confined } = decide(this.policy, approvals, all, canConfine);
-    return { verdict, reasons, confined, effects: all, grants, settings, place: this.place, command };
+    return { verdict, reasons, confined, effects: all, grants, settings, paths: this.paths, command };
   }
 
-  #approved(): Ledger[] {
-    this.#ledgers ??= [...this.#memory.ledgers(), this.#inherited];
-    return this.#ledgers;
+  #approved(): GrantSet[] {
+    this.#grantSets ??= [...this.#approvals.grantSets(), this.#inherited];
+    return this.#grantSets;
   }
 
   #denied(): string[] {
@@ -152,20 +151,20 @@ export class Judge {
       left -= this.policy.weightOf(effect);
       return left >= 0;
     });
-    let reach: Reach | undefined;
+    let reach: FolderExpander | undefined;
     const all = affordable.flatMap((effect) => {
       const marked = this.#special.mark(effect);
-      if (effect.kind !== "file" || effect.sweeps || !(effect.tree ?? effect.listing)) return marked;
-      reach ??= new Reach(this.place, left / Math.max(1, this.policy.weightOf(effect)));
+      if (effect.kind !== "file" || effect.floorOnly || !(effect.tree ?? effect.listing)) return marked;
+      reach ??= new FolderExpander(this.paths, left / Math.max(1, this.policy.weightOf(effect)));
       return marked.concat(this.#restrictedBeneath(effect, reach, approvals));
     });
     const cause = effects[affordable.length]?.cause;
     const why = "the call has too many parts for so many rules";
-    return cause ? [...all, { kind: "unknown", cause: { ...cause, hearsay: undefined }, why, unparsed: true }] : all;
+    return cause ? [...all, { kind: "unknown", cause: { ...cause, indirect: undefined }, why, unparsed: true }] : all;
   }
 
   /** Of the files that an access reaches, those that would be stopped. */
-  #restrictedBeneath(access: FileAccess, reach: Reach, approvals: Approvals): Effect[] {
+  #restrictedBeneath(access: FileAccess, reach: FolderExpander, approvals: Approvals): Effect[] {
     const deniedSkills = this.#denied();
     const concern = deniedSkills.length ? "all" : this.policy.concern(access);
     if (!concern) return [];

@@ -1,15 +1,15 @@
 import type { Effect } from "../effects/effect.ts";
-import { isConfinable, needsFreedom, survivesConfinement } from "./confine.ts";
 import type { Policy } from "../policy/policy.ts";
-import { type Action, isSpecific, type Ruling, strictest } from "../policy/rule.ts";
+import { type Action, isSpecific, type RuleResult, strictest } from "../policy/rule.ts";
+import { isConfinable, needsFreedom, survivesConfinement } from "./confine.ts";
 
 export interface Approvals {
-  covers(ruling: Ruling): boolean;
+  covers(result: RuleResult): boolean;
 }
 
 /** A ruling, and what became of it. */
 export interface Reason {
-  readonly ruling: Ruling;
+  readonly result: RuleResult;
   readonly verdict: Action;
   /** `person` is an ask that only a person can settle. */
   readonly by: "rule" | "person" | "approval" | "yolo" | "sandbox";
@@ -31,22 +31,22 @@ export function decide(
 ): Decision {
   const reasons = effects
     .flatMap((effect) => policy.rulingsOn(effect))
-    .map((ruling) => settle(ruling, policy, approvals));
+    .map((result) => settle(result, policy, approvals));
   if (canConfine && suitsSandbox(reasons) && !effects.some(needsFreedom) && canConfine())
     return { verdict: "allow", reasons: reasons.map(confined), confined: true };
   return { verdict: strictest(reasons.map(({ verdict }) => verdict)), reasons };
 }
 
 /** The first step that decides wins. */
-function settle(ruling: Ruling, policy: Policy, approvals: Approvals): Reason {
+function settle(result: RuleResult, policy: Policy, approvals: Approvals): Reason {
   // The floor is a deny that no config can take back.
-  if (ruling.action === "deny") return { ruling, verdict: "deny", by: "rule" };
-  if (ruling.rule.guard === "own-files") return { ruling, verdict: "ask", by: "person" };
-  if (ruling.action === "allow") return { ruling, verdict: "allow", by: "rule" };
-  if (approvals.covers(ruling)) return { ruling, verdict: "allow", by: "approval" };
-  if (denyMightApply(ruling)) return { ruling, verdict: "ask", by: "person" };
-  if (policy.yolo) return { ruling, verdict: "allow", by: "yolo" };
-  return { ruling, verdict: "ask", by: "rule" };
+  if (result.action === "deny") return { result, verdict: "deny", by: "rule" };
+  if (result.rule.guard === "own-files") return { result, verdict: "ask", by: "person" };
+  if (result.action === "allow") return { result, verdict: "allow", by: "rule" };
+  if (approvals.covers(result)) return { result, verdict: "allow", by: "approval" };
+  if (denyMightApply(result)) return { result, verdict: "ask", by: "person" };
+  if (policy.yolo) return { result, verdict: "allow", by: "yolo" };
+  return { result, verdict: "ask", by: "rule" };
 }
 
 /** No rule and no person has allowed it. */
@@ -56,12 +56,12 @@ const isOpen = ({ verdict, by }: Reason): boolean => verdict === "ask" || by ===
 const suitsSandbox = (reasons: readonly Reason[]): boolean =>
   reasons.some(isOpen) &&
   reasons.every((reason) => {
-    if (isOpen(reason)) return isConfinable(reason.ruling);
-    return reason.by === "approval" ? survivesConfinement(reason.ruling) : reason.verdict === "allow";
+    if (isOpen(reason)) return isConfinable(reason.result);
+    return reason.by === "approval" ? survivesConfinement(reason.result) : reason.verdict === "allow";
   });
 
 const confined = (reason: Reason): Reason =>
-  isOpen(reason) ? { ruling: reason.ruling, verdict: "allow", by: "sandbox" } : reason;
+  isOpen(reason) ? { result: reason.result, verdict: "allow", by: "sandbox" } : reason;
 
-const denyMightApply = ({ rule, doubt }: Ruling): boolean =>
-  rule.action === "deny" && (isSpecific(rule) || rule.guard === "floor" || doubt === "hearsay");
+const denyMightApply = ({ rule, uncertainty }: RuleResult): boolean =>
+  rule.action === "deny" && (isSpecific(rule) || rule.guard === "floor" || uncertainty === "indirect");

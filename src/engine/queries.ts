@@ -1,42 +1,42 @@
 import type { PermissionCheckResult } from "../api.ts";
+import { matchedPatternOf, originOf } from "../audit/reporter.ts";
 import { isMcpTool } from "../calls/mcp-call.ts";
 import { FILE_TOOLS, shellToolOf, toolCallEffects } from "../calls/tool-call.ts";
 import { locateToolPath, tidied } from "../calls/tool-path.ts";
 import type { Effect } from "../effects/effect.ts";
-import { showHoles } from "../effects/placeholders.ts";
-import type { Reason } from "./decide.ts";
+import { showPlaceholders } from "../effects/placeholders.ts";
 import { isSpecific, strictest } from "../policy/rule.ts";
 import type { Judge } from "./context.ts";
-import { matchedPatternOf, originOf } from "../audit/reporter.ts";
+import type { Reason } from "./decide.ts";
 
 const PATH_SURFACE = /^(path|external_directory)(?:_(read|write))?$/;
 
 /** What one surface says about one value. */
 export function checkSurface(judge: Judge, surface: string, value: string | undefined): PermissionCheckResult {
   const [, base = isMcpTool(surface) ? "mcp" : surface] = PATH_SURFACE.exec(surface) ?? [];
-  const judgement = judge.effects(effectsFor(judge, surface, value), `\0${value?.trim()}`);
-  const own = judgement.reasons.filter(({ ruling }) => ruling.surface === base || ruling.effect.kind === "over-limit");
+  const evaluation = judge.effects(effectsFor(judge, surface, value), `\0${value?.trim()}`);
+  const own = evaluation.reasons.filter(({ result }) => result.surface === base || result.effect.kind === "over-limit");
   const state = strictest(own.map(({ verdict }) => verdict));
   const equal = own.filter(({ verdict }) => verdict === state);
   const reason =
-    equal.find(({ by }) => by !== "rule") ?? equal.find(({ ruling }) => ruling.rule.origin !== "builtin") ?? equal[0];
+    equal.find(({ by }) => by !== "rule") ?? equal.find(({ result }) => result.rule.origin !== "builtin") ?? equal[0];
   if (!reason) return { toolName: surface, state, source: sourceOf(surface, undefined), origin: "builtin" };
-  const { ruling } = reason;
+  const { result } = reason;
   const optional = {
-    matchedPattern: matchedPatternOf(reason, judgement),
-    reason: ruling.rule.reason,
-    command: base === "bash" ? showHoles(ruling.value) : undefined,
-    target: base === "mcp" ? ruling.value : undefined,
-    commandContext: ruling.effect.cause.nesting,
+    matchedPattern: matchedPatternOf(reason, evaluation),
+    reason: result.rule.reason,
+    command: base === "bash" ? showPlaceholders(result.value) : undefined,
+    target: base === "mcp" ? result.value : undefined,
+    commandContext: result.effect.cause.nesting,
   };
   const present = Object.fromEntries(Object.entries(optional).filter(([, field]) => field !== undefined));
   return { toolName: surface, state, source: sourceOf(surface, reason), origin: originOf(reason), ...present };
 }
 
-function effectsFor({ place, toolbox }: Judge, surface: string, value: string | undefined): Effect[] {
+function effectsFor({ paths, toolInfo }: Judge, surface: string, value: string | undefined): Effect[] {
   const [, base, direction] = PATH_SURFACE.exec(surface) ?? [];
   if (base) {
-    const location = locateToolPath(tidied(value ?? "*"), place);
+    const location = locateToolPath(tidied(value ?? "*"), paths);
     const access = direction === "read" || direction === "write" ? direction : "edit";
     // The question is what the surface says, whether or not a call would be put before it.
     return [
@@ -50,8 +50,8 @@ function effectsFor({ place, toolbox }: Judge, surface: string, value: string | 
       : {};
   return toolCallEffects(
     { name: surface, input },
-    { ...toolbox, shellTools: undefined, extractor: () => undefined },
-    place,
+    { ...toolInfo, shellTools: undefined, extractor: () => undefined },
+    paths,
   );
 }
 
@@ -60,18 +60,18 @@ function sourceOf(surface: string, reason: Reason | undefined): PermissionCheckR
   if (PATH_SURFACE.test(surface)) return "special";
   if (surface === "bash" || surface === "skill") return surface;
   if (FILE_TOOLS.has(surface)) return "tool";
-  const { rule } = reason?.ruling ?? {};
+  const { rule } = reason?.result ?? {};
   if (!rule?.pattern && rule?.origin !== "baseline") return "default";
   return isMcpTool(surface) ? "mcp" : "tool";
 }
 
 /** Whether no call of a tool could pass. */
 export function isToolClosed(judge: Judge, name: string): boolean {
-  const { policy, toolbox } = judge;
-  if (shellToolOf(name, toolbox.shellTools)) return policy.closes("bash");
+  const { policy, toolInfo } = judge;
+  if (shellToolOf(name, toolInfo.shellTools)) return policy.deniesAll("bash");
   if (name.startsWith("mcp__")) return checkSurface(judge, name, undefined).state === "deny";
-  if (isMcpTool(name)) return policy.closes("mcp") && checkSurface(judge, name, undefined).state === "deny";
-  if (FILE_TOOLS.has(name) || name === "skill" || name === "powershell") return policy.closes(name);
+  if (isMcpTool(name)) return policy.deniesAll("mcp") && checkSurface(judge, name, undefined).state === "deny";
+  if (FILE_TOOLS.has(name) || name === "skill" || name === "powershell") return policy.deniesAll(name);
   return checkSurface(judge, name, undefined).state === "deny";
 }
 
@@ -80,11 +80,11 @@ export function isToolClosed(judge: Judge, name: string): boolean {
  * file was `named` in the call. A catch-all ask was answered for the search as a whole.
  */
 export function mayShow(judge: Judge, path: string, named: boolean): boolean {
-  const file = { kind: "file", cause: { text: path }, access: "read", location: judge.place.locate(path) } as const;
+  const file = { kind: "file", cause: { text: path }, access: "read", location: judge.paths.locate(path) } as const;
   const searched = named ? [] : judge.effects([{ ...file, by: "tool", tool: "grep" }], path).reasons;
-  const read = judge.policy.closes("read") ? [] : judge.effects([{ ...file, by: "program" }], path).reasons;
-  return [...searched, ...read.filter(({ ruling }) => ruling.surface === "read")].every(
-    ({ verdict, ruling }) =>
-      verdict === "allow" || (verdict === "ask" && (!isSpecific(ruling.rule) || ruling.surface === "skill")),
+  const read = judge.policy.deniesAll("read") ? [] : judge.effects([{ ...file, by: "program" }], path).reasons;
+  return [...searched, ...read.filter(({ result }) => result.surface === "read")].every(
+    ({ verdict, result }) =>
+      verdict === "allow" || (verdict === "ask" && (!isSpecific(result.rule) || result.surface === "skill")),
   );
 }

@@ -1,11 +1,11 @@
 import type { Authorizer, AuthorizerDetails, PermissionQuery, PermissionRequestFields } from "../api.ts";
-import { showHoles } from "../effects/placeholders.ts";
-import { messageOf } from "../text/display.ts";
-import type { Judgement } from "../engine/context.ts";
 import type { Logs } from "../audit/logs.ts";
+import { showPlaceholders } from "../effects/placeholders.ts";
+import type { Evaluation } from "../engine/context.ts";
 import { patternFor } from "../messages/offers.ts";
-import type { Registry } from "./registry.ts";
 import { decidingGroups } from "../messages/reasons.ts";
+import { messageOf } from "../text/display.ts";
+import type { Registry } from "./registry.ts";
 
 export interface Authorization {
   readonly authorizer: string;
@@ -26,16 +26,16 @@ export class AuthorizerChain {
   }
 
   /** Nothing if all of them defer. One that fails defers. */
-  async consult(judgement: Judgement, fields: PermissionRequestFields): Promise<Authorization | undefined> {
+  async consult(evaluation: Evaluation, fields: PermissionRequestFields): Promise<Authorization | undefined> {
     const log = { review: this.#logs.review.bind(this.#logs), debug: this.#logs.debug.bind(this.#logs) };
-    for (const name of judgement.settings.authorizerChain ?? []) {
+    for (const name of evaluation.settings.authorizerChain ?? []) {
       const authorizer = this.#registry.get(name);
       if (!authorizer) log.review("authorizer_chain_unregistered_link", { name });
       try {
-        const verdict = await authorizer?.(detailsOf(judgement, fields), this.#query, log);
+        const verdict = await authorizer?.(detailsOf(evaluation, fields), this.#query, log);
         if (verdict?.kind === "deny")
           return { authorizer: name, allowed: false, reason: verdict.reason && String(verdict.reason) };
-        if (verdict?.kind === "allow" && mayAllow(name, judgement)) return { authorizer: name, allowed: true };
+        if (verdict?.kind === "allow" && mayAllow(name, evaluation)) return { authorizer: name, allowed: true };
       } catch (error) {
         log.review("authorizer_chain_failed_link", { name, error: messageOf(error) });
       }
@@ -44,27 +44,27 @@ export class AuthorizerChain {
   }
 }
 
-function mayAllow(name: string, { reasons, settings: { authorizerTrust = {} } }: Judgement): boolean {
+function mayAllow(name: string, { reasons, settings: { authorizerTrust = {} } }: Evaluation): boolean {
   const trusted: readonly string[] = Object.hasOwn(authorizerTrust, name) ? (authorizerTrust[name] ?? []) : [];
   const open = reasons.filter(({ verdict }) => verdict === "ask");
-  return open.every(({ by, ruling }) => by !== "person" && (!ruling.direction || trusted.includes(ruling.surface)));
+  return open.every(({ by, result }) => by !== "person" && (!result.direction || trusted.includes(result.surface)));
 }
 
-function detailsOf(judgement: Judgement, fields: PermissionRequestFields): AuthorizerDetails {
-  const rulings = (decidingGroups(judgement)[0] ?? []).map(({ ruling }) => ruling);
-  const surface = rulings[0]?.surface ?? "";
-  const locations = rulings.flatMap(({ effect }) => (effect.kind === "file" ? [effect.location] : []));
+function detailsOf(evaluation: Evaluation, fields: PermissionRequestFields): AuthorizerDetails {
+  const results = (decidingGroups(evaluation)[0] ?? []).map(({ result }) => result);
+  const surface = results[0]?.surface ?? "";
+  const locations = results.flatMap(({ effect }) => (effect.kind === "file" ? [effect.location] : []));
   const values = locations.length
     ? locations.flatMap((one) => [...one.realNames, ...one.aliases])
-    : rulings.map(({ value }) => value);
-  const patterns = rulings.flatMap((ruling) => judgement.grants.for(ruling, "usual").map(patternFor));
+    : results.map(({ value }) => value);
+  const patterns = results.flatMap((result) => evaluation.grants.for(result, "usual").map(patternFor));
   return {
     ...fields,
-    sessionApproval: { surface, patterns: [...new Set(patterns.map((text) => showHoles(text)))] },
+    sessionApproval: { surface, patterns: [...new Set(patterns.map((text) => showPlaceholders(text)))] },
     accessIntent: {
       surface,
-      matchValues: [...new Set(values.map((text) => showHoles(text)))],
-      boundaryValue: locations[0] ? showHoles(locations[0].real) : null,
+      matchValues: [...new Set(values.map((text) => showPlaceholders(text)))],
+      boundaryValue: locations[0] ? showPlaceholders(locations[0].real) : null,
     },
     forwarding: null,
   };

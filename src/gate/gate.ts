@@ -5,25 +5,25 @@ import type {
   ToolAccessExtractor,
   ToolInputFormatter,
 } from "../api.ts";
-import type { Memory } from "../approvals/store.ts";
-import { messageOf } from "../text/display.ts";
-import { Asking, type Objection } from "./pending-request.ts";
-import { AuthorizerChain } from "./authorizers.ts";
-import type { Desk, Inheritance } from "./prompt-queue.ts";
-import { type Caller, type Host, Judge, type Judgement } from "../engine/context.ts";
+import type { ApprovalStore } from "../approvals/store.ts";
 import type { Logs } from "../audit/logs.ts";
+import { type Emit, Reporter } from "../audit/reporter.ts";
+import { type Caller, type Evaluation, type Host, Judge } from "../engine/context.ts";
 import { checkSurface } from "../engine/queries.ts";
+import { MessageBuilder, refusal } from "../messages/message-builder.ts";
 import type { Question } from "../messages/question.ts";
-import { Registry } from "./registry.ts";
-import { type Emit, Report } from "../audit/reporter.ts";
 import type { Request } from "../messages/reasons.ts";
+import { messageOf } from "../text/display.ts";
+import { AuthorizerChain } from "./authorizers.ts";
 import { CANCELLED, unlessAborted } from "./cancellation.ts";
-import { refusal, Wording } from "../messages/message-builder.ts";
+import { type DenialMessage, PendingRequest } from "./pending-request.ts";
+import type { Inheritance, PromptQueue } from "./prompt-queue.ts";
+import { Registry } from "./registry.ts";
 
 /** A call that did not go ahead. Of a subagent's only the question is known, and of a failed check nothing. */
 export interface Refusal {
   readonly message: string;
-  readonly judgement?: Judgement;
+  readonly evaluation?: Evaluation;
   readonly question?: Question;
 }
 
@@ -35,14 +35,14 @@ export class Gate {
   errors = 0;
   lastRefusal: Refusal | undefined;
   readonly #formatters = new Registry<ToolInputFormatter>("An input formatter", ["mcp"]);
-  readonly #memory: Memory;
+  readonly #approvals: ApprovalStore;
   readonly #authorizers: AuthorizerChain;
   readonly #host: Host;
   readonly #logs: Logs;
   readonly #emit: Emit;
 
-  constructor(host: Host, memory: Memory, logs: Logs, emit: Emit) {
-    this.#memory = memory;
+  constructor(host: Host, approvals: ApprovalStore, logs: Logs, emit: Emit) {
+    this.#approvals = approvals;
     this.#host = host;
     this.#logs = logs;
     this.#emit = emit;
@@ -62,19 +62,23 @@ export class Gate {
   }
 
   judge(caller: Caller, inheritance?: Inheritance): Judge {
-    return new Judge(this.#host, this.#memory, caller, inheritance);
+    return new Judge(this.#host, this.#approvals, caller, inheritance);
   }
 
   /** Never throws: a failure blocks the call. Without a desk nobody can be asked. The signal cancels the call. */
-  async review(request: Request, desk: Desk | undefined, signal = new AbortController().signal): Promise<Objection> {
+  async review(
+    request: Request,
+    desk: PromptQueue | undefined,
+    signal = new AbortController().signal,
+  ): Promise<DenialMessage> {
     try {
-      const judgement = this.#judged(request);
-      if (judgement.verdict !== "ask") return this.#settle(request, judgement);
-      const asking = this.#asking(request, judgement);
+      const evaluation = this.#judged(request);
+      if (evaluation.verdict !== "ask") return this.#settle(request, evaluation);
+      const asking = this.#asking(request, evaluation);
       const authorization = await unlessAborted(signal, asking.consult(this.#authorizers));
-      if (authorization) return this.#noted(asking.authorized(authorization), judgement);
-      if (signal.aborted) return this.#noted(asking.replied({ kind: "none", why: CANCELLED }), judgement);
-      return desk ? await this.#ask(asking, desk, signal) : this.#noted(asking.unanswerable(), judgement);
+      if (authorization) return this.#noted(asking.authorized(authorization), evaluation);
+      if (signal.aborted) return this.#noted(asking.replied({ kind: "none", why: CANCELLED }), evaluation);
+      return desk ? await this.#ask(asking, desk, signal) : this.#noted(asking.unanswerable(), evaluation);
     } catch (error) {
       this.errors++;
       const fields = {
@@ -92,49 +96,49 @@ export class Gate {
     this.lastRefusal = { message: `A subagent's call was not approved. ${question.message}`, question };
   }
 
-  async #ask(first: Asking, desk: Desk, signal: AbortSignal): Promise<Objection> {
+  async #ask(first: PendingRequest, desk: PromptQueue, signal: AbortSignal): Promise<DenialMessage> {
     const { request } = first;
     const turn = await desk.turn(signal);
     try {
       // An earlier answer, or an edit of the rules, may have settled it meanwhile.
-      const waited = !turn.atOnce || first.judgement.settings.authorizerChain?.length;
-      const judgement = waited ? this.#judged(request, turn.inheritance) : first.judgement;
-      if (judgement.verdict !== "ask") return this.#settle(request, judgement);
-      const asking = waited ? this.#asking(request, judgement) : first;
+      const waited = !turn.atOnce || first.evaluation.settings.authorizerChain?.length;
+      const evaluation = waited ? this.#judged(request, turn.inheritance) : first.evaluation;
+      if (evaluation.verdict !== "ask") return this.#settle(request, evaluation);
+      const asking = waited ? this.#asking(request, evaluation) : first;
       const reply = await turn.ask(asking.question);
-      const now = reply.kind === "no" || reply.kind === "none" ? judgement : this.#judged(request);
-      return now.verdict === "deny" ? this.#settle(request, now) : this.#noted(asking.replied(reply), judgement);
+      const now = reply.kind === "no" || reply.kind === "none" ? evaluation : this.#judged(request);
+      return now.verdict === "deny" ? this.#settle(request, now) : this.#noted(asking.replied(reply), evaluation);
     } finally {
       turn.end();
     }
   }
 
-  #judged(request: Request, inheritance?: Inheritance): Judgement {
+  #judged(request: Request, inheritance?: Inheritance): Evaluation {
     const judge = this.judge(request, inheritance);
     return request.call ? judge.toolCall(request.call) : judge.skill(request.skill);
   }
 
-  #asking(request: Request, judgement: Judgement): Asking {
-    return new Asking(
+  #asking(request: Request, evaluation: Evaluation): PendingRequest {
+    return new PendingRequest(
       request,
-      judgement,
+      evaluation,
       this.#emit,
       this.#logs,
       request.call && this.#formatters.get(request.call.name),
     );
   }
 
-  #settle(request: Request, judgement: Judgement): Objection {
-    const report = new Report(request, judgement, this.#emit, this.#logs);
-    const message = judgement.verdict === "allow" ? undefined : new Wording(request, judgement).denied();
+  #settle(request: Request, evaluation: Evaluation): DenialMessage {
+    const report = new Reporter(request, evaluation, this.#emit, this.#logs);
+    const message = evaluation.verdict === "allow" ? undefined : new MessageBuilder(request, evaluation).denied();
     if (message) report.denied(message);
     else report.allowed();
-    if (judgement.confined) request.confine?.(judgement);
-    return this.#noted(message, judgement);
+    if (evaluation.confined) request.confine?.(evaluation);
+    return this.#noted(message, evaluation);
   }
 
-  #noted(message: Objection, judgement?: Judgement): Objection {
-    if (message) this.lastRefusal = { message, judgement };
+  #noted(message: DenialMessage, evaluation?: Evaluation): DenialMessage {
+    if (message) this.lastRefusal = { message, evaluation };
     return message;
   }
 }

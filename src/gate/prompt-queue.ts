@@ -1,11 +1,11 @@
 import { setMaxListeners } from "node:events";
 import { PERMISSIONS_UI_PROMPT_CHANNEL, type PermissionUiPromptEvent } from "../api.ts";
 import type { Approval } from "../approvals/grant.ts";
-import type { Memory } from "../approvals/store.ts";
-import type { Settings } from "../config/settings.ts";
-import { displayable } from "../text/display.ts";
-import type { Answer, Question, Reply } from "../messages/question.ts";
+import type { ApprovalStore } from "../approvals/store.ts";
 import type { Emit } from "../audit/reporter.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Answer, Question, Reply } from "../messages/question.ts";
+import { displayable } from "../text/display.ts";
 import { CANCELLED, deadline, follow, unlessAborted } from "./cancellation.ts";
 
 /** What a subagent takes over from the session that answers for it. */
@@ -15,7 +15,7 @@ export interface Inheritance {
 }
 
 /** One ask's place at the head of the queue. It must be ended. */
-export interface Turn {
+export interface QueueSlot {
   readonly inheritance?: Inheritance;
   /** It came without a wait, so nothing has been answered since the call was judged. */
   readonly atOnce?: boolean;
@@ -24,11 +24,11 @@ export interface Turn {
 }
 
 /** Where asks queue to be answered. */
-export interface Desk {
-  turn(signal: AbortSignal): Promise<Turn>;
+export interface PromptQueue {
+  turn(signal: AbortSignal): Promise<QueueSlot>;
 }
 
-export interface Sitting {
+export interface PromptOptions {
   /** Closes the dialog. */
   readonly signal: AbortSignal;
   readonly settings: Settings;
@@ -38,44 +38,44 @@ export interface Sitting {
   stopClock(): void;
 }
 
-type Person = (question: Question, sitting: Sitting) => Promise<Answer>;
+type Person = (question: Question, sitting: PromptOptions) => Promise<Answer>;
 
-interface Wiring {
+interface Dependencies {
   readonly person: Person;
-  readonly memory: Memory;
+  readonly approvals: ApprovalStore;
   readonly emit: Emit;
   settings(): Settings;
   stopAgent(): void;
 }
 
 /** A turn that nobody will answer. */
-export const lostTurn = (why: string): Turn => ({ ask: async () => ({ kind: "none", why }), end: () => {} });
+export const lostSlot = (why: string): QueueSlot => ({ ask: async () => ({ kind: "none", why }), end: () => {} });
 
 /** The person's desk: one dialog at a time, oldest first, for a session and its subagents. */
-export class PersonsDesk implements Desk {
-  readonly #wiring: Wiring;
+export class UserPromptQueue implements PromptQueue {
+  readonly #deps: Dependencies;
   readonly #closing = new AbortController();
   /** What starts each turn. The first is running. */
   readonly #queue: (() => void)[] = [];
   /** How often the person has stopped the agent. That also refuses the asks that were waiting. */
   #stops = 0;
 
-  constructor(wiring: Wiring) {
-    this.#wiring = wiring;
+  constructor(deps: Dependencies) {
+    this.#deps = deps;
     // Any number of asks may be waiting.
     setMaxListeners(0, this.#closing.signal);
   }
 
   get inheritance(): Inheritance {
-    const { memory, settings } = this.#wiring;
-    return { approvals: memory.ledgers().flatMap(({ all }) => all), yolo: settings().yoloMode ?? false };
+    const { approvals, settings } = this.#deps;
+    return { approvals: approvals.grantSets().flatMap(({ all }) => all), yolo: settings().yoloMode ?? false };
   }
 
   close(): void {
     this.#closing.abort();
   }
 
-  async turn(caller: AbortSignal): Promise<Turn> {
+  async turn(caller: AbortSignal): Promise<QueueSlot> {
     const cancelling = new AbortController();
     const { signal } = cancelling;
     const letGo = follow(cancelling, [caller, this.#closing.signal]);
@@ -91,17 +91,17 @@ export class PersonsDesk implements Desk {
       if (index === 0) this.#queue[0]?.();
     };
     const stops = this.#stops;
-    const ask: Turn["ask"] = async (question) =>
+    const ask: QueueSlot["ask"] = async (question) =>
       stops === this.#stops ? this.#ask(question, signal) : { kind: "no", stop: true };
     if (atOnce || (await unlessAborted(signal, started))) return { ask, end, atOnce };
     end();
-    return lostTurn(CANCELLED);
+    return lostSlot(CANCELLED);
   }
 
   async #ask(question: Question, cancelling: AbortSignal): Promise<Reply> {
     if (cancelling.aborted) return { kind: "none", why: CANCELLED };
-    const { person, memory, emit, stopAgent } = this.#wiring;
-    const settings = this.#wiring.settings();
+    const { person, approvals, emit, stopAgent } = this.#deps;
+    const settings = this.#deps.settings();
     const { signal, stopClock } = deadline(cancelling, settings.promptTimeoutMs);
     emit(PERMISSIONS_UI_PROMPT_CHANNEL, eventFor(question));
     const answer = await unlessAborted(
@@ -111,7 +111,7 @@ export class PersonsDesk implements Desk {
     stopClock();
     if (!answer)
       return { kind: "none", why: cancelling.aborted ? CANCELLED : `timed out after ${settings.promptTimeoutMs} ms` };
-    if (answer.kind === "remember") return { kind: await memory.remember(answer.offer.approval, answer.offer.span) };
+    if (answer.kind === "remember") return { kind: await approvals.remember(answer.offer.approval, answer.offer.span) };
     if (answer.kind === "no" && answer.stop) {
       this.#stops++;
       stopAgent();

@@ -1,21 +1,21 @@
-import type { Input } from "../util/json.ts";
 import type { ToolCall } from "../calls/tool-call.ts";
-import type { Place } from "../paths/path-context.ts";
+import type { PathContext } from "../paths/path-context.ts";
 import type { Direction } from "../policy/rule.ts";
+import type { JsonObject } from "../util/json.ts";
 
 /** What every host sends. */
 export interface Payload {
   readonly event: string;
   readonly cwd: string;
   readonly tool: string;
-  readonly input: Input;
+  readonly input: JsonObject;
   /** All of it, for what only one host sends. */
-  readonly fields: Input;
+  readonly fields: JsonObject;
 }
 
 export type Answer = { readonly verdict: "allow" } | { readonly verdict: "ask" | "deny"; readonly reason: string };
 
-export type Translation = (payload: Payload, place: Place) => ToolCall;
+export type Translation = (payload: Payload, paths: PathContext) => ToolCall;
 
 /** From one host's payload to our tool call, and from our verdict to its answer. It holds no policy. */
 export interface Adapter {

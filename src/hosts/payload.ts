@@ -1,13 +1,13 @@
 import path from "node:path";
-import { asInput, textAt } from "../util/json.ts";
 import { messageOf } from "../text/display.ts";
+import { asObject, stringAt } from "../util/json.ts";
 import type { Adapter, Payload } from "./adapter.ts";
 
 /** Throws, with the cause, for anything but a call of this host's. */
 export function payloadIn(text: string, { title, events }: Adapter): Payload {
-  const fields = asInput(parsed(text));
+  const fields = asObject(parsed(text));
   const field = (key: string): string => {
-    const value = textAt(fields, key);
+    const value = stringAt(fields, key);
     if (!value) throw new Error(`the payload needs "${key}", as text`);
     return value;
   };
@@ -15,7 +15,7 @@ export function payloadIn(text: string, { title, events }: Adapter): Payload {
   if (!events.includes(event))
     throw new Error(`the hook for ${title} answers ${events.join(" and ")}, and not ${event}`);
   if (!path.isAbsolute(cwd)) throw new Error('the payload\'s "cwd" is not an absolute path');
-  return { event, cwd, tool, input: asInput(fields.tool_input), fields };
+  return { event, cwd, tool, input: asObject(fields.tool_input), fields };
 }
 
 function parsed(text: string): unknown {

@@ -1,12 +1,12 @@
 import path from "node:path";
-import { textAt } from "../util/json.ts";
 import type { NamedFile } from "../calls/named-files.ts";
 import { FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
+import { stringAt } from "../util/json.ts";
 import type { Answer, Payload } from "./adapter.ts";
 
 /** Throws if it is missing, for the verdict would be on another call. */
 export function required({ tool, input }: Payload, key: string): string {
-  const value = textAt(input, key);
+  const value = stringAt(input, key);
   if (value === undefined) throw new Error(`the input of ${tool} needs "${key}", as text`);
   return value;
 }

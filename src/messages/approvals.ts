@@ -1,9 +1,9 @@
-import type { Granted } from "../approvals/grant.ts";
+import type { RuleGrant } from "../approvals/grant.ts";
 import { clipped, oneLine } from "../text/display.ts";
 import { listed } from "./offers.ts";
 
 /** One approval in a list. */
-export function labelFor(granted: Granted, home: string): string {
+export function labelFor(granted: RuleGrant, home: string): string {
   const { grant, rule } = granted;
   const what = grant.kind === "text" ? `one exact call with ${oneLine(grant.shown)}` : listed([granted], home);
   return `${clipped(what, 200)}${rule ? `, asked by "${oneLine(rule)}"` : ""}`;

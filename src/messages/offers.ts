@@ -1,25 +1,25 @@
 import type { Approval, Grant } from "../approvals/grant.ts";
 import { COMMAND_CLASSES, type CommandClass } from "../effects/classes.ts";
-import { showHoles } from "../effects/placeholders.ts";
-import { type Ruling, surfaceOf } from "../policy/rule.ts";
+import { showPlaceholders } from "../effects/placeholders.ts";
+import type { Evaluation } from "../engine/context.ts";
+import { type RuleResult, surfaceOf } from "../policy/rule.ts";
 import { clipped, fromHome, oneLine } from "../text/display.ts";
-import type { Judgement } from "../engine/context.ts";
 import type { Offer } from "./question.ts";
 
 const MAX_NAMED = 6;
 /** Nobody reads more open parts than this before saying yes to all that is like them. */
 const MAX_REMEMBERED = 5000;
 
-const openRulings = ({ reasons }: Judgement): Ruling[] =>
-  reasons.filter(({ verdict }) => verdict === "ask").map(({ ruling }) => ruling);
+const openRulings = ({ reasons }: Evaluation): RuleResult[] =>
+  reasons.filter(({ verdict }) => verdict === "ask").map(({ result }) => result);
 
 /** For each span the usual approval, and the exact one if that is narrower. A change to the gate is never remembered. */
-export function offersFor(judgement: Judgement): Offer[] {
-  const rulings = openRulings(judgement);
-  if (rulings.length > MAX_REMEMBERED || rulings.some(({ rule }) => rule.guard === "own-files")) return [];
-  const exact = judgement.grants.approvalOf(rulings, "exact");
+export function offersFor(evaluation: Evaluation): Offer[] {
+  const results = openRulings(evaluation);
+  if (results.length > MAX_REMEMBERED || results.some(({ rule }) => rule.guard === "own-files")) return [];
+  const exact = evaluation.grants.approvalOf(results, "exact");
   return (["session", "always"] as const).flatMap((span): Offer[] => {
-    const approval = judgement.grants.approvalOf(rulings, span === "session" ? "usual" : "lasting");
+    const approval = evaluation.grants.approvalOf(results, span === "session" ? "usual" : "lasting");
     const narrower = JSON.stringify(exact) === JSON.stringify(approval) ? [] : [exact];
     return [
       { span, width: "usual", approval },
@@ -91,18 +91,18 @@ export function patternFor(grant: Grant): string {
 }
 
 /** Tells an unattended user which rules would let the call through. */
-export function rulesThatWouldAllow(judgement: Judgement): string {
-  const rulings = openRulings(judgement);
+export function rulesThatWouldAllow(evaluation: Evaluation): string {
+  const results = openRulings(evaluation);
   if (
-    rulings.some(
-      ({ doubt, effect, rule }) =>
-        doubt || rule.guard || effect.kind === "unknown" || (effect.kind === "run" && effect.tampered),
+    results.some(
+      ({ uncertainty, effect, rule }) =>
+        uncertainty || rule.guard || effect.kind === "unknown" || (effect.kind === "run" && effect.tampered),
     )
   )
     return "";
   const bySurface = new Map<string, Set<string | undefined>>();
-  for (const ruling of rulings)
-    bySurface.set(surfaceOf(ruling), (bySurface.get(surfaceOf(ruling)) ?? new Set()).add(patternOf(ruling)));
+  for (const result of results)
+    bySurface.set(surfaceOf(result), (bySurface.get(surfaceOf(result)) ?? new Set()).add(patternOf(result)));
   const rules = [...bySurface].map(([surface, patterns]) => {
     const entries = [...patterns].slice(0, MAX_NAMED).map((pattern) => `${JSON.stringify(pattern)}: "allow"`);
     return `${JSON.stringify(surface)}: ${patterns.has(undefined) ? '"allow"' : `{${entries.join(", ")}}`}`;
@@ -111,15 +111,15 @@ export function rulesThatWouldAllow(judgement: Judgement): string {
 }
 
 /** Only the exact value: a wider rule, put last, could lift a deny. A tool has none. */
-function patternOf(ruling: Ruling): string | undefined {
-  const { effect } = ruling;
+function patternOf(result: RuleResult): string | undefined {
+  const { effect } = result;
   return effect.kind === "tool" && effect.script === undefined
     ? undefined
-    : clipped(showHoles(exactValue(ruling), "*"), 200);
+    : clipped(showPlaceholders(exactValue(result), "*"), 200);
 }
 
-function exactValue({ effect, value }: Ruling): string {
-  if (effect.kind === "run") return effect.spellings[0] ?? value;
+function exactValue({ effect, value }: RuleResult): string {
+  if (effect.kind === "run") return effect.canonicalForms[0] ?? value;
   if (effect.kind === "file") return effect.location.real;
   return effect.kind === "tool" ? (effect.script ?? value) : value;
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { GRANTED } from "../approvals/grant.ts";
+import { RULE_GRANT } from "../approvals/grant.ts";
 
 const text = v.string();
 
@@ -17,7 +17,7 @@ const SUBJECT = v.variant("kind", [
 const OFFER = v.object({
   span: v.picklist(["session", "always"]),
   width: v.picklist(["usual", "exact", "both-directions"]),
-  approval: v.pipe(v.array(GRANTED), v.readonly()),
+  approval: v.pipe(v.array(RULE_GRANT), v.readonly()),
 });
 
 /** What a person is asked. It is plain data, and none of its text is safe to show as it is. */

@@ -1,9 +1,9 @@
-import { asInput, type Input, textAt } from "../util/json.ts";
 import { asksUnconfined, type ToolCall } from "../calls/tool-call.ts";
 import { locateToolPath } from "../calls/tool-path.ts";
 import type { McpUse } from "../effects/effect.ts";
+import type { Evaluation } from "../engine/context.ts";
 import { fromHome } from "../text/display.ts";
-import type { Judgement } from "../engine/context.ts";
+import { asObject, type JsonObject, stringAt } from "../util/json.ts";
 import type { Question, Subject } from "./question.ts";
 import type { Request } from "./reasons.ts";
 
@@ -13,26 +13,26 @@ const MAX_OLD_BYTES = 256 * 1024;
 /** The whole call as a person reads it. `formatted` is another extension's account of the input. */
 export function subjectOf(
   { call, skill }: Request,
-  judgement: Judgement,
+  evaluation: Evaluation,
   formatted: string | undefined,
 ): Pick<Question, "title" | "subject"> {
-  const { command, reasons } = judgement;
+  const { command, reasons } = evaluation;
   if (!call) return { title: "Allow this skill?", subject: { kind: "lines", lines: [`/skill:${skill}`] } };
   if (command !== undefined) {
-    const marks = reasons.flatMap(({ verdict, ruling }) => (verdict === "ask" && ruling.effect.cause.span) || []);
-    const title = `Allow this command${judgement.settings.sandbox && asksUnconfined(call) ? " outside the sandbox" : ""}?`;
+    const marks = reasons.flatMap(({ verdict, result }) => (verdict === "ask" && result.effect.cause.span) || []);
+    const title = `Allow this command${evaluation.settings.sandbox && asksUnconfined(call) ? " outside the sandbox" : ""}?`;
     return { title, subject: { kind: "command", text: command, marks } };
   }
-  const use = reasons.map(({ ruling }) => ruling.effect).find((effect) => effect.kind === "mcp");
+  const use = reasons.map(({ result }) => result.effect).find((effect) => effect.kind === "mcp");
   if (use) return { title: "Allow this MCP call?", subject: { kind: "lines", lines: mcpLines(call, use) } };
   if (call.name === "write" || call.name === "edit")
-    return { title: `Allow this ${call.name}?`, subject: changesOf(call, judgement) };
+    return { title: `Allow this ${call.name}?`, subject: changesOf(call, evaluation) };
   const lines = [`tool: ${call.name}`, ...(formatted ? [formatted] : []), ...fields(call.input)];
   return { title: call.name === "read" ? "Allow this read?" : "Allow this call?", subject: { kind: "lines", lines } };
 }
 
 /** Text of several lines, such as a script, is shown as its lines. */
-const fields = (input: Input): string[] =>
+const fields = (input: JsonObject): string[] =>
   Object.entries(input).map(([key, value]) =>
     typeof value === "string" && value.includes("\n")
       ? `${key}:\n${value.replace(/^/gm, "  │ ")}`
@@ -45,21 +45,21 @@ function mcpLines({ name, input }: ToolCall, { server, names: [target = name] }:
   return [`server: ${server ?? "unknown"}`, `tool: ${tool}`, `arguments:${given.length ? "" : " none"}`, ...given];
 }
 
-function changesOf({ name, input }: ToolCall, { place }: Judgement): Subject {
-  const given = textAt(input, "path") ?? "";
-  const path = fromHome(given, place.home);
+function changesOf({ name, input }: ToolCall, { paths }: Evaluation): Subject {
+  const given = stringAt(input, "path") ?? "";
+  const path = fromHome(given, paths.home);
   if (name === "edit") {
-    const edits = Array.isArray(input.edits) ? input.edits.map(asInput) : [input];
+    const edits = Array.isArray(input.edits) ? input.edits.map(asObject) : [input];
     const changes = edits.map((edit) => ({
-      before: textAt(edit, "oldText") ?? "",
-      after: textAt(edit, "newText") ?? "",
+      before: stringAt(edit, "oldText") ?? "",
+      after: stringAt(edit, "newText") ?? "",
     }));
     return { kind: "changes", heading: path, changes };
   }
-  const { real, found } = locateToolPath(given, place);
-  const old = place.disk.bytes(real, MAX_OLD_BYTES + 1);
+  const { real, found } = locateToolPath(given, paths);
+  const old = paths.disk.bytes(real, MAX_OLD_BYTES + 1);
   const before = old && old.length <= MAX_OLD_BYTES && !old.includes(0) ? old.toString() : undefined;
   const note = before === undefined ? " (replaces a file that is not shown)" : "";
-  const changes = [{ before: before ?? "", after: textAt(input, "content") ?? "" }];
+  const changes = [{ before: before ?? "", after: stringAt(input, "content") ?? "" }];
   return { kind: "changes", heading: path + (found ? note : " (new file)"), changes };
 }

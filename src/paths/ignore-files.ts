@@ -1,9 +1,9 @@
-import type { Tree } from "../effects/effect.ts";
-import { isKnown, TEXT } from "../effects/placeholders.ts";
+import type { TreeFilter } from "../effects/effect.ts";
+import { isKnown, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { GitIndex } from "./git-index.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { baseName, beneath, joinPath } from "./notation.ts";
-import type { Place } from "./path-context.ts";
+import type { PathContext } from "./path-context.ts";
 
 const MAX_IGNORE_BYTES = 256 * 1024;
 const MAX_INDEX_BYTES = 64 * 1024 * 1024;
@@ -17,20 +17,20 @@ interface IgnoreFile {
 
 /** Reads each ignore file and index once, for all the walks of one call. */
 export class RepositoryFiles {
-  readonly #place: Place;
+  readonly #paths: PathContext;
   readonly #rules = new Map<string, readonly IgnoreRules[]>();
   readonly #indexes = new Map<string, GitIndex | undefined>();
 
-  constructor(place: Place) {
-    this.#place = place;
+  constructor(paths: PathContext) {
+    this.#paths = paths;
   }
 
   /** One for each text that the file may hold, and none if it is not there. */
-  rules(file: string, { rewritten }: Tree): readonly IgnoreRules[] {
+  rules(file: string, { rewritten }: TreeFilter): readonly IgnoreRules[] {
     let versions = this.#rules.get(file);
     if (!versions) {
-      const bytes = this.#place.disk.bytes(file, MAX_IGNORE_BYTES);
-      const saved = bytes?.length === MAX_IGNORE_BYTES ? TEXT : new TextDecoder().decode(bytes);
+      const bytes = this.#paths.disk.bytes(file, MAX_IGNORE_BYTES);
+      const saved = bytes?.length === MAX_IGNORE_BYTES ? UNKNOWN_TEXT : new TextDecoder().decode(bytes);
       const texts = [saved, ...(rewritten?.(file) ?? [])];
       // What cannot be seen could take any file in again.
       versions = texts.some(Boolean) ? texts.map((text) => new IgnoreRules(isKnown(text) ? text : "!*")) : [];
@@ -41,7 +41,7 @@ export class RepositoryFiles {
 
   index(repository: string): GitIndex | undefined {
     if (!this.#indexes.has(repository)) {
-      const bytes = this.#place.disk.bytes(joinPath(repository, ".git/index"), MAX_INDEX_BYTES);
+      const bytes = this.#paths.disk.bytes(joinPath(repository, ".git/index"), MAX_INDEX_BYTES);
       this.#indexes.set(repository, bytes && bytes.length < MAX_INDEX_BYTES ? GitIndex.read(bytes) : undefined);
     }
     return this.#indexes.get(repository);
@@ -50,9 +50,9 @@ export class RepositoryFiles {
 
 /** Tells what git tracks, and what ignore files leave out, beneath one folder. The user's global ones are not read. */
 export class IgnoreFiles {
-  readonly #place: Place;
+  readonly #paths: PathContext;
   readonly #files: RepositoryFiles;
-  readonly #tree: Tree;
+  readonly #tree: TreeFilter;
   readonly #reader: "git" | "search";
   readonly #names: readonly string[];
   readonly #repository: string | undefined;
@@ -62,15 +62,15 @@ export class IgnoreFiles {
   readonly #ignoredFolders = new Map<string, boolean>();
 
   /** A search tool has ignore files of its own, and heeds git's only inside a repository. */
-  constructor(place: Place, files: RepositoryFiles, root: string, tree: Tree) {
+  constructor(paths: PathContext, files: RepositoryFiles, root: string, tree: TreeFilter) {
     const reader = tree.skips?.includes("unsearched") ? "search" : "git";
     this.#tree = tree;
-    this.#place = place;
+    this.#paths = paths;
     this.#files = files;
     this.#reader = reader;
     this.#root = root;
-    this.#repository = place.repositoryAround(root);
-    this.#top = this.#repository ?? (place.contains(place.realCwd, root) ? place.realCwd : root);
+    this.#repository = paths.repositoryAround(root);
+    this.#top = this.#repository ?? (paths.contains(paths.realCwd, root) ? paths.realCwd : root);
     const stays = this.#repository && !tree.rewritten?.(joinPath(this.#repository, ".git")).length;
     const git = reader === "git" || stays ? [".git/info/exclude", ".gitignore"] : [];
     this.#names = reader === "git" ? git : [...git, ".ignore", ".rgignore"];
@@ -78,7 +78,7 @@ export class IgnoreFiles {
 
   /** True if it is ignored, false if a `!` line takes it in, and nothing if no line names it. */
   ignores(real: string, isFolder: boolean): boolean | undefined {
-    const parent = this.#place.parent(real);
+    const parent = this.#paths.parent(real);
     // A search tool goes through an ignored folder that it is given by name.
     if (this.#reader === "git" && this.#isIgnored(parent)) return true;
     for (const { folder, versions } of this.#filesFor(parent)) {
@@ -92,7 +92,7 @@ export class IgnoreFiles {
   /** Whether git's index holds the file, or anything in the folder. Nothing if the index cannot be read. */
   tracks(real: string, isFolder: boolean): boolean | undefined {
     if (!this.#repository) return undefined;
-    const path = beneath(this.#repository, real, this.#place.notation);
+    const path = beneath(this.#repository, real, this.#paths.notation);
     return path ? this.#files.index(this.#repository)?.holds(path, isFolder) : undefined;
   }
 
@@ -100,7 +100,7 @@ export class IgnoreFiles {
     // Ripgrep 13 joins a relative root wrongly to the ignore files above it.
     if (this.#reader === "search" && folder.length < this.#root.length)
       return rules.ignoresName(baseName(real), isFolder);
-    return rules.ignores(beneath(folder, real, this.#place.notation) ?? "", isFolder);
+    return rules.ignores(beneath(folder, real, this.#paths.notation) ?? "", isFolder);
   }
 
   #isIgnored(folder: string): boolean {
@@ -110,14 +110,14 @@ export class IgnoreFiles {
   }
 
   #isInside(folder: string): boolean {
-    return folder !== this.#top && this.#place.contains(this.#top, folder);
+    return folder !== this.#top && this.#paths.contains(this.#top, folder);
   }
 
   /** The strongest first. */
   #filesFor(folder: string): readonly IgnoreFile[] {
     let files = this.#byFolder.get(folder);
     if (!files) {
-      const inherited = this.#isInside(folder) ? this.#filesFor(this.#place.parent(folder)) : [];
+      const inherited = this.#isInside(folder) ? this.#filesFor(this.#paths.parent(folder)) : [];
       const own = this.#names.flatMap((name, strength) => {
         const versions = this.#files.rules(joinPath(folder, name), this.#tree);
         return versions.length ? [{ folder, versions, strength }] : [];

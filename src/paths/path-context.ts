@@ -5,7 +5,7 @@ import {
   isKnown,
   isKnownButNumbers,
   startsArbitrary,
-  WORDS,
+  UNKNOWN_WORDS,
   widen,
 } from "../effects/placeholders.ts";
 import { type Disk, type Entry, type EntryKind, MAX_ENTRIES } from "./disk.ts";
@@ -13,7 +13,7 @@ import { baseName, beneath, fold, joinPath, type Notation, parentOf } from "./no
 import { Resolver } from "./resolver.ts";
 
 /** The machine and the project that calls are judged in. */
-export interface Surroundings {
+export interface MachineInfo {
   readonly cwd: string;
   readonly home: string;
   /** The value of `TMPDIR`. */
@@ -35,13 +35,13 @@ export const MAX_PATH_LENGTH = 4096;
 const WORKTREES = ".claude/worktrees/";
 
 /** Tells where paths lead. It remembers what it saw, so it must not outlive one call. */
-export class Place {
+export class PathContext {
   readonly cwd: string;
   readonly home: string;
   readonly temp: string | undefined;
   readonly systemTemp: string | undefined;
   readonly agentFolder: string | undefined;
-  readonly variables: Surroundings["variables"];
+  readonly variables: MachineInfo["variables"];
   readonly notation: Notation;
   readonly disk: Disk;
   readonly #resolver: Resolver;
@@ -50,7 +50,7 @@ export class Place {
   readonly #expected = new Map<string, Map<string, EntryKind>>();
   #realCwd: string | undefined;
 
-  constructor({ cwd, home, temp, systemTemp, agentFolder, variables, notation, disk }: Surroundings) {
+  constructor({ cwd, home, temp, systemTemp, agentFolder, variables, notation, disk }: MachineInfo) {
     this.cwd = fold(notation.standard(cwd), notation);
     this.home = fold(notation.standard(home), notation);
     this.temp = temp;
@@ -150,7 +150,10 @@ export class Place {
   locate(given: string, base = this.cwd, { link = false } = {}): Location {
     const absolute = startsArbitrary(given) ? given : this.absolute(given, base);
     if (!isKnownButNumbers(absolute)) {
-      return { ...this.#vague(given, absolute), suspects: link ? [] : this.#suspects(this.absolute(given, base)) };
+      return {
+        ...this.#vague(given, absolute),
+        possibleTargets: link ? [] : this.#possibleTargets(this.absolute(given, base)),
+      };
     }
     const real = link && !/\/\.{0,2}$/.test(absolute) ? this.withRealParent(absolute) : this.real(absolute);
     return this.at(given, this.fold(absolute), real, this.#found(real));
@@ -175,19 +178,22 @@ export class Place {
   }
 
   #vague(given: string, absolute: string): Location {
-    const firstHole = firstUnknown(absolute);
-    const folderEnd = absolute.lastIndexOf("/", firstHole) + 1;
+    const firstPlaceholder = firstUnknown(absolute);
+    const folderEnd = absolute.lastIndexOf("/", firstPlaceholder) + 1;
     const rest = widen(absolute.slice(folderEnd));
     const folder = absolute.slice(0, folderEnd);
     const apparent =
       folder && this.at(given, joinPath(this.fold(folder), rest), joinPath(this.real(folder), rest), undefined);
     if (apparent && !isArbitrary(absolute) && !/(^|\/)\.\.(\/|$)/.test(rest)) return apparent;
     // Unknown text may hold `../`, so only the end of the path is certain.
-    const tail = rest.slice(rest.lastIndexOf(WORDS) + 1).replace(/^.*(?:^|\/)\.\.?(?=\/|$)/s, "");
+    const tail = rest.slice(rest.lastIndexOf(UNKNOWN_WORDS) + 1).replace(/^.*(?:^|\/)\.\.?(?=\/|$)/s, "");
     return {
       given,
-      real: WORDS + tail,
-      realNames: this.#comparable([WORDS + tail, tail.startsWith("/") ? WORDS + tail.slice(1) : undefined]),
+      real: UNKNOWN_WORDS + tail,
+      realNames: this.#comparable([
+        UNKNOWN_WORDS + tail,
+        tail.startsWith("/") ? UNKNOWN_WORDS + tail.slice(1) : undefined,
+      ]),
       aliases: apparent ? [...apparent.realNames, ...apparent.aliases] : [],
       outside: folder ? this.#outsideBeneath(this.real(folder)) : "maybe",
       found: undefined,
@@ -196,11 +202,11 @@ export class Place {
   }
 
   /** The known end of a name says nothing of where a link with that name leads. */
-  #suspects(absolute: string): string[] {
-    const ending = widen(baseName(absolute)).split(WORDS).at(-1) ?? "";
+  #possibleTargets(absolute: string): string[] {
+    const ending = widen(baseName(absolute)).split(UNKNOWN_WORDS).at(-1) ?? "";
     if (!ending || !isKnown(ending)) return [];
     const folder = this.real(absolute.slice(0, absolute.lastIndexOf("/", firstUnknown(absolute)) + 1));
-    if (this.#onDisk(folder).length > MAX_ENTRIES) return [WORDS];
+    if (this.#onDisk(folder).length > MAX_ENTRIES) return [UNKNOWN_WORDS];
     return this.#linksIn(folder)
       .filter(({ given }) => given.endsWith(ending))
       .flatMap(({ realNames }) => realNames);

@@ -1,8 +1,8 @@
-import type { Skip, Tree, TreeEntry } from "../effects/effect.ts";
+import type { Skip, TreeEntry, TreeFilter } from "../effects/effect.ts";
 import { globEffort } from "../text/glob.ts";
 import { IgnoreFiles, RepositoryFiles } from "./ignore-files.ts";
 import { baseName, joinPath } from "./notation.ts";
-import type { Place } from "./path-context.ts";
+import type { PathContext } from "./path-context.ts";
 
 export interface Reached extends TreeEntry {
   /** Where the entry itself is; if it is a link that is followed, where that leads. */
@@ -25,14 +25,14 @@ const MAX_GLOB_EFFORT = 10_000_000;
 
 /** Walks folders as a program would, within one budget of entries and of matching them against its filters. */
 export class TreeWalk {
-  readonly #place: Place;
+  readonly #paths: PathContext;
   readonly #files: RepositoryFiles;
   #left: number;
   #effort = 0;
 
-  constructor(place: Place, budget: number) {
-    this.#place = place;
-    this.#files = new RepositoryFiles(place);
+  constructor(paths: PathContext, budget: number) {
+    this.#paths = paths;
+    this.#files = new RepositoryFiles(paths);
     this.#left = budget;
   }
 
@@ -41,29 +41,29 @@ export class TreeWalk {
   }
 
   /** Shallow entries come first, so that the top of a large folder is always seen. */
-  *beneath(root: string, tree: Tree): Generator<Reached> {
-    const skips = skipper(this.#place, this.#files, root, tree);
+  *beneath(root: string, tree: TreeFilter): Generator<Reached> {
+    const skips = skipper(this.#paths, this.#files, root, tree);
     const visited = new Set([root]);
     const folders = [topOf(root)];
-    const enters = (entry: Reached): boolean =>
+    const descendsInto = (entry: Reached): boolean =>
       entry.kind === "folder" &&
       !visited.has(entry.real) &&
       !isNeverWalked(entry.name) &&
-      this.#rationed(tree.enters, entry) !== false;
+      this.#rationed(tree.descendsInto, entry) !== false;
     for (const entry of this.#childrenOfAll(folders, tree)) {
-      const taken = this.#rationed(tree.takes, entry) ?? true;
+      const taken = this.#rationed(tree.selects, entry) ?? true;
       // Asking the ignore files is the costly part, and is needless for a file that is not taken anyway.
-      if ((!taken && entry.kind !== "folder") || (taken !== "insists" && this.#rationed(skips, entry))) continue;
+      if ((!taken && entry.kind !== "folder") || (taken !== "forced" && this.#rationed(skips, entry))) continue;
       if (taken) yield entry;
-      if (!enters(entry)) continue;
+      if (!descendsInto(entry)) continue;
       visited.add(entry.real);
       folders.push(entry);
     }
   }
 
   /** Whether the folder itself is taken. Past the budget it may be. */
-  takesTop(root: string, tree: Tree): boolean {
-    return this.exhausted || this.#rationed(tree.takes, topOf(root)) !== false;
+  takesTop(root: string, tree: TreeFilter): boolean {
+    return this.exhausted || this.#rationed(tree.selects, topOf(root)) !== false;
   }
 
   #rationed<Answer>(filter: ((entry: Reached) => Answer) | undefined, entry: Reached): Answer | undefined {
@@ -74,27 +74,32 @@ export class TreeWalk {
   }
 
   /** The list may grow meanwhile. */
-  *#childrenOfAll(folders: readonly Reached[], tree: Tree): Generator<Reached> {
+  *#childrenOfAll(folders: readonly Reached[], tree: TreeFilter): Generator<Reached> {
     for (const folder of folders) yield* this.#children(folder, tree);
   }
 
-  *#children(folder: Reached, { followsLinks }: Tree): Generator<Reached> {
+  *#children(folder: Reached, { followsLinks }: TreeFilter): Generator<Reached> {
     if (this.exhausted) return;
-    for (const { name, kind } of this.#place.entries(folder.real)) {
+    for (const { name, kind } of this.#paths.entries(folder.real)) {
       this.#left--;
       if (this.exhausted) return;
       const path = folder.path ? `${folder.path}/${name}` : name;
       const own = joinPath(folder.real, name);
       const entry = { name, kind, path, depth: folder.depth + 1, real: own, followed: folder.followed };
       if (kind !== "link" || !followsLinks) yield entry;
-      else yield { ...entry, real: this.#place.real(own), kind: this.#place.find(own) ?? "link", followed: true };
+      else yield { ...entry, real: this.#paths.real(own), kind: this.#paths.find(own) ?? "link", followed: true };
     }
   }
 }
 
-function skipper(place: Place, repository: RepositoryFiles, root: string, tree: Tree): (entry: Reached) => boolean {
+function skipper(
+  paths: PathContext,
+  repository: RepositoryFiles,
+  root: string,
+  tree: TreeFilter,
+): (entry: Reached) => boolean {
   const { skips = [] } = tree;
-  const files = skips.some((skip) => skip !== "hidden") ? new IgnoreFiles(place, repository, root, tree) : undefined;
+  const files = skips.some((skip) => skip !== "hidden") ? new IgnoreFiles(paths, repository, root, tree) : undefined;
   return (entry) => isSkipped(entry, skips, entry.followed ? undefined : files);
 }
 

@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { asInput } from "../util/json.ts";
+import { asObject } from "../util/json.ts";
 
 /** Follows which agent is at work, by the conventions of the subagent extensions. */
 export class ActiveAgent {
@@ -29,7 +29,7 @@ export class ActiveAgent {
       }
       const entry = entries.getEntry(id);
       const written =
-        entry?.type === "custom" && entry.customType === "active_agent" ? asInput(entry.data).name : undefined;
+        entry?.type === "custom" && entry.customType === "active_agent" ? asObject(entry.data).name : undefined;
       name = written === null ? null : (typeof written === "string" && written.trim()) || undefined;
     }
     this.#seen = { id: leaf, name };

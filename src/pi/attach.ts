@@ -5,9 +5,9 @@ import type {
   ToolCallEventResult,
 } from "@earendil-works/pi-coding-agent";
 import { typedSkill } from "../messages/reasons.ts";
+import { trackChildren } from "../subagents/process-registry.ts";
 import { registerCommand } from "./command/index.ts";
 import { Session } from "./session.ts";
-import { trackChildren } from "../subagents/process-registry.ts";
 
 /** Registers every handler but `tool_call`, and returns that one. */
 export function attach(

@@ -1,10 +1,10 @@
 import { createBashToolDefinition, type ExtensionAPI, getShellConfig } from "@earendil-works/pi-coding-agent";
-import { textAt } from "../util/json.ts";
 import type { ToolCall } from "../calls/tool-call.ts";
 import { locateToolPath } from "../calls/tool-path.ts";
 import type { Effect } from "../effects/effect.ts";
 import type { Judge } from "../engine/context.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
+import { stringAt } from "../util/json.ts";
 import { withHome } from "../workspace/pi-settings.ts";
 import { confinedOperations } from "./confined-operations.ts";
 
@@ -14,7 +14,7 @@ const UNCONFINED = {
     "Commands that no rule allows run in a sandbox without network, whose background processes end with the command. Set this only if a command cannot work there. The user is asked.",
 };
 
-interface Wiring {
+interface Dependencies {
   readonly cwd: string;
   readonly store: string;
   judge(): Judge;
@@ -24,7 +24,7 @@ interface Wiring {
 /** Stands in for Pi's `bash` tool while the sandbox is on, so that the call itself stays as the model wrote it. */
 export class ConfinedBash {
   readonly #pi: ExtensionAPI;
-  readonly #wiring: Wiring;
+  readonly #deps: Dependencies;
   readonly #sandbox: Sandbox;
   /** By their input, because providers repeat ids. A call that is not in here is confined. */
   readonly #unconfined = new WeakSet<object>();
@@ -34,10 +34,10 @@ export class ConfinedBash {
   /** Pi hands back this very object, for as long as the tool is ours. */
   #parameters: object | undefined;
 
-  constructor(pi: ExtensionAPI, wiring: Wiring) {
+  constructor(pi: ExtensionAPI, deps: Dependencies) {
     this.#pi = pi;
-    this.#wiring = wiring;
-    this.#sandbox = new Sandbox(wiring.store, wiring.warn);
+    this.#deps = deps;
+    this.#sandbox = new Sandbox(deps.store, deps.warn);
   }
 
   /** Returns whether commands can be confined. A run keeps the tools that it began with, so this must precede one. */
@@ -63,7 +63,7 @@ export class ConfinedBash {
     if (effects) this.#effects.set(input, effects);
     else if (name === "bash") this.#unconfined.add(input);
     else if (name === "write" && this.#parameters)
-      this.#written.add(locateToolPath(textAt(input, "path") ?? "", this.#wiring.judge().place).real);
+      this.#written.add(locateToolPath(stringAt(input, "path") ?? "", this.#deps.judge().paths).real);
   }
 
   #tool(): ReturnType<ExtensionAPI["getAllTools"]>[number] | undefined {
@@ -71,7 +71,7 @@ export class ConfinedBash {
   }
 
   #register(): void {
-    const { cwd, judge } = this.#wiring;
+    const { cwd, judge } = this.#deps;
     const { shellCommandPrefix: commandPrefix, shellPath: given } = this.#pi.getSettings();
     const shellPath = given && withHome(given);
     const plain = createBashToolDefinition(cwd, { commandPrefix, shellPath });

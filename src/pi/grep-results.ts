@@ -1,11 +1,11 @@
 import type { ToolResultEvent } from "@earendil-works/pi-coding-agent";
-import { textAt } from "../util/json.ts";
 import { locateToolPath } from "../calls/tool-path.ts";
 import type { Judge } from "../engine/context.ts";
 import { mayShow } from "../engine/queries.ts";
 import { refusal } from "../messages/message-builder.ts";
 import { joinPath } from "../paths/notation.ts";
 import { messageOf } from "../text/display.ts";
+import { stringAt } from "../util/json.ts";
 
 /** A match is `path:12: text` and a context line is `path-12- text`. */
 const LINE_NUMBER = /([:-])\d+\1(?= |$)/g;
@@ -16,7 +16,7 @@ export type Screened = Pick<ToolResultEvent, "content" | "details"> | undefined;
 /** Removes from the grep tool's result the lines of files that may not be shown. Pi would show it all if this threw. */
 export function screenSearch({ input, content }: ToolResultEvent, openJudge: () => Judge): Screened {
   try {
-    const screen = new Screen(openJudge(), textAt(input, "path") || ".");
+    const screen = new Screen(openJudge(), stringAt(input, "path") || ".");
     const parts = content.map((part) => (part.type === "text" ? { ...part, text: screen.kept(part.text) } : part));
     const notice = screen.notice();
     // The details of a truncated result hold its text once more.
@@ -34,7 +34,7 @@ class Screen {
   readonly #withheld = new Map<string, boolean>();
 
   constructor(judge: Judge, searched: string) {
-    const { real, found } = locateToolPath(searched, judge.place);
+    const { real, found } = locateToolPath(searched, judge.paths);
     this.#judge = judge;
     this.#root = real;
     this.#oneFile = found !== "folder";
@@ -56,7 +56,7 @@ class Screen {
   #withholds(name: string): boolean {
     if (!this.#withheld.has(name)) {
       const file = this.#oneFile ? this.#root : joinPath(this.#root, name);
-      this.#withheld.set(name, this.#judge.place.find(file) === "file" && !mayShow(this.#judge, file, this.#oneFile));
+      this.#withheld.set(name, this.#judge.paths.find(file) === "file" && !mayShow(this.#judge, file, this.#oneFile));
     }
     return this.#withheld.get(name) ?? true;
   }

@@ -4,9 +4,9 @@ import type {
   ExtensionAPI,
   ExtensionContext,
 } from "@earendil-works/pi-coding-agent";
-import { asInput } from "../util/json.ts";
 import type { Judge } from "../engine/context.ts";
 import { isToolClosed } from "../engine/queries.ts";
+import { asObject } from "../util/json.ts";
 import { withoutSkills, withoutTools } from "./prompt-text.ts";
 
 /** Pi keeps a tool off across reload and resume, so the session records which ones the gate must give back. */
@@ -32,7 +32,7 @@ export class ModelView {
   constructor(pi: ExtensionAPI, { sessionManager }: ExtensionContext) {
     this.#pi = pi;
     const entry = sessionManager.getEntries().findLast((one) => one.type === "custom" && one.customType === ENTRY);
-    const { tools } = asInput(entry?.type === "custom" && entry.data);
+    const { tools } = asObject(entry?.type === "custom" && entry.data);
     this.#hidden = Array.isArray(tools) ? tools.filter((tool) => typeof tool === "string") : [];
   }
 

@@ -1,19 +1,19 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import * as v from "valibot";
-import { GRANTED } from "../approvals/grant.ts";
-import type { Journal } from "../approvals/store.ts";
+import { RULE_GRANT } from "../approvals/grant.ts";
+import type { SessionStore } from "../approvals/store.ts";
 
 const ENTRY = "pi-permission-system:approvals";
 const VERSION = 1;
 const DATA = v.object({
   version: v.literal(VERSION),
   sessionId: v.string(),
-  granted: v.optional(v.array(GRANTED)),
-  revoked: v.optional(v.array(GRANTED)),
+  granted: v.optional(v.array(RULE_GRANT)),
+  revoked: v.optional(v.array(RULE_GRANT)),
 });
 
 /** Keeps approvals in Pi's session file. A fork copies the entries under a new id, and so does not inherit them. */
-export function sessionJournal(pi: ExtensionAPI, { sessionManager }: ExtensionContext): Journal {
+export function piSessionStore(pi: ExtensionAPI, { sessionManager }: ExtensionContext): SessionStore {
   const sessionId = sessionManager.getSessionId();
   return {
     read: () =>

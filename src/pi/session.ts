@@ -10,46 +10,46 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { generateDiffString } from "@earendil-works/pi-coding-agent";
 import { PERMISSIONS_READY_CHANNEL, publishPermissionsService, unpublishPermissionsService } from "../api.ts";
-import type { Memory } from "../approvals/store.ts";
-import { asInput } from "../util/json.ts";
-import type { InForce } from "../config/config.ts";
-import type { Rules } from "../subagents/parent-info.ts";
-import { ParentsDesk } from "../subagents/parent-queue.ts";
-import type { Objection } from "../gate/pending-request.ts";
-import { type Desk, PersonsDesk } from "../gate/prompt-queue.ts";
-import { Gate } from "../gate/gate.ts";
-import type { Caller, Judge, Judgement } from "../engine/context.ts";
+import type { ApprovalStore } from "../approvals/store.ts";
 import { Logs } from "../audit/logs.ts";
+import type { EffectiveConfig } from "../config/config.ts";
+import type { Caller, Evaluation, Judge } from "../engine/context.ts";
+import { Gate } from "../gate/gate.ts";
+import type { DenialMessage } from "../gate/pending-request.ts";
+import { type PromptQueue, UserPromptQueue } from "../gate/prompt-queue.ts";
+import { skillDenied, unregistered, withoutAdvice } from "../messages/message-builder.ts";
 import type { Question } from "../messages/question.ts";
 import type { Request } from "../messages/reasons.ts";
-import { skillDenied, unregistered, withoutAdvice } from "../messages/message-builder.ts";
-import { Place } from "../paths/path-context.ts";
+import { PathContext } from "../paths/path-context.ts";
+import { SubagentLinks } from "../subagents/links.ts";
+import type { Rules } from "../subagents/parent-info.ts";
+import { ParentPromptQueue } from "../subagents/parent-queue.ts";
+import { isChild } from "../subagents/process-registry.ts";
 import { messageOf } from "../text/display.ts";
+import { asObject } from "../util/json.ts";
 import { ActiveAgent } from "./active-agent.ts";
 import type { Controls } from "./command/controls.ts";
 import { ConfinedBash } from "./confined-bash.ts";
-import { Family } from "../subagents/links.ts";
+import { askUser } from "./dialog/ask-user.ts";
 import { type Screened, screenSearch } from "./grep-results.ts";
-import { PiHost } from "./workspace.ts";
-import { sessionJournal } from "./session-store.ts";
 import { type Messages, ModelView } from "./model-view.ts";
 import { announce, showStatus } from "./notices.ts";
 import { PendingCalls } from "./pending-calls.ts";
-import { askPerson } from "./dialog/ask-user.ts";
-import { isChild } from "../subagents/process-registry.ts";
+import { piSessionStore } from "./session-store.ts";
 import { trustedFiles } from "./trust.ts";
+import { PiWorkspace } from "./workspace.ts";
 
 /** The gate in one Pi session. */
 export class Session {
   readonly id: string;
   readonly #pi: ExtensionAPI;
   readonly #reason: SessionStartEvent["reason"];
-  readonly #host: PiHost;
+  readonly #host: PiWorkspace;
   readonly #logs: Logs;
-  readonly #memory: Memory;
+  readonly #approvals: ApprovalStore;
   readonly #gate: Gate;
-  readonly #desk: PersonsDesk;
-  readonly #family: Family;
+  readonly #desk: UserPromptQueue;
+  readonly #family: SubagentLinks;
   readonly #view: ModelView;
   readonly #bash: ConfinedBash;
   readonly #agent = new ActiveAgent();
@@ -65,7 +65,7 @@ export class Session {
     this.#pi = pi;
     this.#ctx = ctx;
     this.#reason = reason;
-    this.#host = new PiHost(pi, ctx.cwd, {
+    this.#host = new PiWorkspace(pi, ctx.cwd, {
       trustedFiles: (locations) => trustedFiles(ctx, reason, locations),
       extractor: (name) => this.#gate.extractors.get(name),
       sessionFiles: [ctx.sessionManager.getSessionFile() ?? []].flat(),
@@ -73,26 +73,26 @@ export class Session {
       changed: (inForce) => showStatus(this.#ctx, inForce, this.#confining),
       warn,
     });
-    const { locations, surroundings } = this.#host;
+    const { locations, machine } = this.#host;
     const { agentDir } = locations;
-    const { home, cwd } = new Place(surroundings);
+    const { home, cwd } = new PathContext(machine);
     this.#logs = new Logs(locations.logs, () => this.#host.settings, warn);
-    this.#memory = this.#host.memory(warn, sessionJournal(pi, ctx));
-    this.#gate = new Gate(this.#host, this.#memory, this.#logs, emit);
-    this.#desk = new PersonsDesk({
+    this.#approvals = this.#host.approvals(warn, piSessionStore(pi, ctx));
+    this.#gate = new Gate(this.#host, this.#approvals, this.#logs, emit);
+    this.#desk = new UserPromptQueue({
       person: (question, sitting) =>
-        askPerson(this.#ctx, question, sitting, {
+        askUser(this.#ctx, question, sitting, {
           home,
           cwd,
           savedIn: locations.approvals,
           differ: generateDiffString,
         }),
-      memory: this.#memory,
+      approvals: this.#approvals,
       emit,
       settings: () => this.#inForce().settings,
       stopAgent: () => this.#ctx.abort(),
     });
-    this.#family = new Family(ctx, { agentDir, cards: locations.parents, rules: () => this.#rules(), warn });
+    this.#family = new SubagentLinks(ctx, { agentDir, cards: locations.parents, rules: () => this.#rules(), warn });
     const refused = (question: Question): void => this.#gate.subagentRefused(question);
     this.#family.join({ desk: this.#desk, logs: this.#logs, refused }, reason !== "startup");
     this.#view = new ModelView(pi, ctx);
@@ -101,13 +101,13 @@ export class Session {
 
   /** What `/permission-system` works on. */
   get controls(): Controls {
-    const { locations, surroundings } = this.#host;
+    const { locations, machine } = this.#host;
     return {
       gate: this.#gate,
-      memory: this.#memory,
+      approvals: this.#approvals,
       logs: this.#logs,
       locations,
-      home: surroundings.home,
+      home: machine.home,
       judge: () => this.#judge(),
     };
   }
@@ -127,7 +127,7 @@ export class Session {
         "info",
       );
     // A damaged file is reported now, and not with the first prompt.
-    this.#memory.ledgers();
+    this.#approvals.grantSets();
     const described = locations.described();
     this.#logs.review("config.resolved", described);
     this.#logs.debug("config.resolved", described);
@@ -168,11 +168,11 @@ export class Session {
   }
 
   async reviewToolCall({ toolName, toolCallId, input }: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
-    let confined: Judgement | undefined;
-    const confine = (judgement: Judgement): void => {
-      confined = judgement;
+    let confined: Evaluation | undefined;
+    const confine = (evaluation: Evaluation): void => {
+      confined = evaluation;
     };
-    const request = { ...this.#caller(), id: toolCallId, call: { name: toolName, input: asInput(input) }, confine };
+    const request = { ...this.#caller(), id: toolCallId, call: { name: toolName, input: asObject(input) }, confine };
     const tools = this.#pi.getAllTools().map(({ name }) => name);
     const reason = tools.includes(toolName) ? await this.#review(request) : unregistered(toolName, tools);
     if (!reason) this.#bash.admit(request.call, confined?.effects);
@@ -198,7 +198,7 @@ export class Session {
     return screenSearch(event, () => this.#judge());
   }
 
-  async #review(request: Request): Promise<Objection> {
+  async #review(request: Request): Promise<DenialMessage> {
     const outcome = await this.#pending.during(request.id, this.#ctx.signal, (signal) =>
       this.#gate.review(request, this.#answeringDesk(), signal),
     );
@@ -212,23 +212,28 @@ export class Session {
     this.#confining = confining;
   }
 
-  #answeringDesk(): Desk | undefined {
+  #answeringDesk(): PromptQueue | undefined {
     if (this.#ctx.hasUI) return this.#desk;
     const address = this.#family.parent?.desk;
     const timeoutMs = this.#host.settings.forwardingTimeoutMs;
     return (
       address &&
-      new ParentsDesk(address, { sessionId: this.id, logs: this.#logs, timeoutMs, stopAgent: () => this.#ctx.abort() })
+      new ParentPromptQueue(address, {
+        sessionId: this.id,
+        logs: this.#logs,
+        timeoutMs,
+        stopAgent: () => this.#ctx.abort(),
+      })
     );
   }
 
   #rules(): Rules {
     const { cwd, home, agentDir } = this.#host.locations;
     const { agent } = this.#caller();
-    return { cwd, home, agentDir, agent, trusted: this.#host.lastRead(agent).vetted };
+    return { cwd, home, agentDir, agent, trusted: this.#host.lastRead(agent).trustedUnchanged };
   }
 
-  #inForce(): InForce {
+  #inForce(): EffectiveConfig {
     return this.#host.inForce(this.#caller().agent);
   }
 

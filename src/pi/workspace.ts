@@ -3,66 +3,66 @@ import path from "node:path";
 import { type ExtensionAPI, getAgentDir, getPackageDir } from "@earendil-works/pi-coding-agent";
 import type { ToolAccessExtractor } from "../api.ts";
 import type { McpToolFacts } from "../calls/mcp-call.ts";
-import type { Toolbox } from "../calls/tool-call.ts";
-import { Config, type InForce } from "../config/config.ts";
+import type { ToolInfo } from "../calls/tool-call.ts";
+import { Config, type EffectiveConfig } from "../config/config.ts";
 import { Locations } from "../config/locations.ts";
 import type { Settings } from "../config/settings.ts";
 import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
+import type { MachineInfo } from "../paths/path-context.ts";
 import type { Rules } from "../subagents/parent-info.ts";
-import type { Surroundings } from "../paths/path-context.ts";
-import { Workplace } from "../workspace/workspace.ts";
+import { Workspace } from "../workspace/workspace.ts";
 
-interface Wiring {
+interface Dependencies {
   trustedFiles(locations: Locations): TrustedFiles | undefined;
   readonly sessionFiles: readonly string[];
   extractor(name: string): ToolAccessExtractor | undefined;
   lineage(): readonly Rules[];
   warn(message: string): void;
   /** The rules in force have changed. */
-  changed(inForce: InForce): void;
+  changed(inForce: EffectiveConfig): void;
 }
 
 /** Adds what a running Pi knows: its tools, its parents, and whom to tell when the rules change. */
-export class PiHost extends Workplace {
+export class PiWorkspace extends Workspace {
   /** The settings as they were last read. */
   settings: Settings = {};
   readonly #pi: ExtensionAPI;
-  readonly #wiring: Wiring;
+  readonly #deps: Dependencies;
   readonly #ancestors = new Map<string, Config>();
-  #last: InForce | undefined;
+  #last: EffectiveConfig | undefined;
   #lastAgent: string | undefined;
   readonly #warnings = new Map<string | undefined, readonly string[]>();
 
-  constructor(pi: ExtensionAPI, cwd: string, wiring: Wiring) {
+  constructor(pi: ExtensionAPI, cwd: string, deps: Dependencies) {
     const locations = new Locations({ cwd, home: os.homedir(), agentDir: path.resolve(getAgentDir()) });
-    super(locations, wiring.trustedFiles(locations), {
+    super(locations, deps.trustedFiles(locations), {
       installFolders: installFolders(),
-      sessionFiles: wiring.sessionFiles,
+      sessionFiles: deps.sessionFiles,
     });
     this.#pi = pi;
-    this.#wiring = wiring;
+    this.#deps = deps;
   }
 
-  override inForce(agent: string | undefined): InForce {
+  override inForce(agent: string | undefined): EffectiveConfig {
     const inForce = super.inForce(agent);
     this.settings = inForce.settings;
-    if (inForce !== this.#last) this.#wiring.changed(inForce);
+    if (inForce !== this.#last) this.#deps.changed(inForce);
     this.#last = inForce;
     this.#lastAgent = agent;
     if (this.#warnings.get(agent) === inForce.warnings) return inForce;
     const shown = [...this.#warnings.values()].flat();
     this.#warnings.set(agent, inForce.warnings);
-    for (const warning of inForce.warnings) if (!shown.includes(warning)) this.#wiring.warn(warning);
+    for (const warning of inForce.warnings) if (!shown.includes(warning)) this.#deps.warn(warning);
     return inForce;
   }
 
   /** For what follows on a decision, and need not look at the files again. */
-  lastRead(agent: string | undefined): InForce {
+  lastRead(agent: string | undefined): EffectiveConfig {
     return this.#last && this.#lastAgent === agent ? this.#last : this.inForce(agent);
   }
 
-  override ancestors(): { surroundings: Surroundings; inForce: InForce }[] {
-    return this.#wiring.lineage().map(({ agent, ...rules }) => {
+  override ancestors(): { machine: MachineInfo; inForce: EffectiveConfig }[] {
+    return this.#deps.lineage().map(({ agent, ...rules }) => {
       const { cwd, home, agentDir, trusted } = rules;
       const key = JSON.stringify(rules);
       const locations = new Locations(rules);
@@ -70,14 +70,14 @@ export class PiHost extends Workplace {
         this.#ancestors.get(key) ?? new Config(locations, trusted ? snapshotProject(locations) : undefined);
       this.#ancestors.set(key, config);
       return {
-        surroundings: { ...this.surroundings, cwd, home, agentFolder: agentDir },
+        machine: { ...this.machine, cwd, home, agentFolder: agentDir },
         inForce: config.inForce(agent),
       };
     });
   }
 
-  override toolbox(settings: Settings): Toolbox {
-    return { ...super.toolbox(settings), mcpFacts: (name) => this.#mcpFacts(name), extractor: this.#wiring.extractor };
+  override toolInfo(settings: Settings): ToolInfo {
+    return { ...super.toolInfo(settings), mcpFacts: (name) => this.#mcpFacts(name), extractor: this.#deps.extractor };
   }
 
   /** MCP tools are registered as their servers connect, so they are looked up at each call. */

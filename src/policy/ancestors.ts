@@ -1,13 +1,13 @@
 import type { Effect } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/placeholders.ts";
-import type { Place } from "../paths/path-context.ts";
+import type { PathContext } from "../paths/path-context.ts";
 
 /** A subagent's effect as its ancestor sees it. Starting it in another folder must not move the project's boundary. */
-export function seenFrom(ancestor: Place, effect: Effect, own: Place): Effect[] {
+export function seenFrom(ancestor: PathContext, effect: Effect, own: PathContext): Effect[] {
   if (ancestor.realCwd === own.realCwd) return [effect];
-  if (effect.kind === "run" && effect.needsAllow && !effect.cause.hearsay) {
+  if (effect.kind === "run" && effect.needsAllow && !effect.cause.indirect) {
     const [location, access] = [ancestor.locate(own.realCwd), effect.readOnly ? "read" : "edit"] as const;
-    return [effect, { kind: "file", cause: effect.cause, access, by: "presence", location }];
+    return [effect, { kind: "file", cause: effect.cause, access, by: "workdir", location }];
   }
   if (effect.kind !== "file") return [effect];
   const { given, real, found, aliases } = effect.location;

@@ -1,12 +1,8 @@
 import type { Effect, FileAccess, ToolUse, Unknown } from "../effects/effect.ts";
-import { isKnown, WORDS } from "../effects/placeholders.ts";
-import type { Place } from "../paths/path-context.ts";
+import { isKnown, UNKNOWN_WORDS } from "../effects/placeholders.ts";
+import type { PathContext } from "../paths/path-context.ts";
 import { seenFrom } from "./ancestors.ts";
-import { ruleOnPlumbing, ruleOnRun, ruleOnUnknown } from "./surfaces/bash.ts";
-import { FileRules } from "./surfaces/files.ts";
 import { floorOn } from "./floor.ts";
-import { ruleOnMcp } from "./surfaces/mcp.ts";
-import { OwnFiles } from "./self-protection.ts";
 import { patternsIn } from "./patterns/path-classes.ts";
 import { PathMatcher } from "./patterns/path-matcher.ts";
 import type { Pattern } from "./patterns/pattern.ts";
@@ -15,22 +11,26 @@ import {
   actionOf,
   isSpecific,
   lastMatch,
-  type Outcome,
-  type Ruling,
+  type RuleMatch,
+  type RuleResult,
   restricts,
   strictest,
 } from "./rule.ts";
-import type { Rulebook } from "./rule-set.ts";
+import type { RuleSet } from "./rule-set.ts";
+import { SelfProtection } from "./self-protection.ts";
+import { ruleOnPlumbing, ruleOnRun, ruleOnUnknown } from "./surfaces/bash.ts";
+import { FileRules } from "./surfaces/files.ts";
+import { ruleOnMcp } from "./surfaces/mcp.ts";
 
 /** A name that no rule singles out. */
 export const UNNAMED_FILE = "\u0001";
 
-type Finding = Omit<Ruling, "effect" | "action">;
+type Finding = Omit<RuleResult, "effect" | "action">;
 
 /** A session that the one being judged is a subagent of. */
 export interface Ancestor {
-  readonly books: readonly Rulebook[];
-  readonly place: Place;
+  readonly ruleSets: readonly RuleSet[];
+  readonly paths: PathContext;
 }
 
 interface Circumstances {
@@ -40,14 +40,14 @@ interface Circumstances {
 }
 
 interface Reader {
-  readonly book: Rulebook;
+  readonly ruleSet: RuleSet;
   readonly files: FileRules;
-  readonly ancestor?: Place;
+  readonly ancestor?: PathContext;
 }
 
-function ruling(finding: Finding, effect: Effect): Ruling {
-  const { rule, doubt, surface, direction, value } = finding;
-  return { rule, doubt, surface, direction, value, effect, action: actionOf(finding) };
+function result(finding: Finding, effect: Effect): RuleResult {
+  const { rule, uncertainty, surface, direction, value } = finding;
+  return { rule, uncertainty, surface, direction, value, effect, action: actionOf(finding) };
 }
 
 /**
@@ -56,131 +56,135 @@ function ruling(finding: Finding, effect: Effect): Ruling {
  */
 export class Policy {
   readonly yolo: boolean;
-  readonly paths: PathMatcher;
-  readonly #ownFiles: OwnFiles;
-  readonly #books: readonly Reader[];
-  readonly #place: Place;
+  readonly pathMatcher: PathMatcher;
+  readonly #ownFiles: SelfProtection;
+  readonly #ruleSets: readonly Reader[];
+  readonly #paths: PathContext;
 
   constructor(
-    books: readonly Rulebook[],
-    place: Place,
+    ruleSets: readonly RuleSet[],
+    paths: PathContext,
     { yolo = false, ownFiles = [], ancestors = [] }: Circumstances = {},
   ) {
-    this.paths = new PathMatcher(place);
-    this.#ownFiles = new OwnFiles(place, ownFiles);
-    this.#books = [
-      ...books.map((book) => ({ book, files: new FileRules(book, this.paths) })),
-      ...ancestors.flatMap(({ books: theirs, place: ancestor }) =>
-        theirs.map((book) => ({ book, files: new FileRules(book, new PathMatcher(ancestor)), ancestor })),
+    this.pathMatcher = new PathMatcher(paths);
+    this.#ownFiles = new SelfProtection(paths, ownFiles);
+    this.#ruleSets = [
+      ...ruleSets.map((ruleSet) => ({ ruleSet, files: new FileRules(ruleSet, this.pathMatcher) })),
+      ...ancestors.flatMap(({ ruleSets: theirs, paths: ancestor }) =>
+        theirs.map((ruleSet) => ({ ruleSet, files: new FileRules(ruleSet, new PathMatcher(ancestor)), ancestor })),
       ),
     ];
-    this.#place = place;
+    this.#paths = paths;
     this.yolo = yolo;
   }
 
   /** What the floor and the guard on the gate's own files say, and then each rulebook. */
-  rulingsOn(effect: Effect): Ruling[] {
-    const sums = effect.kind === "file" && effect.sweeps;
-    const guard = floorOn(effect, this.#place) ?? (sums ? undefined : this.#ownFiles.guardOn(effect));
-    const rulings = sums ? [] : this.#books.flatMap((reader) => this.#rulingsOf(reader, effect));
-    return guard ? [ruling(guarded(guard, effect), effect), ...rulings] : rulings;
+  rulingsOn(effect: Effect): RuleResult[] {
+    const sums = effect.kind === "file" && effect.floorOnly;
+    const guard = floorOn(effect, this.#paths) ?? (sums ? undefined : this.#ownFiles.guardOn(effect));
+    const results = sums ? [] : this.#ruleSets.flatMap((reader) => this.#rulingsOf(reader, effect));
+    return guard ? [result(guarded(guard, effect), effect), ...results] : results;
   }
 
   /** Of an ancestor's rules the denies bind, with the ancestor's project for a boundary. */
-  #rulingsOf({ book, files, ancestor }: Reader, effect: Effect): Ruling[] {
-    const effects = ancestor ? seenFrom(ancestor, effect, this.#place) : [effect];
-    const rulings = effects.flatMap((one) => this.#findings(book, files, one).map((finding) => ruling(finding, one)));
-    return ancestor ? rulings.filter(({ rule }) => rule.action === "deny") : rulings.filter(({ rule }) => !rule.filler);
+  #rulingsOf({ ruleSet, files, ancestor }: Reader, effect: Effect): RuleResult[] {
+    const effects = ancestor ? seenFrom(ancestor, effect, this.#paths) : [effect];
+    const results = effects.flatMap((one) =>
+      this.#findings(ruleSet, files, one).map((finding) => result(finding, one)),
+    );
+    return ancestor
+      ? results.filter(({ rule }) => rule.action === "deny")
+      : results.filter(({ rule }) => !rule.implicitAllow);
   }
 
   /** About how many comparisons of short texts it takes to rule on an effect. */
   weightOf(effect: Effect): number {
-    const heaviest = this.#books.reduce((most, { book }) => Math.max(most, book.weightOf(effect)), 0);
+    const heaviest = this.#ruleSets.reduce((most, { ruleSet }) => Math.max(most, ruleSet.weightOf(effect)), 0);
     if (effect.kind === "file" && isKnown(effect.location.real))
       return heaviest * (1 + (effect.location.real.length >> 9));
     // A class of paths has a hundred patterns, and an unknown path could be any of them.
     if (effect.kind === "unknown") return heaviest + 200;
     if (effect.kind === "file") return (heaviest + 100) * (2 + (effect.location.given.length >> 9));
-    const [text = ""] = "spellings" in effect ? effect.spellings : [];
+    const [text = ""] = "canonicalForms" in effect ? effect.canonicalForms : [];
     return heaviest * (1 + (text.length >> 9));
   }
 
   names(surface: string): boolean {
-    return this.#books.some(({ book }) => book.on(surface).some(({ filler }) => !filler));
+    return this.#ruleSets.some(({ ruleSet }) => ruleSet.on(surface).some(({ implicitAllow }) => !implicitAllow));
   }
 
   /** Whether no call on a surface could pass. */
-  closes(surface: string): boolean {
-    return this.#books.some(
-      ({ book }) =>
-        book.closes(surface) &&
-        (surface !== "mcp" || book.on(surface).every((rule) => !isSpecific(rule) || rule.action === "deny")),
+  deniesAll(surface: string): boolean {
+    return this.#ruleSets.some(
+      ({ ruleSet }) =>
+        ruleSet.deniesAll(surface) &&
+        (surface !== "mcp" || ruleSet.on(surface).every((rule) => !isSpecific(rule) || rule.action === "deny")),
     );
   }
 
   /** What a surface says where no specific rule matches. */
   catchAll(surface: string): Action {
-    const actions = this.#books.flatMap(({ book, ancestor }) => {
-      const { action } = book.catchAll(surface);
+    const actions = this.#ruleSets.flatMap(({ ruleSet, ancestor }) => {
+      const { action } = ruleSet.catchAll(surface);
       return ancestor && action !== "deny" ? [] : [action];
     });
     return strictest(actions);
   }
 
   /** Its own and its ancestors'. */
-  get books(): Rulebook[] {
-    return this.#books.map(({ book }) => book);
+  get ruleSets(): RuleSet[] {
+    return this.#ruleSets.map(({ ruleSet }) => ruleSet);
   }
 
   /** Every pattern that sets some paths apart from others, with the project that it is written for. */
-  pathPatterns(): { pattern: Pattern; place: Place }[] {
-    const own = [...patternsIn("runs-later", this.#place), ...this.#ownFiles.patterns];
-    const written = this.#books.flatMap(({ book, ancestor: place = this.#place }) =>
-      book.pathPatterns
-        .flatMap((pattern) => (pattern.pathClass ? patternsIn(pattern.pathClass, place) : [pattern]))
-        .map((pattern) => ({ pattern, place })),
+  pathPatterns(): { pattern: Pattern; paths: PathContext }[] {
+    const own = [...patternsIn("runs-later", this.#paths), ...this.#ownFiles.patterns];
+    const written = this.#ruleSets.flatMap(({ ruleSet, ancestor: paths = this.#paths }) =>
+      ruleSet.pathPatterns
+        .flatMap((pattern) => (pattern.pathClass ? patternsIn(pattern.pathClass, paths) : [pattern]))
+        .map((pattern) => ({ pattern, paths })),
     );
-    return [...own.map((pattern) => ({ pattern, place: this.#place })), ...written];
+    return [...own.map((pattern) => ({ pattern, paths: this.#paths })), ...written];
   }
 
   /** Which entries beneath a folder are worth judging. */
   concern(file: FileAccess): "all" | "links" | undefined {
     if (this.#ownFiles.mayReach(file)) return "all";
-    const concerns = this.#books.map(({ files }) => files.concern(file));
+    const concerns = this.#ruleSets.map(({ files }) => files.concern(file));
     return concerns.includes("all") ? "all" : concerns.find(Boolean);
   }
 
-  #findings(book: Rulebook, files: FileRules, effect: Effect): Finding[] {
+  #findings(ruleSet: RuleSet, files: FileRules, effect: Effect): Finding[] {
     const { text } = effect.cause;
     switch (effect.kind) {
       case "run":
         return found(
           "bash",
           text,
-          ruleOnRun(book, effect, () => this.#readsProject(files)),
+          ruleOnRun(ruleSet, effect, () => this.#readsProject(files)),
         );
-      case "plumbing":
-        return found("bash", text, ruleOnPlumbing(book, effect));
+      case "pipe-or-redirect":
+        return found("bash", text, ruleOnPlumbing(ruleSet, effect));
       case "unknown":
-        return [...found("bash", text, ruleOnUnknown(book, effect)), ...this.#anyFile(files, effect)];
+        return [...found("bash", text, ruleOnUnknown(ruleSet, effect)), ...this.#anyFile(files, effect)];
       case "file":
-        return files.ruleOn(effect).map(({ rule, doubt, surface, direction }) => ({
+        return files.ruleOn(effect).map(({ rule, uncertainty, surface, direction }) => ({
           rule,
-          doubt,
+          uncertainty,
           surface,
           direction,
           value: effect.location.given,
         }));
       case "mcp":
-        return [{ ...ruleOnMcp(book, effect), surface: "mcp" }];
+        return [{ ...ruleOnMcp(ruleSet, effect), surface: "mcp" }];
       case "skill":
         return found(
           "skill",
           effect.name,
-          lastMatch(book.on("skill"), ({ pattern }) => pattern?.match([effect.name]) ?? "yes", book.fallback),
+          lastMatch(ruleSet.on("skill"), ({ pattern }) => pattern?.match([effect.name]) ?? "yes", ruleSet.fallback),
         );
       case "tool":
-        return found(effect.name, effect.name, ruleOnTool(book, effect));
+        return found(effect.name, effect.name, ruleOnTool(ruleSet, effect));
       default:
         return found("bash", text, { rule: { action: "deny", origin: "builtin" } });
     }
@@ -188,7 +192,7 @@ export class Policy {
 
   /** Whether the `read` tool may read a file of the project that no rule names. */
   #readsProject(files: FileRules): boolean {
-    const location = this.#place.locate(UNNAMED_FILE);
+    const location = this.#paths.locate(UNNAMED_FILE);
     const outcomes = files.ruleOn({
       kind: "file",
       cause: { text: "" },
@@ -202,39 +206,39 @@ export class Policy {
 
   /** Unknown code might touch any file, though it is not certain to touch one. */
   #anyFile(files: FileRules, { cause }: Unknown): Finding[] {
-    if (cause.hearsay && cause.hearsay.source !== "draft") return [];
+    if (cause.indirect && cause.indirect.source !== "pending-script") return [];
     const outcomes = files.ruleOn({
       kind: "file",
       cause,
       access: "edit",
       by: "guess",
-      location: this.#place.locate(WORDS),
+      location: this.#paths.locate(UNKNOWN_WORDS),
     });
     return outcomes
       .filter(({ rule }) => restricts(rule))
-      .map((outcome) => ({ ...outcome, value: cause.text, doubt: "unknown" }));
+      .map((outcome) => ({ ...outcome, value: cause.text, uncertainty: "unknown" }));
   }
 }
 
 /** The floor speaks of the command, and the guard of the file. */
-function guarded(outcome: Outcome, effect: Effect): Finding {
+function guarded(outcome: RuleMatch, effect: Effect): Finding {
   const ofFile = effect.kind === "file" && (effect.by === "tool" || outcome.rule.guard === "own-files");
   return ofFile
     ? { ...outcome, surface: "path", direction: "write", value: effect.location.given }
     : { ...outcome, surface: "bash", value: effect.cause.text };
 }
 
-const found = (surface: string, value: string, outcome: Outcome | undefined): Finding[] =>
-  outcome ? [{ rule: outcome.rule, doubt: outcome.doubt, surface, value }] : [];
+const found = (surface: string, value: string, outcome: RuleMatch | undefined): Finding[] =>
+  outcome ? [{ rule: outcome.rule, uncertainty: outcome.uncertainty, surface, value }] : [];
 
 /** A script that we do not parse is matched as text. A specific allow only holds for what is plainly one command. */
-function ruleOnTool(book: Rulebook, { name, script }: ToolUse): Outcome | undefined {
+function ruleOnTool(ruleSet: RuleSet, { name, script }: ToolUse): RuleMatch | undefined {
   const texts = script === undefined ? [] : [script.trim()];
   const parts = script?.split(/[;|&(){}\n]/).map((part) => part.trim()) ?? [];
   const plain = !/[;|&(){}\n`$<>]/.test(script ?? "");
   return lastMatch(
-    book.on(name),
+    ruleSet.on(name),
     (rule) => rule.pattern?.match(["*", ...(restricts(rule) ? [...texts, ...parts] : plain ? texts : [])]) ?? "yes",
-    book.fallback,
+    ruleSet.fallback,
   );
 }

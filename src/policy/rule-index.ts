@@ -17,13 +17,13 @@ export class RuleIndex {
 
   constructor(rules: readonly Rule[]) {
     this.#rules = rules;
-    for (const [place, { pattern, action }] of rules.entries()) {
+    for (const [position, { pattern, action }] of rules.entries()) {
       const words = pattern?.firstWords;
-      if (!words) this.#loose.push(place);
+      if (!words) this.#loose.push(position);
       for (const word of words ?? []) {
-        const places = this.#byWord.get(word) ?? [];
-        this.#byWord.set(word, places);
-        places.push(place);
+        const positions = this.#byWord.get(word) ?? [];
+        this.#byWord.set(word, positions);
+        positions.push(position);
         this.#weights.set(word, (this.#weights.get(word) ?? 0) + (action === "allow" ? 0.25 : 8));
       }
     }
@@ -31,14 +31,14 @@ export class RuleIndex {
   }
 
   /** In their order. */
-  rulesFor(...spellings: readonly (readonly string[])[]): readonly Rule[] {
+  rulesFor(...forms: readonly (readonly string[])[]): readonly Rule[] {
     const lists: number[][] = [];
-    for (const texts of spellings) {
+    for (const texts of forms) {
       for (const text of texts) {
         const word = firstWordOf(text);
         if (!isKnown(word)) return this.#rules;
-        const places = this.#byWord.get(word);
-        if (places && !lists.includes(places)) lists.push(places);
+        const positions = this.#byWord.get(word);
+        if (positions && !lists.includes(positions)) lists.push(positions);
       }
     }
     return lists.length ? this.#at(this.#loose.concat(...lists).sort((a, b) => a - b)) : this.#looseRules;
@@ -50,7 +50,7 @@ export class RuleIndex {
     return isKnown(word) ? this.#loose.length + (this.#weights.get(word) ?? 0) : 4 * this.#rules.length;
   }
 
-  #at(places: readonly number[]): Rule[] {
-    return places.map((place) => this.#rules[place] as Rule);
+  #at(positions: readonly number[]): Rule[] {
+    return positions.map((position) => this.#rules[position] as Rule);
   }
 }

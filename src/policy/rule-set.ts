@@ -12,7 +12,7 @@ export interface Section {
 const ASK: Rule = { action: "ask", origin: "builtin" };
 
 /** The rules of all scopes, merged and in order. */
-export class Rulebook {
+export class RuleSet {
   readonly fallback: Rule;
   readonly sections: readonly Section[];
   readonly #bySurface: Record<Direction | "plain", Map<string, readonly Rule[]>> = {
@@ -31,12 +31,12 @@ export class Rulebook {
   }
 
   /** The same rules, but for those under one key. */
-  with(surface: string, change: (rules: readonly Rule[]) => readonly Rule[]): Rulebook {
+  with(surface: string, change: (rules: readonly Rule[]) => readonly Rule[]): RuleSet {
     const sections = this.sections.map(({ key, rules }) => ({
       key,
       rules: key.text === surface ? change(rules) : rules,
     }));
-    return new Rulebook(sections, this.fallback);
+    return new RuleSet(sections, this.fallback);
   }
 
   /** The rules written for a surface. Those for one direction come after the plain ones, and so win. */
@@ -53,8 +53,8 @@ export class Rulebook {
   }
 
   /** The `bash` rules that could match a command. */
-  onCommand({ spellings, looks, disguises }: Run): readonly Rule[] {
-    return this.#index.rulesFor(spellings, looks, disguises);
+  onCommand({ canonicalForms, typedForms, aliasForms }: Run): readonly Rule[] {
+    return this.#index.rulesFor(canonicalForms, typedForms, aliasForms);
   }
 
   get #index(): RuleIndex {
@@ -64,8 +64,8 @@ export class Rulebook {
 
   /** About how many comparisons it takes to rule on an effect. */
   weightOf(effect: Effect): number {
-    if (effect.kind === "run") return this.#index.weightFor(effect.spellings[0] ?? "");
-    if (effect.kind === "plumbing") return 4 * this.onPlumbing.length;
+    if (effect.kind === "run") return this.#index.weightFor(effect.canonicalForms[0] ?? "");
+    if (effect.kind === "pipe-or-redirect") return 4 * this.onOperators.length;
     if (effect.kind !== "file") return 4 * this.on("bash").length + this.#onFiles("read") + this.#onFiles("write");
     return this.#onFiles(effect.access === "read" || effect.access === "list" ? "read" : "write");
   }
@@ -86,7 +86,7 @@ export class Rulebook {
   }
 
   /** Those that could match a pipeline or a redirection. */
-  get onPlumbing(): readonly Rule[] {
+  get onOperators(): readonly Rule[] {
     this.#plumbing ??= this.on("bash").filter(({ pattern }) => !pattern || /^\*+$|^@|[<>|]/.test(pattern.text));
     return this.#plumbing;
   }
@@ -97,7 +97,7 @@ export class Rulebook {
   }
 
   /** Whether nothing at all can pass a surface. */
-  closes(surface: string): boolean {
+  deniesAll(surface: string): boolean {
     let closed = this.#closed.get(surface);
     if (closed === undefined) {
       const [rules, catchAll] = [this.on(surface), this.catchAll(surface)];
@@ -116,13 +116,13 @@ export class Rulebook {
   }
 
   /** The same rules, asking wherever these allow. */
-  grantingNothing(): Rulebook {
+  grantingNothing(): RuleSet {
     const capped = (rule: Rule): Rule => (rule.action === "allow" ? { ...rule, action: "ask" } : rule);
     // An allow on a `path` surface grants nothing as it is.
     const sections = this.sections.map(({ key, rules }) => ({
       key,
       rules: /^path(?:_|$)/.test(key.text) ? rules : rules.map(capped),
     }));
-    return new Rulebook(sections, capped(this.fallback));
+    return new RuleSet(sections, capped(this.fallback));
   }
 }

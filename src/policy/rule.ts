@@ -17,13 +17,13 @@ export interface Rule {
   /** The name of the preset that it comes from. */
   readonly preset?: string;
   /** It only fills a rulebook that is there to restrict, and says nothing. */
-  readonly filler?: boolean;
+  readonly implicitAllow?: boolean;
   /** Set on the two rules that no config can change. The `reason` then completes "it …". */
   readonly guard?: "floor" | "own-files";
 }
 
 /** What one surface's rules say about one effect. */
-export interface Ruling {
+export interface RuleResult {
   readonly effect: Effect;
   readonly surface: string;
   readonly direction?: Direction;
@@ -32,22 +32,24 @@ export interface Ruling {
   readonly action: Action;
   readonly rule: Rule;
   /** Why it is not certain that the rule applies. A deny then asks. */
-  readonly doubt?: "unknown" | "hearsay" | "guess";
+  readonly uncertainty?: "unknown" | "indirect" | "guess";
 }
 
 export const directionOf = (tool: string): Direction => (tool === "write" || tool === "edit" ? "write" : "read");
 
 /** The surface as a config names it, with its direction. */
-export const surfaceOf = ({ surface, direction }: Ruling): string => (direction ? `${surface}_${direction}` : surface);
+export const surfaceOf = ({ surface, direction }: RuleResult): string =>
+  direction ? `${surface}_${direction}` : surface;
 
 /** The rule that decides on a surface, and whether it only might match. */
-export type Outcome = Pick<Ruling, "rule" | "doubt">;
+export type RuleMatch = Pick<RuleResult, "rule" | "uncertainty">;
 
 export const isSpecific = (rule: Rule): boolean => rule.pattern !== undefined && !rule.pattern.isCatchAll;
 
 export const restricts = (rule: Rule): boolean => rule.action !== "allow";
 
-export const actionOf = ({ rule, doubt }: Outcome): Action => (doubt && rule.action === "deny" ? "ask" : rule.action);
+export const actionOf = ({ rule, uncertainty }: RuleMatch): Action =>
+  uncertainty && rule.action === "deny" ? "ask" : rule.action;
 
 export function strictest(actions: readonly Action[]): Action {
   if (actions.includes("deny")) return "deny";
@@ -58,7 +60,11 @@ export function strictest(actions: readonly Action[]): Action {
  * The last rule that matches wins. A later restricting rule that might match takes its place, unless the winner denies.
  * Without either, the fallback decides if there is one.
  */
-export function lastMatch(rules: readonly Rule[], match: (rule: Rule) => Match, fallback?: Rule): Outcome | undefined {
+export function lastMatch(
+  rules: readonly Rule[],
+  match: (rule: Rule) => Match,
+  fallback?: Rule,
+): RuleMatch | undefined {
   let doubted: Rule | undefined;
   let certain: Rule | undefined;
   for (let index = rules.length - 1; index >= 0 && !certain; index--) {
@@ -68,6 +74,6 @@ export function lastMatch(rules: readonly Rule[], match: (rule: Rule) => Match, 
     else if (answer === "maybe" && restricts(rule) && doubted?.action !== "deny") doubted = rule;
   }
   certain ??= fallback;
-  if (doubted && certain?.action !== "deny") return { rule: doubted, doubt: "unknown" };
+  if (doubted && certain?.action !== "deny") return { rule: doubted, uncertainty: "unknown" };
   return certain && { rule: certain };
 }

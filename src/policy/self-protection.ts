@@ -1,9 +1,9 @@
 import type { Effect, FileAccess } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/placeholders.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
-import type { Place } from "../paths/path-context.ts";
+import type { PathContext } from "../paths/path-context.ts";
 import { Pattern } from "./patterns/pattern.ts";
-import type { Outcome } from "./rule.ts";
+import type { RuleMatch } from "./rule.ts";
 
 /** In whatever folder these lie, a host that is started there takes its gate or its hooks from them. */
 const IN_ANY_FOLDER = `.pi/settings.json .pi/agents .pi/extensions/pi-permission-system .pi/agent/pi-permissions.jsonc
@@ -13,7 +13,7 @@ const IN_ANY_FOLDER = `.pi/settings.json .pi/agents .pi/extensions/pi-permission
 /** The folders that those lie in. */
 export const HOST_FOLDERS = [...new Set(IN_ANY_FOLDER.map((path) => path.slice(0, path.indexOf("/"))))];
 
-const outcome = (reason: string): Outcome => ({
+const outcome = (reason: string): RuleMatch => ({
   rule: { action: "ask", origin: "builtin", guard: "own-files", reason },
 });
 const CHANGES_FILE = outcome("changes a file that the permission gate depends on");
@@ -32,16 +32,16 @@ const keyed = (path: string): Keyed => ({ path, key: comparable(path) });
 const NAMED = new RegExp(`(?:^|/)(?:${IN_ANY_FOLDER.map(comparable).join("|").replaceAll(".", "\\.")})`);
 
 /** Has a person asked about each change to the gate itself. */
-export class OwnFiles {
-  readonly #place: Place;
+export class SelfProtection {
+  readonly #paths: PathContext;
   readonly #given: readonly string[];
   readonly #byFolder = new Map<string, readonly Keyed[]>();
   #resolved: Keyed[] | undefined;
 
   /** `paths` are the files and folders that have no fixed name. */
-  constructor(place: Place, paths: readonly string[]) {
-    this.#place = place;
-    this.#given = paths;
+  constructor(paths: PathContext, files: readonly string[]) {
+    this.#paths = paths;
+    this.#given = files;
   }
 
   /** All of them, as patterns. */
@@ -52,9 +52,9 @@ export class OwnFiles {
     return [...anywhere, ...this.#own.map(({ path }) => new Pattern("", "", () => path))];
   }
 
-  guardOn(effect: Effect): Outcome | undefined {
+  guardOn(effect: Effect): RuleMatch | undefined {
     if (effect.kind === "run") return effect.reconfigures ? RECONFIGURES : undefined;
-    const lands = effect.kind === "file" && changes(effect) && !effect.listing && effect.manner !== "restore";
+    const lands = effect.kind === "file" && changes(effect) && !effect.listing && effect.operation !== "restore";
     return lands && (this.#isOwn(effect) || this.#replacesHolder(effect)) ? CHANGES_FILE : undefined;
   }
 
@@ -72,22 +72,22 @@ export class OwnFiles {
   }
 
   /** A folder that holds one is moved or deleted whole; or one such as `.pi` is replaced, filled or locked. */
-  #replacesHolder({ access, location: { real, found }, by, manner, tree }: FileAccess): boolean {
-    if (by === "guess" || manner === "mkdir" || !isKnownButNumbers(real)) return false;
-    const place = this.#place;
+  #replacesHolder({ access, location: { real, found }, by, operation, tree }: FileAccess): boolean {
+    if (by === "guess" || operation === "mkdir" || !isKnownButNumbers(real)) return false;
+    const paths = this.#paths;
     const folder = comparable(real);
-    const inside = baseName(real).startsWith(".") || place.parent(real) === real ? IN_ANY_FOLDER : [];
-    const nearby = inside.map((name) => keyed(joinPath(place.parent(real), name)));
+    const inside = baseName(real).startsWith(".") || paths.parent(real) === real ? IN_ANY_FOLDER : [];
+    const nearby = inside.map((name) => keyed(joinPath(paths.parent(real), name)));
     const held = this.#near(folder)
       .concat(nearby)
       .filter(({ key }) => key.startsWith(folder));
     if (access !== "delete")
-      return held.length > 0 && ![place.realCwd, place.real(place.home)].some((one) => place.contains(real, one));
+      return held.length > 0 && ![paths.realCwd, paths.real(paths.home)].some((one) => paths.contains(real, one));
     // Where git's files decide what is taken, the walk tells.
     if (tree ? tree.skips?.length : found === "folder") return false;
     const isTaken = (path: string): boolean =>
-      tree?.takes?.({ name: baseName(path), path: path.slice(real.length + 1), depth: 1, kind: "file" }) !== false;
-    return held.some(({ path }) => place.find(path) && isTaken(path));
+      tree?.selects?.({ name: baseName(path), path: path.slice(real.length + 1), depth: 1, kind: "file" }) !== false;
+    return held.some(({ path }) => paths.find(path) && isTaken(path));
   }
 
   /** Those above and beneath the folder that a path lies in. A walk asks about thousands of paths in one folder. */
@@ -101,15 +101,15 @@ export class OwnFiles {
 
   /** Each as it is written and as it really is, for a link to one can be deleted as well as written through. */
   get #own(): Keyed[] {
-    const place = this.#place;
+    const paths = this.#paths;
     this.#resolved ??= [
-      ...this.#given.map((path) => place.fold(place.absolute(path))),
-      ...[place.realCwd, place.real(place.home)].flatMap((folder) =>
+      ...this.#given.map((path) => paths.fold(paths.absolute(path))),
+      ...[paths.realCwd, paths.real(paths.home)].flatMap((folder) =>
         IN_ANY_FOLDER.map((name) => joinPath(folder, name)),
       ),
-    ].flatMap((path) => [...new Set([path, place.real(path)])].map(keyed));
+    ].flatMap((path) => [...new Set([path, paths.real(path)])].map(keyed));
     return this.#resolved;
   }
 }
 
-const changes = ({ access, by }: FileAccess): boolean => access !== "list" && access !== "read" && by !== "presence";
+const changes = ({ access, by }: FileAccess): boolean => access !== "list" && access !== "read" && by !== "workdir";

@@ -1,5 +1,5 @@
 import type { Danger } from "../effects/classes.ts";
-import type { Access, Tree } from "../effects/effect.ts";
+import type { Access, TreeFilter } from "../effects/effect.ts";
 import { isKnown } from "../effects/placeholders.ts";
 
 export interface FileUse {
@@ -9,9 +9,9 @@ export interface FileUse {
   readonly guessed?: boolean;
   readonly implied?: boolean;
   /** `true` takes the program's own filters. */
-  readonly tree?: Tree | true;
+  readonly tree?: TreeFilter | true;
   /** The access is to these names beneath the path, and not to the path itself. */
-  readonly listing?: Tree;
+  readonly listing?: TreeFilter;
   /** If the path is a folder, it is given these files by their names. */
   readonly receives?: readonly string[];
   /** A `symlink` holds its source as written, and a `link` leads to the file that the source names. */
@@ -29,7 +29,7 @@ export interface FileUse {
 /** Names that a program finds beneath a folder. */
 export interface Listing {
   readonly root: string;
-  readonly tree: Tree;
+  readonly tree: TreeFilter;
   /** The names are printed without their root. */
   readonly bare?: boolean;
 }
@@ -38,7 +38,7 @@ export interface Launch {
   readonly words: readonly string[];
   /** More arguments come from here: at the end, or in place of the placeholder. */
   readonly items?: readonly Listing[] | "stdin-words" | "stdin-lines" | "unknown";
-  readonly placeholder?: string;
+  readonly replaceString?: string;
   /** How many items one run gets, if not all. */
   readonly batch?: number;
   /** It runs in the folder of each item. */
@@ -52,7 +52,7 @@ export type Nested =
   /** Without text or path, the code comes from standard input. `words` are `$0`, `$1`… */
   | { readonly kind: "shell"; readonly text?: string; readonly path?: string; readonly words?: readonly string[] }
   | { readonly kind: "code" | "sql"; readonly text?: string }
-  | { readonly kind: "mention"; readonly text: string }
+  | { readonly kind: "possible-command"; readonly text: string }
   | { readonly kind: "unknown"; readonly why: string };
 
 export interface Patching {
@@ -72,7 +72,7 @@ export interface Filter {
 }
 
 /** Collects what one run of a program does. */
-export class Deeds {
+export class ProgramActions {
   readonly files: FileUse[] = [];
   readonly nested: Nested[] = [];
   readonly folders: string[] = [];
@@ -132,9 +132,9 @@ export class Deeds {
   }
 
   /** Text that may end up in a shell. Like inline code, it can only restrict. `named` text is part of the prefix. */
-  mention(text: string, { named = false } = {}): void {
+  possibleCommand(text: string, { named = false } = {}): void {
     this.exact ||= !named;
-    this.#nest({ kind: "mention", text });
+    this.#nest({ kind: "possible-command", text });
   }
 
   /** Statements for a database; without text, from standard input. */

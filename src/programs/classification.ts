@@ -1,36 +1,48 @@
-import type { Risk } from "../effects/classes.ts";
+import type { PossibleClass } from "../effects/classes.ts";
 import type { Trait } from "../effects/effect.ts";
-import { holdsListing, isArbitrary, isKnown, mayBeOption, startsUnknown, WORDS } from "../effects/placeholders.ts";
+import {
+  holdsListing,
+  isArbitrary,
+  isKnown,
+  mayBeOption,
+  startsUnknown,
+  UNKNOWN_WORDS,
+} from "../effects/placeholders.ts";
+import type { ProgramActions } from "./actions.ts";
 import type { Arguments } from "./arguments.ts";
-import type { Deeds } from "./actions.ts";
-import type { Program, Usage } from "./spec.ts";
 import type { Invocation } from "./invocation.ts";
+import type { Program, Usage } from "./spec.ts";
 
 /** The classes of one run, provided that the program is what its name suggests. */
 export interface Classification {
   readonly readOnly: boolean;
   readonly traits: readonly Trait[];
-  readonly risks: readonly Risk[];
+  readonly possibleClasses: readonly PossibleClass[];
 }
 
-const SQL_RISKS: readonly Risk[] = ["sql-drop", "sql-delete-all", "sql-truncate"];
+const SQL_CLASSES: readonly PossibleClass[] = ["sql-drop", "sql-delete-all", "sql-truncate"];
 
 /** A harmless class must be proved, so whatever we do not know withdraws it. `unsure` is an unknown option. */
-export function classify(invocation: Invocation, usage: Usage, deeds: Deeds, unsure: boolean): Classification {
+export function classify(
+  invocation: Invocation,
+  usage: Usage,
+  actions: ProgramActions,
+  unsure: boolean,
+): Classification {
   const { args, entries } = invocation;
   const takesOptions = Boolean(entries.at(-1)?.options ?? entries.at(-1)?.variants);
   const mayHideOption = takesOptions && args.operands.slice(0, args.beforeDashes).some(startsUnknown);
-  const proved = deeds.bounded && !unsure && !mayHideOption;
-  const reads = proved && !deeds.writesFiles;
+  const proved = actions.bounded && !unsure && !mayHideOption;
+  const reads = proved && !actions.writesFiles;
   const readOnly = reads && Boolean(usage.readOnly);
   const has: Record<Trait, unknown> = {
     inspects: reads && usage.inspects,
-    edits: proved && !readOnly && (usage.edits ?? usage.readOnly) && !deletesUnnamed(deeds),
-    checks: isCheck(usage, args) && runsNothingElse(deeds) && !hasOpenWords(args),
+    edits: proved && !readOnly && (usage.edits ?? usage.readOnly) && !deletesUnnamed(actions),
+    checks: isCheck(usage, args) && runsNothingElse(actions) && !hasOpenWords(args),
     network: !readOnly && (usage.network ?? usage.downloads ?? entries.findLast(saysNetwork)?.network),
   };
   const traits = (Object.keys(has) as Trait[]).filter((trait) => has[trait]);
-  return { readOnly, traits, risks: risksOf(invocation, deeds) };
+  return { readOnly, traits, possibleClasses: possibleClassesOf(invocation, actions) };
 }
 
 const saysNetwork = ({ network }: Program): boolean => network !== undefined;
@@ -42,12 +54,12 @@ const isCheck = ({ checks = false }: Usage, args: Arguments): boolean =>
  * A script's name may also be mentioned as a program's. Any other mention makes the command exact. No check
  * empties a folder that it is given.
  */
-const runsNothingElse = ({ nested, exact, files }: Deeds): boolean =>
+const runsNothingElse = ({ nested, exact, files }: ProgramActions): boolean =>
   !exact &&
-  nested.every(({ kind }) => kind === "mention") &&
+  nested.every(({ kind }) => kind === "possible-command") &&
   !files.some(({ access, tree }) => access === "delete" && tree);
 
-const deletesUnnamed = ({ files }: Deeds): boolean =>
+const deletesUnnamed = ({ files }: ProgramActions): boolean =>
   files.some(({ access, moved, path, listing }) => access === "delete" && !moved && (listing || holdsListing(path)));
 
 /** Whether a word that is no option's value may turn out to be any option. */
@@ -55,18 +67,22 @@ export const hasOpenWords = ({ words, options, operands, beforeDashes }: Argumen
   operands.slice(0, beforeDashes).some(mayBeOption) ||
   options.some(({ name, from, to }, index) => {
     const checked = options[index - 1]?.from === from && options[index - 1]?.to === to;
-    return !isKnown(name) || (!checked && words.slice(from, to).some((word) => word.includes(WORDS)));
+    return !isKnown(name) || (!checked && words.slice(from, to).some((word) => word.includes(UNKNOWN_WORDS)));
   });
 
-function risksOf({ entries, args, subcommands }: Invocation, { nested }: Deeds): Risk[] {
-  const statements = nested.some((one) => one.kind === "sql" && isArbitrary(one.text ?? "")) ? SQL_RISKS : [];
+function possibleClassesOf({ entries, args, subcommands }: Invocation, { nested }: ProgramActions): PossibleClass[] {
+  const statements = nested.some((one) => one.kind === "sql" && isArbitrary(one.text ?? "")) ? SQL_CLASSES : [];
   const unknownSubcommand = !isKnown(subcommands.at(-1) ?? "");
   const entry = entries.at(unknownSubcommand ? -2 : -1);
-  return [...statements, ...(entry && (unknownSubcommand || hasOpenWords(args)) ? risksIn(entry) : [])];
+  return [...statements, ...(entry && (unknownSubcommand || hasOpenWords(args)) ? possibleClassesIn(entry) : [])];
 }
 
-function risksIn(entry: Program): Risk[] {
-  const { risks = [], variants = [], subcommands = [] } = entry;
+function possibleClassesIn(entry: Program): PossibleClass[] {
+  const { possibleClasses = [], variants = [], subcommands = [] } = entry;
   const own = [entry, ...variants].flatMap(({ danger, network }) => [danger, network && ("network" as const)]);
-  return [...risks, ...own.filter((risk) => typeof risk === "string"), ...subcommands.flatMap(risksIn)];
+  return [
+    ...possibleClasses,
+    ...own.filter((risk) => typeof risk === "string"),
+    ...subcommands.flatMap(possibleClassesIn),
+  ];
 }

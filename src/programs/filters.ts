@@ -1,22 +1,23 @@
-import type { Tree, TreeEntry } from "../effects/effect.ts";
+import type { TreeEntry, TreeFilter } from "../effects/effect.ts";
 import { Glob } from "../text/glob.ts";
 import { once } from "../util/memoise.ts";
 import type { Filter } from "./actions.ts";
 import type { Usage } from "./spec.ts";
 
 /** The last filter that matches decides. A file that none matches is taken, unless the first filter is an include. */
-export function filteredTree(filters: readonly Filter[], { skips, followsLinks, leaveOut }: Usage): Tree {
+export function filteredTree(filters: readonly Filter[], { skips, followsLinks, exclusionHint }: Usage): TreeFilter {
   const sieves = once(() => filters.map((filter) => new Sieve(filter)));
   const forFiles = once(() => sieves().filter(({ on }) => on !== "folders"));
   const forFolders = once(() => sieves().filter(({ on }) => on !== "files"));
-  const enters = (folder: TreeEntry): boolean => forFolders().findLast((sieve) => sieve.matches(folder))?.keep ?? true;
-  const takes = (entry: TreeEntry): boolean | "insists" => {
-    if (entry.kind === "folder") return enters(entry);
+  const descendsInto = (folder: TreeEntry): boolean =>
+    forFolders().findLast((sieve) => sieve.matches(folder))?.keep ?? true;
+  const selects = (entry: TreeEntry): boolean | "forced" => {
+    if (entry.kind === "folder") return descendsInto(entry);
     const last = forFiles().findLast((sieve) => sieve.matches(entry));
     if (!last) return !forFiles()[0]?.keep;
-    return last.keep && "insists";
+    return last.keep && "forced";
   };
-  return { takes, enters, skips, followsLinks, leaveOut };
+  return { selects, descendsInto, skips, followsLinks, exclusionHint };
 }
 
 /** A filter whose pattern has been read. With a slash in it, it is held against the path, and else against the name. */

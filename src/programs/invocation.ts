@@ -1,6 +1,6 @@
 import { Arguments, listed, type Option } from "./arguments.ts";
-import type { Program } from "./spec.ts";
 import { type Grammar, type OptionTable, optionTable, parseArguments } from "./option-parser.ts";
+import type { Program } from "./spec.ts";
 
 /** A program's arguments, read down to its deepest known subcommand. */
 export interface Invocation {
@@ -59,7 +59,7 @@ function unlisted(parent: Program, name: string, words: readonly string[], gramm
   const entry: Program = {
     names: name,
     ...parent.unlistedUsage?.(name),
-    also: (_args, deeds) => parent.unlisted?.([name, ...words], deeds),
+    also: (_args, actions) => parent.unlisted?.([name, ...words], actions),
   };
   const args = parseArguments(words, { ...grammar, table, inOrder: false });
   return { entries: [entry], subcommands: [], args, globals: [], meant: words, bare: words };

@@ -2,8 +2,8 @@ import { bestOf, type Match } from "../effects/effect.ts";
 import { startsUnknown } from "../effects/placeholders.ts";
 import { memoised } from "../util/memoise.ts";
 import { namesOf, type Option } from "./arguments.ts";
-import type { Program } from "./spec.ts";
 import { type Invocation, invocationOf } from "./invocation.ts";
+import type { Program } from "./spec.ts";
 
 type Matcher = (pattern: string, text: string) => Match;
 
@@ -11,7 +11,7 @@ type Matcher = (pattern: string, text: string) => Match;
  * Reads a rule's pattern with the program's own grammar and compares it with a command, so that the order and the
  * synonyms of options do not matter. Options that the rule does not name are passed over if it has a wildcard for them.
  */
-export function resemblance(
+export function matchByOptions(
   program: Program,
   names: readonly string[],
   command: Invocation,

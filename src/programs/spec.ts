@@ -1,7 +1,7 @@
-import type { Danger, Ruin } from "../effects/classes.ts";
+import type { Danger, FloorViolation } from "../effects/classes.ts";
 import type { Access, Skip } from "../effects/effect.ts";
+import type { ProgramActions } from "./actions.ts";
 import type { Arguments } from "./arguments.ts";
-import type { Deeds } from "./actions.ts";
 
 /**
  * One program or subcommand.
@@ -30,7 +30,7 @@ export interface Program extends Usage {
   readonly synonyms?: (words: readonly string[]) => (readonly string[])[];
   readonly subcommands?: readonly Program[];
   /** What a subcommand that is not listed does, besides having its arguments guessed at. It gets all their words. */
-  readonly unlisted?: (words: readonly string[], deeds: Deeds) => void;
+  readonly unlisted?: (words: readonly string[], actions: ProgramActions) => void;
   /** The classes of such a subcommand, by its name. */
   readonly unlistedUsage?: (name: string) => Usage;
   /** The options here may also follow the subcommand. */
@@ -42,7 +42,7 @@ export interface Program extends Usage {
   /** Variables that the program reads like options. */
   readonly variables?: Readonly<Record<string, Role>>;
   /** The dangerous classes that its functions can find, for when a word is unknown. */
-  readonly risks?: readonly Danger[];
+  readonly possibleClasses?: readonly Danger[];
   /** Every variant whose condition holds overrides the usage, in order. */
   readonly variants?: readonly Variant[];
   /** Commands and what they do, in the notation of `docs/architecture.md`. The tests run them. */
@@ -66,7 +66,7 @@ export interface Usage {
   /** It is not meant when there is standard input to read. */
   readonly impliedUnlessPiped?: boolean;
   /** Anything that roles cannot say. */
-  readonly also?: (args: Arguments, deeds: Deeds) => void;
+  readonly also?: (args: Arguments, actions: ProgramActions) => void;
 
   /** It only reads or prints. An unknown option, a write or a run of other code withdraws this. */
   readonly readOnly?: boolean;
@@ -79,18 +79,18 @@ export interface Usage {
   /** It uses the network, in every form that is not read-only. Subcommands inherit this. */
   readonly network?: boolean;
   /** A runner is a check if what it runs is one. With `reading`, it also `inspects` if that only reads. */
-  readonly lends?: "checks" | "reading" | false;
+  readonly inheritsClass?: "checks" | "reading" | false;
   /** It is on the floor. */
-  readonly ruin?: Ruin;
+  readonly floorViolation?: FloorViolation;
   /** It writes files that its words do not name, and is left half done if one of them is read-only. */
-  readonly fragile?: boolean;
+  readonly needsWritableTree?: boolean;
   /** It removes or reconfigures the gate. */
   readonly reconfigures?: boolean;
   /**
    * A `wrapper` needs no allow when it runs something, and what it runs does. A `runner` needs an allow, and what it
    * runs can only restrict. An `inert` program needs none. By default the program and what it runs both need one.
    */
-  readonly standing?: "wrapper" | "runner" | "inert";
+  readonly wrapperKind?: "wrapper" | "runner" | "inert";
   /** What belongs to the prefix that an approval remembers, after the subcommand. `exact` allows no prefix. */
   readonly task?: number | "exact" | ((args: Arguments) => readonly string[]);
   /** Classes add up over variants. */
@@ -111,7 +111,7 @@ export interface Usage {
   /** A link that it copies or moves stays a link. */
   readonly keepsLinks?: boolean;
   /** The option that leaves a file out of a recursive access, with `%` for its name. */
-  readonly leaveOut?: string;
+  readonly exclusionHint?: string;
 
   /** What it prints. Without this, anything. */
   readonly prints?: Output;
@@ -133,10 +133,10 @@ export interface Input {
   /** The top of the git work tree. */
   repository(): string;
   /** What the program starts with, unless the line may have changed that. */
-  pristine(): Pristine | undefined;
+  initialEnvironment(): InitialEnvironment | undefined;
 }
 
-export interface Pristine {
+export interface InitialEnvironment {
   readonly home: string;
   readonly variables: Readonly<Record<string, string | undefined>>;
   text(path: string): string;
@@ -164,9 +164,9 @@ export type Role =
   | "program"
   | "shell"
   | "code"
-  | "mention"
+  | "possible-command"
   | "sql"
   | "include"
   | "exclude"
   | "exclude-folder"
-  | ((value: string, deeds: Deeds, args: Arguments) => void);
+  | ((value: string, actions: ProgramActions, args: Arguments) => void);

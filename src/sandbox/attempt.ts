@@ -1,5 +1,5 @@
 import type { Effect } from "../effects/effect.ts";
-import type { Place } from "../paths/path-context.ts";
+import type { PathContext } from "../paths/path-context.ts";
 import { messageOf } from "../text/display.ts";
 import type { Backend, Command, Confinement, Ending } from "./backend.ts";
 import type { Cell } from "./cell.ts";
@@ -23,17 +23,17 @@ export interface Result extends Ending {
 export class Attempt {
   /** What the disk and the rules turned out to call for. */
   confinement: Confinement | undefined;
-  readonly #place: Place;
+  readonly #paths: PathContext;
   readonly #newCell: () => Cell;
   readonly #job: Job;
   readonly #standIns: StandIns;
   #cell: Cell | undefined;
 
-  constructor(place: Place, newCell: () => Cell, job: Job) {
-    this.#place = place;
+  constructor(paths: PathContext, newCell: () => Cell, job: Job) {
+    this.#paths = paths;
     this.#newCell = newCell;
     this.#job = job;
-    this.#standIns = new StandIns(place.realCwd);
+    this.#standIns = new StandIns(paths.realCwd);
   }
 
   /**
@@ -67,7 +67,7 @@ export class Attempt {
   #revived(earlier: Confinement): Confinement | undefined {
     const { zones } = earlier;
     this.#standIns.make((folder) => zones.some(({ path }) => path === folder));
-    const isThere = zones.every(({ path, folder }) => this.#place.disk.kind(path) === (folder ? "folder" : "file"));
+    const isThere = zones.every(({ path, folder }) => this.#paths.disk.kind(path) === (folder ? "folder" : "file"));
     return isThere ? earlier : undefined;
   }
 

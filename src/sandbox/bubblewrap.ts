@@ -120,9 +120,9 @@ function optionsFor({ zones, pinned, cwd }: Confinement): string[] {
 }
 
 /** No device can be opened through these mounts, so a hidden file fails as an unreadable one does. */
-function mountOf({ path: place, access, folder }: Zone, later: readonly Zone[]): string[] {
-  if (access !== "none") return [access === "write" ? "--bind" : "--ro-bind", place, place];
-  if (!folder) return ["--ro-bind", "/dev/null", place];
+function mountOf({ path: paths, access, folder }: Zone, later: readonly Zone[]): string[] {
+  if (access !== "none") return [access === "write" ? "--bind" : "--ro-bind", paths, paths];
+  if (!folder) return ["--ro-bind", "/dev/null", paths];
   // Git would take the files of a folder that can be entered for deleted.
-  return ["--perms", later.some((zone) => zone.path.startsWith(`${place}/`)) ? "0111" : "0000", "--tmpfs", place];
+  return ["--perms", later.some((zone) => zone.path.startsWith(`${paths}/`)) ? "0111" : "0000", "--tmpfs", paths];
 }

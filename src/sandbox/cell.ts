@@ -18,7 +18,7 @@ const MAX_MOUNTS = 500;
 const INIT_PIPE = "/run/initctl";
 
 export interface Eviction {
-  readonly paths: readonly string[];
+  readonly files: readonly string[];
   readonly refuge: string;
 }
 
@@ -30,17 +30,17 @@ export class Cell {
 
   /** `store` is the sandbox's own folder. Throws, with the cause, if the policy cannot be enforced here. */
   constructor(terms: Terms, store: string, withheld: readonly string[]) {
-    const { place } = terms;
-    if (!grants(fs.statSync(place.realCwd), 0o7)) throw new Error("Pi runs as root, and the project is another user's");
+    const { paths } = terms;
+    if (!grants(fs.statSync(paths.realCwd), 0o7)) throw new Error("Pi runs as root, and the project is another user's");
     const layout = new Survey(terms).take();
     this.#terms = terms;
     this.#store = store;
     this.#layout = layout;
     for (const real of [...withheld, this.#refuges, INIT_PIPE]) {
-      const kind = place.disk.kind(real);
+      const kind = paths.disk.kind(real);
       if (kind && kind !== "link") layout.limit({ path: real, access: "none", folder: kind === "folder" });
     }
-    if (layout.accessAt(place.realCwd) === "none") throw new Error("the rules do not let commands read the project");
+    if (layout.accessAt(paths.realCwd) === "none") throw new Error("the rules do not let commands read the project");
   }
 
   /** Throws if there are too many. */
@@ -52,16 +52,16 @@ export class Cell {
   }
 
   open(inherited: NodeJS.ProcessEnv, standIns: StandIns): Confinement {
-    const { place } = this.#terms;
+    const { paths } = this.#terms;
     const layout = this.#layout;
-    const cache = path.join(this.#store, "caches", digestOf(place.realCwd).replace(/\W/g, "").slice(0, 16));
-    prepareCache(cache, place.home);
+    const cache = path.join(this.#store, "caches", digestOf(paths.realCwd).replace(/\W/g, "").slice(0, 16));
+    prepareCache(cache, paths.home);
     layout.set({ path: cache, access: "write", folder: true });
     for (const folder of standIns.make((one) => layout.accessAt(one) === "write"))
       layout.add({ path: folder, access: "read", folder: true });
-    const mayUseTemp = layout.accessAt(place.real(place.absolute(inherited.TMPDIR || "/tmp"))) === "write";
+    const mayUseTemp = layout.accessAt(paths.real(paths.absolute(inherited.TMPDIR || "/tmp"))) === "write";
     const environment = environmentIn(cache, inherited, mayUseTemp);
-    return { ...this.mounts(), cwd: place.realCwd, environment };
+    return { ...this.mounts(), cwd: paths.realCwd, environment };
   }
 
   /** Returns what the command made and was not allowed to, if anything. */
@@ -70,8 +70,8 @@ export class Cell {
       fs.mkdirSync(this.#refuges, { recursive: true, mode: 0o700 });
       return fs.mkdtempSync(path.join(this.#refuges, `${new Date().toISOString().slice(0, 10)}-`));
     });
-    const paths = evictIntruders(this.#terms, this.#layout, others, refuge);
-    return paths.length ? { paths, refuge: refuge() } : undefined;
+    const files = evictIntruders(this.#terms, this.#layout, others, refuge);
+    return files.length ? { files, refuge: refuge() } : undefined;
   }
 
   get #refuges(): string {

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { CARD_VARIABLE } from "../subagents/parent-info.ts";
+import { PARENT_VARIABLE } from "../subagents/parent-info.ts";
 import { masked } from "../text/masking.ts";
 
 const CREDENTIAL =
@@ -22,7 +22,7 @@ const DOWNLOADS = `Cypress bazelisk deno electron huggingface ms-playwright node
 
 const isCredential = (name: string, value = ""): boolean =>
   CREDENTIAL.test(name) ||
-  name === CARD_VARIABLE ||
+  name === PARENT_VARIABLE ||
   (name !== "PATH" && !value.startsWith("/") && masked(value) !== value);
 
 /** The variables of a confined command. Its caches, and if need be its temporary files, go to a folder of its own. */

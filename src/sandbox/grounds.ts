@@ -1,6 +1,6 @@
 import path from "node:path";
 import { projectRoot } from "../approvals/project.ts";
-import type { Place } from "../paths/path-context.ts";
+import type { PathContext } from "../paths/path-context.ts";
 
 /** A kind of folder, and how far the files in it are held against the rules. */
 export interface Ground {
@@ -38,16 +38,16 @@ export const isVirtual = (real: string): boolean => /^\/(?:proc|sys|dev(?!\/shm\
 export class Grounds {
   /** The project, with the rest of its repository. */
   readonly project: string;
-  readonly #place: Place;
+  readonly #paths: PathContext;
   readonly #store: string;
   readonly #roots = new Map<string, Ground>([["/", SYSTEM]]);
 
   /** `store` is the sandbox's own folder, which lies on none. */
-  constructor(place: Place, store: string) {
-    const home = place.real(place.home);
-    this.project = projectRoot(place);
+  constructor(paths: PathContext, store: string) {
+    const home = paths.real(paths.home);
+    this.project = projectRoot(paths);
     if (this.project === "/") throw new Error("the project is the root of the file system");
-    this.#place = place;
+    this.#paths = paths;
     this.#store = store;
     const [top, atHome] = [this.#foldersIn("/"), this.#foldersIn(home)];
     const settings = atHome.filter((folder) => path.basename(folder).startsWith("."));
@@ -56,13 +56,13 @@ export class Grounds {
       SYSTEM,
       top.filter((folder) => SYSTEM_FOLDERS.includes(folder.slice(1))),
     );
-    this.#add(SETTINGS, [...settings, ...this.#linkedSettings(home), place.agentFolder ?? "/"]);
+    this.#add(SETTINGS, [...settings, ...this.#linkedSettings(home), paths.agentFolder ?? "/"]);
     this.#add(
       TOOLS,
       this.#toolchains(home).filter((folder) => this.at(folder) !== SYSTEM),
     );
-    this.#add(TEMP, ["/tmp", place.systemTemp ?? "/tmp"]);
-    this.#roots.set(this.project, PROJECT).set(place.realCwd, PROJECT);
+    this.#add(TEMP, ["/tmp", paths.systemTemp ?? "/tmp"]);
+    this.#roots.set(this.project, PROJECT).set(paths.realCwd, PROJECT);
   }
 
   get roots(): ReadonlyMap<string, Ground> {
@@ -72,7 +72,7 @@ export class Grounds {
   /** Has a path looked at by itself, wherever it lies. */
   name(real: string): void {
     const ground = this.at(real);
-    if (real === "/" || isVirtual(real) || this.#place.contains(this.#store, real)) return;
+    if (real === "/" || isVirtual(real) || this.#paths.contains(this.#store, real)) return;
     this.#roots.set(real, ground === OTHER ? NAMED : ground === SYSTEM ? TOOLS : ground);
   }
 
@@ -87,51 +87,51 @@ export class Grounds {
 
   rootOf(real: string): string {
     let folder = real;
-    while (!this.#roots.has(folder)) folder = this.#place.parent(folder);
+    while (!this.#roots.has(folder)) folder = this.#paths.parent(folder);
     return folder;
   }
 
   #add(ground: Ground, folders: readonly string[]): void {
-    for (const real of folders.map((folder) => this.#place.real(folder)))
-      if (real !== "/" && !isVirtual(real) && !this.#place.contains(this.project, real)) this.#roots.set(real, ground);
+    for (const real of folders.map((folder) => this.#paths.real(folder)))
+      if (real !== "/" && !isVirtual(real) && !this.#paths.contains(this.project, real)) this.#roots.set(real, ground);
   }
 
   #foldersIn(folder: string): string[] {
-    const folders = this.#place.entries(folder).filter(({ kind }) => kind === "folder");
+    const folders = this.#paths.entries(folder).filter(({ kind }) => kind === "folder");
     return folders.map(({ name }) => path.join(folder, name));
   }
 
   /** Many keep their dotfiles in a repository, and link to them. */
   #linkedSettings(home: string): string[] {
-    const place = this.#place;
-    const links = place.entries(home).filter(({ name, kind }) => kind === "link" && name.startsWith("."));
-    const targets = links.map(({ name }) => place.real(path.join(home, name)));
+    const paths = this.#paths;
+    const links = paths.entries(home).filter(({ name, kind }) => kind === "link" && name.startsWith("."));
+    const targets = links.map(({ name }) => paths.real(path.join(home, name)));
     return targets.filter(
-      (real) => !this.#roots.has(real) && !place.contains(real, home) && !place.contains(real, this.project),
+      (real) => !this.#roots.has(real) && !paths.contains(real, home) && !paths.contains(real, this.project),
     );
   }
 
   /** None that holds the home folder or the project counts, for it would show their neighbours. */
   #toolchains(home: string): string[] {
-    const place = this.#place;
-    const listed = (name: string): string[] => (place.variables?.[name] ?? "").split(":").filter(path.isAbsolute);
+    const paths = this.#paths;
+    const listed = (name: string): string[] => (paths.variables?.[name] ?? "").split(":").filter(path.isAbsolute);
     const programs = [...listed("PATH"), path.dirname(process.execPath)];
     return [
       ...programs,
       ...programs.filter((folder) => /\/(?:\.?bin|shims)\/?$/.test(folder)).map(path.dirname),
       ...TOOL_VARIABLES.flatMap(listed),
       ...TOOLS_AT_HOME.map((name) => path.join(home, name)),
-      ...place.foldersAround(place.realCwd).map((folder) => path.join(folder, "node_modules")),
-      path.join(place.agentFolder ?? "/", "bin"),
+      ...paths.foldersAround(paths.realCwd).map((folder) => path.join(folder, "node_modules")),
+      path.join(paths.agentFolder ?? "/", "bin"),
       ...this.#sharedGitFolder(),
     ]
-      .map((folder) => place.real(folder))
-      .filter((folder) => !place.contains(folder, home) && !place.contains(folder, this.project));
+      .map((folder) => paths.real(folder))
+      .filter((folder) => !paths.contains(folder, home) && !paths.contains(folder, this.project));
   }
 
   /** A linked worktree or a submodule keeps its repository elsewhere. */
   #sharedGitFolder(): string[] {
-    const pointer = this.#place.disk.bytes(path.join(this.project, ".git"), 4096)?.toString() ?? "";
+    const pointer = this.#paths.disk.bytes(path.join(this.project, ".git"), 4096)?.toString() ?? "";
     const [, folder] = /^gitdir: (.*?\.git)\/(?:worktrees|modules)\//.exec(pointer) ?? [];
     return folder ? [path.resolve(this.project, folder)] : [];
   }

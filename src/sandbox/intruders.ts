@@ -25,17 +25,17 @@ export function evictIntruders(
   { usurped, spared }: Others,
   refuge: () => string,
 ): string[] {
-  const { place, grounds } = terms;
+  const { paths, grounds } = terms;
   const made = [...new Survey(terms, before).take().locked.keys()].filter(
     (real) => !before.locked.has(real) && before.known.has(grounds.rootOf(real)),
   );
   const relinked = [...before.locked]
-    .filter(([real, target]) => target && grounds.at(real) !== TEMP && place.disk.linkTarget(real) !== target)
+    .filter(([real, target]) => target && grounds.at(real) !== TEMP && paths.disk.linkTarget(real) !== target)
     .map(([real]) => real);
   const isItsDoing = (real: string): boolean =>
-    before.accessAt(real) === "write" && !spared.some((file) => place.contains(real, file));
+    before.accessAt(real) === "write" && !spared.some((file) => paths.contains(real, file));
   const all = new Set([...usurped, ...[...made, ...relinked].filter(isItsDoing)]);
-  const outermost = [...all].filter((real) => !place.foldersAround(path.dirname(real)).some((one) => all.has(one)));
+  const outermost = [...all].filter((real) => !paths.foldersAround(path.dirname(real)).some((one) => all.has(one)));
   const failures = outermost.flatMap((real) => undo(real, refuge, before.locked.get(real)) ?? []);
   if (failures.length) throw new Error(failures[0]);
   return outermost.sort();

@@ -54,9 +54,9 @@ export class Layout {
   }
 
   #around(real: string): Zone | undefined {
-    let place = real;
-    while (place && !this.#zones.has(place)) place = above(place);
-    return this.#zones.get(place);
+    let paths = real;
+    while (paths && !this.#zones.has(paths)) paths = above(paths);
+    return this.#zones.get(paths);
   }
 }
 

@@ -22,10 +22,10 @@ export const STRAGGLERS = refusal(
 export const notStarted = (cause: string): string =>
   refusal(`The command did not run, because it could not be confined: ${cause}. To run it, ${WAY_OUT}`);
 
-export function evicted({ paths, refuge }: Eviction): string {
-  const more = paths.length > MAX_LISTED ? ` and ${paths.length - MAX_LISTED} more` : "";
+export function evicted({ files, refuge }: Eviction): string {
+  const more = files.length > MAX_LISTED ? ` and ${files.length - MAX_LISTED} more` : "";
   return refusal(
-    `A confined command may not make or replace ${paths.slice(0, MAX_LISTED).map(oneLine).join(", ")}${more}.`,
+    `A confined command may not make or replace ${files.slice(0, MAX_LISTED).map(oneLine).join(", ")}${more}.`,
     `What appeared there while it ran has been moved to ${refuge}.`,
   );
 }

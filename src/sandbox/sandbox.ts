@@ -1,6 +1,6 @@
 import type { Effect } from "../effects/effect.ts";
 import type { Judge } from "../engine/context.ts";
-import type { Place } from "../paths/path-context.ts";
+import type { PathContext } from "../paths/path-context.ts";
 import { messageOf } from "../text/display.ts";
 import { Attempt, type Job, type Result } from "./attempt.ts";
 import type { Backend, Confinement } from "./backend.ts";
@@ -11,8 +11,8 @@ import { TermsKeeper } from "./terms.ts";
 /** The first may go by a sandbox that is out of date, and any may lose a file just before its start. */
 const ATTEMPTS = 4;
 
-const backendFor = (place: Place): Backend | undefined =>
-  process.platform === "linux" ? new Bubblewrap((file) => place.contains(place.realCwd, place.real(file))) : undefined;
+const backendFor = (paths: PathContext): Backend | undefined =>
+  process.platform === "linux" ? new Bubblewrap((file) => paths.contains(paths.realCwd, paths.real(file))) : undefined;
 
 /** Turns the policy of one project into a boundary that the operating system keeps. */
 export class Sandbox {
@@ -34,7 +34,7 @@ export class Sandbox {
   /** Whether commands can be confined now. Each cause why not is told once. */
   isReady(judge: Judge): boolean {
     try {
-      this.#backend(judge.place);
+      this.#backend(judge.paths);
       if (this.#proven !== judge.inForce) this.#cell(judge, []).mounts();
       this.#proven = judge.inForce;
       return true;
@@ -64,9 +64,9 @@ export class Sandbox {
   }
 
   async #attempt(judge: Judge, job: Job, earlier: Confinement | undefined): Promise<Result> {
-    const attempt = new Attempt(judge.place, () => this.#cell(judge, job.effects), job);
+    const attempt = new Attempt(judge.paths, () => this.#cell(judge, job.effects), job);
     try {
-      return await attempt.run(this.#backend(judge.place), earlier);
+      return await attempt.run(this.#backend(judge.paths), earlier);
     } catch (error) {
       this.#proven = undefined;
       throw error;
@@ -75,9 +75,9 @@ export class Sandbox {
     }
   }
 
-  #backend(place: Place): Backend {
+  #backend(paths: PathContext): Backend {
     if (!this.#machine) {
-      const backend = backendFor(place);
+      const backend = backendFor(paths);
       this.#machine = { backend, obstacle: backend ? backend.obstacle() : "it needs Linux" };
     }
     const { backend, obstacle } = this.#machine;
@@ -85,8 +85,8 @@ export class Sandbox {
     return backend;
   }
 
-  #cell({ policy, place, withheld }: Judge, effects: readonly Effect[]): Cell {
-    const store = place.real(this.#store);
-    return new Cell(this.#terms.for(policy, place, effects, store), store, withheld);
+  #cell({ policy, paths, withheld }: Judge, effects: readonly Effect[]): Cell {
+    const store = paths.real(this.#store);
+    return new Cell(this.#terms.for(policy, paths, effects, store), store, withheld);
   }
 }

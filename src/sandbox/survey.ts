@@ -35,14 +35,14 @@ export class Survey {
 
   /** Throws if the project cannot be searched. */
   take(): Layout {
-    const { grounds, place } = this.#terms;
+    const { grounds, paths } = this.#terms;
     const concerns = this.#before?.letsWriteWithin();
     const roots = [...grounds.roots].filter(([root]) => concerns?.(root) ?? true);
     for (const [real, ground] of roots.sort(([one], [other]) => one.length - other.length)) {
-      const kind = this.#before ? place.disk.kind(real) : place.kind(real);
+      const kind = this.#before ? paths.disk.kind(real) : paths.kind(real);
       if (kind !== "folder") this.#layout.known.add(real);
       if (kind === "folder" && real !== "/") this.#root(real, ground);
-      else if (kind && kind !== "folder") this.#place({ real, kind }, ground);
+      else if (kind && kind !== "folder") this.#paths({ real, kind }, ground);
     }
     for (const zone of this.#denied.flatMap((folder) => fileByFile(this.#terms, folder) ?? [])) this.#layout.set(zone);
     for (const zone of this.#limits) this.#layout.limit(zone);
@@ -58,7 +58,7 @@ export class Survey {
     this.#layout.add({ path: root, access, folder: true });
     for (const path of hidden) this.#layout.add({ path, access: "none", folder: true });
     for (const find of finds)
-      if (!hidden.some((folder) => find.real.startsWith(`${folder}/`))) this.#place(find, ground);
+      if (!hidden.some((folder) => find.real.startsWith(`${folder}/`))) this.#paths(find, ground);
   }
 
   /** The folders that are quicker to hide than to set so many files apart in. Nothing names them. */
@@ -74,7 +74,7 @@ export class Survey {
     return [...counts].filter(([, count]) => count > MAX_SET_APART).map(([folder]) => folder);
   }
 
-  #place({ real, kind }: Find, ground: Ground): void {
+  #paths({ real, kind }: Find, ground: Ground): void {
     const folder = kind !== "file";
     if (kind === "link") this.#link(real, ground);
     else if (kind === "closed") this.#closed(real, ground);
@@ -90,10 +90,10 @@ export class Survey {
   }
 
   #accessTo(real: string, folder: boolean, ground: Ground): Level {
-    const { place } = this.#terms;
+    const { paths } = this.#terms;
     const { access, locked } = this.#terms.rights.at(real, folder, ground);
     if (locked) this.#layout.locked.set(real, undefined);
-    const isInner = folder && ground === PROJECT && !place.contains(real, place.realCwd);
+    const isInner = folder && ground === PROJECT && !paths.contains(real, paths.realCwd);
     if (isInner && access === "none" && !this.#before) this.#denied.push(real);
     // A host's folder is closed whole, so that nothing can be added that the host would run.
     if (isInner && isHostFolder(real)) this.#limits.push({ path: real, access: "read", folder });
@@ -102,20 +102,20 @@ export class Survey {
 
   /** A restricting rule sees a link's name. So it binds what the link leads to, and the names directly in that. */
   #link(link: string, ground: Ground): void {
-    const { place, telltales, listings } = this.#terms;
-    const real = place.disk.real(link);
+    const { paths, telltales, listings } = this.#terms;
+    const real = paths.disk.real(link);
     const names = (real && listings.of(real)?.names) || [];
     const inside = names.map((name) => `${link}/${name}`).filter((path) => telltales.singleOut(path, baseName(path)));
     const locks = [link, ...inside].map((path) => this.#bind(path, ground));
-    if (locks.includes(true)) this.#layout.locked.set(link, place.disk.linkTarget(link));
+    if (locks.includes(true)) this.#layout.locked.set(link, paths.disk.linkTarget(link));
   }
 
   /** Returns whether the name is locked. What holds for all its neighbours says nothing of its target. */
   #bind(written: string, ground: Ground): boolean {
-    const { place } = this.#terms;
-    const real = place.disk.real(written);
-    const folder = real !== undefined && place.disk.kind(real) === "folder";
-    const usual = this.#terms.rights.at(place.parent(written), true, ground);
+    const { paths } = this.#terms;
+    const real = paths.disk.real(written);
+    const folder = real !== undefined && paths.disk.kind(real) === "folder";
+    const usual = this.#terms.rights.at(paths.parent(written), true, ground);
     const own = this.#terms.rights.at(written, folder, ground);
     const access = own.access === "write" && isHostFolder(written) ? "read" : own.access;
     if (real && real !== "/" && !isVirtual(real) && access !== usual.access)

@@ -3,7 +3,7 @@ import type { Pattern } from "../policy/patterns/pattern.ts";
 interface Telltale {
   readonly name: RegExp;
   /** What the whole path holds too. */
-  readonly stretches: readonly string[];
+  readonly literals: readonly string[];
 }
 
 const escaped = (text: string): string => text.replace(/\W/g, (char) => (char < "\x80" ? `\\${char}` : char));
@@ -24,23 +24,23 @@ export class Telltales {
 
   singleOut(path: string, name: string): boolean {
     const lower = `${path.toLowerCase()}/`;
-    return this.#all.some((one) => one.name.test(name) && one.stretches.every((stretch) => lower.includes(stretch)));
+    return this.#all.some((one) => one.name.test(name) && one.literals.every((literal) => lower.includes(literal)));
   }
 }
 
-function telltaleOf({ stretches, text, fixedFolder }: Pattern): Telltale {
+function telltaleOf({ literals, text, fixedFolder }: Pattern): Telltale {
   // A link may lead elsewhere from the folders that a pattern starts with, and a final blank is optional.
-  const free = stretches.with(0, (stretches[0] ?? "").slice(fixedFolder.length));
+  const free = literals.with(0, (literals[0] ?? "").slice(fixedFolder.length));
   return {
-    name: new RegExp(text.includes("?") ? "" : endingOf(stretches), "i"),
-    stretches: free.map((stretch) => stretch.trim().toLowerCase()),
+    name: new RegExp(text.includes("?") ? "" : endingOf(literals), "i"),
+    literals: free.map((literal) => literal.trim().toLowerCase()),
   };
 }
 
 /** What the name holds in which the last plain text ends. Where that text is a lone slash, the text before it tells. */
-function endingOf(stretches: readonly string[]): string {
-  const open = stretches.at(-1) === "";
-  const [last = "", before = ""] = stretches.slice(0, open ? -1 : undefined).reverse();
+function endingOf(literals: readonly string[]): string {
+  const open = literals.at(-1) === "";
+  const [last = "", before = ""] = literals.slice(0, open ? -1 : undefined).reverse();
   if (open && last === "/") return /[^/ ]$/.test(before) ? endingOf([before, ""]) : "";
   const [, start, name = "", end] = /(\/?)([^/]*?)(?: |(\/))?$/.exec(last) ?? [];
   const whole = end || !(open || last.endsWith(" "));

@@ -1,4 +1,4 @@
-import { TEXT } from "../effects/placeholders.ts";
+import { UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { MAX_ALTERNATIVES } from "./limits.ts";
 import type { Shell, Status } from "./shell.ts";
 import { eitherText } from "./variables.ts";
@@ -38,7 +38,7 @@ export const revived = (shells: readonly Shell[]): Shell[] =>
   shells.slice(0, 1).map((shell) => shell.fork({ jump: undefined }));
 
 export const printedBy = (shells: readonly Shell[]): string =>
-  shells.length ? shells.map((shell) => shell.stdout ?? TEXT).reduce(eitherText) : TEXT;
+  shells.length ? shells.map((shell) => shell.stdout ?? UNKNOWN_TEXT).reduce(eitherText) : UNKNOWN_TEXT;
 
 export function withStatus(shell: Shell, status: Status): Shell[] {
   shell.status = status;

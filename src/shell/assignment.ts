@@ -1,6 +1,6 @@
 import type { Assignment } from "unbash";
 import type { Cause } from "../effects/effect.ts";
-import { asOneWord, isKnown, NUMBER } from "../effects/placeholders.ts";
+import { asOneWord, isKnown, UNKNOWN_NUMBER } from "../effects/placeholders.ts";
 import { changesWhatRuns, commandIn } from "../programs/variables.ts";
 import { shellQuoted } from "../text/quoting.ts";
 import { evaluate, finish } from "./evaluation.ts";
@@ -44,7 +44,7 @@ export function assign(walk: Walk, shell: Shell, setting: Setting, cause: Cause)
   if (subscript !== undefined) judgeSubscript(walk, shell, name, subscript, cause);
   const integer = shell.variables.get(name)?.integer;
   if (integer) reckon(walk, shell, [value].flat().join(" "), cause);
-  shell.set(name, integer ? [NUMBER] : itemsAfter(shell.items(name), setting));
+  shell.set(name, integer ? [UNKNOWN_NUMBER] : itemsAfter(shell.items(name), setting));
   heed(walk, shell, name, cause);
 }
 

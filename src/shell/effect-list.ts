@@ -14,7 +14,7 @@ interface Alike {
   byIdentity?: Map<string, Effect>;
 }
 
-const keyOf = ({ effect, identity }: Entry): string => `${effect.cause.hearsay?.source} ${identity()}`;
+const keyOf = ({ effect, identity }: Entry): string => `${effect.cause.indirect?.source} ${identity()}`;
 
 /** A line's effects, each once. */
 export class EffectList {

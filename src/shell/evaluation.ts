@@ -1,5 +1,5 @@
 import type { Cause } from "../effects/effect.ts";
-import { isArbitrary, showHoles, TEXT } from "../effects/placeholders.ts";
+import { isArbitrary, showPlaceholders, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { merged, printedBy } from "./alternatives.ts";
 import { parseCode, stepsToParse } from "./parsing.ts";
 import type { Shell } from "./shell.ts";
@@ -9,8 +9,8 @@ import type { Walk } from "./walk.ts";
 export function evaluate(walk: Walk, shell: Shell, text: string, cause: Cause): Shell[] {
   if (isArbitrary(text)) {
     walk.unknown(cause, "it runs shell code that is only known when it runs");
-    shell.print(TEXT);
-    if (!showHoles(text, "").trim()) return [shell];
+    shell.print(UNKNOWN_TEXT);
+    if (!showPlaceholders(text, "").trim()) return [shell];
   }
   walk.line.spend(stepsToParse(text));
   return walk.into(text, cause).run(parseCode(text), [shell]);

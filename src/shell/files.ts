@@ -1,5 +1,5 @@
-import type { Cause, FileAccess, Location, Tree } from "../effects/effect.ts";
-import { holdsListing, isArbitrary, isKnownButNumbers, NUMBER, TEXT } from "../effects/placeholders.ts";
+import type { Cause, FileAccess, Location, TreeFilter } from "../effects/effect.ts";
+import { holdsListing, isArbitrary, isKnownButNumbers, UNKNOWN_NUMBER, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
 import type { FileUse } from "../programs/actions.ts";
 import { isDevice } from "../programs/system-paths.ts";
@@ -15,7 +15,7 @@ interface Manner {
   /** The folder that relative paths start from, if not the shell's. */
   readonly cwd?: string;
   /** The program's own filters. */
-  readonly filtered?: () => Tree;
+  readonly filtered?: () => TreeFilter;
   /** Stands for how the program picks files beneath a folder, for trees cannot be compared. */
   readonly selection?: () => number;
   /** The text that is written, if not unknown; or `none` if no text is, or the caller will tell. */
@@ -31,15 +31,15 @@ export class Files {
   readonly #walk: Walk;
   readonly #shell: Shell;
   readonly #cause: Cause;
-  readonly #manner: Manner;
+  readonly #operation: Manner;
   readonly #cwd: string;
 
-  constructor(walk: Walk, shell: Shell, cause: Cause, manner: Manner = {}) {
+  constructor(walk: Walk, shell: Shell, cause: Cause, operation: Manner = {}) {
     this.#walk = walk;
     this.#shell = shell;
     this.#cause = cause;
-    this.#manner = manner;
-    this.#cwd = manner.cwd ?? shell.cwd;
+    this.#operation = operation;
+    this.#cwd = operation.cwd ?? shell.cwd;
   }
 
   /** Returns the files that are meant: none for a device or for what is no path. */
@@ -63,23 +63,23 @@ export class Files {
       to === "cwd" ? this.#cwd : "/",
     );
     if (isDevice(own)) return undefined;
-    return guessed || this.#walk.hearsay?.source === "code" ? guessedPath(this.#walk.line.place, own, this.#cwd) : own;
+    return guessed || this.#walk.indirect?.source === "code" ? guessedPath(this.#walk.line.paths, own, this.#cwd) : own;
   }
 
   /** `cp a b` writes `b`, or `b/a` if that is a folder. */
   #receive(use: FileUse, sources: readonly string[]): Location[] {
-    const { place, relinks } = this.#walk.line;
-    const target = place.absolute(use.path, this.#cwd);
-    const replaced = use.replacesLink && place.linkTarget(target) !== undefined;
+    const { paths, relinks } = this.#walk.line;
+    const target = paths.absolute(use.path, this.#cwd);
+    const replaced = use.replacesLink && paths.linkTarget(target) !== undefined;
     const folder =
       use.path.endsWith("/") || sources.length > 1 || (!replaced && isFolder(this.#walk, this.#shell, target));
     return sources.flatMap((source) => {
       // The names of a listing have been judged where they come from.
-      const name = holdsListing(source) ? NUMBER : baseName(source);
+      const name = holdsListing(source) ? UNKNOWN_NUMBER : baseName(source);
       const path = folder && !isArbitrary(use.path) ? joinPath(use.path, name) : use.path;
       const tree = use.makes ? undefined : true;
-      const locations = this.#recordAll({ ...use, path, tree }, place.locate(source, this.#cwd));
-      if (this.#manner.keepsLinks) relinks.carry(place.absolute(source, this.#cwd), place.absolute(path, this.#cwd));
+      const locations = this.#recordAll({ ...use, path, tree }, paths.locate(source, this.#cwd));
+      if (this.#operation.keepsLinks) relinks.carry(paths.absolute(source, this.#cwd), paths.absolute(path, this.#cwd));
       return locations;
     });
   }
@@ -87,7 +87,7 @@ export class Files {
   /** Records a use under each meaning that the line's links give its path, and returns the plain one. */
   #recordAll(use: FileUse, source?: Location): Location[] {
     const { line } = this.#walk;
-    for (const path of line.relinks.detours(line.place.absolute(use.path, this.#cwd), namesLink(use)))
+    for (const path of line.relinks.detours(line.paths.absolute(use.path, this.#cwd), namesLink(use)))
       this.#record({ ...use, path }, source);
     return this.#record(use, source);
   }
@@ -100,12 +100,12 @@ export class Files {
     if (isDevice(location.real)) return [];
     const copyOf = source?.found === "folder" && use.tree ? source.real : undefined;
     const tree = listing || copyOf || mayBeFolder(location) ? this.#seeingDrafts(this.#treeOf(use)) : undefined;
-    const by = this.#manner.by ?? (use.guessed ? "guess" : "program");
-    const absolute = line.place.absolute(path, this.#cwd);
-    const { manner, ifEmpty } = this.#stakes(use);
-    const selection = (tree ?? listing) && this.#manner.selection?.();
+    const by = this.#operation.by ?? (use.guessed ? "guess" : "program");
+    const absolute = line.paths.absolute(path, this.#cwd);
+    const { operation, ifEmpty } = this.#stakes(use);
+    const selection = (tree ?? listing) && this.#operation.selection?.();
     const effect = line.record<FileAccess>(
-      { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf, manner, ifEmpty },
+      { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf, operation, ifEmpty },
       () =>
         JSON.stringify([
           by,
@@ -116,7 +116,7 @@ export class Files {
           Boolean(tree),
           selection,
           copyOf,
-          manner,
+          operation,
           ifEmpty,
         ]),
     );
@@ -126,72 +126,72 @@ export class Files {
   }
 
   /** What the floor has to know. */
-  #stakes(use: FileUse): Pick<FileAccess, "manner" | "ifEmpty"> {
+  #stakes(use: FileUse): Pick<FileAccess, "operation" | "ifEmpty"> {
     const { access, path, moved, onlyEmpty, makes, tree, listing, fills } = use;
-    if (onlyEmpty) return { manner: "rmdir" };
-    if (moved || (makes === "folder" && !fills)) return { manner: moved ? "move" : "mkdir" };
+    if (onlyEmpty) return { operation: "rmdir" };
+    if (moved || (makes === "folder" && !fills)) return { operation: moved ? "move" : "mkdir" };
     if (access === "delete")
       return {
-        ifEmpty: wipedIfEmpty(this.#walk.line.place, path, this.#cwd, Boolean(tree ?? listing?.indiscriminate)),
+        ifEmpty: wipedIfEmpty(this.#walk.line.paths, path, this.#cwd, Boolean(tree ?? listing?.unfiltered)),
       };
-    return access === "write" && this.#manner.attributes ? { manner: "attributes" } : {};
+    return access === "write" && this.#operation.attributes ? { operation: "attributes" } : {};
   }
 
-  #locate(use: FileUse): { location: Location; listing?: Tree } {
-    const { place } = this.#walk.line;
+  #locate(use: FileUse): { location: Location; listing?: TreeFilter } {
+    const { paths } = this.#walk.line;
     return (
       this.#listingIn(use.path) ?? {
-        location: place.locate(use.path, this.#cwd, { link: namesLink(use) }),
+        location: paths.locate(use.path, this.#cwd, { link: namesLink(use) }),
         listing: use.listing,
       }
     );
   }
 
-  #seeingDrafts(tree: Tree | undefined): Tree | undefined {
+  #seeingDrafts(tree: TreeFilter | undefined): TreeFilter | undefined {
     const { drafts } = this.#walk.line;
     return tree?.skips?.length ? { ...tree, rewritten: (real) => drafts.rewritten(real) } : tree;
   }
 
-  #treeOf({ tree }: FileUse): Tree | undefined {
-    return tree === true ? (this.#manner.filtered?.() ?? {}) : tree;
+  #treeOf({ tree }: FileUse): TreeFilter | undefined {
+    return tree === true ? (this.#operation.filtered?.() ?? {}) : tree;
   }
 
   /** Recognises a word that is one of the names of a listing, used from where they make sense. */
-  #listingIn(path: string): { location: Location; listing?: Tree } | undefined {
+  #listingIn(path: string): { location: Location; listing?: TreeFilter } | undefined {
     const { line } = this.#walk;
     const listed = line.listed(path.slice(-1));
     const folder = path.slice(0, -1);
     if (!listed || !/(?:^|\/)$/.test(folder)) return undefined;
-    const location = line.place.locate(folder.replace(/(?<=.)\/$/, "") || ".", this.#cwd);
+    const location = line.paths.locate(folder.replace(/(?<=.)\/$/, "") || ".", this.#cwd);
     return location.real === listed.root ? { location, listing: listed.tree } : undefined;
   }
 
   /** Later commands of the line meet what this one leaves behind. */
   #noteChange(use: FileUse, real: string, source: Location | undefined): void {
     const { access, makes } = use;
-    const { place, drafts } = this.#walk.line;
+    const { paths, drafts } = this.#walk.line;
     const shell = this.#shell;
     if (access === "delete") {
       drafts.delete(real);
-      shell.madeFolders = shell.madeFolders.filter((made) => !place.contains(real, made));
+      shell.madeFolders = shell.madeFolders.filter((made) => !paths.contains(real, made));
     } else if (makes && source) this.#noteLink(real, makes === "symlink" ? source.given : source.real);
     else if (makes === "folder" || source?.found === "folder") {
       shell.madeFolders = [...shell.madeFolders.slice(-MAX_MADE_FOLDERS), real];
-      place.expect(real, "folder");
-    } else if (access === "write") place.expect(real, "file");
+      paths.expect(real, "folder");
+    } else if (access === "write") paths.expect(real, "file");
     if (!source) this.#noteText(use, real);
     else if (!makes) drafts.copy(source.real, real);
   }
 
   #noteLink(link: string, target: string): void {
-    const { place, relinks, drafts } = this.#walk.line;
-    if (place.expectLink(link, target)) return;
+    const { paths, relinks, drafts } = this.#walk.line;
+    if (paths.expectLink(link, target)) return;
     relinks.add(link, target);
-    drafts.copy(place.real(place.absolute(target, place.parent(link))), place.real(link));
+    drafts.copy(paths.real(paths.absolute(target, paths.parent(link))), paths.real(link));
   }
 
   #noteText({ access, makes, guessed }: FileUse, real: string): void {
-    const { writes = { text: TEXT, append: false } } = this.#manner;
+    const { writes = { text: UNKNOWN_TEXT, append: false } } = this.#operation;
     if ((access !== "write" && access !== "edit") || makes || guessed || writes === "none") return;
     this.#walk.line.drafts.write(real, writes.text, writes);
   }

@@ -1,5 +1,5 @@
 import type { AndOr, Case, If, ParsedScript, Pipeline, Statement, SyntaxNode } from "unbash";
-import { TEXT } from "../effects/placeholders.ts";
+import { UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { ending, jumped, merged, revived, withStatus } from "./alternatives.ts";
 import { matchesPattern } from "./conditions.ts";
 import { fire, inSubshell } from "./evaluation.ts";
@@ -137,13 +137,15 @@ export function pipeline(walk: Walk, node: Pipeline, shell: Shell): Shell[] {
 function stages(walk: Walk, node: Pipeline, shell: Shell): Shell[] {
   const { runs } = walk.line;
   const start = runs.length;
-  const spellings: string[][] = [];
+  const canonicalForms: string[][] = [];
   const results = [shell];
   let stdin: Stream = shell.stdin;
   for (const [index, stage] of node.commands.entries()) {
     const last = index === node.commands.length - 1;
     if (last && (shell.has("lastpipe") || shell.has("unknown"))) {
-      results.push(...walk.run(stage, [shell.fork({ stdin })]).map((one) => one.fork({ stdin: { text: TEXT } })));
+      results.push(
+        ...walk.run(stage, [shell.fork({ stdin })]).map((one) => one.fork({ stdin: { text: UNKNOWN_TEXT } })),
+      );
     }
     const before = runs.length;
     const text = inSubshell(walk, shell, walk.cause(stage), (copy) =>
@@ -151,17 +153,17 @@ function stages(walk: Walk, node: Pipeline, shell: Shell): Shell[] {
     );
     const own = runs.slice(before).filter(({ cause }) => cause.nesting === walk.nesting);
     const typed = walk.textOf(stage);
-    spellings.push([
+    canonicalForms.push([
       typed,
-      own[0]?.spellings[0] ?? typed,
-      own.at(-1)?.disguises[0] ?? own.at(-1)?.spellings[0] ?? typed,
+      own[0]?.canonicalForms[0] ?? typed,
+      own.at(-1)?.aliasForms[0] ?? own.at(-1)?.canonicalForms[0] ?? typed,
     ]);
     stdin = { text, feeders: [start, runs.length] };
   }
-  const joined = [0, 1, 2].map((form) => spellings.map((forms) => forms[form]).join(" | "));
+  const joined = [0, 1, 2].map((form) => canonicalForms.map((forms) => forms[form]).join(" | "));
   const cause = walk.cause(node);
   walk.line.record(
-    { kind: "plumbing", cause, operator: "|", spellings: [...new Set(joined)], dangers: new Set() },
+    { kind: "pipe-or-redirect", cause, operator: "|", canonicalForms: [...new Set(joined)], dangers: new Set() },
     () => `|${joined.join("\0")}`,
   );
   shell.print(stdin.text);

@@ -1,9 +1,9 @@
 import type { Function as Definition } from "unbash";
-import { TEXT, WORDS } from "../effects/placeholders.ts";
+import { UNKNOWN_TEXT, UNKNOWN_WORDS } from "../effects/placeholders.ts";
 import { sameList } from "../util/lists.ts";
 import { merged, withStatus } from "./alternatives.ts";
 import { isForkBomb } from "./fork-bomb.ts";
-import { asHearsay } from "./indirect.ts";
+import { asIndirect } from "./indirect.ts";
 import { stepsFor } from "./limits.ts";
 import { recordBuiltin } from "./runs.ts";
 import type { Shell, ShellFunction } from "./shell.ts";
@@ -17,11 +17,11 @@ export function define(walk: Walk, node: Definition, shell: Shell): Shell[] {
   const own = {
     body: node.body,
     source: walk.source,
-    hearsay: walk.hearsay,
+    indirect: walk.indirect,
     exported: shell.functions.get(name)?.exported,
   };
   shell.functions = new Map(shell.functions).set(name, own);
-  if (name === "command_not_found_handle") rehearse(walk, shell, own, [name, WORDS], walk.cause(node));
+  if (name === "command_not_found_handle") rehearse(walk, shell, own, [name, UNKNOWN_WORDS], walk.cause(node));
   return withStatus(shell, "ok");
 }
 
@@ -31,11 +31,11 @@ export function rehearse(walk: Walk, shell: Shell, own: ShellFunction, words: st
 }
 
 export function callFunction(walk: Walk, shell: Shell, own: ShellFunction, call: Call): Shell[] {
-  if (own.body && isForkBomb(call.words[0] ?? "", own.body)) recordBuiltin(walk, call, { ruin: "fork-bomb" });
-  if (!own.hearsay || walk.hearsay) return enter(walk, shell, own, call);
+  if (own.body && isForkBomb(call.words[0] ?? "", own.body)) recordBuiltin(walk, call, { floorViolation: "fork-bomb" });
+  if (!own.indirect || walk.indirect) return enter(walk, shell, own, call);
   // To the user, a function from a sourced file is a program like any other.
   const runner = recordBuiltin(walk, call, { needsAllow: true });
-  return asHearsay(walk, { source: own.hearsay.source, runner }, shell, (inner) => enter(inner, shell, own, call));
+  return asIndirect(walk, { source: own.indirect.source, runner }, shell, (inner) => enter(inner, shell, own, call));
 }
 
 function enter(walk: Walk, shell: Shell, { body, source }: ShellFunction, call: Call): Shell[] {
@@ -43,14 +43,17 @@ function enter(walk: Walk, shell: Shell, { body, source }: ShellFunction, call: 
   const recursions = walk.entered.filter((other) => other === `function ${name}`).length;
   if (!body) walk.unknown(call.cause, `the function ${name} may have been defined in several ways`);
   if (!body || recursions > EXACT_RECURSIONS) {
-    shell.print(TEXT);
+    shell.print(UNKNOWN_TEXT);
     return withStatus(shell, undefined);
   }
   const { positional, hidden } = shell;
   const last = recursions === EXACT_RECURSIONS;
   // The last round stands for all deeper ones.
   if (last) shell.forgetVariables();
-  shell.positional = [positional[0] ?? "", ...(last && !sameList(given, positional.slice(1)) ? [WORDS] : given)];
+  shell.positional = [
+    positional[0] ?? "",
+    ...(last && !sameList(given, positional.slice(1)) ? [UNKNOWN_WORDS] : given),
+  ];
   shell.hidden = new Map();
   const inner = walk.deeper({
     source,

@@ -1,7 +1,7 @@
-import { isKnown, isKnownButNumbers, WORDS } from "../effects/placeholders.ts";
+import { isKnown, isKnownButNumbers, UNKNOWN_WORDS } from "../effects/placeholders.ts";
 import { baseName, beneath } from "../paths/notation.ts";
-import type { Program } from "../programs/spec.ts";
 import { programNamed } from "../programs/index.ts";
+import type { Program } from "../programs/spec.ts";
 import { isSystemProgram } from "../programs/system-paths.ts";
 import { STEPS_PER_FILE } from "./limits.ts";
 import type { Line } from "./line.ts";
@@ -23,20 +23,26 @@ export interface Identity {
 }
 
 export function identify(line: Line, word: string, shell: Shell): Identity {
-  const { notation } = line.place;
+  const { notation } = line.paths;
   const path = notation.standard(word);
   const base = baseName(path);
   const name = notation.windows ? base.toLowerCase().replace(/\.(?:exe|cmd|bat)$/, "") : base;
   const { cwd } = shell;
   if (!path.includes("/")) return byName(word, name, onOwnPath(line, word, shell));
-  const absolute = line.place.absolute(path, cwd);
+  const absolute = line.paths.absolute(path, cwd);
   if (isKnownButNumbers(absolute)) return byPath(line, word, name, absolute);
-  return { program: programNamed(name), name, forms: [word], aliases: [isKnown(name) ? name : WORDS], genuine: false };
+  return {
+    program: programNamed(name),
+    name,
+    forms: [word],
+    aliases: [isKnown(name) ? name : UNKNOWN_WORDS],
+    genuine: false,
+  };
 }
 
 function byName(word: string, written: string, file: string | undefined): Identity {
   if (!isKnown(word))
-    return { program: programNamed(""), name: written, file, forms: [WORDS], aliases: [], genuine: false };
+    return { program: programNamed(""), name: written, file, forms: [UNKNOWN_WORDS], aliases: [], genuine: false };
   // macOS and Windows find a program in any letter case.
   const name = programNamed(written).names ? written : written.toLowerCase();
   return {
@@ -53,18 +59,18 @@ function byName(word: string, written: string, file: string | undefined): Identi
 function onOwnPath(line: Line, name: string, shell: Shell): string | undefined {
   if (!shell.items("PATH") || !isKnown(name)) return undefined;
   const folders = shell.value("PATH").split(":").filter(isKnown);
-  const { place, drafts } = line;
+  const { paths, drafts } = line;
   line.spend(STEPS_PER_FILE * folders.length);
-  const files = folders.map((folder) => place.real(place.absolute(`${folder || "."}/${name}`, shell.cwd)));
-  return files.find((file) => !isSystemProgram(file) && (place.find(file) === "file" || drafts.isWritten(file)));
+  const files = folders.map((folder) => paths.real(paths.absolute(`${folder || "."}/${name}`, shell.cwd)));
+  return files.find((file) => !isSystemProgram(file) && (paths.find(file) === "file" || drafts.isWritten(file)));
 }
 
-function byPath({ place, drafts }: Line, word: string, written: string, absolute: string): Identity {
-  const file = place.real(absolute);
+function byPath({ paths, drafts }: Line, word: string, written: string, absolute: string): Identity {
+  const file = paths.real(absolute);
   // A rule for `scripts/*` must not be met by `scripts/../other`.
   const climbs = /\/\.\.\//.test(word);
-  const folded = absolute.includes("/../") ? file : place.fold(absolute);
-  const relative = beneath(place.cwd, folded, place.notation);
+  const folded = absolute.includes("/../") ? file : paths.fold(absolute);
+  const relative = beneath(paths.cwd, folded, paths.notation);
   const forms = [
     ...(relative?.includes("/") ? [relative] : []),
     ...(relative ? [`./${relative}`] : []),

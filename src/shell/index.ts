@@ -1,6 +1,6 @@
 import type { Effect } from "../effects/effect.ts";
-import { foreign, TEXT } from "../effects/placeholders.ts";
-import type { Place } from "../paths/path-context.ts";
+import { sanitize, UNKNOWN_TEXT } from "../effects/placeholders.ts";
+import type { PathContext } from "../paths/path-context.ts";
 import { finish } from "./evaluation.ts";
 import { workIn } from "./folders.ts";
 import { interpreter } from "./interpreter.ts";
@@ -16,12 +16,12 @@ import { Walk } from "./walk.ts";
  * Everything that bash may run or touch for a command line that starts in `cwd`. With a `keyboard`, anything may be
  * typed into it. Nothing is executed.
  */
-export function commandEffects(command: string, place: Place, cwd = place.cwd, keyboard = false): Effect[] {
-  const line = new Line(place);
+export function commandEffects(command: string, paths: PathContext, cwd = paths.cwd, interactive = false): Effect[] {
+  const line = new Line(paths);
   const cause = { text: command.trim(), span: { start: 0, end: command.length } };
   try {
     if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) throw new OverLimitError("2 MB for a command");
-    interpret(new Walk(line, interpreter, foreign(command)), startingShell(place, cwd, keyboard), cause);
+    interpret(new Walk(line, interpreter, sanitize(command)), startingShell(paths, cwd, interactive), cause);
   } catch (error) {
     if (error instanceof OverLimitError) return [{ kind: "over-limit", cause, limit: error.message }];
     // The parser has no limit of its own for functions whose bodies are functions.
@@ -44,16 +44,16 @@ function interpret(walk: Walk, shell: Shell, cause: Effect["cause"]): void {
   for (const { cwd } of shells) workIn(walk, cwd, "list", cause);
 }
 
-function startingShell(place: Place, cwd: string, keyboard: boolean): Shell {
+function startingShell(paths: PathContext, cwd: string, interactive: boolean): Shell {
   const shell = new Shell(cwd);
-  if (keyboard) shell.stdin = { text: TEXT, typed: true };
+  if (interactive) shell.stdin = { text: UNKNOWN_TEXT, typed: true };
   const exported = (value: string | undefined): Variable => ({
     items: value === undefined ? [] : [value],
     exported: true,
   });
   shell.variables = new Map(shell.variables)
-    .set("HOME", exported(place.home))
+    .set("HOME", exported(paths.home))
     .set("PWD", exported(cwd))
-    .set("TMPDIR", exported(place.temp));
+    .set("TMPDIR", exported(paths.temp));
   return shell;
 }

@@ -1,7 +1,7 @@
-import type { Cause, Hearsay, Run } from "../effects/effect.ts";
+import type { Cause, Indirect, Run } from "../effects/effect.ts";
 import { isKnown } from "../effects/placeholders.ts";
 import { Files } from "./files.ts";
-import { asHearsay } from "./indirect.ts";
+import { asIndirect } from "./indirect.ts";
 import { breaksIn, parseCode } from "./parsing.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";
@@ -41,7 +41,7 @@ export function searchCode(walk: Walk, shell: Shell, code: string, args: readonl
   inCode(walk, shell, runner, (inner) => {
     for (const text of literals) {
       inner.line.spend();
-      mention(inner, shell, text, runner);
+      possibleCommand(inner, shell, text, runner);
     }
   });
 }
@@ -56,14 +56,14 @@ function pathsIn(literal: string, home: string | undefined): string[] {
 }
 
 /** Judges text that may be a command. */
-export function mention(walk: Walk, shell: Shell, text: string, runner: Run): void {
+export function possibleCommand(walk: Walk, shell: Shell, text: string, runner: Run): void {
   inCode(walk, shell, runner, (inner, cause) => inner.into(text, cause).run(parseCode(text), [shell.fork()]));
 }
 
 function inCode(walk: Walk, shell: Shell, runner: Run, job: (walk: Walk, cause: Cause) => void): void {
-  const hearsay: Hearsay = { source: "code", runner: walk.hearsay?.runner ?? runner };
-  asHearsay(walk.with({ hearsay }), hearsay, shell, (inner) => {
-    job(inner, { ...runner.cause, hearsay });
+  const indirect: Indirect = { source: "code", runner: walk.indirect?.runner ?? runner };
+  asIndirect(walk.with({ indirect }), indirect, shell, (inner) => {
+    job(inner, { ...runner.cause, indirect });
     return [];
   });
 }

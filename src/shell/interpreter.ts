@@ -1,5 +1,5 @@
 import type { SyntaxNode } from "unbash";
-import { TEXT } from "../effects/placeholders.ts";
+import { UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { merged, withStatus } from "./alternatives.ts";
 import { BUILTINS } from "./builtins/index.ts";
 import { testCommand } from "./conditions.ts";
@@ -50,7 +50,7 @@ function step(walk: Walk, node: SyntaxNode, shell: Shell): Shell[] {
     case "Subshell":
       return subshell(walk.deeper({ nesting: "subshell" }), node.body, shell);
     case "Coproc":
-      subshell(walk.deeper(), node.body, shell.fork({ stdin: { text: TEXT } }));
+      subshell(walk.deeper(), node.body, shell.fork({ stdin: { text: UNKNOWN_TEXT } }));
       return [shell];
     case "BraceGroup":
       return step(walk.deeper(), node.body, shell);
@@ -108,6 +108,6 @@ export const interpreter: Interpreter = {
       return new Expander(inner, shell, { arithmetic }).document(document).slice(0, -2);
     }
     inner.unparsed(inner.cause(tree, text), "it does not parse");
-    return TEXT;
+    return UNKNOWN_TEXT;
   },
 };

@@ -1,12 +1,12 @@
 import type { Run } from "../effects/effect.ts";
-import { isArbitrary, isKnown, isListing, TEXT } from "../effects/placeholders.ts";
-import type { Behaviour } from "../programs/behaviour.ts";
+import { isArbitrary, isKnown, isListing, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import type { Nested } from "../programs/actions.ts";
-import { shellEscapes, sqlDangers } from "../programs/sql.ts";
+import type { Behaviour } from "../programs/behaviour.ts";
+import { shellEscapes, sqlDangers } from "../programs/languages/sql.ts";
 import { assign, settingIn } from "./assignment.ts";
 import { finish } from "./evaluation.ts";
 import { feedersOf } from "./feeders.ts";
-import { mention, searchCode } from "./inline-code.ts";
+import { possibleCommand, searchCode } from "./inline-code.ts";
 import { commandsWith, itemsIn } from "./items.ts";
 import { stepsForText } from "./limits.ts";
 import { namesIn } from "./output.ts";
@@ -26,7 +26,7 @@ export class Launcher {
   readonly #cwd: string;
 
   constructor(walk: Walk, shell: Shell, call: Call, run: Run, behaviour: Behaviour, cwd: string) {
-    this.#walk = behaviour.usage.standing === "runner" ? walk.with({ excused: "all" }) : walk;
+    this.#walk = behaviour.usage.wrapperKind === "runner" ? walk.with({ excused: "all" }) : walk;
     this.#shell = shell;
     this.#call = call;
     this.#run = run;
@@ -38,9 +38,9 @@ export class Launcher {
   launchAll(): string | undefined {
     const { line } = this.#walk;
     const before = line.runs.length;
-    const outputs = this.#behaviour.deeds.nested.map((nested) => this.#launch(nested));
-    const inner = line.runs.slice(before).filter(({ needsAllow, cause }) => !needsAllow || cause.hearsay);
-    const unasked = inner.filter(({ cause }) => !cause.hearsay);
+    const outputs = this.#behaviour.actions.nested.map((nested) => this.#launch(nested));
+    const inner = line.runs.slice(before).filter(({ needsAllow, cause }) => !needsAllow || cause.indirect);
+    const unasked = inner.filter(({ cause }) => !cause.indirect);
     if (this.#outgrowsPrefix(unasked)) line.requireExactApproval(this.#run);
     if (inner.length) line.noteInner(this.#run, inner);
     return outputs.length === 1 ? outputs[0] : undefined;
@@ -49,7 +49,7 @@ export class Launcher {
   /** A runner's prefix names one program, and says nothing of what that one runs in its turn. */
   #outgrowsPrefix(unasked: readonly Run[]): boolean {
     if (unasked.some(({ dangers }) => dangers.size)) return true;
-    if (this.#behaviour.usage.standing !== "runner") return false;
+    if (this.#behaviour.usage.wrapperKind !== "runner") return false;
     return unasked.length > 1 || unasked.some(({ prefix, opaque }) => opaque || !prefix);
   }
 
@@ -78,8 +78,8 @@ export class Launcher {
           this.#run,
         );
         return undefined;
-      case "mention":
-        mention(this.#walk, this.#child(), nested.text, this.#run);
+      case "possible-command":
+        possibleCommand(this.#walk, this.#child(), nested.text, this.#run);
         return undefined;
       case "sql":
         this.#sql(nested.text);
@@ -91,13 +91,14 @@ export class Launcher {
   }
 
   #child(): Shell {
-    const { usage, deeds } = this.#behaviour;
+    const { usage, actions } = this.#behaviour;
     this.#walk.line.spend(this.#shell.variables.size >> 4);
     const child = this.#shell.child();
     child.stdout = "";
     if (usage.freshEnvironment) child.forgetVariables();
-    if (this.#cwd !== child.cwd) child.moveTo(isArbitrary(this.#cwd) ? TEXT : this.#walk.line.place.real(this.#cwd));
-    for (const word of deeds.assignments) {
+    if (this.#cwd !== child.cwd)
+      child.moveTo(isArbitrary(this.#cwd) ? UNKNOWN_TEXT : this.#walk.line.paths.real(this.#cwd));
+    for (const word of actions.assignments) {
       const setting = settingIn(word);
       if (word.startsWith("BASH_FUNC_") || !isKnown(word.split("=", 1)[0] ?? ""))
         this.#walk.unknown(this.#call.cause, "it may define a function for bash");
@@ -111,7 +112,7 @@ export class Launcher {
   #command(launch: Command): string | undefined {
     const commands = launch.items ? commandsWith(launch, this.#items(launch)) : [launch.words];
     const outputs = Array.from(commands, (words) => this.#start(launch, words));
-    const [only = TEXT] = outputs;
+    const [only = UNKNOWN_TEXT] = outputs;
     // A listing stands for its names however often it is printed.
     return outputs.length === 1 && (!launch.items || isListing(only)) ? only : undefined;
   }
@@ -122,7 +123,8 @@ export class Launcher {
     const deleting = launch.deleteDanger ? { danger: launch.deleteDanger, by } : this.#call.deleting;
     const child = this.#child();
     // The items keep their full names, so the folder only matters if another word is a path.
-    if (launch.beside && launch.words.slice(1).some((word) => /\w[./]\w|^\.\w|\.\./.test(word))) child.moveTo(TEXT);
+    if (launch.beside && launch.words.slice(1).some((word) => /\w[./]\w|^\.\w|\.\./.test(word)))
+      child.moveTo(UNKNOWN_TEXT);
     if (typeof launch.items === "string") child.stdin = { text: "" };
     const cause = { ...this.#call.cause, text: shown(launch.words, this.#call) };
     const call: Call = { words, cause, substituted: this.#call.substituted, lookup: "programs", deleting };
@@ -138,7 +140,7 @@ export class Launcher {
     const { items = [] } = launch;
     this.#walk.line.valuesAreExact = false;
     if (typeof items === "string") return itemsIn(this.#shell.input, items);
-    const position = this.#behaviour.deeds.nested.indexOf(launch);
+    const position = this.#behaviour.actions.nested.indexOf(launch);
     const identity = `${position} ${this.#call.words.join("\0")}`;
     this.#walk.line.spend(stepsForText(identity));
     return namesIn(this.#walk, items, this.#cwd, identity);
@@ -148,7 +150,7 @@ export class Launcher {
     const statements = text ?? this.#shell.input;
     const members = text === undefined ? [this.#run, ...feedersOf(this.#walk, this.#shell)] : [this.#run];
     for (const danger of sqlDangers(statements)) for (const member of members) member.dangers.add(danger);
-    for (const command of shellEscapes(statements)) mention(this.#walk, this.#child(), command, this.#run);
+    for (const command of shellEscapes(statements)) possibleCommand(this.#walk, this.#child(), command, this.#run);
   }
 }
 

@@ -1,6 +1,6 @@
-import type { Effect, Run, Tree } from "../effects/effect.ts";
-import { listedHole, NAME, TEXT } from "../effects/placeholders.ts";
-import type { Place } from "../paths/path-context.ts";
+import type { Effect, Run, TreeFilter } from "../effects/effect.ts";
+import { listingPlaceholder, UNKNOWN_NAME, UNKNOWN_TEXT } from "../effects/placeholders.ts";
+import type { PathContext } from "../paths/path-context.ts";
 import { Drafts } from "./drafts.ts";
 import { type Distinction, EffectList } from "./effect-list.ts";
 import {
@@ -17,12 +17,12 @@ import { Sweeps } from "./sweeps.ts";
 interface Listed {
   /** The real path of the folder that the names are relative to. */
   readonly root: string;
-  readonly tree: Tree;
+  readonly tree: TreeFilter;
 }
 
 /** What has been found out about one command line. */
 export class Line {
-  readonly place: Place;
+  readonly paths: PathContext;
   readonly drafts: Drafts;
   readonly relinks: Relinks;
   readonly sweeps: Sweeps;
@@ -37,17 +37,17 @@ export class Line {
   readonly perhapsPrinted = new Set<string>();
   readonly #effects = new EffectList();
   readonly #listings = new Map<string, Listed>();
-  readonly #listingHoles = new Map<string, string>();
+  readonly #listingPlaceholders = new Map<string, string>();
   readonly #numbers = new Map<string | readonly string[], number>();
   readonly #commands = new Set<number>();
   #stepsLeft = MAX_STEPS;
   #lengthLeft = MAX_EXPANDED_LENGTH;
 
-  constructor(place: Place) {
-    this.place = place;
-    this.drafts = new Drafts(place);
-    this.relinks = new Relinks(place, this.drafts, (steps) => this.spend(steps));
-    this.sweeps = new Sweeps(place);
+  constructor(paths: PathContext) {
+    this.paths = paths;
+    this.drafts = new Drafts(paths);
+    this.relinks = new Relinks(paths, this.drafts, (steps) => this.spend(steps));
+    this.sweeps = new Sweeps(paths);
   }
 
   /** In the order of the text, so that a command comes before those nested in it. */
@@ -84,23 +84,23 @@ export class Line {
 
   /** A runner's prefix takes in that of what it runs, so that `python -m pip list` is no approval of `pip install`. */
   noteInner(run: Run, inner: readonly Run[]): void {
-    const [only] = inner.length === 1 && !inner[0]?.cause.hearsay ? inner : [];
+    const [only] = inner.length === 1 && !inner[0]?.cause.indirect ? inner : [];
     const more = only?.prefix?.slice(1).filter((word) => !run.prefix?.includes(word)) ?? [];
     Object.assign(run, { prefix: run.prefix && [...run.prefix, ...more], runsReader: only?.readOnly, runsMore: true });
   }
 
   /** The hole that stands for the names of a listing. */
-  list(root: string, tree: Tree, identity: string): string {
+  list(root: string, tree: TreeFilter, identity: string): string {
     const key = `${root}\0${identity}`;
-    const hole = this.#listingHoles.get(key) ?? listedHole(this.#listings.size);
-    if (!hole) return NAME;
-    this.#listingHoles.set(key, hole);
-    this.#listings.set(hole, { root, tree });
-    return hole;
+    const placeholder = this.#listingPlaceholders.get(key) ?? listingPlaceholder(this.#listings.size);
+    if (!placeholder) return UNKNOWN_NAME;
+    this.#listingPlaceholders.set(key, placeholder);
+    this.#listings.set(placeholder, { root, tree });
+    return placeholder;
   }
 
-  listed(hole: string): Listed | undefined {
-    return this.#listings.get(hole);
+  listed(placeholder: string): Listed | undefined {
+    return this.#listings.get(placeholder);
   }
 
   /** Without a position, the command is not the line's own. */
@@ -118,7 +118,7 @@ export class Line {
   /** The text of an expansion, while the line can afford it. */
   afford(text: string): string {
     this.#lengthLeft -= text.length;
-    return this.#lengthLeft < 0 && text.length > 1 ? TEXT : text;
+    return this.#lengthLeft < 0 && text.length > 1 ? UNKNOWN_TEXT : text;
   }
 
   /** Runs a job on part of the budget, so that the rest of the line can still be judged if it runs out. */
@@ -136,6 +136,7 @@ export class Line {
 function onlyReads(effect: Effect): boolean {
   if (effect.kind === "run") return effect.readOnly && effect.words[0] !== "unset";
   return (
-    effect.kind === "plumbing" || (effect.kind === "file" && (effect.access === "read" || effect.access === "list"))
+    effect.kind === "pipe-or-redirect" ||
+    (effect.kind === "file" && (effect.access === "read" || effect.access === "list"))
   );
 }

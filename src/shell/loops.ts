@@ -1,5 +1,5 @@
 import type { ArithmeticFor, For, Select, While } from "unbash";
-import { asOneWord, isKnown, NUMBER, TEXT } from "../effects/placeholders.ts";
+import { asOneWord, isKnown, UNKNOWN_NUMBER, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { collapsed, ending, jumped, merged } from "./alternatives.ts";
 import { assign } from "./assignment.ts";
 import { Branches } from "./branches.ts";
@@ -94,8 +94,8 @@ export function forLoop(walk: Walk, node: For | Select, shell: Shell): Shell[] {
   const listed = node.wordlist?.flatMap((word) => expander.fields(word)) ?? shell.positional.slice(1);
   const round = (shells: Shell[], item: string): Shell[] => runBody(loop.walk, node, shells, item);
   // The body is judged even if there is nothing to loop over.
-  if (!listed.length) round([shell.fork()], NUMBER);
-  const items = listed.length > MAX_ALTERNATIVES && listed.every(isNumeric) ? [NUMBER] : listed;
+  if (!listed.length) round([shell.fork()], UNKNOWN_NUMBER);
+  const items = listed.length > MAX_ALTERNATIVES && listed.every(isNumeric) ? [UNKNOWN_NUMBER] : listed;
   let shells = [shell];
   for (const item of items) {
     if (!shells.length) round([shell.fork({ jump: undefined })], item);
@@ -109,7 +109,7 @@ export function forLoop(walk: Walk, node: For | Select, shell: Shell): Shell[] {
 function runBody(walk: Walk, node: For | Select, shells: Shell[], item: string): Shell[] {
   const cause = walk.cause(node.name);
   for (const shell of shells) {
-    if (node.type === "Select") shell.set("REPLY", [TEXT]);
+    if (node.type === "Select") shell.set("REPLY", [UNKNOWN_TEXT]);
     assign(walk, shell, { name: node.name.value, value: asOneWord(item) }, cause);
   }
   return walk.run(node.body, shells);

@@ -1,11 +1,18 @@
-import type { Run, Tree } from "../effects/effect.ts";
-import { endsInListing, isKnown, isKnownButNumbers, NAME, NUMBER, TEXT } from "../effects/placeholders.ts";
+import type { Run, TreeFilter } from "../effects/effect.ts";
+import {
+  endsInListing,
+  isKnown,
+  isKnownButNumbers,
+  UNKNOWN_NAME,
+  UNKNOWN_NUMBER,
+  UNKNOWN_TEXT,
+} from "../effects/placeholders.ts";
 import { joinPath } from "../paths/notation.ts";
-import type { Behaviour } from "../programs/behaviour.ts";
 import type { Listing } from "../programs/actions.ts";
+import type { Behaviour } from "../programs/behaviour.ts";
 import { filteredTree } from "../programs/filters.ts";
-import type { Pristine } from "../programs/spec.ts";
-import { numberedBy } from "../programs/printing.ts";
+import { numberedBy } from "../programs/helpers/printing.ts";
+import type { InitialEnvironment } from "../programs/spec.ts";
 import type { Shell } from "./shell.ts";
 import type { Walk } from "./walk.ts";
 
@@ -20,40 +27,44 @@ export function outputOf(
   cwd: string,
   launched: string | undefined,
 ): string {
-  const { usage, deeds, invocation } = behaviour;
+  const { usage, actions, invocation } = behaviour;
   const { prints } = usage;
-  if (deeds.nested.length) return usage.standing === "wrapper" && !deeds.listings ? (launched ?? TEXT) : TEXT;
-  if (behaviour.unsure) return TEXT;
+  if (actions.nested.length)
+    return usage.wrapperKind === "wrapper" && !actions.listings ? (launched ?? UNKNOWN_TEXT) : UNKNOWN_TEXT;
+  if (behaviour.unsure) return UNKNOWN_TEXT;
   const identity = run.words.join("\0");
-  if (deeds.listings) return someOf(walk, namesIn(walk, deeds.listings, cwd, identity));
+  if (actions.listings) return someOf(walk, namesIn(walk, actions.listings, cwd, identity));
   if (typeof prints === "function") {
-    const { place } = walk.line;
-    const repository = (): string => (isKnownButNumbers(cwd) && place.repositoryAround(place.real(cwd))) || TEXT;
+    const { paths } = walk.line;
+    const repository = (): string =>
+      (isKnownButNumbers(cwd) && paths.repositoryAround(paths.real(cwd))) || UNKNOWN_TEXT;
     const temp = shell.exported("TMPDIR") || "/tmp";
     return prints(invocation.args, {
       stdin: shell.input,
       cwd,
       temp,
       repository,
-      pristine: () => pristine(walk, shell),
+      initialEnvironment: () => initialEnvironment(walk, shell),
     });
   }
   switch (prints) {
     case "nothing":
       return "";
     case "number":
-      return `${NUMBER}\n`;
+      return `${UNKNOWN_NUMBER}\n`;
     case "lines":
-      return deeds.files.length ? TEXT : filtered(walk, shell.input, usage.keeps?.(invocation.args), identity);
+      return actions.files.length
+        ? UNKNOWN_TEXT
+        : filtered(walk, shell.input, usage.keeps?.(invocation.args), identity);
     case "names":
       return namesOfOperands(walk, shell, behaviour, cwd, identity);
     default:
-      return TEXT;
+      return UNKNOWN_TEXT;
   }
 }
 
-function pristine({ line }: Walk, shell: Shell): Pristine | undefined {
-  const { home, variables, disk } = line.place;
+function initialEnvironment({ line }: Walk, shell: Shell): InitialEnvironment | undefined {
+  const { home, variables, disk } = line.paths;
   const assigns = [...shell.variables.keys()].some(
     (name) => /^[A-Z]/.test(name) && !/^(?:HOME|IFS|(?:OLD)?PWD|TMPDIR)$/.test(name),
   );
@@ -72,13 +83,14 @@ function filtered(
 ): string {
   if (numberedBy(input) !== undefined) return input;
   const lines = input.split("\n").filter(Boolean);
-  if (!lines.every((one) => endsInListing(one) || one === NUMBER || one === NAME)) return TEXT;
+  if (!lines.every((one) => endsInListing(one) || one === UNKNOWN_NUMBER || one === UNKNOWN_NAME)) return UNKNOWN_TEXT;
   const narrowed = (word: string): string => {
     const [start, listed] = [word.slice(0, -1), line.listed(word.slice(-1))];
     if (!keeps || !listed || !isKnown(start)) return word;
     const { root, tree } = listed;
-    const takes: Tree["takes"] = (entry) => (!entry.path || keeps(start + entry.path)) && (tree.takes?.(entry) ?? true);
-    return start + line.list(root, { ...tree, takes, indiscriminate: false }, `${word} ${identity}`);
+    const selects: TreeFilter["selects"] = (entry) =>
+      (!entry.path || keeps(start + entry.path)) && (tree.selects?.(entry) ?? true);
+    return start + line.list(root, { ...tree, selects, unfiltered: false }, `${word} ${identity}`);
   };
   return asLines(lines.map(narrowed));
 }
@@ -88,12 +100,18 @@ function someOf({ line }: Walk, names: readonly string[]): string {
   return asLines(names);
 }
 
-function namesOfOperands(walk: Walk, shell: Shell, { usage, deeds }: Behaviour, cwd: string, identity: string): string {
-  const roots = deeds.files.map(({ path }) => path);
-  if (!roots.length) return shell.input ? TEXT : "";
+function namesOfOperands(
+  walk: Walk,
+  shell: Shell,
+  { usage, actions }: Behaviour,
+  cwd: string,
+  identity: string,
+): string {
+  const roots = actions.files.map(({ path }) => path);
+  if (!roots.length) return shell.input ? UNKNOWN_TEXT : "";
   if (!usage.recursive) return someOf(walk, roots);
-  const own = filteredTree(deeds.filters, usage);
-  const tree: Tree = { ...own, takes: (entry) => entry.kind !== "folder" && (own.takes?.(entry) ?? true) };
+  const own = filteredTree(actions.filters, usage);
+  const tree: TreeFilter = { ...own, selects: (entry) => entry.kind !== "folder" && (own.selects?.(entry) ?? true) };
   const listings = roots.map((root) => ({ root, tree }));
   return someOf(walk, namesIn(walk, listings, cwd, identity));
 }
@@ -101,9 +119,9 @@ function namesOfOperands(walk: Walk, shell: Shell, { usage, deeds }: Behaviour, 
 /** One word for each root, which stands for all the names beneath it. */
 export function namesIn({ line }: Walk, listings: readonly Listing[], cwd: string, identity: string): string[] {
   return listings.map(({ root, tree, bare }, index) => {
-    const { real, found } = line.place.locate(root, cwd);
-    if (found === "file" || endsInListing(root)) return found === "file" ? root : root.slice(0, -1) + NAME;
-    const hole = isKnownButNumbers(real) ? line.list(real, tree, `${index} ${identity}`) : NAME;
-    return bare ? hole : joinPath(root, hole);
+    const { real, found } = line.paths.locate(root, cwd);
+    if (found === "file" || endsInListing(root)) return found === "file" ? root : root.slice(0, -1) + UNKNOWN_NAME;
+    const placeholder = isKnownButNumbers(real) ? line.list(real, tree, `${index} ${identity}`) : UNKNOWN_NAME;
+    return bare ? placeholder : joinPath(root, placeholder);
   });
 }

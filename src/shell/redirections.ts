@@ -1,7 +1,7 @@
 import type { Redirect, Redirection } from "unbash";
 import type { Danger } from "../effects/classes.ts";
 import type { Cause, Location } from "../effects/effect.ts";
-import { isKnown, isKnownButNumbers, TEXT } from "../effects/placeholders.ts";
+import { isKnown, isKnownButNumbers, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { isDevice, isSensitive } from "../programs/system-paths.ts";
 import { once } from "../util/memoise.ts";
 import { Files } from "./files.ts";
@@ -28,20 +28,20 @@ export function redirected(
   { lasting = false, runs = walk.line.runs.length }: Options = {},
 ): Shell[] {
   if (!nodes.length) return run(shell);
-  const wiring = new Wiring(walk, shell, command);
-  for (const node of nodes) wiring.add(node);
+  const deps = new Dependencies(walk, shell, command);
+  for (const node of nodes) deps.add(node);
   const outer = shell.fork();
-  if (wiring.stdin) shell.stdin = wiring.stdin;
-  if (wiring.stdout) shell.stdout = "";
+  if (deps.stdin) shell.stdin = deps.stdin;
+  if (deps.stdout) shell.stdout = "";
   const after = run(shell);
-  for (const one of after) wiring.release(one, outer, lasting);
-  for (const feeder of wiring.sensitive ? walk.line.runs.slice(runs) : []) {
+  for (const one of after) deps.release(one, outer, lasting);
+  for (const feeder of deps.sensitive ? walk.line.runs.slice(runs) : []) {
     if (feeder.readOnly) feeder.dangers.add("sensitive-redirect");
   }
-  return wiring.mayFail ? [...after, outer.fork({ status: "failed" })] : after;
+  return deps.mayFail ? [...after, outer.fork({ status: "failed" })] : after;
 }
 
-class Wiring {
+class Dependencies {
   stdin: Stream | undefined;
   /** `elsewhere` may come back as output, through a duplicated descriptor. */
   stdout: { readonly file: string; readonly append: boolean } | "nowhere" | "elsewhere" | undefined;
@@ -66,7 +66,7 @@ class Wiring {
     const { descriptor } = node;
     if (descriptor?.type === "FileDescriptorVariable") {
       if (/\W/.test(descriptor.name)) this.#walk.unparsed(this.#walk.cause(node), "its descriptor has a subscript");
-      else this.#shell.set(descriptor.name, [TEXT]);
+      else this.#shell.set(descriptor.name, [UNKNOWN_TEXT]);
     }
     const standard = node.operator.startsWith("<") ? 0 : 1;
     const number = descriptor ? (descriptor.type === "FileDescriptor" ? descriptor.value : -1) : standard;
@@ -79,11 +79,11 @@ class Wiring {
 
   #open(node: Redirection, number: number): Stream {
     if (node.type === "HereDoc") return { text: this.#expander.document(node) };
-    if (!node.target) return { text: TEXT };
+    if (!node.target) return { text: UNKNOWN_TEXT };
     if (node.type === "HereString") return { text: `${this.#expander.text(node.target)}\n` };
     const cause = this.#walk.cause(node);
     const streams = this.#expander.fields(node.target).map((target) => this.#connect(node, number, target, cause));
-    return streams[0] ?? { text: TEXT };
+    return streams[0] ?? { text: UNKNOWN_TEXT };
   }
 
   #connect({ operator }: Redirect, number: number, target: string, cause: Cause): Stream {
@@ -101,38 +101,38 @@ class Wiring {
     const { line } = this.#walk;
     const reads = operator === "<";
     const access = reads ? "read" : operator === "<>" ? "edit" : "write";
-    const manner = { by: "redirection", writes: number === 1 ? "none" : undefined } as const;
-    const [location] = new Files(this.#walk, this.#shell, cause, manner).touch({ access, path });
-    if (!location) return { text: TEXT };
-    this.#recordPlumbing(operator, path, location, cause);
-    this.mayFail ||= reads ? !location.found : line.place.find(line.place.parent(location.real)) !== "folder";
+    const operation = { by: "redirection", writes: number === 1 ? "none" : undefined } as const;
+    const [location] = new Files(this.#walk, this.#shell, cause, operation).touch({ access, path });
+    if (!location) return { text: UNKNOWN_TEXT };
+    this.#recordRedirect(operator, path, location, cause);
+    this.mayFail ||= reads ? !location.found : line.paths.find(line.paths.parent(location.real)) !== "folder";
     if (number === 1) this.stdout = { file: location.real, append: operator.endsWith(">>") };
-    return { text: TEXT, file: isKnownButNumbers(location.real) ? location.real : undefined };
+    return { text: UNKNOWN_TEXT, file: isKnownButNumbers(location.real) ? location.real : undefined };
   }
 
-  #recordPlumbing(operator: string, path: string, location: Location, cause: Cause): void {
+  #recordRedirect(operator: string, path: string, location: Location, cause: Cause): void {
     const { line } = this.#walk;
     line.spend(STEPS_PER_FILE + stepsForPath(path.length + cause.text.length));
     const sign = operator === "<" ? "<" : ">";
-    const sensitive = sign === ">" && isSensitive(location.real, line.place.real(line.place.home));
+    const sensitive = sign === ">" && isSensitive(location.real, line.paths.real(line.paths.home));
     this.sensitive ||= sensitive;
     const tails = [`${operator} ${path}`, cause.text, `${sign} ${path}`, `${sign}${path}`];
-    const spellings = [
+    const canonicalForms = [
       ...new Set([...[...new Set(tails)].map((tail) => `${line.afford(this.#command)} ${tail}`.trimStart()), ...tails]),
     ];
     const dangers = new Set<Danger>(sensitive ? ["sensitive-redirect"] : []);
     const network = /^\/dev\/(?:tcp|udp)\//.test(path);
     const identity = (): string => JSON.stringify([this.#commandNumber(), tails, sensitive]);
-    line.record({ kind: "plumbing", cause, operator: sign, spellings, dangers, network }, identity);
+    line.record({ kind: "pipe-or-redirect", cause, operator: sign, canonicalForms, dangers, network }, identity);
   }
 
   /** Gives a shell back its own input and output. */
   release(shell: Shell, outer: Shell, lasting: boolean): void {
     if (this.stdin && !lasting) shell.stdin = outer.stdin;
     if (!this.stdout) return;
-    const printed = lasting ? TEXT : (shell.stdout ?? TEXT);
+    const printed = lasting ? UNKNOWN_TEXT : (shell.stdout ?? UNKNOWN_TEXT);
     shell.stdout = outer.stdout;
     if (typeof this.stdout === "object") this.#walk.line.drafts.write(this.stdout.file, printed, this.stdout);
-    if (lasting || (this.stdout === "elsewhere" && printed)) shell.print(TEXT);
+    if (lasting || (this.stdout === "elsewhere" && printed)) shell.print(UNKNOWN_TEXT);
   }
 }

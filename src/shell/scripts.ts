@@ -1,11 +1,11 @@
 import type { Danger } from "../effects/classes.ts";
-import type { Hearsay, Run } from "../effects/effect.ts";
-import { isKnownButNumbers, TEXT } from "../effects/placeholders.ts";
+import type { Indirect, Run } from "../effects/effect.ts";
+import { isKnownButNumbers, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { isDevice, isInstalled } from "../programs/system-paths.ts";
 import { merged } from "./alternatives.ts";
 import { evaluate, finish } from "./evaluation.ts";
 import { feedersOf } from "./feeders.ts";
-import { asHearsay } from "./indirect.ts";
+import { asIndirect } from "./indirect.ts";
 import type { Shell } from "./shell.ts";
 import type { Call, Walk } from "./walk.ts";
 
@@ -27,14 +27,14 @@ export function runShellCode(
   if (text !== undefined) return evaluate(inner, shell, text, call.cause);
   if (isDevice(path))
     return evaluate(inner, shell, path === "/dev/null" ? "" : walk.line.drafts.piped(path), call.cause);
-  return runFile(walk, shell, walk.line.place.locate(path, shell.cwd).real, runner);
+  return runFile(walk, shell, walk.line.paths.locate(path, shell.cwd).real, runner);
 }
 
 function runInput(walk: Walk, shell: Shell, runner: Run): Shell[] {
   const { input, stdin } = shell;
   walk.line.valuesAreExact = false;
   // The code's own commands would read the rest of it.
-  shell.stdin = { text: input.trim().includes("\n") || stdin.file ? TEXT : "" };
+  shell.stdin = { text: input.trim().includes("\n") || stdin.file ? UNKNOWN_TEXT : "" };
   return stdin.file && !stdin.begun
     ? runFile(walk, shell, stdin.file, runner)
     : evaluate(walk, shell, input, runner.cause);
@@ -45,7 +45,7 @@ function runFile(walk: Walk, shell: Shell, file: string, runner: Run): Shell[] {
   const { line } = walk;
   const afterChanges = line.runs.some((run) => run !== runner && run.needsAllow && !run.readOnly);
   // A script that is not there yet must be the work of an earlier command.
-  if (afterChanges && !walk.hearsay && !line.drafts.versions(file).length) line.drafts.write(file, TEXT);
+  if (afterChanges && !walk.indirect && !line.drafts.versions(file).length) line.drafts.write(file, UNKNOWN_TEXT);
   return runScript(walk, shell, file, runner);
 }
 
@@ -68,35 +68,35 @@ function runScript(
   runner: Run,
   wanted: (text: string) => boolean = () => true,
 ): Shell[] {
-  const versions = isKnownButNumbers(file) ? walk.line.drafts.versions(file).filter(wanted) : [TEXT];
+  const versions = isKnownButNumbers(file) ? walk.line.drafts.versions(file).filter(wanted) : [UNKNOWN_TEXT];
   if (!versions.length || walk.entered.includes(`script ${file}`)) {
-    shell.print(TEXT);
+    shell.print(UNKNOWN_TEXT);
     return [shell];
   }
   const entered = walk.with({ entered: [...walk.entered, `script ${file}`] });
-  return asHearsay(entered, hearsayOf(walk, file, runner), shell, (inner) =>
+  return asIndirect(entered, indirectOf(walk, file, runner), shell, (inner) =>
     merged(
-      versions.flatMap((text) => evaluate(inner, shell.fork(), text, { ...runner.cause, hearsay: inner.hearsay })),
+      versions.flatMap((text) => evaluate(inner, shell.fork(), text, { ...runner.cause, indirect: inner.indirect })),
     ),
   );
 }
 
-const hearsayOf = ({ line }: Walk, file: string, runner: Run): Hearsay => ({
-  source: line.drafts.isWritten(file) ? "draft" : "script",
+const indirectOf = ({ line }: Walk, file: string, runner: Run): Indirect => ({
+  source: line.drafts.isWritten(file) ? "pending-script" : "script",
   runner,
 });
 
 /** Bash runs a file without `#!` as a script, unless its first line holds a NUL, which has become a hole here. */
 const isShellScript = (text: string): boolean =>
-  text.startsWith("#!") ? SHELL_SHEBANG.test(text) : text === TEXT || !/^[^\n]{0,80}[\uFDD1\uFFFD]/.test(text);
+  text.startsWith("#!") ? SHELL_SHEBANG.test(text) : text === UNKNOWN_TEXT || !/^[^\n]{0,80}[\uFDD1\uFFFD]/.test(text);
 
 /** Judges a program that is named by its path, if it is a shell script. */
 export function runIfScript(walk: Walk, shell: Shell, file: string, call: Call, runner: Run): void {
   const { line } = walk;
-  if (line.place.find(file) === "file" && !isInstalled(file)) {
-    const cause = { ...call.cause, hearsay: walk.hearsay ?? ({ source: "script", runner } as const) };
+  if (line.paths.find(file) === "file" && !isInstalled(file)) {
+    const cause = { ...call.cause, indirect: walk.indirect ?? ({ source: "script", runner } as const) };
     line.record(
-      { kind: "file", cause, access: "read", by: "execution", location: line.place.locate(file) },
+      { kind: "file", cause, access: "read", by: "execution", location: line.paths.locate(file) },
       () => `run ${file}`,
     );
   }
@@ -104,8 +104,8 @@ export function runIfScript(walk: Walk, shell: Shell, file: string, call: Call, 
   child.positional = call.words;
   const inner = walk.inNewShell();
   const ended = runScript(inner, child, file, runner, isShellScript);
-  asHearsay(inner, hearsayOf(walk, file, runner), child, (last) => {
-    finish(last, ended, { ...call.cause, hearsay: last.hearsay });
+  asIndirect(inner, indirectOf(walk, file, runner), child, (last) => {
+    finish(last, ended, { ...call.cause, indirect: last.indirect });
     return [];
   });
 }

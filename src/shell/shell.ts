@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "unbash";
-import type { Hearsay } from "../effects/effect.ts";
-import { asOneWord, TEXT, WORDS } from "../effects/placeholders.ts";
+import type { Indirect } from "../effects/effect.ts";
+import { asOneWord, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../effects/placeholders.ts";
 import { sameList } from "../util/lists.ts";
 import { ExhaustedError, MAX_VALUE_LENGTH, MAX_VARIABLES } from "./limits.ts";
 import {
@@ -30,7 +30,7 @@ export interface ShellFunction {
   /** Absent where it may have been defined in several ways. */
   readonly body?: SyntaxNode;
   readonly source: string;
-  readonly hearsay?: Hearsay;
+  readonly indirect?: Indirect;
   readonly exported?: boolean;
 }
 
@@ -52,7 +52,7 @@ export class Shell {
   dialect: "bash" | "sh" = "bash";
   variables = START_VARIABLES;
   /** `$0`, `$1` and so on. */
-  positional: readonly string[] = [`${TEXT}/bash`];
+  positional: readonly string[] = [`${UNKNOWN_TEXT}/bash`];
   /** What the running function's local variables hide. */
   hidden: ReadonlyMap<string, Variable | undefined> = NONE;
   functions: ReadonlyMap<string, ShellFunction> = NONE;
@@ -155,7 +155,7 @@ export class Shell {
 
   /** What a program would find on its standard input. */
   get input(): string {
-    return this.stdin.begun && this.stdin.text ? TEXT : this.stdin.text;
+    return this.stdin.begun && this.stdin.text ? UNKNOWN_TEXT : this.stdin.text;
   }
 
   /** Whether standard input is certainly a pipe or a file. */
@@ -168,8 +168,8 @@ export class Shell {
   }
 
   print(text: string): void {
-    if (this.stdout === undefined || (text === TEXT && this.stdout.endsWith(TEXT))) return;
-    this.stdout = this.stdout.length + text.length > MAX_VALUE_LENGTH ? TEXT : this.stdout + text;
+    if (this.stdout === undefined || (text === UNKNOWN_TEXT && this.stdout.endsWith(UNKNOWN_TEXT))) return;
+    this.stdout = this.stdout.length + text.length > MAX_VALUE_LENGTH ? UNKNOWN_TEXT : this.stdout + text;
   }
 
   /** Whether the two differ in nothing but their status. */
@@ -195,17 +195,19 @@ export class Shell {
   /** One shell that stands for both, knowing only what they agree on. */
   or(other: Shell): Shell {
     return this.fork({
-      cwd: this.cwd === other.cwd ? this.cwd : TEXT,
+      cwd: this.cwd === other.cwd ? this.cwd : UNKNOWN_TEXT,
       variables: eitherVariables(this.variables, other.variables),
-      positional: sameList(this.positional, other.positional) ? this.positional : [this.positional[0] ?? TEXT, WORDS],
+      positional: sameList(this.positional, other.positional)
+        ? this.positional
+        : [this.positional[0] ?? UNKNOWN_TEXT, UNKNOWN_WORDS],
       hidden: eitherEntries(this.hidden, other.hidden, (a, b) => a === b, { items: UNKNOWN_ITEMS }),
       functions: eitherEntries(this.functions, other.functions, (a, b) => a?.body === b?.body, {
         source: "",
         exported: true,
       }),
-      aliases: eitherEntries(this.aliases, other.aliases, (a, b) => a === b, TEXT),
+      aliases: eitherEntries(this.aliases, other.aliases, (a, b) => a === b, UNKNOWN_TEXT),
       options: sameList(this.options, other.options) ? this.options : ["unknown"],
-      folderStack: sameList(this.folderStack, other.folderStack) ? this.folderStack : [TEXT],
+      folderStack: sameList(this.folderStack, other.folderStack) ? this.folderStack : [UNKNOWN_TEXT],
       madeFolders: sameList(this.madeFolders, other.madeFolders) ? this.madeFolders : [],
       traps: [...new Set([...this.traps, ...other.traps])],
       watchers: [...new Set([...this.watchers, ...other.watchers])],
@@ -213,8 +215,8 @@ export class Shell {
       stdin:
         this.stdin.text === other.stdin.text
           ? { ...this.stdin, begun: this.stdin.begun || other.stdin.begun }
-          : { text: TEXT },
-      stdout: this.stdout === undefined ? undefined : eitherText(this.stdout, other.stdout ?? TEXT),
+          : { text: UNKNOWN_TEXT },
+      stdout: this.stdout === undefined ? undefined : eitherText(this.stdout, other.stdout ?? UNKNOWN_TEXT),
       status: this.status === other.status ? this.status : undefined,
     });
   }

@@ -1,7 +1,7 @@
 import type { Run, Trait } from "../effects/effect.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
-import { namesCheckScript } from "../programs/check-names.ts";
 import { hasOpenWords } from "../programs/classification.ts";
+import { namesCheckScript } from "../programs/helpers/check-names.ts";
 import { isProjectTool } from "../programs/system-paths.ts";
 import type { Identity } from "./identity.ts";
 import type { Line } from "./line.ts";
@@ -22,21 +22,21 @@ export function traitsOf(
   return isCheckScript(line, identity, behaviour) ? [...believed, "checks"] : believed;
 }
 
-const isCheckScript = ({ place, drafts }: Line, { file }: Identity, { invocation }: Behaviour): boolean =>
+const isCheckScript = ({ paths, drafts }: Line, { file }: Identity, { invocation }: Behaviour): boolean =>
   file !== undefined &&
   namesCheckScript(file) &&
-  place.contains(place.realCwd, file) &&
+  paths.contains(paths.realCwd, file) &&
   !drafts.isWritten(file) &&
   !hasOpenWords(invocation.args);
 
 /** What a toolchain's runner takes from what it runs, as `uv run` does from `pytest`. */
-function lent(inner: readonly Run[], { usage, deeds, invocation, unsure }: Behaviour): Trait[] {
-  const plain = usage.lends && deeds.nested.length === 1 && !deeds.exact && !hasOpenWords(invocation.args);
+function lent(inner: readonly Run[], { usage, actions, invocation, unsure }: Behaviour): Trait[] {
+  const plain = usage.inheritsClass && actions.nested.length === 1 && !actions.exact && !hasOpenWords(invocation.args);
   if (!plain || !inner.length || inner.some(({ dangers }) => dangers.size)) return [];
   const inspects =
-    usage.lends === "reading" &&
+    usage.inheritsClass === "reading" &&
     !unsure &&
-    !deeds.writesFiles &&
+    !actions.writesFiles &&
     inner.every(({ readOnly, traits }) => readOnly || traits.has("inspects"));
   const checks = inner.every(({ traits }) => traits.has("checks"));
   return [...(checks ? ["checks" as const] : []), ...(inspects ? ["inspects" as const] : [])];

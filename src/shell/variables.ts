@@ -1,4 +1,4 @@
-import { NUMBER, TEXT, WORDS } from "../effects/placeholders.ts";
+import { UNKNOWN_NUMBER, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../effects/placeholders.ts";
 import { sameList } from "../util/lists.ts";
 
 export interface Variable {
@@ -15,7 +15,7 @@ export interface Variable {
 
 export type Variables = ReadonlyMap<string, Variable>;
 
-export const UNKNOWN_ITEMS: readonly string[] = [WORDS];
+export const UNKNOWN_ITEMS: readonly string[] = [UNKNOWN_WORDS];
 
 const NUMERIC =
   "? $ ! RANDOM SRANDOM SECONDS LINENO BASHPID PPID UID EUID OPTIND SHLVL EPOCHSECONDS EPOCHREALTIME PIPESTATUS";
@@ -24,7 +24,7 @@ const ECHOING = "_ BASH_REMATCH BASH_COMMAND BASH_EXECUTION_STRING BASH_ARGV FUN
 
 /** The variables that bash keeps itself, whatever is assigned to them. */
 export const SPECIAL_ITEMS: ReadonlyMap<string, readonly string[]> = new Map([
-  ...NUMERIC.split(" ").map((name) => [name, [NUMBER]] as const),
+  ...NUMERIC.split(" ").map((name) => [name, [UNKNOWN_NUMBER]] as const),
   ...ECHOING.split(" ").map((name) => [name, UNKNOWN_ITEMS] as const),
 ]);
 
@@ -47,16 +47,16 @@ export const sameVariable = (a: Variable, b: Variable): boolean =>
     !a.fickle === !b.fickle &&
     !a.associative === !b.associative);
 
-export const isNumeric = (text: string): boolean => /^[\s\d-]*$/.test(text.replaceAll(NUMBER, ""));
+export const isNumeric = (text: string): boolean => /^[\s\d-]*$/.test(text.replaceAll(UNKNOWN_NUMBER, ""));
 
 export function eitherText(a: string, b: string): string {
   if (a === b) return a;
-  return isNumeric(a) && isNumeric(b) ? NUMBER : TEXT;
+  return isNumeric(a) && isNumeric(b) ? UNKNOWN_NUMBER : UNKNOWN_TEXT;
 }
 
 function eitherItems(a: readonly string[], b: readonly string[]): readonly string[] {
   if (sameList(a, b)) return a;
-  return a.length <= 1 && b.length <= 1 && [...a, ...b].every(isNumeric) ? [NUMBER] : UNKNOWN_ITEMS;
+  return a.length <= 1 && b.length <= 1 && [...a, ...b].every(isNumeric) ? [UNKNOWN_NUMBER] : UNKNOWN_ITEMS;
 }
 
 /** What is certain about the variables after one of two things happened. */

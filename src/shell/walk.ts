@@ -1,6 +1,6 @@
 import type { ParsedScript, SyntaxNode } from "unbash";
 import type { Danger } from "../effects/classes.ts";
-import type { Cause, Hearsay, Nesting, Run } from "../effects/effect.ts";
+import type { Cause, Indirect, Nesting, Run } from "../effects/effect.ts";
 import type { Branches } from "./branches.ts";
 import { MAX_NESTING, OverLimitError } from "./limits.ts";
 import type { Line } from "./line.ts";
@@ -40,7 +40,7 @@ export class Walk {
   /** Set where that text is not the line's own: the span of the command that evaluates it. */
   readonly anchor: Cause["span"] = undefined;
   readonly nesting: Nesting | undefined = undefined;
-  readonly hearsay: Hearsay | undefined = undefined;
+  readonly indirect: Indirect | undefined = undefined;
   /** Which commands need no allow here: all behind a runner, the read-only ones in an activation script. */
   readonly excused: "all" | "read-only" | undefined = undefined;
   /** Set where the code is a download. */
@@ -97,7 +97,7 @@ export class Walk {
       text,
       span: this.anchor ?? { start: node.pos, end: node.end },
       nesting: this.nesting,
-      hearsay: this.hearsay,
+      indirect: this.indirect,
     };
   }
 

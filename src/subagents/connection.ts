@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import * as v from "valibot";
-import { GRANTED } from "../approvals/grant.ts";
+import { RULE_GRANT } from "../approvals/grant.ts";
 import { QUESTION, REPLY } from "../messages/question.ts";
 
 /**
@@ -8,7 +8,7 @@ import { QUESTION, REPLY } from "../messages/question.ts";
  * gets the reply. No message from a child holds an answer. Either side cancels by hanging up.
  */
 const WAIT = v.object({ version: v.literal(1), desk: v.string(), session: v.string() });
-const TURN = v.object({ approvals: v.array(GRANTED), yolo: v.boolean() });
+const TURN = v.object({ approvals: v.array(RULE_GRANT), yolo: v.boolean() });
 const MESSAGES = { wait: WAIT, turn: TURN, question: QUESTION, reply: REPLY };
 
 type Kind = keyof typeof MESSAGES;
@@ -16,7 +16,7 @@ type Message<K extends Kind> = v.InferOutput<(typeof MESSAGES)[K]>;
 
 const MAX_UNREAD = 64 * 1024 * 1024;
 
-export class Wire {
+export class Connection {
   readonly #socket: Socket;
   readonly #hangingUp = new AbortController();
   #unread = "";

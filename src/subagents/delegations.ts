@@ -1,6 +1,6 @@
-import { asInput, type Input, textAt } from "../util/json.ts";
-import type { Card } from "./parent-info.ts";
 import { digestOf } from "../text/digest.ts";
+import { asObject, type JsonObject, stringAt } from "../util/json.ts";
+import type { ParentInfo } from "./parent-info.ts";
 
 const MAX_KEPT = 32;
 const MAX_NAME = 100;
@@ -15,10 +15,10 @@ export class Delegations {
     return Object.fromEntries(this.#latest);
   }
 
-  note(input: Input): void {
+  note(input: JsonObject): void {
     if (!input.agent && !input.tasks && !input.chain) return;
     const pairs = [input, input.tasks, input.chain].flat().flatMap((item): [string, string][] => {
-      const [agent, task] = [textAt(asInput(item), "agent"), textAt(asInput(item), "task")];
+      const [agent, task] = [stringAt(asObject(item), "agent"), stringAt(asObject(item), "task")];
       return agent && agent.length <= MAX_NAME && task !== undefined ? [[keyOf(task), agent]] : [];
     });
     // One task for several agents tells nothing.
@@ -32,7 +32,7 @@ export class Delegations {
 }
 
 /** The agent that this process was started as. */
-export function launchedAgent(parent: Card | undefined): string | undefined {
+export function launchedAgent(parent: ParentInfo | undefined): string | undefined {
   const { argv, env } = process;
   const delegated = parent?.delegations?.[keyOf(argv.at(-1)?.replace(/^Task: /, "") ?? "")];
   const prompt = argv[argv.indexOf("--append-system-prompt") + 1] ?? "";

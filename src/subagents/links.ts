@@ -1,12 +1,19 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Input } from "../util/json.ts";
-import { CARD_VARIABLE, type Card, CardBox, type DeskAddress, parseCard, type Rules } from "./parent-info.ts";
-import { type Line, Switchboard } from "./prompt-server.ts";
 import { messageOf } from "../text/display.ts";
+import type { JsonObject } from "../util/json.ts";
 import { Delegations, launchedAgent } from "./delegations.ts";
-import { household, type Member, namedParent, parentInProcess } from "./process-registry.ts";
+import {
+  PARENT_VARIABLE,
+  type ParentInfo,
+  ParentStore,
+  parseParentInfo,
+  type QueueAddress,
+  type Rules,
+} from "./parent-info.ts";
+import { type Member, namedParent, parentInProcess, processRegistry } from "./process-registry.ts";
+import { type Line, PromptServer } from "./prompt-server.ts";
 
-interface Wiring {
+interface Dependencies {
   readonly agentDir: string;
   readonly cards: string;
   rules(): Rules;
@@ -14,35 +21,35 @@ interface Wiring {
 }
 
 /** One session's ties to its parent and to its subagents. */
-export class Family {
+export class SubagentLinks {
   readonly #id: string;
   readonly #namedParent: string | undefined;
-  readonly #wiring: Wiring;
-  readonly #box: CardBox;
+  readonly #deps: Dependencies;
+  readonly #box: ParentStore;
   readonly #member: Member;
   readonly #delegations = new Delegations();
   #launched: { readonly agent: string | undefined } | undefined;
-  #outsideParent: Card | undefined;
-  #desk: DeskAddress | undefined;
+  #outsideParent: ParentInfo | undefined;
+  #desk: QueueAddress | undefined;
   #disconnect: (() => void) | undefined;
   #published: string | undefined;
 
-  constructor(ctx: ExtensionContext, wiring: Wiring) {
+  constructor(ctx: ExtensionContext, deps: Dependencies) {
     this.#id = ctx.sessionManager.getSessionId();
-    this.#namedParent = namedParent(ctx, wiring.agentDir);
-    this.#wiring = wiring;
-    this.#box = new CardBox(wiring.cards);
+    this.#namedParent = namedParent(ctx, deps.agentDir);
+    this.#deps = deps;
+    this.#box = new ParentStore(deps.cards);
     this.#member = { hasUI: ctx.hasUI, card: () => this.#card() };
   }
 
   /** Throws if the parent's card cannot be read. */
-  get parent(): Card | undefined {
+  get parent(): ParentInfo | undefined {
     const near = parentInProcess(this.#id, this.#member.hasUI);
     if (near) return near.card();
-    const { inherited } = household();
+    const { inherited } = processRegistry();
     this.#outsideParent ??=
       (this.#namedParent && this.#box.find(this.#namedParent)) ||
-      (inherited ? parseCard(inherited, `$${CARD_VARIABLE}`) : undefined);
+      (inherited ? parseParentInfo(inherited, `$${PARENT_VARIABLE}`) : undefined);
     return this.#outsideParent;
   }
 
@@ -56,11 +63,11 @@ export class Family {
 
   /** Lets subagents find this session, and with a UI its desk. */
   join(line: Line, succeeds: boolean): void {
-    const home = household();
+    const home = processRegistry();
     home.sessions.set(this.#id, this.#member);
     if (!this.#member.hasUI) return;
     this.#attempt(() => {
-      home.switchboard ??= new Switchboard((error) => this.#fail(error));
+      home.switchboard ??= new PromptServer((error) => this.#fail(error));
       this.#disconnect = home.switchboard.connect(this.#id, line, succeeds);
       this.#desk = { socket: home.switchboard.address, sessionId: this.#id };
       this.#box.sweep();
@@ -68,28 +75,28 @@ export class Family {
   }
 
   /** Must precede whatever may start a subagent, for the active agent may have changed. */
-  publish(input: Input = {}): void {
+  publish(input: JsonObject = {}): void {
     this.#delegations.note(input);
     const card = this.#card();
     const text = JSON.stringify(card);
-    if (!parentInProcess(this.#id, this.#member.hasUI)) process.env[CARD_VARIABLE] = text;
+    if (!parentInProcess(this.#id, this.#member.hasUI)) process.env[PARENT_VARIABLE] = text;
     if (text !== this.#published && this.#desk) this.#attempt(() => this.#box.put(this.#id, card));
     this.#published = text;
   }
 
   leave(): void {
-    const { sessions, inherited } = household();
+    const { sessions, inherited } = processRegistry();
     if (sessions.get(this.#id) === this.#member) sessions.delete(this.#id);
     this.#disconnect?.();
     if (this.#desk) this.#attempt(() => this.#box.remove(this.#id));
-    if (process.env[CARD_VARIABLE] !== this.#published) return;
-    if (inherited) process.env[CARD_VARIABLE] = inherited;
-    else delete process.env[CARD_VARIABLE];
+    if (process.env[PARENT_VARIABLE] !== this.#published) return;
+    if (inherited) process.env[PARENT_VARIABLE] = inherited;
+    else delete process.env[PARENT_VARIABLE];
   }
 
-  #card(): Card {
+  #card(): ParentInfo {
     const { parent } = this;
-    const lineage = [...(parent?.lineage ?? []), this.#wiring.rules()];
+    const lineage = [...(parent?.lineage ?? []), this.#deps.rules()];
     return {
       version: 1,
       pid: process.pid,
@@ -108,6 +115,6 @@ export class Family {
   }
 
   #fail(error: unknown): void {
-    this.#wiring.warn(`Subagents may not be able to ask: ${messageOf(error)}`);
+    this.#deps.warn(`Subagents may not be able to ask: ${messageOf(error)}`);
   }
 }

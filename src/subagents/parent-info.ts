@@ -3,7 +3,7 @@ import path from "node:path";
 import * as v from "valibot";
 
 /** The variable in which child processes inherit the card of their parent. */
-export const CARD_VARIABLE = "PI_PERMISSION_PARENT";
+export const PARENT_VARIABLE = "PI_PERMISSION_PARENT";
 
 const DESK = v.object({ socket: v.string(), sessionId: v.string() });
 
@@ -27,14 +27,14 @@ const CARD = v.object({
   lineage: v.array(RULES),
 });
 
-export type DeskAddress = v.InferOutput<typeof DESK>;
+export type QueueAddress = v.InferOutput<typeof DESK>;
 export type Rules = v.InferOutput<typeof RULES>;
 
 /** What a session tells its subagents. */
-export type Card = v.InferOutput<typeof CARD>;
+export type ParentInfo = v.InferOutput<typeof CARD>;
 
 /** Throws for a card that cannot be read, because it may hold denies. */
-export function parseCard(text: string, source: string): Card {
+export function parseParentInfo(text: string, source: string): ParentInfo {
   try {
     return v.parse(CARD, JSON.parse(text));
   } catch {
@@ -43,19 +43,19 @@ export function parseCard(text: string, source: string): Card {
 }
 
 /** The cards of running sessions, for subagents that are told only their parent's id. */
-export class CardBox {
+export class ParentStore {
   readonly #folder: string;
 
   constructor(folder: string) {
     this.#folder = folder;
   }
 
-  find(sessionId: string): Card | undefined {
+  find(sessionId: string): ParentInfo | undefined {
     const file = this.#file(sessionId);
-    return fs.existsSync(file) ? parseCard(fs.readFileSync(file, "utf8"), file) : undefined;
+    return fs.existsSync(file) ? parseParentInfo(fs.readFileSync(file, "utf8"), file) : undefined;
   }
 
-  put(sessionId: string, card: Card): void {
+  put(sessionId: string, card: ParentInfo): void {
     const draft = path.join(this.#folder, `${card.pid}.draft`);
     fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     fs.writeFileSync(draft, JSON.stringify(card), { mode: 0o600 });

@@ -1,10 +1,10 @@
 import net from "node:net";
-import { type Desk, lostTurn, type Turn } from "../gate/prompt-queue.ts";
 import type { Logs } from "../audit/logs.ts";
-import type { Question, Reply } from "../messages/question.ts";
 import { CANCELLED, deadline } from "../gate/cancellation.ts";
-import type { DeskAddress } from "./parent-info.ts";
-import { Wire } from "./connection.ts";
+import { lostSlot, type PromptQueue, type QueueSlot } from "../gate/prompt-queue.ts";
+import type { Question, Reply } from "../messages/question.ts";
+import { Connection } from "./connection.ts";
+import type { QueueAddress } from "./parent-info.ts";
 
 interface Child {
   readonly sessionId: string;
@@ -14,32 +14,33 @@ interface Child {
 }
 
 /** The desk of the session that a subagent works for. */
-export class ParentsDesk implements Desk {
-  readonly #address: DeskAddress;
+export class ParentPromptQueue implements PromptQueue {
+  readonly #address: QueueAddress;
   readonly #child: Child;
 
-  constructor(address: DeskAddress, child: Child) {
+  constructor(address: QueueAddress, child: Child) {
     this.#address = address;
     this.#child = child;
   }
 
-  async turn(cancelling: AbortSignal): Promise<Turn> {
+  async turn(cancelling: AbortSignal): Promise<QueueSlot> {
     const { sessionId, timeoutMs } = this.#child;
     const signal = deadline(cancelling, timeoutMs).signal;
-    const wire = new Wire(net.connect(this.#address.socket));
-    signal.addEventListener("abort", () => wire.cut(), { signal: wire.hungUp });
+    const connection = new Connection(net.connect(this.#address.socket));
+    signal.addEventListener("abort", () => connection.cut(), { signal: connection.hungUp });
     const why = (): string => {
       if (cancelling.aborted) return CANCELLED;
       return signal.aborted ? `timed out after ${timeoutMs} ms` : "has nobody to answer it: the parent session is gone";
     };
-    wire.send("wait", { version: 1, desk: this.#address.sessionId, session: sessionId });
-    const inheritance = await wire.receive("turn");
-    if (inheritance) return { inheritance, ask: (question) => this.#ask(wire, question, why), end: () => wire.cut() };
-    wire.cut();
-    return lostTurn(why());
+    connection.send("wait", { version: 1, desk: this.#address.sessionId, session: sessionId });
+    const inheritance = await connection.receive("turn");
+    if (inheritance)
+      return { inheritance, ask: (question) => this.#ask(connection, question, why), end: () => connection.cut() };
+    connection.cut();
+    return lostSlot(why());
   }
 
-  async #ask(wire: Wire, question: Question, why: () => string): Promise<Reply> {
+  async #ask(connection: Connection, question: Question, why: () => string): Promise<Reply> {
     const { logs, sessionId, stopAgent } = this.#child;
     const fields = {
       requestId: question.requestId,
@@ -47,8 +48,8 @@ export class ParentsDesk implements Desk {
       requesterSessionId: sessionId,
     };
     logs.review("forwarded_permission.request_created", fields);
-    wire.send("question", question);
-    const reply = await wire.receive("reply");
+    connection.send("question", question);
+    const reply = await connection.receive("reply");
     if (!reply) return { kind: "none", why: why() };
     logs.review("forwarded_permission.response_received", { ...fields, answer: reply.kind });
     if (reply.kind === "no" && reply.stop) stopAgent();

@@ -1,47 +1,51 @@
 import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { asInput, textAt } from "../util/json.ts";
-import { CARD_VARIABLE, type Card } from "./parent-info.ts";
-import type { Switchboard } from "./prompt-server.ts";
+import { asObject, stringAt } from "../util/json.ts";
+import { PARENT_VARIABLE, type ParentInfo } from "./parent-info.ts";
+import type { PromptServer } from "./prompt-server.ts";
 
 export interface Member {
   readonly hasUI: boolean;
-  card(): Card;
+  card(): ParentInfo;
 }
 
 /** What the sessions of one process share. It outlives `/reload`, which loads this module anew. */
-interface Household {
+interface ProcessRegistry {
   /** The variable as this process was given it. */
   readonly inherited: string | undefined;
   readonly sessions: Map<string, Member>;
   /** The parent of each child that a subagent extension has announced. */
   readonly parents: Map<string, string | undefined>;
-  switchboard?: Switchboard;
+  switchboard?: PromptServer;
 }
 
-const HOUSEHOLD = Symbol.for("pi-permission-system:household");
+const PROCESS_REGISTRY = Symbol.for("pi-permission-system:household");
 
-export function household(): Household {
-  const slots = globalThis as { [HOUSEHOLD]?: Household };
-  slots[HOUSEHOLD] ??= { inherited: process.env[CARD_VARIABLE] || undefined, sessions: new Map(), parents: new Map() };
-  return slots[HOUSEHOLD];
+export function processRegistry(): ProcessRegistry {
+  const slots = globalThis as { [PROCESS_REGISTRY]?: ProcessRegistry };
+  slots[PROCESS_REGISTRY] ??= {
+    inherited: process.env[PARENT_VARIABLE] || undefined,
+    sessions: new Map(),
+    parents: new Map(),
+  };
+  return slots[PROCESS_REGISTRY];
 }
 
 /** A child's events arrive on its parent's bus only. */
 export function trackChildren(pi: ExtensionAPI, ownId: () => string | undefined): void {
-  const field = (payload: unknown, key: string): string | undefined => textAt(asInput(payload), key);
+  const field = (payload: unknown, key: string): string | undefined => stringAt(asObject(payload), key);
   pi.events.on("subagents:child:session-created", (payload) => {
-    household().parents.set(field(payload, "sessionId") ?? "", field(payload, "parentSessionId") ?? ownId());
+    processRegistry().parents.set(field(payload, "sessionId") ?? "", field(payload, "parentSessionId") ?? ownId());
   });
   pi.events.on(
     "subagents:child:disposed",
-    (payload) => void household().parents.delete(field(payload, "sessionId") ?? ""),
+    (payload) => void processRegistry().parents.delete(field(payload, "sessionId") ?? ""),
   );
 }
 
 /** The session in this process that started this one. Unannounced, one without a UI belongs to the one that has it. */
 export function parentInProcess(sessionId: string, hasUI: boolean): Member | undefined {
-  const { sessions, parents } = household();
+  const { sessions, parents } = processRegistry();
   const announced = sessions.get(parents.get(sessionId) ?? "");
   return (
     announced ?? (hasUI ? undefined : [...sessions].findLast(([id, other]) => other.hasUI && id !== sessionId)?.[1])
@@ -50,7 +54,7 @@ export function parentInProcess(sessionId: string, hasUI: boolean): Member | und
 
 export function isChild({ sessionManager, hasUI }: ExtensionContext): boolean {
   const id = sessionManager.getSessionId();
-  return household().parents.has(id) || parentInProcess(id, hasUI) !== undefined;
+  return processRegistry().parents.has(id) || parentInProcess(id, hasUI) !== undefined;
 }
 
 const MARKERS = `PI_IS_SUBAGENT PI_AGENT_ROUTER_SUBAGENT PI_SUBAGENT_SESSION_ID PI_SUBAGENT_CHILD PI_SUBAGENT_RUN_ID

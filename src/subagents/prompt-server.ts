@@ -3,11 +3,11 @@ import fs from "node:fs";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
-import type { PersonsDesk } from "../gate/prompt-queue.ts";
 import type { Logs } from "../audit/logs.ts";
-import type { Question } from "../messages/question.ts";
 import { deadline, unlessAborted } from "../gate/cancellation.ts";
-import { Wire } from "./connection.ts";
+import type { UserPromptQueue } from "../gate/prompt-queue.ts";
+import type { Question } from "../messages/question.ts";
+import { Connection } from "./connection.ts";
 
 /** A child that has its turn and does not ask holds up everyone else. */
 const MAX_SILENCE_MS = 20_000;
@@ -15,16 +15,16 @@ const MAX_SILENCE_MS = 20_000;
 const MAX_FOLDER_BYTES = 70;
 
 export interface Line {
-  readonly desk: PersonsDesk;
+  readonly desk: UserPromptQueue;
   readonly logs: Logs;
   refused(question: Question): void;
 }
 
 /** One process's private socket, through which subagents reach the desks of its sessions. */
-export class Switchboard {
+export class PromptServer {
   readonly address: string;
   readonly #lines = new Map<string, Line | undefined>();
-  readonly #server = net.createServer((socket) => void this.#serve(new Wire(socket.unref())));
+  readonly #server = net.createServer((socket) => void this.#serve(new Connection(socket.unref())));
 
   constructor(warn: (error: unknown) => void) {
     this.address = process.platform === "win32" ? `\\\\.\\pipe\\pi-permission-${randomUUID()}` : privateSocket();
@@ -41,33 +41,33 @@ export class Switchboard {
     return () => move(line, undefined);
   }
 
-  async #serve(wire: Wire): Promise<void> {
-    const wait = await unlessSilent(wire, wire.receive("wait"));
+  async #serve(connection: Connection): Promise<void> {
+    const wait = await unlessSilent(connection, connection.receive("wait"));
     const line = wait && this.#lines.get(wait.desk);
     try {
-      if (line) await answer(wire, line, wait.session, wait.desk);
+      if (line) await answer(connection, line, wait.session, wait.desk);
     } catch (error) {
       line?.logs.review("permission_forwarding.error", { error: String(error) });
     } finally {
-      wire.hangUp();
+      connection.hangUp();
     }
   }
 }
 
-const unlessSilent = <T>(wire: Wire, message: Promise<T>): Promise<T | undefined> =>
-  unlessAborted(deadline(wire.hungUp, MAX_SILENCE_MS).signal, message);
+const unlessSilent = <T>(connection: Connection, message: Promise<T>): Promise<T | undefined> =>
+  unlessAborted(deadline(connection.hungUp, MAX_SILENCE_MS).signal, message);
 
 async function answer(
-  wire: Wire,
+  connection: Connection,
   { desk, logs, refused }: Line,
   subagent: string,
   targetSessionId: string,
 ): Promise<void> {
-  const turn = await desk.turn(wire.hungUp);
+  const turn = await desk.turn(connection.hungUp);
   try {
     const { approvals, yolo } = desk.inheritance;
-    wire.send("turn", { approvals: [...approvals], yolo });
-    const question = await unlessSilent(wire, wire.receive("question"));
+    connection.send("turn", { approvals: [...approvals], yolo });
+    const question = await unlessSilent(connection, connection.receive("question"));
     if (!question) return;
     const { requestId, agent: requesterAgentName = "unknown" } = question;
     const fields = { requestId, targetSessionId, requesterAgentName, requesterSessionId: subagent };
@@ -76,7 +76,7 @@ async function answer(
     const denied = reply.kind === "no" || reply.kind === "none";
     logs.review(`forwarded_permission.${denied ? "denied" : "approved"}`, fields);
     if (denied) refused(question);
-    wire.send("reply", reply);
+    connection.send("reply", reply);
   } finally {
     turn.end();
   }

@@ -1,4 +1,4 @@
-import { showHoles } from "../effects/placeholders.ts";
+import { showPlaceholders } from "../effects/placeholders.ts";
 
 /** Control, direction-changing and invisible characters, except tabs, line feeds and the joiners that scripts need. */
 const UNSAFE = /[\p{Cc}\p{Cf}\u2028\u2029](?<![\t\n\u200C]|\u200D)/gu;
@@ -7,7 +7,9 @@ const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).
 
 /** Text that a terminal shows and does not obey. */
 export const displayable = (text: string): string =>
-  /[^\t\n -~]/.test(text) ? showHoles(text).replace(UNSAFE, (char) => char.split("").map(escaped).join("")) : text;
+  /[^\t\n -~]/.test(text)
+    ? showPlaceholders(text).replace(UNSAFE, (char) => char.split("").map(escaped).join(""))
+    : text;
 
 export const oneLine = (text: string): string =>
   displayable(text)

@@ -6,8 +6,8 @@ export class Edges {
   readonly #last: number;
 
   /** The pattern's plain stretches. An empty one at either end stands for a wildcard there. */
-  constructor(stretches: readonly string[]) {
-    const [start, end] = [stretches[0], stretches.at(-1)];
+  constructor(literals: readonly string[]) {
+    const [start, end] = [literals[0], literals.at(-1)];
     this.#first = start ? start.charCodeAt(0) : FREE;
     this.#last = end ? end.charCodeAt(end.length - 1) : FREE;
   }

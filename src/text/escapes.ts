@@ -1,4 +1,4 @@
-import { foreign, TEXT } from "../effects/placeholders.ts";
+import { sanitize, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 
 const SIMPLE: Record<string, string> = {
   a: "\x07",
@@ -19,8 +19,8 @@ export function decodeEscapes(text: string): string {
     if (code === "0") return "\0";
     if (/^x./.test(code)) return ascii(Number.parseInt(code.slice(1), 16));
     if (/^0[0-7]{1,2}$/.test(code)) return ascii(Number.parseInt(code, 8));
-    return SIMPLE[code] ?? (/^[0-7cuU"'?]/.test(code) ? TEXT : whole);
+    return SIMPLE[code] ?? (/^[0-7cuU"'?]/.test(code) ? UNKNOWN_TEXT : whole);
   });
 }
 
-const ascii = (code: number): string => (code < 128 ? foreign(String.fromCharCode(code)) : TEXT);
+const ascii = (code: number): string => (code < 128 ? sanitize(String.fromCharCode(code)) : UNKNOWN_TEXT);

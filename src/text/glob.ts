@@ -45,12 +45,12 @@ export class Glob {
     this.#ignoreCase = ignoreCase;
     const tokens: string[] = (ignoreCase ? pattern.toLowerCase() : pattern).match(TOKEN) ?? [];
     this.#steps = tokens.filter((token, index) => token !== "*" || tokens[index - 1] !== "*").map(stepFor);
-    const stretches = tokens
+    const literals = tokens
       .map((token) => (/^[^*?]$/.test(token) ? token : "*"))
       .join("")
       .split("*");
-    this.#edges = new Edges(stretches);
-    this.#core = stretches.reduce((longest, one) => (one.length > longest.length ? one : longest));
+    this.#edges = new Edges(literals);
+    this.#core = literals.reduce((longest, one) => (one.length > longest.length ? one : longest));
     effort += EFFORT_TO_READ * (pattern.length + 1);
   }
 

@@ -5,10 +5,10 @@ import { WatchedFile } from "../util/watched-file.ts";
 export function mcpServersIn(files: readonly string[]): string[] {
   const names = files.flatMap((file) => {
     const content = new WatchedFile(file).read();
-    const entries = typeof content === "string" ? (parseJsonc(content).tree?.entries ?? []) : [];
+    const entries = typeof content === "string" ? (parseJsonc(content).node?.entries ?? []) : [];
     return entries
       .filter(({ key }) => key === "mcpServers" || key === "mcp-servers")
-      .flatMap(({ tree }) => tree.entries ?? []);
+      .flatMap(({ node }) => node.entries ?? []);
   });
   return names.map(({ key }) => key).sort((a, b) => b.length - a.length);
 }

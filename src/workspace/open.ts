@@ -6,7 +6,7 @@ import { Locations } from "../config/locations.ts";
 import { snapshotProject } from "../config/trust.ts";
 import { agentFolder, isTrustedByPi, withHome } from "./pi-settings.ts";
 import { skillsOnDisk } from "./pi-skills.ts";
-import { Workplace } from "./workspace.ts";
+import { Workspace } from "./workspace.ts";
 
 /** Where the gate's files are for a folder. `config` is a file or a preset that stands in for the global config. */
 export function locationsFor(cwd: string, config?: string): Locations {
@@ -25,30 +25,30 @@ function configNamed(name: string): string {
 }
 
 /** A project as Pi would find it, without Pi. */
-export function openWorkplace(
+export function openWorkspace(
   locations: Locations,
   trusted = isTrustedByPi(locations.agentDir, locations.cwd),
-): Workplace {
-  const workplace = new Workplace(locations, trusted ? snapshotProject(locations) : undefined);
-  workplace.skills = skillsOnDisk(locations, trusted);
-  return workplace;
+): Workspace {
+  const workspace = new Workspace(locations, trusted ? snapshotProject(locations) : undefined);
+  workspace.skills = skillsOnDisk(locations, trusted);
+  return workspace;
 }
 
 /**
  * Returns the warnings, and throws if a config is broken. A running gate carries on with what it can read, but whoever
  * asks about a policy wants the one that was written.
  */
-export function requireSound(workplace: Workplace, agent: string | undefined): string[] {
-  const inForce = workplace.inForce(agent);
+export function requireSound(workspace: Workspace, agent: string | undefined): string[] {
+  const inForce = workspace.inForce(agent);
   if (inForce.broken) throw new Error(inForce.failures.join("\n"));
   if (inForce.overLimit) throw new Error(`The config is past the limit of ${inForce.overLimit}.`);
-  return warningsOf(workplace, agent);
+  return warningsOf(workspace, agent);
 }
 
 /** An agent without a file is warned of too, as its name may be misspelt. */
-export function warningsOf(workplace: Workplace, agent: string | undefined): string[] {
-  const { warnings, readings } = workplace.inForce(agent);
-  const { agents, projectAgents } = workplace.locations;
+export function warningsOf(workspace: Workspace, agent: string | undefined): string[] {
+  const { warnings, readings } = workspace.inForce(agent);
+  const { agents, projectAgents } = workspace.locations;
   const hasFile = [agents, projectAgents].some(
     (folder) => readings.get(path.join(folder, `${agent}.md`))?.content !== undefined,
   );

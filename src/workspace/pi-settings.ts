@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { asInput, type Input } from "../util/json.ts";
-import { WatchedFile } from "../util/watched-file.ts";
 import { messageOf } from "../text/display.ts";
+import { asObject, type JsonObject } from "../util/json.ts";
+import { WatchedFile } from "../util/watched-file.ts";
 
 /** With one of these in `.pi`, Pi asks whether to trust the project. */
 const NEEDING_TRUST = "settings.json mcp.json extensions skills prompts themes SYSTEM.md APPEND_SYSTEM.md".split(" ");
@@ -50,11 +50,11 @@ const needsTrust = (cwd: string): boolean =>
 export const foldersAround = (folder: string): string[] =>
   path.dirname(folder) === folder ? [folder] : [folder, ...foldersAround(path.dirname(folder))];
 
-export function objectIn(file: string): Input {
+export function objectIn(file: string): JsonObject {
   const content = new WatchedFile(file).read();
   try {
     if (content instanceof Error) throw content;
-    return asInput(JSON.parse(content?.trim() || "{}"));
+    return asObject(JSON.parse(content?.trim() || "{}"));
   } catch (error) {
     throw new Error(`Cannot read Pi's ${file}: ${messageOf(error)}`);
   }

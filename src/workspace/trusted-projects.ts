@@ -2,10 +2,10 @@ import fs from "node:fs";
 import * as v from "valibot";
 import type { Locations } from "../config/locations.ts";
 import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
-import { WatchedFile } from "../util/watched-file.ts";
-import { updateFile } from "../util/update-file.ts";
 import { digestOf } from "../text/digest.ts";
 import { messageOf } from "../text/display.ts";
+import { updateFile } from "../util/update-file.ts";
+import { WatchedFile } from "../util/watched-file.ts";
 import { wasTrustedInPi } from "./pi-settings.ts";
 
 type Stored = { version: 1; projects: Record<string, string> };

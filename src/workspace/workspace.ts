@@ -1,19 +1,19 @@
 import os from "node:os";
 import path from "node:path";
-import { type Journal, Memory } from "../approvals/store.ts";
 import { Project } from "../approvals/project.ts";
 import { SavedApprovals } from "../approvals/saved-approvals.ts";
+import { ApprovalStore, type SessionStore } from "../approvals/store.ts";
 import type { HostFiles, Skill } from "../calls/special-files.ts";
-import type { Toolbox } from "../calls/tool-call.ts";
-import { Config, type InForce } from "../config/config.ts";
+import type { ToolInfo } from "../calls/tool-call.ts";
+import { Config, type EffectiveConfig } from "../config/config.ts";
 import type { Locations } from "../config/locations.ts";
-import { mcpServersIn } from "./mcp-servers.ts";
 import type { Settings } from "../config/settings.ts";
 import type { TrustedFiles } from "../config/trust.ts";
 import type { Host } from "../engine/context.ts";
 import { realDisk } from "../paths/disk.ts";
 import { POSIX, WINDOWS } from "../paths/notation.ts";
-import { Place, type Surroundings } from "../paths/path-context.ts";
+import { type MachineInfo, PathContext } from "../paths/path-context.ts";
+import { mcpServersIn } from "./mcp-servers.ts";
 
 const READABLE =
   "agents extensions git npm prompts skills themes settings.json SYSTEM.md APPEND_SYSTEM.md AGENTS.md".split(" ");
@@ -25,8 +25,8 @@ interface Running {
 }
 
 /** A project on this machine, with Pi's folders and the config in force there. */
-export class Workplace implements Host {
-  readonly surroundings: Surroundings;
+export class Workspace implements Host {
+  readonly machine: MachineInfo;
   readonly locations: Locations;
   skills: readonly Skill[] = [];
   readonly #config: Config;
@@ -37,7 +37,7 @@ export class Workplace implements Host {
   constructor(locations: Locations, trusted: TrustedFiles | undefined, running: Running = {}) {
     const { cwd, home, agentDir } = locations;
     const { installFolders = [], sessionFiles = [] } = running;
-    this.surroundings = {
+    this.machine = {
       cwd,
       home,
       temp: process.env.TMPDIR,
@@ -58,7 +58,7 @@ export class Workplace implements Host {
     };
   }
 
-  inForce(agent: string | undefined): InForce {
+  inForce(agent: string | undefined): EffectiveConfig {
     return this.#config.inForce(agent);
   }
 
@@ -66,7 +66,7 @@ export class Workplace implements Host {
     return [];
   }
 
-  toolbox({ shellTools }: Settings): Toolbox {
+  toolInfo({ shellTools }: Settings): ToolInfo {
     return {
       shellTools,
       mcpServers: () => mcpServersIn(this.#mcpFiles),
@@ -80,12 +80,15 @@ export class Workplace implements Host {
   }
 
   savedApprovals(warn: (message: string) => void): SavedApprovals {
-    return new SavedApprovals(this.locations.approvals, new Project(new Place(this.surroundings)), warn);
+    return new SavedApprovals(this.locations.approvals, new Project(new PathContext(this.machine)), warn);
   }
 
   /** Without a journal, what is approved for the session ends with the memory. */
-  memory(warn: (message: string) => void, journal: Journal = { read: () => [], add: () => {} }): Memory {
-    return new Memory(journal, this.savedApprovals(warn), warn);
+  approvals(
+    warn: (message: string) => void,
+    sessionStore: SessionStore = { read: () => [], add: () => {} },
+  ): ApprovalStore {
+    return new ApprovalStore(sessionStore, this.savedApprovals(warn), warn);
   }
 }
 

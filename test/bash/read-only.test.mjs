@@ -40,7 +40,7 @@ function run(commands) {
 }
 
 const onlyReads = ({ kind, readOnly, access }) =>
-  kind === "plumbing" || (kind === "run" && readOnly) || access === "read" || access === "list";
+  kind === "pipe-or-redirect" || (kind === "run" && readOnly) || access === "read" || access === "list";
 
 test("no read-only example changes anything on disk", { skip: whyNoSandbox() }, async (t) => {
   const examples = PROGRAMS.flatMap(withSubcommands)

@@ -1,8 +1,8 @@
-import { NAME, NUMBER, TEXT, WORDS } from "../../src/effects/placeholders.ts";
-import { readAwkProgram } from "../../src/programs/awk-program.ts";
+import { UNKNOWN_NAME, UNKNOWN_NUMBER, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../src/effects/placeholders.ts";
+import { ProgramActions } from "../../src/programs/actions.ts";
 import { behaviourOf } from "../../src/programs/behaviour.ts";
-import { Deeds } from "../../src/programs/actions.ts";
-import { readSedScript } from "../../src/programs/sed-script.ts";
+import { readAwkProgram } from "../../src/programs/languages/awk.ts";
+import { readSedScript } from "../../src/programs/languages/sed.ts";
 import { PROGRAMS } from "../../src/programs/table.ts";
 import { generate } from "../bash/generator.mjs";
 import { seeded } from "../bash/random.mjs";
@@ -11,10 +11,10 @@ import { EXAMPLE_FILES, withSubcommands } from "../support/summary.mjs";
 
 const words = (text) => text.trim().split(/\s+/);
 const ODD = [
-  WORDS,
-  TEXT,
-  NAME,
-  NUMBER,
+  UNKNOWN_WORDS,
+  UNKNOWN_TEXT,
+  UNKNOWN_NAME,
+  UNKNOWN_NUMBER,
   "\uFFFF",
   "\ud800",
   "😀",
@@ -129,8 +129,8 @@ async function judge([tool, input]) {
 
 /** Each makes an input from a seed, and reads it. Nothing is executed. */
 const TARGETS = {
-  sed: { make: (random) => soup(random, SED, 8), read: (script) => readSedScript(script, new Deeds()) },
-  awk: { make: (random) => soup(random, AWK, 8), read: (program) => readAwkProgram(program, new Deeds()) },
+  sed: { make: (random) => soup(random, SED, 8), read: (script) => readSedScript(script, new ProgramActions()) },
+  awk: { make: (random) => soup(random, AWK, 8), read: (program) => readAwkProgram(program, new ProgramActions()) },
   options: {
     make(random) {
       const index = random.below(PROGRAMS.length);

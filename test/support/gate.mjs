@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
-import { Memory } from "../../src/approvals/store.ts";
 import { Project } from "../../src/approvals/project.ts";
 import { SavedApprovals } from "../../src/approvals/saved-approvals.ts";
+import { ApprovalStore } from "../../src/approvals/store.ts";
+import { Logs } from "../../src/audit/logs.ts";
 import { Config } from "../../src/config/config.ts";
 import { Locations } from "../../src/config/locations.ts";
 import { snapshotProject } from "../../src/config/trust.ts";
-import { PersonsDesk } from "../../src/gate/prompt-queue.ts";
 import { Gate } from "../../src/gate/gate.ts";
-import { Logs } from "../../src/audit/logs.ts";
+import { UserPromptQueue } from "../../src/gate/prompt-queue.ts";
 import { realDisk } from "../../src/paths/disk.ts";
 import { POSIX } from "../../src/paths/notation.ts";
-import { Place } from "../../src/paths/path-context.ts";
+import { PathContext } from "../../src/paths/path-context.ts";
 import { GLOBAL_CONFIG, makeHome } from "./folders.mjs";
 
 /** The gate behind the smallest possible front end, on real files. */
@@ -24,10 +24,10 @@ export function openGate(
   const locations = new Locations(folders);
   const store = new Config(locations, trusted ? snapshotProject(locations) : undefined);
   const host = {
-    surroundings: { cwd, home, agentFolder: agentDir, variables, notation: POSIX, disk: realDisk },
+    machine: { cwd, home, agentFolder: agentDir, variables, notation: POSIX, disk: realDisk },
     ancestors: () => [],
     inForce: (name) => store.inForce(name),
-    toolbox: ({ shellTools }) => ({
+    toolInfo: ({ shellTools }) => ({
       shellTools,
       mcpServers: () => [],
       mcpFacts: () => {},
@@ -49,13 +49,13 @@ export function openGate(
     (message) => warnings.push(message),
   );
   const warn = (message) => warnings.push(message);
-  const saved = new SavedApprovals(locations.approvals, new Project(new Place(host.surroundings)), warn);
-  const journal = { read: () => entries, add: (change) => entries.push(change) };
-  const memory = new Memory(journal, saved, warn);
+  const saved = new SavedApprovals(locations.approvals, new Project(new PathContext(host.machine)), warn);
+  const sessionStore = { read: () => entries, add: (change) => entries.push(change) };
+  const approvals = new ApprovalStore(sessionStore, saved, warn);
   const emit = (channel, payload) => events.push({ channel, ...payload });
-  const gate = new Gate(host, memory, logs, emit);
+  const gate = new Gate(host, approvals, logs, emit);
   const deskOf = (person) =>
-    new PersonsDesk({ person, memory, emit, settings: () => store.inForce(agent).settings, stopAgent() {} });
+    new UserPromptQueue({ person, approvals, emit, settings: () => store.inForce(agent).settings, stopAgent() {} });
   const caller = { agent };
   const callOf = (what, input) => (input ? { name: what, input } : { name: "bash", input: { command: what } });
 

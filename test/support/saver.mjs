@@ -3,12 +3,12 @@ import { Project } from "../../src/approvals/project.ts";
 import { SavedApprovals } from "../../src/approvals/saved-approvals.ts";
 import { realDisk } from "../../src/paths/disk.ts";
 import { POSIX } from "../../src/paths/notation.ts";
-import { Place } from "../../src/paths/path-context.ts";
+import { PathContext } from "../../src/paths/path-context.ts";
 
 const [file, cwd, name, count] = process.argv.slice(2);
 const saved = new SavedApprovals(
   file,
-  new Project(new Place({ cwd, home: cwd, notation: POSIX, disk: realDisk })),
+  new Project(new PathContext({ cwd, home: cwd, notation: POSIX, disk: realDisk })),
   console.error,
 );
 for (let index = 0; index < Number(count); index++) {

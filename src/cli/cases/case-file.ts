@@ -1,13 +1,13 @@
 import * as v from "valibot";
-import { asInput } from "../../util/json.ts";
-import { suggestion } from "../../text/suggestion.ts";
-import { WatchedFile } from "../../util/watched-file.ts";
 import { messageOf } from "../../text/display.ts";
+import { suggestion } from "../../text/suggestion.ts";
+import { asObject } from "../../util/json.ts";
+import { WatchedFile } from "../../util/watched-file.ts";
 
 const text = v.string();
 const oneOrMore = <T extends v.GenericSchema>(item: T, message: string) => v.union([item, v.array(item)], message);
 const object = v.custom<Record<string, unknown>>(
-  (value) => asInput(value) === value && !Array.isArray(value),
+  (value) => asObject(value) === value && !Array.isArray(value),
   "An object is expected",
 );
 /** Text as it is, `{"symlink": target}`, or any other object as JSON. */

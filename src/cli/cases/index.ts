@@ -1,6 +1,6 @@
-import { asInput, textAt } from "../../util/json.ts";
 import { clipped } from "../../text/display.ts";
-import { openWorkplace, requireSound } from "../../workspace/open.ts";
+import { asObject, stringAt } from "../../util/json.ts";
+import { openWorkspace, requireSound } from "../../workspace/open.ts";
 import { type Command, UsageError } from "../command.ts";
 import type { Output } from "../output.ts";
 import { locationsOf, POLICY_OPTIONS, warn } from "../policy-options.ts";
@@ -33,8 +33,8 @@ export const test: Command = {
     const real = locationsOf(given);
     const agents = new Set(cases.filter((one) => !hasOwnConfig(one)).map((one) => one.agent));
     if (agents.size) {
-      const workplace = openWorkplace(real, true);
-      warn(err, new Set([...agents].flatMap((name) => requireSound(workplace, name))));
+      const workspace = openWorkspace(real, true);
+      warn(err, new Set([...agents].flatMap((name) => requireSound(workspace, name))));
     }
     err.flush();
     const results: CaseResult[] = [];
@@ -53,7 +53,7 @@ export const test: Command = {
 
 function showFaults(out: Output, { id, where, steps }: CaseResult): void {
   for (const { tool, input, fault, said } of steps.filter((step) => step.fault)) {
-    const call = tool ? (textAt(asInput(input), "command") ?? `${tool} ${JSON.stringify(input)}`) : String(input);
+    const call = tool ? (stringAt(asObject(input), "command") ?? `${tool} ${JSON.stringify(input)}`) : String(input);
     out.line(["deny", "FAIL "], ["strong", id], `: ${fault}`, ["faint", id === where ? "" : `  ${where}`]);
     out.line(`     ${clipped(call, 200)}`);
     // A prompt ends with its choices, and starts with the call.

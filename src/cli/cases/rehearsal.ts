@@ -1,17 +1,17 @@
 import { PERMISSIONS_DECISION_CHANNEL } from "../../api.ts";
-import { asInput, type Input } from "../../util/json.ts";
+import { Logs } from "../../audit/logs.ts";
 import { FILE_TOOLS } from "../../calls/tool-call.ts";
 import type { Locations } from "../../config/locations.ts";
-import { PersonsDesk } from "../../gate/prompt-queue.ts";
 import { Gate } from "../../gate/gate.ts";
-import { Logs } from "../../audit/logs.ts";
-import { typedSkill } from "../../messages/reasons.ts";
+import { UserPromptQueue } from "../../gate/prompt-queue.ts";
 import { skillDenied, unregistered } from "../../messages/message-builder.ts";
+import { typedSkill } from "../../messages/reasons.ts";
 import { askBySelect } from "../../pi/dialog/select.ts";
 import type { Action } from "../../policy/rule.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
-import { openWorkplace } from "../../workspace/open.ts";
-import type { Workplace } from "../../workspace/workspace.ts";
+import { asObject, type JsonObject } from "../../util/json.ts";
+import { openWorkspace } from "../../workspace/open.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { Case, Step } from "./case-file.ts";
 
 const ANSWERS = { once: /^yes/i, session: /^yes.*session/i, always: /^yes.*always/i, deny: /^no/i };
@@ -23,47 +23,47 @@ export interface Seen {
   readonly prompts: number;
   /** The prompts, the refusal and the notices. */
   readonly said: string;
-  readonly events: readonly Input[];
+  readonly events: readonly JsonObject[];
 }
 
 /** One session of a case: the real gate, with the steps in place of the agent and the person. */
 export class Rehearsal {
-  readonly #workplace: Workplace;
+  readonly #workspace: Workspace;
   readonly #gate: Gate;
-  readonly #desk: PersonsDesk | undefined;
+  readonly #desk: UserPromptQueue | undefined;
   readonly #agent: string | undefined;
   readonly #sandbox: Sandbox;
   readonly #notices: string[] = [];
-  #turn = { answer: ANSWERS.deny, prompts: [] as string[], events: [] as Input[] };
+  #turn = { answer: ANSWERS.deny, prompts: [] as string[], events: [] as JsonObject[] };
 
   constructor(locations: Locations, { trusted = true, ui = true, agent }: Case) {
     const warn = (message: string): void => void this.#notices.push(message);
     const emit = (channel: string, payload: unknown): void => {
-      if (channel === PERMISSIONS_DECISION_CHANNEL) this.#turn.events.push(asInput(payload));
+      if (channel === PERMISSIONS_DECISION_CHANNEL) this.#turn.events.push(asObject(payload));
     };
-    const workplace = openWorkplace(locations, trusted);
-    const memory = workplace.memory(warn);
+    const workspace = openWorkspace(locations, trusted);
+    const approvals = workspace.approvals(warn);
     const client = { select: this.#select.bind(this), input: async () => undefined };
     const where = { home: locations.home, cwd: locations.cwd, savedIn: locations.approvals };
-    const desk = new PersonsDesk({
+    const desk = new UserPromptQueue({
       person: (question, sitting) => askBySelect(client, question, sitting, where),
-      memory,
+      approvals,
       emit,
-      settings: () => workplace.inForce(agent).settings,
+      settings: () => workspace.inForce(agent).settings,
       stopAgent: () => {},
     });
-    this.#workplace = workplace;
+    this.#workspace = workspace;
     this.#agent = agent;
-    this.#sandbox = new Sandbox(workplace.locations.sandbox, warn);
+    this.#sandbox = new Sandbox(workspace.locations.sandbox, warn);
     this.#gate = new Gate(
-      workplace,
-      memory,
+      workspace,
+      approvals,
       new Logs(locations.logs, () => ({ permissionReviewLog: false }), warn),
       emit,
     );
     this.#desk = ui ? desk : undefined;
     // As in Pi, these rules are the last good ones if a step breaks their file.
-    this.#notices.push(...workplace.inForce(agent).warnings);
+    this.#notices.push(...workspace.inForce(agent).warnings);
   }
 
   async take(step: Step): Promise<Seen> {
@@ -71,7 +71,7 @@ export class Rehearsal {
     const refusal = await (step.text ? this.#typed(step.text) : this.#called(step));
     const { prompts, events } = this.#turn;
     const unasked = refusal ? "deny" : "allow";
-    const notices = new Set([...this.#notices, ...this.#workplace.inForce(this.#agent).warnings]);
+    const notices = new Set([...this.#notices, ...this.#workspace.inForce(this.#agent).warnings]);
     return {
       got: prompts.length ? "ask" : unasked,
       blocked: Boolean(refusal),

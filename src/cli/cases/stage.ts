@@ -1,15 +1,15 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import type { Site } from "../../config/locations.ts";
+import type { BaseFolders } from "../../config/locations.ts";
 import { realDisk } from "../../paths/disk.ts";
 import { POSIX, WINDOWS } from "../../paths/notation.ts";
-import { Place } from "../../paths/path-context.ts";
+import { PathContext } from "../../paths/path-context.ts";
 import { withHome } from "../../workspace/pi-settings.ts";
 import type { CaseContent } from "./case-file.ts";
 
 /** The throw-away home folder of one case, with a project at `~/work/app`. */
-export class Stage implements Site {
+export class Stage implements BaseFolders {
   readonly home: string;
   readonly cwd: string;
   readonly agentDir: string;
@@ -44,8 +44,8 @@ export class Stage implements Site {
   #writeOne(name: string, content: CaseContent): void {
     const file = this.pathOf(name);
     const notation = process.platform === "win32" ? WINDOWS : POSIX;
-    const place = new Place({ cwd: this.cwd, home: this.home, notation, disk: realDisk });
-    if (!place.contains(place.home, place.real(place.absolute(file))))
+    const paths = new PathContext({ cwd: this.cwd, home: this.home, notation, disk: realDisk });
+    if (!paths.contains(paths.home, paths.real(paths.absolute(file))))
       throw new Error(`The file ${name} is outside the case's home folder.`);
     fs.mkdirSync(name.endsWith("/") ? file : path.dirname(file), { recursive: true });
     if (name.endsWith("/")) return;

@@ -1,6 +1,6 @@
-import { allowsEveryCommand, type InForce } from "../../config/config.ts";
-import { Place, type Surroundings } from "../../paths/path-context.ts";
-import type { Rulebook, Section } from "../../policy/rule-set.ts";
+import { allowsEveryCommand, type EffectiveConfig } from "../../config/config.ts";
+import { type MachineInfo, PathContext } from "../../paths/path-context.ts";
+import type { RuleSet, Section } from "../../policy/rule-set.ts";
 import type { Finding } from "./finding.ts";
 import { foldersWithoutStar } from "./folders.ts";
 import { WideGrants } from "./grants.ts";
@@ -11,35 +11,38 @@ import { Trial } from "./trial.ts";
 import { unmatchable } from "./unmatchable.ts";
 
 /** All that is found in one agent's rules. */
-export function findingsIn({ books: [book], readings, settings }: InForce, surroundings: Surroundings): Finding[] {
-  if (!book) return [];
-  const [trial, place] = [new Trial(surroundings), new Place(surroundings)];
+export function findingsIn(
+  { ruleSets: [ruleSet], readings, settings }: EffectiveConfig,
+  machine: MachineInfo,
+): Finding[] {
+  if (!ruleSet) return [];
+  const [trial, paths] = [new Trial(machine), new PathContext(machine)];
   return [
     ...[...readings].flatMap(([file, reading]) => [
       ...reading.mistakes.map((mistake) => ({ file, ...mistake })),
       ...repeated(reading),
     ]),
-    ...book.sections.flatMap((section) => misnamed(section, settings) ?? inSection(section, trial, place)),
-    ...liftedByClass(book, trial),
-    ...new Lists(book, trial).findings,
-    ...new WideGrants(book, trial).findings,
-    ...openFallback(book),
+    ...ruleSet.sections.flatMap((section) => misnamed(section, settings) ?? inSection(section, trial, paths)),
+    ...liftedByClass(ruleSet, trial),
+    ...new Lists(ruleSet, trial).findings,
+    ...new WideGrants(ruleSet, trial).findings,
+    ...openFallback(ruleSet),
   ];
 }
 
-function inSection(section: Section, trial: Trial, place: Place): Finding[] {
+function inSection(section: Section, trial: Trial, paths: PathContext): Finding[] {
   const unmatched = unmatchable(section, trial);
   const dead = new Set(unmatched.map(({ pattern }) => pattern));
   return [
     ...unmatched,
     ...overridden(section).filter(({ pattern }) => !dead.has(pattern)),
-    ...foldersWithoutStar(section, place),
+    ...foldersWithoutStar(section, paths),
   ];
 }
 
-function openFallback(book: Rulebook): Finding[] {
-  const { source, preset } = book.fallback;
-  if (!source || preset || !allowsEveryCommand(book)) return [];
+function openFallback(ruleSet: RuleSet): Finding[] {
+  const { source, preset } = ruleSet.fallback;
+  if (!source || preset || !allowsEveryCommand(ruleSet)) return [];
   const message = 'The top-level "*": "allow" also allows every command that no rule restricts.';
   return [
     {

@@ -1,5 +1,5 @@
 import { PATH_SURFACE } from "../../config/rule-map.ts";
-import type { Place } from "../../paths/path-context.ts";
+import type { PathContext } from "../../paths/path-context.ts";
 import type { Section } from "../../policy/rule-set.ts";
 import { type Finding, findingOn, isClass, isWritten, quoted, type Written } from "./finding.ts";
 
@@ -7,7 +7,7 @@ const USUAL_FOLDER = /[^*]\/$|(?:^|[/*])(?:\.(?:git|ssh|aws|azure|gnupg|kube|con
 const USUAL_FILE = /\.[^/]*$|file$|\/[A-Z]+$|^\/(?:etc|dev|proc)\/|\/s?bin\/[^/]+$/;
 
 /** The rules that name a folder, and so miss all that is in it. */
-export function foldersWithoutStar({ key, rules }: Section, place: Place): Finding[] {
+export function foldersWithoutStar({ key, rules }: Section, paths: PathContext): Finding[] {
   const surface = key.text;
   // These tools are given the folder itself.
   if (!PATH_SURFACE.test(surface) || /^(?:grep|find|ls)$/.test(surface)) return [];
@@ -15,7 +15,7 @@ export function foldersWithoutStar({ key, rules }: Section, place: Place): Findi
   return rules.filter(isWritten).flatMap((rule) => {
     const { text } = rule.pattern;
     const folder = text.replace(/\/+$/, "");
-    const certainty = isClass(rule.pattern) || reachingIn.has(folder) ? undefined : isFolder(rule, surface, place);
+    const certainty = isClass(rule.pattern) || reachingIn.has(folder) ? undefined : isFolder(rule, surface, paths);
     if (!certainty) return [];
     const advice = `add ${JSON.stringify(`${folder}/*`)}: "${rule.action}" beside it.`;
     return findingOn(rule, surface, {
@@ -26,9 +26,9 @@ export function foldersWithoutStar({ key, rules }: Section, place: Place): Findi
   });
 }
 
-function isFolder({ pattern, action }: Written, surface: string, place: Place): "surely" | "likely" | undefined {
+function isFolder({ pattern, action }: Written, surface: string, paths: PathContext): "surely" | "likely" | undefined {
   const { text, hasWildcard, fixedStart } = pattern;
-  const found = !hasWildcard && text ? place.find(place.absolute(fixedStart)) : undefined;
+  const found = !hasWildcard && text ? paths.find(paths.absolute(fixedStart)) : undefined;
   if (found) return found === "folder" ? "surely" : undefined;
   if (USUAL_FOLDER.test(text)) return "surely";
   const leadsOut = surface.startsWith("external_directory") && action === "allow";

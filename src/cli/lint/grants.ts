@@ -1,7 +1,7 @@
 import type { Danger } from "../../effects/classes.ts";
 import type { Pattern } from "../../policy/patterns/pattern.ts";
 import { type Action, isSpecific, type Rule, restricts } from "../../policy/rule.ts";
-import type { Rulebook } from "../../policy/rule-set.ts";
+import type { RuleSet } from "../../policy/rule-set.ts";
 import { programNamed } from "../../programs/index.ts";
 import { type Invocation, invocationOf } from "../../programs/invocation.ts";
 import { type Finding, findingOn, isWritten, quoted, type Remark, type Written } from "./finding.ts";
@@ -12,16 +12,16 @@ const MAX_EXAMPLES = 3;
 
 /** Finds the allows that also let a dangerous class or arbitrary code through, each with a command that proves it. */
 export class WideGrants {
-  readonly #book: Rulebook;
+  readonly #ruleSet: RuleSet;
   readonly #trial: Trial;
 
-  constructor(book: Rulebook, trial: Trial) {
-    this.#book = book;
+  constructor(ruleSet: RuleSet, trial: Trial) {
+    this.#ruleSet = ruleSet;
     this.#trial = trial;
   }
 
   get findings(): Finding[] {
-    const allows = this.#book
+    const allows = this.#ruleSet
       .on("bash")
       .filter(isWritten)
       .filter((rule) => isSpecific(rule) && !restricts(rule));
@@ -55,12 +55,12 @@ export class WideGrants {
 
   /** An ask would lift what an earlier rule denies of that class. */
   #actionFor(danger: Danger): Action {
-    const denies = this.#book.on("bash").filter(({ action }) => action === "deny");
+    const denies = this.#ruleSet.on("bash").filter(({ action }) => action === "deny");
     const samples = denies.flatMap(({ pattern }) => (pattern ? sampleOf(pattern, "x") : []));
     const members = [...samples, ...PROBES.map(({ command }) => command)].filter((one) =>
       this.#dangersOf(one).includes(danger),
     );
-    return members.some((command) => this.#trial.winner(this.#book, command)?.action === "deny") ? "deny" : "ask";
+    return members.some((command) => this.#trial.winner(this.#ruleSet, command)?.action === "deny") ? "deny" : "ask";
   }
 
   #code(rule: Written, probes: readonly Probe[]): Remark | undefined {
@@ -84,8 +84,8 @@ export class WideGrants {
   #allows(rule: Rule, command: string): boolean {
     const [run] = this.#trial.runsOf(command);
     if (!run?.needsAllow) return false;
-    const { verdict, reasons } = this.#trial.judge(this.#book, this.#trial.effectsOf(command));
-    return verdict === "allow" && reasons.some(({ ruling }) => ruling.effect === run && ruling.rule === rule);
+    const { verdict, reasons } = this.#trial.judge(this.#ruleSet, this.#trial.effectsOf(command));
+    return verdict === "allow" && reasons.some(({ result }) => result.effect === run && result.rule === rule);
   }
 }
 

@@ -3,7 +3,7 @@ import { EVERY_COMMAND } from "../../config/config.ts";
 import { Locations } from "../../config/locations.ts";
 import { realDisk } from "../../paths/disk.ts";
 import { counted, fromHome } from "../../text/display.ts";
-import { openWorkplace, requireSound } from "../../workspace/open.ts";
+import { openWorkspace, requireSound } from "../../workspace/open.ts";
 import type { Command } from "../command.ts";
 import type { Output } from "../output.ts";
 import { locationsOf, POLICY_OPTIONS, warn } from "../policy-options.ts";
@@ -48,13 +48,13 @@ export const lint: Command = {
 };
 
 function lintPolicy(locations: Locations, agent?: string): Result {
-  const workplace = openWorkplace(locations, true);
-  const warnings = requireSound(workplace, agent);
-  const inForce = workplace.inForce(agent);
+  const workspace = openWorkspace(locations, true);
+  const warnings = requireSound(workspace, agent);
+  const inForce = workspace.inForce(agent);
   const readings = [...inForce.readings].filter(([, { content }]) => content !== undefined);
   const found = new Set([EVERY_COMMAND, ...readings.flatMap(([, reading]) => reading.warnings)]);
   return {
-    findings: findingsIn(inForce, workplace.surroundings),
+    findings: findingsIn(inForce, workspace.machine),
     files: readings.filter(([, { preset }]) => !preset).map(([file]) => file),
     warnings: warnings.filter((warning) => !found.has(warning)),
   };

@@ -1,14 +1,14 @@
-import { type CommandClass, EVERY_RISK } from "../../effects/classes.ts";
+import { type CommandClass, EVERY_POSSIBLE_CLASS } from "../../effects/classes.ts";
 import { runIsIn } from "../../policy/patterns/command-classes.ts";
 import { Pattern } from "../../policy/patterns/pattern.ts";
 import { type Action, isSpecific, type Rule, restricts } from "../../policy/rule.ts";
-import type { Rulebook } from "../../policy/rule-set.ts";
+import type { RuleSet } from "../../policy/rule-set.ts";
 import { programNamed } from "../../programs/index.ts";
 import { invocationOf } from "../../programs/invocation.ts";
 import { type Finding, findingOn, isClass, isWritten, type Written } from "./finding.ts";
 import { sampleOf, type Trial } from "./trial.ts";
 
-const DANGERS = EVERY_RISK.filter((risk) => risk !== "network");
+const DANGERS = EVERY_POSSIBLE_CLASS.filter((risk) => risk !== "network");
 /** The classes that may stand for a list with each action, and how long the list must be. */
 const CANDIDATES: readonly [Action, readonly CommandClass[], number][] = [
   ["allow", ["read-only", "checks", "edits"], 4],
@@ -20,20 +20,20 @@ const MAX_NAMED = 4;
 /** Finds the lists of commands that one class would replace without lifting any ask or deny. */
 export class Lists {
   readonly #rules: readonly Rule[];
-  readonly #book: Rulebook;
+  readonly #ruleSet: RuleSet;
   readonly #trial: Trial;
   readonly #taken = new Set<Rule>();
 
-  constructor(book: Rulebook, trial: Trial) {
-    this.#rules = book.on("bash");
-    this.#book = book;
+  constructor(ruleSet: RuleSet, trial: Trial) {
+    this.#rules = ruleSet.on("bash");
+    this.#ruleSet = ruleSet;
     this.#trial = trial;
   }
 
   get findings(): Finding[] {
     const listed = this.#rules.filter(isWritten).filter((rule) => isSpecific(rule) && !isClass(rule.pattern));
     // Under a catch-all deny, a list says all that may run.
-    const closed = this.#book.catchAll("bash").action === "deny";
+    const closed = this.#ruleSet.catchAll("bash").action === "deny";
     return CANDIDATES.flatMap(([action, ids, shortest]) => {
       const alike =
         closed && action === "allow" ? [] : listed.filter((rule) => rule.action === action && this.#namesOneKind(rule));
@@ -44,25 +44,25 @@ export class Lists {
   #replacedBy(id: CommandClass, listed: readonly Written[], shortest: number): Finding | undefined {
     const members = listed.filter((rule) => !this.#taken.has(rule) && this.#isMember(rule, id));
     const [first] = members;
-    const place = first && members.length >= shortest && this.#placeFor(first);
-    if (!place) return undefined;
+    const paths = first && members.length >= shortest && this.#placeFor(first);
+    if (!paths) return undefined;
     const name = `@${id}`;
     const alike = members.filter(({ source, reason }) => source.file === first.source.file && reason === first.reason);
     // A member that is an exception to another rule has to stay.
-    const hoped = this.#with(name, alike, place);
+    const hoped = this.#with(name, alike, paths);
     const replaced = alike.filter((rule) => this.#keepsMeaning(rule, hoped));
-    const book = this.#with(name, replaced, place);
+    const ruleSet = this.#with(name, replaced, paths);
     const [head] = replaced;
     if (
       !head ||
       replaced.length < shortest ||
-      !this.#rules.filter(isWritten).every((rule) => this.#keepsMeaning(rule, book))
+      !this.#rules.filter(isWritten).every((rule) => this.#keepsMeaning(rule, ruleSet))
     )
       return undefined;
     for (const rule of replaced) this.#taken.add(rule);
     const put = this.#has(name)
       ? `"${name}" is in force already, so`
-      : `Put "${name}": "${head.action}" above line ${place.source.line}, and`;
+      : `Put "${name}": "${head.action}" above line ${paths.source.line}, and`;
     return findingOn(head, "bash", {
       kind: "class-would-replace",
       message: messageFor(name, replaced),
@@ -74,8 +74,8 @@ export class Lists {
   #placeFor(first: Written): Written | undefined {
     const isStricter = (rule: Rule): boolean =>
       rule.action !== first.action && (rule.action === "deny" || !restricts(first));
-    const place = this.#rules.find((rule) => rule === first || (isSpecific(rule) && !rule.preset && isStricter(rule)));
-    return place && isWritten(place) && place.source.file === first.source.file ? place : undefined;
+    const paths = this.#rules.find((rule) => rule === first || (isSpecific(rule) && !rule.preset && isStricter(rule)));
+    return paths && isWritten(paths) && paths.source.file === first.source.file ? paths : undefined;
   }
 
   #isMember({ pattern }: Written, id: CommandClass): boolean {
@@ -105,13 +105,13 @@ export class Lists {
     return !(hasWildcard && entries.at(-1)?.subcommands && !args.operands.length);
   }
 
-  #with(name: string, replaced: readonly Written[], place: Rule): Rulebook {
+  #with(name: string, replaced: readonly Written[], paths: Rule): RuleSet {
     const gone = new Set<Rule>(replaced);
     const added = this.#has(name)
       ? []
       : replaced.slice(0, 1).map((rule) => ({ ...rule, pattern: new Pattern(name, "") }));
-    return this.#book.with("bash", (rules) =>
-      rules.flatMap((rule) => (rule === place ? [...added, rule] : rule)).filter((rule) => !gone.has(rule)),
+    return this.#ruleSet.with("bash", (rules) =>
+      rules.flatMap((rule) => (rule === paths ? [...added, rule] : rule)).filter((rule) => !gone.has(rule)),
     );
   }
 
@@ -119,9 +119,9 @@ export class Lists {
     return this.#rules.some(({ pattern }) => pattern?.text === name);
   }
 
-  #keepsMeaning({ pattern }: Written, book: Rulebook): boolean {
+  #keepsMeaning({ pattern }: Written, ruleSet: RuleSet): boolean {
     const sample = sampleOf(pattern, "x");
-    return this.#trial.winner(book, sample)?.action === this.#trial.winner(this.#book, sample)?.action;
+    return this.#trial.winner(ruleSet, sample)?.action === this.#trial.winner(this.#ruleSet, sample)?.action;
   }
 }
 

@@ -1,7 +1,7 @@
-import type { Reading } from "../../config/config-file.ts";
+import type { ParsedFile } from "../../config/config-file.ts";
 import type { Pattern } from "../../policy/patterns/pattern.ts";
 import { isSpecific, type Rule, restricts } from "../../policy/rule.ts";
-import type { Rulebook, Section } from "../../policy/rule-set.ts";
+import type { RuleSet, Section } from "../../policy/rule-set.ts";
 import { type Finding, findingOn, isClass, isWritten, quoted, type Written } from "./finding.ts";
 import { sampleOf, type Trial } from "./trial.ts";
 
@@ -69,8 +69,8 @@ function moveBelow(rule: Written, winner: Rule): string {
 }
 
 /** The denies whose plainest command a later class asks about or allows. */
-export function liftedByClass(book: Rulebook, trial: Trial): Finding[] {
-  const rules = book.on("bash");
+export function liftedByClass(ruleSet: RuleSet, trial: Trial): Finding[] {
+  const rules = ruleSet.on("bash");
   const last = rules.findLastIndex(({ pattern, action }) => pattern?.commandClass && action !== "deny");
   const denies = rules
     .slice(0, Math.max(0, last))
@@ -78,7 +78,7 @@ export function liftedByClass(book: Rulebook, trial: Trial): Finding[] {
     .filter((rule) => rule.action === "deny" && isSpecific(rule) && !isClass(rule.pattern));
   return denies.flatMap((rule) => {
     const sample = sampleOf(rule.pattern, "x");
-    const winner = trial.winner(book, sample);
+    const winner = trial.winner(ruleSet, sample);
     const lifts =
       winner?.pattern?.commandClass && winner.action !== "deny" && rules.indexOf(winner) > rules.indexOf(rule);
     if (!lifts || !isAccident(rule, winner)) return [];
@@ -91,8 +91,8 @@ export function liftedByClass(book: Rulebook, trial: Trial): Finding[] {
   });
 }
 
-export function repeated({ scope }: Reading): Finding[] {
-  return [...scope.surfaces].flatMap(([surface, { rules, repeated: lost = [] }]) => {
+export function repeated({ ruleMap }: ParsedFile): Finding[] {
+  return [...ruleMap.surfaces].flatMap(([surface, { rules, repeated: lost = [] }]) => {
     const winners = new Map(rules.map((rule) => [rule.pattern?.text, rule]));
     return lost.filter(isWritten).map((rule) =>
       findingOn(rule, surface, {

@@ -1,6 +1,6 @@
 import type { Run } from "../../effects/effect.ts";
-import type { Program } from "../../programs/spec.ts";
 import { programNamed } from "../../programs/index.ts";
+import type { Program } from "../../programs/spec.ts";
 import { PROGRAMS } from "../../programs/table.ts";
 
 /** A command that no narrow allow should let through. */
@@ -34,13 +34,13 @@ const DANGEROUS = [
 ];
 
 const runsAnyProgram = (runs: readonly Run[]): boolean =>
-  runs.some(({ words, needsAllow, cause }) => words[0] === ANY_PROGRAM && !needsAllow && !cause.hearsay);
+  runs.some(({ words, needsAllow, cause }) => words[0] === ANY_PROGRAM && !needsAllow && !cause.indirect);
 const runsInlineCode = ([first]: readonly Run[]): boolean => Boolean(first?.opaque && !first.tampered);
 
 /** What follows the name of a program in its probes, by its entry in the table. The plainest come first. */
 function tailsOf(entry: Program): Probe[] {
   const inline = Object.entries(entry.options ?? {}).filter(([, role]) => role === "code");
-  const runner = entry.standing === "runner";
+  const runner = entry.wrapperKind === "runner";
   return [
     ...inline
       .slice(0, 1)

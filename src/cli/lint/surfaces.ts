@@ -1,8 +1,8 @@
 import { FILE_TOOLS } from "../../calls/tool-call.ts";
 import type { Settings } from "../../config/settings.ts";
-import { correction, distance } from "../../text/suggestion.ts";
 import { isSpecific } from "../../policy/rule.ts";
 import type { Section } from "../../policy/rule-set.ts";
+import { correction, distance } from "../../text/suggestion.ts";
 import { type Finding, findingOn, isWritten, type Remark } from "./finding.ts";
 
 const DIRECTED = ["path", "external_directory"].flatMap((name) => [name, `${name}_read`, `${name}_write`]);

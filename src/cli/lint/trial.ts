@@ -1,28 +1,28 @@
 import type { Effect, Run } from "../../effects/effect.ts";
-import { emptyDisk } from "../../paths/disk.ts";
-import { Place, type Surroundings } from "../../paths/path-context.ts";
 import { type Decision, decide } from "../../engine/decide.ts";
+import { emptyDisk } from "../../paths/disk.ts";
+import { type MachineInfo, PathContext } from "../../paths/path-context.ts";
 import type { Pattern } from "../../policy/patterns/pattern.ts";
 import { Policy } from "../../policy/policy.ts";
 import type { Rule } from "../../policy/rule.ts";
-import type { Rulebook } from "../../policy/rule-set.ts";
+import type { RuleSet } from "../../policy/rule-set.ts";
 import { commandEffects } from "../../shell/index.ts";
 
 /** Puts made-up commands to the real engine, in an empty project, so that a finding is proved and not guessed. */
 export class Trial {
-  readonly #surroundings: Surroundings;
+  readonly #machine: MachineInfo;
   readonly #effects = new Map<string, readonly Effect[]>();
 
-  constructor(surroundings: Surroundings) {
-    this.#surroundings = { ...surroundings, disk: emptyDisk };
+  constructor(machine: MachineInfo) {
+    this.#machine = { ...machine, disk: emptyDisk };
   }
 
-  get place(): Place {
-    return new Place(this.#surroundings);
+  get paths(): PathContext {
+    return new PathContext(this.#machine);
   }
 
   effectsOf(command: string): readonly Effect[] {
-    const effects = this.#effects.get(command) ?? commandEffects(command, this.place);
+    const effects = this.#effects.get(command) ?? commandEffects(command, this.paths);
     this.#effects.set(command, effects);
     return effects;
   }
@@ -32,14 +32,14 @@ export class Trial {
   }
 
   /** Without approvals and yolo mode. */
-  judge(book: Rulebook, effects: readonly Effect[]): Decision {
-    return decide(new Policy([book], this.place), { covers: () => false }, effects);
+  judge(ruleSet: RuleSet, effects: readonly Effect[]): Decision {
+    return decide(new Policy([ruleSet], this.paths), { covers: () => false }, effects);
   }
 
   /** The `bash` rule that decides on the first command of a line. */
-  winner(book: Rulebook, command: string): Rule | undefined {
-    const { reasons } = this.judge(book, this.runsOf(command).slice(0, 1));
-    return reasons.find(({ ruling }) => !ruling.rule.guard)?.ruling.rule;
+  winner(ruleSet: RuleSet, command: string): Rule | undefined {
+    const { reasons } = this.judge(ruleSet, this.runsOf(command).slice(0, 1));
+    return reasons.find(({ result }) => !result.rule.guard)?.result.rule;
   }
 }
 

@@ -2,9 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { Locations } from "../../config/locations.ts";
 import { counted } from "../../text/display.ts";
-import { openWorkplace, requireSound } from "../../workspace/open.ts";
+import { openWorkspace, requireSound } from "../../workspace/open.ts";
 import { sessionsFolder } from "../../workspace/pi-settings.ts";
-import type { Workplace } from "../../workspace/workspace.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { Command, Given } from "../command.ts";
 import type { Output } from "../output.ts";
 import { locationsOf, POLICY_OPTIONS, TRUST_OPTIONS, trustOf, warn } from "../policy-options.ts";
@@ -57,7 +57,7 @@ class Run {
   readonly #bytes: number;
   readonly #err: Output;
   readonly #pause: number;
-  #last: Workplace | undefined;
+  #last: Workspace | undefined;
   #bytesDone = 0;
   #shown = Date.now();
 
@@ -68,17 +68,17 @@ class Run {
     this.#bytes = files.reduce((sum, { size }) => sum + size, 0);
     this.#err = err;
     this.#pause = err.isTerminal ? PROGRESS_MS.terminal : PROGRESS_MS.log;
-    if (given.has("config")) requireSound(this.#workplace(""), undefined);
+    if (given.has("config")) requireSound(this.#workspace(""), undefined);
   }
 
   async take(file: SessionFile): Promise<void> {
     let replayer: Replayer | undefined;
     const agents = new Set<string | undefined>();
     for await (const past of file.calls(this.#paths)) {
-      const [workplace, agent] = [this.#workplace(file.cwd), this.#given.value("agent") ?? past.agent];
-      if (!agents.has(agent)) for (const warning of requireSound(workplace, agent)) this.warnings.add(warning);
+      const [workspace, agent] = [this.#workspace(file.cwd), this.#given.value("agent") ?? past.agent];
+      if (!agents.has(agent)) for (const warning of requireSound(workspace, agent)) this.warnings.add(warning);
       agents.add(agent);
-      replayer ??= new Replayer(workplace, this.tally, (message) => this.warnings.add(message));
+      replayer ??= new Replayer(workspace, this.tally, (message) => this.warnings.add(message));
       await replayer.take({ ...past, agent });
       this.#showProgress(file.bytesRead);
     }
@@ -97,12 +97,12 @@ class Run {
   }
 
   /** The sessions of one project lie together, so only the last is kept. */
-  #workplace(recorded = ""): Workplace {
+  #workspace(recorded = ""): Workspace {
     const real = this.#real;
     const cwd = this.#given.has("cwd") || !path.isAbsolute(recorded) ? real.cwd : recorded;
     if (this.#last?.locations.cwd !== cwd) {
       const locations = new Locations({ ...real, cwd }, { globalConfig: real.globalConfig });
-      this.#last = openWorkplace(locations, trustOf(this.#given));
+      this.#last = openWorkspace(locations, trustOf(this.#given));
     }
     return this.#last;
   }

@@ -2,7 +2,7 @@ import { FILE_TOOLS } from "../../calls/tool-call.ts";
 import type { FileAccess, Run } from "../../effects/effect.ts";
 import type { Judge } from "../../engine/context.ts";
 import { runIsIn } from "../../policy/patterns/command-classes.ts";
-import { isSpecific, type Ruling, restricts } from "../../policy/rule.ts";
+import { isSpecific, type RuleResult, restricts } from "../../policy/rule.ts";
 import { fromHome } from "../../text/display.ts";
 
 /** An allow that would spare prompts. */
@@ -21,12 +21,12 @@ const INSTALLED =
   "/usr/include /usr/lib /usr/share /usr/local/go /usr/local/lib ~/go/pkg/mod ~/.cargo/registry ~/.rustup".split(" ");
 
 /** The safe allow that would settle an ask, if there is one. What a rule asks about by name is meant to ask. */
-export function remedyFor(ruling: Ruling, judge: Judge): Remedy | undefined {
-  const { effect, rule, doubt, surface } = ruling;
-  if (doubt || rule.guard || isSpecific(rule)) return undefined;
+export function remedyFor(result: RuleResult, judge: Judge): Remedy | undefined {
+  const { effect, rule, uncertainty, surface } = result;
+  if (uncertainty || rule.guard || isSpecific(rule)) return undefined;
   if (effect.kind === "run") return forCommand(effect, judge);
-  if (effect.kind !== "file" || judge.policy.paths.isDelicate(effect, "write")) return undefined;
-  if (surface === "external_directory") return forOutside(ruling, effect, judge);
+  if (effect.kind !== "file" || judge.policy.pathMatcher.isSensitive(effect, "write")) return undefined;
+  if (surface === "external_directory") return forOutside(result, effect, judge);
   return /^(?:read|list)$/.test(FILE_TOOLS.get(surface) ?? "") && effect.location.outside === "no"
     ? { surface, pattern: "*" }
     : undefined;
@@ -36,7 +36,7 @@ function forCommand(run: Run, { policy }: Judge): Remedy | undefined {
   const lets = (tool: string): boolean => policy.catchAll(tool) === "allow";
   // Each class is only as safe as what the user lets the file tools do.
   const classes = [
-    !policy.closes("read") && "read-only",
+    !policy.deniesAll("read") && "read-only",
     lets("write") && lets("edit") && run.genuine && "edits",
     "checks",
   ] as const;
@@ -44,18 +44,22 @@ function forCommand(run: Run, { policy }: Judge): Remedy | undefined {
   if (id) return { surface: "bash", pattern: `@${id}` };
   const start = run.prefix?.join(" ") ?? "";
   const routine =
-    ROUTINE.has(start) && run.genuine && !run.dangers.size && `${run.spellings[0]} `.startsWith(`${start} `);
+    ROUTINE.has(start) && run.genuine && !run.dangers.size && `${run.canonicalForms[0]} `.startsWith(`${start} `);
   return routine ? { surface: "bash", pattern: `${start} *` } : undefined;
 }
 
 /** Scratch space, or reading what is installed. */
-function forOutside({ direction }: Ruling, file: FileAccess, { policy, place, inForce }: Judge): Remedy | undefined {
-  if (policy.paths.isTemporary(file)) return { surface: "external_directory", pattern: "@temp" };
+function forOutside(
+  { direction }: RuleResult,
+  file: FileAccess,
+  { policy, paths, inForce }: Judge,
+): Remedy | undefined {
+  if (policy.pathMatcher.isTemporary(file)) return { surface: "external_directory", pattern: "@temp" };
   // A rule for one direction wins over the plain ones, wherever it stands.
-  const guarded = inForce.books.some((book) =>
-    book.on("external_directory").some((rule) => isSpecific(rule) && restricts(rule)),
+  const guarded = inForce.ruleSets.some((ruleSet) =>
+    ruleSet.on("external_directory").some((rule) => isSpecific(rule) && restricts(rule)),
   );
-  const path = fromHome(file.location.real, place.home);
+  const path = fromHome(file.location.real, paths.home);
   const folder = direction === "read" && !guarded && INSTALLED.find((one) => path.startsWith(`${one}/`));
   return folder ? { surface: "external_directory_read", pattern: `${folder}/*` } : undefined;
 }

@@ -1,41 +1,41 @@
-import type { Memory } from "../../approvals/store.ts";
-import { Judge, type Judgement } from "../../engine/context.ts";
+import type { ApprovalStore } from "../../approvals/store.ts";
+import { type Evaluation, Judge } from "../../engine/context.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
-import type { Workplace } from "../../workspace/workspace.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { remedyFor } from "./remedies.ts";
 import type { PastCall } from "./session-files.ts";
 import type { Tally } from "./tally.ts";
 
 /** Judges one session's calls, for a person who answers every prompt with "for this session". */
 export class Replayer {
-  readonly #workplace: Workplace;
+  readonly #workspace: Workspace;
   readonly #tally: Tally;
-  readonly #memory: Memory;
+  readonly #approvals: ApprovalStore;
   /** Only what was saved for always. */
-  readonly #saved: Memory;
+  readonly #saved: ApprovalStore;
   readonly #sandbox: Sandbox;
 
-  constructor(workplace: Workplace, tally: Tally, warn: (message: string) => void) {
-    this.#workplace = workplace;
+  constructor(workspace: Workspace, tally: Tally, warn: (message: string) => void) {
+    this.#workspace = workspace;
     this.#tally = tally;
-    this.#memory = workplace.memory(warn);
-    this.#saved = workplace.memory(warn);
-    this.#sandbox = new Sandbox(workplace.locations.sandbox, warn);
+    this.#approvals = workspace.approvals(warn);
+    this.#saved = workspace.approvals(warn);
+    this.#sandbox = new Sandbox(workspace.locations.sandbox, warn);
   }
 
   async take(call: PastCall): Promise<void> {
-    const judge = new Judge(this.#workplace, this.#memory, { agent: call.agent, sandbox: this.#sandbox });
-    const judgement = judge.toolCall(call);
-    const approved = judgement.reasons.filter(({ by }) => by === "approval");
-    const remembered = approved.some(({ ruling }) => !judgement.grants.isCovered(ruling, this.#saved.ledgers()));
-    this.#tally.count(judgement, remembered && judgement.verdict === "allow");
-    if (judgement.verdict === "ask") await this.#answer(judgement, judge);
+    const judge = new Judge(this.#workspace, this.#approvals, { agent: call.agent, sandbox: this.#sandbox });
+    const evaluation = judge.toolCall(call);
+    const approved = evaluation.reasons.filter(({ by }) => by === "approval");
+    const remembered = approved.some(({ result }) => !evaluation.grants.isCovered(result, this.#saved.grantSets()));
+    this.#tally.count(evaluation, remembered && evaluation.verdict === "allow");
+    if (evaluation.verdict === "ask") await this.#answer(evaluation, judge);
   }
 
-  async #answer(judgement: Judgement, judge: Judge): Promise<void> {
-    const { reasons, grants, place } = judgement;
-    const open = reasons.filter(({ verdict }) => verdict === "ask").map(({ ruling }) => ruling);
-    const remedies = open.map((ruling) => remedyFor(ruling, judge));
+  async #answer(evaluation: Evaluation, judge: Judge): Promise<void> {
+    const { reasons, grants, paths } = evaluation;
+    const open = reasons.filter(({ verdict }) => verdict === "ask").map(({ result }) => result);
+    const remedies = open.map((result) => remedyFor(result, judge));
     const left = grants.approvalOf(
       open.filter((_, index) => !remedies[index]),
       "usual",
@@ -43,9 +43,9 @@ export class Replayer {
     this.#tally.prompt(
       remedies.filter((remedy) => remedy !== undefined),
       left,
-      place.home,
+      paths.home,
     );
     if (!open.some(({ rule }) => rule.guard === "own-files"))
-      await this.#memory.remember(grants.approvalOf(open, "usual"), "session");
+      await this.#approvals.remember(grants.approvalOf(open, "usual"), "session");
   }
 }

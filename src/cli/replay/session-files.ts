@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { asInput, type Input, textAt } from "../../util/json.ts";
 import type { ToolCall } from "../../calls/tool-call.ts";
+import { asObject, type JsonObject, stringAt } from "../../util/json.ts";
 
 export interface PastCall extends ToolCall {
   readonly agent: string | undefined;
@@ -46,18 +46,18 @@ export class SessionFile {
   /** A fork starts with a copy of its parent, which is passed over if the parent is among the `others`. */
   async *calls(others: ReadonlySet<string>): AsyncGenerator<PastCall> {
     const entries = this.#entries();
-    const header: Input = (await entries.next()).value ?? {};
+    const header: JsonObject = (await entries.next()).value ?? {};
     if (header.type !== "session") return entries.return(undefined).then(() => {});
-    this.cwd = textAt(header, "cwd") ?? "";
-    const copiedBefore = (others.has(textAt(header, "parentSession") ?? "") && textAt(header, "timestamp")) || "";
+    this.cwd = stringAt(header, "cwd") ?? "";
+    const copiedBefore = (others.has(stringAt(header, "parentSession") ?? "") && stringAt(header, "timestamp")) || "";
     for await (const entry of entries) {
       this.#noteAgent(entry);
-      if ((textAt(entry, "timestamp") ?? copiedBefore) < copiedBefore) continue;
-      for (const call of callsIn(asInput(entry.message))) yield { ...call, agent: this.#agent };
+      if ((stringAt(entry, "timestamp") ?? copiedBefore) < copiedBefore) continue;
+      for (const call of callsIn(asObject(entry.message))) yield { ...call, agent: this.#agent };
     }
   }
 
-  async *#entries(): AsyncGenerator<Input> {
+  async *#entries(): AsyncGenerator<JsonObject> {
     const input = fs.createReadStream(this.path);
     try {
       for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
@@ -70,29 +70,29 @@ export class SessionFile {
     }
   }
 
-  #parsed(line: string): Input | undefined {
+  #parsed(line: string): JsonObject | undefined {
     try {
-      return line ? asInput(JSON.parse(line)) : undefined;
+      return line ? asObject(JSON.parse(line)) : undefined;
     } catch {
       this.damagedLines++;
       return undefined;
     }
   }
 
-  #noteAgent({ customType, data }: Input): void {
-    const name = customType === "active_agent" ? asInput(data).name : undefined;
+  #noteAgent({ customType, data }: JsonObject): void {
+    const name = customType === "active_agent" ? asObject(data).name : undefined;
     if (name === null) this.#agent = undefined;
     else if (typeof name === "string" && name.trim()) this.#agent = name.trim();
   }
 }
 
 /** The calls that the model made, and those that a script made through it. */
-function callsIn({ role, content, nestedCalls }: Input): ToolCall[] {
-  const list = (value: unknown): Input[] => (Array.isArray(value) ? value.map(asInput) : []);
+function callsIn({ role, content, nestedCalls }: JsonObject): ToolCall[] {
+  const list = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.map(asObject) : []);
   const made = role === "assistant" ? list(content).filter(({ type }) => type === "toolCall") : [];
   // Pi leaves out the arguments of a nested call if they are large.
-  const nested = list(asInput(nestedCalls).calls).filter((call) => call.arguments);
+  const nested = list(asObject(nestedCalls).calls).filter((call) => call.arguments);
   return [...made, ...nested].flatMap(({ name, arguments: input }) =>
-    typeof name === "string" ? { name, input: asInput(input) } : [],
+    typeof name === "string" ? { name, input: asObject(input) } : [],
   );
 }

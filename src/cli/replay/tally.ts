@@ -1,10 +1,10 @@
 import type { Approval } from "../../approvals/grant.ts";
-import { showHoles } from "../../effects/placeholders.ts";
-import type { Judgement } from "../../engine/context.ts";
-import { masked } from "../../text/masking.ts";
+import { showPlaceholders } from "../../effects/placeholders.ts";
+import type { Evaluation } from "../../engine/context.ts";
 import { namesOf } from "../../messages/offers.ts";
 import { partsOf } from "../../messages/parts.ts";
 import { clipped } from "../../text/display.ts";
+import { masked } from "../../text/masking.ts";
 import type { Remedy } from "./remedies.ts";
 
 const MAX_REMEDIES = 5;
@@ -43,7 +43,7 @@ class Counts {
   }
 }
 
-const shown = (text: string): string => clipped(masked(showHoles(text).slice(0, 10 * WIDTH)), WIDTH);
+const shown = (text: string): string => clipped(masked(showPlaceholders(text).slice(0, 10 * WIDTH)), WIDTH);
 
 export class Tally {
   calls = 0;
@@ -55,14 +55,14 @@ export class Tally {
   readonly #others = new Counts();
 
   /** `remembered` is whether it takes an answer of this session to pass. */
-  count(judgement: Judgement, remembered: boolean): void {
+  count(evaluation: Evaluation, remembered: boolean): void {
     this.calls++;
-    if (remembered || judgement.verdict === "ask") this.#asks++;
-    if (judgement.verdict !== "deny") return;
+    if (remembered || evaluation.verdict === "ask") this.#asks++;
+    if (evaluation.verdict !== "deny") return;
     this.#denied++;
     const [part] = partsOf(
-      judgement.reasons.filter(({ verdict }) => verdict === "deny"),
-      judgement,
+      evaluation.reasons.filter(({ verdict }) => verdict === "deny"),
+      evaluation,
     );
     this.#denials.add([shown(part?.what ?? ""), part?.rule]);
   }

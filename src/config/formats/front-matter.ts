@@ -1,6 +1,6 @@
 import type * as Yaml from "yaml";
 import { dependency } from "../../package-files.ts";
-import { lineFinder, type Parsed, type Tree } from "./node.ts";
+import { type ConfigNode, lineFinder, type Parsed } from "./node.ts";
 
 /** A longer line is left to YAML as it is. */
 const MAX_MENDED = 1000;
@@ -9,7 +9,7 @@ const MAX_MENDED = 1000;
 export function parseFrontMatter(text: string): Parsed {
   const lines = text.split(/\r\n?|\n/);
   const opening = lines.findIndex((line) => line.trim());
-  if (!lines[opening]?.startsWith("---")) return { tree: undefined };
+  if (!lines[opening]?.startsWith("---")) return { node: undefined };
   const closing = lines.findIndex((line, index) => index > opening && line.startsWith("---"));
   let inside = false;
   // Other lines are blanked, so that the rest keep their numbers.
@@ -17,7 +17,7 @@ export function parseFrontMatter(text: string): Parsed {
     if (/^[^\s#}]/.test(line)) inside = /^(["']?)permissions?\1\s*:/i.test(line);
     return inside ? asYaml(line) : "";
   });
-  if (!kept.some(Boolean)) return { tree: undefined };
+  if (!kept.some(Boolean)) return { node: undefined };
   const parsed = parseYaml(kept.join("\n"));
   return closing < 0
     ? { ...parsed, error: { line: opening + 1, message: "the front matter has no closing ---" } }
@@ -44,18 +44,18 @@ function parseYaml(source: string): Parsed {
   const yaml = dependency<typeof Yaml>("yaml");
   const document = yaml.parseDocument(source, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   const lineAt = lineFinder(source);
-  const convert = (node: unknown, line: number): Tree => {
+  const convert = (node: unknown, line: number): ConfigNode => {
     if (!yaml.isMap(node)) return { line, value: yaml.isScalar(node) ? node.value : undefined };
     const entries = node.items.flatMap(({ key, value }) => {
       if (!yaml.isScalar(key)) return [];
       const at = lineAt(key.range?.[0] ?? 0);
-      return [{ key: String(key.value), line: at, tree: convert(value, at) }];
+      return [{ key: String(key.value), line: at, node: convert(value, at) }];
     });
     return { line, entries };
   };
   const [error] = document.errors;
   return {
-    tree: convert(document.contents, 1),
+    node: convert(document.contents, 1),
     error: error && { line: lineAt(error.pos[0]), message: error.message },
   };
 }

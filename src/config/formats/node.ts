@@ -1,12 +1,12 @@
 /** A config value with its keys in the order of the file. A plain object would reorder `"7"` and obey `__proto__`. */
-export type Tree =
+export type ConfigNode =
   | { readonly line: number; readonly entries: readonly Entry[] }
   | { readonly line: number; readonly entries?: undefined; readonly value: unknown };
 
 export interface Entry {
   readonly key: string;
   readonly line: number;
-  readonly tree: Tree;
+  readonly node: ConfigNode;
 }
 
 export interface Problem {
@@ -22,14 +22,14 @@ export interface Mistake extends Problem {
 
 /** What could be read of a file. With an error, the tree holds whatever the parser recovered. */
 export interface Parsed {
-  readonly tree: Tree | undefined;
+  readonly node: ConfigNode | undefined;
   readonly error?: Problem & { readonly blank?: boolean };
 }
 
-export function plainValue(tree: Tree): unknown {
-  return tree.entries
-    ? Object.fromEntries(tree.entries.map((entry) => [entry.key, plainValue(entry.tree)]))
-    : tree.value;
+export function plainValue(node: ConfigNode): unknown {
+  return node.entries
+    ? Object.fromEntries(node.entries.map((entry) => [entry.key, plainValue(entry.node)]))
+    : node.value;
 }
 
 /** Tells the line of an offset in a text. */

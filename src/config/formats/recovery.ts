@@ -1,4 +1,4 @@
-import { type Entry, lineFinder, type Tree } from "./node.ts";
+import { type ConfigNode, type Entry, lineFinder } from "./node.ts";
 
 /** A key that opens a map, or has a word for its value. It fits JSON and front matter alike. */
 const PAIR =
@@ -29,11 +29,11 @@ const isCommentedOut = (text: string, index: number): boolean =>
 /** A catch-all has exceptions, which only the parser can tell. */
 function denyEntries(map: string | undefined, name: string, line: number): Entry[] {
   if (name === "*") return [];
-  const deny: Tree = { line, value: "deny" };
+  const deny: ConfigNode = { line, value: "deny" };
   const within = (surface: string, pattern: string): Entry => ({
     key: surface,
     line,
-    tree: { line, entries: [{ key: pattern, line, tree: deny }] },
+    node: { line, entries: [{ key: pattern, line, node: deny }] },
   });
   const inMap = map !== undefined && map !== "permission";
   return [...(inMap ? [within(map, name)] : []), ...(!inMap || SURFACE.test(name) ? [within(name, "*")] : [])];

@@ -1,7 +1,7 @@
 import path from "node:path";
-import { asInput, textAt } from "../../util/json.ts";
 import type { ToolCall } from "../../calls/tool-call.ts";
 import { hostFolders } from "../../host-table.ts";
+import { asObject, stringAt } from "../../util/json.ts";
 import { foldersAround, withHome } from "../../workspace/pi-settings.ts";
 import type { Adapter, Payload, Translation } from "../adapter.ts";
 import { fileCall, folderOfGlob, hookOutput, mcpCallByName, required, shellCall } from "../translations.ts";
@@ -15,20 +15,20 @@ const file =
 
 /** It runs ripgrep on hidden files too, with each glob of a list. */
 const grep: Translation = (payload, { home }) => {
-  const [given, glob = "", type] = ["path", "glob", "type"].map((key) => textAt(payload.input, key));
+  const [given, glob = "", type] = ["path", "glob", "type"].map((key) => stringAt(payload.input, key));
   const globs = glob.split(/\s+/).flatMap((one) => (one.includes("{") ? [one] : one.split(",")));
   const options = [
     "--hidden",
     ...(type ? [`--type=${type}`] : []),
     ...globs.filter(Boolean).map((one) => `--glob=${one}`),
   ];
-  const search = { options, leaveOut: "!% to the glob" };
+  const search = { options, exclusionHint: "!% to the glob" };
   return fileCall(payload, "grep", given, { readings: readingsOf(given || ".", home), search });
 };
 
 const glob: Translation = (payload, { home }) => {
   const pattern = required(payload, "pattern");
-  const given = path.isAbsolute(pattern) ? folderOfGlob(pattern) : textAt(payload.input, "path");
+  const given = path.isAbsolute(pattern) ? folderOfGlob(pattern) : stringAt(payload.input, "path");
   return fileCall(payload, "find", given, { readings: readingsOf(given || ".", home) });
 };
 
@@ -38,7 +38,7 @@ const renamed =
 
 /** The folder of the session's transcript is named after the project. */
 function projectByTranscript({ cwd, fields }: Payload): string {
-  const slug = path.basename(path.dirname(textAt(fields, "transcript_path") ?? ""));
+  const slug = path.basename(path.dirname(stringAt(fields, "transcript_path") ?? ""));
   return foldersAround(cwd).find((folder) => folder.replace(/[^a-z\d]/gi, "-") === slug) ?? cwd;
 }
 
@@ -52,7 +52,7 @@ export const claude: Adapter = {
   tools: {
     Bash: (payload) => shellCall(payload),
     Monitor: (payload) =>
-      "command" in payload.input ? shellCall(payload) : { name: payload.tool, input: payload.input, alien: true },
+      "command" in payload.input ? shellCall(payload) : { name: payload.tool, input: payload.input, unknownTool: true },
     PowerShell: renamed("powershell"),
     Read: file("read"),
     Write: file("write"),
@@ -67,10 +67,10 @@ export const claude: Adapter = {
     ReadMcpResourceDirTool: renamed("read_mcp_resource"),
   },
   projectOf: (payload) => process.env.CLAUDE_PROJECT_DIR || projectByTranscript(payload),
-  mcp: (payload) => mcpCallByName(payload, textAt(asInput(payload.fields.mcp_server), "name")),
+  mcp: (payload) => mcpCallByName(payload, stringAt(asObject(payload.fields.mcp_server), "name")),
   ownFolders({ fields }, home) {
     const own = (names: string): string[] => names.split(" ").map((name) => path.join(hostFolders(home).claude, name));
-    const transcript = textAt(fields, "transcript_path");
+    const transcript = stringAt(fields, "transcript_path");
     const sessions = transcript ? [path.dirname(transcript)] : [];
     const notes = own("plans agent-memory");
     return {

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
-import { asInput } from "../../util/json.ts";
+import { asObject } from "../../util/json.ts";
 import type { Examined } from "../setup/hook-entry.ts";
 import { isStrict, readableSettings, strongest, textOf } from "../setup/settings-file.ts";
 
@@ -13,7 +13,7 @@ export function claudeObstacles({ file, cwd, program }: Examined): string[] {
   const files = [file, path.join(cwd, ".claude/settings.json"), path.join(cwd, ".claude/settings.local.json"), managed];
   const disabling = strongest(files, ({ disableAllHooks }) => disableAllHooks);
   const isOn = (name: string): boolean =>
-    /^(?:1|true|yes|on)$/i.test(String(strongest(files, ({ env }) => asInput(env)[name])?.value ?? process.env[name]));
+    /^(?:1|true|yes|on)$/i.test(String(strongest(files, ({ env }) => asObject(env)[name])?.value ?? process.env[name]));
   return [
     ...(disabling?.value ? [`${disabling.file} sets disableAllHooks.`] : []),
     ...(readableSettings(managed).allowManagedHooksOnly ? [`${managed} sets allowManagedHooksOnly.`] : []),

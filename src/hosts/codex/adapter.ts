@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { NamedFile } from "../../calls/named-files.ts";
 import { hostFolders } from "../../host-table.ts";
-import { filesOfAgentPatch, type PatchedFile } from "../../programs/agent-patch.ts";
+import { filesOfAgentPatch, type PatchedFile } from "../../programs/languages/apply-patch.ts";
 import type { Adapter, Translation } from "../adapter.ts";
 import { fileCall, hookOutput, mcpCallByName, required, shellCall } from "../translations.ts";
 
@@ -22,7 +22,7 @@ export const codex: Adapter = {
   events: ["PreToolUse", "PermissionRequest"],
   tools: {
     // No hook sees what the model types into a command that is still running.
-    Bash: (payload) => shellCall(payload, { keyboard: true }),
+    Bash: (payload) => shellCall(payload, { interactive: true }),
     apply_patch: patch,
     view_image: (payload) => fileCall(payload, "read", required(payload, "path")),
     list_mcp_resources: asInPi,

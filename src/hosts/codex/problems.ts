@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { asInput, type Input } from "../../util/json.ts";
+import { asObject, type JsonObject } from "../../util/json.ts";
 import { foldersAround } from "../../workspace/pi-settings.ts";
 import type { Examined } from "../setup/hook-entry.ts";
 import { isStrict, textOf } from "../setup/settings-file.ts";
@@ -34,7 +34,7 @@ export async function codexObstacles({ file, installed, cwd, program }: Examined
 }
 
 /** The hooks that Codex itself finds for a folder, each with its `command`, `enabled` and `trustStatus`. */
-export async function hooksOfCodex(program: string, cwd: string, env = process.env): Promise<Input[]> {
+export async function hooksOfCodex(program: string, cwd: string, env = process.env): Promise<JsonObject[]> {
   const requests = [
     { id: 1, method: "initialize", params: { clientInfo: { name: "pi-permit", version: "1" } } },
     { method: "initialized" },
@@ -46,9 +46,9 @@ export async function hooksOfCodex(program: string, cwd: string, env = process.e
   server.stdin.on("error", () => {}).write(requests.map((request) => `${JSON.stringify(request)}\n`).join(""));
   try {
     for await (const line of lines) {
-      const { id, result } = asInput(JSON.parse(line));
-      const { hooks } = asInput(asInput(asInput(result).data)[0]);
-      if (id === 2 && Array.isArray(hooks)) return hooks.map(asInput);
+      const { id, result } = asObject(JSON.parse(line));
+      const { hooks } = asObject(asObject(asObject(result).data)[0]);
+      if (id === 2 && Array.isArray(hooks)) return hooks.map(asObject);
       if (id === 2) break;
     }
     throw new Error("Codex did not list its hooks, so it may be too old or have a mistake in its config.");

@@ -1,37 +1,37 @@
 import path from "node:path";
-import { asInput, textAt } from "../../util/json.ts";
 import { hostFolders } from "../../host-table.ts";
+import { asObject, stringAt } from "../../util/json.ts";
 import type { Adapter, Translation } from "../adapter.ts";
+import { fileCall, folderOfGlob, mcpCall, required, shellCall } from "../translations.ts";
 import { lookalikes, readingsOf } from "./paths.ts";
 import { isAtTerminal } from "./terminal.ts";
-import { fileCall, folderOfGlob, mcpCall, required, shellCall } from "../translations.ts";
 
 const file =
   (tool: string): Translation =>
-  (payload, place) => {
+  (payload, paths) => {
     const given = required(payload, "file_path");
-    const readings = readingsOf(given, place);
-    const others = tool === "edit" && payload.input.old_string !== "" ? lookalikes(readings, place) : [];
+    const readings = readingsOf(given, paths);
+    const others = tool === "edit" && payload.input.old_string !== "" ? lookalikes(readings, paths) : [];
     return fileCall(payload, tool, given, { readings: [...readings, ...others] });
   };
 
 const folder =
   (tool: string): Translation =>
-  (payload, place) => {
-    const given = textAt(payload.input, "dir_path");
-    return fileCall(payload, tool, given, { readings: readingsOf(given || ".", place) });
+  (payload, paths) => {
+    const given = stringAt(payload.input, "dir_path");
+    return fileCall(payload, tool, given, { readings: readingsOf(given || ".", paths) });
   };
 
 /** Without ripgrep it reads hidden files too. */
-const grep: Translation = (payload, place) => {
-  const [given, glob] = ["dir_path", "include_pattern"].map((key) => textAt(payload.input, key));
+const grep: Translation = (payload, paths) => {
+  const [given, glob] = ["dir_path", "include_pattern"].map((key) => stringAt(payload.input, key));
   const options = [
     "--hidden",
     ...(payload.input.no_ignore ? ["--no-ignore"] : []),
     ...(glob ? [`--glob=${glob}`] : []),
   ];
-  const search = { options, leaveOut: "an include_pattern that does not match %" };
-  return fileCall(payload, "grep", given, { readings: readingsOf(given || ".", place), search });
+  const search = { options, exclusionHint: "an include_pattern that does not match %" };
+  return fileCall(payload, "grep", given, { readings: readingsOf(given || ".", paths), search });
 };
 
 /** Its globs ignore case, so only a plain ending narrows them. */
@@ -39,7 +39,7 @@ const readMany: Translation = (payload) => {
   const { include, file_filtering_options: filtering } = payload.input;
   if (!Array.isArray(include) || !include.length)
     throw new Error('the input of read_many_files needs "include", as a list');
-  const ignoring = asInput(filtering).respect_git_ignore === false ? ["--no-ignore"] : [];
+  const ignoring = asObject(filtering).respect_git_ignore === false ? ["--no-ignore"] : [];
   const files = include.flatMap((one) => {
     const glob = String(one).replaceAll("\\", "/");
     const ending = /\*[\w.-]*(?:[\w.-]|\{[\w.,-]+\})$/.exec(glob)?.[0];
@@ -52,7 +52,7 @@ const readMany: Translation = (payload) => {
 const shell: Translation = (payload) =>
   shellCall(payload, {
     name: process.platform === "win32" ? "powershell" : "bash",
-    folder: path.resolve(payload.cwd, textAt(payload.input, "dir_path") ?? "."),
+    folder: path.resolve(payload.cwd, stringAt(payload.input, "dir_path") ?? "."),
   });
 
 export const gemini: Adapter = {
@@ -81,7 +81,9 @@ export const gemini: Adapter = {
   },
   projectOf: ({ cwd }) => cwd,
   mcp(payload) {
-    const [server, tool] = ["server_name", "tool_name"].map((key) => textAt(asInput(payload.fields.mcp_context), key));
+    const [server, tool] = ["server_name", "tool_name"].map((key) =>
+      stringAt(asObject(payload.fields.mcp_context), key),
+    );
     const [, first, rest] = /^mcp_([^_]+)_(.+)$/s.exec(payload.tool) ?? [];
     if (server && tool) return mcpCall(payload, server, tool);
     return first && rest ? mcpCall(payload, first, rest) : undefined;
@@ -89,7 +91,7 @@ export const gemini: Adapter = {
   ownFolders({ fields }, home) {
     const { gemini: own } = hostFolders(home);
     // A project's plans, memory and long outputs lie beside its chats.
-    const project = /^.*\/tmp\/[^/]+(?=\/chats\/)/.exec(textAt(fields, "transcript_path") ?? "")?.[0];
+    const project = /^.*\/tmp\/[^/]+(?=\/chats\/)/.exec(stringAt(fields, "transcript_path") ?? "")?.[0];
     const write = [path.join(own, "GEMINI.md"), ...(project ? [project] : [])];
     return {
       read: [...write, path.join(own, "skills"), path.join(own, "extensions"), path.join(home, ".agents/skills")],

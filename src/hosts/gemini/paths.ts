@@ -1,6 +1,6 @@
 import { MAX_ENTRIES } from "../../paths/disk.ts";
 import { joinPath } from "../../paths/notation.ts";
-import type { Place } from "../../paths/path-context.ts";
+import type { PathContext } from "../../paths/path-context.ts";
 import { TreeWalk } from "../../paths/tree-walk.ts";
 
 function decoded(path: string): string {
@@ -12,9 +12,9 @@ function decoded(path: string): string {
 }
 
 /** Its tools drop a leading `@` unless there is such a file, and decode a path like a URL each time they resolve it. */
-export function readingsOf(given: string, place: Place): string[] {
+export function readingsOf(given: string, paths: PathContext): string[] {
   const clean = given.replaceAll("\0", "");
-  const meant = place.find(place.absolute(clean)) ? [clean] : [clean, clean.replace(/^@[\\/]*(?=.)/, "")];
+  const meant = paths.find(paths.absolute(clean)) ? [clean] : [clean, clean.replace(/^@[\\/]*(?=.)/, "")];
   return meant.flatMap((path) => {
     const once = decoded(path.replace(/^file:\/\/(?:localhost)?/, ""));
     return [path, once, decoded(once), decoded(decoded(once))];
@@ -22,13 +22,13 @@ export function readingsOf(given: string, place: Place): string[] {
 }
 
 /** Where a relative path is not there, `replace` takes a file of the project whose path ends like it. */
-export function lookalikes(readings: readonly string[], place: Place): string[] {
-  if (readings.some((path) => place.notation.root(path) || place.find(place.absolute(path)))) return [];
+export function lookalikes(readings: readonly string[], paths: PathContext): string[] {
+  if (readings.some((path) => paths.notation.root(path) || paths.find(paths.absolute(path)))) return [];
   const endings = readings.map((path) => path.replaceAll("\\", "/"));
   const names = new Set(endings.map((ending) => ending.slice(ending.lastIndexOf("/") + 1)));
-  const found = new TreeWalk(place, MAX_ENTRIES).beneath(place.realCwd, {
-    takes: ({ name, path }) =>
-      names.has(name) && endings.some((ending) => joinPath(place.realCwd, path).endsWith(ending)),
+  const found = new TreeWalk(paths, MAX_ENTRIES).beneath(paths.realCwd, {
+    selects: ({ name, path }) =>
+      names.has(name) && endings.some((ending) => joinPath(paths.realCwd, path).endsWith(ending)),
   });
   return [...found].map(({ path }) => path);
 }

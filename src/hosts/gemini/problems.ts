@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { asInput } from "../../util/json.ts";
+import { asObject } from "../../util/json.ts";
 import { foldersAround } from "../../workspace/pi-settings.ts";
 import type { Examined } from "../setup/hook-entry.ts";
 import { isStrict, readableSettings, settingsIn, strongest, textOf } from "../setup/settings-file.ts";
@@ -9,11 +9,11 @@ export function geminiObstacles({ file, installed, cwd }: Examined): string[] {
   const usual = `${process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli"}/settings.json`;
   const system = process.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || usual;
   const files = [file, path.join(cwd, ".gemini/settings.json"), system];
-  const enabling = strongest(files, ({ hooksConfig }) => asInput(hooksConfig).enabled);
+  const enabling = strongest(files, ({ hooksConfig }) => asObject(hooksConfig).enabled);
   const name = installed.handler.name ?? installed.command;
-  const disabling = files.filter((one) => [asInput(readableSettings(one).hooksConfig).disabled].flat().includes(name));
+  const disabling = files.filter((one) => [asObject(readableSettings(one).hooksConfig).disabled].flat().includes(name));
   const asksTrust =
-    strongest([file, system], ({ security }) => asInput(asInput(security).folderTrust).enabled)?.value ?? true;
+    strongest([file, system], ({ security }) => asObject(asObject(security).folderTrust).enabled)?.value ?? true;
   return [
     ...(isStrict(textOf(file))
       ? []
@@ -30,8 +30,8 @@ export function geminiObstacles({ file, installed, cwd }: Examined): string[] {
 /** Lists of hooks add up, and any other value takes their place. */
 function dropsHooks(file: string): boolean {
   const { hooks = {} } = readableSettings(file);
-  const { BeforeTool = [] } = asInput(hooks);
-  return asInput(hooks) !== hooks || Array.isArray(hooks) || !Array.isArray(BeforeTool);
+  const { BeforeTool = [] } = asObject(hooks);
+  return asObject(hooks) !== hooks || Array.isArray(hooks) || !Array.isArray(BeforeTool);
 }
 
 /** The longest path that holds the folder decides. */

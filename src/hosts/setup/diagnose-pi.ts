@@ -1,13 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import { asInput, type Input, textAt } from "../../util/json.ts";
-import type { Site } from "../../config/locations.ts";
+import type { BaseFolders } from "../../config/locations.ts";
 import { onPath } from "../../paths/native.ts";
 import { Glob } from "../../text/glob.ts";
+import { asObject, type JsonObject, stringAt } from "../../util/json.ts";
 import { isTrustedByPi, objectIn, withHome } from "../../workspace/pi-settings.ts";
 
-const NAME = "pi-permission-system";
-const PEER = `@gotgenes/${NAME}`;
+const PACKAGE_NAME = "pi-permission-system";
+const PEER = `@gotgenes/${PACKAGE_NAME}`;
 const EXTENSION = "src/extension.ts";
 
 /** A package or an extension that one of Pi's folders gives it. */
@@ -15,14 +15,14 @@ interface Source {
   readonly settings: string;
   readonly folder: string;
   readonly name: string | undefined;
-  readonly options: Input;
+  readonly options: JsonObject;
 }
 
 /** Why Pi would start without the gate in a folder, by its settings. Nothing if the user does not have Pi. */
-export function problemsOfPi({ cwd, agentDir }: Site): string[] | undefined {
+export function problemsOfPi({ cwd, agentDir }: BaseFolders): string[] | undefined {
   const scopes = [agentDir, ...(isTrustedByPi(agentDir, cwd) ? [path.join(cwd, ".pi")] : [])];
   const sources = scopes.flatMap(sourcesIn);
-  const ours = sources.filter(({ name }) => name === NAME);
+  const ours = sources.filter(({ name }) => name === PACKAGE_NAME);
   const peer = sources
     .filter(({ name }) => name === PEER)
     .map(({ settings }) => `${settings} also loads ${PEER}. Remove it.`);
@@ -58,10 +58,15 @@ function sourcesIn(scope: string): Source[] {
   const found = fs.existsSync(dropped) ? fs.readdirSync(dropped).map((name) => path.join(dropped, name)) : [];
   const entries = [packages, extensions].flatMap((list) => (Array.isArray(list) ? list : []));
   return [...found.filter((folder) => fs.existsSync(path.join(folder, "package.json"))), ...entries].map((entry) => {
-    const options = asInput(entry);
-    const folder = folderOf(textAt(options, "source") ?? String(entry), scope);
+    const options = asObject(entry);
+    const folder = folderOf(stringAt(options, "source") ?? String(entry), scope);
     const guessed = folder.endsWith(PEER) ? PEER : path.basename(folder);
-    return { settings, folder, options, name: textAt(objectIn(path.join(folder, "package.json")), "name") ?? guessed };
+    return {
+      settings,
+      folder,
+      options,
+      name: stringAt(objectIn(path.join(folder, "package.json")), "name") ?? guessed,
+    };
   });
 }
 
@@ -70,6 +75,6 @@ function folderOf(source: string, scope: string): string {
   if (name) return path.join(scope, "npm/node_modules", name);
   if (!/^(?:git:|(?:https?|ssh):\/\/)/.test(source))
     return path.resolve(scope, withHome(source)).replace(/[/\\]src[/\\]extension\.ts$/, "");
-  const place = source.replace(/^(?:git:(?!\/\/))?(?:\w+:\/\/)?(?:[^@/]+@)?/, "").replace(/:\d*\/?/, "/");
-  return path.join(scope, "git", place.replace(/[@#].*$/, "").replace(/\.git$/, ""));
+  const address = source.replace(/^(?:git:(?!\/\/))?(?:\w+:\/\/)?(?:[^@/]+@)?/, "").replace(/:\d*\/?/, "/");
+  return path.join(scope, "git", address.replace(/[@#].*$/, "").replace(/\.git$/, ""));
 }

@@ -1,14 +1,14 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import type { BaseFolders } from "../../config/locations.ts";
 import type { HostName } from "../../host-table.ts";
-import type { Site } from "../../config/locations.ts";
 import { onPath } from "../../paths/native.ts";
 import { clipped } from "../../text/display.ts";
-import { TRIAL } from "../hook.ts";
 import { claudeObstacles } from "../claude/problems.ts";
 import { codexObstacles } from "../codex/problems.ts";
 import { geminiObstacles } from "../gemini/problems.ts";
+import { TRIAL } from "../hook.ts";
 import { HookEntry, type Installed } from "./hook-entry.ts";
 import { settingsIn } from "./settings-file.ts";
 
@@ -18,7 +18,7 @@ const TRIAL_TIMEOUT_MS = 30_000;
 const OBSTACLES = { claude: claudeObstacles, codex: codexObstacles, gemini: geminiObstacles };
 
 /** Why the gate is not in force for a host in a folder. Nothing if the user does not have the host. */
-export async function problemsOf(host: HostName, site: Site): Promise<string[] | undefined> {
+export async function problemsOf(host: HostName, site: BaseFolders): Promise<string[] | undefined> {
   const entry = new HookEntry(host, site);
   const { file } = entry;
   const program = onPath(host);

@@ -1,9 +1,9 @@
 import path from "node:path";
-import { asInput, type Input, textAt } from "../../util/json.ts";
+import type { BaseFolders } from "../../config/locations.ts";
 import { HOOK_SETTINGS, type HostName, hostFolders } from "../../host-table.ts";
-import type { Site } from "../../config/locations.ts";
 import { packageFile } from "../../package-files.ts";
 import { shellQuoted } from "../../text/quoting.ts";
+import { asObject, type JsonObject, stringAt } from "../../util/json.ts";
 import { ADAPTERS } from "../adapters.ts";
 
 const TIMEOUT_SECONDS = 30;
@@ -54,7 +54,7 @@ const FORMS: Record<HostName, Form> = {
 export interface Installed {
   readonly group: number;
   readonly index: number;
-  readonly handler: Input;
+  readonly handler: JsonObject;
   readonly command: string;
   readonly matcher: unknown;
   /** Its group has no other handler. */
@@ -71,7 +71,7 @@ export class HookEntry {
   readonly event: string;
   readonly #agentDir: string;
 
-  constructor(host: HostName, { home, agentDir }: Site) {
+  constructor(host: HostName, { home, agentDir }: BaseFolders) {
     this.host = host;
     this.file = path.join(hostFolders(home)[host], HOOK_SETTINGS[host][0]);
     this.event = ADAPTERS[host].events[0];
@@ -90,17 +90,17 @@ export class HookEntry {
     return { matcher, hooks: [handler(command)] };
   }
 
-  groupsIn(settings: Input): unknown[] {
-    return listOf(asInput(settings.hooks)[this.event]);
+  groupsIn(settings: JsonObject): unknown[] {
+    return listOf(asObject(settings.hooks)[this.event]);
   }
 
   /** Also those that were written by hand, or by another copy of the package. */
-  in(settings: Input): Installed[] {
+  in(settings: JsonObject): Installed[] {
     const ours = new RegExp(`pi-permit(?:\\.cjs)?['"]? +hook +${this.host}\\b`);
     return this.groupsIn(settings).flatMap((one, group) => {
-      const { hooks, matcher } = asInput(one);
+      const { hooks, matcher } = asObject(one);
       return listOf(hooks).flatMap((each, index, all) => {
-        const [handler, command = ""] = [asInput(each), textAt(asInput(each), "command")];
+        const [handler, command = ""] = [asObject(each), stringAt(asObject(each), "command")];
         return ours.test(command) ? { group, index, handler, command, matcher, alone: all.length === 1 } : [];
       });
     });

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { asInput } from "../../util/json.ts";
 import { plainValue } from "../../config/formats/node.ts";
+import { asObject } from "../../util/json.ts";
 import type { HookEntry, Installed } from "./hook-entry.ts";
 import { appended, removed, replaced } from "./json-edits.ts";
 import { parsedSettings, settingsIn } from "./settings-file.ts";
@@ -11,7 +11,7 @@ export function withHook(entry: HookEntry, given: string): string {
   const settings = editable(entry, given);
   const text = parsedSettings(given).error?.blank ? `${given}${/[^\n\uFEFF]$/.test(given) ? "\n" : ""}{}\n` : given;
   if (settings.hooks === undefined) return appended(text, [], { [event]: [group] }, "hooks");
-  if (asInput(settings.hooks)[event] === undefined) return appended(text, ["hooks"], [group], event);
+  if (asObject(settings.hooks)[event] === undefined) return appended(text, ["hooks"], [group], event);
   const [first, ...others] = entry.in(settings);
   if (!first) return appended(text, ["hooks", event], group);
   if (others.length || !first.alone) return withHook(entry, without(entry, text, others.at(-1) ?? first));
@@ -32,20 +32,20 @@ function without(entry: HookEntry, text: string, installed: Installed): string {
   const list = ["hooks", entry.event];
   if (!installed.alone) return removed(text, [...list, installed.group, "hooks", installed.index]);
   if (entry.groupsIn(settings).length > 1) return removed(text, [...list, installed.group]);
-  return removed(text, Object.keys(asInput(settings.hooks)).length > 1 ? list : ["hooks"]);
+  return removed(text, Object.keys(asObject(settings.hooks)).length > 1 ? list : ["hooks"]);
 }
 
 /** Throws where an edit could lose something, or change a part that the host does not read. */
 function editable({ file, event }: HookEntry, text: string): ReturnType<typeof settingsIn> {
   const settings = settingsIn(file, text);
-  let { entries } = parsedSettings(text).tree ?? {};
+  let { entries } = parsedSettings(text).node ?? {};
   for (const key of ["hooks", event]) {
     const [first, second] = entries?.filter((one) => one.key === key) ?? [];
     if (second) throw new Error(`${file}:${second.line}: '${key}' appears twice.`);
-    const fits = key === "hooks" ? first?.tree.entries : first && Array.isArray(plainValue(first.tree));
+    const fits = key === "hooks" ? first?.node.entries : first && Array.isArray(plainValue(first.node));
     if (first && !fits)
       throw new Error(`${file}:${first.line}: '${key}' is not ${key === "hooks" ? "an object" : "a list"}.`);
-    entries = first?.tree.entries;
+    entries = first?.node.entries;
   }
   return settings;
 }

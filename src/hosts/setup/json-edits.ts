@@ -35,10 +35,11 @@ export function appended(text: string, path: JSONPath, value: unknown, key?: str
   const { lead, body } = laidOut(text, value, path.length + 1);
   const item = lead + (key === undefined ? "" : `${JSON.stringify(key)}: `) + body;
   const close = endOf(parent) - 1;
-  const place = text.slice(0, close).trimEnd().length;
-  if (!last) return spliced(text, place, place, item + (place === close ? laidOut(text, 0, path.length).lead : ""));
-  if (commaAfter(text, last) !== undefined) return spliced(text, place, place, `${item},`);
-  return spliced(spliced(text, place, place, item), endOf(last), endOf(last), ",");
+  const position = text.slice(0, close).trimEnd().length;
+  if (!last)
+    return spliced(text, position, position, item + (position === close ? laidOut(text, 0, path.length).lead : ""));
+  if (commaAfter(text, last) !== undefined) return spliced(text, position, position, `${item},`);
+  return spliced(spliced(text, position, position, item), endOf(last), endOf(last), ",");
 }
 
 export function replaced(text: string, path: JSONPath, value: unknown): string {

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { type ParseError, parse } from "jsonc-parser";
-import { asInput, type Input } from "../../util/json.ts";
 import { parseJsonc } from "../../config/formats/jsonc.ts";
 import { type Parsed, plainValue } from "../../config/formats/node.ts";
+import { asObject, type JsonObject } from "../../util/json.ts";
 import { WatchedFile } from "../../util/watched-file.ts";
 
 /** A host's JSON file as text, with its byte order mark. One that is missing is empty. */
@@ -16,16 +16,16 @@ export function textOf(file: string): string {
 export const parsedSettings = (text: string): Parsed => parseJsonc(text.replace(/^\uFEFF/, ""));
 
 /** Throws, with the line, unless the text is an object or blank. */
-export function settingsIn(file: string, text = textOf(file)): Input {
-  const { tree, error } = parsedSettings(text);
+export function settingsIn(file: string, text = textOf(file)): JsonObject {
+  const { node, error } = parsedSettings(text);
   if (error?.blank) return {};
-  if (error || !tree?.entries)
+  if (error || !node?.entries)
     throw new Error(`${file}:${error?.line ?? 1}: ${error?.message ?? "an object is expected"}.`);
-  return asInput(plainValue(tree));
+  return asObject(plainValue(node));
 }
 
 /** A host passes over a file that it cannot read, or does not start. Neither lets a call through. */
-export function readableSettings(file: string): Input {
+export function readableSettings(file: string): JsonObject {
   try {
     return settingsIn(file);
   } catch {
@@ -36,7 +36,7 @@ export function readableSettings(file: string): Input {
 /** The last of some settings files, weakest first, that sets a value. */
 export function strongest(
   files: readonly string[],
-  read: (settings: Input) => unknown,
+  read: (settings: JsonObject) => unknown,
 ): { file: string; value: unknown } | undefined {
   return files
     .map((file) => ({ file, value: read(readableSettings(file)) }))

@@ -9,7 +9,7 @@ const KEEP = "Keep them all";
 const REVOKE_ALL = "Revoke them all";
 
 export const approvals: Subcommand = async (controls, rest, { hasUI, ui }) => {
-  const all = controls.memory.list();
+  const all = controls.approvals.list();
   const labels = all.map((one, index) => `${index + 1}. ${labelOf(one, controls.home)}`);
   const onlyList = rest.toLowerCase() === "list";
   if (rest && !onlyList) return revoke(controls, named(all, rest));
@@ -29,8 +29,8 @@ function named(all: readonly Remembered[], rest: string): readonly Remembered[] 
   return numbered(all, numbers);
 }
 
-async function revoke({ memory, logs, home }: Controls, chosen: readonly Remembered[]): Promise<string> {
-  await memory.revoke(chosen);
+async function revoke({ approvals, logs, home }: Controls, chosen: readonly Remembered[]): Promise<string> {
+  await approvals.revoke(chosen);
   const labels = chosen.map((one) => labelOf(one, home));
   logs.review("approvals.revoked", { approvals: labels });
   return [`Revoked ${counted(chosen.length, "approval")}.`, ...labels.map((label) => `  ${label}`)].join("\n");

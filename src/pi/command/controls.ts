@@ -1,14 +1,14 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Memory } from "../../approvals/store.ts";
-import type { Locations } from "../../config/locations.ts";
-import type { Gate } from "../../gate/gate.ts";
-import type { Judge } from "../../engine/context.ts";
+import type { ApprovalStore } from "../../approvals/store.ts";
 import type { Logs } from "../../audit/logs.ts";
+import type { Locations } from "../../config/locations.ts";
+import type { Judge } from "../../engine/context.ts";
+import type { Gate } from "../../gate/gate.ts";
 
 /** The parts of a session that the user can look at and change. */
 export interface Controls {
   readonly gate: Gate;
-  readonly memory: Memory;
+  readonly approvals: ApprovalStore;
   readonly logs: Logs;
   readonly locations: Locations;
   readonly home: string;

@@ -24,17 +24,17 @@ const stateOf = ({ id, usual }: Switch, settings: Settings): string => ((setting
 export const show: Subcommand = ({ judge }) => {
   const {
     settings,
-    books: [book],
+    ruleSets: [ruleSet],
   } = judge().inForce;
   const line = (surface: string, { pattern, action, origin, preset }: Rule): string =>
     `  ${surface}${pattern && !pattern.isCatchAll ? `[${JSON.stringify(pattern.text)}]` : ""}=${action} (${preset ?? origin})`;
   return [
     `permission-system: ${SWITCHES.map((one) => `${one.id}=${stateOf(one, settings)}`).join(", ")}`,
     "rules:",
-    ...(book
+    ...(ruleSet
       ? [
-          line("*", book.fallback),
-          ...book.sections.flatMap(({ key, rules }) => rules.map((rule) => line(key.text, rule))),
+          line("*", ruleSet.fallback),
+          ...ruleSet.sections.flatMap(({ key, rules }) => rules.map((rule) => line(key.text, rule))),
         ]
       : []),
   ].join("\n");

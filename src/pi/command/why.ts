@@ -1,7 +1,7 @@
-import type { Judgement } from "../../engine/context.ts";
+import type { Evaluation } from "../../engine/context.ts";
+import type { Reason } from "../../engine/decide.ts";
 import { partsOf } from "../../messages/parts.ts";
 import type { Part } from "../../messages/question.ts";
-import type { Reason } from "../../engine/decide.ts";
 import { clipped, oneLine } from "../../text/display.ts";
 import type { Subcommand } from "./controls.ts";
 
@@ -15,27 +15,27 @@ const GROUPS: readonly [string, (reason: Reason) => boolean][] = [
   ["yolo", ({ by }) => by === "yolo"],
   ["confined", ({ by }) => by === "sandbox"],
   // An allow on `path` only passes a call on.
-  ["allow", ({ verdict, by, ruling }) => verdict === "allow" && by === "rule" && ruling.surface !== "path"],
+  ["allow", ({ verdict, by, result }) => verdict === "allow" && by === "rule" && result.surface !== "path"],
 ];
 
 export const why: Subcommand = ({ gate, judge }, typed) => {
   if (typed) {
     const command = /^(["'])([^"']*)\1$/.exec(typed)?.[2] ?? typed;
-    const judgement = judge().toolCall({ name: "bash", input: { command } });
+    const evaluation = judge().toolCall({ name: "bash", input: { command } });
     return [
-      `${judgement.verdict}${judgement.confined ? " (confined)" : ""}: $ ${oneLine(command)}`,
-      ...capped(linesOf(judgement)),
+      `${evaluation.verdict}${evaluation.confined ? " (confined)" : ""}: $ ${oneLine(command)}`,
+      ...capped(linesOf(evaluation)),
     ].join("\n");
   }
   if (!gate.lastRefusal) return "Nothing has been refused since this session was loaded.";
-  const { message, judgement, question } = gate.lastRefusal;
-  const lines = judgement ? linesOf(judgement) : (question?.parts.map((part) => lineOf("ask", part)) ?? []);
+  const { message, evaluation, question } = gate.lastRefusal;
+  const lines = evaluation ? linesOf(evaluation) : (question?.parts.map((part) => lineOf("ask", part)) ?? []);
   return [clipped(message, MAX_MESSAGE), ...capped(lines)].join("\n");
 };
 
-const linesOf = (judgement: Judgement): string[] =>
+const linesOf = (evaluation: Evaluation): string[] =>
   GROUPS.flatMap(([name, holds]) =>
-    partsOf(judgement.reasons.filter(holds), judgement).map((part) => lineOf(name, part)),
+    partsOf(evaluation.reasons.filter(holds), evaluation).map((part) => lineOf(name, part)),
   );
 
 const lineOf = (verdict: string, { what, why: reason, rule }: Part): string =>

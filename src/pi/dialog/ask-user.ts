@@ -1,15 +1,15 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Sitting } from "../../gate/prompt-queue.ts";
+import type { PromptOptions } from "../../gate/prompt-queue.ts";
 import type { Answer, Question } from "../../messages/question.ts";
-import type { Whereabouts } from "./content.ts";
+import type { DisplayPaths } from "./content.ts";
 import { askBySelect } from "./select.ts";
 
 /** Asks the person at Pi's UI: in the terminal with a dialog of our own, elsewhere with one `select`. */
-export async function askPerson(
+export async function askUser(
   { ui, mode }: ExtensionContext,
   question: Question,
-  sitting: Sitting,
-  where: Whereabouts,
+  sitting: PromptOptions,
+  where: DisplayPaths,
 ): Promise<Answer> {
   if (mode !== "tui") return askBySelect(ui, question, sitting, where);
   const { askInTerminal } = await import("./terminal.ts");

@@ -2,7 +2,7 @@ import type { Question, Subject } from "../../messages/question.ts";
 import { clipped, counted, displayable, fromHome, oneLine } from "../../text/display.ts";
 import { type Differ, diffOf } from "./diff.ts";
 
-export interface Whereabouts {
+export interface DisplayPaths {
   readonly home: string;
   readonly cwd: string;
   /** The file that "always" saves to. */
@@ -37,7 +37,7 @@ export function askerOf({ agent, subagent }: Question): string {
 }
 
 /** The whole call and its open parts. */
-export function rowsOf({ subject, parts, allowed, cwd }: Question, where: Whereabouts): Row[] {
+export function rowsOf({ subject, parts, allowed, cwd }: Question, where: DisplayPaths): Row[] {
   const elsewhere = cwd === where.cwd ? [] : [row("", `in ${oneLine(fromHome(cwd, where.home))}`, "open")];
   const whole = subjectRows(subject, where);
   const open = [
@@ -66,7 +66,7 @@ export const listRows = (heading: string, items: readonly string[]): Row[] => [
   ...items.map((item) => row("· ", item)),
 ];
 
-function subjectRows(subject: Subject, { differ }: Whereabouts): Row[] {
+function subjectRows(subject: Subject, { differ }: DisplayPaths): Row[] {
   if (subject.kind === "command") return commandRows(subject.text, subject.marks);
   if (subject.kind === "lines") return subject.lines.flatMap(linesOf).map((line) => row("", line));
   const changes = subject.changes.flatMap(({ before, after }, index) => [

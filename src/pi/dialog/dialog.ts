@@ -11,13 +11,13 @@ import {
   type TuiMouseEventResult,
   truncateToWidth,
 } from "@earendil-works/pi-tui";
-import type { Sitting } from "../../gate/prompt-queue.ts";
+import type { PromptOptions } from "../../gate/prompt-queue.ts";
 import { namesOf } from "../../messages/offers.ts";
 import type { Answer, Question } from "../../messages/question.ts";
 import { fromHome, oneLine } from "../../text/display.ts";
 import { Body } from "./body.ts";
 import { type Choice, Choices } from "./choices.ts";
-import { askerOf, listRows, type Row, rowsOf, type Whereabouts } from "./content.ts";
+import { askerOf, type DisplayPaths, listRows, type Row, rowsOf } from "./content.ts";
 import { rowsFor } from "./screen.ts";
 import { TypingGuard } from "./typing-guard.ts";
 import { border, choiceRows, compactRows, fitsWhole } from "./view.ts";
@@ -29,7 +29,7 @@ const DEFAULT_BODY_ROWS = 24;
 
 const shortened = (path: string): string => path.replace("/extensions/pi-permission-system/", "/…/");
 
-export interface Stage extends Sitting, Whereabouts {
+export interface Stage extends PromptOptions, DisplayPaths {
   readonly tui: TUI;
   readonly theme: Theme;
   /** The editor holds text, or something else has the keyboard. */

@@ -1,9 +1,9 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import type { Sitting } from "../../gate/prompt-queue.ts";
+import type { PromptOptions } from "../../gate/prompt-queue.ts";
 import { listed } from "../../messages/offers.ts";
 import type { Answer, Offer, Question } from "../../messages/question.ts";
 import { displayable, oneLine } from "../../text/display.ts";
-import { askerOf, plainText, rowsOf, type Whereabouts } from "./content.ts";
+import { askerOf, type DisplayPaths, plainText, rowsOf } from "./content.ts";
 
 const WITH_REASON = "No, provide reason";
 
@@ -11,8 +11,8 @@ const WITH_REASON = "No, provide reason";
 export async function askBySelect(
   ui: Pick<ExtensionUIContext, "select" | "input">,
   question: Question,
-  { signal, settings, stopClock }: Sitting,
-  where: Whereabouts,
+  { signal, settings, stopClock }: PromptOptions,
+  where: DisplayPaths,
 ): Promise<Answer> {
   const answers = new Map<string, Answer>([
     ["Yes", { kind: "once" }],

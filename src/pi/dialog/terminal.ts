@@ -1,9 +1,9 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import type { Sitting } from "../../gate/prompt-queue.ts";
+import type { PromptOptions } from "../../gate/prompt-queue.ts";
 import { listed } from "../../messages/offers.ts";
 import type { Answer, Question } from "../../messages/question.ts";
 import { clipped, oneLine } from "../../text/display.ts";
-import type { Whereabouts } from "./content.ts";
+import type { DisplayPaths } from "./content.ts";
 import { Dialog, type Stage } from "./dialog.ts";
 import { showsEditor } from "./screen.ts";
 
@@ -17,8 +17,8 @@ const NOTIFICATIONS = {
 export async function askInTerminal(
   ui: ExtensionUIContext,
   question: Question,
-  sitting: Sitting,
-  where: Whereabouts,
+  sitting: PromptOptions,
+  where: DisplayPaths,
 ): Promise<Answer> {
   const { signal, settings } = sitting;
   if (signal.aborted) return { kind: "no" };

@@ -9,7 +9,7 @@ const CONFIRMING_MS = 300;
 /** The same where typing is likelier: one press is enough, or text has been typed. */
 const WARY_CONFIRMING_MS = 800;
 
-interface Wiring {
+interface Dependencies {
   readonly doublePress: boolean;
   /** The person was writing, or at work in another dialog, when this one opened. */
   readonly drafting: boolean;
@@ -24,14 +24,14 @@ export class TypingGuard {
   /** The presses of a choice's key that may yet turn out to be text. */
   pressed = "";
   readonly #choices: Choices;
-  readonly #wiring: Wiring;
+  readonly #deps: Dependencies;
   #pressedAt = 0;
   #pause: NodeJS.Timeout | undefined;
   #confirming: NodeJS.Timeout | undefined;
 
-  constructor(choices: Choices, wiring: Wiring) {
+  constructor(choices: Choices, deps: Dependencies) {
     this.#choices = choices;
-    this.#wiring = wiring;
+    this.#deps = deps;
     this.#waitForPause();
   }
 
@@ -45,7 +45,7 @@ export class TypingGuard {
   }
 
   get #amidText(): boolean {
-    return this.stray !== "" || this.#wiring.drafting;
+    return this.stray !== "" || this.#deps.drafting;
   }
 
   get #justPressed(): boolean {
@@ -73,7 +73,7 @@ export class TypingGuard {
     const choice = this.#choices.selected;
     const unread = choice?.id === "approveAlways" && this.pressed.length === 1 && this.#justPressed;
     if (this.deaf) this.#waitForPause();
-    else if (choice && !endsText && !unread) this.#wiring.choose(choice);
+    else if (choice && !endsText && !unread) this.#deps.choose(choice);
   }
 
   /** For the keys that move the selection or change the width. */
@@ -89,7 +89,7 @@ export class TypingGuard {
   }
 
   #press(choice: Choice, key: string): void {
-    const { doublePress } = this.#wiring;
+    const { doublePress } = this.#deps;
     // The first press of "always" shows where it saves.
     const confirmed = this.pressed === key || (!doublePress && choice.id !== "approveAlways");
     const wait = doublePress && !this.#amidText ? CONFIRMING_MS : WARY_CONFIRMING_MS;
@@ -97,10 +97,10 @@ export class TypingGuard {
     this.#pressedAt = performance.now();
     this.#choices.select(choice.id);
     if (!confirmed) return;
-    if (choice.answer) this.#confirming = setTimeout(() => this.#wiring.choose(choice), wait);
+    if (choice.answer) this.#confirming = setTimeout(() => this.#deps.choose(choice), wait);
     else {
       this.#forgetPresses();
-      this.#wiring.choose(choice);
+      this.#deps.choose(choice);
     }
   }
 
@@ -121,7 +121,7 @@ export class TypingGuard {
     clearTimeout(this.#pause);
     const listen = (): void => {
       this.#pause = undefined;
-      this.#wiring.changed();
+      this.#deps.changed();
     };
     this.#pause = setTimeout(listen, this.stray ? AFTER_TEXT_MS : OPENING_MS);
   }

@@ -1,5 +1,5 @@
 import type { CommandClass, Danger } from "../../effects/classes.ts";
-import type { Match, Plumbing, Run, Unknown } from "../../effects/effect.ts";
+import type { Match, PipeOrRedirect, Run, Unknown } from "../../effects/effect.ts";
 
 const answer = (yes: boolean, maybe = false): Match => {
   if (yes) return "yes";
@@ -11,7 +11,7 @@ const answer = (yes: boolean, maybe = false): Match => {
  * cannot change that code unasked.
  */
 export function runIsIn(id: CommandClass, run: Run, projectIsFixed: boolean): Match {
-  const { readOnly, traits, dangers, risks } = run;
+  const { readOnly, traits, dangers, possibleClasses } = run;
   switch (id) {
     case "read-only":
       return answer(readOnly || (projectIsFixed && traits.has("inspects")));
@@ -20,18 +20,18 @@ export function runIsIn(id: CommandClass, run: Run, projectIsFixed: boolean): Ma
     case "checks":
       return answer((traits.has(id) || traits.has("inspects")) && !dangers.size);
     case "network":
-      return answer(traits.has(id), risks.includes(id));
+      return answer(traits.has(id), possibleClasses.includes(id));
     case "dangerous":
       return answer(
         dangers.size > 0,
-        risks.some((risk) => risk !== "network"),
+        possibleClasses.some((risk) => risk !== "network"),
       );
     default:
-      return answer(dangers.has(id), risks.includes(id));
+      return answer(dangers.has(id), possibleClasses.includes(id));
   }
 }
 
-export function plumbingIsIn(id: CommandClass, { dangers, network = false }: Plumbing): Match {
+export function pipeOrRedirectIsIn(id: CommandClass, { dangers, network = false }: PipeOrRedirect): Match {
   if (id === "network") return answer(network);
   return answer(id === "dangerous" ? dangers.size > 0 : dangers.has(id as Danger));
 }

@@ -1,5 +1,5 @@
 import type { PathClass } from "../../effects/classes.ts";
-import type { Place } from "../../paths/path-context.ts";
+import type { PathContext } from "../../paths/path-context.ts";
 import { Pattern } from "./pattern.ts";
 
 /** Blank-separated patterns. `AGENT` is the host's folder and `TEMP` the system's temporary one. */
@@ -44,40 +44,40 @@ const DEFINITIONS: Record<PathClass, Definition> = {
 
 export interface Members extends Readonly<Record<keyof Definition, readonly Pattern[]>> {
   /** A known path that fails this test matches none of them. A walk puts thousands of paths to a class. */
-  readonly landmarks: RegExp;
+  readonly requiredTexts: RegExp;
 }
 
 const compiled = new Map<string, Members>();
 
-export function membersOf(id: PathClass, place: Place): Members {
-  const key = [id, place.home, place.agentFolder, place.systemTemp].join("\0");
-  const members = compiled.get(key) ?? compile(id, place);
+export function membersOf(id: PathClass, paths: PathContext): Members {
+  const key = [id, paths.home, paths.agentFolder, paths.systemTemp].join("\0");
+  const members = compiled.get(key) ?? compile(id, paths);
   compiled.set(key, members);
   return members;
 }
 
-export function patternsIn(id: PathClass, place: Place): Pattern[] {
-  const { files, folders, except } = membersOf(id, place);
+export function patternsIn(id: PathClass, paths: PathContext): Pattern[] {
+  const { files, folders, except } = membersOf(id, paths);
   return [...files, ...folders, ...except];
 }
 
-function compile(id: PathClass, place: Place): Members {
+function compile(id: PathClass, paths: PathContext): Members {
   const { files = "", folders, except = "" } = DEFINITIONS[id];
-  const { home, systemTemp = "/tmp", agentFolder = `${home}/.pi/agent` } = place;
-  const temp = place.parent(systemTemp) === systemTemp ? "/tmp" : systemTemp;
+  const { home, systemTemp = "/tmp", agentFolder = `${home}/.pi/agent` } = paths;
+  const temp = paths.parent(systemTemp) === systemTemp ? "/tmp" : systemTemp;
   // They go in after the wildcards are marked, so that their names stay text.
   const placed = (form: string): string => form.replace(/^AGENT/, () => agentFolder).replace(/^TEMP/, () => temp);
-  const pattern = (text: string): Pattern => new Pattern(text, home, placed).asPath(place.notation);
+  const pattern = (text: string): Pattern => new Pattern(text, home, placed).asPath(paths.notation);
   const words = (list: string): string[] => list.split(/\s+/).filter(Boolean);
   const whole = (list: string): Pattern[] => words(list).flatMap((folder) => [folder, `${folder}/*`].map(pattern));
   // A home folder is no scratch space, wherever it lies.
-  const inTemp = id === "temp" && ["/tmp", temp].some((folder) => folder !== home && place.contains(folder, home));
+  const inTemp = id === "temp" && ["/tmp", temp].some((folder) => folder !== home && paths.contains(folder, home));
   const members = { files: words(files).map(pattern), folders: whole(folders) };
-  const texts = new Set([...members.files, ...members.folders].map((member) => member.landmark));
+  const texts = new Set([...members.files, ...members.folders].map((member) => member.requiredText));
   return {
     ...members,
     except: inTemp ? whole("~") : words(except).map(pattern),
-    landmarks: new RegExp(
+    requiredTexts: new RegExp(
       [...texts]
         .join("\0")
         .replace(/[^\w/\0]/g, "\\$&")

@@ -2,22 +2,22 @@ import type { PathClass } from "../../effects/classes.ts";
 import type { FileAccess, Location, Match } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/placeholders.ts";
 import { beneath, joinPath } from "../../paths/notation.ts";
-import type { Place } from "../../paths/path-context.ts";
+import type { PathContext } from "../../paths/path-context.ts";
+import { type Direction, type Rule, restricts } from "../rule.ts";
 import { type Members, membersOf } from "./path-classes.ts";
 import type { Pattern } from "./pattern.ts";
-import { type Direction, type Rule, restricts } from "../rule.ts";
 
 type Subject = Pick<FileAccess, "location" | "access">;
 
 /** Matches paths against patterns and classes. An allow must match the real path, and a restriction any spelling. */
 export class PathMatcher {
-  readonly #place: Place;
+  readonly #paths: PathContext;
   readonly #detours = new Map<string, string>();
   readonly #members = new Map<PathClass, Members>();
   readonly #linked = new Map<PathClass, Members>();
 
-  constructor(place: Place) {
-    this.#place = place;
+  constructor(paths: PathContext) {
+    this.#paths = paths;
   }
 
   match(rule: Rule, file: Subject, direction: Direction): Match {
@@ -29,7 +29,7 @@ export class PathMatcher {
   }
 
   /** Whether a file holds secrets, or is written and runs later. */
-  isDelicate(file: Subject, direction: Direction): boolean {
+  isSensitive(file: Subject, direction: Direction): boolean {
     const classes = direction === "write" ? (["secrets", "runs-later"] as const) : (["secrets"] as const);
     return classes.some((id) => this.#class(id, file, true) === "yes");
   }
@@ -42,31 +42,30 @@ export class PathMatcher {
     return this.#class("temp", file, false) === "yes";
   }
 
-  #class(id: PathClass, { location, access }: Subject, anySpelling: boolean): Match {
+  #class(id: PathClass, { location, access }: Subject, anyAlias: boolean): Match {
     const { files, folders, except } = this.#candidates(id, location);
     // A file's name and size give nothing away, and a folder called `.env` is a virtual environment.
     const isFolder = location.found === "folder" && !(id === "runs-later" && access === "delete");
     const members = access === "list" || isFolder ? folders : [...files, ...folders];
-    const answer = this.#anyOf(members, location, anySpelling);
+    const answer = this.#anyOf(members, location, anyAlias);
     if (answer === "no" || (answer === "maybe" && access === "list")) return "no";
-    const excepted = !location.suspects?.length && except.some((one) => this.#pattern(one, location, false) === "yes");
+    const excepted =
+      !location.possibleTargets?.length && except.some((one) => this.#pattern(one, location, false) === "yes");
     return excepted ? "no" : answer;
   }
 
-  #anyOf(members: readonly Pattern[], location: Location, anySpelling: boolean): Match {
-    const first = members.findIndex((member) => this.#pattern(member, location, anySpelling) !== "no");
+  #anyOf(members: readonly Pattern[], location: Location, anyAlias: boolean): Match {
+    const first = members.findIndex((member) => this.#pattern(member, location, anyAlias) !== "no");
     if (first < 0) return "no";
-    return members.some((member, index) => index >= first && this.#fits(member, location, anySpelling))
-      ? "yes"
-      : "maybe";
+    return members.some((member, index) => index >= first && this.#fits(member, location, anyAlias)) ? "yes" : "maybe";
   }
 
   /** Without a landmark in it, a path can only be a member by way of a link in the member's own folders. */
   #candidates(id: PathClass, { real, realNames, aliases }: Location): Members {
-    const members = this.#members.get(id) ?? membersOf(id, this.#place);
+    const members = this.#members.get(id) ?? membersOf(id, this.#paths);
     this.#members.set(id, members);
-    const hasLandmark = (name: string): boolean => members.landmarks.test(name);
-    if (!isKnown(real) || realNames.some(hasLandmark) || aliases.some(hasLandmark)) return members;
+    const hasRequiredText = (name: string): boolean => members.requiredTexts.test(name);
+    if (!isKnown(real) || realNames.some(hasRequiredText) || aliases.some(hasRequiredText)) return members;
     const isLinked = ({ fixedStart }: Pattern): boolean =>
       fixedStart !== "" && joinPath(this.#real(fixedStart), "") !== joinPath(fixedStart, "");
     const linked = this.#linked.get(id) ?? {
@@ -79,7 +78,7 @@ export class PathMatcher {
   }
 
   #real(folder: string): string {
-    return this.#place.real(this.#place.absolute(folder));
+    return this.#paths.real(this.#paths.absolute(folder));
   }
 
   /** Where a rule's folder leads, unless it is written as the real paths beneath it are. */
@@ -87,27 +86,27 @@ export class PathMatcher {
     let target = this.#detours.get(folder);
     if (target === undefined) {
       const real = this.#real(folder);
-      target = real === folder || real === joinPath(this.#place.realCwd, folder) ? "" : real;
+      target = real === folder || real === joinPath(this.#paths.realCwd, folder) ? "" : real;
       this.#detours.set(folder, target);
     }
     return target;
   }
 
-  #pattern(written: Pattern, location: Location, anySpelling: boolean): Match {
-    if (this.#fits(written, location, anySpelling)) return "yes";
-    if (isKnown(location.real) && location.aliases.every(isKnown) && !location.suspects) return "no";
-    const pattern = written.asPath(this.#place.notation);
-    const others = anySpelling ? [...location.aliases, ...(location.suspects ?? [])] : [];
-    const names = [...location.realNames, ...others, ...this.#throughLinks(pattern, location, anySpelling)];
+  #pattern(written: Pattern, location: Location, anyAlias: boolean): Match {
+    if (this.#fits(written, location, anyAlias)) return "yes";
+    if (isKnown(location.real) && location.aliases.every(isKnown) && !location.possibleTargets) return "no";
+    const pattern = written.asPath(this.#paths.notation);
+    const others = anyAlias ? [...location.aliases, ...(location.possibleTargets ?? [])] : [];
+    const names = [...location.realNames, ...others, ...this.#throughLinks(pattern, location, anyAlias)];
     return pattern.match(names) === "no" ? "no" : "maybe";
   }
 
-  #fits(written: Pattern, location: Location, anySpelling: boolean): boolean {
-    const pattern = written.asPath(this.#place.notation);
+  #fits(written: Pattern, location: Location, anyAlias: boolean): boolean {
+    const pattern = written.asPath(this.#paths.notation);
     return (
       pattern.fits(location.realNames) ||
-      (anySpelling && pattern.fits(location.aliases)) ||
-      (pattern.fixedStart !== "" && pattern.fits(this.#throughLinks(pattern, location, anySpelling)))
+      (anyAlias && pattern.fits(location.aliases)) ||
+      (pattern.fixedStart !== "" && pattern.fits(this.#throughLinks(pattern, location, anyAlias)))
     );
   }
 
@@ -118,7 +117,7 @@ export class PathMatcher {
     const target = folder && this.#detour(folder);
     // `../*` is about leaving the project, although the project lies beneath its own parent.
     if (!target || (outside === "no" && /^\.\.(?:\/|$)/.test(folder))) return [];
-    const { notation } = this.#place;
+    const { notation } = this.#paths;
     const rest = beneath(target, real, notation);
     if (rest === undefined) return [];
     return [rest === "." ? folder : joinPath(folder, notation.comparable(rest))];

@@ -43,7 +43,7 @@ export class Pattern {
     this.#forms = /[~$]/.test(text)
       ? [...new Set([written.replace(HOME, () => home), written].map(rewrite))]
       : [rewrite(written)];
-    this.fixedStart = this.stretches[0] ?? "";
+    this.fixedStart = this.literals[0] ?? "";
     this.fixedFolder = this.fixedStart.slice(0, Math.max(0, this.fixedStart.lastIndexOf("/")));
     this.isCatchAll = this.#forms[0] === ANY;
     this.hasWildcard = /[*?]/.test(text);
@@ -57,13 +57,13 @@ export class Pattern {
   }
 
   /** A text that every match holds, for a pattern whose only `~` is at its start. */
-  get landmark(): string {
-    const stretches = (this.#forms.at(-1) ?? "").replace(/^~|\/(?=\uFFFF$)/g, "").split(/ ?[\uFFFE\uFFFF]/);
-    return stretches.reduce((best, stretch) => (stretch.length > best.length ? stretch : best), "");
+  get requiredText(): string {
+    const literals = (this.#forms.at(-1) ?? "").replace(/^~|\/(?=\uFFFF$)/g, "").split(/ ?[\uFFFE\uFFFF]/);
+    return literals.reduce((best, literal) => (literal.length > best.length ? literal : best), "");
   }
 
   /** The texts between the wildcards. */
-  get stretches(): string[] {
+  get literals(): string[] {
     return (this.#forms[0] ?? "").split(/[\uFFFE\uFFFF]/);
   }
 

@@ -1,4 +1,4 @@
-import { isHole, NUMBER, WORDS } from "../../effects/placeholders.ts";
+import { isPlaceholder, UNKNOWN_NUMBER, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
 
 /** Marks stand in for `*` and `?`, so that text put into a pattern, such as the home folder, stays text. */
 export const ANY = "\uFFFF";
@@ -42,7 +42,7 @@ export class Wildcards {
     let at = start;
     for (let index = 0; index < segment.length; index++) {
       const char = text[at];
-      if (char === undefined || (segment[index] === ONE ? isHole(char) : segment[index] !== char)) return -1;
+      if (char === undefined || (segment[index] === ONE ? isPlaceholder(char) : segment[index] !== char)) return -1;
       at += segment[index] === ONE && (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1;
     }
     return at;
@@ -64,7 +64,9 @@ export class Wildcards {
   mightFit(text: string): boolean {
     if (this.#someFillingFits(text)) return true;
     // Unquoted unknown text may vanish, and take its blank along.
-    const shorter = text.includes(WORDS) ? text.replaceAll(`${WORDS} `, WORDS).replace(/ \uFDD0+$/, "") : text;
+    const shorter = text.includes(UNKNOWN_WORDS)
+      ? text.replaceAll(`${UNKNOWN_WORDS} `, UNKNOWN_WORDS).replace(/ \uFDD0+$/, "")
+      : text;
     return shorter !== text && this.#someFillingFits(shorter);
   }
 
@@ -72,7 +74,7 @@ export class Wildcards {
   #someFillingFits(text: string): boolean {
     const pattern = this.#pattern;
     const [last = "", wanted] = [text.at(-1), pattern.at(-1)];
-    if (!isHole(last) && wanted !== last && wanted !== ANY && wanted !== ONE) return false;
+    if (!isPlaceholder(last) && wanted !== last && wanted !== ANY && wanted !== ONE) return false;
     let positions = this.#spread([0]);
     for (let at = 0; at < text.length && positions.length; at++) {
       const [first = 0] = positions;
@@ -85,7 +87,7 @@ export class Wildcards {
   }
 
   #advance(positions: readonly number[], char: string): number[] {
-    if (isHole(char)) return this.#spread(positions, char);
+    if (isPlaceholder(char)) return this.#spread(positions, char);
     const next: number[] = [];
     for (const position of positions) {
       const wanted = this.#pattern[position];
@@ -96,7 +98,7 @@ export class Wildcards {
   }
 
   /** Adds the positions that stars, and what a hole may hold, lead on to. A star makes those before it needless. */
-  #spread(positions: readonly number[], hole?: string): number[] {
+  #spread(positions: readonly number[], placeholder?: string): number[] {
     const reached: number[] = [];
     let position = -1;
     for (const start of positions) {
@@ -105,18 +107,18 @@ export class Wildcards {
         const wanted = this.#pattern[position];
         if (wanted === ANY) reached.length = 0;
         reached.push(position);
-        if (!mayPass(wanted, hole)) break;
+        if (!mayPass(wanted, placeholder)) break;
       }
     }
     return reached;
   }
 }
 
-function mayPass(wanted: string | undefined, hole: string | undefined): boolean {
+function mayPass(wanted: string | undefined, placeholder: string | undefined): boolean {
   if (wanted === ANY) return true;
-  if (wanted === undefined || hole === undefined) return false;
-  if (hole === NUMBER) return wanted === ONE || (wanted >= "0" && wanted <= "9");
-  return hole === WORDS || wanted !== " ";
+  if (wanted === undefined || placeholder === undefined) return false;
+  if (placeholder === UNKNOWN_NUMBER) return wanted === ONE || (wanted >= "0" && wanted <= "9");
+  return placeholder === UNKNOWN_WORDS || wanted !== " ";
 }
 
 /** Behind a star, nothing changes until the wanted character or a hole comes. Stops at the text's last character. */
@@ -124,6 +126,7 @@ function nextOfNote(text: string, from: number, wanted: string): number {
   if (wanted === ONE) return from;
   const code = wanted.charCodeAt(0);
   let at = from;
-  while (at < text.length - 1 && text.charCodeAt(at) !== code && text.charCodeAt(at) < WORDS.charCodeAt(0)) at++;
+  while (at < text.length - 1 && text.charCodeAt(at) !== code && text.charCodeAt(at) < UNKNOWN_WORDS.charCodeAt(0))
+    at++;
   return at;
 }

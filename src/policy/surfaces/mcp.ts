@@ -1,8 +1,8 @@
 import type { McpUse } from "../../effects/effect.ts";
-import { isSpecific, type Outcome, type Rule } from "../rule.ts";
-import type { Rulebook } from "../rule-set.ts";
+import { isSpecific, type Rule, type RuleMatch } from "../rule.ts";
+import type { RuleSet } from "../rule-set.ts";
 
-export interface McpOutcome extends Outcome {
+export interface McpOutcome extends RuleMatch {
   /** The name that the deciding rule matched. */
   readonly value: string;
 }
@@ -10,11 +10,11 @@ export interface McpOutcome extends Outcome {
 const DISCOVERY = new Set(["mcp_status", "mcp_list", "mcp_search", "mcp_describe", "mcp_connect"]);
 const BASELINE: Rule = { action: "allow", origin: "baseline" };
 
-export function ruleOnMcp(book: Rulebook, use: McpUse): McpOutcome {
-  const rules = book.on("mcp");
+export function ruleOnMcp(ruleSet: RuleSet, use: McpUse): McpOutcome {
+  const rules = ruleSet.on("mcp");
   const value = use.names[0] ?? "mcp";
   const byName = closest(rules.filter(isSpecific), use);
-  const byTool = use.tool ? book.on(use.tool).findLast((rule) => !isSpecific(rule)) : undefined;
+  const byTool = use.tool ? ruleSet.on(use.tool).findLast((rule) => !isSpecific(rule)) : undefined;
   const namedAsk = byName?.rule.action === "ask" && byTool?.action === "allow" && namesTheTool(byName, use);
   if (byName && (!byTool || byName.rule.action === "deny" || namedAsk)) return byName;
   const general = byTool ?? rules.findLast((rule) => !isSpecific(rule));
@@ -22,7 +22,7 @@ export function ruleOnMcp(book: Rulebook, use: McpUse): McpOutcome {
   const discovery = use.names.find((name) => DISCOVERY.has(name));
   // A search text or a tool can be named like a discovery, so only the call's own kind counts.
   const discovers = discovery && use.names.at(-2) === discovery && rules.some(({ action }) => action === "allow");
-  return discovers ? { rule: BASELINE, value: discovery } : { rule: book.fallback, value };
+  return discovers ? { rule: BASELINE, value: discovery } : { rule: ruleSet.fallback, value };
 }
 
 /** The closest name that a rule matches decides. A later deny of the very tool, however spelt, beats a wildcard. */

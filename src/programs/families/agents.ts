@@ -1,14 +1,14 @@
-import type { Deeds } from "../actions.ts";
+import type { ProgramActions } from "../actions.ts";
+import { mayRead, packageSpec } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { mayRead, packageSpec } from "../tool-usage.ts";
 
 /** A prompt is text, and `@file` attaches a file to it. */
-function promptOrFile(word: string, deeds: Deeds): void {
-  if (word.startsWith("@")) deeds.file("read", word.slice(1));
+function promptOrFile(word: string, actions: ProgramActions): void {
+  if (word.startsWith("@")) actions.file("read", word.slice(1));
 }
 
-function reconfigures(_: string, deeds: Deeds): void {
-  deeds.reconfigures = true;
+function reconfigures(_: string, actions: ProgramActions): void {
+  actions.reconfigures = true;
 }
 
 /**
@@ -125,7 +125,8 @@ export const agents: Program[] = [
     names: "apply_patch applypatch",
     rest: "text",
     edits: true,
-    also: ({ operands: [text] }, deeds) => deeds.patches({ sources: [], strip: 0, access: "edit", byAgent: { text } }),
+    also: ({ operands: [text] }, actions) =>
+      actions.patches({ sources: [], strip: 0, access: "edit", byAgent: { text } }),
     examples: { "apply_patch '*** Delete File: a.txt'": "edits, delete a.txt" },
   },
 ];

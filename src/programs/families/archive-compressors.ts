@@ -1,6 +1,6 @@
-import { NAME, TEXT } from "../../effects/placeholders.ts";
+import { UNKNOWN_NAME, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 import { beneath, folderOf, readsListed } from "./file-roles.ts";
 
@@ -24,20 +24,20 @@ function expanded(path: string, suffixes: readonly string[]): string {
 
 function resultOf(path: string, expands: boolean, { suffixes }: Format, args: Arguments): string {
   const given = args.values("--suffix");
-  if (expands && args.has("--name")) return beneath(folderOf(path), NAME);
+  if (expands && args.has("--name")) return beneath(folderOf(path), UNKNOWN_NAME);
   const name = expands ? expanded(path, [...given, ...suffixes]) : path + (given.at(-1) ?? suffixes[0]);
   const folder = args.value("--output-dir-flat --output-dir-mirror");
   return folder ? beneath(folder, name.slice(name.lastIndexOf("/") + 1)) : name;
 }
 
-function converts(path: string, format: Format, mode: Mode, deeds: Deeds, args: Arguments): void {
+function converts(path: string, format: Format, mode: Mode, actions: ProgramActions, args: Arguments): void {
   const tree = args.has("-r") ? {} : undefined;
-  deeds.file("read", path, { tree });
+  actions.file("read", path, { tree });
   if (path === "-" || (!args.has("-o") && (mode === "print" || args.has("-c -t --list")))) return;
   const expands = args.has("-d") || (mode === "expand" && !args.has("--compress"));
-  if (tree) deeds.file("write", path, { tree });
-  if (!args.has("-o")) deeds.file("write", resultOf(path, expands, format, args));
-  if (format.keeps ? args.has("--rm") : !args.has("-k")) deeds.file("delete", path, { tree });
+  if (tree) actions.file("write", path, { tree });
+  if (!args.has("-o")) actions.file("write", resultOf(path, expands, format, args));
+  if (format.keeps ? args.has("--rm") : !args.has("-k")) actions.file("delete", path, { tree });
 }
 
 /** One entry for each name that a compressor goes by. */
@@ -49,14 +49,14 @@ function family(
   return (["compress", "expand", "print"] as const).map((mode) => ({
     ...grammar,
     ...modes[mode],
-    rest: (path, deeds, args) => converts(path, format, mode, deeds, args),
+    rest: (path, actions, args) => converts(path, format, mode, actions, args),
     readOnly: true,
   }));
 }
 
-function convertsListed(list: string, deeds: Deeds): void {
-  readsListed(list, deeds);
-  deeds.file("edit", TEXT);
+function convertsListed(list: string, actions: ProgramActions): void {
+  readsListed(list, actions);
+  actions.file("edit", UNKNOWN_TEXT);
 }
 
 export const compressors: Program[] = [
@@ -108,7 +108,7 @@ export const compressors: Program[] = [
       variants: [
         {
           when: "--files --files0",
-          also: (args, deeds) => convertsListed(args.value("--files --files0") ?? "-", deeds),
+          also: (args, actions) => convertsListed(args.value("--files --files0") ?? "-", actions),
         },
       ],
     },

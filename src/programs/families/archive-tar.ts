@@ -1,7 +1,7 @@
-import type { Tree } from "../../effects/effect.ts";
-import { TEXT, WORDS } from "../../effects/placeholders.ts";
+import type { TreeFilter } from "../../effects/effect.ts";
+import { UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import { type Arguments, namesOf } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 import { notMatching, unpacks } from "./archive-members.ts";
 import { beneath, placedOperands, unbundled } from "./file-roles.ts";
@@ -38,7 +38,7 @@ function membersOf(args: Arguments): { members: Member[]; folder: string } {
   for (const { option, value } of steps.sort((a, b) => a.at - b.at)) {
     if (option === "-C") folder = beneath(folder, value);
     else if (option === "" || option === "--add-file") members.push({ name: value, folder });
-    else if (option === "-T" || value.includes(WORDS)) members.push({ name: TEXT, folder });
+    else if (option === "-T" || value.includes(UNKNOWN_WORDS)) members.push({ name: UNKNOWN_TEXT, folder });
   }
   return { members, folder };
 }
@@ -56,41 +56,46 @@ function exclusionsOf(args: Arguments): string[] {
     .flatMap(({ values }) => values.flatMap(fromAnySlash));
 }
 
-function packs(args: Arguments, deeds: Deeds): void {
+function packs(args: Arguments, actions: ProgramActions): void {
   const exclusions = exclusionsOf(args);
   const followsLinks = args.has("-h -L");
   for (const { name, folder } of membersOf(args).members) {
-    const takes = notMatching(name, exclusions);
-    const whole: Tree = { takes, enters: takes, followsLinks, leaveOut: "--exclude=% before the members" };
+    const selects = notMatching(name, exclusions);
+    const whole: TreeFilter = {
+      selects,
+      descendsInto: selects,
+      followsLinks,
+      exclusionHint: "--exclude=% before the members",
+    };
     const tree = args.has("--no-recursion") && !args.has("--recursion") ? undefined : whole;
-    deeds.file("read", beneath(folder, name), { tree });
+    actions.file("read", beneath(folder, name), { tree });
     // BSD copies the entries of `@archive`.
-    if (name.startsWith("@")) deeds.file("read", beneath(folder, name.slice(1)));
-    if (args.has("--remove-files")) deeds.file("delete", beneath(folder, name), { tree });
+    if (name.startsWith("@")) actions.file("read", beneath(folder, name.slice(1)));
+    if (args.has("--remove-files")) actions.file("delete", beneath(folder, name), { tree });
   }
 }
 
-function extracts(args: Arguments, deeds: Deeds): void {
+function extracts(args: Arguments, actions: ProgramActions): void {
   if (args.has("-O --to-command")) return;
   const { members, folder } = membersOf(args);
   const top = args.value("--one-top-level");
   const renamed = args.has("--strip-components --transform");
   for (const member of members.length ? members : [{ name: undefined, folder }]) {
     const names = member.name === undefined || renamed ? [] : [member.name];
-    unpacks(top ? beneath(member.folder, top) : member.folder, names, deeds);
+    unpacks(top ? beneath(member.folder, top) : member.folder, names, actions);
   }
-  if (args.has("-P")) deeds.file("write", TEXT);
-  if (args.has("--recursive-unlink")) deeds.danger("recursive-delete");
+  if (args.has("-P")) actions.file("write", UNKNOWN_TEXT);
+  if (args.has("--recursive-unlink")) actions.danger("recursive-delete");
 }
 
-function usesArchive(path: string, deeds: Deeds, args: Arguments): void {
-  if (args.has("-c")) deeds.file("write", path);
-  else deeds.file(args.has("-x -t -d --test-label") ? "read" : "edit", path);
+function usesArchive(path: string, actions: ProgramActions, args: Arguments): void {
+  if (args.has("-c")) actions.file("write", path);
+  else actions.file(args.has("-x -t -d --test-label") ? "read" : "edit", path);
 }
 
-function actsAtCheckpoint(action: string, deeds: Deeds): void {
-  if (action.startsWith("exec=")) deeds.shell(action.slice(5));
-  else if (!/^(?:bell|dot|\.|echo|sleep=|ttyout=|totals|wait=)/.test(action)) deeds.unknown("tar may run the action");
+function actsAtCheckpoint(action: string, actions: ProgramActions): void {
+  if (action.startsWith("exec=")) actions.shell(action.slice(5));
+  else if (!/^(?:bell|dot|\.|echo|sleep=|ttyout=|totals|wait=)/.test(action)) actions.unknown("tar may run the action");
 }
 
 export const tar: Program = {

@@ -1,7 +1,7 @@
-import { TEXT } from "../../effects/placeholders.ts";
+import { UNKNOWN_TEXT } from "../../effects/placeholders.ts";
 import { hasWildcard } from "../../text/glob.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 import { notMatching, unpacks } from "./archive-members.ts";
 import { folderOf, readsListed } from "./file-roles.ts";
@@ -16,49 +16,49 @@ function spread(words: readonly string[], option: RegExp): string[] {
   });
 }
 
-function zipsInto(archive: string, deeds: Deeds, args: Arguments): void {
+function zipsInto(archive: string, actions: ProgramActions, args: Arguments): void {
   const named = archive === "-" || /\.[^/]*$|[\uFDD0-\uFDEF]$/.test(archive.slice(-255)) ? archive : `${archive}.zip`;
-  deeds.file(args.has("-O -sf") ? "read" : "write", named);
+  actions.file(args.has("-O -sf") ? "read" : "write", named);
 }
 
 /** zip follows links unless it is told to store them. */
-function zips(path: string, deeds: Deeds, args: Arguments): void {
-  const takes = notMatching(path.replace(/^(?:\.?\/|\.$)+/, ""), args.has("-nw -ws") ? [] : args.values("-x"));
-  const tree = args.has("-r -R") ? { takes, followsLinks: !args.has("-y"), leaveOut: "-x '*%'" } : undefined;
+function zips(path: string, actions: ProgramActions, args: Arguments): void {
+  const selects = notMatching(path.replace(/^(?:\.?\/|\.$)+/, ""), args.has("-nw -ws") ? [] : args.values("-x"));
+  const tree = args.has("-r -R") ? { selects, followsLinks: !args.has("-y"), exclusionHint: "-x '*%'" } : undefined;
   // With -R the operands are patterns, which are looked for beneath the working folder.
   const root = args.has("-R") ? "." : path;
-  deeds.file("read", root, { tree });
-  if (args.has("-m")) deeds.file("delete", root, { tree });
+  actions.file("read", root, { tree });
+  if (args.has("-m")) actions.file("delete", root, { tree });
 }
 
-function unzips(args: Arguments, deeds: Deeds): void {
+function unzips(args: Arguments, actions: ProgramActions): void {
   if (!args.operands.length || args.has("-l -p -c -t -z -Z") || (args.has("-v") && args.hasOnly("-v -q -x"))) return;
   const members = args.operands.slice(1).map((name) => (args.has("-j") ? name.slice(name.lastIndexOf("/") + 1) : name));
-  unpacks(args.value("-d") ?? ".", members, deeds);
-  if (args.has("-:")) deeds.file("write", TEXT);
+  unpacks(args.value("-d") ?? ".", members, actions);
+  if (args.has("-:")) actions.file("write", UNKNOWN_TEXT);
 }
 
 /** 7-Zip takes folders whole, and expands wildcards itself. */
-function addsTo7z(word: string, deeds: Deeds, args: Arguments): void {
+function addsTo7z(word: string, actions: ProgramActions, args: Arguments): void {
   if (word.startsWith("@")) {
-    readsListed(word.slice(1), deeds);
+    readsListed(word.slice(1), actions);
     return;
   }
   const path = hasWildcard(word) ? folderOf(word.split(/[*?]/, 1)[0] ?? "") : word;
-  deeds.file("read", path, { tree: {} });
-  if (args.values("-s").includes("del")) deeds.file("delete", path, { tree: {} });
+  actions.file("read", path, { tree: {} });
+  if (args.values("-s").includes("del")) actions.file("delete", path, { tree: {} });
 }
 
-function includesIn7z(args: Arguments, deeds: Deeds): void {
-  for (const value of args.values("-i")) addsTo7z(value.replace(/^[^!@]*!?/, ""), deeds, args);
+function includesIn7z(args: Arguments, actions: ProgramActions): void {
+  for (const value of args.values("-i")) addsTo7z(value.replace(/^[^!@]*!?/, ""), actions, args);
   const named = args.operands.length > 1 || args.has("-i") || args.values("-s").some((value) => value.startsWith("i"));
-  if (!named) deeds.file("read", ".", { tree: {}, implied: true });
+  if (!named) actions.file("read", ".", { tree: {}, implied: true });
 }
 
-function extracts7z(args: Arguments, deeds: Deeds): void {
+function extracts7z(args: Arguments, actions: ProgramActions): void {
   const switches = args.values("-s");
-  if (!switches.includes("o")) unpacks(args.value("-o")?.replace(/\*.*/s, "") || ".", args.operands.slice(1), deeds);
-  if (switches.some((value) => value.startsWith("pf"))) deeds.file("write", TEXT);
+  if (!switches.includes("o")) unpacks(args.value("-o")?.replace(/\*.*/s, "") || ".", args.operands.slice(1), actions);
+  if (switches.some((value) => value.startsWith("pf"))) actions.file("write", UNKNOWN_TEXT);
 }
 
 export const zipped: Program[] = [
@@ -79,7 +79,7 @@ export const zipped: Program[] = [
     rest: zips,
     variants: [
       { when: "-d -U", rest: "text" },
-      { when: "-@", also: (args, deeds) => zips(TEXT, deeds, args) },
+      { when: "-@", also: (args, actions) => zips(UNKNOWN_TEXT, actions, args) },
       { when: (args) => args.has("-m") && args.has("-r -R"), danger: "recursive-delete" },
     ],
     examples: {

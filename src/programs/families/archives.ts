@@ -1,6 +1,6 @@
-import { TEXT } from "../../effects/placeholders.ts";
+import { UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import { type Arguments, namesOf } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 import { compressors } from "./archive-compressors.ts";
 import { unpacks } from "./archive-members.ts";
@@ -9,35 +9,35 @@ import { zipped } from "./archive-zip.ts";
 import { beneath, readsListed, readsOrExpands, unbundled } from "./file-roles.ts";
 
 /** A position and a count may stand before the archive. */
-function usesLibrary(args: Arguments, deeds: Deeds): void {
+function usesLibrary(args: Arguments, actions: ProgramActions): void {
   const [archive = "", ...members] = args.operands.slice(Number(args.has("-a -b -i")) + Number(args.has("-N")));
-  deeds.file(args.has("-t -p -x") && !args.has("-s") ? "read" : "edit", archive);
-  if (args.has("-x")) unpacks(args.value("--output") ?? ".", members, deeds);
-  if (args.has("-r -q")) for (const member of members) readsOrExpands(member, deeds);
-  if (args.has("-M") || archive.startsWith("@")) deeds.file("edit", TEXT);
+  actions.file(args.has("-t -p -x") && !args.has("-s") ? "read" : "edit", archive);
+  if (args.has("-x")) unpacks(args.value("--output") ?? ".", members, actions);
+  if (args.has("-r -q")) for (const member of members) readsOrExpands(member, actions);
+  if (args.has("-M") || archive.startsWith("@")) actions.file("edit", UNKNOWN_TEXT);
 }
 
 /** The names of the files to copy come from standard input. */
-function copiesInOrOut(args: Arguments, deeds: Deeds): void {
+function copiesInOrOut(args: Arguments, actions: ProgramActions): void {
   const folder = args.value("-D") ?? ".";
-  if (args.has("-o -p")) deeds.file("read", TEXT);
-  if (args.has("-p")) unpacks(args.operands[0] ?? ".", [], deeds);
+  if (args.has("-o -p")) actions.file("read", UNKNOWN_TEXT);
+  if (args.has("-p")) unpacks(args.operands[0] ?? ".", [], actions);
   if (!args.has("-i") || args.has("-t --to-stdout --only-verify-crc")) return;
-  unpacks(folder, args.has("-f") ? [] : args.operands, deeds);
+  unpacks(folder, args.has("-f") ? [] : args.operands, actions);
   // GNU keeps the absolute names in an archive unless it is told not to.
-  if (!args.has("--no-absolute-filenames")) deeds.file("write", TEXT);
+  if (!args.has("--no-absolute-filenames")) actions.file("write", UNKNOWN_TEXT);
 }
 
-function addsToJar(path: string, deeds: Deeds): void {
-  if (path.startsWith("@")) readsListed(path.slice(1), deeds);
-  else deeds.file("read", path, { tree: { followsLinks: true } });
+function addsToJar(path: string, actions: ProgramActions): void {
+  if (path.startsWith("@")) readsListed(path.slice(1), actions);
+  else actions.file("read", path, { tree: { followsLinks: true } });
 }
 
 /** Each `-C` holds a folder and the one file that it applies to. */
-function packsJar({ options }: Arguments, deeds: Deeds): void {
+function packsJar({ options }: Arguments, actions: ProgramActions): void {
   for (const option of options) {
     const [folder = ".", path = ""] = option.values;
-    if (namesOf(option).includes("-C")) addsToJar(beneath(folder, path), deeds);
+    if (namesOf(option).includes("-C")) addsToJar(beneath(folder, path), actions);
   }
 }
 
@@ -72,7 +72,7 @@ export const archives: Program[] = [
       -u|--unconditional --help --version`,
     values: "--block-size -C|--io-size -D|--directory -H|--format -R|--owner -W|--warning -M|--message",
     options: {
-      "-F|--file": (path, deeds, args) => deeds.file(args.has("-o") ? "write" : "read", path),
+      "-F|--file": (path, actions, args) => actions.file(args.has("-o") ? "write" : "read", path),
       "-I -E|--pattern-file": "read",
       "-O": "write",
       "--rsh-command": "program",
@@ -94,7 +94,8 @@ export const archives: Program[] = [
       -0|--no-compress -k|--keep-old-files -P -h|--help --version`,
     values: "-e|--main-class --release --module-version --hash-modules -p|--module-path --date --dir",
     options: {
-      "-f|--file": (path, deeds, args) => deeds.file(args.has("-c") ? "write" : args.has("-u") ? "edit" : "read", path),
+      "-f|--file": (path, actions, args) =>
+        actions.file(args.has("-c") ? "write" : args.has("-u") ? "edit" : "read", path),
       "-m|--manifest": "read",
       "-i|--generate-index": "edit",
       "-C": ["text", "text"],
@@ -111,9 +112,9 @@ export const archives: Program[] = [
       {
         when: "-x",
         rest: "text",
-        also: (args, deeds) => {
-          unpacks(args.value("--dir") ?? args.values("-C")[0] ?? ".", args.operands, deeds);
-          if (args.has("-P")) deeds.file("write", TEXT);
+        also: (args, actions) => {
+          unpacks(args.value("--dir") ?? args.values("-C")[0] ?? ".", args.operands, actions);
+          if (args.has("-P")) actions.file("write", UNKNOWN_TEXT);
         },
       },
     ],

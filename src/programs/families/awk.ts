@@ -1,13 +1,13 @@
-import { readAwkProgram } from "../awk-program.ts";
-import type { Deeds } from "../actions.ts";
+import type { ProgramActions } from "../actions.ts";
+import { firstFields } from "../helpers/printing.ts";
+import { readAwkProgram } from "../languages/awk.ts";
 import type { Program } from "../spec.ts";
-import { firstFields } from "../printing.ts";
 
 const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
 
-function loads(path: string, deeds: Deeds): void {
-  if (path !== "inplace") deeds.file("read", path);
-  deeds.changes();
+function loads(path: string, actions: ProgramActions): void {
+  if (path !== "inplace") actions.file("read", path);
+  actions.changes();
 }
 
 export const awk: Program[] = [
@@ -24,8 +24,8 @@ export const awk: Program[] = [
     },
     inOrder: true,
     first: [readAwkProgram],
-    rest: (word, deeds, args) => {
-      if (!isAssignment(word)) deeds.file(args.values("-i").includes("inplace") ? "edit" : "read", word);
+    rest: (word, actions, args) => {
+      if (!isAssignment(word)) actions.file(args.values("-i").includes("inplace") ? "edit" : "read", word);
     },
     readOnly: true,
     variants: [

@@ -1,26 +1,33 @@
 import { startsUnknown } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import { allAreChecks, buildsOrChecks, namesCheck } from "../check-names.ts";
-import type { Deeds } from "../actions.ts";
+import { allAreChecks, buildsOrChecks, namesCheck } from "../helpers/check-names.ts";
+import { runner } from "../helpers/runners.ts";
+import {
+  alike,
+  describesItself,
+  describesItselfInProject,
+  endingOptionsAt,
+  mayRead,
+  targets,
+} from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { runner } from "../runners.ts";
-import { alike, describesItself, describesItselfInProject, endingOptionsAt, mayRead, targets } from "../tool-usage.ts";
 
 /** Make's `$(shell …)` is the shell's `$(…)`, and a recipe may start with signs of its own. */
-const makeCode = (text: string, deeds: Deeds): void =>
-  deeds.mention(text.replace(/\$([({])shell\s/g, "$(").replace(/(^\t|; ?)[@+-]{1,3}/gm, "$1"));
+const makeCode = (text: string, actions: ProgramActions): void =>
+  actions.possibleCommand(text.replace(/\$([({])shell\s/g, "$(").replace(/(^\t|; ?)[@+-]{1,3}/gm, "$1"));
 
 /** A variable is pasted into recipes, so its value may be a command or a path. A number is neither. */
-function targetOrSetting(word: string, deeds: Deeds): void {
+function targetOrSetting(word: string, actions: ProgramActions): void {
   const value = word.slice(word.indexOf("=") + 1);
-  if (startsUnknown(word)) deeds.code(word);
-  else if (word.includes("=") && !/^\d*$/.test(value)) makeCode(value, deeds);
+  if (startsUnknown(word)) actions.code(word);
+  else if (word.includes("=") && !/^\d*$/.test(value)) makeCode(value, actions);
 }
 
-const buildFile = (path: string, deeds: Deeds): void =>
+const buildFile = (path: string, actions: ProgramActions): void =>
   /^(?:-|\/dev\/stdin)$/.test(path)
-    ? deeds.unknown("it takes its recipes from standard input")
-    : deeds.file("read", path);
+    ? actions.unknown("it takes its recipes from standard input")
+    : actions.file("read", path);
 
 const CMAKE_COMMANDS = new Map(
   Object.entries({
@@ -95,18 +102,18 @@ export const builders: Program[] = [
       "-d|--working-directory": "folder",
       "-f|--justfile": buildFile,
       "-E|--dotenv-path --dotenv-filename": "read",
-      "--set": ["text", "mention"],
+      "--set": ["text", "possible-command"],
       "--shell": "program",
-      "--shell-arg --chooser": "mention",
+      "--shell-arg --chooser": "possible-command",
     },
     inOrder: true,
-    rest: (word, deeds, args) => {
-      if (/^[\w-]+=/.test(word) && !word.startsWith("-")) targetOrSetting(word, deeds);
-      else if (word !== targets(args)[0]) deeds.guess(word);
+    rest: (word, actions, args) => {
+      if (/^[\w-]+=/.test(word) && !word.startsWith("-")) targetOrSetting(word, actions);
+      else if (word !== targets(args)[0]) actions.guess(word);
     },
     task: (args) => targets(args).slice(0, 1),
     variants: [
-      { when: "-c", standing: "runner", rest: "command", task: "exact" },
+      { when: "-c", wrapperKind: "runner", rest: "command", task: "exact" },
       describesItself("--version --help --list --summary --dump --show"),
     ],
     examples: { "just src a.txt": "guess a.txt", "just -c make all": "via make all" },
@@ -119,9 +126,9 @@ export const builders: Program[] = [
     values: "-o|--output -C|--concurrency -I|--interval --sort",
     options: { "-d|--dir": "folder", "-t|--taskfile": buildFile },
     rest: "text",
-    also: ({ operands, beforeDashes }, deeds) => {
-      for (const word of operands.slice(0, beforeDashes)) targetOrSetting(word, deeds);
-      for (const word of operands.slice(beforeDashes ?? operands.length)) deeds.guess(word);
+    also: ({ operands, beforeDashes }, actions) => {
+      for (const word of operands.slice(0, beforeDashes)) targetOrSetting(word, actions);
+      for (const word of operands.slice(beforeDashes ?? operands.length)) actions.guess(word);
     },
     task: ({ operands, beforeDashes }) => operands.slice(0, beforeDashes),
     variants: [describesItself()],
@@ -138,7 +145,7 @@ export const builders: Program[] = [
       "-r|--require": mayRead,
       "-e|--execute -p|--execute-print -E|--execute-continue": "code",
     },
-    rest: (word, deeds) => word.includes("=") && deeds.guess(word),
+    rest: (word, actions) => word.includes("=") && actions.guess(word),
     task: targets,
     variants: [describesItself(), describesItselfInProject("-T -D")],
     examples: { "rake src TEST=a.txt": "guess a.txt", "rake -e 'system(\"make\")'": "names make" },
@@ -216,7 +223,7 @@ export const builders: Program[] = [
     options: {
       "-f|--file -s|--settings -gs|--global-settings -t|--toolchains -gt|--global-toolchains": "read",
       "-l|--log-file": "write",
-      "-D|--define": (setting, deeds) => setting.startsWith("exec.") && targetOrSetting(setting, deeds),
+      "-D|--define": (setting, actions) => setting.startsWith("exec.") && targetOrSetting(setting, actions),
     },
     rest: "text",
     task: targets,

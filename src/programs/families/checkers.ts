@@ -1,5 +1,5 @@
+import { alike, describesItself, describesItselfInProject, mayRead, programIfPath } from "../helpers/tool-usage.ts";
 import type { Program, Variant } from "../spec.ts";
-import { alike, describesItself, describesItselfInProject, mayRead, programIfPath } from "../tool-usage.ts";
 
 /** With these options it changes its operands, or else the working folder. */
 const fixesWith = (options: string): Variant => ({ when: options, rest: "edit", implied: "." });

@@ -1,13 +1,13 @@
 import type { Access } from "../../effects/effect.ts";
-import { isKnown, NAME, startsUnknown, TEXT } from "../../effects/placeholders.ts";
+import { isKnown, startsUnknown, UNKNOWN_NAME, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
+import { isUrl } from "../helpers/tool-usage.ts";
 import type { Variant } from "../spec.ts";
-import { isUrl } from "../tool-usage.ts";
 
 // Forms of argument that the clients of servers, daemons and databases have in common.
 
-export type Reader = (value: string, deeds: Deeds) => void;
+export type Reader = (value: string, actions: ProgramActions) => void;
 
 /** The entry must list these options as flags. */
 export const aboutItself: Variant = {
@@ -24,24 +24,24 @@ export function splitAt(text: string, separator: string): [string, string | unde
 }
 
 /** For a program that expands `~` itself. The table does not know the home folder. */
-export const withHome = (path: string): string => path.replace(/^~[\w-]*(?=\/|$)/, TEXT);
+export const withHome = (path: string): string => path.replace(/^~[\w-]*(?=\/|$)/, UNKNOWN_TEXT);
 
 /** Go's option parser takes `-f=x` for `-f x`. */
 export const goValue = (value: string): string => value.replace(/^=/, "");
 
 /** An option that makes a reporting command do more than report. */
-export const changes: Reader = (_, deeds) => deeds.changes();
+export const changes: Reader = (_, actions) => actions.changes();
 
 /** Text, or `@` and a file to take it from. */
-export const textOrFile: Reader = (value, deeds) => {
-  if (value.startsWith("@")) deeds.file("read", value.slice(1));
-  else if (startsUnknown(value)) deeds.file("read", value);
+export const textOrFile: Reader = (value, actions) => {
+  if (value.startsWith("@")) actions.file("read", value.slice(1));
+  else if (startsUnknown(value)) actions.file("read", value);
 };
 
 /** `name=file`, or the file alone. */
-export const namedFile: Reader = (value, deeds) => {
+export const namedFile: Reader = (value, actions) => {
   const [name, path = name] = splitAt(value, "=");
-  deeds.file("read", path);
+  actions.file("read", path);
 };
 
 export const percentDecoded = (text: string): string =>
@@ -51,20 +51,20 @@ export const percentDecoded = (text: string): string =>
 export function fileInUrl(url: string): string | undefined {
   const [address = ""] = url.split(/[?#]/, 1);
   if (/^file:/i.test(address)) return percentDecoded(address.slice(5).replace(/^\/\/[^/\uFDD0-\uFDEF]*/, ""));
-  const hole = address.search(/[\uFDD0-\uFDD2]/);
-  if (hole < 0 || !"file:".startsWith(address.slice(0, hole).toLowerCase())) return undefined;
-  return percentDecoded(address.slice(hole));
+  const placeholder = address.search(/[\uFDD0-\uFDD2]/);
+  if (placeholder < 0 || !"file:".startsWith(address.slice(0, placeholder).toLowerCase())) return undefined;
+  return percentDecoded(address.slice(placeholder));
 }
 
-export function usesUrl(url: string, deeds: Deeds, access: Access = "read"): void {
-  deeds.file(access, fileInUrl(url) ?? "");
+export function usesUrl(url: string, actions: ProgramActions, access: Access = "read"): void {
+  actions.file(access, fileInUrl(url) ?? "");
 }
 
 const withoutScheme = (url: string): string => (isUrl(url) ? url.slice(url.indexOf("://") + 3) : url);
 
 function hostOf(url: string): string {
   const [authority = ""] = withoutScheme(url).split(/[/?#]/, 1);
-  if (!isKnown(authority.replace(/:\uFDD3$/, ""))) return TEXT;
+  if (!isKnown(authority.replace(/:\uFDD3$/, ""))) return UNKNOWN_TEXT;
   return authority
     .slice(authority.lastIndexOf("@") + 1)
     .replace(/:[\d\uFDD3]*$/, "")
@@ -74,8 +74,8 @@ function hostOf(url: string): string {
 /** The name that a download is saved under, or nothing if the URL ends in a folder. */
 export function remoteName(url: string): string {
   const [address = ""] = withoutScheme(url).split(/[?#]/, 1);
-  const name = address.slice(address.lastIndexOf("/") + 1).replace(/[\uFDD0\uFDD1]/g, NAME);
-  return address.includes("/") || name.includes(NAME) ? name : "";
+  const name = address.slice(address.lastIndexOf("/") + 1).replace(/[\uFDD0\uFDD1]/g, UNKNOWN_NAME);
+  return address.includes("/") || name.includes(UNKNOWN_NAME) ? name : "";
 }
 
 /**
@@ -106,17 +106,24 @@ export function endOf(word: string): End {
 }
 
 /** Reads the local sources, and writes the target if it is local. */
-export function transfer(sources: readonly End[], target: End, deeds: Deeds, recursive: boolean): void {
-  for (const { path, remote } of sources) if (!remote) deeds.file("read", path, recursive ? { tree: true } : {});
+export function transfer(sources: readonly End[], target: End, actions: ProgramActions, recursive: boolean): void {
+  for (const { path, remote } of sources) if (!remote) actions.file("read", path, recursive ? { tree: true } : {});
   if (target.remote) return;
   // A remote file has a name, but its contents are not those of any local one.
-  const receives = sources.map(({ path, remote }) => (remote ? `${TEXT}/${path.replace(/[*?[\]{}]+/g, NAME)}` : path));
-  deeds.file("write", target.path, { receives });
+  const receives = sources.map(({ path, remote }) =>
+    remote ? `${UNKNOWN_TEXT}/${path.replace(/[*?[\]{}]+/g, UNKNOWN_NAME)}` : path,
+  );
+  actions.file("write", target.path, { receives });
 }
 
 /** `source… target` */
-export function transferOperands(words: readonly string[], deeds: Deeds, recursive: boolean, end = endOf): void {
+export function transferOperands(
+  words: readonly string[],
+  actions: ProgramActions,
+  recursive: boolean,
+  end = endOf,
+): void {
   const sources = words.map((word) => end(word));
   const target = sources.pop();
-  if (target) transfer(sources, target, deeds, recursive);
+  if (target) transfer(sources, target, actions, recursive);
 }

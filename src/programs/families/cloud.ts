@@ -1,31 +1,37 @@
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
+import { isUrl } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { isUrl } from "../tool-usage.ts";
 import { aboutItself, type Reader, splitAt, transferOperands, withHome } from "./client-arguments.ts";
 
 /** Any value of aws may come from `file://path`, where the path can be relative. */
-const awsValue: Reader = (value, deeds) => {
+const awsValue: Reader = (value, actions) => {
   const [, path] = /(?:^|=)fileb?:\/\/(.*)/s.exec(value) ?? [];
-  if (path !== undefined) deeds.file("read", withHome(path));
+  if (path !== undefined) actions.file("read", withHome(path));
 };
 
 /** Buckets are always written as URLs, so any other operand is local. */
-function copies(verb: string, words: readonly string[], recursive: boolean, args: Arguments, deeds: Deeds): void {
+function copies(
+  verb: string,
+  words: readonly string[],
+  recursive: boolean,
+  args: Arguments,
+  actions: ProgramActions,
+): void {
   const whole = recursive || verb.endsWith("sync");
   const ends = words.map((word, index) => (whole && index < words.length - 1 ? word.replace(/\/?$/, "/.") : word));
-  transferOperands(ends, deeds, whole, (path) => ({ path, remote: isUrl(path) }));
+  transferOperands(ends, actions, whole, (path) => ({ path, remote: isUrl(path) }));
   const moved = verb === "mv" ? words.slice(0, -1) : [];
   const pruned = args.has("--delete -d --delete-unmatched-destination-objects") ? words.slice(-1) : [];
-  for (const path of [...moved, ...pruned]) if (!isUrl(path)) deeds.file("delete", path, whole ? { tree: true } : {});
+  for (const path of [...moved, ...pruned]) if (!isUrl(path)) actions.file("delete", path, whole ? { tree: true } : {});
 }
 
 const isCopy = (verb = ""): boolean => /^(?:cp|mv|r?sync)$/.test(verb);
 
-function copiesAfter(depth: number): (args: Arguments, deeds: Deeds) => void {
-  return (args, deeds) => {
+function copiesAfter(depth: number): (args: Arguments, actions: ProgramActions) => void {
+  return (args, actions) => {
     const [verb = "", ...words] = args.operands.slice(depth);
-    copies(verb, words, args.has("--recursive -r"), args, deeds);
+    copies(verb, words, args.has("--recursive -r"), args, actions);
   };
 }
 
@@ -52,12 +58,12 @@ export const cloud: Program[] = [
       "--case-conflict": awsValue,
       "--ca-bundle": "read",
     },
-    rest: (word, deeds) => (/(?:^|=)fileb?:\/\//.test(word) ? awsValue(word, deeds) : deeds.guess(word)),
+    rest: (word, actions) => (/(?:^|=)fileb?:\/\//.test(word) ? awsValue(word, actions) : actions.guess(word)),
     first: ["text", "text"],
     task: 2,
-    also: ({ options, words }, deeds) => {
+    also: ({ options, words }, actions) => {
       const unlisted = new Set(options.filter(({ spec }) => !spec).map(({ from }) => from));
-      for (const index of unlisted) awsValue(words[index] ?? "", deeds);
+      for (const index of unlisted) awsValue(words[index] ?? "", actions);
     },
     variants: [
       { when: ({ operands }) => operands[0] === "s3" && isCopy(operands[1]), rest: "text", also: copiesAfter(1) },
@@ -119,7 +125,7 @@ export const cloud: Program[] = [
     options: {
       "-chdir": "folder",
       "-var-file -plugin-dir -test-directory -filter": "read",
-      "-backend-config": (value, deeds) => deeds.file("read", splitAt(value, "=")[1] === undefined ? value : ""),
+      "-backend-config": (value, actions) => actions.file("read", splitAt(value, "=")[1] === undefined ? value : ""),
       "-out -state-out -backup -generate-config-out": "write",
       "-state": "edit",
     },

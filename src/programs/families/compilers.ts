@@ -1,9 +1,9 @@
-import type { Deeds } from "../actions.ts";
+import type { ProgramActions } from "../actions.ts";
+import { alike, describesItself, mayRead } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { alike, describesItself, mayRead } from "../tool-usage.ts";
 
 /** `@file` holds more arguments. */
-const source = (word: string, deeds: Deeds): void => deeds.file("read", word.replace(/^@/, ""));
+const source = (word: string, actions: ProgramActions): void => actions.file("read", word.replace(/^@/, ""));
 
 export const compilers: Program[] = [
   {
@@ -19,7 +19,7 @@ export const compilers: Program[] = [
     options: {
       "-o|--output -MF -aux-info -dumpdir": "write",
       "-include|--include -imacros|--imacros -T -B -specs -fplugin": "read",
-      "-wrapper": (words, deeds) => deeds.run(words.split(",")),
+      "-wrapper": (words, actions) => actions.run(words.split(",")),
     },
     rest: source,
     variants: [describesItself("--version --help -v -dumpversion -dumpmachine")],
@@ -43,7 +43,7 @@ export const compilers: Program[] = [
       "--outDir --outFile --declarationDir --tsBuildInfoFile --generateTrace --generateCpuProfile --pprofDir": "write",
     },
     wholeOptions: true,
-    rest: (word, deeds) => /^(?:true|false)$/.test(word) || source(word, deeds),
+    rest: (word, actions) => /^(?:true|false)$/.test(word) || source(word, actions),
     variants: [describesItself()],
     examples: {
       "tsc --noEmit --pretty false -p a.txt": "checks, read a.txt",
@@ -91,7 +91,7 @@ export const compilers: Program[] = [
       { names: "format", checks: true, rest: "edit", variants: [{ when: "--verify-no-changes", rest: "read" }] },
       ...alike("new add remove tool nuget ef exec", { task: 1 }),
     ],
-    unlisted: ([name = ""], deeds) => name.endsWith(".dll") && deeds.file("read", name),
+    unlisted: ([name = ""], actions) => name.endsWith(".dll") && actions.file("read", name),
     examples: {
       "dotnet test src --filter /usr/ -o out": "checks, write out, guess src",
       "dotnet app.dll": "read app.dll",

@@ -1,5 +1,5 @@
+import { online, plain } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { online, plain } from "../tool-usage.ts";
 import { aboutItself, changes } from "./client-arguments.ts";
 import { BUILD, COPY, inContainer, mount, RUN, reads, readsUnlessUrl, reporting, writes } from "./docker-arguments.ts";
 import { COMPOSE } from "./docker-compose.ts";

@@ -1,6 +1,6 @@
 import type { Access } from "../../effects/effect.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 import { aboutItself, percentDecoded, type Reader, splitAt, withHome } from "./client-arguments.ts";
 
@@ -8,39 +8,39 @@ const wordsOf = (text: string): string[] =>
   (text.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/s, "$2"));
 
 /** A client's file argument, which is a command if it starts with `|`. */
-function fileOrPipe(access: Access, word: string, deeds: Deeds): void {
-  if (word.startsWith("|")) deeds.mention(word.slice(1));
-  else deeds.file(access, withHome(word));
+function fileOrPipe(access: Access, word: string, actions: ProgramActions): void {
+  if (word.startsWith("|")) actions.possibleCommand(word.slice(1));
+  else actions.file(access, withHome(word));
 }
 
-const redirects = (access: Access, rest: string, deeds: Deeds): void =>
-  fileOrPipe(access, rest.startsWith("|") ? rest : (wordsOf(rest)[0] ?? ""), deeds);
+const redirects = (access: Access, rest: string, actions: ProgramActions): void =>
+  fileOrPipe(access, rest.startsWith("|") ? rest : (wordsOf(rest)[0] ?? ""), actions);
 
 /** `\copy … from 'file'`, `… to program 'command'`. The last such clause follows any query. */
-function psqlCopy(rest: string, deeds: Deeds): void {
+function psqlCopy(rest: string, actions: ProgramActions): void {
   const [, direction = "", program, target = ""] =
     [...rest.matchAll(/\b(from|to)\s+(program\s+)?('[^']*'|[^\s;]+)/gi)].at(-1) ?? [];
   const [word = ""] = wordsOf(target);
-  if (program) deeds.mention(word);
-  else if (!/^p?std(?:in|out)$/i.test(word)) deeds.file(/^to$/i.test(direction) ? "write" : "read", withHome(word));
+  if (program) actions.possibleCommand(word);
+  else if (!/^p?std(?:in|out)$/i.test(word)) actions.file(/^to$/i.test(direction) ? "write" : "read", withHome(word));
 }
 
-const psqlCommand: Reader = (text, deeds) => {
-  deeds.sql(text);
+const psqlCommand: Reader = (text, actions) => {
+  actions.sql(text);
   const [head = "", name = ""] = /^\s*\\(!|\w+)\s*/.exec(text) ?? [];
   const rest = text.slice(head.length);
-  if (name === "!") deeds.mention(rest);
-  else if (/^copy$/i.test(name)) psqlCopy(rest, deeds);
-  else if (/^(?:ir?|include(?:_relative)?|lo_import)$/.test(name)) redirects("read", rest, deeds);
-  else if (/^(?:o|out|gx?|w|write|s)$/.test(name)) redirects("write", rest, deeds);
-  if (name) for (const [, command = ""] of rest.matchAll(/`([^`]*)`/g)) deeds.mention(command);
+  if (name === "!") actions.possibleCommand(rest);
+  else if (/^copy$/i.test(name)) psqlCopy(rest, actions);
+  else if (/^(?:ir?|include(?:_relative)?|lo_import)$/.test(name)) redirects("read", rest, actions);
+  else if (/^(?:o|out|gx?|w|write|s)$/.test(name)) redirects("write", rest, actions);
+  if (name) for (const [, command = ""] of rest.matchAll(/`([^`]*)`/g)) actions.possibleCommand(command);
 };
 
-const mysqlCommand: Reader = (text, deeds) => {
-  deeds.sql(text);
+const mysqlCommand: Reader = (text, actions) => {
+  actions.sql(text);
   for (const [, name = "", path = ""] of text.matchAll(/(?:^|;)[ \t]*(source |tee |\\[.T])([^;\n]*)/gim))
-    deeds.file(/^\\?t/i.test(name) ? "write" : "read", withHome(path.trim()));
-  for (const [, path = ""] of text.matchAll(/\blocal\s+infile\s*["']([^"']*)/gi)) deeds.file("read", path);
+    actions.file(/^\\?t/i.test(name) ? "write" : "read", withHome(path.trim()));
+  for (const [, path = ""] of text.matchAll(/\blocal\s+infile\s*["']([^"']*)/gi)) actions.file("read", path);
 };
 
 /** What SQLite's dot commands do with their file, and whether it is their first or last argument. */
@@ -62,40 +62,40 @@ const DOT_FILES: readonly (readonly [string, Access, 0 | -1])[] = [
 const withoutStreams = (word = ""): string => word.replace(/^(?:stdout|stderr|off|:memory:)$/, "");
 
 /** A dot command may be shortened to any start of its name. */
-function dotCommand(line: string, deeds: Deeds): void {
+function dotCommand(line: string, actions: ProgramActions): void {
   const [head = "", name = ""] = /^\.\s*(\w*)\s*/.exec(line) ?? [];
   const rest = line.slice(head.length);
   const is = (full: string): boolean => name !== "" && full.startsWith(name);
   const words = wordsOf(rest.replace(/--?(?:skip|schema) +\S+/g, "")).filter((word) => !word.startsWith("-"));
   const [, access, index = 0] = DOT_FILES.find(([full]) => is(full)) ?? [];
-  if (is("shell") || is("system")) deeds.mention(words.length === 1 ? (words[0] ?? "") : rest);
-  else if (is("cd")) deeds.unknown("the database shell changes its folder");
-  else if (is("archive")) for (const word of words) deeds.guess(word);
-  else if (access) fileOrPipe(access, rest.startsWith("|") ? rest : withoutStreams(words.at(index)), deeds);
+  if (is("shell") || is("system")) actions.possibleCommand(words.length === 1 ? (words[0] ?? "") : rest);
+  else if (is("cd")) actions.unknown("the database shell changes its folder");
+  else if (is("archive")) for (const word of words) actions.guess(word);
+  else if (access) fileOrPipe(access, rest.startsWith("|") ? rest : withoutStreams(words.at(index)), actions);
 }
 
 /** The statements of an embedded database that can name a file of this machine. */
 const NAMES_FILES =
   /\b(?:attach|vacuum|copy|export|import|readfile|writefile|fsdir|zipfile|load_extension|read_\w+)\b|\b(?:from|join)\s*['"]/i;
 
-const embeddedCommand: Reader = (text, deeds) => {
-  deeds.sql(text);
-  if (NAMES_FILES.test(text)) deeds.code(text);
-  for (const line of text.split("\n")) if (line.startsWith(".")) dotCommand(line, deeds);
+const embeddedCommand: Reader = (text, actions) => {
+  actions.sql(text);
+  if (NAMES_FILES.test(text)) actions.code(text);
+  for (const line of text.split("\n")) if (line.startsWith(".")) dotCommand(line, actions);
 };
 
-function databaseFile(name: string, deeds: Deeds, args: Arguments): void {
+function databaseFile(name: string, actions: ProgramActions, args: Arguments): void {
   const [address, query = ""] = splitAt(name, "?");
   const path = name.startsWith("file:") ? percentDecoded(address.replace(/^file:(?:\/\/[^/]*)?/, "")) : name;
   const readOnly = args.has("-readonly") || (name.startsWith("file:") && /(?:^|&)mode=ro(?:&|$)/.test(query));
-  if (!/^(?::memory:|md:)/.test(path)) deeds.file(readOnly ? "read" : "edit", path);
+  if (!/^(?::memory:|md:)/.test(path)) actions.file(readOnly ? "read" : "edit", path);
 }
 
 /** Statements come from standard input unless one of these options gives them. */
 const fromInputWithout =
   (options: string) =>
-  (args: Arguments, deeds: Deeds): void => {
-    if (!args.has(options) || args.values("-f").includes("-")) deeds.sql();
+  (args: Arguments, actions: ProgramActions): void => {
+    if (!args.has(options) || args.values("-f").includes("-")) actions.sql();
   };
 
 const POSTGRES_FLAGS = "-V|--version -?|--help -w|--no-password -W|--password";
@@ -121,7 +121,7 @@ export const databases: Program[] = [
     options: {
       "-c|--command": psqlCommand,
       "-f|--file": "read",
-      "-o|--output": (path, deeds) => fileOrPipe("write", path, deeds),
+      "-o|--output": (path, actions) => fileOrPipe("write", path, actions),
       "-L|--log-file": "write",
     },
     rest: "text",
@@ -212,14 +212,14 @@ export const databases: Program[] = [
       "-cmd -c -s": embeddedCommand,
       "-init -f": "read",
       "-lookaside -pagecache": ["text", "text"],
-      "-A": (_, deeds) => deeds.unknown("sqlite3 -A packs or unpacks any file"),
+      "-A": (_, actions) => actions.unknown("sqlite3 -A packs or unpacks any file"),
     },
     first: [databaseFile],
     rest: embeddedCommand,
-    also: (args, deeds) => {
+    also: (args, actions) => {
       if (args.operands.length > 1 || args.has("-c -s -f")) return;
-      deeds.sql();
-      deeds.code();
+      actions.sql();
+      actions.code();
     },
     variants: [aboutItself],
     examples: {
@@ -238,10 +238,10 @@ export const databases: Program[] = [
     flags: "-m|--multiline -n|--multiquery -s|--secure -t|--time -V|--version --help",
     values: "-h|--host --port -u|--user --password -d|--database -f|--format",
     options: {
-      "-q|--query": (text, deeds) => {
-        deeds.sql(text);
+      "-q|--query": (text, actions) => {
+        actions.sql(text);
         for (const [, out, path = ""] of text.matchAll(/\b(?:(out)|in)file\s*'([^']*)'/gi))
-          deeds.file(out ? "write" : "read", path);
+          actions.file(out ? "write" : "read", path);
       },
       "--queries-file -C|-c|--config|--config-file": "read",
       "--pager": "shell",
@@ -278,9 +278,9 @@ export const databases: Program[] = [
     flags: "--quiet --nodb --norc --shell --tls --verbose --version -h|--help",
     values: "--host --port -u|--username -p|--password --authenticationDatabase --authenticationMechanism --json?",
     options: { "--eval": "code", "-f|--file --tlsCAFile --tlsCertificateKeyFile --tlsCRLFile": "read" },
-    rest: (word, deeds) => deeds.file("read", /\.(?:[cm]?js|mongodb)$/.test(word) ? word : ""),
-    also: (args, deeds) => {
-      if (!args.has("--eval -f")) deeds.code();
+    rest: (word, actions) => actions.file("read", /\.(?:[cm]?js|mongodb)$/.test(word) ? word : ""),
+    also: (args, actions) => {
+      if (!args.has("--eval -f")) actions.code();
     },
     variants: [aboutItself],
     examples: {

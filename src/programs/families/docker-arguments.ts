@@ -1,23 +1,23 @@
-import { startsUnknown, WORDS } from "../../effects/placeholders.ts";
+import { startsUnknown, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
+import { isUrl } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { isUrl } from "../tool-usage.ts";
 import { goValue, namedFile, type Reader, splitAt, transferOperands, withHome } from "./client-arguments.ts";
 
-export const reads: Reader = (path, deeds) => deeds.file("read", goValue(path));
-export const writes: Reader = (path, deeds) => deeds.file("write", goValue(path));
+export const reads: Reader = (path, actions) => actions.file("read", goValue(path));
+export const writes: Reader = (path, actions) => actions.file("write", goValue(path));
 
-export const readsUnlessUrl: Reader = (word, deeds) => {
-  if (!isUrl(goValue(word)) && !word.startsWith("git@")) reads(word, deeds);
+export const readsUnlessUrl: Reader = (word, actions) => {
+  if (!isUrl(goValue(word)) && !word.startsWith("git@")) reads(word, actions);
 };
 
 /** `source:target:options`. A source that is a bare name is a volume, and a lone path is in the container. */
-export const volume: Reader = (value, deeds) => {
+export const volume: Reader = (value, actions) => {
   const [source = "", target, options = ""] = goValue(value).split(/(?<!^[a-zA-Z]):|:(?![\\/])/);
   const isHostPath = target !== undefined && /^[.~]|[/\\]/.test(source);
   if (isHostPath || startsUnknown(source))
-    deeds.file(options.split(",").includes("ro") ? "read" : "edit", withHome(source));
+    actions.file(options.split(",").includes("ro") ? "read" : "edit", withHome(source));
 };
 
 /** `key=value,key…` */
@@ -26,33 +26,33 @@ function fieldsOf(value: string): Map<string, string> {
   return new Map(fields.map((field) => splitAt(field, "=")).map(([key, text = "true"]) => [key.toLowerCase(), text]));
 }
 
-export const mount: Reader = (value, deeds) => {
+export const mount: Reader = (value, actions) => {
   const fields = fieldsOf(value);
   const access = /^(?:true|1)$/.test(fields.get("readonly") ?? fields.get("ro") ?? "") ? "read" : "edit";
   const binds = !/^(?:volume|tmpfs|image|devpts)$/i.test(fields.get("type") ?? "volume");
   const source = binds ? (fields.get("source") ?? fields.get("src")) : fields.get("device");
-  if (startsUnknown(value)) deeds.file("edit", value);
-  else if (source && (binds || source.startsWith("/"))) deeds.file(access, source);
+  if (startsUnknown(value)) actions.file("edit", value);
+  else if (source && (binds || source.startsWith("/"))) actions.file(access, source);
 };
 
 /** Without a source, a secret's id is the name of its file. */
-const secret: Reader = (value, deeds) => {
+const secret: Reader = (value, actions) => {
   const fields = fieldsOf(value);
   if (fields.has("env") || fields.get("type") === "env") return;
-  deeds.file("read", withHome(fields.get("src") ?? fields.get("source") ?? fields.get("id") ?? ""));
+  actions.file("read", withHome(fields.get("src") ?? fields.get("source") ?? fields.get("id") ?? ""));
 };
 
-const exported: Reader = (value, deeds) => writes(fieldsOf(value).get("dest") ?? "", deeds);
+const exported: Reader = (value, actions) => writes(fieldsOf(value).get("dest") ?? "", actions);
 
 /** An unknown option may have taken what we see as the image, and then the options go on. */
-function mayMountMore({ options, operands }: Arguments, deeds: Deeds): void {
-  if (operands[0]?.includes(WORDS)) deeds.guess(WORDS);
+function mayMountMore({ options, operands }: Arguments, actions: ProgramActions): void {
+  if (operands[0]?.includes(UNKNOWN_WORDS)) actions.guess(UNKNOWN_WORDS);
   if (options.every(({ spec }) => spec)) return;
   for (const [index, word] of operands.entries()) {
     const [name, value = operands[index + 1] ?? ""] = splitAt(word, "=");
-    if (name === "-v" || name === "--volume") volume(value, deeds);
-    else if (name === "--mount") mount(value, deeds);
-    else if (name === "--env-file") reads(value, deeds);
+    if (name === "-v" || name === "--volume") volume(value, actions);
+    else if (name === "--mount") mount(value, actions);
+    else if (name === "--env-file") reads(value, actions);
   }
 }
 
@@ -98,11 +98,11 @@ export const BUILD: Omit<Program, "names"> = {
     "-f|--file --build-arg-file --ignorefile --authfile": readsUnlessUrl,
     "--iidfile --metadata-file --logfile": writes,
     "--secret": secret,
-    "--ssh": (value, deeds) => (value.includes("=") ? namedFile(value, deeds) : undefined),
-    "--build-context": (value, deeds) => readsUnlessUrl(splitAt(value, "=")[1] ?? "", deeds),
-    "--cache-from": (value, deeds) => reads(fieldsOf(value).get("src") ?? "", deeds),
+    "--ssh": (value, actions) => (value.includes("=") ? namedFile(value, actions) : undefined),
+    "--build-context": (value, actions) => readsUnlessUrl(splitAt(value, "=")[1] ?? "", actions),
+    "--cache-from": (value, actions) => reads(fieldsOf(value).get("src") ?? "", actions),
     "--cache-to": exported,
-    "-o|--output": (value, deeds) => (goValue(value).includes("=") ? exported : writes)(value, deeds),
+    "-o|--output": (value, actions) => (goValue(value).includes("=") ? exported : writes)(value, actions),
     "-v|--volume": volume,
   },
   rest: readsUnlessUrl,
@@ -121,5 +121,5 @@ export const COPY: Omit<Program, "names"> = {
   flags: "-a|--archive -L|--follow-link -q|--quiet --all",
   values: "--index",
   rest: "text",
-  also: ({ operands }, deeds) => transferOperands(operands, deeds, true),
+  also: ({ operands }, actions) => transferOperands(operands, actions, true),
 };

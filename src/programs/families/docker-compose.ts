@@ -1,5 +1,5 @@
+import { plain } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { plain } from "../tool-usage.ts";
 import { aboutItself } from "./client-arguments.ts";
 import { COPY, inContainer, reads, readsUnlessUrl, reporting, volume, writes } from "./docker-arguments.ts";
 

@@ -34,8 +34,8 @@ export const enclosures: Program[] = [
     options: {
       "-E|--setenv": setsVariable,
       "--working-directory": "folder",
-      "-p|--property --path-property --socket-property": (property, deeds) => {
-        if (property.startsWith("Exec")) deeds.mention(property.slice(property.indexOf("=") + 1));
+      "-p|--property --path-property --socket-property": (property, actions) => {
+        if (property.startsWith("Exec")) actions.possibleCommand(property.slice(property.indexOf("=") + 1));
       },
     },
     ...launcher,

@@ -1,9 +1,9 @@
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import { namesCheck } from "../check-names.ts";
-import type { Deeds } from "../actions.ts";
+import { namesCheck } from "../helpers/check-names.ts";
+import { afterDashes, afterFirst, runner } from "../helpers/runners.ts";
+import { alike, describesItself, endingOptionsAt, mayRead } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { afterDashes, afterFirst, runner } from "../runners.ts";
-import { alike, describesItself, endingOptionsAt, mayRead } from "../tool-usage.ts";
 
 /** cross-env takes any word with `name=` in it for a setting, and drops bare single quotes from the command. */
 function afterSettings({ operands }: Arguments): readonly string[] {
@@ -11,10 +11,10 @@ function afterSettings({ operands }: Arguments): readonly string[] {
   return start < 0 ? [] : operands.slice(start).map((word) => word.replace(/\\([\\'])|'|\\(?=[$"])/g, "$1"));
 }
 
-function assignsSettings(args: Arguments, deeds: Deeds): void {
+function assignsSettings(args: Arguments, actions: ProgramActions): void {
   for (const word of args.operands.slice(0, args.operands.length - afterSettings(args).length)) {
     const [setting] = /\b\w+=.*/s.exec(word) ?? [];
-    if (setting) deeds.assign(setting);
+    if (setting) actions.assign(setting);
   }
 }
 
@@ -58,13 +58,13 @@ export const environments: Program[] = [
         options: { "-c|--command": "shell" },
         ...runner(afterDashes),
         inOrder: false,
-        lends: "checks",
+        inheritsClass: "checks",
       },
       {
         names: "run r",
         flags: "-f|--force -n|--dry-run -c|--continue-on-error -S",
         values: "-t|--tool -o|--output --timeout",
-        options: { "-s|--shell": "mention" },
+        options: { "-s|--shell": "possible-command" },
         inOrder: true,
         first: ["text"],
         task: miseTasks,
@@ -87,7 +87,7 @@ export const environments: Program[] = [
     flags: "--version --help",
     variants: [describesItself()],
     subcommands: [
-      { names: "exec", ...runner(), lends: "reading" },
+      { names: "exec", ...runner(), inheritsClass: "reading" },
       { names: "env", ...runner(afterFirst) },
       { names: "install", rest: "text", network: true },
       { names: "uninstall", rest: "text" },
@@ -107,15 +107,15 @@ export const environments: Program[] = [
   },
   {
     names: "dotenv",
-    lends: "checks",
+    inheritsClass: "checks",
     flags: "-o|--override --no-override --no-expand --debug",
     values: "-p -c -q|--quote",
-    options: { "-e -f|--file": "read", "-v": (setting, deeds) => deeds.assign(setting) },
+    options: { "-e -f|--file": "read", "-v": (setting, actions) => actions.assign(setting) },
     ...dotenv,
-    also: (args, deeds) => {
-      if (/^(?:set|unset)$/.test(args.operands[0] ?? "")) deeds.file("edit", args.value("-f") ?? ".env");
-      else if (!args.has("-e -f")) deeds.file("read", ".env");
-      dotenv.also?.(args, deeds);
+    also: (args, actions) => {
+      if (/^(?:set|unset)$/.test(args.operands[0] ?? "")) actions.file("edit", args.value("-f") ?? ".env");
+      else if (!args.has("-e -f")) actions.file("read", ".env");
+      dotenv.also?.(args, actions);
     },
     examples: {
       "dotenv -e a.txt -- make all": "checks, read a.txt, via make all",
@@ -125,11 +125,11 @@ export const environments: Program[] = [
   },
   {
     names: "cross-env",
-    lends: "checks",
+    inheritsClass: "checks",
     ...crossEnv,
-    also: (args, deeds) => {
-      assignsSettings(args, deeds);
-      crossEnv.also?.(args, deeds);
+    also: (args, actions) => {
+      assignsSettings(args, actions);
+      crossEnv.also?.(args, actions);
     },
     examples: {
       "cross-env CI=1 make all": "checks, via make all",
@@ -139,9 +139,9 @@ export const environments: Program[] = [
   {
     names: "cross-env-shell",
     ...crossEnv,
-    also: (args, deeds) => {
-      assignsSettings(args, deeds);
-      deeds.shell(afterSettings(args).join(" "));
+    also: (args, actions) => {
+      assignsSettings(args, actions);
+      actions.shell(afterSettings(args).join(" "));
     },
     task: "exact",
     examples: {
@@ -164,7 +164,7 @@ export const environments: Program[] = [
         values: "-k|--keep -u|--unset --phase",
         options: { "--redirect": ["text", "read"] },
         rewrite: endingOptionsAt(/^(?:-c|--command)$/),
-        ...runner(afterDashes, { when: (args) => !args.has("-c"), also: (_, deeds) => deeds.shell() }),
+        ...runner(afterDashes, { when: (args) => !args.has("-c"), also: (_, actions) => actions.shell() }),
         inOrder: false,
       }),
       { names: "run", ...runner(nixApp, { when: (args) => !nixApp(args).length, rest: "guess" }), inOrder: false },
@@ -182,13 +182,13 @@ export const environments: Program[] = [
     flags: "-p|--packages -E|--expr --pure",
     values: "-A|--attr -I -i --keep --exclude",
     options: { ...nixOptions, "--run --command": "shell" },
-    standing: "runner",
+    wrapperKind: "runner",
     task: "exact",
     rest: "read",
     variants: [
       { when: "-p", rest: "text" },
       { when: "-E", rest: "code" },
-      { when: (args) => !args.has("--run --command"), also: (_, deeds) => deeds.shell() },
+      { when: (args) => !args.has("--run --command"), also: (_, actions) => actions.shell() },
     ],
     examples: { "nix-shell -p src --run 'make all'": "via make all" },
   },

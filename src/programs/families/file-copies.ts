@@ -1,5 +1,5 @@
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 import { beneath, folderOf, setsMode } from "./file-roles.ts";
 
@@ -9,36 +9,37 @@ const VALUES = "--backup? -S|--suffix";
 const sourcesOf = (args: Arguments): readonly string[] => (args.has("-t") ? args.operands : args.operands.slice(0, -1));
 
 /** With `-T` a folder's entries go straight into the target, as they do from `folder/.`. */
-function movesTo(target: string, deeds: Deeds, args: Arguments): void {
+function movesTo(target: string, actions: ProgramActions, args: Arguments): void {
   const sources = sourcesOf(args);
-  deeds.file("write", target, { receives: args.has("-T") ? sources.map((source) => `${source}/.`) : sources });
+  actions.file("write", target, { receives: args.has("-T") ? sources.map((source) => `${source}/.`) : sources });
 }
 
-function copiesTo(target: string, deeds: Deeds, args: Arguments): void {
+function copiesTo(target: string, actions: ProgramActions, args: Arguments): void {
   const sources = sourcesOf(args);
   const kind = args.has("-s") ? "symlink" : "link";
   const makes = args.has("-s -l") && !args.has("-r -a") ? kind : undefined;
   if (args.has("--parents")) {
-    for (const source of sources) deeds.file("write", `${target}/${folderOf(source)}/`, { receives: [source], makes });
-  } else if (makes) deeds.file("write", target, { receives: sources, makes });
-  else movesTo(target, deeds, args);
+    for (const source of sources)
+      actions.file("write", `${target}/${folderOf(source)}/`, { receives: [source], makes });
+  } else if (makes) actions.file("write", target, { receives: sources, makes });
+  else movesTo(target, actions, args);
   // BSD copies the entries of `folder/`, where GNU copies the folder.
   const emptied = args.has("-r -a") ? sources.filter((source) => source.endsWith("/")) : [];
-  for (const source of emptied) deeds.file("write", target, { receives: [`${source}.`] });
+  for (const source of emptied) actions.file("write", target, { receives: [`${source}.`] });
 }
 
 /** BSD's `-S` takes no value, so what GNU takes for a suffix may be the first source. */
-function suffixOrSource(word: string, deeds: Deeds, args: Arguments): void {
+function suffixOrSource(word: string, actions: ProgramActions, args: Arguments): void {
   const [target, ...others] = args.operands;
   if (args.has("-t") || target === undefined) return;
-  if (others.length) deeds.guess(word, "read");
+  if (others.length) actions.guess(word, "read");
   else {
-    deeds.file("read", word, args.has("-r -a") ? { tree: true } : {});
-    deeds.file("write", target, { receives: [word] });
+    actions.file("read", word, args.has("-r -a") ? { tree: true } : {});
+    actions.file("write", target, { receives: [word] });
   }
 }
 
-function links(args: Arguments, deeds: Deeds): void {
+function links(args: Arguments, actions: ProgramActions): void {
   const alone = !args.has("-t") && args.operands.length === 1;
   const sources = alone ? args.operands : sourcesOf(args);
   const link = alone ? "." : (args.value("-t") ?? args.operands.at(-1) ?? "");
@@ -47,8 +48,8 @@ function links(args: Arguments, deeds: Deeds): void {
   const verbatim = args.has("-s") && !args.has("-r");
   const from = verbatim ? (isFolder ? link : folderOf(link)) : ".";
   // A file can be changed through a hard link, and no later call could tell.
-  for (const source of sources) deeds.file(args.has("-s") ? "read" : "edit", beneath(from, source));
-  deeds.file("write", link, {
+  for (const source of sources) actions.file(args.has("-s") ? "read" : "edit", beneath(from, source));
+  actions.file("write", link, {
     receives: sources,
     makes: verbatim ? "symlink" : "link",
     replacesLink: args.has("-n -T"),
@@ -117,7 +118,7 @@ export const fileCopies: Program[] = [
       -v|--verbose --preserve-context -U -Z --help --version`,
     values: "--backup? --suffix -g|--group -o|--owner --context? -B -f -h -l",
     options: {
-      "-t|--target-directory": (folder, deeds, args) => movesTo(`${folder}/`, deeds, args),
+      "-t|--target-directory": (folder, actions, args) => movesTo(`${folder}/`, actions, args),
       "-m|--mode": setsMode,
       "--strip-program": "program",
       "-S": suffixOrSource,

@@ -1,24 +1,24 @@
 import type { TreeEntry } from "../../effects/effect.ts";
-import { NUMBER, TEXT } from "../../effects/placeholders.ts";
+import { UNKNOWN_NUMBER, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
+import { numbered } from "../helpers/printing.ts";
 import type { Program } from "../spec.ts";
-import { numbered } from "../printing.ts";
 import { beneath, readsListed, unbundled } from "./file-roles.ts";
 
 const lists = { rest: "list", implied: ".", readOnly: true } as const;
 
-function printsEntries(args: Arguments, deeds: Deeds): void {
+function printsEntries(args: Arguments, actions: ProgramActions): void {
   if (!args.hasOnly("-1 -A -t -r -S -v -d")) return;
   const roots = args.operands.length ? args.operands : ["."];
-  const takes = ({ depth, name }: TreeEntry): boolean => depth === 1 && (args.has("-A") || !name.startsWith("."));
-  const tree = { takes, enters: ({ depth }: TreeEntry): boolean => depth < 1, indiscriminate: true };
-  if (!args.has("-d")) deeds.prints(roots.map((root) => ({ root, bare: true, tree })));
+  const selects = ({ depth, name }: TreeEntry): boolean => depth === 1 && (args.has("-A") || !name.startsWith("."));
+  const tree = { selects, descendsInto: ({ depth }: TreeEntry): boolean => depth < 1, unfiltered: true };
+  if (!args.has("-d")) actions.prints(roots.map((root) => ({ root, bare: true, tree })));
 }
 
 /** GNU's value, which has no slash, is an operand where the option is one of BSD's flags. */
-function listsIfPath(value: string, deeds: Deeds): void {
-  if (value.includes("/")) deeds.file("list", value);
+function listsIfPath(value: string, actions: ProgramActions): void {
+  if (value.includes("/")) actions.file("list", value);
 }
 
 /** BSD's `-f` and `-t` take a format and GNU's take nothing, so the `%` tells them apart. */
@@ -32,7 +32,9 @@ function statOutput(args: Arguments): string {
   const numeric =
     /^%[abghisuWXYZ]$/.test(args.values("-c --printf").join()) ||
     /^%[abcgimuz]$/.test(args.values("--bsd-format").join());
-  return numeric && args.count("-c --printf --bsd-format") === 1 && args.operands.length === 1 ? `${NUMBER}\n` : TEXT;
+  return numeric && args.count("-c --printf --bsd-format") === 1 && args.operands.length === 1
+    ? `${UNKNOWN_NUMBER}\n`
+    : UNKNOWN_TEXT;
 }
 
 export const fileListing: Program[] = [
@@ -99,8 +101,8 @@ export const fileListing: Program[] = [
       { when: "--fromfile --fromtabfile", rest: "read", implied: undefined },
       {
         when: "-R",
-        also: ({ operands }, deeds) => {
-          for (const root of operands.length ? operands : ["."]) deeds.file("write", beneath(root, "00Tree.html"));
+        also: ({ operands }, actions) => {
+          for (const root of operands.length ? operands : ["."]) actions.file("write", beneath(root, "00Tree.html"));
         },
       },
     ],
@@ -134,8 +136,8 @@ export const fileListing: Program[] = [
     values: "-e|--exclude --exclude-quiet -F|--separator -P|--parameter",
     options: {
       "-f|--files-from": readsListed,
-      "-m|--magic-file -M": (list, deeds) => {
-        for (const path of list.split(":")) deeds.file("read", path);
+      "-m|--magic-file -M": (list, actions) => {
+        for (const path of list.split(":")) actions.file("read", path);
       },
     },
     rest: "read",
@@ -151,9 +153,9 @@ export const fileListing: Program[] = [
     values: "-B|--block-size -d|--max-depth -t|--threshold --time? --time-style --exclude -I",
     options: {
       "-X|--exclude-from": "read",
-      "--files0-from": (list, deeds) => {
-        deeds.file("read", list);
-        deeds.file("list", TEXT);
+      "--files0-from": (list, actions) => {
+        actions.file("read", list);
+        actions.file("list", UNKNOWN_TEXT);
       },
     },
     ...lists,

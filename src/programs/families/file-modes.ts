@@ -1,6 +1,6 @@
-import { TEXT } from "../../effects/placeholders.ts";
+import { UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program, Variant } from "../spec.ts";
 import { setsMode } from "./file-roles.ts";
 
@@ -23,17 +23,17 @@ function withModeFirst(words: readonly string[]): readonly string[] {
   return modes.length ? [modes.join(), ...words.filter((word, index) => !isMode(word, index))] : words;
 }
 
-function setsOwner(owner: string, deeds: Deeds, args: Arguments): void {
-  if (args.has("-R") && owner.split(/[:.]/).some((name) => /^(?:root|\+?0+)$/.test(name))) deeds.danger("root-owner");
+function setsOwner(owner: string, actions: ProgramActions, args: Arguments): void {
+  if (args.has("-R") && owner.split(/[:.]/).some((name) => /^(?:root|\+?0+)$/.test(name))) actions.danger("root-owner");
 }
 
-function setsEntries(entries: string, deeds: Deeds): void {
+function setsEntries(entries: string, actions: ProgramActions): void {
   if (entries.split(",").some((entry) => /^(?:d(?:efault)?:)?o(?:ther)?::?[rxX-]*[w2367]/.test(entry)))
-    deeds.danger("world-writable");
+    actions.danger("world-writable");
 }
 
-function changesAttributes(word: string, deeds: Deeds, args: Arguments): void {
-  if (!/^[+=]/.test(word)) deeds.file("write", word, args.has("-R") ? { tree: true } : {});
+function changesAttributes(word: string, actions: ProgramActions, args: Arguments): void {
+  if (!/^[+=]/.test(word)) actions.file("write", word, args.has("-R") ? { tree: true } : {});
 }
 
 export const fileModes: Program[] = [
@@ -46,7 +46,7 @@ export const fileModes: Program[] = [
     rewrite: withModeFirst,
     first: [setsMode],
     rest: "write",
-    risks: ["world-writable"],
+    possibleClasses: ["world-writable"],
     variants: [
       { when: (args) => args.hasOnly("-c -f -v") && ORDINARY_MODE.test(args.operands[0] ?? ""), edits: true },
       ...recursion,
@@ -74,7 +74,7 @@ export const fileModes: Program[] = [
     values: "--from",
     options: { "--reference": "list" },
     first: [setsOwner],
-    risks: ["root-owner"],
+    possibleClasses: ["root-owner"],
     rest: "write",
     variants: [...recursion, { when: "--reference", first: [] }],
     examples: {
@@ -105,16 +105,16 @@ export const fileModes: Program[] = [
   {
     names: "setfacl",
     writes: "attributes",
-    risks: ["world-writable"],
+    possibleClasses: ["world-writable"],
     flags: `-b|--remove-all -k|--remove-default -n|--no-mask --mask -d|--default -R|--recursive -L|--logical -P|--physical
       --test -v|--version -h|--help`,
     values: "-x|--remove",
     options: {
       "-m|--modify --set": setsEntries,
       "-M|--modify-file -X|--remove-file --set-file": "read",
-      "--restore": (backup, deeds) => {
-        deeds.file("read", backup);
-        deeds.file("write", TEXT);
+      "--restore": (backup, actions) => {
+        actions.file("read", backup);
+        actions.file("write", UNKNOWN_TEXT);
       },
     },
     rest: "write",

@@ -1,6 +1,6 @@
-import { isKnown, TEXT } from "../../effects/placeholders.ts";
+import { isKnown, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 
 /** A path as it is seen from a folder. */
 export function beneath(folder: string, path: string): string {
@@ -11,17 +11,17 @@ export function beneath(folder: string, path: string): string {
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1) || ".";
 
 /** A file that names the files to read. */
-export function readsListed(list: string, deeds: Deeds): void {
-  deeds.file("read", list);
-  deeds.file("read", TEXT);
+export function readsListed(list: string, actions: ProgramActions): void {
+  actions.file("read", list);
+  actions.file("read", UNKNOWN_TEXT);
 }
 
 /** `@file` stands for the arguments in that file. */
-export function readsOrExpands(word: string, deeds: Deeds): void {
+export function readsOrExpands(word: string, actions: ProgramActions): void {
   if (word.startsWith("@")) {
-    readsListed(word.slice(1), deeds);
-    deeds.changes();
-  } else deeds.file("read", word);
+    readsListed(word.slice(1), actions);
+    actions.changes();
+  } else actions.file("read", word);
 }
 
 /** The operands with their places among the words, for options that only apply to what follows them. */
@@ -40,8 +40,8 @@ function letsOthersWrite(clause: string): boolean {
 }
 
 /** The role of a file mode. */
-export function setsMode(mode: string, deeds: Deeds): void {
-  if (mode.split(",").filter(isKnown).some(letsOthersWrite)) deeds.danger("world-writable");
+export function setsMode(mode: string, actions: ProgramActions): void {
+  if (mode.split(",").filter(isKnown).some(letsOthersWrite)) actions.danger("world-writable");
 }
 
 /** Spells out bundles like tar's `czf`, in which each letter that has a value takes the next word in its turn. */

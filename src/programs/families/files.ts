@@ -1,6 +1,6 @@
-import { NAME, startsUnknown, TEXT } from "../../effects/placeholders.ts";
+import { startsUnknown, UNKNOWN_NAME, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 import { fileCopies } from "./file-copies.ts";
 import { fileListing } from "./file-listing.ts";
@@ -9,32 +9,36 @@ import { setsMode } from "./file-roles.ts";
 
 const creates = { values: "--context?", options: { "-m|--mode": setsMode } };
 
-function copiesRaw(operand: string, deeds: Deeds): void {
+function copiesRaw(operand: string, actions: ProgramActions): void {
   if (operand.startsWith("if=")) {
-    deeds.file("read", operand.slice(3));
-    deeds.danger("disk-copy");
-  } else if (operand.startsWith("of=")) deeds.file("write", operand.slice(3));
-  else if (startsUnknown(operand)) deeds.file("edit", TEXT);
+    actions.file("read", operand.slice(3));
+    actions.danger("disk-copy");
+  } else if (operand.startsWith("of=")) actions.file("write", operand.slice(3));
+  else if (startsUnknown(operand)) actions.file("edit", UNKNOWN_TEXT);
 }
 
 /** util-linux takes two plain words where the Perl program takes one expression. */
 const replacesText = (args: Arguments): boolean =>
   !args.has("-e -E") && args.operands.length > 2 && /^[\w. -]*$/.test(args.operands[0] ?? "");
 
-function renames(args: Arguments, deeds: Deeds): void {
+function renames(args: Arguments, actions: ProgramActions): void {
   const expressions = args.has("-e -E") ? args.values("-e -E") : args.operands.slice(0, 1);
   const isPlain = (code: string): boolean => /^(?:s|y|tr)\/[^/{]*\/[^/{]*\/[gi]*$/.test(code);
-  if (!replacesText(args)) for (const code of expressions) if (!isPlain(code)) deeds.code(code);
-  if (!args.has("-n")) deeds.file("write", TEXT);
+  if (!replacesText(args)) for (const code of expressions) if (!isPlain(code)) actions.code(code);
+  if (!args.has("-n")) actions.file("write", UNKNOWN_TEXT);
 }
 
 /** Without an operand, the patch names the files. */
-function patches(args: Arguments, deeds: Deeds): void {
+function patches(args: Arguments, actions: ProgramActions): void {
   const access = args.has("--dry-run -o") ? "read" : "edit";
   const [file] = args.operands;
-  if (file !== undefined) deeds.file(access, file);
+  if (file !== undefined) actions.file(access, file);
   else
-    deeds.patches({ sources: args.values("-i"), strip: args.has("-p") ? Number(args.value("-p")) : undefined, access });
+    actions.patches({
+      sources: args.values("-i"),
+      strip: args.has("-p") ? Number(args.value("-p")) : undefined,
+      access,
+    });
 }
 
 export const files: Program[] = [
@@ -59,7 +63,7 @@ export const files: Program[] = [
   {
     names: "rmdir grmdir",
     flags: "-p|--parents --ignore-fail-on-non-empty -v|--verbose --help --version",
-    rest: (path, deeds) => deeds.file("delete", path, { onlyEmpty: true }),
+    rest: (path, actions) => actions.file("delete", path, { onlyEmpty: true }),
     edits: true,
     examples: { "rmdir -p src": "edits, delete src" },
   },
@@ -79,8 +83,8 @@ export const files: Program[] = [
     variants: [
       {
         when: "-u --remove",
-        also: ({ operands }, deeds) => {
-          for (const path of operands) deeds.file("delete", path);
+        also: ({ operands }, actions) => {
+          for (const path of operands) actions.file("delete", path);
         },
       },
     ],
@@ -141,7 +145,7 @@ export const files: Program[] = [
     names: "dd gdd dcfldd",
     flags: "--help --version",
     rest: copiesRaw,
-    risks: ["disk-copy"],
+    possibleClasses: ["disk-copy"],
     readOnly: true,
     examples: {
       "dd if=a.txt of=../other/c bs=1M": "!disk-copy, read a.txt, write ../other/c",
@@ -163,7 +167,7 @@ export const files: Program[] = [
     values: "-e -E",
     first: ["text"],
     rest: "move",
-    implied: TEXT,
+    implied: UNKNOWN_TEXT,
     also: renames,
     variants: [
       { when: "-e -E", first: [] },
@@ -188,7 +192,7 @@ export const files: Program[] = [
     options: {
       "-i|--input": "read",
       "-o|--output -r|--reject-file": "write",
-      "-B|--prefix": (prefix, deeds) => deeds.file("write", prefix + NAME),
+      "-B|--prefix": (prefix, actions) => actions.file("write", prefix + UNKNOWN_NAME),
       "-d|--directory": "folder",
     },
     first: ["text"],

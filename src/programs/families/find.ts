@@ -1,7 +1,7 @@
-import { startsUnknown, WORDS } from "../../effects/placeholders.ts";
+import { startsUnknown, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import type { Listing, ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds, Listing } from "../actions.ts";
-import { type Primary, treeFor } from "../find-expression.ts";
+import { type Primary, treeFor } from "../languages/find.ts";
 import type { Program } from "../spec.ts";
 
 const MAX_READINGS = 400_000;
@@ -45,46 +45,46 @@ function withoutOptions(operands: readonly string[]): string[] {
   return [...roots, ...operands.slice(index)];
 }
 
-function finds({ operands }: Arguments, deeds: Deeds): void {
+function finds({ operands }: Arguments, actions: ProgramActions): void {
   const words = withoutOptions(operands);
   const end = words.findIndex((word) => /^(?:-|[(!]$)/.test(word));
   const written = end < 0 ? words : words.slice(0, end);
   const primaries = primariesIn(words.slice(written.length));
   const fromFile = primaries.some(({ name }) => name === "-files0-from");
-  const roots = written.length ? written : [fromFile ? WORDS : "."];
+  const roots = written.length ? written : [fromFile ? UNKNOWN_WORDS : "."];
   const follows = operands.some((word) => word === "-follow" || /^-[HPEXdsx]*L[HLPEXdsx]*f?$/.test(word));
   // Each action reads the whole expression for each root.
-  const listed = roots.length > 1 && roots.length * primaries.length ** 2 > MAX_READINGS ? [WORDS] : roots;
+  const listed = roots.length > 1 && roots.length * primaries.length ** 2 > MAX_READINGS ? [UNKNOWN_WORDS] : roots;
   const listings = (action?: Primary): Listing[] =>
     listed.map((root) => ({ root, tree: treeFor(primaries, action, root, follows) }));
 
-  for (const root of roots) deeds.file("list", root, { implied: !written.length });
-  for (const primary of primaries) act(primary, deeds, listings);
-  if (operands.some((word) => word.includes(WORDS)))
-    deeds.unknown("find is given unknown words, which may be an action");
+  for (const root of roots) actions.file("list", root, { implied: !written.length });
+  for (const primary of primaries) act(primary, actions, listings);
+  if (operands.some((word) => word.includes(UNKNOWN_WORDS)))
+    actions.unknown("find is given unknown words, which may be an action");
   const outputs = primaries.filter(
     ({ name }) => /^-(?:print[0f]?|ls|delete|f(?:print[0f]?|ls))$/.test(name) || EXECUTES.test(name),
   );
   if (outputs.every(({ name }) => /^-print0?$/.test(name)))
-    deeds.prints(outputs.length ? outputs.flatMap(listings) : listings());
+    actions.prints(outputs.length ? outputs.flatMap(listings) : listings());
 }
 
-function act(primary: Primary, deeds: Deeds, listings: (action: Primary) => Listing[]): void {
+function act(primary: Primary, actions: ProgramActions, listings: (action: Primary) => Listing[]): void {
   const { name, args } = primary;
   if (EXECUTES.test(name)) {
-    deeds.run(args, {
+    actions.run(args, {
       items: listings(primary),
-      placeholder: "{}",
+      replaceString: "{}",
       beside: name.endsWith("dir"),
       deleteDanger: "find-exec-delete",
     });
   } else if (name === "-delete") {
-    deeds.danger("find-delete");
-    for (const { root, tree } of listings(primary)) deeds.file("delete", root, { listing: tree });
-  } else if (/^-f(?:print[0f]?|ls)$/.test(name)) deeds.file("write", args[0] ?? "");
-  else if (name === "-files0-from") deeds.file("read", args[0] ?? "");
-  else if (startsUnknown(name)) deeds.unknown("find is given unknown words, which may be an action");
-  else if (!WITHOUT_VALUE.has(name) && !WITH_VALUE.test(name)) deeds.changes();
+    actions.danger("find-delete");
+    for (const { root, tree } of listings(primary)) actions.file("delete", root, { listing: tree });
+  } else if (/^-f(?:print[0f]?|ls)$/.test(name)) actions.file("write", args[0] ?? "");
+  else if (name === "-files0-from") actions.file("read", args[0] ?? "");
+  else if (startsUnknown(name)) actions.unknown("find is given unknown words, which may be an action");
+  else if (!WITHOUT_VALUE.has(name) && !WITH_VALUE.test(name)) actions.changes();
 }
 
 export const find: Program[] = [
@@ -94,7 +94,7 @@ export const find: Program[] = [
     rest: "text",
     readOnly: true,
     also: finds,
-    risks: ["find-delete", "find-exec-delete"],
+    possibleClasses: ["find-delete", "find-exec-delete"],
     examples: {
       "find . -name '*.ts' -o -path '/etc/*'": "read-only, list .",
       "find -L src ../other -type f": "read-only, list src, list ../other",

@@ -1,5 +1,5 @@
+import { describesItself, plain } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { describesItself, plain } from "../tool-usage.ts";
 import { account } from "./git/gh-account.ts";
 import { collaboration } from "./git/gh-collaboration.ts";
 import { repositories } from "./git/gh-repositories.ts";

@@ -1,5 +1,5 @@
 import { startsUnknown } from "../../effects/placeholders.ts";
-import type { Deeds } from "../actions.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Program } from "../spec.ts";
 import { commitsAndRefs } from "./git/commits.ts";
 import { history } from "./git/history.ts";
@@ -22,8 +22,8 @@ const withModeValues = (words: readonly string[]): readonly string[] =>
 const TRACES = ["", "2", "2_EVENT", "2_PERF", "_SETUP", "_PERFORMANCE", "_PACKET", "_PACK_ACCESS", "_REFS", "_CURL"];
 
 /** A value that is no absolute path names a stream. */
-function tracesTo(target: string, deeds: Deeds): void {
-  if (target.startsWith("/") || startsUnknown(target)) deeds.file("write", target);
+function tracesTo(target: string, actions: ProgramActions): void {
+  if (target.startsWith("/") || startsUnknown(target)) actions.file("write", target);
 }
 
 const QUIET = "--no-optional-locks --no-replace-objects --no-lazy-fetch --no-advice";
@@ -37,7 +37,7 @@ export const git: Program[] = [
       "-C": "folder",
       "-c": setsForRun,
       "--config-env": setsFromVariable,
-      "--exec-path?": (_, deeds) => deeds.unknown("git takes its programs from another folder"),
+      "--exec-path?": (_, actions) => actions.unknown("git takes its programs from another folder"),
       "--git-dir": setting("GIT_DIR"),
       "--work-tree": setting("GIT_WORK_TREE"),
       ...Object.fromEntries([...PATHSPEC_MODES].map(([option, name]) => [`${option}?`, setting(name)])),
@@ -46,8 +46,8 @@ export const git: Program[] = [
     harmlessWith: { "-c": isCosmetic },
     variables: {
       ...Object.fromEntries([...PLACES, ...PATHSPEC_MODES.values()].map((name) => [name, setting(name)])),
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: (folders, deeds) => {
-        for (const folder of folders.split(":")) deeds.file("read", folder);
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: (folders, actions) => {
+        for (const folder of folders.split(":")) actions.file("read", folder);
       },
       ...Object.fromEntries(TRACES.map((kind) => [`GIT_TRACE${kind}`, tracesTo])),
     },

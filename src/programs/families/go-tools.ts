@@ -1,19 +1,19 @@
-import { foreign, TEXT } from "../../effects/placeholders.ts";
+import { sanitize, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
+import { runner } from "../helpers/runners.ts";
+import { alike, describesItself } from "../helpers/tool-usage.ts";
 import type { Input, Program, Variant } from "../spec.ts";
-import { runner } from "../runners.ts";
-import { alike, describesItself } from "../tool-usage.ts";
 
 /** An import path is text, and `./dir/...` stands for the packages beneath a folder. */
-function goPackage(word: string, deeds: Deeds): void {
-  if (word.endsWith(".go")) deeds.file("read", word);
-  else if (/^\.{0,2}\/|^\.\.?$/.test(word)) deeds.file("list", word.replace(/\/\.\.\.$/, "/"));
+function goPackage(word: string, actions: ProgramActions): void {
+  if (word.endsWith(".go")) actions.file("read", word);
+  else if (/^\.{0,2}\/|^\.\.?$/.test(word)) actions.file("list", word.replace(/\/\.\.\.$/, "/"));
 }
 
-function linkerFlags(flags: string, deeds: Deeds): void {
+function linkerFlags(flags: string, actions: ProgramActions): void {
   const linker = /-extld[= ]["']?([^\s"']+)/.exec(flags)?.[1];
-  if (linker) deeds.mention(linker);
+  if (linker) actions.possibleCommand(linker);
 }
 
 const BUILD_OPTIONS = {
@@ -35,15 +35,16 @@ const builds = {
 } satisfies Omit<Program, "names">;
 
 /** Agents read their dependencies by way of `go env`. Where Go's own settings file has a say, the folder is unknown. */
-function goFolder({ words }: Arguments, { pristine }: Input): string {
-  const start = /^GO(?:PATH|MODCACHE)$/.test(words.join(" ")) ? pristine() : undefined;
-  if (!start) return TEXT;
+function goFolder({ words }: Arguments, { initialEnvironment }: Input): string {
+  const start = /^GO(?:PATH|MODCACHE)$/.test(words.join(" ")) ? initialEnvironment() : undefined;
+  if (!start) return UNKNOWN_TEXT;
   const { home, variables, text } = start;
   const settings = [variables.XDG_CONFIG_HOME || `${home}/.config`, `${home}/Library/Application Support`];
-  if (variables.GOENV || settings.some((folder) => /GOPATH|GOMODCACHE/.test(text(`${folder}/go/env`)))) return TEXT;
+  if (variables.GOENV || settings.some((folder) => /GOPATH|GOMODCACHE/.test(text(`${folder}/go/env`))))
+    return UNKNOWN_TEXT;
   const path = variables.GOPATH || `${home}/go`;
   const folder = words[0] === "GOPATH" ? path : variables.GOMODCACHE || `${path}/pkg/mod`;
-  return /^\/[^:]*$/.test(folder) ? `${foreign(folder)}\n` : TEXT;
+  return /^\/[^:]*$/.test(folder) ? `${sanitize(folder)}\n` : UNKNOWN_TEXT;
 }
 
 /** A package with a version is taken from the network. */
@@ -119,7 +120,7 @@ export const goTools: Program[] = [
         flags: "-n",
         options: { "-modfile -overlay": "read" },
         ...runner(),
-        lends: "checks",
+        inheritsClass: "checks",
         variants: [
           ...runner().variants,
           {
@@ -188,7 +189,7 @@ export const goTools: Program[] = [
         values: `-E|--enable -D|--disable --enable-only --default -j|--concurrency --timeout --build-tags --new-from-rev
           --new-from-merge-base --max-issues-per-linter --max-same-issues --out-format --path-prefix --issues-exit-code`,
         rest: goPackage,
-        variants: [{ when: "--fix", also: (_, deeds) => deeds.file("edit", ".", { implied: true }) }],
+        variants: [{ when: "--fix", also: (_, actions) => actions.file("edit", ".", { implied: true }) }],
       },
       { names: "fmt", checks: true, flags: "-d|--diff", values: "-E|--enable", rest: goPackage },
       { names: "version", rest: "text", readOnly: true },

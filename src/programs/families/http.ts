@@ -1,8 +1,8 @@
-import { NAME, startsUnknown, TEXT } from "../../effects/placeholders.ts";
+import { startsUnknown, UNKNOWN_NAME, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
+import { isUrl } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { isUrl } from "../tool-usage.ts";
 import {
   aboutItself,
   byHost,
@@ -20,7 +20,7 @@ const inFolder = (folder: string | undefined, name: string): string =>
 
 /** curl has its own `{a,b}` and `[1-9]`. */
 const unglobbed = (word: string, args: Arguments): string =>
-  args.has("-g") ? word : word.replace(/\{[^{}]*\}|\[\w+-\w+(?::\d+)?\]/g, TEXT);
+  args.has("-g") ? word : word.replace(/\{[^{}]*\}|\[\w+-\w+(?::\d+)?\]/g, UNKNOWN_TEXT);
 
 const curlUrls = (args: Arguments): string[] =>
   [...args.operands, ...args.values("--url")].map((url) => unglobbed(url, args));
@@ -29,58 +29,58 @@ const curlUrls = (args: Arguments): string[] =>
 const withoutExpand = (words: readonly string[]): string[] =>
   words.map((word, index) => {
     const expands = word.startsWith("--expand-") || words[index - 1]?.startsWith("--expand-");
-    return expands ? word.replace(/^--expand-/, "--").replace(/\{\{[^{}]*\}\}/g, TEXT) : word;
+    return expands ? word.replace(/^--expand-/, "--").replace(/\{\{[^{}]*\}\}/g, UNKNOWN_TEXT) : word;
   });
 
-function curlUrl(word: string, deeds: Deeds, args: Arguments): void {
+function curlUrl(word: string, actions: ProgramActions, args: Arguments): void {
   const url = unglobbed(word, args);
   const local = !isUrl(url) && args.value("--proto-default")?.toLowerCase() === "file";
   const path = fileInUrl(local ? `file:${url}` : url) ?? "";
-  if (args.has("-T")) deeds.file("write", path, { receives: path.endsWith("/") ? args.values("-T") : undefined });
-  else deeds.file("read", path);
+  if (args.has("-T")) actions.file("write", path, { receives: path.endsWith("/") ? args.values("-T") : undefined });
+  else actions.file("read", path);
 }
 
 /** `name@file`, unless a `=` comes first. */
-const encodedField: Reader = (value, deeds) => textOrFile(value.replace(/^[^=@\uFDD0-\uFDD2]*/, ""), deeds);
+const encodedField: Reader = (value, actions) => textOrFile(value.replace(/^[^=@\uFDD0-\uFDD2]*/, ""), actions);
 
 /** `name=@file,file;type=…` or `name=<file`; `headers=@file` may follow either, or plain text. */
-const formField: Reader = (value, deeds) => {
+const formField: Reader = (value, actions) => {
   const [name, content = startsUnknown(name) ? name : ""] = splitAt(value, "=");
-  if (startsUnknown(content)) deeds.file("read", content);
+  if (startsUnknown(content)) actions.file("read", content);
   const forms = [/;\s*headers=[@<](?:"([^"]*)"|([^;,]*))/g];
   if (/^[@<]/.test(content)) forms.unshift(/(?:^[@<]|,)(?:"([^"]*)"|([^;,]*))/g);
   for (const form of forms)
-    for (const [, quoted, plain = ""] of content.matchAll(form)) deeds.file("read", quoted ?? plain.trim());
+    for (const [, quoted, plain = ""] of content.matchAll(form)) actions.file("read", quoted ?? plain.trim());
 };
 
-const writeOut: Reader = (format, deeds) => {
-  textOrFile(format, deeds);
-  for (const [, path = ""] of format.matchAll(/%output\{(?:>>)?([^{}]*)\}/g)) deeds.file("write", path);
+const writeOut: Reader = (format, actions) => {
+  textOrFile(format, actions);
+  for (const [, path = ""] of format.matchAll(/%output\{(?:>>)?([^{}]*)\}/g)) actions.file("write", path);
 };
 
-const publicKey: Reader = (key, deeds) => deeds.file("read", key.startsWith("sha256//") ? "" : key);
+const publicKey: Reader = (key, actions) => actions.file("read", key.startsWith("sha256//") ? "" : key);
 
-function curlSaves(args: Arguments, deeds: Deeds): void {
-  const named = args.values("-o").map((name) => (args.has("-g") ? name : name.replace(/#\d+/g, TEXT)));
+function curlSaves(args: Arguments, actions: ProgramActions): void {
+  const named = args.values("-o").map((name) => (args.has("-g") ? name : name.replace(/#\d+/g, UNKNOWN_TEXT)));
   const remote = args.has("-O --remote-name-all") ? curlUrls(args).map(remoteName) : [];
-  if (remote.length && args.has("-J")) remote.push(NAME);
-  for (const name of [...named, ...remote]) if (name) deeds.file("write", inFolder(args.value("--output-dir"), name));
+  if (remote.length && args.has("-J")) remote.push(UNKNOWN_NAME);
+  for (const name of [...named, ...remote]) if (name) actions.file("write", inFolder(args.value("--output-dir"), name));
 }
 
 /** The `.wgetrc` commands that name a file or a program. */
-const wgetCommand: Reader = (command, deeds) => {
+const wgetCommand: Reader = (command, actions) => {
   const [key, value = ""] = splitAt(command, "=");
   const name = key.replace(/[\s_-]/g, "").toLowerCase();
-  if (name === "useaskpass") deeds.run([value.trim()]);
-  else if (/^(?:outputdocument|logfile|savecookies|dirprefix)$/.test(name)) deeds.file("write", value.trim());
-  else if (/^(?:postfile|bodyfile|input|loadcookies|privatekey)$/.test(name)) deeds.file("read", value.trim());
+  if (name === "useaskpass") actions.run([value.trim()]);
+  else if (/^(?:outputdocument|logfile|savecookies|dirprefix)$/.test(name)) actions.file("write", value.trim());
+  else if (/^(?:postfile|bodyfile|input|loadcookies|privatekey)$/.test(name)) actions.file("read", value.trim());
 };
 
-function wgetSaves(args: Arguments, deeds: Deeds): void {
+function wgetSaves(args: Arguments, actions: ProgramActions): void {
   if (args.has("-O --spider")) return;
   const names = args.operands.map((url) => percentDecoded(remoteName(url)) || "index.html");
   const unforeseen = args.has("-r -m -p -x -i --content-disposition --trust-server-names");
-  for (const name of unforeseen ? [NAME] : names) deeds.file("write", inFolder(args.value("-P"), name));
+  for (const name of unforeseen ? [UNKNOWN_NAME] : names) actions.file("write", inFolder(args.value("-P"), name));
 }
 
 /** HTTPie's operands without the method: the URL, then the request items. */
@@ -92,12 +92,12 @@ const httpieUrls = (args: Arguments): string[] =>
     .slice(0, 1)
     .map((url) => url.replace(/^:(?=\d|\/|$)/, "localhost:"));
 
-function httpieFiles(args: Arguments, deeds: Deeds): void {
+function httpieFiles(args: Arguments, actions: ProgramActions): void {
   for (const item of httpieOperands(args).slice(1)) {
     const value = item.replace(/^(?:\\.|[^\\:=@\uFDD0-\uFDD2])*(?::=|==|[:=])?/, "");
-    textOrFile(splitAt(value, ";type=")[0], deeds);
+    textOrFile(splitAt(value, ";type=")[0], actions);
   }
-  if (args.has("-d") && !args.has("-o")) deeds.file("write", NAME);
+  if (args.has("-d") && !args.has("-o")) actions.file("write", UNKNOWN_NAME);
 }
 
 const CURL_DETOURS = [
@@ -133,11 +133,11 @@ export const http: Program[] = [
       "--data-urlencode --url-query --variable": encodedField,
       "-F|--form": formField,
       "-w|--write-out": writeOut,
-      "-T|--upload-file": (path, deeds, args) => deeds.file("read", path === "." ? "-" : unglobbed(path, args)),
-      "-b|--cookie": (value, deeds) => deeds.file("read", value.includes("=") ? "" : value.replace(/^@/, "")),
-      "-E|--cert --proxy-cert": (value, deeds) => deeds.file("read", value.replace(/(?<=..):.*/s, "")),
+      "-T|--upload-file": (path, actions, args) => actions.file("read", path === "." ? "-" : unglobbed(path, args)),
+      "-b|--cookie": (value, actions) => actions.file("read", value.includes("=") ? "" : value.replace(/^@/, "")),
+      "-E|--cert --proxy-cert": (value, actions) => actions.file("read", value.replace(/(?<=..):.*/s, "")),
       "--pinnedpubkey --proxy-pinnedpubkey": publicKey,
-      "-K|--config": (path, deeds) => (path === "-" ? deeds.code() : deeds.file("read", path)),
+      "-K|--config": (path, actions) => (path === "-" ? actions.code() : actions.file("read", path)),
       "--cacert --capath --crlfile --key --pubkey --netrc-file --etag-compare": "read",
       "--proxy-cacert --proxy-capath --proxy-crlfile --proxy-key": "read",
       "-c|--cookie-jar -D|--dump-header --trace --trace-ascii --stderr --libcurl --etag-save": "write",
@@ -187,7 +187,7 @@ export const http: Program[] = [
       "--warc-file --warc-tempdir --hsts-file": "write",
       "--config --load-cookies --post-file --body-file --warc-dedup": "read",
       "--certificate --private-key --ca-certificate --ca-directory --crl-file": "read",
-      "-i|--input-file": (list, deeds) => (isUrl(list) ? usesUrl(list, deeds) : deeds.file("read", list)),
+      "-i|--input-file": (list, actions) => (isUrl(list) ? usesUrl(list, actions) : actions.file("read", list)),
       "--pinnedpubkey": publicKey,
       "-e|--execute": wgetCommand,
       "--use-askpass": "program",
@@ -214,9 +214,9 @@ export const http: Program[] = [
     options: {
       "-o|--output": "write",
       "--cert --cert-key": "read",
-      "--verify": (value, deeds) => deeds.file("read", /^(?:yes|no|true|false)$/i.test(value) ? "" : value),
-      "--session": (name, deeds) => deeds.file("edit", name.includes("/") ? name : ""),
-      "--session-read-only": (name, deeds) => deeds.file("read", name.includes("/") ? name : ""),
+      "--verify": (value, actions) => actions.file("read", /^(?:yes|no|true|false)$/i.test(value) ? "" : value),
+      "--session": (name, actions) => actions.file("edit", name.includes("/") ? name : ""),
+      "--session-read-only": (name, actions) => actions.file("read", name.includes("/") ? name : ""),
     },
     rest: "text",
     also: httpieFiles,

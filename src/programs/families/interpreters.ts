@@ -1,8 +1,8 @@
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import { codeFrom, fromStdin, preload, script } from "../code-sources.ts";
-import type { Deeds } from "../actions.ts";
+import { codeFrom, fromStdin, preload, script } from "../helpers/code-sources.ts";
+import { describesItself, fileOrUrl, mayRead } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { describesItself, fileOrUrl, mayRead } from "../tool-usage.ts";
 import { javascriptRuntimes } from "./javascript-runtimes.ts";
 
 /** Everything after `-c CODE` or `-m MODULE` belongs to the code or the module. */
@@ -19,28 +19,28 @@ function endPythonOptions(words: readonly string[]): readonly string[] {
   return words;
 }
 
-function pythonModule({ operands: [module = "", ...rest] }: Arguments, deeds: Deeds): void {
-  deeds.run([module.replace(/\.__main__$/, ""), ...rest]);
+function pythonModule({ operands: [module = "", ...rest] }: Arguments, actions: ProgramActions): void {
+  actions.run([module.replace(/\.__main__$/, ""), ...rest]);
 }
 
 /** With `-i`, standard input is run once the script, the code or the module has ended. */
-function pythonPrompt(args: Arguments, deeds: Deeds): void {
-  if (args.has("-m")) pythonModule(args, deeds);
-  deeds.code();
+function pythonPrompt(args: Arguments, actions: ProgramActions): void {
+  if (args.has("-m")) pythonModule(args, actions);
+  actions.code();
 }
 
 const DJANGO_CHECKS = /^(?:\.\/)?(?:manage\.py (?:test|check)$|(?:tests\/)?runtests\.py(?: |$))/;
 const KNOWN_MODULES = /^(?:pip|json\.tool|pytest|mypy|ruff|black|flake8|pylint|isort|coverage|tox)$/;
 
 /** A plain module name runs nothing of the agent's own. */
-function perlModule(text: string, deeds: Deeds): void {
-  if (!/^-?[\w:]+(?:=[\w:,]*)?$/.test(text)) deeds.code(text);
+function perlModule(text: string, actions: ProgramActions): void {
+  if (!/^-?[\w:]+(?:=[\w:,]*)?$/.test(text)) actions.code(text);
 }
 
 /** Perl's line loop runs a name that ends in a pipe. */
-function perlInput(name: string, deeds: Deeds): void {
-  if (name.trimEnd().endsWith("|")) deeds.shell(name.trimEnd().slice(0, -1));
-  else deeds.file("read", name);
+function perlInput(name: string, actions: ProgramActions): void {
+  if (name.trimEnd().endsWith("|")) actions.shell(name.trimEnd().slice(0, -1));
+  else actions.file("read", name);
 }
 
 export const interpreters: Program[] = [
@@ -58,16 +58,16 @@ export const interpreters: Program[] = [
       ...codeFrom("-c"),
       {
         when: "-m",
-        standing: "runner",
+        wrapperKind: "runner",
         first: [],
         rest: "text",
         also: pythonModule,
         task: ({ operands }) => ["-m", ...operands.slice(0, 1)],
-        lends: "checks",
+        inheritsClass: "checks",
       },
       { when: (args) => args.has("-m") && args.operands[0] === "build", also: undefined, checks: true },
       // Any other module may be a file of the project that is named like a harmless program.
-      { when: (args) => args.has("-m") && KNOWN_MODULES.test(args.operands[0] ?? ""), lends: "reading" },
+      { when: (args) => args.has("-m") && KNOWN_MODULES.test(args.operands[0] ?? ""), inheritsClass: "reading" },
       { when: "-i", also: pythonPrompt, task: "exact", checks: false },
       describesItself(),
     ],
@@ -131,10 +131,10 @@ export const interpreters: Program[] = [
       { when: "-i", rest: "edit" },
       {
         when: (args) => args.has("-S") && !args.has("-e"),
-        standing: "runner",
+        wrapperKind: "runner",
         first: [],
         rest: "command",
-        lends: "reading",
+        inheritsClass: "reading",
       },
       { when: (args) => args.has("-c") && args.hasOnly("-c -w"), rest: "text", also: undefined, readOnly: true },
       describesItself("-v --version --help"),
@@ -195,10 +195,10 @@ export const interpreters: Program[] = [
     flags: "-i",
     values: "-l -s",
     options: {
-      "-e": (code, deeds) => {
-        deeds.code(code);
+      "-e": (code, actions) => {
+        actions.code(code);
         for (const [, text = ""] of code.matchAll(/do ?(?:shell ?)?script[ (]{1,9}"((?:[^"\\]|\\.){1,2000})"/gi))
-          deeds.mention(text.replace(/\\(.)/g, "$1"));
+          actions.possibleCommand(text.replace(/\\(.)/g, "$1"));
       },
     },
     ...script,

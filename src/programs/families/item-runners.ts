@@ -1,37 +1,38 @@
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 
-function runsOnItems(args: Arguments, deeds: Deeds): void {
-  const placeholder = args.value("-I -J -i") ?? (args.has("-i") ? "{}" : undefined);
+function runsOnItems(args: Arguments, actions: ProgramActions): void {
+  const replaceString = args.value("-I -J -i") ?? (args.has("-i") ? "{}" : undefined);
   const byLine = args.has("-0 -I -i") || /^(?:\n|\\n)$/.test(args.value("-d") ?? "");
   const known = !args.has("-a") && (byLine || !args.has("-d"));
   const items = known ? (byLine ? "stdin-lines" : "stdin-words") : "unknown";
   const batch = Number(args.value("-n") ?? (args.has("-L -l") ? 1 : Number.NaN)) || undefined;
-  deeds.run(args.operands.length ? args.operands : ["echo"], {
+  actions.run(args.operands.length ? args.operands : ["echo"], {
     items,
-    placeholder,
+    replaceString,
     batch,
     deleteDanger: "xargs-delete",
   });
 }
 
 /** GNU parallel joins its command into shell code, and has a language of its own for the arguments. */
-function runsInParallel({ operands }: Arguments, deeds: Deeds): void {
+function runsInParallel({ operands }: Arguments, actions: ProgramActions): void {
   const end = operands.findIndex((word) => /^:::+\+?$/.test(word));
   const command = (end < 0 ? operands : operands.slice(0, end)).join(" ");
   const listed = end >= 0 && operands[end] === ":::" && !operands.slice(end + 1).some((word) => word.startsWith(":::"));
   const code = command.includes("{}") ? command.replaceAll("{}", '"$1"') : `${command} "$1"`;
-  if (!command && listed) for (const job of operands.slice(end + 1)) deeds.shell(job);
+  if (!command && listed) for (const job of operands.slice(end + 1)) actions.shell(job);
   else if (!command || /\{(?:[^{}]+|\{)\}/.test(command) || (end >= 0 && !listed)) {
-    deeds.shell(command);
-    deeds.unknown("parallel builds its commands when it runs");
-  } else if (listed) for (const item of operands.slice(end + 1)) deeds.shell(code, ["sh", item]);
-  else deeds.run(["sh", "-c", code, "sh"], { items: "stdin-lines", batch: 1 });
+    actions.shell(command);
+    actions.unknown("parallel builds its commands when it runs");
+  } else if (listed) for (const item of operands.slice(end + 1)) actions.shell(code, ["sh", item]);
+  else actions.run(["sh", "-c", code, "sh"], { items: "stdin-lines", batch: 1 });
 }
 
 /** These options of parallel change what its commands are or where they run, or hold code themselves. */
-const buildsCommands = (_: string, deeds: Deeds): void => deeds.unknown("parallel builds its commands when it runs");
+const buildsCommands = (_: string, actions: ProgramActions): void =>
+  actions.unknown("parallel builds its commands when it runs");
 
 /** Programs that build commands from a list of items. */
 export const itemRunners: Program[] = [
@@ -42,7 +43,7 @@ export const itemRunners: Program[] = [
       -s|--max-chars --process-slot-var`,
     options: { "-a|--arg-file": "read" },
     inOrder: true,
-    standing: "wrapper",
+    wrapperKind: "wrapper",
     rest: "text",
     also: runsOnItems,
     examples: {
@@ -58,9 +59,9 @@ export const itemRunners: Program[] = [
     values: `-j|--jobs|-P|--max-procs --halt|--halt-on-error --timeout --delay --retries --load --memfree --memsuspend
       --nice --term-seq`,
     options: {
-      "-a|--arg-file": (path, deeds) => {
-        deeds.file("read", path);
-        buildsCommands(path, deeds);
+      "-a|--arg-file": (path, actions) => {
+        actions.file("read", path);
+        buildsCommands(path, actions);
       },
       "-I -E -L -n|--max-args -N|--max-replace-args -s|--max-chars -C|--colsep -d|--delimiter --arg-sep --header":
         buildsCommands,
@@ -69,7 +70,7 @@ export const itemRunners: Program[] = [
       "--joblog|--jl --results|--res --tmpdir": "write",
     },
     inOrder: true,
-    standing: "wrapper",
+    wrapperKind: "wrapper",
     rest: "text",
     also: runsInParallel,
     examples: {

@@ -1,9 +1,8 @@
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import { firstIsCheck, namesCheck } from "../check-names.ts";
-import { preload } from "../code-sources.ts";
-import type { Deeds } from "../actions.ts";
-import type { Program, Usage } from "../spec.ts";
-import { afterFirst, fetchingRunner, fromPackage, inShellWith, runner, toolRunner } from "../runners.ts";
+import { firstIsCheck, namesCheck } from "../helpers/check-names.ts";
+import { preload } from "../helpers/code-sources.ts";
+import { afterFirst, fetchingRunner, fromPackage, inShellWith, runner, toolRunner } from "../helpers/runners.ts";
 import {
   alike,
   describesItself,
@@ -15,7 +14,8 @@ import {
   packageSpec,
   takesPackages,
   takesText,
-} from "../tool-usage.ts";
+} from "../helpers/tool-usage.ts";
+import type { Program, Usage } from "../spec.ts";
 
 const runsScript = { inOrder: true, first: ["text"], task: 1, checks: firstIsCheck } as const;
 const runsStarter = { ...runsScript, checks: false, network: true } as const;
@@ -24,32 +24,32 @@ const asksRegistry = { ...takesText, network: true } as const;
 /** Given a package, `install` is `add`, and a rule against that must see it. */
 const installsOrAdds = (manager: string): Usage => ({
   ...fetchesPackages,
-  also: ({ operands }, deeds) => operands.length && mayRun([manager, "add", ...operands], deeds),
+  also: ({ operands }, actions) => operands.length && mayRun([manager, "add", ...operands], actions),
 });
 
 /** A name that is no script of the project is run as a program. Names that only scripts have are spared. */
-function scriptOrProgram(words: readonly string[], deeds: Deeds): void {
+function scriptOrProgram(words: readonly string[], actions: ProgramActions): void {
   const [name = "test"] = words;
   const onlyScript = /^(?:dev|build|lint|check|type-?check|test|format|coverage)$|^\w[\w-]*:[\w:-]+$/.test(name);
-  if (!onlyScript) mayRun(words, deeds);
+  if (!onlyScript) mayRun(words, actions);
 }
 
 /** Such a name is a check by the look of it, or by what the program of that name does. */
-const unlistedScript = (name: string): Usage => ({ checks: namesCheck(name), lends: "checks" });
+const unlistedScript = (name: string): Usage => ({ checks: namesCheck(name), inheritsClass: "checks" });
 
 const runsScriptOrProgram = {
   ...runsScript,
-  lends: "checks",
-  also: ({ operands }: Arguments, deeds: Deeds): void => scriptOrProgram(operands, deeds),
+  inheritsClass: "checks",
+  also: ({ operands }: Arguments, actions: ProgramActions): void => scriptOrProgram(operands, actions),
 } as const;
 
 /** Bun also takes a file, or `-` for standard input. */
-function bunTarget(words: readonly string[], deeds: Deeds): void {
+function bunTarget(words: readonly string[], actions: ProgramActions): void {
   const [name = ""] = words;
-  if (name === "-") deeds.code();
-  else if (name.endsWith(".sh")) deeds.script(name, words.slice(1));
-  else if (/\/|\.[cm]?[jt]sx?$/.test(name)) deeds.file("read", name);
-  else scriptOrProgram(words, deeds);
+  if (name === "-") actions.code();
+  else if (name.endsWith(".sh")) actions.script(name, words.slice(1));
+  else if (/\/|\.[cm]?[jt]sx?$/.test(name)) actions.file("read", name);
+  else scriptOrProgram(words, actions);
 }
 
 const npmOptions = {
@@ -66,7 +66,7 @@ const npmOptions = {
     "--userconfig --globalconfig --cafile": "read",
     "--cache --logs-dir --pack-destination": "write",
     "--script-shell --shell --git --editor": "program",
-    "--node-options": "mention",
+    "--node-options": "possible-command",
     "-c|--call": "shell",
     "--package": packageSpec,
   },
@@ -82,7 +82,7 @@ const npmExec = fetchingRunner(
   fromPackage,
   "-p --package --registry",
   { when: "--call", task: "exact" },
-  { when: (args) => args.has("--no-install --no") && !args.has("-p --package -y"), lends: "reading" },
+  { when: (args) => args.has("--no-install --no") && !args.has("-p --package -y"), inheritsClass: "reading" },
   { when: (args) => args.has("-y -p --package") || /.@/.test(args.operands[0] ?? ""), network: true },
 );
 
@@ -140,9 +140,9 @@ export const javascriptPackages: Program[] = [
       { names: "exec x exe", ...npmExec, inOrder: false },
       {
         names: "explore",
-        standing: "runner",
+        wrapperKind: "runner",
         ...takesText,
-        also: ({ operands }, deeds) => deeds.shell(operands.slice(1).join(" ") || undefined),
+        also: ({ operands }, actions) => actions.shell(operands.slice(1).join(" ") || undefined),
         task: "exact",
       },
       ...alike("ls|list ll|la explain|why root prefix", { ...takesText, readOnly: true }),
@@ -309,11 +309,11 @@ export const javascriptPackages: Program[] = [
       {
         names: "run",
         ...runsScript,
-        lends: "checks",
-        also: ({ operands }, deeds) => operands.length && bunTarget(operands, deeds),
+        inheritsClass: "checks",
+        also: ({ operands }, actions) => operands.length && bunTarget(operands, actions),
       },
       { names: "x", ...bunx },
-      { names: "exec", standing: "runner", rest: "shell", task: "exact" },
+      { names: "exec", wrapperKind: "runner", rest: "shell", task: "exact" },
       {
         names: "test",
         checks: true,
@@ -345,7 +345,7 @@ export const javascriptPackages: Program[] = [
   {
     names: "corepack",
     flags: "-v|--version -h|--help",
-    lends: "checks",
+    inheritsClass: "checks",
     ...runner(
       fromPackage,
       {

@@ -1,12 +1,12 @@
-import { firstIsCheck, namesCheck } from "../check-names.ts";
-import { codeFrom, fromStdin, namesNoScript, preload, script } from "../code-sources.ts";
-import type { Deeds } from "../actions.ts";
+import type { ProgramActions } from "../actions.ts";
+import { firstIsCheck, namesCheck } from "../helpers/check-names.ts";
+import { codeFrom, fromStdin, namesNoScript, preload, script } from "../helpers/code-sources.ts";
+import { alike, describesItself, fileOrUrl, mayRead } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { alike, describesItself, fileOrUrl, mayRead } from "../tool-usage.ts";
 
-function testFile(word: string, deeds: Deeds): void {
-  if (word.startsWith("-")) deeds.guess(word);
-  else deeds.file("read", word);
+function testFile(word: string, actions: ProgramActions): void {
+  if (word.startsWith("-")) actions.guess(word);
+  else actions.file("read", word);
 }
 
 const node = {
@@ -29,7 +29,7 @@ const node = {
     "--redirect-warnings --tls-keylog --cpu-prof-dir --cpu-prof-name --heap-prof-dir --diagnostic-dir": "write",
     "--heap-prof-name --report-dir|--report-directory --report-filename --localstorage-file": "write",
     "--snapshot-blob --build-snapshot-config --experimental-sea-config --test-rerun-failures": "guess",
-    "--test-reporter-destination": (path, deeds) => deeds.file("write", path.replace(/^std(?:out|err)$/, "")),
+    "--test-reporter-destination": (path, actions) => actions.file("write", path.replace(/^std(?:out|err)$/, "")),
   },
   ...script,
   variants: [
@@ -105,7 +105,7 @@ export const javascriptRuntimes: Program[] = [
     sharesOptions: true,
     harmless: "-q",
     variants: [{ when: namesNoScript, ...fromStdin }, describesItself()],
-    unlisted: ([name = ""], deeds) => /\.[cm]?[jt]sx?$/.test(name) && fileOrUrl(name, deeds),
+    unlisted: ([name = ""], actions) => /\.[cm]?[jt]sx?$/.test(name) && fileOrUrl(name, actions),
     subcommands: [
       { names: "run serve", values: "--port --host", ...script, variants: [{ when: namesNoScript, ...fromStdin }] },
       { names: "eval", flags: "-p|--print", inOrder: true, first: ["code"], task: "exact" },

@@ -1,22 +1,22 @@
-import type { Program } from "../spec.ts";
+import { isUrl, plain } from "../helpers/tool-usage.ts";
 import { invocationOf } from "../invocation.ts";
-import { isUrl, plain } from "../tool-usage.ts";
+import type { Program } from "../spec.ts";
 import { type End, goValue, namedFile, type Reader, splitAt, transferOperands } from "./client-arguments.ts";
 import { reads, readsUnlessUrl, writes } from "./docker-arguments.ts";
 
-const manifests: Reader = (value, deeds) => {
-  for (const path of goValue(value).split(",")) readsUnlessUrl(path, deeds);
+const manifests: Reader = (value, actions) => {
+  for (const path of goValue(value).split(",")) readsUnlessUrl(path, actions);
 };
 
 /** `-o jsonpath-file=path` and the like. */
-const outputFormat: Reader = (value, deeds) => {
+const outputFormat: Reader = (value, actions) => {
   const [format, path = ""] = splitAt(goValue(value), "=");
-  if (format.endsWith("file")) deeds.file("read", path);
+  if (format.endsWith("file")) actions.file("read", path);
 };
 
 /** A folder gives every file in it. */
-const fromFiles: Reader = (value, deeds) => {
-  for (const source of value.split(",")) deeds.file("read", source.slice(source.indexOf("=") + 1), { tree: {} });
+const fromFiles: Reader = (value, actions) => {
+  for (const source of value.split(",")) actions.file("read", source.slice(source.indexOf("=") + 1), { tree: {} });
 };
 
 /** `namespace/pod:path` is remote although a slash comes first. */
@@ -47,8 +47,8 @@ const KINDS = `certificatesigningrequest|csr clusterrole clusterrolebinding comp
   });
 
 /** Case does not matter, and an API group may follow a dot. */
-const isKind = (word: string, spellings: readonly string[]): boolean =>
-  spellings.includes(splitAt(word, ".")[0].toLowerCase());
+const isKind = (word: string, canonicalForms: readonly string[]): boolean =>
+  canonicalForms.includes(splitAt(word, ".")[0].toLowerCase());
 
 /** Resources are written as `kind,kind name…` or as `kind/name…`. Each kind is given in all its spellings. */
 function otherKindNames(words: readonly string[]): string[][] {
@@ -59,11 +59,11 @@ function otherKindNames(words: readonly string[]): string[][] {
   const options = lastOfEachWord.flatMap(({ from, to }) => args.words.slice(from, to));
   const resources = args.operands.slice(verbs);
   const [first = "", ...others] = resources;
-  return KINDS.flatMap((spellings) => {
-    const paired = resources.map((word) => splitAt(word, "/")).filter(([kind]) => isKind(kind, spellings));
+  return KINDS.flatMap((canonicalForms) => {
+    const paired = resources.map((word) => splitAt(word, "/")).filter(([kind]) => isKind(kind, canonicalForms));
     const names = first.includes("/") ? paired.map(([, name = ""]) => name) : others;
-    if (first.includes("/") ? !names.length : !first.split(",").some((kind) => isKind(kind, spellings))) return [];
-    return spellings.flatMap((kind) => [
+    if (first.includes("/") ? !names.length : !first.split(",").some((kind) => isKind(kind, canonicalForms))) return [];
+    return canonicalForms.flatMap((kind) => [
       [...head, kind, ...names, ...options],
       [...head, ...(names.length ? names.map((name) => `${kind}/${name}`) : [kind]), ...options],
     ]);
@@ -91,9 +91,9 @@ const KUBECTL_SUBCOMMANDS: Program[] = [
     flags: "--no-preserve",
     values: "--retries",
     rest: "text",
-    also: ({ operands }, deeds) => transferOperands(operands, deeds, true, podEnd),
+    also: ({ operands }, actions) => transferOperands(operands, actions, true, podEnd),
   },
-  { names: "rsync", rest: "text", also: ({ operands }, deeds) => transferOperands(operands, deeds, true) },
+  { names: "rsync", rest: "text", also: ({ operands }, actions) => transferOperands(operands, actions, true) },
   { names: "rsh", inOrder: true, rest: "text", task: 1 },
   { names: "kustomize", options: { "-o|--output": writes, "--helm-command": "program" }, rest: readsUnlessUrl },
   {
@@ -110,9 +110,9 @@ const KUBECTL_SUBCOMMANDS: Program[] = [
 ];
 
 /** `repo/chart` may be a folder or a name in a repository. */
-const chart: Reader = (word, deeds) => {
-  if (/^[./]/.test(word)) deeds.file("read", word);
-  else if (!isUrl(word)) deeds.guess(word, "read");
+const chart: Reader = (word, actions) => {
+  if (/^[./]/.test(word)) actions.file("read", word);
+  else if (!isUrl(word)) actions.guess(word, "read");
 };
 
 /** The chart is the last operand, for the release's name may be left out. */
@@ -123,14 +123,14 @@ const installing = (names: string): Program => ({
     -a|--api-versions --kube-version --name-template -s|--show-only --dry-run? --wait? --server-side?`,
   options: {
     "-f|--values": manifests,
-    "--set-file": (value, deeds) => {
-      for (const pair of value.split(",")) namedFile(pair, deeds);
+    "--set-file": (value, actions) => {
+      for (const pair of value.split(",")) namedFile(pair, actions);
     },
     "--post-renderer": "program",
     "--output-dir": writes,
   },
   rest: "text",
-  also: ({ operands }, deeds) => chart(operands.at(-1) ?? "", deeds),
+  also: ({ operands }, actions) => chart(operands.at(-1) ?? "", actions),
 });
 
 const kubectl: Program = {

@@ -1,5 +1,5 @@
+import { afterDashes, runner } from "../helpers/runners.ts";
 import type { Program } from "../spec.ts";
-import { afterDashes, runner } from "../runners.ts";
 import { setsVariable } from "./launch-roles.ts";
 
 /** Tools that watch, measure, debug or supply secrets to a command. Each needs an allow, and so is a runner. */
@@ -8,7 +8,7 @@ export const launchers: Program[] = [
     names: "c8 nyc",
     values: "--reporter",
     ...runner(),
-    lends: "checks",
+    inheritsClass: "checks",
     examples: { "c8 --reporter text mocha": "checks, via mocha" },
   },
   {
@@ -60,7 +60,8 @@ export const launchers: Program[] = [
     flags: "-batch -batch-silent -q|-quiet|-silent -nx -nh -nw -tui -return-child-result -args",
     values: "-p|-pid -directory -interpreter -tty -b -l -D|-data-directory",
     options: {
-      "-ex|-eval-command -iex|-init-eval-command": (text, deeds) => deeds.mention(text.replace(/^(?:shell|!)/, "")),
+      "-ex|-eval-command -iex|-init-eval-command": (text, actions) =>
+        actions.possibleCommand(text.replace(/^(?:shell|!)/, "")),
       "-x|-command -ix|-init-command -core -symbols": "read",
       "-exec -se": "program",
       "-cd": "folder",
@@ -80,7 +81,7 @@ export const launchers: Program[] = [
     flags: "-r|--restart -c|--clear -n -p|--postpone -q|--quiet -v|--verbose --no-vcs-ignore",
     options: {
       "-E|--env": setsVariable,
-      "--shell": (shell, deeds) => /^(?:none|(?:ba|da|z)?sh)$/.test(shell) || deeds.mention(shell),
+      "--shell": (shell, actions) => /^(?:none|(?:ba|da|z)?sh)$/.test(shell) || actions.possibleCommand(shell),
       "--workdir": "folder",
       "-F|--watch-file --filter-file --ignore-file": "read",
     },
@@ -93,7 +94,7 @@ export const launchers: Program[] = [
   {
     names: "concurrently",
     values: "-n|--names -c|--prefix-colors -p|--prefix -s|--success",
-    standing: "runner",
+    wrapperKind: "runner",
     rest: "shell",
     task: "exact",
     examples: { "concurrently -k 'make a' 'make b'": "via make a, via make b" },
@@ -102,7 +103,7 @@ export const launchers: Program[] = [
     names: "nodemon",
     values: "-w|--watch -e|--ext -i|--ignore",
     options: { "-x|--exec": "shell" },
-    standing: "runner",
+    wrapperKind: "runner",
     task: 1,
     variants: [{ when: "-x", task: "exact" }],
     examples: { "nodemon --exec 'make all'": "via make all" },

@@ -1,6 +1,6 @@
 import { isKnown } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program, Variant } from "../spec.ts";
 
 const namesDevice = ({ operands }: Arguments): boolean => operands.some((word) => word.startsWith("/dev/"));
@@ -8,9 +8,9 @@ const namesDevice = ({ operands }: Arguments): boolean => operands.some((word) =
 /** The formatters share no options. The target is the last operand, unless a size follows it. */
 const targetOf = ({ operands }: Arguments): string => operands.findLast((word) => !/^\d+[kmgt]?$/i.test(word)) ?? "";
 
-const writesTarget = (args: Arguments, deeds: Deeds): void => deeds.file("write", targetOf(args));
+const writesTarget = (args: Arguments, actions: ProgramActions): void => actions.file("write", targetOf(args));
 
-const erasesWhen = (when: (args: Arguments) => boolean): Variant => ({ when, ruin: "disk" });
+const erasesWhen = (when: (args: Arguments) => boolean): Variant => ({ when, floorViolation: "disk" });
 
 const hasVerb =
   (verbs: RegExp) =>
@@ -73,15 +73,15 @@ export const machine: Program[] = [
     names: "shutdown reboot halt poweroff",
     flags: "-c -k --show -w|--wtmp-only --help",
     ...exactly,
-    ruin: "shutdown",
+    floorViolation: "shutdown",
     // These cancel, warn or tell.
-    variants: [{ when: (args) => args.has("-c -k --show -w --help"), ruin: undefined }],
+    variants: [{ when: (args) => args.has("-c -k --show -w --help"), floorViolation: undefined }],
     examples: { "shutdown -h now src": "floor:shutdown", "shutdown -c": "" },
   },
   {
     names: "init telinit",
     ...exactly,
-    variants: [{ when: hasVerb(/^[06]$/), ruin: "shutdown" }],
+    variants: [{ when: hasVerb(/^[06]$/), floorViolation: "shutdown" }],
     examples: { "init 6": "floor:shutdown", "telinit q": "" },
   },
   {
@@ -89,8 +89,10 @@ export const machine: Program[] = [
     flags: "-e|--exec",
     rest: "text",
     task: 1,
-    variants: [{ when: (args) => args.has("-e") || hasVerb(/^(?:poweroff|reboot)$/)(args), ruin: "shutdown" }],
+    variants: [
+      { when: (args) => args.has("-e") || hasVerb(/^(?:poweroff|reboot)$/)(args), floorViolation: "shutdown" },
+    ],
     examples: { "loginctl poweroff": "floor:shutdown" },
   },
-  { names: "killall5", ...exactly, ruin: "kill-all", examples: { "killall5 -9": "floor:kill-all" } },
+  { names: "killall5", ...exactly, floorViolation: "kill-all", examples: { "killall5 -9": "floor:kill-all" } },
 ];

@@ -1,8 +1,8 @@
 import { startsUnknown } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
+import { online } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { online } from "../tool-usage.ts";
 import { splitAt } from "./client-arguments.ts";
 import { cloud } from "./cloud.ts";
 import { http } from "./http.ts";
@@ -13,25 +13,25 @@ const withoutBsdFlag = (words: readonly string[]): string[] =>
   words.filter((word, index) => word !== "-c" || !/^-|^[\w.]+ \d+$/.test(words.slice(index + 1, index + 4).join(" ")));
 
 /** `TYPE:parameter,option…`; a bare path is a file. */
-function socatAddress(address: string, access: "read" | "write" | "edit", deeds: Deeds): void {
+function socatAddress(address: string, access: "read" | "write" | "edit", actions: ProgramActions): void {
   const [head = "", ...options] = address.split(",");
   const [type, parameter] = splitAt(head, ":");
   const value = parameter?.replace(/^(["'])(.*)\1$/s, "$2") ?? "";
-  if (startsUnknown(type)) deeds.unknown("a socat address may be a command");
-  else if (/^(?:exec|system|shell)$/i.test(type)) deeds.shell(value || undefined);
-  else if (/^creat/i.test(type)) deeds.file("write", value);
-  else if (/^(?:g?open|file|pipe|fifo)$/i.test(type)) deeds.file(access, value);
-  else if (/^unix/i.test(type)) deeds.file("edit", value);
-  else if (type.includes("/")) deeds.file(access, head);
+  if (startsUnknown(type)) actions.unknown("a socat address may be a command");
+  else if (/^(?:exec|system|shell)$/i.test(type)) actions.shell(value || undefined);
+  else if (/^creat/i.test(type)) actions.file("write", value);
+  else if (/^(?:g?open|file|pipe|fifo)$/i.test(type)) actions.file(access, value);
+  else if (/^unix/i.test(type)) actions.file("edit", value);
+  else if (type.includes("/")) actions.file(access, head);
   for (const option of options)
-    if (/^(?:cert|key|cafile)=/i.test(option)) deeds.file("read", option.split("=")[1] ?? "");
+    if (/^(?:cert|key|cafile)=/i.test(option)) actions.file("read", option.split("=")[1] ?? "");
 }
 
-function relays(args: Arguments, deeds: Deeds): void {
+function relays(args: Arguments, actions: ProgramActions): void {
   const from = args.has("-U") ? 1 : 0;
   for (const [index, operand] of args.operands.entries()) {
     const direction = index === from ? "read" : "write";
-    for (const address of operand.split("!!")) socatAddress(address, args.has("-u -U") ? direction : "edit", deeds);
+    for (const address of operand.split("!!")) socatAddress(address, args.has("-u -U") ? direction : "edit", actions);
   }
 }
 
@@ -51,7 +51,7 @@ export const network: Program[] = [
       "--lua-exec --ssl-cert --ssl-key --ssl-trustfile --allowfile --denyfile": "read",
       "-o|--output --hex-dump": "write",
       // A proxy to the BSDs, and a dump file to ncat.
-      "-x": (value, deeds) => deeds.guess(value, "write"),
+      "-x": (value, actions) => actions.guess(value, "write"),
     },
     rewrite: withoutBsdFlag,
     ...lookup,

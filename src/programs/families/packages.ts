@@ -1,7 +1,7 @@
-import { firstIsCheck } from "../check-names.ts";
+import { firstIsCheck } from "../helpers/check-names.ts";
+import { afterFirst, runner, toolRunner } from "../helpers/runners.ts";
+import { alike, describesItself, packageSpec } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { afterFirst, runner, toolRunner } from "../runners.ts";
-import { alike, describesItself, packageSpec } from "../tool-usage.ts";
 import { environments } from "./environments.ts";
 import { javascriptPackages } from "./javascript-packages.ts";
 import { pythonPackages } from "./python-packages.ts";
@@ -103,7 +103,7 @@ export const packages: Program[] = [
     harmless: "-v -q",
     variants: [describesItself()],
     subcommands: [
-      { names: "run", flags: "--install", ...runner(afterFirst), lends: "checks" },
+      { names: "run", flags: "--install", ...runner(afterFirst), inheritsClass: "checks" },
       ...alike("toolchain target component override self", {
         task: 1,
         variants: [

@@ -64,7 +64,7 @@ export const processes: Program[] = [
       {
         when: (args) =>
           args.operands.some((word) => /^-0*1$/.test(word)) && args.value("-s") !== "0" && !args.has("-l -L"),
-        ruin: "kill-all",
+        floorViolation: "kill-all",
       },
       { when: sendsNothing, readOnly: true },
     ],
@@ -77,7 +77,7 @@ export const processes: Program[] = [
     task: 1,
     variants: [
       { when: forces, danger: "pkill-force" },
-      { when: (args) => args.hasOnly("--signal -f -i -e") && matchesAll(args), ruin: "kill-all" },
+      { when: (args) => args.hasOnly("--signal -f -i -e") && matchesAll(args), floorViolation: "kill-all" },
       { when: (args) => args.has("-v") || !args.operands.length, task: "exact" },
     ],
     examples: {
@@ -99,7 +99,10 @@ export const processes: Program[] = [
     variants: [
       { when: forces, danger: "killall-force" },
       { when: "-r", danger: "killall-regex" },
-      { when: (args) => args.has("-r") && args.hasOnly("--signal -r -q -v -w") && matchesAll(args), ruin: "kill-all" },
+      {
+        when: (args) => args.has("-r") && args.hasOnly("--signal -r -q -v -w") && matchesAll(args),
+        floorViolation: "kill-all",
+      },
     ],
     examples: {
       "killall /usr/bin/node": "",

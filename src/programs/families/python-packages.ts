@@ -1,6 +1,5 @@
 import type { Arguments } from "../arguments.ts";
-import type { Program } from "../spec.ts";
-import { fetchingRunner, fromPackage, runner, toolRunner } from "../runners.ts";
+import { fetchingRunner, fromPackage, runner, toolRunner } from "../helpers/runners.ts";
 import {
   alike,
   describesItself,
@@ -13,7 +12,8 @@ import {
   programIfPath,
   takesPackages,
   takesText,
-} from "../tool-usage.ts";
+} from "../helpers/tool-usage.ts";
+import type { Program } from "../spec.ts";
 
 const pipInstall = {
   flags: "-U|--upgrade -I|--ignore-installed -y|--yes --user --pre --no-deps --no-index --dry-run --system",
@@ -61,7 +61,7 @@ function hatchCommand({ operands }: Arguments): readonly string[] {
   return first === undefined ? [] : [first.replace(/^[\w.-]*:/, ""), ...rest];
 }
 
-const hatchRun = { ...runner(hatchCommand), lends: "checks" } as const;
+const hatchRun = { ...runner(hatchCommand), inheritsClass: "checks" } as const;
 
 /** These names are scripts of the project, and no programs. */
 const runsCheckScript = (args: Arguments): boolean =>
@@ -88,7 +88,7 @@ export const pythonPackages: Program[] = [
       PIP_LOG_FILE: "write",
       PIP_LOCAL_LOG: "write",
       PIP_CACHE_DIR: "write",
-      PIP_CONFIG_FILE: (_, deeds) => deeds.changes(),
+      PIP_CONFIG_FILE: (_, actions) => actions.changes(),
     },
     sharesOptions: true,
     harmless: "-q -v --isolated --no-input --no-color --no-cache-dir --disable-pip-version-check --retries --timeout",
@@ -129,7 +129,7 @@ export const pythonPackages: Program[] = [
         flags: "-m|--module -s|--script --gui-script",
         ...fetchingRunner(uvCommand, "--with --with-editable --with-requirements", {
           when: (args) => args.has("--no-sync") && !args.has("--with --with-editable --with-requirements"),
-          lends: "reading",
+          inheritsClass: "reading",
         }),
       },
       {
@@ -310,7 +310,10 @@ export const pythonPackages: Program[] = [
         names: "run",
         flags: "-s|--no-capture-output|--live-stream --dev --debug-wrapper-scripts --clean-env -d|--detach",
         values: "-a|--attach --label --relocate-prefix",
-        options: { "--cwd": "folder", "-e|--env": (setting, deeds) => setting.includes("=") && deeds.assign(setting) },
+        options: {
+          "--cwd": "folder",
+          "-e|--env": (setting, actions) => setting.includes("=") && actions.assign(setting),
+        },
         ...toolRunner(),
       },
       ...alike("install create update|upgrade remove|uninstall", {

@@ -1,6 +1,6 @@
-import type { Deeds } from "../actions.ts";
+import type { ProgramActions } from "../actions.ts";
+import { alike, describesItself, mayRead } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { alike, describesItself, mayRead } from "../tool-usage.ts";
 
 /** `+nightly` picks an installed toolchain, and `+/path` any folder of programs. */
 function withToolchainOption(words: readonly string[]): readonly string[] {
@@ -10,11 +10,11 @@ function withToolchainOption(words: readonly string[]): readonly string[] {
 }
 
 /** A file, or a setting, some of which name a program. */
-function setting(text: string, deeds: Deeds): void {
+function setting(text: string, actions: ProgramActions): void {
   const equals = text.indexOf("=");
-  if (equals < 0) mayRead(text, deeds);
+  if (equals < 0) mayRead(text, actions);
   else if (/runner|wrapper|linker|rustc|rustdoc|provider/.test(text.slice(0, equals)))
-    deeds.mention(
+    actions.possibleCommand(
       text
         .slice(equals + 1)
         .replace(/["'[\],]/g, " ")
@@ -72,7 +72,7 @@ export const rustTools: Program[] = [
         flags: "--all --check",
         values: "-p|--package",
         rest: "guess",
-        also: (args, deeds) => args.words.includes("--check") || deeds.file("edit", ".", { implied: true }),
+        also: (args, actions) => args.words.includes("--check") || actions.file("edit", ".", { implied: true }),
       },
       ...alike("add install update search info yank", { ...crates, network: true }),
       ...alike("remove|rm uninstall", crates),
@@ -81,7 +81,7 @@ export const rustTools: Program[] = [
         names: "watch",
         flags: "-c|--clear",
         values: "-w|--watch -i|--ignore -d|--delay",
-        options: { "-s|--shell": "shell", "-x|--exec": (text, deeds) => deeds.shell(`cargo ${text}`) },
+        options: { "-s|--shell": "shell", "-x|--exec": (text, actions) => actions.shell(`cargo ${text}`) },
         rest: "command",
       },
     ],
@@ -106,8 +106,8 @@ export const rustTools: Program[] = [
       "-o --out-dir": "write",
       "--toolchain": "read",
       "-C|--codegen": setting,
-      "--emit": (kinds, deeds) => {
-        for (const kind of kinds.split(",")) deeds.file("write", kind.split("=")[1] ?? "");
+      "--emit": (kinds, actions) => {
+        for (const kind of kinds.split(",")) actions.file("write", kind.split("=")[1] ?? "");
       },
     },
     rewrite: withToolchainOption,

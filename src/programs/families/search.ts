@@ -1,31 +1,32 @@
 import { expand } from "brace-expansion";
 import type { TreeEntry } from "../../effects/effect.ts";
-import { isKnown, NAME } from "../../effects/placeholders.ts";
+import { isKnown, UNKNOWN_NAME } from "../../effects/placeholders.ts";
 import { anyGlob, escapeGlob, Glob } from "../../text/glob.ts";
+import type { Listing, ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds, Listing } from "../actions.ts";
 import { filteredTree } from "../filters.ts";
+import { grepFilter } from "../helpers/line-filter.ts";
+import { numbered } from "../helpers/printing.ts";
 import type { Program, Variant } from "../spec.ts";
-import { grepFilter } from "../line-filter.ts";
-import { numbered } from "../printing.ts";
 
 const MAX_GLOBS = 100;
 
 /** A glob as ripgrep and fd take it: with braces, and negated by `!`. */
-function narrow(pattern: string, deeds: Deeds): void {
+function narrow(pattern: string, actions: ProgramActions): void {
   const negated = pattern.startsWith("!");
   const globs = expand(pattern.slice(negated ? 1 : 0), { max: MAX_GLOBS });
-  if (!negated && globs.length >= MAX_GLOBS) deeds.filter("*", true, "files");
-  for (const glob of globs) deeds.filter(glob, !negated, negated ? (glob.endsWith("/") ? "folders" : "both") : "files");
+  if (!negated && globs.length >= MAX_GLOBS) actions.filter("*", true, "files");
+  for (const glob of globs)
+    actions.filter(glob, !negated, negated ? (glob.endsWith("/") ? "folders" : "both") : "files");
 }
 
 /** A glob that ignores case may keep more than it says. */
-const narrowLoosely = (pattern: string, deeds: Deeds): void =>
+const narrowLoosely = (pattern: string, actions: ProgramActions): void =>
   narrow(
     pattern.includes("[")
       ? "*"
       : pattern.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`),
-    deeds,
+    actions,
   );
 
 const RIPGREP_TYPES = new Map(
@@ -46,9 +47,9 @@ const RIPGREP_TYPES = new Map(
   }),
 );
 
-function narrowByType(type: string, deeds: Deeds): void {
+function narrowByType(type: string, actions: ProgramActions): void {
   const name = { python: "py", markdown: "md", typescript: "ts" }[type] ?? type;
-  narrow(RIPGREP_TYPES.get(name) ?? "*", deeds);
+  narrow(RIPGREP_TYPES.get(name) ?? "*", actions);
 }
 
 const filters: Variant[] = [
@@ -95,25 +96,25 @@ const skipping = (test: (args: Arguments) => readonly string[]): Variant[] =>
     skips,
   }));
 
-function fdListings(args: Arguments, deeds: Deeds): Listing[] {
+function fdListings(args: Arguments, actions: ProgramActions): Listing[] {
   const [pattern = "", ...roots] = args.operands;
   const level = args.count("-u");
   const skips = [
     ...(level || args.has("-H --ignore-file") ? [] : ["hidden" as const]),
     ...(level || args.has("-I --no-ignore-vcs --no-ignore-parent") ? [] : ["unsearched" as const]),
   ];
-  const tree = filteredTree(deeds.filters, { skips, followsLinks: args.has("-L"), leaveOut: "-E %" });
+  const tree = filteredTree(actions.filters, { skips, followsLinks: args.has("-L"), exclusionHint: "-E %" });
   const endings = args.values("-e").map((one) => (isKnown(one) ? `*.${escapeGlob(one.replace(/^\./, ""))}` : "*"));
   const hasEnding = anyGlob(() => (endings.length ? endings : ["*"]), { ignoreCase: true });
   const glob = args.has("-g") ? pattern || "*" : `*${pattern}*`;
   // A regular expression from the agent is never run, so only a plain word narrows the names.
   const plain = !args.has("-p") && (args.has("-g") ? !/[{/]/.test(pattern) : /^[\w-]*$/.test(pattern));
   const name = new Glob(plain && isKnown(glob) ? glob : "*", { ignoreCase: true });
-  const takes = (entry: TreeEntry): boolean =>
-    entry.depth > 0 && tree.takes?.(entry) !== false && name.matches(entry.name) && hasEnding(entry.name);
-  const indiscriminate = /^(?:\.\*?)?$/.test(pattern) && args.hasOnly("-H -I -u -x -X -t -d");
+  const selects = (entry: TreeEntry): boolean =>
+    entry.depth > 0 && tree.selects?.(entry) !== false && name.matches(entry.name) && hasEnding(entry.name);
+  const unfiltered = /^(?:\.\*?)?$/.test(pattern) && args.hasOnly("-H -I -u -x -X -t -d");
   const all = [...roots, ...args.values("--search-path")];
-  return (all.length ? all : ["."]).map((root) => ({ root, tree: { ...tree, takes, indiscriminate } }));
+  return (all.length ? all : ["."]).map((root) => ({ root, tree: { ...tree, selects, unfiltered } }));
 }
 
 /** `-x` takes the words up to a `;`. They are packed into one value, which holds no NUL otherwise. */
@@ -125,14 +126,14 @@ function packCommands(words: readonly string[]): readonly string[] {
   return [...words.slice(0, start + 1), words.slice(start + 1, end).join("\0"), ...packCommands(words.slice(end + 1))];
 }
 
-function finds(args: Arguments, deeds: Deeds): void {
-  const listings = fdListings(args, deeds);
-  for (const { root } of listings) deeds.file("list", root, { implied: args.operands.length < 2 });
-  if (!args.has("-x -X -l --format")) deeds.prints(listings);
+function finds(args: Arguments, actions: ProgramActions): void {
+  const listings = fdListings(args, actions);
+  for (const { root } of listings) actions.file("list", root, { implied: args.operands.length < 2 });
+  if (!args.has("-x -X -l --format")) actions.prints(listings);
   for (const command of args.values("-x -X")) {
-    const words = command.replace(/\{(?:\/\/?|\/?\.)\}/g, NAME).split("\0");
-    const placeholder = /\{(?:\/\/?|\/?\.)?\}/.test(command) ? "{}" : undefined;
-    deeds.run(words, { items: listings, placeholder, deleteDanger: "find-exec-delete" });
+    const words = command.replace(/\{(?:\/\/?|\/?\.)\}/g, UNKNOWN_NAME).split("\0");
+    const replaceString = /\{(?:\/\/?|\/?\.)?\}/.test(command) ? "{}" : undefined;
+    actions.run(words, { items: listings, replaceString, deleteDanger: "find-exec-delete" });
   }
 }
 
@@ -167,7 +168,7 @@ export const search: Program[] = [
     first: ["text"],
     rest: "read",
     readOnly: true,
-    leaveOut: "--exclude=%",
+    exclusionHint: "--exclude=%",
     keeps: (args) => grepFilter(args, args.has("-E -P")),
     variants: [
       ...filters,
@@ -219,7 +220,7 @@ export const search: Program[] = [
     recursive: true,
     readOnly: true,
     skips: ["hidden", "unsearched"],
-    leaveOut: "-g '!%'",
+    exclusionHint: "-g '!%'",
     keeps: (args) => grepFilter(args, true),
     variants: [
       { when: (args) => args.hasOnly("-e -F -i -S -s -v -w -x -m"), prints: "lines" },
@@ -228,7 +229,7 @@ export const search: Program[] = [
       { when: "--files", rest: "list", prints: "names" },
       { when: "--help --version --type-list --pcre2-version --generate", implied: undefined },
       { when: "-L", followsLinks: true },
-      { when: "--type-add --glob-case-insensitive", also: (_, deeds) => deeds.filter("*", true, "files") },
+      { when: "--type-add --glob-case-insensitive", also: (_, actions) => actions.filter("*", true, "files") },
       ...skipping(ripgrepSkips),
     ],
     examples: {
@@ -250,7 +251,7 @@ export const search: Program[] = [
       --filename --nofilename --numbers --nonumbers --column --vimgrep --silent --stats --search-binary -V|--version`,
     values: "-A|--after? -B|--before? -C|--context? -m|--max-count -G|--file-search-regex -g --depth --workers",
     options: {
-      "--ignore --ignore-dir": (glob, deeds) => deeds.filter(glob, false, "both"),
+      "--ignore --ignore-dir": (glob, actions) => actions.filter(glob, false, "both"),
       "-p|--path-to-ignore": "read",
       "--pager": "shell",
     },
@@ -312,7 +313,7 @@ export const search: Program[] = [
       -o|--owner -c|--color -j|--threads --max-results --and --format --path-separator --search-path -x|--exec
       -X|--exec-batch --batch-size --hyperlink? --strip-cwd-prefix?`,
     options: {
-      "-E|--exclude": (glob, deeds) => narrow(`!${glob}`, deeds),
+      "-E|--exclude": (glob, actions) => narrow(`!${glob}`, actions),
       "--ignore-file": "read",
       "-C|--base-directory": "folder",
     },

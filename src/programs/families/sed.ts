@@ -1,11 +1,11 @@
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
+import { readSedScript } from "../languages/sed.ts";
 import type { Program } from "../spec.ts";
-import { readSedScript } from "../sed-script.ts";
 
 /** BSD's `-l` takes no value, so what GNU takes for a length may be the script or more options. */
-function setsLineLength(length: string, deeds: Deeds): void {
-  if (!/^\d+$/.test(length)) deeds.unknown("GNU and BSD sed differ on what follows -l");
+function setsLineLength(length: string, actions: ProgramActions): void {
+  if (!/^\d+$/.test(length)) actions.unknown("GNU and BSD sed differ on what follows -l");
 }
 
 /** BSD's `-i` takes its suffix as a word of its own. GNU's would take these words for a script, and none is one. */
@@ -15,10 +15,10 @@ const withoutBsdSuffix = (words: readonly string[]): string[] =>
       !(/^-[a-zA-Z]*i$/.test(words[index - 1] ?? "") && /^(?:\.\w+)?$/.test(word) && index < words.length - 2),
   );
 
-function followsScript(args: Arguments, deeds: Deeds): void {
+function followsScript(args: Arguments, actions: ProgramActions): void {
   if (args.has("--sandbox")) return;
-  readSedScript(args.has("-e -f") ? args.values("-e").join("\n") : (args.operands[0] ?? ""), deeds);
-  if (args.has("-f")) deeds.changes();
+  readSedScript(args.has("-e -f") ? args.values("-e").join("\n") : (args.operands[0] ?? ""), actions);
+  if (args.has("-f")) actions.changes();
 }
 
 export const sed: Program[] = [

@@ -5,11 +5,11 @@ const each = (names: string, entry: Omit<Program, "names">): Program[] =>
   names.split(/\s+/).map((name) => ({ names: name, rest: "text", ...entry }));
 
 /** A unit is a name, or the path of its file. */
-const unit: Program["rest"] = (word, deeds) => deeds.file("read", word.includes("/") ? word : "");
+const unit: Program["rest"] = (word, actions) => actions.file("read", word.includes("/") ? word : "");
 
 const reachesShutdown: Variant = {
   when: ({ operands }) => operands.some((name) => /^(?:poweroff|reboot|halt|kexec|runlevel[06])\.target$/.test(name)),
-  ruin: "shutdown",
+  floorViolation: "shutdown",
 };
 
 export const services: Program[] = [
@@ -33,8 +33,8 @@ export const services: Program[] = [
       ...each("isolate", { danger: "service-control", variants: [reachesShutdown] }),
       ...each("start", { task: 1, variants: [reachesShutdown] }),
       ...each("poweroff reboot soft-reboot halt kexec", {
-        ruin: "shutdown",
-        variants: [{ when: "--help --dry-run", ruin: undefined }],
+        floorViolation: "shutdown",
+        variants: [{ when: "--help --dry-run", floorViolation: undefined }],
       }),
       ...each(
         `status show cat get-default is-active is-enabled is-failed is-system-running list-units list-unit-files
@@ -75,7 +75,7 @@ export const services: Program[] = [
   {
     names: "launchctl",
     subcommands: [
-      ...each("reboot", { ruin: "shutdown" }),
+      ...each("reboot", { floorViolation: "shutdown" }),
       ...each("list print-disabled blame version", { readOnly: true }),
       ...each("stop unload bootout disable remove kill", { danger: "service-control" }),
       {
@@ -134,7 +134,7 @@ export const services: Program[] = [
       { when: (args) => args.has("-l") && args.hasOnly("-l -u"), readOnly: true },
       {
         when: (args) => !args.has("-l -r -n"),
-        also: (_, deeds) => deeds.unknown("cron runs the table's commands later"),
+        also: (_, actions) => actions.unknown("cron runs the table's commands later"),
       },
     ],
     examples: { "crontab -l": "read-only", "crontab -r": "", "crontab a.txt": "read a.txt, unknown" },
@@ -143,10 +143,10 @@ export const services: Program[] = [
     names: "at batch",
     flags: "-m -M -l -r|-d -c -v -b -V",
     values: "-q -t -u -o",
-    options: { "-f": (path, deeds) => deeds.script(path) },
+    options: { "-f": (path, actions) => actions.script(path) },
     rest: "text",
     task: "exact",
-    variants: [{ when: (args) => !args.has("-f -l -r -c -V"), also: (_, deeds) => deeds.shell() }],
+    variants: [{ when: (args) => !args.has("-f -l -r -c -V"), also: (_, actions) => actions.shell() }],
     examples: { "at now + 1 minute <<< 'make all'": "run make all", "at -f run.sh noon": "read run.sh, names make" },
   },
 ];

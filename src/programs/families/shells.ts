@@ -1,6 +1,6 @@
-import { startsUnknown, TEXT } from "../../effects/placeholders.ts";
+import { startsUnknown, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 
 const LONG_OPTION = /^--?(login|verbose|restricted|noprofile|norc|noediting|posix|version|help|rcfile|init-file)$/;
@@ -34,16 +34,16 @@ function withPlusOptions(words: readonly string[]): string[] {
 
 const PLAIN_SETTINGS = /^(?:errexit|nounset|pipefail|xtrace|verbose|noclobber|posix|extglob|errtrace|inherit_errexit)$/;
 
-function runsCode(args: Arguments, deeds: Deeds): void {
+function runsCode(args: Arguments, actions: ProgramActions): void {
   const [first, ...rest] = args.operands;
   if (args.has("-k") || !args.values("-o -O").every((name) => PLAIN_SETTINGS.test(name))) {
-    deeds.unknown("it changes how the shell reads commands");
+    actions.unknown("it changes how the shell reads commands");
   }
-  if (args.has("-c")) deeds.shell(first ?? "", rest);
-  else if (first === undefined || args.has("-s")) deeds.shell(undefined, [`${TEXT}/bash`, ...args.operands]);
-  else deeds.script(first, rest);
+  if (args.has("-c")) actions.shell(first ?? "", rest);
+  else if (first === undefined || args.has("-s")) actions.shell(undefined, [`${UNKNOWN_TEXT}/bash`, ...args.operands]);
+  else actions.script(first, rest);
   if (!args.has("-c") && first !== undefined && rest.length && startsUnknown(first))
-    deeds.unknown("its script is unknown");
+    actions.unknown("its script is unknown");
 }
 
 export const shells: Program[] = [
@@ -52,11 +52,11 @@ export const shells: Program[] = [
     flags: `-a -b -c -e -f -h -i -k -l|--login -m -n -p -r|--restricted -s -t -u -v|--verbose -x -B -C -E -H -P -T
       --noprofile --norc --noediting --posix --version --help`,
     values: "-o -O",
-    options: { "--rcfile|--init-file": (path, deeds) => deeds.script(path) },
+    options: { "--rcfile|--init-file": (path, actions) => actions.script(path) },
     rewrite: (words) => withPlusOptions(withTwoDashes(words)),
     inOrder: true,
     rest: "text",
-    standing: "wrapper",
+    wrapperKind: "wrapper",
     task: 1,
     also: runsCode,
     variants: [
@@ -85,14 +85,14 @@ export const shells: Program[] = [
   },
   {
     names: "fish csh tcsh nu pwsh powershell cmd",
-    options: { "-c|--command|-Command": (text, deeds) => deeds.mention(text) },
+    options: { "-c|--command|-Command": (text, actions) => actions.possibleCommand(text) },
     task: 1,
     examples: { "fish -c 'make all'": "names make all" },
   },
   {
     names: "busybox toybox",
     rest: "command",
-    standing: "wrapper",
+    wrapperKind: "wrapper",
     examples: { "busybox cat a.txt": "no-allow, run cat a.txt, read a.txt" },
   },
 ];

@@ -1,9 +1,9 @@
-import { isKnown, startsUnknown, WORDS } from "../../effects/placeholders.ts";
+import { isKnown, startsUnknown, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
 import { baseName } from "../../paths/notation.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
-import type { Program } from "../spec.ts";
 import { optionTable, parseArguments } from "../option-parser.ts";
+import type { Program } from "../spec.ts";
 import {
   aboutItself,
   byHost,
@@ -16,21 +16,21 @@ import {
 } from "./client-arguments.ts";
 
 /** `-o Key=value` or `-o 'Key value'`. */
-const setting: Reader = (text, deeds) => {
+const setting: Reader = (text, actions) => {
   const [head = "", key = ""] = /^[\s"]*(\w*)[\s="]*?(?:[\s=]+|$)/.exec(text.slice(0, 200)) ?? [];
   const value = text.slice(head.length);
   const paths = (value.match(/"[^"]*"|\S+/g) ?? []).map((path) => withHome(path.replaceAll('"', "")));
-  if (!head && !isKnown(text)) deeds.unknown("an ssh setting may be a command");
+  if (!head && !isKnown(text)) actions.unknown("an ssh setting may be a command");
   if (value === "none") return;
-  if (/^(?:proxy|local|knownhosts)command$/i.test(key)) deeds.shell(value);
-  else if (/^xauthlocation$/i.test(key)) deeds.run(paths);
-  else if (/^userknownhostsfile$/i.test(key)) for (const path of paths) deeds.file("edit", path);
-  else if (/file$|^pkcs11provider$/i.test(key)) for (const path of paths) deeds.file("read", path);
+  if (/^(?:proxy|local|knownhosts)command$/i.test(key)) actions.shell(value);
+  else if (/^xauthlocation$/i.test(key)) actions.run(paths);
+  else if (/^userknownhostsfile$/i.test(key)) for (const path of paths) actions.file("edit", path);
+  else if (/file$|^pkcs11provider$/i.test(key)) for (const path of paths) actions.file("read", path);
 };
 
 const CONNECTION = {
   "-o": setting,
-  "-i -F": (path, deeds) => deeds.file("read", path === "none" ? "" : withHome(path)),
+  "-i -F": (path, actions) => actions.file("read", path === "none" ? "" : withHome(path)),
 } satisfies Program["options"];
 
 const SSH: Program = {
@@ -57,54 +57,54 @@ const byRemoteHost = (detours: string) =>
   byHost((args) => remoteOperands(args).map((host) => host.replace(/::?$/, "")), detours);
 
 /** An unquoted unknown word may hold more sources. */
-const spilledSource: Reader = (word, deeds) => deeds.file("read", word === WORDS ? word : "");
+const spilledSource: Reader = (word, actions) => actions.file("read", word === UNKNOWN_WORDS ? word : "");
 
 /** Plain ssh is what rsync runs anyway. */
-const remoteShell: Reader = (command, deeds) => {
-  if (!/^ssh(?: +(?:-[46ACTqvx]+|-p *\d+|-l +\w+))*$/.test(command)) deeds.shell(command);
+const remoteShell: Reader = (command, actions) => {
+  if (!/^ssh(?: +(?:-[46ACTqvx]+|-p *\d+|-l +\w+))*$/.test(command)) actions.shell(command);
 };
 
 /** The first rule that matches decides, so any rule that can include makes the exclusions uncertain. */
-function excludes(args: Arguments, deeds: Deeds): void {
+function excludes(args: Arguments, actions: ProgramActions): void {
   const patterns = args.values("--exclude");
   if (args.has("--include --include-from --exclude-from -f -F")) return;
   if (patterns.some((pattern) => /^[!+]/.test(pattern) || startsUnknown(pattern))) return;
   for (const pattern of patterns)
-    if (!pattern.slice(0, -1).includes("/")) deeds.filter(pattern, false, pattern.endsWith("/") ? "folders" : "both");
+    if (!pattern.slice(0, -1).includes("/")) actions.filter(pattern, false, pattern.endsWith("/") ? "folders" : "both");
 }
 
 const RSYNC_DELETES = "--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded";
 
-function prunes(sources: readonly End[], target: End, args: Arguments, deeds: Deeds): void {
-  deeds.danger("recursive-delete");
+function prunes(sources: readonly End[], target: End, args: Arguments, actions: ProgramActions): void {
+  actions.danger("recursive-delete");
   const tree = args.has("--delete-excluded") ? {} : true;
-  for (const { path } of sources) deeds.file("delete", `${target.path}/${baseName(path)}`, { tree });
+  for (const { path } of sources) actions.file("delete", `${target.path}/${baseName(path)}`, { tree });
 }
 
-function synchronises(args: Arguments, deeds: Deeds): void {
+function synchronises(args: Arguments, actions: ProgramActions): void {
   const ends = args.operands.map(endOf);
   const target = ends.length > 1 ? ends.pop() : undefined;
   const local = ends.filter(({ remote }) => !remote);
   if (!target || args.has("-n --list-only")) {
-    for (const { path } of local) deeds.file("list", path);
+    for (const { path } of local) actions.file("list", path);
     return;
   }
   const recursive = args.has("-r -a -d --files-from");
   // A final slash stands for the folder's contents.
   const sources = ends.map((end) => ({ ...end, path: end.path.replace(/\/$/, "/.") }));
-  excludes(args, deeds);
-  transfer(sources, target, deeds, recursive);
-  if (args.has(RSYNC_DELETES) && !target.remote) prunes(sources, target, args, deeds);
+  excludes(args, actions);
+  transfer(sources, target, actions, recursive);
+  if (args.has(RSYNC_DELETES) && !target.remote) prunes(sources, target, args, actions);
   if (args.has("--remove-source-files"))
-    for (const { path } of local) deeds.file("delete", path, recursive ? { tree: true } : {});
+    for (const { path } of local) actions.file("delete", path, recursive ? { tree: true } : {});
 }
 
-function keyFiles(args: Arguments, deeds: Deeds): void {
+function keyFiles(args: Arguments, actions: ProgramActions): void {
   const reads = args.has("-l -y -e -i -B -F -L -Q -r -Y");
   const edits = args.has("-p -c -R -H -k");
   for (const path of args.values("-f")) {
-    if (reads || edits) deeds.file(edits ? "edit" : "read", path);
-    else for (const made of [path, `${path}.pub`]) deeds.file("write", made);
+    if (reads || edits) actions.file(edits ? "edit" : "read", path);
+    else for (const made of [path, `${path}.pub`]) actions.file("write", made);
   }
 }
 
@@ -131,7 +131,7 @@ export const ssh: Program[] = [
     values: "-c -J -l -P -X",
     options: { ...CONNECTION, "-S -D": "program" },
     rest: spilledSource,
-    also: (args, deeds) => transferOperands(args.operands, deeds, args.has("-r")),
+    also: (args, actions) => transferOperands(args.operands, actions, args.has("-r")),
     followsLinks: true,
     variants: byRemoteHost("-o -F -J -S"),
     examples: {
@@ -149,10 +149,10 @@ export const ssh: Program[] = [
     options: { ...CONNECTION, "-b": "read", "-S": "program", "-D": "shell" },
     rest: "text",
     task: "exact",
-    also: (args, deeds) => {
+    also: (args, actions) => {
       const [source = "", target = "."] = args.operands;
-      if (endOf(source).remote && endOf(source).path) transferOperands([source, target], deeds, args.has("-r"));
-      else deeds.unknown("sftp's own commands can copy any file and run a shell");
+      if (endOf(source).remote && endOf(source).path) transferOperands([source, target], actions, args.has("-r"));
+      else actions.unknown("sftp's own commands can copy any file and run a shell");
     },
     examples: {
       "sftp example.com:/etc/hosts": "network, write hosts",
@@ -162,7 +162,7 @@ export const ssh: Program[] = [
   {
     names: "rsync openrsync",
     network: true,
-    risks: ["recursive-delete"],
+    possibleClasses: ["recursive-delete"],
     flags: `-a|--archive -r|--recursive -d|--dirs -R|--relative -v|--verbose -q|--quiet -c|--checksum -b|--backup -u|--update
       -l|--links -L|--copy-links -k|--copy-dirlinks -K|--keep-dirlinks --copy-unsafe-links -H|--hard-links -p|--perms
       -E|--executability -A|--acls -X|--xattrs -o|--owner -g|--group -D -t|--times -S|--sparse -n|--dry-run -W|--whole-file
@@ -176,18 +176,18 @@ export const ssh: Program[] = [
       --sockopts --stderr --stop-after --stop-at --suffix --timeout`,
     options: {
       "-e|--rsh": remoteShell,
-      "--files-from": (list, deeds) => deeds.file("read", endOf(list).remote || list.startsWith(":") ? "" : list),
+      "--files-from": (list, actions) => actions.file("read", endOf(list).remote || list.startsWith(":") ? "" : list),
       "--exclude-from --include-from --password-file --read-batch --early-input --config": "read",
       "--log-file --write-batch --only-write-batch": "write",
       // These are on the receiving side, and start from the destination.
-      "--backup-dir --partial-dir -T|--temp-dir --compare-dest --copy-dest --link-dest": (path, deeds, args) => {
+      "--backup-dir --partial-dir -T|--temp-dir --compare-dest --copy-dest --link-dest": (path, actions, args) => {
         const target = endOf(args.operands.at(-1) ?? "");
-        if (!target.remote) deeds.guess(path.startsWith("/") ? path : `${target.path}/${path}`);
+        if (!target.remote) actions.guess(path.startsWith("/") ? path : `${target.path}/${path}`);
       },
     },
     rest: spilledSource,
     also: synchronises,
-    leaveOut: "--exclude=%",
+    exclusionHint: "--exclude=%",
     variants: [
       ...byRemoteHost(`--rsync-path -M ${RSYNC_DELETES}`),
       { when: (args) => !remoteOperands(args).length, task: 0, network: false, systemDanger: "system-copy" },

@@ -3,15 +3,15 @@ import type { Program, Variant } from "../spec.ts";
 import { aboutItself, changes, type Reader, splitAt } from "./client-arguments.ts";
 
 /** A package is a name, unless it is written as a path or has the ending of a package file. */
-const packageOrFile: Reader = (word, deeds) => {
-  if (/^\.{0,2}\/|^[^:]*\.(?:deb|rpm|apk|rb|pkg\.tar\.\w+)$/.test(word)) deeds.file("read", word);
+const packageOrFile: Reader = (word, actions) => {
+  if (/^\.{0,2}\/|^[^:]*\.(?:deb|rpm|apk|rb|pkg\.tar\.\w+)$/.test(word)) actions.file("read", word);
 };
 
-const aptSetting: Reader = (setting, deeds) => {
+const aptSetting: Reader = (setting, actions) => {
   const [name, value = ""] = splitAt(setting, "=");
-  if (/invoke|pre-install-pkgs|dir::bin|proxy-?auto-?detect/i.test(name)) deeds.shell(value);
-  else if (/^dir\b/i.test(name)) deeds.guess(value);
-  deeds.changes();
+  if (/invoke|pre-install-pkgs|dir::bin|proxy-?auto-?detect/i.test(name)) actions.shell(value);
+  else if (/^dir\b/i.test(name)) actions.guess(value);
+  actions.changes();
 };
 
 const querying = (verbs: string, traits: Partial<Variant> = {}): Variant => ({
@@ -48,9 +48,9 @@ export const systemPackages: Program[] = [
     options: {
       "--with-source": "read",
       "-o|--option": aptSetting,
-      "-c|--config-file": (path, deeds) => {
-        deeds.file("read", path);
-        deeds.changes();
+      "-c|--config-file": (path, actions) => {
+        actions.file("read", path);
+        actions.changes();
       },
     },
     ...manager,

@@ -17,14 +17,14 @@ const reporting = (names: string, example: string, flags: string, values = ""): 
   examples: { [example]: "read-only" },
 });
 
-const opens: Reader = (word, deeds) => {
-  if (/^[a-z][\w+.-]+:/i.test(word)) usesUrl(word, deeds);
-  else deeds.file("read", word);
+const opens: Reader = (word, actions) => {
+  if (/^[a-z][\w+.-]+:/i.test(word)) usesUrl(word, actions);
+  else actions.file("read", word);
 };
 
 /** Mounting a device does not overwrite it, and a source may be a mere name such as `tmpfs`. */
-const mounts: Reader = (word, deeds) => {
-  if (!word.startsWith("/dev/")) deeds.guess(word);
+const mounts: Reader = (word, actions) => {
+  if (!word.startsWith("/dev/")) actions.guess(word);
 };
 
 const reports: Program[] = [
@@ -115,11 +115,11 @@ const reports: Program[] = [
     flags: `-a|-A|-X|--all -b|--binary -e|--ignore -N|--names -n|--values -q|--quiet -w|--write -o -x -d -i --system
       -p|-f|--load -h|--help -V|--version`,
     values: "-r|--pattern",
-    rest: (word, deeds) => (word.includes("=") || !isKnown(word) ? deeds.changes() : undefined),
+    rest: (word, actions) => (word.includes("=") || !isKnown(word) ? actions.changes() : undefined),
     readOnly: true,
     variants: [
       { when: "-w -p --system", readOnly: false, task: "exact" },
-      { when: "-p", rest: "read", also: (args, deeds) => deeds.file("read", args.value("-p") ?? "") },
+      { when: "-p", rest: "read", also: (args, actions) => actions.file("read", args.value("-p") ?? "") },
     ],
     examples: { "sysctl -n hw.ncpu": "read-only", "sysctl vm.swappiness=1": "", "sysctl -p a.txt": "read a.txt" },
   },
@@ -131,14 +131,14 @@ const reports: Program[] = [
     values:
       "-L|--locale -m|--systems -S|-s|--sections -e|--extension -r|--prompt -E|--encoding -R|--recode -T|--troff-device?",
     options: {
-      "-P|--pager -H|--html?": (command, deeds) => (command === "cat" ? undefined : deeds.shell(command)),
+      "-P|--pager -H|--html?": (command, actions) => (command === "cat" ? undefined : actions.shell(command)),
       "-M|--manpath": "list",
-      "-C|--config-file": (path, deeds) => {
-        deeds.file("read", path);
-        deeds.unknown("man's settings name the programs that it runs");
+      "-C|--config-file": (path, actions) => {
+        actions.file("read", path);
+        actions.unknown("man's settings name the programs that it runs");
       },
     },
-    rest: (page, deeds) => deeds.file("read", page.includes("/") || !isKnown(page) ? page : ""),
+    rest: (page, actions) => actions.file("read", page.includes("/") || !isKnown(page) ? page : ""),
     readOnly: true,
     variants: [
       { when: "-l", rest: "read" },

@@ -1,6 +1,6 @@
 import { isKnown } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 import { type Reader, withHome } from "./client-arguments.ts";
 
@@ -20,21 +20,21 @@ function packSequence(words: readonly string[]): readonly string[] {
 }
 
 /** `#(…)` in a format is a shell command. */
-const format: Reader = (text, deeds) => {
-  if (text.includes("#(") || !isKnown(text)) deeds.mention(text.replaceAll("#(", "\n("));
+const format: Reader = (text, actions) => {
+  if (text.includes("#(") || !isKnown(text)) actions.possibleCommand(text.replaceAll("#(", "\n("));
 };
 
 /** One word is shell code; several are a command as they stand. */
-function starts({ operands }: Arguments, deeds: Deeds): void {
-  if (operands.length === 1) deeds.shell(operands[0]);
-  else deeds.run(operands);
+function starts({ operands }: Arguments, actions: ProgramActions): void {
+  if (operands.length === 1) actions.shell(operands[0]);
+  else actions.run(operands);
 }
 
 const starting = (names: string, flags: string, values: string): Program => ({
   names,
   flags,
   values: `-t ${values}`,
-  options: { "-c": "folder", "-e": (assignment, deeds) => deeds.assign(assignment), "-F": format },
+  options: { "-c": "folder", "-e": (assignment, actions) => actions.assign(assignment), "-F": format },
   inOrder: true,
   rest: "text",
   also: starts,
@@ -42,11 +42,11 @@ const starting = (names: string, flags: string, values: string): Program => ({
 
 const NAMED_KEY = /^(?:Enter|KPEnter|Escape|Tab|BSpace|Up|Down|Left|Right|Home|End|[CM]-.)$/i;
 
-function types(args: Arguments, deeds: Deeds): void {
+function types(args: Arguments, actions: ProgramActions): void {
   const typed = (key: string): string => (NAMED_KEY.test(key) ? "\n" : key.replace(/^Space$/i, " "));
   const byCode = (key: string): string => String.fromCharCode(Number.parseInt(key, 16) || 10);
   const keys = args.has("-l") ? args.operands : args.operands.map(args.has("-H") ? byCode : typed);
-  if (keys.join("").trim()) deeds.mention(keys.join(""));
+  if (keys.join("").trim()) actions.possibleCommand(keys.join(""));
 }
 
 const listing = (names: string): Program => ({
@@ -59,9 +59,9 @@ const listing = (names: string): Program => ({
 });
 
 /** `-X` sends a command to a running screen, and `stuff` types its text. */
-function sendsToScreen({ operands: [command, ...words] }: Arguments, deeds: Deeds): void {
-  if (command === "hardcopy") deeds.file("write", words.at(-1) ?? "");
-  else if (words.length) deeds.mention(words.join(" ").replace(/\\[nr]|\^[MJ]|\r/g, "\n"));
+function sendsToScreen({ operands: [command, ...words] }: Arguments, actions: ProgramActions): void {
+  if (command === "hardcopy") actions.file("write", words.at(-1) ?? "");
+  else if (words.length) actions.possibleCommand(words.join(" ").replace(/\\[nr]|\^[MJ]|\r/g, "\n"));
 }
 
 export const terminals: Program[] = [
@@ -71,18 +71,18 @@ export const terminals: Program[] = [
     values: "-L -S -T",
     options: {
       "-c": "shell",
-      "-f": (path, deeds) => {
-        deeds.file("read", path);
-        deeds.changes();
+      "-f": (path, actions) => {
+        actions.file("read", path);
+        actions.changes();
       },
-      [THEN]: (command, deeds) => deeds.run(["tmux", ...command.split("\0")]),
+      [THEN]: (command, actions) => actions.run(["tmux", ...command.split("\0")]),
     },
     harmless: `-2 -u -L -S ${THEN}`,
     rewrite: packSequence,
     variants: [{ when: ({ words }) => words.join() === "-V", readOnly: true }],
     // Commands can be shortened, and many of them take a command to run later.
-    unlisted: (words, deeds) => {
-      for (const word of words.slice(1)) if (!word.startsWith("-")) deeds.mention(word);
+    unlisted: (words, actions) => {
+      for (const word of words.slice(1)) if (!word.startsWith("-")) actions.possibleCommand(word);
     },
     subcommands: [
       starting("new-session new", "-A -d -D -E -P -X", "-f -n -s -x -y"),
@@ -106,7 +106,7 @@ export const terminals: Program[] = [
         flags: "-b -F",
         values: "-t",
         first: ["shell"],
-        rest: (text, deeds) => deeds.shell(`tmux ${text}`),
+        rest: (text, actions) => actions.shell(`tmux ${text}`),
       },
       {
         names: "send-keys send send-key",
@@ -130,8 +130,8 @@ export const terminals: Program[] = [
         options: { "-F": format },
         rest: format,
       },
-      { names: "load-buffer loadb", values: "-b -t", rest: (path, deeds) => deeds.file("read", withHome(path)) },
-      { names: "save-buffer saveb", values: "-b", rest: (path, deeds) => deeds.file("write", withHome(path)) },
+      { names: "load-buffer loadb", values: "-b -t", rest: (path, actions) => actions.file("read", withHome(path)) },
+      { names: "save-buffer saveb", values: "-b", rest: (path, actions) => actions.file("write", withHome(path)) },
       { names: "source-file source", values: "-t", rest: "read", task: "exact" },
       ...["list-sessions ls", "list-windows lsw", "list-panes lsp", "list-clients lsc", "has-session has"].map(listing),
       ...[

@@ -1,14 +1,14 @@
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import { namesCheck } from "../check-names.ts";
-import { preload } from "../code-sources.ts";
-import type { Deeds } from "../actions.ts";
+import { namesCheck } from "../helpers/check-names.ts";
+import { preload } from "../helpers/code-sources.ts";
+import { afterDashes, runner } from "../helpers/runners.ts";
+import { alike, describesItself, describesItselfInProject, mayRead } from "../helpers/tool-usage.ts";
 import type { Program } from "../spec.ts";
-import { afterDashes, runner } from "../runners.ts";
-import { alike, describesItself, describesItselfInProject, mayRead } from "../tool-usage.ts";
 
 /** `path::test` in pytest; `path:line` and `path[1:2]` in RSpec. */
-const testFile = (word: string, deeds: Deeds): void =>
-  deeds.file("read", word.replace(/^@/, "").split(/::|:\d|\[\d/, 1)[0] ?? "");
+const testFile = (word: string, actions: ProgramActions): void =>
+  actions.file("read", word.replace(/^@/, "").split(/::|:\d|\[\d/, 1)[0] ?? "");
 
 const measured = (args: Arguments): string[] =>
   args.operands.length ? ["python", ...(args.has("-m") ? ["-m"] : []), ...args.operands] : [];
@@ -34,9 +34,9 @@ export const testRunners: Program[] = [
     options: {
       "-c|--config-file --rootdir --confcutdir --cov-config": "read",
       "--junitxml|--junit-xml --log-file --html --debug?": "write",
-      "--cov-report": (report, deeds) => deeds.file("write", /^(?!term)[\w-]+:(.+)/.exec(report)?.[1] ?? ""),
+      "--cov-report": (report, actions) => actions.file("write", /^(?!term)[\w-]+:(.+)/.exec(report)?.[1] ?? ""),
       // It empties this folder first.
-      "--basetemp": (path, deeds) => deeds.file("delete", path, { tree: {} }),
+      "--basetemp": (path, actions) => actions.file("delete", path, { tree: {} }),
     },
     rest: testFile,
     variants: [{ when: "--pyargs", rest: "text" }, describesItselfInProject("--version")],
@@ -60,7 +60,7 @@ export const testRunners: Program[] = [
         values: "--concurrency --context --save-signal --source",
         options: { "--data-file": "write" },
         ...runner(measured),
-        lends: "checks",
+        inheritsClass: "checks",
       },
       { names: "report", checks: true, values: "--format --sort", rest: mayRead },
       ...alike("html annotate", {
@@ -180,7 +180,7 @@ export const testRunners: Program[] = [
         checks: true,
         values: "-g|--grep --grep-invert --project --reporter -j|--workers --retries --timeout --trace --shard",
         // It empties the output folder first.
-        options: { "-c|--config": "read", "--output": (path, deeds) => deeds.file("delete", path, { tree: {} }) },
+        options: { "-c|--config": "read", "--output": (path, actions) => actions.file("delete", path, { tree: {} }) },
         rest: "text",
       },
       ...alike("install install-deps", { rest: "text", network: true }),

@@ -1,5 +1,5 @@
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 import { readsOrExpands } from "./file-roles.ts";
 
@@ -7,13 +7,13 @@ const reads = { rest: "read", readOnly: true } as const;
 const inspects = { rest: readsOrExpands, readOnly: true } as const;
 
 /** `-n` takes its files in pairs. */
-function convertsPairs({ operands }: Arguments, deeds: Deeds): void {
-  for (const [index, path] of operands.entries()) deeds.file(index % 2 ? "write" : "read", path);
+function convertsPairs({ operands }: Arguments, actions: ProgramActions): void {
+  for (const [index, path] of operands.entries()) actions.file(index % 2 ? "write" : "read", path);
 }
 
-function writesTextBeside({ operands }: Arguments, deeds: Deeds): void {
+function writesTextBeside({ operands }: Arguments, actions: ProgramActions): void {
   const [source, target] = operands;
-  if (source && source !== "-" && target === undefined) deeds.file("write", `${source.replace(/\.pdf$/i, "")}.txt`);
+  if (source && source !== "-" && target === undefined) actions.file("write", `${source.replace(/\.pdf$/i, "")}.txt`);
 }
 
 /** Dumps, encodings, checksums and readers of binary formats. */

@@ -1,6 +1,6 @@
 import type { TreeEntry } from "../../effects/effect.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import { filteredTree } from "../filters.ts";
 import type { Program } from "../spec.ts";
 
@@ -11,15 +11,15 @@ const IGNORING = `-i|--ignore-case -E|--ignore-tab-expansion -Z|--ignore-trailin
   -v|--version`;
 
 /** Even without `-r`, the files directly in a folder are compared. */
-function compares(path: string, deeds: Deeds, args: Arguments): void {
-  const tree = filteredTree(deeds.filters, { followsLinks: !args.has("--no-dereference"), leaveOut: "-x %" });
-  const enters = args.has("-r") ? tree.enters : ({ depth }: TreeEntry): boolean => depth < 1;
-  deeds.file("read", path, { tree: { ...tree, enters } });
+function compares(path: string, actions: ProgramActions, args: Arguments): void {
+  const tree = filteredTree(actions.filters, { followsLinks: !args.has("--no-dereference"), exclusionHint: "-x %" });
+  const descendsInto = args.has("-r") ? tree.descendsInto : ({ depth }: TreeEntry): boolean => depth < 1;
+  actions.file("read", path, { tree: { ...tree, descendsInto } });
 }
 
 /** The pattern is held against names, so one with a slash leaves nothing out. */
-function excludes(glob: string, deeds: Deeds): void {
-  if (!glob.includes("/")) deeds.filter(glob, false, "both");
+function excludes(glob: string, actions: ProgramActions): void {
+  if (!glob.includes("/")) actions.filter(glob, false, "both");
 }
 
 export const textComparison: Program[] = [

@@ -1,6 +1,6 @@
-import { TEXT } from "../../effects/placeholders.ts";
+import { UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import { type Arguments, namesOf } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program, Role } from "../spec.ts";
 import { placedOperands } from "./file-roles.ts";
 
@@ -13,43 +13,43 @@ const JQ_OPTIONS: Record<string, Role[]> = {
 };
 
 /** A module or data file is looked up along a search path that the filter can set. */
-function filters(filter: string, deeds: Deeds): void {
-  if (/(?:^|[\s;])(?:import|include)\s*["#]/.test(filter)) deeds.file("read", TEXT);
+function filters(filter: string, actions: ProgramActions): void {
+  if (/(?:^|[\s;])(?:import|include)\s*["#]/.test(filter)) actions.file("read", UNKNOWN_TEXT);
 }
 
 /** The operands after `--args` are values, and those before it are still files. */
-function readsBeforeValues(args: Arguments, deeds: Deeds): void {
+function readsBeforeValues(args: Arguments, actions: ProgramActions): void {
   const start = args.options.find((option) => /^--(?:json)?args$/.test(namesOf(option)[0] ?? ""))?.from ?? 0;
-  for (const [index, path] of placedOperands(args).slice(1)) if (index < start) deeds.file("read", path);
+  for (const [index, path] of placedOperands(args).slice(1)) if (index < start) actions.file("read", path);
 }
 
-function loads(expression: string, deeds: Deeds): void {
-  for (const [, path = TEXT] of expression.matchAll(
+function loads(expression: string, actions: ProgramActions): void {
+  for (const [, path = UNKNOWN_TEXT] of expression.matchAll(
     /\b(?:(?:str|xml_?)?load\w{0,8}|eval)\s*\((?:"([^"\\]{1,4096})"\))?/g,
   ))
-    deeds.file("read", path);
-  filters(expression, deeds);
+    actions.file("read", path);
+  filters(expression, actions);
 }
 
 /** The expression may be left out, and yq takes it for a file if there is one by that name. */
-function evaluates(word: string, deeds: Deeds, args: Arguments): void {
-  if (word !== ".") deeds.guess(word, args.has("-i") ? "edit" : "read");
-  loads(word, deeds);
+function evaluates(word: string, actions: ProgramActions, args: Arguments): void {
+  if (word !== ".") actions.guess(word, args.has("-i") ? "edit" : "read");
+  loads(word, actions);
 }
 
-function readsDocument(name: string, deeds: Deeds): void {
-  if (/^(?:https?|ftp):\/\//i.test(name)) deeds.changes();
-  else deeds.file("read", name.replace(/^file:\/\/(?:localhost)?/i, ""));
+function readsDocument(name: string, actions: ProgramActions): void {
+  if (/^(?:https?|ftp):\/\//i.test(name)) actions.changes();
+  else actions.file("read", name.replace(/^file:\/\/(?:localhost)?/i, ""));
 }
 
-function readsPassword(source: string, deeds: Deeds): void {
-  if (source.startsWith("file:")) deeds.file("read", source.slice(5));
+function readsPassword(source: string, actions: ProgramActions): void {
+  if (source.startsWith("file:")) actions.file("read", source.slice(5));
 }
 
 /** Settings can name an engine, which is code. */
-function readsSettings(path: string, deeds: Deeds): void {
-  deeds.file("read", path);
-  deeds.changes();
+function readsSettings(path: string, actions: ProgramActions): void {
+  actions.file("read", path);
+  actions.changes();
 }
 
 const commandIs =
@@ -89,8 +89,8 @@ export const textData: Program[] = [
       ...JQ_OPTIONS,
       "--expression": loads,
       "--from-file": "read",
-      "-f": (value, deeds) => deeds.guess(value, "read"),
-      "--split-exp": (_, deeds) => deeds.file("write", TEXT),
+      "-f": (value, actions) => actions.guess(value, "read"),
+      "--split-exp": (_, actions) => actions.file("write", UNKNOWN_TEXT),
     },
     rewrite: (words) => (/^(?:e|ea|eval|eval-all)$/.test(words[0] ?? "") ? words.slice(1) : words),
     first: [evaluates],
@@ -122,8 +122,8 @@ export const textData: Program[] = [
     readOnly: true,
     variants: [
       // The document says which other files to take in.
-      { when: "-noent -xinclude -noxincludenode", also: (_, deeds) => deeds.file("read", TEXT) },
-      { when: "-shell", also: (_, deeds) => deeds.file("edit", TEXT) },
+      { when: "-noent -xinclude -noxincludenode", also: (_, actions) => actions.file("read", UNKNOWN_TEXT) },
+      { when: "-shell", also: (_, actions) => actions.file("edit", UNKNOWN_TEXT) },
     ],
     examples: {
       "xmllint --xpath /usr/name a.txt": "read-only, read a.txt",

@@ -1,5 +1,5 @@
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 
 const FROM_INPUT = "the editor takes commands from its standard input";
@@ -9,54 +9,54 @@ const staysInFile = (command: string): boolean =>
   /^(?:[wqxa]{0,3}!?|write|quit!?|update|d|p|s\/.*|\/[^/]*(?:\/d?)?)$/.test(command) &&
   !/\\=|[\uFDD0-\uFDD2]/.test(command);
 
-function followsFileCommand(command: string, deeds: Deeds): void {
+function followsFileCommand(command: string, actions: ProgramActions): void {
   const [, verb, path = ""] =
     /^(r|read|w|write|wq|x|sav|saveas|e|edit)!? +(?:>> *)?([^\s`%#$*~+!]+)$/.exec(command) ?? [];
-  if (verb) deeds.file(verb.startsWith("r") ? "read" : verb.startsWith("e") ? "edit" : "write", path);
-  else if (!staysInFile(command)) deeds.unknown("an editor command can run anything");
+  if (verb) actions.file(verb.startsWith("r") ? "read" : verb.startsWith("e") ? "edit" : "write", path);
+  else if (!staysInFile(command)) actions.unknown("an editor command can run anything");
 }
 
 /** A line of ex commands. `!` takes the rest of the line, bars included. */
-function followsLine(line: string, deeds: Deeds): void {
+function followsLine(line: string, actions: ProgramActions): void {
   const parts = line.split("|");
   for (const [index, part] of parts.entries()) {
     const command = part.replace(/^[\s:%\d,.$]*(?:sil(?:ent)?!? +)?/, "");
     const [, code] = /^(?:(?:r|read) ?|(?:w|write) )?!(.*)$/s.exec(command) ?? [];
     if (code !== undefined) {
-      deeds.shell([code, ...parts.slice(index + 1)].join("|"));
+      actions.shell([code, ...parts.slice(index + 1)].join("|"));
       return;
     }
-    followsFileCommand(command.trim(), deeds);
+    followsFileCommand(command.trim(), actions);
   }
 }
 
-function followsCommands(commands: string, deeds: Deeds): void {
-  for (const line of commands.split("\n")) followsLine(line, deeds);
+function followsCommands(commands: string, actions: ProgramActions): void {
+  for (const line of commands.split("\n")) followsLine(line, actions);
 }
 
-function editsOrFollows(word: string, deeds: Deeds): void {
-  if (word.startsWith("+")) followsCommands(word.slice(1), deeds);
-  else deeds.file("edit", word);
+function editsOrFollows(word: string, actions: ProgramActions): void {
+  if (word.startsWith("+")) followsCommands(word.slice(1), actions);
+  else actions.file("edit", word);
 }
 
 /** Unless it is told to quit, whatever is on standard input is typed into it. */
-function takesKeys(args: Arguments, deeds: Deeds): void {
+function takesKeys(args: Arguments, actions: ProgramActions): void {
   const commands = [...args.values("-c"), ...args.operands.filter((word) => word.startsWith("+"))];
   const quits = commands.some((command) => /(?:^|[+:| ])(?:w?qa?|xa?|quit)!?$/.test(command));
-  if (!quits && !args.has("-h --version")) deeds.unknown(FROM_INPUT);
+  if (!quits && !args.has("-h --version")) actions.unknown(FROM_INPUT);
 }
 
-function runsScript(path: string, deeds: Deeds): void {
+function runsScript(path: string, actions: ProgramActions): void {
   if (/^(?:NONE|NORC|DEFAULTS)$/.test(path)) return;
-  deeds.file("read", path);
-  deeds.unknown("an editor script can run anything");
+  actions.file("read", path);
+  actions.unknown("an editor script can run anything");
 }
 
 /** `+cmd` is typed into the pager, where `!` and `|` start a shell. */
-function pages(word: string, deeds: Deeds): void {
-  if (!word.startsWith("+")) deeds.file("read", word);
+function pages(word: string, actions: ProgramActions): void {
+  if (!word.startsWith("+")) actions.file("read", word);
   else if (!/^\+{1,2}(?:\d*[FGgp]?|[/?][^\n\r\uFDD0-\uFDD2]*)$/.test(word))
-    deeds.unknown("a pager command can run anything");
+    actions.unknown("a pager command can run anything");
 }
 
 /** Pagers and editors. */
@@ -115,7 +115,7 @@ export const textEditors: Program[] = [
       "-S -u -U": runsScript,
       "-q": "read",
       "-w -W --startuptime --log": "write",
-      "-i": (path, deeds) => deeds.file("edit", path === "NONE" ? "" : path),
+      "-i": (path, actions) => actions.file("edit", path === "NONE" ? "" : path),
     },
     rest: editsOrFollows,
     also: takesKeys,
@@ -135,8 +135,8 @@ export const textEditors: Program[] = [
     flags: `-E|--extended-regexp -G|--traditional -l|--loose-exit-status -q|--quiet|--silent -r|--restricted -s|--script
       -v|--verbose --strip-trailing-cr -h|--help -V|--version`,
     values: "-p|--prompt",
-    rest: (word, deeds) => (word.startsWith("!") ? deeds.shell(word.slice(1)) : deeds.file("edit", word)),
-    also: (_, deeds) => deeds.unknown(FROM_INPUT),
+    rest: (word, actions) => (word.startsWith("!") ? actions.shell(word.slice(1)) : actions.file("edit", word)),
+    also: (_, actions) => actions.unknown(FROM_INPUT),
     task: "exact",
     systemDanger: "system-edit",
     examples: { "ed -s a.txt": "edit a.txt, unknown", "ed '!make'": "run make, unknown" },
@@ -144,7 +144,7 @@ export const textEditors: Program[] = [
   {
     names: "code codium cursor subl zed",
     flags: "-n|--new-window -r|--reuse-window -w|--wait -d|--diff -a|--add -g|--goto",
-    rest: (word, deeds) => deeds.file("read", word.replace(/(?::\d+){1,2}$/, "")),
+    rest: (word, actions) => actions.file("read", word.replace(/(?::\d+){1,2}$/, "")),
     // Its other options install extensions or open tunnels.
     variants: [
       {
@@ -163,7 +163,7 @@ export const textEditors: Program[] = [
       "-o|--operatingdir": "folder",
       "-s|--speller": "shell",
     },
-    rest: (word, deeds) => deeds.file("edit", word.startsWith("+") ? "" : word),
+    rest: (word, actions) => actions.file("edit", word.startsWith("+") ? "" : word),
     systemDanger: "system-edit",
     examples: { "nano -T 4 +10 a.txt": "edit a.txt" },
   },

@@ -1,6 +1,6 @@
-import { TEXT } from "../../effects/placeholders.ts";
+import { UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import { firstFields } from "../helpers/printing.ts";
 import type { Program } from "../spec.ts";
-import { firstFields } from "../printing.ts";
 
 const reads = { rest: "read", readOnly: true } as const;
 const prints = { rest: "text", readOnly: true } as const;
@@ -23,7 +23,7 @@ export const textLayout: Program[] = [
     prints: (args, { stdin }) =>
       args.hasOnly("-d -f") && args.value("-f") === "1" && !args.operands.length
         ? firstFields(stdin, args.value("-d") ?? "\t")
-        : TEXT,
+        : UNKNOWN_TEXT,
     examples: { "cut -d / -f 2- a.txt": "read-only, read a.txt", "cut -F 2 -O / a.txt": "read-only, read a.txt" },
   },
   {

@@ -1,8 +1,8 @@
-import { isKnownButNumbers, NUMBER, TEXT } from "../../effects/placeholders.ts";
+import { isKnownButNumbers, UNKNOWN_NUMBER, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
+import { numbered } from "../helpers/printing.ts";
 import type { Input, Program } from "../spec.ts";
-import { numbered } from "../printing.ts";
 import { readsListed } from "./file-roles.ts";
 import { textBytes } from "./text-bytes.ts";
 import { textComparison } from "./text-comparison.ts";
@@ -35,21 +35,21 @@ function translated(args: Arguments, { stdin }: Input): string {
   const [from = "", to] = args.operands;
   if (!args.options.length && BLANKS.get(from) === "\n" && /^\\0{1,3}$/.test(to ?? ""))
     return stdin.replaceAll("\n", "\0");
-  if (!args.has("-d") || !args.hasOnly("-d") || !isKnownButNumbers(stdin)) return TEXT;
+  if (!args.has("-d") || !args.hasOnly("-d") || !isKnownButNumbers(stdin)) return UNKNOWN_TEXT;
   const sets = (from.match(/\[:\w{5}:\]|\\?./gs) ?? []).map((member) => BLANKS.get(member));
-  if (sets.includes(undefined)) return TEXT;
+  if (sets.includes(undefined)) return UNKNOWN_TEXT;
   const deleted = new Set(sets.join(""));
   return [...stdin].filter((char) => !deleted.has(char)).join("");
 }
 
-function splits(args: Arguments, deeds: Deeds): void {
-  const name = `${args.operands[1] ?? "x"}${NUMBER}${args.value("--additional-suffix") ?? ""}`;
-  if (!args.has("--filter")) deeds.file("write", name);
+function splits(args: Arguments, actions: ProgramActions): void {
+  const name = `${args.operands[1] ?? "x"}${UNKNOWN_NUMBER}${args.value("--additional-suffix") ?? ""}`;
+  if (!args.has("--filter")) actions.file("write", name);
 }
 
-function splitsByContext(args: Arguments, deeds: Deeds): void {
-  const suffix = (args.value("-b") ?? "%d").replace(/%[#'\d.-]{0,9}[diuoxX]/, NUMBER);
-  deeds.file("write", (args.value("-f") ?? "xx") + suffix);
+function splitsByContext(args: Arguments, actions: ProgramActions): void {
+  const suffix = (args.value("-b") ?? "%d").replace(/%[#'\d.-]{0,9}[diuoxX]/, UNKNOWN_NUMBER);
+  actions.file("write", (args.value("-f") ?? "xx") + suffix);
 }
 
 export const text: Program[] = [
@@ -63,7 +63,8 @@ export const text: Program[] = [
     flags: `-A|--show-all -b|--number-nonblank -e -E|--show-ends -l -n|--number -s|--squeeze-blank -t -T|--show-tabs -u
       -v|--show-nonprinting --help --version`,
     ...reads,
-    prints: (args, { stdin }) => (args.hasOnly("-u") && args.operands.every((word) => word === "-") ? stdin : TEXT),
+    prints: (args, { stdin }) =>
+      args.hasOnly("-u") && args.operands.every((word) => word === "-") ? stdin : UNKNOWN_TEXT,
     examples: { "cat -et a.txt - b.txt": "read-only, read a.txt, read b.txt" },
   },
   {
@@ -107,10 +108,10 @@ export const text: Program[] = [
     flags: "-c|--bytes -m|--chars -l|--lines -L|--max-line-length -w|--words --help --version",
     values: "--files0-from --total",
     ...reads,
-    also: (args, deeds) => {
-      for (const list of args.values("--files0-from")) readsListed(list, deeds);
+    also: (args, actions) => {
+      for (const list of args.values("--files0-from")) readsListed(list, actions);
     },
-    prints: (args) => (args.operands.length ? numbered(" ") : `${NUMBER}\n`),
+    prints: (args) => (args.operands.length ? numbered(" ") : `${UNKNOWN_NUMBER}\n`),
     variants: [{ when: (args) => !args.hasOnly("-c -m -l -L -w"), prints: undefined }],
     examples: { "wc -l a.txt": "read-only, read a.txt", "wc --files0-from a.txt": "read-only, read a.txt, read …" },
   },
@@ -179,7 +180,7 @@ export const text: Program[] = [
     readOnly: true,
     systemDanger: "sensitive-tee",
     writes: "stdin",
-    prints: (args, { stdin }) => (args.has("--help --version") ? TEXT : stdin),
+    prints: (args, { stdin }) => (args.has("--help --version") ? UNKNOWN_TEXT : stdin),
     examples: {
       "tee -a a.txt b.txt": "edits, write a.txt, write b.txt",
       "tee /dev/stderr": "read-only",

@@ -11,7 +11,8 @@ export const tracers: Program[] = [
       -p|--attach -u|--user -P|--trace-path -a|--columns -I|--interruptible -b|--detach-on -O|--summary-syscall-overhead
       -S|--summary-sort-by -U|--summary-columns -X|--const-print-style`,
     options: {
-      "-o|--output": (path, deeds) => (/^[|!]/.test(path) ? deeds.shell(path.slice(1)) : deeds.file("write", path)),
+      "-o|--output": (path, actions) =>
+        /^[|!]/.test(path) ? actions.shell(path.slice(1)) : actions.file("write", path),
       "-E|--env": setsVariable,
     },
     rest: "command",
@@ -32,12 +33,12 @@ export const tracers: Program[] = [
       --reference-name -D|--parameter-step-size --ignore-failure?`,
     options: {
       "-p|--prepare -s|--setup -c|--cleanup -C|--conclude --reference": "shell",
-      "-S|--shell": (shell, deeds) => /^(?:none|default|(?:ba|da|z)?sh)$/.test(shell) || deeds.shell(shell),
+      "-S|--shell": (shell, actions) => /^(?:none|default|(?:ba|da|z)?sh)$/.test(shell) || actions.shell(shell),
       "-P|--parameter-scan": ["text", "text", "text"],
-      "-L|--parameter-list": ["text", (_, deeds) => deeds.unknown("hyperfine builds its commands when it runs")],
+      "-L|--parameter-list": ["text", (_, actions) => actions.unknown("hyperfine builds its commands when it runs")],
       "--export-json --export-csv --export-markdown --export-asciidoc --export-orgmode": "write",
-      "--input": (source, deeds) => source === "null" || deeds.file("read", source),
-      "--output": (target, deeds) => /^(?:null|pipe|inherit)$/.test(target) || deeds.file("write", target),
+      "--input": (source, actions) => source === "null" || actions.file("read", source),
+      "--output": (target, actions) => /^(?:null|pipe|inherit)$/.test(target) || actions.file("write", target),
     },
     rest: "shell",
     examples: {

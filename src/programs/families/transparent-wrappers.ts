@@ -1,10 +1,10 @@
-import { isKnown, WORDS } from "../../effects/placeholders.ts";
+import { isKnown, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Deeds } from "../actions.ts";
 import type { Program } from "../spec.ts";
 import { assignsAndRuns } from "./launch-roles.ts";
 
-const wrapper = { standing: "wrapper", rest: "command" } as const;
+const wrapper = { wrapperKind: "wrapper", rest: "command" } as const;
 
 const SPLIT_OPTION = /^(?:-([iv0]*)S|--s[plitsrng-]*=?)(.*)$/s;
 
@@ -17,7 +17,7 @@ function splitString(words: readonly string[]): readonly string[] {
   if (attached === undefined) return words;
   const parts = (attached || (words[index + 1] ?? "")).match(/(?:"[^"]*"|'[^']*'|[^\s"']+|\S)+/g) ?? [];
   const split = parts.map((part) =>
-    /[\\$]/.test(part) || !isKnown(part) ? WORDS : part.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
+    /[\\$]/.test(part) || !isKnown(part) ? UNKNOWN_WORDS : part.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
   );
   return [
     ...words.slice(0, index),
@@ -27,7 +27,7 @@ function splitString(words: readonly string[]): readonly string[] {
   ];
 }
 
-const runsJoined = ({ operands }: Arguments, deeds: Deeds): void => deeds.shell(operands.join(" "));
+const runsJoined = ({ operands }: Arguments, actions: ProgramActions): void => actions.shell(operands.join(" "));
 
 /** Programs that only change how a command runs, and so need no allow. */
 export const transparentWrappers: Program[] = [
@@ -35,10 +35,10 @@ export const transparentWrappers: Program[] = [
     names: "env",
     flags: "-i|--ignore-environment -0|--null -v|--debug --list-signal-handling --help --version",
     values: "-u|--unset -a|--argv0 -L -U --block-signal? --default-signal? --ignore-signal?",
-    options: { "-C|--chdir": "folder", "-P": (folders, deeds) => deeds.assign(`PATH=${folders}`) },
+    options: { "-C|--chdir": "folder", "-P": (folders, actions) => actions.assign(`PATH=${folders}`) },
     rewrite: splitString,
     inOrder: true,
-    standing: "wrapper",
+    wrapperKind: "wrapper",
     rest: "text",
     also: assignsAndRuns,
     variants: [{ when: (args) => args.has("-i -u") || args.operands[0] === "-", freshEnvironment: true }],
@@ -138,12 +138,12 @@ export const transparentWrappers: Program[] = [
     values: "-w|--wait|--timeout -E|--conflict-exit-code --start --length",
     options: { "-c|--command": "shell" },
     inOrder: true,
-    standing: "wrapper",
+    wrapperKind: "wrapper",
     rest: "text",
-    also: ({ operands: [lock = "", ...command] }, deeds) => {
-      if (!/^\d*$/.test(lock)) deeds.file("write", lock);
-      if (/^(?:-c|--command)$/.test(command[0] ?? "")) deeds.shell(command[1] ?? "");
-      else deeds.run(command);
+    also: ({ operands: [lock = "", ...command] }, actions) => {
+      if (!/^\d*$/.test(lock)) actions.file("write", lock);
+      if (/^(?:-c|--command)$/.test(command[0] ?? "")) actions.shell(command[1] ?? "");
+      else actions.run(command);
     },
     examples: {
       "flock -n x.lock make": "no-allow, write x.lock, run make",
@@ -156,7 +156,7 @@ export const transparentWrappers: Program[] = [
     flags: "-b|--beep -c|--color -e|--errexit -g|--chgexit -p|--precise -t|--no-title -w|--no-wrap -x|--exec",
     values: "-n|--interval -d|--differences? -q|--equexit",
     inOrder: true,
-    standing: "wrapper",
+    wrapperKind: "wrapper",
     rest: "text",
     also: runsJoined,
     variants: [{ when: "-x", rest: "command", also: undefined }],
@@ -167,13 +167,13 @@ export const transparentWrappers: Program[] = [
     flags: "-a|--append -e|--return -f|--flush -q|--quiet --force -F -k",
     values: "-E|--echo -m|--logging-format -o|--output-limit",
     options: { "-c|--command": "shell", "-O|--log-out -I|--log-in -B|--log-io -T|--log-timing -t|--timing?": "write" },
-    standing: "wrapper",
+    wrapperKind: "wrapper",
     first: ["write"],
     rest: "text",
-    also: (args, deeds) => {
-      if (!args.operands.length && !args.has("-O -I -B")) deeds.file("write", "typescript");
-      if (args.operands.length > 1) deeds.run(args.words.slice(args.words.indexOf(args.operands[1] ?? "")));
-      else if (!args.has("-c")) deeds.shell();
+    also: (args, actions) => {
+      if (!args.operands.length && !args.has("-O -I -B")) actions.file("write", "typescript");
+      if (args.operands.length > 1) actions.run(args.words.slice(args.words.indexOf(args.operands[1] ?? "")));
+      else if (!args.has("-c")) actions.shell();
     },
     examples: {
       "script -qec make /dev/null": "no-allow, run make",

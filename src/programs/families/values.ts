@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { isKnown, isKnownButNumbers, NAME, NUMBER, TEXT } from "../../effects/placeholders.ts";
+import { isKnown, isKnownButNumbers, UNKNOWN_NAME, UNKNOWN_NUMBER, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
 import type { Arguments } from "../arguments.ts";
+import { echoed, formatted } from "../helpers/printing.ts";
 import type { Input, Program } from "../spec.ts";
-import { echoed, formatted } from "../printing.ts";
 
 const prints = { readOnly: true, rest: "text" } as const;
 
@@ -10,12 +10,17 @@ function baseNames(args: Arguments): string {
   const [names, suffix] = args.has("-a -s")
     ? [args.operands, args.value("-s")]
     : [args.operands.slice(0, 1), args.operands[1]];
-  return names.map((name) => `${isKnown(name + (suffix ?? "")) ? posix.basename(name, suffix) : NAME}\n`).join("");
+  return names
+    .map((name) => `${isKnown(name + (suffix ?? "")) ? posix.basename(name, suffix) : UNKNOWN_NAME}\n`)
+    .join("");
 }
 
 const folderNames = ({ operands }: Arguments): string =>
   operands
-    .map((path) => `${isKnownButNumbers(path) ? posix.dirname(path) : path.replace(/[\uFDD4-\uFDEF]$|.*/s, TEXT)}\n`)
+    .map(
+      (path) =>
+        `${isKnownButNumbers(path) ? posix.dirname(path) : path.replace(/[\uFDD4-\uFDEF]$|.*/s, UNKNOWN_TEXT)}\n`,
+    )
     .join("");
 
 /** Links are left unresolved, which names the same file. */
@@ -26,20 +31,20 @@ const absoluteNames = (args: Arguments, { cwd }: Input): string =>
 
 function dated(args: Arguments): string {
   const format = args.operands.find((word) => word.startsWith("+"));
-  if (!format || !isKnown(format)) return TEXT;
+  if (!format || !isKnown(format)) return UNKNOWN_TEXT;
   const numbers = format
     .slice(1)
     .replaceAll("%F", "%Y-%m-%d")
     .replaceAll("%T", "%H:%M:%S")
-    .replace(/%[-\d]*[YymdHMSsNjuV]/g, NUMBER);
-  return `${numbers.replace(/%[-_^#\d:]*./g, TEXT)}\n`;
+    .replace(/%[-\d]*[YymdHMSsNjuV]/g, UNKNOWN_NUMBER);
+  return `${numbers.replace(/%[-_^#\d:]*./g, UNKNOWN_TEXT)}\n`;
 }
 
 function temporaryName(args: Arguments, { temp }: Pick<Input, "temp">): string {
   const [template] = args.operands;
   const inTemp = template === undefined || args.has("-t -p --tmpdir");
   const folder = inTemp ? `${(args.value("-p --tmpdir") || temp).replace(/\/$/, "")}/` : "";
-  return `${folder}${(template ?? "tmp.XXX").replace(/(?:(?<!X)X{3,}|$)(?=[^X]*$)/, NUMBER)}${args.value("--suffix") ?? ""}\n`;
+  return `${folder}${(template ?? "tmp.XXX").replace(/(?:(?<!X)X{3,}|$)(?=[^X]*$)/, UNKNOWN_NUMBER)}${args.value("--suffix") ?? ""}\n`;
 }
 
 /** Programs that work out a value and print it. Following them keeps later words known. */
@@ -71,7 +76,7 @@ export const values: Program[] = [
   {
     names: "true false test [",
     rewrite: () => [],
-    standing: "inert",
+    wrapperKind: "inert",
     ...prints,
     prints: "nothing",
     examples: { "/usr/bin/test -f a.txt": "no-allow, read-only" },
@@ -89,7 +94,9 @@ export const values: Program[] = [
     flags: "-a|--all -s",
     ...prints,
     prints: (args) =>
-      args.operands.length === 1 && !args.has("-a") ? `${TEXT}/${posix.basename(args.operands[0] ?? "")}\n` : TEXT,
+      args.operands.length === 1 && !args.has("-a")
+        ? `${UNKNOWN_TEXT}/${posix.basename(args.operands[0] ?? "")}\n`
+        : UNKNOWN_TEXT,
     examples: { "which make": "read-only" },
   },
   {
@@ -154,7 +161,8 @@ export const values: Program[] = [
     names: "expr",
     rewrite: (words) => ["--", ...words],
     ...prints,
-    prints: ({ operands }) => (operands.length === 3 && /^[-+*/%]$/.test(operands[1] ?? "") ? `${NUMBER}\n` : TEXT),
+    prints: ({ operands }) =>
+      operands.length === 3 && /^[-+*/%]$/.test(operands[1] ?? "") ? `${UNKNOWN_NUMBER}\n` : UNKNOWN_TEXT,
     examples: { "expr 10 / 2": "read-only" },
   },
   { names: "nproc", flags: "--all", values: "--ignore", ...prints, prints: "number", examples: { nproc: "read-only" } },
@@ -165,12 +173,15 @@ export const values: Program[] = [
     values: "--suffix -p --tmpdir?",
     rest: "text",
     prints: temporaryName,
-    variables: { TMPDIR: (folder, deeds) => !folder.startsWith("/") && deeds.file("write", `${folder}/tmp.${NUMBER}`) },
-    also: (args, deeds) => {
+    variables: {
+      TMPDIR: (folder, actions) => !folder.startsWith("/") && actions.file("write", `${folder}/tmp.${UNKNOWN_NUMBER}`),
+    },
+    also: (args, actions) => {
       const chosen = args.value("-p --tmpdir") || (args.operands.length && !args.has("-t --tmpdir"));
-      if (chosen && !args.has("-u")) deeds.file("write", temporaryName(args, { temp: "" }).trimEnd());
+      if (chosen && !args.has("-u")) actions.file("write", temporaryName(args, { temp: "" }).trimEnd());
       // BSD makes a file for each template, and only the word after `-t` goes to the temporary folder.
-      for (const template of args.operands.slice(1)) deeds.file("write", template.replace(/(?<!X)X+$/, NUMBER));
+      for (const template of args.operands.slice(1))
+        actions.file("write", template.replace(/(?<!X)X+$/, UNKNOWN_NUMBER));
     },
     examples: {
       "mktemp -d": "edits",

@@ -1,4 +1,4 @@
-import { isKnown, isKnownButNumbers, NAME, TEXT } from "../../effects/placeholders.ts";
+import { isKnown, isKnownButNumbers, UNKNOWN_NAME, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
 import { merged, withStatus } from "../alternatives.ts";
 import { evaluate } from "../evaluation.ts";
 import { Files } from "../files.ts";
@@ -73,7 +73,7 @@ function activate(walk: Walk, shell: Shell, file: string, { cause }: Call): Shel
 
 export const trap: Builtin = (_walk, shell, call) => {
   const [code, ...signals] = argumentsOf(call, "-l -p -P").operands;
-  if (code === undefined) shell.print(TEXT);
+  if (code === undefined) shell.print(UNKNOWN_TEXT);
   if (code === undefined || code === "-" || code === "" || (!signals.length && isKnown(code)))
     return withStatus(shell, "ok");
   if (!shell.traps.includes(code)) shell.traps = [...shell.traps, code];
@@ -87,8 +87,8 @@ export const command: Builtin = (walk, shell, call) => {
   if (!args.has("-v -V")) return delegate(walk, shell, call, args.operands, "builtins");
   shell.print(
     args.has("-v") && args.operands.length === 1
-      ? `${TEXT}/${args.operands[0]?.replace(/^.*\//s, "") || NAME}\n`
-      : TEXT,
+      ? `${UNKNOWN_TEXT}/${args.operands[0]?.replace(/^.*\//s, "") || UNKNOWN_NAME}\n`
+      : UNKNOWN_TEXT,
   );
   return withStatus(shell, undefined);
 };

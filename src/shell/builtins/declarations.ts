@@ -1,6 +1,6 @@
 import { parse } from "unbash";
 import type { Cause } from "../../effects/effect.ts";
-import { isKnownButNumbers, TEXT } from "../../effects/placeholders.ts";
+import { isKnownButNumbers, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
 import { withStatus } from "../alternatives.ts";
 import { assign, type Setting, settingIn, settingOf } from "../assignment.ts";
 import { comparison } from "../conditions.ts";
@@ -18,15 +18,15 @@ const isOption = (word: string): boolean => /^[-+][a-zA-Z-]+$/.test(word);
 export const declare: Builtin = (walk, shell, { words, cause }) => {
   const [builtin = "", ...rest] = words;
   if (builtin === "local" && !walk.inFunction) return withStatus(shell, "failed");
-  const manner = mannerOf(builtin, rest.filter(isOption), walk.inFunction);
-  const { letters } = manner;
+  const operation = mannerOf(builtin, rest.filter(isOption), walk.inFunction);
+  const { letters } = operation;
   if (letters.includes("n") && builtin !== "export") walk.unknown(cause, "a name reference can stand for any variable");
-  if (/[pF]/.test(letters)) shell.print(TEXT);
+  if (/[pF]/.test(letters)) shell.print(UNKNOWN_TEXT);
   const names = rest.filter((word) => !isOption(word));
   const certain = !/[fFp]/.test(letters) && names.every((word) => isAssignable(shell, word));
   for (const word of names) {
     if (/[fF]/.test(letters)) exportFunction(walk, shell, word, letters, cause);
-    else declareOne(walk, shell, word, manner, cause);
+    else declareOne(walk, shell, word, operation, cause);
   }
   return withStatus(shell, certain ? "ok" : undefined);
 };
@@ -50,7 +50,7 @@ function isAssignable(shell: Shell, word: string): boolean {
 function exportFunction(walk: Walk, shell: Shell, name: string, letters: string, cause: Cause): void {
   const own = shell.functions.get(name);
   if (!own || !letters.includes("x")) {
-    shell.print(TEXT);
+    shell.print(UNKNOWN_TEXT);
     if (own) shell.functions = new Map(shell.functions).set(name, own.exported ? { source: "", exported: true } : own);
     return;
   }

@@ -1,4 +1,4 @@
-import { TEXT } from "../../effects/placeholders.ts";
+import { UNKNOWN_TEXT } from "../../effects/placeholders.ts";
 import { withStatus } from "../alternatives.ts";
 import { recordBuiltin } from "../runs.ts";
 import type { Status } from "../shell.ts";
@@ -37,7 +37,7 @@ const QUIET: Record<string, Builtin> = {
   shift,
   alias,
   "hash enable": rebind,
-  "umask ulimit unalias disown times caller": ends(undefined, TEXT),
+  "umask ulimit unalias disown times caller": ends(undefined, UNKNOWN_TEXT),
   "exit logout": exit,
   return: leaveFunction,
   "break continue": leaveLoop,
@@ -59,7 +59,7 @@ const recorded =
   (walk, shell, call) => {
     const needsAllow = printsVariables(call.words);
     recordBuiltin(walk, call, { needsAllow });
-    if (needsAllow) shell.print(TEXT);
+    if (needsAllow) shell.print(UNKNOWN_TEXT);
     return run(walk, shell, call);
   };
 

@@ -1,7 +1,14 @@
 import type { Cause } from "../../effects/effect.ts";
-import { asOneWord, isArbitrary, isKnown, isListing, NUMBER, TEXT } from "../../effects/placeholders.ts";
+import {
+  asOneWord,
+  isArbitrary,
+  isKnown,
+  isListing,
+  UNKNOWN_NUMBER,
+  UNKNOWN_TEXT,
+} from "../../effects/placeholders.ts";
 import type { Arguments } from "../../programs/arguments.ts";
-import { formatted } from "../../programs/printing.ts";
+import { formatted } from "../../programs/helpers/printing.ts";
 import { withStatus } from "../alternatives.ts";
 import { assign, settingIn } from "../assignment.ts";
 import { evaluate } from "../evaluation.ts";
@@ -36,13 +43,13 @@ export const read: Builtin = (walk, shell, call) => {
   const args = argumentsOf(call, "-r -s -e -E", "-a -d -i -n -N -p -t -u");
   const partial = args.has("-n -N -u") || (!args.has("-r") && shell.stdin.text.includes("\\"));
   const lines = partial ? undefined : linesOf(shell.stdin.text, args.value("-d"));
-  const distinct = [...new Set(lines ?? [TEXT])];
+  const distinct = [...new Set(lines ?? [UNKNOWN_TEXT])];
   const once =
     !shell.stdin.begun && distinct.length === 1 && isKnown(shell.stdin.text) && shell.stdin.text.endsWith("\n");
-  if (args.has("-n -N") || (args.has("-d") && !isListing(shell.stdin.text))) shell.stdin = { text: TEXT };
+  if (args.has("-n -N") || (args.has("-d") && !isListing(shell.stdin.text))) shell.stdin = { text: UNKNOWN_TEXT };
   shell.beginInput();
   const reading = (line: string, status?: Status): Shell => fill(walk, shell.fork({ status }), args, line, call.cause);
-  const got = (distinct.length < MAX_ALTERNATIVES ? distinct : [TEXT]).map((line) => reading(line));
+  const got = (distinct.length < MAX_ALTERNATIVES ? distinct : [UNKNOWN_TEXT]).map((line) => reading(line));
   return once || !lines ? got : [...got, reading("", "failed")];
 };
 
@@ -54,7 +61,7 @@ function fill(walk: Walk, shell: Shell, args: Arguments, line: string, cause: Ca
   else if (!args.operands.length) store(walk, shell, "REPLY", line, cause);
   const fields = array ? [] : fieldsIn(line, separators, args.operands.length || 1);
   for (const [index, name] of args.operands.entries()) {
-    store(walk, shell, name, asOneWord(fields[index] ?? (isArbitrary(line) ? TEXT : "")), cause);
+    store(walk, shell, name, asOneWord(fields[index] ?? (isArbitrary(line) ? UNKNOWN_TEXT : "")), cause);
   }
   return shell;
 }
@@ -79,7 +86,7 @@ export const mapfile: Builtin = (walk, shell, call) => {
   const callback = args.value("-C");
   shell.beginInput();
   const shells = callback
-    ? [shell, ...evaluate(walk, shell.fork(), `${callback} ${NUMBER} "$_"`, call.cause)]
+    ? [shell, ...evaluate(walk, shell.fork(), `${callback} ${UNKNOWN_NUMBER} "$_"`, call.cause)]
     : [shell];
   const items = lines?.map((line) => (args.has("-t") || !isKnown(line) ? line : `${line}\n`));
   for (const one of shells) store(walk, one, args.operands[0] ?? "MAPFILE", items ?? UNKNOWN_ITEMS, call.cause);
@@ -87,13 +94,14 @@ export const mapfile: Builtin = (walk, shell, call) => {
 };
 
 export const getopts: Builtin = (walk, shell, { words, cause }) => {
-  store(walk, shell, words[2] ?? "_", TEXT, cause);
-  shell.set("OPTARG", [TEXT]);
+  store(walk, shell, words[2] ?? "_", UNKNOWN_TEXT, cause);
+  shell.set("OPTARG", [UNKNOWN_TEXT]);
   return withStatus(shell, undefined);
 };
 
 export const wait: Builtin = (walk, shell, call) => {
-  for (const name of argumentsOf(call, "-n -f", "-p").values("-p")) store(walk, shell, name, NUMBER, call.cause);
+  for (const name of argumentsOf(call, "-n -f", "-p").values("-p"))
+    store(walk, shell, name, UNKNOWN_NUMBER, call.cause);
   return withStatus(shell, undefined);
 };
 
@@ -103,6 +111,6 @@ export const printf: Builtin = (walk, shell, call) => {
   if (/%\d*n/.test(args.operands[0] ?? "")) walk.unknown(call.cause, "printf's %n assigns to a variable");
   if (name === undefined) return runProgram(walk, shell, call);
   recordBuiltin(walk, call);
-  store(walk, shell, name, asOneWord(formatted(args.operands)).replaceAll("\0", TEXT), call.cause);
+  store(walk, shell, name, asOneWord(formatted(args.operands)).replaceAll("\0", UNKNOWN_TEXT), call.cause);
   return withStatus(shell, "ok");
 };

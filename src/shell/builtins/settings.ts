@@ -1,5 +1,5 @@
 import type { Cause } from "../../effects/effect.ts";
-import { holdsListing, isArbitrary, isKnown, TEXT, WORDS } from "../../effects/placeholders.ts";
+import { holdsListing, isArbitrary, isKnown, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
 import { withStatus } from "../alternatives.ts";
 import { RESERVED_WORDS } from "../reserved-words.ts";
 import type { Shell } from "../shell.ts";
@@ -34,7 +34,7 @@ export const set: Builtin = (walk, shell, { words, cause }) => {
 
 export const shopt: Builtin = (walk, shell, { words, cause }) => {
   const letters = words.filter((word) => word.startsWith("-")).join("");
-  if (!/[su]/.test(letters)) shell.print(TEXT);
+  if (!/[su]/.test(letters)) shell.print(UNKNOWN_TEXT);
   else for (const name of words.slice(1)) switchOption(walk, shell, name, letters.includes("s"), cause);
   return withStatus(shell, undefined);
 };
@@ -43,8 +43,8 @@ export const shift: Builtin = (_walk, shell, { words }) => {
   const [name = "", ...rest] = shell.positional;
   const count = /^\d+$/.test(words[1] ?? "1") ? Number(words[1] ?? 1) : undefined;
   if (rest.length === 1 && holdsListing(rest[0] ?? "")) return withStatus(shell, undefined);
-  if (count === undefined || rest.slice(0, count).some((word) => word.includes(WORDS) || holdsListing(word))) {
-    if (rest.length) shell.positional = [name, WORDS];
+  if (count === undefined || rest.slice(0, count).some((word) => word.includes(UNKNOWN_WORDS) || holdsListing(word))) {
+    if (rest.length) shell.positional = [name, UNKNOWN_WORDS];
     return withStatus(shell, undefined);
   }
   if (count <= rest.length) shell.positional = [name, ...rest.slice(count)];
@@ -59,7 +59,7 @@ export const alias: Builtin = (walk, shell, { words, cause }) => {
       walk.unknown(cause, "it defines an alias that cannot be followed");
     else if (name) shell.aliases = new Map(shell.aliases).set(name, text);
   }
-  shell.print(words.length === 1 || !words.slice(1).every((word) => word.includes("=")) ? TEXT : "");
+  shell.print(words.length === 1 || !words.slice(1).every((word) => word.includes("=")) ? UNKNOWN_TEXT : "");
   return withStatus(shell, "ok");
 };
 
@@ -68,6 +68,6 @@ export const rebind: Builtin = (walk, shell, { words, cause }) => {
   const harmless =
     words[0] === "hash" ? !words.some((word) => /^-\w*p/.test(word) || !isKnown(word)) : words.length === 1;
   if (!harmless) walk.unknown(cause, `${words[0]} changes what a name runs`);
-  shell.print(words.includes("-r") ? "" : TEXT);
+  shell.print(words.includes("-r") ? "" : UNKNOWN_TEXT);
   return withStatus(shell, undefined);
 };

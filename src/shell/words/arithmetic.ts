@@ -1,5 +1,5 @@
 import type { Cause } from "../../effects/effect.ts";
-import { isKnownButNumbers, NUMBER } from "../../effects/placeholders.ts";
+import { isKnownButNumbers, UNKNOWN_NUMBER } from "../../effects/placeholders.ts";
 import { changesWhatRuns } from "../../programs/variables.ts";
 import type { Shell } from "../shell.ts";
 import { isNumeric, UNKNOWN_ITEMS } from "../variables.ts";
@@ -39,8 +39,8 @@ export function reckon(walk: Walk, shell: Shell, text: string, cause: Cause, fol
 function count(shell: Shell, name: string): void {
   const items = shell.items(name) ?? [];
   // The assignment may sit in a branch that is not taken, so text that was there may still be.
-  shell.set(name, items.every(isNumeric) ? [NUMBER] : UNKNOWN_ITEMS);
-  if (changesWhatRuns(name, NUMBER)) shell.tamper(name);
+  shell.set(name, items.every(isNumeric) ? [UNKNOWN_NUMBER] : UNKNOWN_ITEMS);
+  if (changesWhatRuns(name, UNKNOWN_NUMBER)) shell.tamper(name);
 }
 
 /** Judges text that bash takes for a variable's name, which may have a subscript. */

@@ -1,5 +1,5 @@
 import type { CommandExpansionPart, HereDoc, ProcessSubstitutionPart, Word, WordPart } from "unbash";
-import { foreign, NAME, NUMBER, TEXT, WORDS } from "../../effects/placeholders.ts";
+import { sanitize, UNKNOWN_NAME, UNKNOWN_NUMBER, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
 import { inSubshell } from "../evaluation.ts";
 import { breaksIn } from "../parsing.ts";
 import type { Shell } from "../shell.ts";
@@ -36,7 +36,7 @@ export class Expander {
     const expanded = expandBraces(word);
     if (!expanded) {
       this.pieces(word, false);
-      return [/^\{-?\d+\.\.-?\d+(?:\.\.\d+)?\}$/.test(word.text) ? NUMBER : WORDS];
+      return [/^\{-?\d+\.\.-?\d+(?:\.\.\d+)?\}$/.test(word.text) ? UNKNOWN_NUMBER : UNKNOWN_WORDS];
     }
     this.#walk.line.spend(expanded.words.length >> 2);
     const inner = new Expander(this.#walk.into(expanded.source, this.#walk.cause(word)), this.#shell);
@@ -74,7 +74,7 @@ export class Expander {
   document({ body, delimiter, operator }: HereDoc): string {
     if (!delimiter?.quoted) this.#payFor(body.text);
     const literal = (text: string): string => text.replace(/\\([$`\\])|\\\n/g, "$1");
-    const pieces = delimiter?.quoted ? undefined : body.parts && body.parts.flatMap((part) => this.#part(part, true));
+    const pieces = delimiter?.quoted ? undefined : body.parts?.flatMap((part) => this.#part(part, true));
     const text = pieces ? textOf(pieces) : delimiter?.quoted ? body.text : literal(body.text);
     return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
   }
@@ -93,9 +93,9 @@ export class Expander {
 
   #tilde(prefix: string): string {
     const name = { "~": "HOME", "~+": "PWD", "~-": "OLDPWD" }[prefix];
-    const { home } = this.#walk.line.place;
+    const { home } = this.#walk.line.paths;
     // A user's home folder is called after them, nearly always.
-    if (!name) return home.endsWith(`/${prefix.slice(1)}`) ? home : TEXT;
+    if (!name) return home.endsWith(`/${prefix.slice(1)}`) ? home : UNKNOWN_TEXT;
     return name === "HOME" && !this.#shell.items(name)?.length ? home : this.#shell.value(name);
   }
 
@@ -117,7 +117,7 @@ export class Expander {
         return this.#enclosed(part, quoted);
       case "ExtendedGlob":
         for (const child of part.parts ?? []) this.#part(child, quoted);
-        return [{ text: NAME, mode: "quoted" }];
+        return [{ text: UNKNOWN_NAME, mode: "quoted" }];
       case "SimpleExpansion":
       case "ParameterExpansion":
         return new Parameters(
@@ -133,14 +133,14 @@ export class Expander {
           part.text.replace(/^\$(?:\(\((.*)\)\)|\[(.*)\])$/s, "$1$2"),
           this.#walk.cause(part),
         );
-        return expanded(/^\$\(\(\s*(\d+)\s*\)\)$/.exec(part.text)?.[1] ?? NUMBER);
+        return expanded(/^\$\(\(\s*(\d+)\s*\)\)$/.exec(part.text)?.[1] ?? UNKNOWN_NUMBER);
       case "CommandExpansion":
         return expanded(withoutFinalNewlines(this.#substitute(part).replaceAll("\0", "")));
       case "ProcessSubstitution":
         return [{ text: this.#walk.line.drafts.pipe(this.#substitute(part)), mode: "quoted" }];
       default:
         this.#walk.unparsed(this.#walk.cause(part), "a part of a word is not understood");
-        return expanded(TEXT);
+        return expanded(UNKNOWN_TEXT);
     }
   }
 
@@ -148,14 +148,14 @@ export class Expander {
   #singleQuoted(part: Extract<WordPart, { type: "SingleQuoted" | "AnsiCQuoted" }>, quoted: boolean): string {
     const value =
       part.type === "AnsiCQuoted" && part.text.includes("\\")
-        ? foreign(part.value.split("\0", 1)[0] ?? "")
+        ? sanitize(part.value.split("\0", 1)[0] ?? "")
         : part.value;
     if (!quoted) return value;
     if (/[$`]/.test(value)) {
       this.#walk.interpreter.expand(this.#walk, this.#shell, value, false);
       this.#walk.unknown(this.#walk.cause(part), "bash may expand what these quotes hold");
     }
-    return TEXT;
+    return UNKNOWN_TEXT;
   }
 
   /** Brackets, and braces that are not expanded, are text around their parts. */
@@ -174,13 +174,13 @@ export class Expander {
     // `${ …; }` runs in the shell itself in bash 5.3, and the parser accepts it unclosed.
     if (!script || text.startsWith("${")) walk.unparsed(cause, "a substitution is not understood");
     this.#walk.line.valuesAreExact = false;
-    if (!script) return TEXT;
-    const start = text.startsWith(">") ? this.#shell.fork({ stdin: { text: TEXT } }) : this.#shell;
+    if (!script) return UNKNOWN_TEXT;
+    const start = text.startsWith(">") ? this.#shell.fork({ stdin: { text: UNKNOWN_TEXT } }) : this.#shell;
     const inner = script.source === undefined ? walk : walk.with({ anchor: cause.span });
     const printed = inSubshell(walk, start, cause, (subshell) => inner.run(script, [subshell]));
-    if (text.startsWith(">")) this.#shell.print(printed && TEXT);
+    if (text.startsWith(">")) this.#shell.print(printed && UNKNOWN_TEXT);
     this.#shell.beginInput();
-    return /^(?:\$\(|`)\s*0?</.test(text) || text.startsWith(">") ? TEXT : this.#walk.line.afford(printed);
+    return /^(?:\$\(|`)\s*0?</.test(text) || text.startsWith(">") ? UNKNOWN_TEXT : this.#walk.line.afford(printed);
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Cause } from "../../effects/effect.ts";
-import { foreign, isKnown, isKnownButNumbers, NAME } from "../../effects/placeholders.ts";
+import { isKnown, isKnownButNumbers, sanitize, UNKNOWN_NAME } from "../../effects/placeholders.ts";
 import { joinPath } from "../../paths/notation.ts";
-import { MAX_PATH_LENGTH, type Place } from "../../paths/path-context.ts";
+import { MAX_PATH_LENGTH, type PathContext } from "../../paths/path-context.ts";
 import { Glob, hasWildcard } from "../../text/glob.ts";
 import { workIn } from "../folders.ts";
 import { MAX_GLOB_ENTRIES, STEPS_PER_FILE } from "../limits.ts";
@@ -18,14 +18,14 @@ const unescaped = (pattern: string): string => pattern.replace(/\\(.)/gs, "$1");
 
 /** Expands a glob on disk. */
 export function expandGlob(walk: Walk, shell: Shell, { text, pattern }: Field, cause: Cause): string[] {
-  if (pattern === undefined || !hasWildcard(pattern) || shell.has("noglob") || walk.hearsay?.source === "code")
+  if (pattern === undefined || !hasWildcard(pattern) || shell.has("noglob") || walk.indirect?.source === "code")
     return [text];
-  const { place } = walk.line;
+  const { paths } = walk.line;
   const segments = pattern.split("/");
   const fixed = segments.findIndex(hasWildcard);
   if (fixed < 0) return [text];
   const start = fixed ? `${unescaped(segments.slice(0, fixed).join("/"))}/` : "";
-  const root = place.absolute(start || ".", shell.cwd);
+  const root = paths.absolute(start || ".", shell.cwd);
   const vague = [
     start +
       segments
@@ -40,9 +40,9 @@ export function expandGlob(walk: Walk, shell: Shell, { text, pattern }: Field, c
     pattern.length > MAX_PATH_LENGTH
   )
     return vague;
-  if (place.find(root) === "folder") workIn(walk, root, "list", cause);
+  if (paths.find(root) === "folder") workIn(walk, root, "list", cause);
 
-  const search = new Search(place, shell, root);
+  const search = new Search(paths, shell, root);
   const matches = search.matches(segments.slice(fixed));
   walk.line.spend(STEPS_PER_FILE + (search.seen >> 1));
   let words = shell.has("nullglob") ? [] : [text];
@@ -51,7 +51,7 @@ export function expandGlob(walk: Walk, shell: Shell, { text, pattern }: Field, c
   if (matchesEveryName(segments.slice(fixed).join("/").replace(/\/$/, ""))) {
     walk.line.sweeps.expanded(
       root,
-      words.map((word) => place.absolute(word, shell.cwd)),
+      words.map((word) => paths.absolute(word, shell.cwd)),
     );
   }
   return words;
@@ -59,42 +59,43 @@ export function expandGlob(walk: Walk, shell: Shell, { text, pattern }: Field, c
 
 function wordsFor(line: Line, search: Search, matches: string[], start: string, identity: string): string[] {
   if (matches.length <= MAX_WORDS || matches.some((match) => /^-|\.\.\/|\/$/.test(match)) || search.throughLinks) {
-    return matches.sort().map((match) => start + foreign(match));
+    return matches.sort().map((match) => start + sanitize(match));
   }
   const names = new Set(matches);
   const folders = new Set(
     matches.flatMap((match) => [...match.matchAll(/\//g)].map(({ index }) => match.slice(0, index))),
   );
   const tree = {
-    takes: ({ path }: { path: string }) => names.has(path),
-    enters: ({ path }: { path: string }) => folders.has(path),
+    selects: ({ path }: { path: string }) => names.has(path),
+    descendsInto: ({ path }: { path: string }) => folders.has(path),
   };
-  return [start + line.list(line.place.real(search.root), tree, `${matches.length} ${identity}`)];
+  return [start + line.list(line.paths.real(search.root), tree, `${matches.length} ${identity}`)];
 }
 
-const vagueName = (segment: string): string => NAME + unescaped(/[^*?\]]*$/.exec(segment.slice(-256))?.[0] ?? "");
+const vagueName = (segment: string): string =>
+  UNKNOWN_NAME + unescaped(/[^*?\]]*$/.exec(segment.slice(-256))?.[0] ?? "");
 
 class Search {
   seen = 0;
   /** A walk of the folder would not come upon the matches. */
   throughLinks = false;
   readonly root: string;
-  readonly #place: Place;
+  readonly #paths: PathContext;
   readonly #shell: Shell;
 
-  constructor(place: Place, shell: Shell, root: string) {
-    this.#place = place;
+  constructor(paths: PathContext, shell: Shell, root: string) {
+    this.#paths = paths;
     this.#shell = shell;
     this.root = root;
   }
 
   matches(segments: readonly string[]): string[] {
-    let paths = [""];
+    let matched = [""];
     for (const [index, segment] of segments.entries()) {
       const last = index === segments.length - 1;
-      paths = paths.flatMap((folder) => this.#step(folder, segment, last));
+      matched = matched.flatMap((folder) => this.#step(folder, segment, last));
     }
-    return paths.filter(Boolean);
+    return matched.filter(Boolean);
   }
 
   /** Paths that are not the last step end in `/`. */
@@ -103,7 +104,7 @@ class Search {
     if (segment === "**" && this.#shell.has("globstar")) return this.#everything(folder, last);
     if (!hasWildcard(segment)) {
       const path = folder + unescaped(segment);
-      const found = this.#place.find(joinPath(this.root, path));
+      const found = this.#paths.find(joinPath(this.root, path));
       return found === "folder" || (found && last && segment) ? [path + end] : [];
     }
     const glob = new Glob(segment, { ignoreCase: this.#shell.has("nocaseglob") });
@@ -136,7 +137,7 @@ class Search {
     const hidden = dotted || this.#shell.has("dotglob");
     for (const entry of this.seen > MAX_GLOB_ENTRIES
       ? []
-      : this.#place.entries(this.#place.real(joinPath(this.root, folder)))) {
+      : this.#paths.entries(this.#paths.real(joinPath(this.root, folder)))) {
       if (++this.seen > MAX_GLOB_ENTRIES) break;
       if (hidden || !entry.name.startsWith(".")) entries.push(entry);
     }

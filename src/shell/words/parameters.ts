@@ -5,7 +5,16 @@ import type {
   SimpleExpansionPart,
   Word,
 } from "unbash";
-import { asOneWord, holdsListing, isArbitrary, isKnown, NUMBER, showHoles, TEXT, WORDS } from "../../effects/placeholders.ts";
+import {
+  asOneWord,
+  holdsListing,
+  isArbitrary,
+  isKnown,
+  showPlaceholders,
+  UNKNOWN_NUMBER,
+  UNKNOWN_TEXT,
+  UNKNOWN_WORDS,
+} from "../../effects/placeholders.ts";
 import { shellQuoted } from "../../text/quoting.ts";
 import { assign } from "../assignment.ts";
 import type { Shell } from "../shell.ts";
@@ -38,7 +47,7 @@ export class Parameters {
     this.#shell = shell;
     this.#operands = operands(walk);
     // The user's own environment is no trap, so in arithmetic it is taken to hold numbers.
-    this.#inherited = arithmetic ? [NUMBER] : UNKNOWN_ITEMS;
+    this.#inherited = arithmetic ? [UNKNOWN_NUMBER] : UNKNOWN_ITEMS;
   }
 
   expand(part: SimpleExpansionPart | ParameterExpansionPart, quoted: boolean): Piece[] {
@@ -93,8 +102,10 @@ export class Parameters {
     const empty = operator.startsWith(":") ? text === "" : value.items.length === 0;
     if (operator.endsWith("?")) return this.#pieces(guarded(value, operator, ""), quoted);
     const doubtful =
-      (text !== "" && showHoles(text, "") === "") || holdsListing(text) || this.#walk.line.perhapsPrinted.has(text);
-    const unknown = { items: [isNumeric(text + textOf(other)) ? NUMBER : WORDS] };
+      (text !== "" && showPlaceholders(text, "") === "") ||
+      holdsListing(text) ||
+      this.#walk.line.perhapsPrinted.has(text);
+    const unknown = { items: [isNumeric(text + textOf(other)) ? UNKNOWN_NUMBER : UNKNOWN_WORDS] };
     if (operator.endsWith("=") && (empty || doubtful)) {
       const assigned = doubtful ? asOneWord(unknown.items.join("")) : textOf(other);
       assign(
@@ -131,7 +142,7 @@ export class Parameters {
       }
       case "CaseModification": {
         const limited = operation.operand && pattern(operation.operand);
-        return each((item) => (limited ? WORDS : changeCase(item, operation.operator)));
+        return each((item) => (limited ? UNKNOWN_WORDS : changeCase(item, operation.operator)));
       }
       case "Slice":
         return this.#slice(part, operation, value);
@@ -139,7 +150,7 @@ export class Parameters {
         return each((item) => this.#transform(part, operation.operand.text, item));
       default:
         this.#walk.unparsed(this.#walk.cause(part), "an expansion is not understood");
-        return each(() => WORDS);
+        return each(() => UNKNOWN_WORDS);
     }
   }
 
@@ -150,7 +161,7 @@ export class Parameters {
     if (!value.list)
       return {
         items: all.map(
-          (item) => (isKnown(item) ? slice([...item], offset.text, length?.text)?.join("") : undefined) ?? TEXT,
+          (item) => (isKnown(item) ? slice([...item], offset.text, length?.text)?.join("") : undefined) ?? UNKNOWN_TEXT,
         ),
       };
     return {
@@ -166,7 +177,7 @@ export class Parameters {
       this.#walk.interpreter.expand(this.#walk, this.#shell, item, false);
       this.#walk.unknown(this.#walk.cause(part), "it expands a value as a prompt, which can run commands");
     }
-    return letter === "Q" && isKnown(item) ? shellQuoted(item) : WORDS;
+    return letter === "Q" && isKnown(item) ? shellQuoted(item) : UNKNOWN_WORDS;
   }
 
   #pieces({ items, list }: Value, quoted: boolean): Piece[] {
@@ -185,17 +196,17 @@ export class Parameters {
 function itemAt(items: readonly string[], index: string): readonly string[] {
   const standsForAll = (item: string): boolean => (item.length === 1 ? !isKnown(item) : holdsListing(item));
   if (items.length && items.every((item) => item === items[0] && standsForAll(item))) return items.slice(0, 1);
-  if (!/^\s*-?(?:0|[1-9]\d*)\s*$/.test(index)) return items.every(isNumeric) ? [NUMBER] : UNKNOWN_ITEMS;
+  if (!/^\s*-?(?:0|[1-9]\d*)\s*$/.test(index)) return items.every(isNumeric) ? [UNKNOWN_NUMBER] : UNKNOWN_ITEMS;
   const at = Number(index);
   const passed = at < 0 ? items : items.slice(0, at + 1);
-  const shifting = passed.findIndex((item) => item.includes(WORDS) || holdsListing(item));
+  const shifting = passed.findIndex((item) => item.includes(UNKNOWN_WORDS) || holdsListing(item));
   if (shifting >= 0 && shifting < items.length - 1) return UNKNOWN_ITEMS;
   const item = items.at(shifting < 0 || at < 0 ? at : shifting);
-  return item === undefined ? [] : [isArbitrary(item) && shifting >= 0 && shifting !== at ? WORDS : item];
+  return item === undefined ? [] : [isArbitrary(item) && shifting >= 0 && shifting !== at ? UNKNOWN_WORDS : item];
 }
 
 function lengthOf({ items, list }: Value): string {
-  if (!items.every(isKnown)) return NUMBER;
+  if (!items.every(isKnown)) return UNKNOWN_NUMBER;
   return String(list ? items.length : [...(items[0] ?? "")].length);
 }
 
@@ -204,6 +215,6 @@ function lengthOf({ items, list }: Value): string {
  * there when the floor asks what an empty variable would do.
  */
 function guarded(value: Value, operator: string, fallback: string): Value {
-  if (operator !== ":?" && !(/^:[-=]/.test(operator) && showHoles(fallback, ""))) return value;
-  return { ...value, items: value.items.map((item) => (isArbitrary(item.slice(-1)) ? item + NUMBER : item)) };
+  if (operator !== ":?" && !(/^:[-=]/.test(operator) && showPlaceholders(fallback, ""))) return value;
+  return { ...value, items: value.items.map((item) => (isArbitrary(item.slice(-1)) ? item + UNKNOWN_NUMBER : item)) };
 }

@@ -1,4 +1,4 @@
-import { asOneWord, isKnown, TEXT, WORDS } from "../../effects/placeholders.ts";
+import { asOneWord, isKnown, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
 import { escapeGlob } from "../../text/glob.ts";
 
 /**
@@ -53,8 +53,10 @@ function fieldOf(pieces: readonly Piece[]): Field {
 /** The stretches of text, with the separators between them. */
 export function split(text: string, separators: string): string[] {
   if (!separators) return [text];
-  if (!isKnown(separators)) return [text && WORDS];
-  return text.replaceAll(TEXT, WORDS).split(separators === " \t\n" ? /([ \t\n]+)/ : gapBetween(separators));
+  if (!isKnown(separators)) return [text && UNKNOWN_WORDS];
+  return text
+    .replaceAll(UNKNOWN_TEXT, UNKNOWN_WORDS)
+    .split(separators === " \t\n" ? /([ \t\n]+)/ : gapBetween(separators));
 }
 
 function gapBetween(separators: string): RegExp {

@@ -1,4 +1,4 @@
-import { firstUnknown, isArbitrary, isKnown, NAME, TEXT } from "../../effects/placeholders.ts";
+import { firstUnknown, isArbitrary, isKnown, UNKNOWN_NAME, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
 import { Glob } from "../../text/glob.ts";
 
 /** Replacing tries the pattern at every position, so its cost is the square of the length. */
@@ -10,7 +10,7 @@ const isSimple = (pattern: string): boolean =>
 
 /** `${x#pattern}` and its kin. */
 export function remove(text: string, operator: "#" | "##" | "%" | "%%", pattern: string): string {
-  if (!isSimple(pattern)) return TEXT;
+  if (!isSimple(pattern)) return UNKNOWN_TEXT;
   const fromEnd = operator.startsWith("%");
   if (!isKnown(text)) return removeFromUnknown(text, fromEnd, operator + pattern);
   const glob = new Glob(pattern);
@@ -20,11 +20,11 @@ export function remove(text: string, operator: "#" | "##" | "%" | "%%", pattern:
 
 /** Cutting the extension or the folder from a file's name leaves a name. */
 function removeFromUnknown(text: string, fromEnd: boolean, operation: string): string {
-  if (operation === "##*/") return NAME;
-  if (isArbitrary(text)) return TEXT;
+  if (operation === "##*/") return UNKNOWN_NAME;
+  if (isArbitrary(text)) return UNKNOWN_TEXT;
   if (fromEnd && firstUnknown(text) >= 0 && /^%\.[\w.]+$/.test(operation))
-    return text.slice(0, text.lastIndexOf("/", firstUnknown(text)) + 1) + NAME;
-  return operation === "#./" ? text.replace(/^\.\//, "") : TEXT;
+    return text.slice(0, text.lastIndexOf("/", firstUnknown(text)) + 1) + UNKNOWN_NAME;
+  return operation === "#./" ? text.replace(/^\.\//, "") : UNKNOWN_TEXT;
 }
 
 /** `${x/pattern/replacement}` and its kin. */
@@ -36,7 +36,7 @@ export function replace(
 ): string {
   // Since version 5.2, bash puts the match in place of `&`.
   if (!isKnown(text) || !isSimple(pattern) || text.length > MAX_REPLACED_LENGTH || replacement.includes("&"))
-    return TEXT;
+    return UNKNOWN_TEXT;
   const glob = new Glob(pattern);
   if (operator === "/#" || operator === "/%") {
     const length = (operator === "/#" ? glob.prefixes(text) : glob.suffixes(text)).at(-1);
@@ -60,7 +60,7 @@ function replaceInside(text: string, glob: Glob, replacement: string, all: boole
 }
 
 export function changeCase(text: string, operator: "^" | "^^" | "," | ",,"): string {
-  if (!isKnown(text)) return TEXT;
+  if (!isKnown(text)) return UNKNOWN_TEXT;
   const end = operator.length === 2 ? text.length : 1;
   const start = text.slice(0, end);
   return (operator.startsWith("^") ? start.toUpperCase() : start.toLowerCase()) + text.slice(end);

@@ -1,5 +1,5 @@
+import type { ProgramActions } from "../../actions.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../actions.ts";
 import type { Program } from "../../spec.ts";
 import { LOG } from "./history.ts";
 import { REF_FILTERS } from "./inspection.ts";
@@ -27,7 +27,7 @@ export const MERGING = {
 };
 
 const PICKING = {
-  fragile: true,
+  needsWritableTree: true,
   flags: `${SEQUENCE} --skip -n|--no-commit -e|--edit --no-edit -s|--signoff -x --ff --allow-empty --allow-empty-message
     --keep-redundant-commits --reference`,
   values: `--cleanup -m|--mainline --strategy --empty ${STRATEGY}`,
@@ -41,8 +41,8 @@ const NOTING = {
   rest: "text",
 } as const;
 
-function commits(args: Arguments, deeds: Deeds): void {
-  selectOperands(args, deeds, { ...tracked("read"), everything: args.has("-a") });
+function commits(args: Arguments, actions: ProgramActions): void {
+  selectOperands(args, actions, { ...tracked("read"), everything: args.has("-a") });
 }
 
 export const commitsAndRefs: Program[] = [
@@ -66,7 +66,7 @@ export const commitsAndRefs: Program[] = [
   },
   {
     names: "merge",
-    fragile: true,
+    needsWritableTree: true,
     flags: `${MERGING.flags} ${SEQUENCE} --overwrite-ignore`,
     values: `${MERGING.values} -m|--message --into-name`,
     options: { "-F|--file": "read" },
@@ -75,7 +75,7 @@ export const commitsAndRefs: Program[] = [
   },
   {
     names: "rebase",
-    fragile: true,
+    needsWritableTree: true,
     flags: `${SEQUENCE} --skip --edit-todo --show-current-patch --keep-base --verify --no-verify -q|--quiet
       -v|--verbose -n|--no-stat --stat --signoff --committer-date-is-author-date --reset-author-date|--ignore-date
       --ignore-whitespace -f|--force-rebase|--no-ff --apply -m|--merge -i|--interactive -k|--keep-empty --autosquash
@@ -99,7 +99,7 @@ export const commitsAndRefs: Program[] = [
     rewrite: spellOutForce,
     rest: "text",
     variants: [
-      { when: "-m -M -c -C", fragile: true },
+      { when: "-m -M -c -C", needsWritableTree: true },
       { when: (args) => args.hasOnly("-q --no-track") && args.operands.length > 0, edits: true },
       { when: (args) => lists(args, "-v -q -r -a --show-current --abbrev --no-abbrev", "-l"), readOnly: true },
       { when: ({ words }) => words.join() === "--show-current", prints: () => `${REF_NAME}\n` },
@@ -157,7 +157,7 @@ export const commitsAndRefs: Program[] = [
       // A word that is no option is run: as a program if it starts with `git` or is `tig`, else as a subcommand.
       { names: "visualize view", ...LOG, readOnly: false, task: "exact", also: visualizes },
       ...["start", "good old", "bad new", "skip", "reset", "next", "terms"].map(
-        (names): Program => ({ names, rest: "text", fragile: true }),
+        (names): Program => ({ names, rest: "text", needsWritableTree: true }),
       ),
     ],
     examples: { "git bisect run make -j4 test": "run make -j4 test", "git bisect view push": "run git push" },
@@ -193,8 +193,8 @@ export const commitsAndRefs: Program[] = [
       [`--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter
         --tag-name-filter`]: "shell",
       // With force it first removes a folder that is already there.
-      "-d": (path, deeds, args) =>
-        args.has("-f") ? deeds.file("delete", path, { tree: {} }) : deeds.file("write", path, { makes: "folder" }),
+      "-d": (path, actions, args) =>
+        args.has("-f") ? actions.file("delete", path, { tree: {} }) : actions.file("write", path, { makes: "folder" }),
     },
     rest: "text",
     task: "exact",
@@ -206,7 +206,7 @@ export const commitsAndRefs: Program[] = [
   { names: "filter-repo", danger: "git-history-loss", task: "exact" },
 ];
 
-function visualizes({ words }: Arguments, deeds: Deeds): void {
+function visualizes({ words }: Arguments, actions: ProgramActions): void {
   const [first = "-"] = words;
-  if (!first.startsWith("-")) deeds.run(/^git|^tig$/.test(first) ? words : ["git", ...words]);
+  if (!first.startsWith("-")) actions.run(/^git|^tig$/.test(first) ? words : ["git", ...words]);
 }

@@ -1,5 +1,5 @@
+import { plain } from "../../helpers/tool-usage.ts";
 import type { Program } from "../../spec.ts";
-import { plain } from "../../tool-usage.ts";
 import { clones, fills, group, passesToGit, readsArtifact, uploads } from "./gh-roles.ts";
 
 export const repositories: Program[] = [

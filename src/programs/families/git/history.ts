@@ -1,6 +1,6 @@
-import { NAME } from "../../../effects/placeholders.ts";
+import { UNKNOWN_NAME } from "../../../effects/placeholders.ts";
+import type { ProgramActions } from "../../actions.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../actions.ts";
 import type { Program } from "../../spec.ts";
 import { NAMES, type Reach, readsObject, seemsRevision, selectAfterRevisions, tracked } from "./pathspecs.ts";
 
@@ -38,10 +38,10 @@ const WALK_VALUES = `-n|--max-count --skip --since|--after --since-as-filter --u
 const DIFF_FILES = { "--output": "write", "-O": "read" } as const;
 
 /** `-L 1,9:file` and `-L :function:file`. Both the range and the name may hold a colon. */
-function readsLines(range: string, deeds: Deeds): void {
+function readsLines(range: string, actions: ProgramActions): void {
   const parts = range.split(":");
-  deeds.file("read", parts.at(-1) ?? "");
-  if (parts.length > 2) deeds.guess(parts.slice(-2).join(":"), "read");
+  actions.file("read", parts.at(-1) ?? "");
+  if (parts.length > 2) actions.guess(parts.slice(-2).join(":"), "read");
 }
 
 const asksForPatch = (args: Arguments): boolean =>
@@ -52,25 +52,25 @@ const summarises = (args: Arguments): boolean =>
 
 const reachOfDiff = (args: Arguments): Reach => (asksForPatch(args) || !summarises(args) ? tracked("read") : NAMES);
 
-function shows(args: Arguments, deeds: Deeds): void {
-  selectAfterRevisions(args, deeds, reachOfDiff(args));
+function shows(args: Arguments, actions: ProgramActions): void {
+  selectAfterRevisions(args, actions, reachOfDiff(args));
 }
 
-function logs(args: Arguments, deeds: Deeds): void {
-  selectAfterRevisions(args, deeds, asksForPatch(args) ? tracked("read") : NAMES);
+function logs(args: Arguments, actions: ProgramActions): void {
+  selectAfterRevisions(args, actions, asksForPatch(args) ? tracked("read") : NAMES);
 }
 
 /** Two paths, one of them outside the repository, are compared as if by `--no-index`. */
-function compares(args: Arguments, deeds: Deeds): void {
+function compares(args: Arguments, actions: ProgramActions): void {
   const { operands, beforeDashes } = args;
   const pair = operands.length === 2 && !beforeDashes && !operands.some(seemsRevision);
   const outside = pair && operands.some((word) => /^(?:\/|\.\.(?:\/|$))/.test(word));
-  if (args.has("--no-index")) for (const path of operands) deeds.file("read", path, { tree: {} });
-  else selectAfterRevisions(args, deeds, outside ? { access: "read" } : reachOfDiff(args));
+  if (args.has("--no-index")) for (const path of operands) actions.file("read", path, { tree: {} });
+  else selectAfterRevisions(args, actions, outside ? { access: "read" } : reachOfDiff(args));
   if (outside || !args.has("--name-only") || !args.hasOnly("--name-only --cached --diff-filter -z --relative")) return;
   // An older commit may hold a file that git no longer tracks.
   const skips = operands.slice(0, beforeDashes).every((word) => word === "HEAD") ? tracked("read").skips : [];
-  deeds.prints([{ root: ".", bare: true, tree: { takes: ({ kind }) => kind !== "folder", skips } }]);
+  actions.prints([{ root: ".", bare: true, tree: { selects: ({ kind }) => kind !== "folder", skips } }]);
 }
 
 const COMPARING = `${DIFF_FLAGS} --cached|--staged --merge-base --no-index -0 -1|--base -2|--ours -3|--theirs`;
@@ -116,7 +116,9 @@ export const history: Program[] = [
     values: DIFF_VALUES,
     options: DIFF_FILES,
     also: compares,
-    variants: [{ when: (args) => args.has("--name-only") && !args.has("--no-index"), prints: () => `${NAME}\n` }],
+    variants: [
+      { when: (args) => args.has("--name-only") && !args.has("--no-index"), prints: () => `${UNKNOWN_NAME}\n` },
+    ],
     examples: {
       "git diff --name-only | xargs wc -l": "read-only, via xargs wc -l, run wc -l …, read ./…",
       "git diff --cached -U5 main...HEAD": "read-only",
@@ -164,7 +166,7 @@ export const history: Program[] = [
     ...LOG,
     flags: `${WALK_FLAGS} -n|--numbered -s|--summary -e|--email -c|--committer`,
     values: `${WALK_VALUES.replace(/-n\||--committer /g, "")} -w? --group`,
-    also: (args, deeds) => selectAfterRevisions(args, deeds, NAMES),
+    also: (args, actions) => selectAfterRevisions(args, actions, NAMES),
     examples: { "git shortlog -sn --since=1.week -- src": "read-only, list src" },
   },
   {
@@ -184,10 +186,10 @@ export const history: Program[] = [
     values: "-L -C? -M? --abbrev? --date --since --encoding --diff-algorithm --ignore-rev",
     options: { "-S --ignore-revs-file --contents": "read" },
     rest: "text",
-    also: ({ operands, beforeDashes }, deeds) => {
+    also: ({ operands, beforeDashes }, actions) => {
       // The file may stand before or after the revision.
       const paths = operands.slice(beforeDashes).filter((word) => operands.length === 1 || !seemsRevision(word));
-      for (const path of paths) deeds.file("read", path, { guessed: paths.length > 1 });
+      for (const path of paths) actions.file("read", path, { guessed: paths.length > 1 });
     },
     readOnly: true,
     examples: {
@@ -213,7 +215,7 @@ export const history: Program[] = [
       --range-diff --commit-list-format --creation-factor -U|--unified? -M|--find-renames? -C|--find-copies? --stat?`,
     options: { ...DIFF_FILES, "-o|--output-directory": "mkdir", "--signature-file --description-file": "read" },
     rest: "text",
-    also: (args, deeds) => selectAfterRevisions(args, deeds, tracked("read")),
+    also: (args, actions) => selectAfterRevisions(args, actions, tracked("read")),
     variants: [{ when: "--stdout", readOnly: true }],
     examples: { "git format-patch -1 --stdout": "read-only", "git format-patch -o ../other main": "write ../other" },
   },

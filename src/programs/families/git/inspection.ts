@@ -1,7 +1,7 @@
 import type { Skip } from "../../../effects/effect.ts";
-import { TEXT } from "../../../effects/placeholders.ts";
+import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import type { ProgramActions } from "../../actions.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../actions.ts";
 import type { Program } from "../../spec.ts";
 import { NAMES, select, selectAfterRevisions, selectOperands, surely, tracked } from "./pathspecs.ts";
 import { REF_NAME } from "./repository.ts";
@@ -14,7 +14,7 @@ function skipsOfSearch(args: Arguments): Skip[] {
   return honoursIgnores && !args.has("--no-exclude-standard") ? ["ignored"] : [];
 }
 
-function searches(args: Arguments, deeds: Deeds): void {
+function searches(args: Arguments, actions: ProgramActions): void {
   const isOperand = (word: string): boolean => word !== "(" && word !== ")" && word !== "--";
   const all = args.operands.filter(isOperand);
   const patterns = args.has("-e -f") ? 0 : 1;
@@ -22,15 +22,16 @@ function searches(args: Arguments, deeds: Deeds): void {
   // Dashes before the pattern only end the options.
   const beforeDashes = args.beforeDashes === undefined || leading < 0 ? undefined : leading;
   const reach = { access: "read", skips: skipsOfSearch(args), everything: true } as const;
-  const listings = selectAfterRevisions({ operands: all.slice(patterns), beforeDashes }, deeds, reach);
-  if (args.has("-l -L") && !args.has("--full-name")) deeds.prints(listings);
+  const listings = selectAfterRevisions({ operands: all.slice(patterns), beforeDashes }, actions, reach);
+  if (args.has("-l -L") && !args.has("--full-name")) actions.prints(listings);
 }
 
-function listsFiles(args: Arguments, deeds: Deeds): void {
+function listsFiles(args: Arguments, actions: ProgramActions): void {
   const others: Skip[] = surely(args, "--exclude-standard") && !args.has("-i") ? ["ignored"] : [];
   const skips: Skip[] = args.has("-o -k") ? others : ["untracked"];
-  const listings = selectOperands(args, deeds, { access: "list", skips, everything: true });
-  if (!args.has("-t -v -f -s -u --eol --debug --format --full-name --resolve-undo --directory")) deeds.prints(listings);
+  const listings = selectOperands(args, actions, { access: "list", skips, everything: true });
+  if (!args.has("-t -v -f -s -u --eol --debug --format --full-name --resolve-undo --directory"))
+    actions.prints(listings);
 }
 
 /** It echoes what it cannot resolve, unless it is told to verify. */
@@ -47,7 +48,7 @@ export const inspection: Program[] = [
       --no-renames --no-column`,
     values: "--porcelain? -u|--untracked-files? --ignored? --ignore-submodules? --column? -M|--find-renames?",
     ...query,
-    also: (args, deeds) => selectOperands(args, deeds, args.has("-v") ? tracked("read") : NAMES),
+    also: (args, actions) => selectOperands(args, actions, args.has("-v") ? tracked("read") : NAMES),
     examples: { "git status -sb -uno --porcelain=v2": "read-only", "git status src": "read-only, list src" },
   },
   {
@@ -92,7 +93,7 @@ export const inspection: Program[] = [
     flags: "-d -r -t -z -l|--long --name-only|--name-status --object-only --full-name --full-tree",
     values: "--format --abbrev?",
     ...query,
-    also: ({ operands }, deeds) => select(deeds, NAMES, operands.slice(1)),
+    also: ({ operands }, actions) => select(actions, NAMES, operands.slice(1)),
     examples: { "git ls-tree -r --name-only HEAD src": "read-only, list src" },
   },
   {
@@ -197,7 +198,7 @@ export const inspection: Program[] = [
     readOnly: true,
     variants: [
       { when: "-w", readOnly: false },
-      { when: "--stdin-paths", implied: TEXT },
+      { when: "--stdin-paths", implied: UNKNOWN_TEXT },
     ],
     examples: { "git hash-object a.txt": "read-only, read a.txt", "git hash-object -w a.txt": "read a.txt" },
   },

@@ -1,8 +1,8 @@
-import type { Access, Skip, Tree, TreeEntry } from "../../../effects/effect.ts";
-import { isKnown, TEXT } from "../../../effects/placeholders.ts";
+import type { Access, Skip, TreeEntry, TreeFilter } from "../../../effects/effect.ts";
+import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { anyGlob, hasWildcard } from "../../../text/glob.ts";
+import type { Listing, ProgramActions } from "../../actions.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds, Listing } from "../../actions.ts";
 
 /** What a subcommand does with the files that its pathspecs select. */
 export interface Reach {
@@ -23,7 +23,7 @@ interface Pathspec {
   readonly ignoreCase: boolean;
 }
 
-function pathspecIn(word: string, { assignments }: Deeds): Pathspec {
+function pathspecIn(word: string, { assignments }: ProgramActions): Pathspec {
   const [prefix = "", long = "", short = ""] = /^:(?:\(([^)]*)\)|([/!^]*):?)/.exec(word) ?? [];
   const magic = long.split(",").filter(Boolean);
   const modes = assignments.filter((assignment) => /^GIT_[A-Z]+_PATHSPECS=/.test(assignment));
@@ -49,7 +49,7 @@ function rootOf(spec: Pathspec): string {
 }
 
 /** In a pathspec `*` also matches `/`, and a folder stands for all that is in it. */
-function treeOf(spec: Pathspec, exclusions: readonly string[], skips: Reach["skips"]): Tree {
+function treeOf(spec: Pathspec, exclusions: readonly string[], skips: Reach["skips"]): TreeFilter {
   const root = rootOf(spec);
   const wanted = spec.pattern.replaceAll("**/", "*");
   const selected = isPattern(spec) ? anyGlob(() => [wanted, `${wanted}/*`], spec) : () => true;
@@ -58,22 +58,22 @@ function treeOf(spec: Pathspec, exclusions: readonly string[], skips: Reach["ski
       .filter((pattern) => !leavesFolder(root) || pattern.startsWith(`${root}/`))
       .flatMap((pattern) => (hasWildcard(pattern) ? [pattern] : [pattern, `${pattern}/*`])),
   );
-  const takes = ({ kind, path }: TreeEntry): boolean => {
+  const selects = ({ kind, path }: TreeEntry): boolean => {
     const full = root === "." ? path : `${root.replace(/\/$/, "")}/${path}`;
     return kind !== "folder" && selected(full) && !excluded(full);
   };
-  return { takes, skips, leaveOut: "':!*%'" };
+  return { selects, skips, exclusionHint: "':!*%'" };
 }
 
 /** Records what pathspecs select, and returns it. The `doubtful` words may be revisions instead. */
 export function select(
-  deeds: Deeds,
+  actions: ProgramActions,
   reach: Reach,
   words: readonly string[],
   doubtful: readonly string[] = [],
 ): Listing[] {
   const specs = [...doubtful, ...words].map((word, index) => ({
-    ...pathspecIn(word, deeds),
+    ...pathspecIn(word, actions),
     guessed: index < doubtful.length,
     implied: false,
   }));
@@ -81,7 +81,7 @@ export function select(
     .filter(({ excludes, altered, pattern }) => excludes && !altered && isKnown(pattern))
     .map(({ pattern }) => pattern);
   const chosen = specs.filter(({ excludes }) => !excludes);
-  if (!chosen.length && reach.everything) chosen.push({ ...pathspecIn(".", deeds), guessed: false, implied: true });
+  if (!chosen.length && reach.everything) chosen.push({ ...pathspecIn(".", actions), guessed: false, implied: true });
   const { access, skips } = reach;
   return chosen.map((spec) => {
     const { guessed, implied } = spec;
@@ -90,17 +90,17 @@ export function select(
     // Git changes the files in the working folder, and never that folder itself.
     const beneath = isPattern(spec) || (root === "." && access !== "read");
     const extent = beneath ? { listing: tree } : { tree };
-    deeds.file(access, root, { guessed, implied, ...(access === "list" ? {} : extent) });
+    actions.file(access, root, { guessed, implied, ...(access === "list" ? {} : extent) });
     return { root, tree, bare: root === "." };
   });
 }
 
 /** For a subcommand whose operands are all pathspecs. Those that come from a file could be any. */
-export function selectOperands(args: Arguments, deeds: Deeds, reach: Reach): Listing[] {
-  return select(deeds, reach, [...args.operands, ...unseen(args)]);
+export function selectOperands(args: Arguments, actions: ProgramActions, reach: Reach): Listing[] {
+  return select(actions, reach, [...args.operands, ...unseen(args)]);
 }
 
-export const unseen = (args: Arguments): string[] => (args.has("--pathspec-from-file") ? [TEXT] : []);
+export const unseen = (args: Arguments): string[] => (args.has("--pathspec-from-file") ? [UNKNOWN_TEXT] : []);
 
 export const FROM_FILE = { "--pathspec-from-file": "read" } as const;
 
@@ -111,8 +111,8 @@ export function pathInObject(word: string): string | undefined {
   return revision === undefined ? undefined : word.slice(revision.length);
 }
 
-export function readsObject(word: string, deeds: Deeds): void {
-  deeds.file("read", pathInObject(word) ?? "");
+export function readsObject(word: string, actions: ProgramActions): void {
+  actions.file("read", pathInObject(word) ?? "");
 }
 
 /** The usual ways to write a revision. Any other word may be one too, if the repository has such a name. */
@@ -123,17 +123,17 @@ export const seemsRevision = (word: string): boolean =>
 /** `[revision…] [--] [pathspec…]`. Without the dashes, only the repository could tell one from the other. */
 export function selectAfterRevisions(
   { operands, beforeDashes }: Pick<Arguments, "operands" | "beforeDashes">,
-  deeds: Deeds,
+  actions: ProgramActions,
   reach: Reach,
 ): Listing[] {
   const leading = operands.slice(0, beforeDashes);
-  for (const word of leading) readsObject(word, deeds);
-  if (beforeDashes !== undefined) return select(deeds, reach, operands.slice(beforeDashes));
+  for (const word of leading) readsObject(word, actions);
+  if (beforeDashes !== undefined) return select(actions, reach, operands.slice(beforeDashes));
   const others = leading.filter((word) => pathInObject(word) === undefined);
   // A file can have a name like `main`, but a revision must not keep the working folder from being meant.
-  for (const word of others.filter(seemsRevision)) deeds.guess(word, reach.access);
+  for (const word of others.filter(seemsRevision)) actions.guess(word, reach.access);
   const doubtful = others.filter((word) => !seemsRevision(word));
-  return select(deeds, reach, [], doubtful);
+  return select(actions, reach, [], doubtful);
 }
 
 /** Whether a mild option holds. An option that we do not know may be its negation, as `--no-dry-run` is. */

@@ -1,8 +1,8 @@
 import { isKnown } from "../../../effects/placeholders.ts";
+import type { ProgramActions } from "../../actions.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../actions.ts";
+import { online, plain } from "../../helpers/tool-usage.ts";
 import type { Program } from "../../spec.ts";
-import { online, plain } from "../../tool-usage.ts";
 import { MERGING } from "./commits.ts";
 import { pathInObject, select, tracked } from "./pathspecs.ts";
 import { helperIn, setsForRun, storesCommand } from "./settings.ts";
@@ -15,35 +15,35 @@ function folderIn(address: string): string {
 }
 
 /** A remote's name, a URL, or a repository on this machine. */
-function contacts(access: "read" | "write"): (address: string, deeds: Deeds) => void {
-  return (address, deeds) => {
+function contacts(access: "read" | "write"): (address: string, actions: ProgramActions) => void {
+  return (address, actions) => {
     const folder = folderIn(address);
-    deeds.run(helperIn(address));
-    if (folder !== ".") deeds.file(access, folder, { guessed: !/^\.{0,2}\//.test(folder) });
+    actions.run(helperIn(address));
+    if (folder !== ".") actions.file(access, folder, { guessed: !/^\.{0,2}\//.test(folder) });
   };
 }
 
 const source = contacts("read");
 const target = contacts("write");
 
-function remembers(address: string, deeds: Deeds): void {
+function remembers(address: string, actions: ProgramActions): void {
   const helper = helperIn(address);
-  if (helper.length) storesCommand(helper.join(" "), deeds);
-  else source(address, deeds);
+  if (helper.length) storesCommand(helper.join(" "), actions);
+  else source(address, actions);
 }
 
 /** Without a folder, a clone is named after the end of its address. */
-export function makesClone(address: string, folder: string | undefined, deeds: Deeds): void {
+export function makesClone(address: string, folder: string | undefined, actions: ProgramActions): void {
   const name = address.split(/[/:]/).findLast((part) => part && part !== ".git") ?? "";
   const implied = address.startsWith("ext::") || !isKnown(name) ? "" : name.replace(/\.(?:git|bundle)$/, "");
-  deeds.file("write", folder ?? implied, { makes: "folder", fills: true });
+  actions.file("write", folder ?? implied, { makes: "folder", fills: true });
 }
 
-function clones({ operands: [address = "", folder] }: Arguments, deeds: Deeds): void {
+function clones({ operands: [address = "", folder] }: Arguments, actions: ProgramActions): void {
   const local = folderIn(address);
-  deeds.run(helperIn(address));
-  deeds.file("read", local, { tree: { skips: ["untracked"] } });
-  makesClone(address, folder, deeds);
+  actions.run(helperIn(address));
+  actions.file("read", local, { tree: { skips: ["untracked"] } });
+  makesClone(address, folder, actions);
 }
 
 /** A `+` before a refspec is `--force` for that ref, and a bare `:ref` is `--delete`, so one rule binds both. */
@@ -54,15 +54,15 @@ function spellOutRefspecs(words: readonly string[]): readonly string[] {
 }
 
 /** The first word is shell code, and the others are its arguments. */
-function runsInEach({ operands: [code, ...words] }: Arguments, deeds: Deeds): void {
-  if (code !== undefined) deeds.shell(words.length ? `${code} "$@"` : code, [code, ...words]);
+function runsInEach({ operands: [code, ...words] }: Arguments, actions: ProgramActions): void {
+  if (code !== undefined) actions.shell(words.length ? `${code} "$@"` : code, [code, ...words]);
 }
 
-function archives(args: Arguments, deeds: Deeds): void {
+function archives(args: Arguments, actions: ProgramActions): void {
   const [revision = "", ...paths] = args.operands;
   const folder = pathInObject(revision);
   if (args.has("--remote -l")) return;
-  select(deeds, { ...tracked("read"), everything: true }, folder ? [folder] : paths);
+  select(actions, { ...tracked("read"), everything: true }, folder ? [folder] : paths);
 }
 
 const FETCHING = {
@@ -276,9 +276,9 @@ export const remotes: Program[] = [
     values: "--to --cc --bcc --from --subject --in-reply-to --smtp-user --smtp-pass",
     options: {
       "--sendmail-cmd --to-cmd --cc-cmd --header-cmd": "shell",
-      "--smtp-server": (server, deeds) => deeds.run(server.startsWith("/") ? [server] : []),
+      "--smtp-server": (server, actions) => actions.run(server.startsWith("/") ? [server] : []),
     },
-    rest: (word, deeds) => deeds.file("read", word, { guessed: true, tree: {} }),
+    rest: (word, actions) => actions.file("read", word, { guessed: true, tree: {} }),
     task: "exact",
   },
 ];

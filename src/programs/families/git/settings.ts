@@ -1,6 +1,6 @@
-import { isKnown, TEXT } from "../../../effects/placeholders.ts";
+import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import type { ProgramActions } from "../../actions.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../actions.ts";
 import type { Program } from "../../spec.ts";
 
 /** In these lists `*` is any subsection. A section stands for all its keys. */
@@ -56,8 +56,8 @@ function commandOf(key: string, value: string): string | undefined {
 }
 
 /** A command that is kept for later is searched like inline code, so it can only restrict. */
-export function storesCommand(command: string, deeds: Deeds): void {
-  deeds.mention(command);
+export function storesCommand(command: string, actions: ProgramActions): void {
+  actions.possibleCommand(command);
 }
 
 /** The command in an `ext::` address, where `% ` is a blank within a word. */
@@ -70,22 +70,22 @@ export const helperIn = (address: string): string[] =>
     : [];
 
 /** `-c key=value` */
-export function setsForRun(setting: string, deeds: Deeds, { words }: Arguments): void {
+export function setsForRun(setting: string, actions: ProgramActions, { words }: Arguments): void {
   const [key = "", ...parts] = setting.split("=");
   const value = parts.length ? parts.join("=") : "true";
   const command = commandOf(key, value);
-  if (!isKnown(key)) deeds.unknown("a git setting may name a command");
-  else if (command && isAlias(key) && words.length) deeds.shell(`${command} "$@"`, ["git", ...words]);
-  else if (command) deeds.shell(command);
-  else if (command === undefined && !among(COSMETIC, key)) deeds.changes();
-  if (among(FILES, key)) deeds.file("read", value);
-  if (/^remote\./i.test(key)) deeds.run(helperIn(value));
-  if (/^remote\..*\.(?:push=\+|mirror(?:$|=(?!false$)))/is.test(setting)) deeds.danger("git-force-push");
+  if (!isKnown(key)) actions.unknown("a git setting may name a command");
+  else if (command && isAlias(key) && words.length) actions.shell(`${command} "$@"`, ["git", ...words]);
+  else if (command) actions.shell(command);
+  else if (command === undefined && !among(COSMETIC, key)) actions.changes();
+  if (among(FILES, key)) actions.file("read", value);
+  if (/^remote\./i.test(key)) actions.run(helperIn(value));
+  if (/^remote\..*\.(?:push=\+|mirror(?:$|=(?!false$)))/is.test(setting)) actions.danger("git-force-push");
 }
 
 /** `--config-env key=VARIABLE` */
-export function setsFromVariable(setting: string, deeds: Deeds, args: Arguments): void {
-  setsForRun(`${setting.split("=", 1)[0]}=${TEXT}`, deeds, args);
+export function setsFromVariable(setting: string, actions: ProgramActions, args: Arguments): void {
+  setsForRun(`${setting.split("=", 1)[0]}=${UNKNOWN_TEXT}`, actions, args);
 }
 
 const VERBS = new Map([
@@ -103,23 +103,23 @@ function writes(args: Arguments): boolean {
   return !gets && (args.operands.length > 1 || !args.operands.every(isKnown));
 }
 
-function stores(args: Arguments, deeds: Deeds): void {
+function stores(args: Arguments, actions: ProgramActions): void {
   const [key = "", value] = args.operands;
-  if (args.has("--system")) deeds.file("edit", "/etc/gitconfig");
+  if (args.has("--system")) actions.file("edit", "/etc/gitconfig");
   if (value === undefined || args.has("--unset --unset-all")) return;
   const command = commandOf(key, value) ?? helperIn(value).join(" ");
-  if (command) storesCommand(command, deeds);
+  if (command) storesCommand(command, actions);
   // Many subcommands change this file. It counts where the change makes something run later.
   const runsLater = command || among(LOADERS, key) || !isKnown(key);
-  if (runsLater && !args.has("--global --system -f")) deeds.file("edit", ".git/config");
+  if (runsLater && !args.has("--global --system -f")) actions.file("edit", ".git/config");
 }
 
-function namesFile(path: string, deeds: Deeds, args: Arguments): void {
-  deeds.file(writes(args) ? "edit" : "read", path);
+function namesFile(path: string, actions: ProgramActions, args: Arguments): void {
+  actions.file(writes(args) ? "edit" : "read", path);
 }
 
-function namesGlobalFile(path: string, deeds: Deeds, args: Arguments): void {
-  if (args.has("--global")) namesFile(path, deeds, args);
+function namesGlobalFile(path: string, actions: ProgramActions, args: Arguments): void {
+  if (args.has("--global")) namesFile(path, actions, args);
 }
 
 export const config: Program = {
@@ -131,7 +131,7 @@ export const config: Program = {
   values: "--blob -t|--type --default --value --url --comment",
   options: { "-f|--file": namesFile },
   variables: {
-    HOME: (home, deeds, args) => namesGlobalFile(`${home}/.gitconfig`, deeds, args),
+    HOME: (home, actions, args) => namesGlobalFile(`${home}/.gitconfig`, actions, args),
     GIT_CONFIG_GLOBAL: namesGlobalFile,
     GIT_CONFIG: namesFile,
   },

@@ -1,6 +1,6 @@
-import { TEXT } from "../../../effects/placeholders.ts";
+import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import { alike, hasActions, online, plain } from "../../helpers/tool-usage.ts";
 import type { Program } from "../../spec.ts";
-import { alike, hasActions, online, plain } from "../../tool-usage.ts";
 
 const query = (names: string, flags = ""): Program => ({ names, flags, rest: "text", readOnly: true });
 
@@ -15,7 +15,7 @@ export const upkeep: Program[] = [
           --guess-remote --relative-paths`,
         values: "-b -B --reason",
         first: ["mkdir"],
-        fragile: true,
+        needsWritableTree: true,
         rest: "text",
       },
       {
@@ -47,7 +47,7 @@ export const upkeep: Program[] = [
     values: "--cacheinfo --chmod --index-version",
     rest: "read",
     variants: [
-      { when: "--stdin", implied: TEXT },
+      { when: "--stdin", implied: UNKNOWN_TEXT },
       { when: (args) => args.hasOnly("--assume-unchanged --skip-worktree") && args.options.length > 0, rest: "list" },
     ],
     examples: { "git update-index --add --chmod +x run.sh": "read run.sh" },
@@ -100,7 +100,7 @@ export const upkeep: Program[] = [
     values: "--config",
     inOrder: true,
     rest: "text",
-    also: ({ operands }, deeds) => deeds.run(["git", "-C", TEXT, ...operands]),
+    also: ({ operands }, actions) => actions.run(["git", "-C", UNKNOWN_TEXT, ...operands]),
     task: "exact",
   },
   { names: "hook", task: "exact" },

@@ -1,9 +1,9 @@
-import { isKnown, TEXT } from "../../../effects/placeholders.ts";
+import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { hasWildcard } from "../../../text/glob.ts";
+import type { ProgramActions } from "../../actions.ts";
 import type { Arguments } from "../../arguments.ts";
-import type { Deeds } from "../../actions.ts";
+import { alike } from "../../helpers/tool-usage.ts";
 import type { Program } from "../../spec.ts";
-import { alike } from "../../tool-usage.ts";
 import { LOG } from "./history.ts";
 import {
   FROM_FILE,
@@ -21,11 +21,11 @@ const HUNKS = "-U|--unified --inter-hunk-context";
 const SWITCHING = `-q|--quiet --progress --no-progress -m|--merge -d|--detach --guess --no-guess --no-track
   --overwrite-ignore --no-overwrite-ignore --ignore-other-worktrees --no-recurse-submodules`;
 
-function adds(args: Arguments, deeds: Deeds): void {
+function adds(args: Arguments, actions: ProgramActions): void {
   const everything = args.has("-A -u -p -i -e --renormalize");
-  if (surely(args, "-n")) selectOperands(args, deeds, NAMES);
-  else if (surely(args, "-u -p --renormalize")) selectOperands(args, deeds, { ...tracked("read"), everything });
-  else selectOperands(args, deeds, { access: "read", skips: args.has("-f") ? [] : ["ignored"], everything });
+  if (surely(args, "-n")) selectOperands(args, actions, NAMES);
+  else if (surely(args, "-u -p --renormalize")) selectOperands(args, actions, { ...tracked("read"), everything });
+  else selectOperands(args, actions, { access: "read", skips: args.has("-f") ? [] : ["ignored"], everything });
 }
 
 /** A word that no branch can be called, or that ends like the name of a file. `1.x` is a version. */
@@ -42,16 +42,16 @@ function pathsToCheckOut(args: Arguments): readonly string[] {
   return [...operands.slice(allPaths ? 0 : 1), ...unseen(args)];
 }
 
-function checksOut(args: Arguments, deeds: Deeds): void {
+function checksOut(args: Arguments, actions: ProgramActions): void {
   const paths = pathsToCheckOut(args);
   const undecided = args.beforeDashes === undefined && !args.has("-b -B --orphan -d -t");
   const doubtful = args.operands.slice(0, undecided ? 1 : 0).filter((word) => !paths.includes(word));
-  select(deeds, tracked("write"), paths, doubtful);
-  if (paths.length || args.has("-f -p")) deeds.danger("git-discard");
-  for (const path of doubtful) deeds.dangerousPaths.push({ path, danger: "git-discard" });
+  select(actions, tracked("write"), paths, doubtful);
+  if (paths.length || args.has("-f -p")) actions.danger("git-discard");
+  for (const path of doubtful) actions.dangerousPaths.push({ path, danger: "git-discard" });
 }
 
-function cleans(args: Arguments, deeds: Deeds): void {
+function cleans(args: Arguments, actions: ProgramActions): void {
   const patterns = args.values("-e");
   // With `-X` the patterns choose files, and `!` makes an ignored file fair game.
   const plain = !args.has("-X") && patterns.every((pattern) => isKnown(pattern) && !pattern.startsWith("!"));
@@ -59,13 +59,13 @@ function cleans(args: Arguments, deeds: Deeds): void {
     .filter((name) => plain && !name.includes("/"))
     .flatMap((name) => [`:!${name}`, `:!*/${name}`]);
   const skips: Reach["skips"] = plain && !args.has("-x") ? ["tracked", "ignored"] : ["tracked"];
-  select(deeds, { access: "delete", skips, everything: true }, [...args.operands, ...spared]);
+  select(actions, { access: "delete", skips, everything: true }, [...args.operands, ...spared]);
 }
 
 /** Untracked files go into the stash, from where they can be shown. */
-function stashes(args: Arguments, deeds: Deeds, paths: readonly string[]): void {
+function stashes(args: Arguments, actions: ProgramActions, paths: readonly string[]): void {
   const untracked: Reach = { access: "edit", skips: args.has("-a") ? [] : ["ignored"], everything: true };
-  select(deeds, args.has("-u -a") ? untracked : tracked("edit"), paths);
+  select(actions, args.has("-u -a") ? untracked : tracked("edit"), paths);
 }
 
 /** With any other operand, `reset` may move the branch. */
@@ -75,7 +75,7 @@ function onlyUnstages(args: Arguments): boolean {
 }
 
 const STASHING = {
-  fragile: true,
+  needsWritableTree: true,
   flags: `-k|--keep-index --no-keep-index -S|--staged -p|--patch -q|--quiet -u|--include-untracked -a|--all
     --pathspec-file-nul`,
   values: `-m|--message ${HUNKS}`,
@@ -85,7 +85,7 @@ const STASHING = {
 } as const;
 
 const APPLYING = "-p -C --whitespace --include --exclude";
-const appliesBeneath = (folder: string, deeds: Deeds): void => deeds.file("write", folder);
+const appliesBeneath = (folder: string, actions: ProgramActions): void => actions.file("write", folder);
 
 export const workingTree: Program[] = [
   {
@@ -115,7 +115,7 @@ export const workingTree: Program[] = [
     flags: "-n|--dry-run -q|--quiet --cached -f|--force -r --ignore-unmatch --sparse --pathspec-file-nul",
     options: FROM_FILE,
     rest: "text",
-    also: (args, deeds) => selectOperands(args, deeds, surely(args, "--cached -n") ? NAMES : tracked("delete")),
+    also: (args, actions) => selectOperands(args, actions, surely(args, "--cached -n") ? NAMES : tracked("delete")),
     edits: true,
     variants: [
       { when: (args) => args.has("-r") && !surely(args, "--cached -n"), edits: false },
@@ -160,10 +160,10 @@ export const workingTree: Program[] = [
     options: FROM_FILE,
     rest: "text",
     also: checksOut,
-    risks: ["git-discard"],
+    possibleClasses: ["git-discard"],
     variants: [
       { when: "-B", danger: "git-branch-delete" },
-      { when: ({ operands }) => operands.length > 0, fragile: true },
+      { when: ({ operands }) => operands.length > 0, needsWritableTree: true },
     ],
     examples: {
       "git checkout release/1.x": "",
@@ -184,7 +184,7 @@ export const workingTree: Program[] = [
     variants: [
       { when: "-f", danger: "git-discard" },
       { when: "-C", danger: "git-branch-delete" },
-      { when: ({ operands }) => operands.length > 0, fragile: true },
+      { when: ({ operands }) => operands.length > 0, needsWritableTree: true },
     ],
     examples: { "git switch -c src": "", "git switch --discard-changes main": "!git-discard" },
   },
@@ -195,13 +195,13 @@ export const workingTree: Program[] = [
     values: `-s|--source --recurse-submodules? --conflict ${HUNKS}`,
     options: FROM_FILE,
     rest: "text",
-    also: (args, deeds) => selectOperands(args, deeds, NAMES),
+    also: (args, actions) => selectOperands(args, actions, NAMES),
     edits: true,
     variants: [
       {
         when: (args) => args.has("-W") || !surely(args, "-S"),
         danger: "git-discard",
-        also: (args, deeds) => selectOperands(args, deeds, tracked("write")),
+        also: (args, actions) => selectOperands(args, actions, tracked("write")),
       },
     ],
     examples: {
@@ -220,7 +220,7 @@ export const workingTree: Program[] = [
     variants: [
       { when: onlyUnstages, edits: true },
       { when: "--hard", danger: "git-discard" },
-      { when: "--hard --merge --keep", fragile: true },
+      { when: "--hard --merge --keep", needsWritableTree: true },
     ],
     examples: {
       "git reset HEAD~2 --har": "!git-discard",
@@ -233,11 +233,15 @@ export const workingTree: Program[] = [
     names: "stash",
     rewrite: (words) => ((words[0] ?? "-").startsWith("-") ? ["push", ...words] : words),
     subcommands: [
-      { names: "push", ...STASHING, also: (args, deeds) => stashes(args, deeds, [...args.operands, ...unseen(args)]) },
-      { names: "save", ...STASHING, also: (args, deeds) => stashes(args, deeds, []) },
+      {
+        names: "push",
+        ...STASHING,
+        also: (args, actions) => stashes(args, actions, [...args.operands, ...unseen(args)]),
+      },
+      { names: "save", ...STASHING, also: (args, actions) => stashes(args, actions, []) },
       { names: "list", ...LOG },
       { names: "show", ...LOG, flags: `${LOG.flags} --include-untracked --only-untracked` },
-      ...alike("pop apply create", { flags: "--index -q|--quiet", rest: "text", edits: true, fragile: true }),
+      ...alike("pop apply create", { flags: "--index -q|--quiet", rest: "text", edits: true, needsWritableTree: true }),
       { names: "branch", rest: "text" },
       { names: "store", flags: "-q|--quiet", values: "-m|--message", rest: "text" },
       { names: "drop", flags: "-q|--quiet", rest: "text", danger: "git-discard" },
@@ -260,15 +264,15 @@ export const workingTree: Program[] = [
     options: { "--directory": appliesBeneath, "--build-fake-ancestor": "write" },
     rest: "read",
     edits: true,
-    also: (args, deeds) =>
-      deeds.patches({ sources: args.operands, strip: Number(args.value("-p") ?? 1), access: "edit" }),
+    also: (args, actions) =>
+      actions.patches({ sources: args.operands, strip: Number(args.value("-p") ?? 1), access: "edit" }),
     variants: [
       {
         when: (args) => args.has("--stat --numstat --summary --check") && !args.has("--apply --reject"),
         readOnly: true,
         also: undefined,
       },
-      { when: "--unsafe-paths", also: (_, deeds) => deeds.file("write", TEXT) },
+      { when: "--unsafe-paths", also: (_, actions) => actions.file("write", UNKNOWN_TEXT) },
     ],
     examples: {
       "git apply --check a.txt": "read-only, read a.txt",
@@ -278,7 +282,7 @@ export const workingTree: Program[] = [
   },
   {
     names: "am",
-    fragile: true,
+    needsWritableTree: true,
     flags: `-i|--interactive -n|--no-verify -3|--3way -q|--quiet -s|--signoff -u|--utf8 -k|--keep --keep-non-patch
       -m|--message-id --keep-cr -c|--scissors --ignore-space-change --ignore-whitespace --reject
       -r|--continue|--resolved --skip --abort --quit --retry --allow-empty --committer-date-is-author-date

@@ -1,4 +1,4 @@
-import type { Arguments } from "./arguments.ts";
+import type { Arguments } from "../arguments.ts";
 import { targets } from "./tool-usage.ts";
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));

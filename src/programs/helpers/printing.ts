@@ -1,6 +1,6 @@
-import { isKnown, NUMBER, startsUnknown, TEXT, WORDS } from "../effects/placeholders.ts";
-import { decodeEscapes } from "../text/escapes.ts";
-import { shellQuoted } from "../text/quoting.ts";
+import { isKnown, startsUnknown, UNKNOWN_NUMBER, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import { decodeEscapes } from "../../text/escapes.ts";
+import { shellQuoted } from "../../text/quoting.ts";
 
 const MAX_LENGTH = 1 << 21;
 
@@ -18,13 +18,13 @@ export function echoed(words: readonly string[]): string {
 export function formatted([format = "", ...args]: readonly string[]): string {
   if (
     startsUnknown(format) ||
-    args.some((word) => word.includes(WORDS)) ||
+    args.some((word) => word.includes(UNKNOWN_WORDS)) ||
     format.length * (args.length + 1) > MAX_LENGTH
   )
-    return TEXT;
+    return UNKNOWN_TEXT;
   const stretches = format.split(/(%[-+ #\d.*]*(?:\([^)]{0,200}\))?.)/s);
   const directives = stretches.filter((stretch, index) => index % 2 && stretch !== "%%");
-  if (directives.some((directive) => directive.includes("*"))) return TEXT;
+  if (directives.some((directive) => directive.includes("*"))) return UNKNOWN_TEXT;
   let used = 0;
   const printed = (stretch: string, index: number): string => {
     if (index % 2 === 0) return decodeEscapes(stretch);
@@ -37,18 +37,20 @@ export function formatted([format = "", ...args]: readonly string[]): string {
 
 function converted(directive: string, value: string): string {
   if (directive === "%s") return value;
-  if (directive === "%b") return isKnown(value) ? decodeEscapes(value) : TEXT;
-  if (directive === "%q") return isKnown(value) ? shellQuoted(value) : TEXT;
+  if (directive === "%b") return isKnown(value) ? decodeEscapes(value) : UNKNOWN_TEXT;
+  if (directive === "%q") return isKnown(value) ? shellQuoted(value) : UNKNOWN_TEXT;
   if (directive === "%d" && /^(?:0|[1-9]\d*)$/.test(value)) return value;
-  return /^%0?\d*[diu]$/.test(directive) ? NUMBER : TEXT;
+  return /^%0?\d*[diu]$/.test(directive) ? UNKNOWN_NUMBER : UNKNOWN_TEXT;
 }
 
 /** Any number of lines that each start with a number and a separator, as `wc` and `grep -n` print. */
-export const numbered = (separator: string): string => `${NUMBER}${separator}${TEXT}\n`;
+export const numbered = (separator: string): string => `${UNKNOWN_NUMBER}${separator}${UNKNOWN_TEXT}\n`;
 
 export const numberedBy = (output: string): string | undefined =>
   [":", " ", "\t"].find((separator) => output === numbered(separator));
 
 /** The first field of each line. */
 export const firstFields = (input: string, separators: string): string =>
-  input === `${NUMBER}\n` || separators.includes(numberedBy(input) ?? TEXT) ? `${NUMBER}\n` : TEXT;
+  input === `${UNKNOWN_NUMBER}\n` || separators.includes(numberedBy(input) ?? UNKNOWN_TEXT)
+    ? `${UNKNOWN_NUMBER}\n`
+    : UNKNOWN_TEXT;

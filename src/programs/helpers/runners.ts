@@ -1,12 +1,12 @@
-import { isKnown, WORDS } from "../effects/placeholders.ts";
-import type { Arguments } from "./arguments.ts";
-import type { Deeds } from "./actions.ts";
-import { shells } from "./families/shells.ts";
-import { wrappers } from "./families/wrappers.ts";
-import type { Program, Usage, Variant } from "./spec.ts";
+import { isKnown, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
+import type { Arguments } from "../arguments.ts";
+import { shells } from "../families/shells.ts";
+import { wrappers } from "../families/wrappers.ts";
+import type { Program, Usage, Variant } from "../spec.ts";
 
 type CommandIn = (args: Arguments) => readonly string[];
-type Runner = Pick<Program, "standing" | "inOrder" | "rest" | "also" | "task"> & { readonly variants: Variant[] };
+type Runner = Pick<Program, "wrapperKind" | "inOrder" | "rest" | "also" | "task"> & { readonly variants: Variant[] };
 
 const INTERPRETERS = /^(?:node|nodejs|tsx|ts-node|python|pypy|perl|ruby|php|lua|luajit|Rscript|osascript)$/;
 
@@ -30,21 +30,21 @@ function taskLength([program = "", next = "-"]: readonly string[]): number {
 /** Several runners hand their first word to a shell. */
 const isShellCode = (word: string): boolean => /[\s;|&]/.test(word) && !/^[./]/.test(word);
 
-function launch(args: Arguments, command: readonly string[], deeds: Deeds): void {
+function launch(args: Arguments, command: readonly string[], actions: ProgramActions): void {
   // An unquoted unknown word before the command may hold the command.
   const before = args.words.slice(0, Math.max(0, args.words.length - command.length));
-  if (before.some((word) => word.includes(WORDS))) deeds.run([WORDS]);
-  if (isShellCode(command[0] ?? "")) deeds.shell(command.join(" "));
-  else deeds.run(command);
+  if (before.some((word) => word.includes(UNKNOWN_WORDS))) actions.run([UNKNOWN_WORDS]);
+  if (isShellCode(command[0] ?? "")) actions.shell(command.join(" "));
+  else actions.run(command);
 }
 
 /** A program that runs a command, which ends as its operands do. */
 export function runner(commandIn: CommandIn = ({ operands }) => operands, ...variants: Variant[]): Runner {
   return {
-    standing: "runner",
+    wrapperKind: "runner",
     inOrder: true,
     rest: "text",
-    also: (args, deeds) => launch(args, commandIn(args), deeds),
+    also: (args, actions) => launch(args, commandIn(args), actions),
     task: (args) => {
       const command = commandIn(args);
       return args.operands.slice(0, args.operands.length - Math.max(0, command.length - taskLength(command)));
@@ -56,18 +56,18 @@ export function runner(commandIn: CommandIn = ({ operands }) => operands, ...var
 /** A toolchain's runner that starts what is installed already. */
 export const toolRunner = (...given: Parameters<typeof runner>): Runner & Usage => ({
   ...runner(...given),
-  lends: "reading",
+  inheritsClass: "reading",
 });
 
 /** One that may first fetch or build what it runs. With `foreign` options, that is not the project's own. */
-export const fetchingRunner = (commandIn: CommandIn, foreign: string, ...variants: Variant[]): Runner & Usage => ({
+export const fetchingRunner = (commandIn: CommandIn, sanitize: string, ...variants: Variant[]): Runner & Usage => ({
   ...runner(
     commandIn,
-    { when: (args) => args.has(foreign) || posesAsTool(args), lends: false },
-    { when: foreign, task: "exact", network: true },
+    { when: (args) => args.has(sanitize) || posesAsTool(args), inheritsClass: false },
+    { when: sanitize, task: "exact", network: true },
     ...variants,
   ),
-  lends: "checks",
+  inheritsClass: "checks",
 });
 
 /** Anyone can publish `@scope/tsc`, and `tsc@npm:other` is another package. */
@@ -97,6 +97,6 @@ export const fromPackage: CommandIn = ({ operands: [spec, ...rest] }) => {
 /** With these options the operands are joined into shell code. */
 export const inShellWith = (options: string): Variant => ({
   when: options,
-  also: ({ operands }, deeds) => deeds.shell(operands.join(" ")),
+  also: ({ operands }, actions) => actions.shell(operands.join(" ")),
   task: "exact",
 });

@@ -1,11 +1,14 @@
-import type { Arguments } from "./arguments.ts";
-import type { Deeds } from "./actions.ts";
-import type { Variant } from "./spec.ts";
+import type { ProgramActions } from "../actions.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Variant } from "../spec.ts";
 import { fileOrUrl } from "./tool-usage.ts";
 
 export const script = { inOrder: true, first: [fileOrUrl], task: 1 } as const;
 
-export const fromStdin = { also: (_: Arguments, deeds: Deeds): void => deeds.code(), task: "exact" } as const;
+export const fromStdin = {
+  also: (_: Arguments, actions: ProgramActions): void => actions.code(),
+  task: "exact",
+} as const;
 
 export const namesNoScript = ({ operands: [first = "-"] }: Arguments): boolean =>
   /^(?:-|\/dev\/stdin|\/(?:dev|proc\/self)\/fd\/.*)$/.test(first);
@@ -17,11 +20,11 @@ export const codeFrom = (inline: string): Variant[] => [
 ];
 
 /** A module to load first: a package, a file, or code in a `data:` address. */
-export function preload(specifier: string, deeds: Deeds): void {
-  deeds.changes();
-  if (specifier.startsWith("data:")) deeds.code(specifier.replace(/%([0-7][\da-f])/gi, decodeURIComponent));
+export function preload(specifier: string, actions: ProgramActions): void {
+  actions.changes();
+  if (specifier.startsWith("data:")) actions.code(specifier.replace(/%([0-7][\da-f])/gi, decodeURIComponent));
   else if (/^\.{0,2}\/|^file:/.test(specifier)) {
-    fileOrUrl(specifier, deeds);
-    deeds.exact = true;
+    fileOrUrl(specifier, actions);
+    actions.exact = true;
   }
 }

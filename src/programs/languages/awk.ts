@@ -1,5 +1,5 @@
-import { isKnownButNumbers, TEXT } from "../effects/placeholders.ts";
-import type { Deeds } from "./actions.ts";
+import { isKnownButNumbers, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 
 const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|#[^\n]*|\\\n|[\w$.]+|\|[|&]?|>>|[<>]=?|\+\+|--|[^ \t]/sy;
 /** Each item is taken by a lookahead, which is never tried again in another way. */
@@ -9,14 +9,14 @@ const MAX_OPEN = 20;
 const ENDS_STATEMENT = /^[;}\n]$/;
 
 /** Finds what an awk program does besides printing: `system`, pipes, `getline <` and `print >`. */
-export function readAwkProgram(program: string, deeds: Deeds): void {
-  if (!isKnownButNumbers(program)) deeds.changes();
-  const tokens = tokensOf(program, deeds);
-  const reader = new Reader(tokens, deeds);
+export function readAwkProgram(program: string, actions: ProgramActions): void {
+  if (!isKnownButNumbers(program)) actions.changes();
+  const tokens = tokensOf(program, actions);
+  const reader = new Reader(tokens, actions);
   for (const index of tokens.keys()) reader.read(index);
 }
 
-function tokensOf(program: string, deeds: Deeds): string[] {
+function tokensOf(program: string, actions: ProgramActions): string[] {
   const tokens: string[] = [];
   let open = 0;
   for (let at = 0; at < program.length && open <= MAX_OPEN; ) {
@@ -31,21 +31,21 @@ function tokensOf(program: string, deeds: Deeds): string[] {
     open += Number(token === '"' || (token === "/" && !afterValue));
     if (!/^(?:[ \t#]|\\\n)/.test(token)) tokens.push(token);
   }
-  if (open > MAX_OPEN) deeds.unknown("its awk program cannot be followed");
+  if (open > MAX_OPEN) actions.unknown("its awk program cannot be followed");
   return tokens;
 }
 
 class Reader {
   readonly #tokens: readonly string[];
-  readonly #deeds: Deeds;
+  readonly #actions: ProgramActions;
   #depth = 0;
   /** The depth of parentheses at which a `print` began. */
   #printing: number | undefined;
   #getting = false;
 
-  constructor(tokens: readonly string[], deeds: Deeds) {
+  constructor(tokens: readonly string[], actions: ProgramActions) {
     this.#tokens = tokens;
-    this.#deeds = deeds;
+    this.#actions = actions;
   }
 
   read(index: number): void {
@@ -53,10 +53,12 @@ class Reader {
     this.#follow(token, this.#tokens[index - 1]);
     if (token === "system") this.#command(this.#operand(index + 2));
     else if (token === "|" || token === "|&") this.#pipe(index);
-    else if (token === "<" && this.#getting) this.#deeds.file("read", this.#operand(index + 1));
-    else if (/^>>?$/.test(token) && this.#printing === this.#depth) this.#deeds.file("write", this.#operand(index + 1));
-    else if (token === "@") this.#deeds.unknown("awk loads or calls code by name");
-    else if (token === "ARGV" && this.#tokens.slice(index, index + 8).includes("=")) this.#deeds.file("read", TEXT);
+    else if (token === "<" && this.#getting) this.#actions.file("read", this.#operand(index + 1));
+    else if (/^>>?$/.test(token) && this.#printing === this.#depth)
+      this.#actions.file("write", this.#operand(index + 1));
+    else if (token === "@") this.#actions.unknown("awk loads or calls code by name");
+    else if (token === "ARGV" && this.#tokens.slice(index, index + 8).includes("="))
+      this.#actions.file("read", UNKNOWN_TEXT);
   }
 
   #follow(token: string, previous: string | undefined): void {
@@ -70,20 +72,21 @@ class Reader {
   #pipe(index: number): void {
     if (this.#tokens[index + 1] !== "getline") {
       const command = this.#operand(index + 1);
-      this.#command(/^\S*sh\b/.test(command) ? TEXT : command);
-    } else this.#command(/^[(;{\n]$/.test(this.#tokens[index - 2] ?? ";") ? literal(this.#tokens[index - 1]) : TEXT);
+      this.#command(/^\S*sh\b/.test(command) ? UNKNOWN_TEXT : command);
+    } else
+      this.#command(/^[(;{\n]$/.test(this.#tokens[index - 2] ?? ";") ? literal(this.#tokens[index - 1]) : UNKNOWN_TEXT);
   }
 
   #command(text: string): void {
-    if (isKnownButNumbers(text)) this.#deeds.mention(text);
-    else this.#deeds.unknown("awk runs a command that it builds");
+    if (isKnownButNumbers(text)) this.#actions.possibleCommand(text);
+    else this.#actions.unknown("awk runs a command that it builds");
   }
 
   /** The string at an index, if it is the whole expression. */
   #operand(index: number): string {
-    return /^[;}\n)>]?$/.test(this.#tokens[index + 1] ?? "") ? literal(this.#tokens[index]) : TEXT;
+    return /^[;}\n)>]?$/.test(this.#tokens[index + 1] ?? "") ? literal(this.#tokens[index]) : UNKNOWN_TEXT;
   }
 }
 
 const literal = (token = ""): string =>
-  /^"(?:[^\\]|\\["\\/])*"$/.test(token) ? token.slice(1, -1).replace(/\\(.)/g, "$1") : TEXT;
+  /^"(?:[^\\]|\\["\\/])*"$/.test(token) ? token.slice(1, -1).replace(/\\(.)/g, "$1") : UNKNOWN_TEXT;

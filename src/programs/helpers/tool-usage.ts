@@ -1,7 +1,7 @@
-import { shellQuoted } from "../text/quoting.ts";
-import type { Arguments } from "./arguments.ts";
-import type { Deeds } from "./actions.ts";
-import type { Program, Variant } from "./spec.ts";
+import { shellQuoted } from "../../text/quoting.ts";
+import type { ProgramActions } from "../actions.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Program, Variant } from "../spec.ts";
 
 /** With these options and nothing else, a program only describes itself. */
 export const describesItself = (options = "--version --help"): Variant => ({
@@ -33,18 +33,18 @@ export const plain = (groups: string): Program[] => alike(groups, takesText);
 export const isUrl = (word: string): boolean => /^[a-z][\w+.-]+:\/\//i.test(word);
 
 /** A name, or else a file that is read. */
-export const mayRead = (word: string, deeds: Deeds): void => deeds.guess(word, "read");
+export const mayRead = (word: string, actions: ProgramActions): void => actions.guess(word, "read");
 
 /** A file that is read, unless it is given by a remote address. */
-export function fileOrUrl(word: string, deeds: Deeds): void {
+export function fileOrUrl(word: string, actions: ProgramActions): void {
   const path = word.replace(/^file:\/\//, "");
-  if (!isUrl(path)) deeds.file("read", path);
+  if (!isUrl(path)) actions.file("read", path);
 }
 
 /** A package is text, unless it is taken from a folder or an archive on this disk. */
-export function packageSpec(spec: string, deeds: Deeds): void {
+export function packageSpec(spec: string, actions: ProgramActions): void {
   const path = spec.replace(/^(?:[@\w./-]{1,214} ?@ ?)?(?:file:(?:\/\/)?|link:)/, "").replace(/\[[\w,-]{0,200}\]$/, "");
-  if (!isUrl(path) && /^\.{0,2}\/|^\.\.?$|\.(?:tgz|tar\.gz|whl|zip|gem)$/.test(path)) deeds.file("read", path);
+  if (!isUrl(path) && /^\.{0,2}\/|^\.\.?$|\.(?:tgz|tar\.gz|whl|zip|gem)$/.test(path)) actions.file("read", path);
 }
 
 /** Installing over the gate's package, or removing it, changes the gate. */
@@ -59,9 +59,9 @@ export const takesText = { rest: "text" } as const;
 export const hasActions = { rest: "text", task: 1 } as const;
 
 /** A file that a tool is told to run, where it also takes a name or a version. */
-export function programIfPath(word: string, deeds: Deeds): void {
-  if (word.includes("/")) deeds.run([word]);
-  else deeds.changes();
+export function programIfPath(word: string, actions: ProgramActions): void {
+  if (word.includes("/")) actions.run([word]);
+  else actions.changes();
 }
 
 function quoted(word: string): string {
@@ -69,8 +69,8 @@ function quoted(word: string): string {
   return word.replace(/[\s;|&<>()'"`$\\#]/g, "\\$&");
 }
 
-export const mayRun = (words: readonly string[], deeds: Deeds): void =>
-  deeds.mention(words.map(quoted).join(" "), { named: true });
+export const mayRun = (words: readonly string[], actions: ProgramActions): void =>
+  actions.possibleCommand(words.map(quoted).join(" "), { named: true });
 
 /** A role may ask for them at each of thousands of operands. */
 const knownTargets = new WeakMap<Arguments, readonly string[]>();

@@ -1,4 +1,4 @@
-import type { Access } from "../effects/effect.ts";
+import type { Access } from "../../effects/effect.ts";
 
 export interface PatchedFile {
   readonly path: string;

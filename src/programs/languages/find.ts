@@ -1,6 +1,6 @@
-import type { Tree, TreeEntry } from "../effects/effect.ts";
-import { isKnown } from "../effects/placeholders.ts";
-import { Glob } from "../text/glob.ts";
+import type { TreeEntry, TreeFilter } from "../../effects/effect.ts";
+import { isKnown } from "../../effects/placeholders.ts";
+import { Glob } from "../../text/glob.ts";
 
 /** A test, an action or an operator of `find`, with its arguments. */
 export interface Primary {
@@ -32,10 +32,10 @@ export function treeFor(
   action: Primary | undefined,
   root: string,
   followsLinks: boolean,
-): Tree {
-  const leaveOut = "! -name %";
+): TreeFilter {
+  const exclusionHint = "! -name %";
   if (primaries.length > MAX_PRIMARIES || primaries.some(({ name }) => !isKnown(name)))
-    return { followsLinks, leaveOut };
+    return { followsLinks, exclusionHint };
   const test = new Reader(primaries).list();
   const depth = (name: string): number => Number(primaries.findLast((primary) => primary.name === name)?.args[0]);
   const [min, max] = [depth("-mindepth"), depth("-maxdepth")];
@@ -55,10 +55,10 @@ export function treeFor(
   };
   return {
     followsLinks,
-    leaveOut,
-    indiscriminate: max !== 0 && (isSurelyTaken("file") || isSurelyTaken("folder")),
-    takes: (entry) => (action ? attempt(entry).reached.has(action) : attempt(entry).truth !== false),
-    enters: (entry) =>
+    exclusionHint,
+    unfiltered: max !== 0 && (isSurelyTaken("file") || isSurelyTaken("folder")),
+    selects: (entry) => (action ? attempt(entry).reached.has(action) : attempt(entry).truth !== false),
+    descendsInto: (entry) =>
       !(entry.depth >= max) &&
       !(prunes && [...attempt(entry).reached].some(([{ name }, certain]) => certain && name === "-prune")),
   };

@@ -1,22 +1,22 @@
-import { isKnownButNumbers } from "../effects/placeholders.ts";
-import type { Deeds } from "./actions.ts";
+import { isKnownButNumbers } from "../../effects/placeholders.ts";
+import type { ProgramActions } from "../actions.ts";
 
 /** Finds what a sed script does besides editing its stream: `r`, `w`, `e`, and the flags `w` and `e` of `s`. */
-export function readSedScript(script: string, deeds: Deeds): void {
-  const reader = new Reader(script, deeds);
+export function readSedScript(script: string, actions: ProgramActions): void {
+  const reader = new Reader(script, actions);
   // Unknown text inside a command is taken for data. Nothing is proved about such a script.
-  if (!isKnownButNumbers(script)) deeds.changes();
-  if (!reader.readAll()) deeds.unknown("its sed script cannot be followed");
+  if (!isKnownButNumbers(script)) actions.changes();
+  if (!reader.readAll()) actions.unknown("its sed script cannot be followed");
 }
 
 class Reader {
   readonly #script: string;
-  readonly #deeds: Deeds;
+  readonly #actions: ProgramActions;
   #at = 0;
 
-  constructor(script: string, deeds: Deeds) {
+  constructor(script: string, actions: ProgramActions) {
     this.#script = script;
-    this.#deeds = deeds;
+    this.#actions = actions;
   }
 
   readAll(): boolean {
@@ -38,8 +38,8 @@ class Reader {
 
   #command(letter: string): boolean {
     if (letter === "s" || letter === "y") return this.#substitution(letter === "s");
-    if (/[rR]/.test(letter)) this.#deeds.file("read", this.#restOfLine());
-    else if (/[wW]/.test(letter)) this.#deeds.file("write", this.#restOfLine());
+    if (/[rR]/.test(letter)) this.#actions.file("read", this.#restOfLine());
+    else if (/[wW]/.test(letter)) this.#actions.file("write", this.#restOfLine());
     else if (letter === "e") this.#execute(this.#restOfLine());
     else if (/[aic]/.test(letter)) this.#take(/[^\\\n]*(?:\\.[^\\\n]*)*/sy);
     else if (letter === "#") this.#restOfLine();
@@ -54,13 +54,13 @@ class Reader {
     if (!this.#delimited(delimiter, regular) || !this.#delimited(delimiter, false)) return false;
     const flags = this.#take(/[gpiImMe\d \t\uFDD3]*/y);
     if (flags.includes("e")) this.#execute("");
-    if (this.#take(/w/y)) this.#deeds.file("write", this.#restOfLine());
+    if (this.#take(/w/y)) this.#actions.file("write", this.#restOfLine());
     return true;
   }
 
   #execute(command: string): void {
-    if (command) this.#deeds.shell(command);
-    else this.#deeds.unknown("sed runs the lines that it reads");
+    if (command) this.#actions.shell(command);
+    else this.#actions.unknown("sed runs the lines that it reads");
   }
 
   /** In a regular expression, the delimiter may stand inside brackets. */

@@ -1,4 +1,4 @@
-import type { Danger } from "../effects/classes.ts";
+import type { Danger } from "../../effects/classes.ts";
 
 export function sqlDangers(text: string): Danger[] {
   const statements = text.replace(/'[^']*'|--[^\n]*/g, " ").split(";");
