@@ -1,3 +1,4 @@
+import { evaluate } from "../src/engine/evaluate.ts";
 import { openGate } from "../test/support/gate.mjs";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -5,13 +6,13 @@ const CALL = { name: "bash", input: { command: "git commit -m a && cat src/a.ts"
 
 function judging(command) {
   const { gate } = openGate({ extends: "standard" });
-  return () => gate.judge({}).toolCall({ name: "bash", input: { command } });
+  return () => evaluate({ call: { name: "bash", input: { command } } }, gate.context({}));
 }
 
 /** The first call reads the files. */
 function firstCall(config) {
   const { gate } = openGate(config);
-  return () => [gate, gate.judge({}).toolCall(CALL)];
+  return () => [gate, evaluate({ call: CALL }, gate.context({}))];
 }
 
 /** By name, the larger size, and what makes the work for a size. The work returns what it holds on to. */
@@ -43,7 +44,7 @@ export const GROWING = {
         grant: { kind: "prefix", words: ["tool", `sub${index}`], readOnly: false },
       }));
       opened.write({ [opened.locations.approvals]: { version: 1, approvals } });
-      return () => [opened, opened.gate.judge({}).toolCall(CALL)];
+      return () => [opened, evaluate({ call: CALL }, opened.gate.context({}))];
     },
   },
 };

@@ -16,8 +16,8 @@ export default async function permissionSystem(pi: ExtensionAPI): Promise<void> 
   let onToolCall: ToolCallHandler = async () => ({ block: true, reason });
   pi.on("tool_call", (event, ctx) => onToolCall(event, ctx));
   try {
-    const { builtGate } = await import("./pi/built.ts");
-    const { attach } = builtGate() ?? (await import("./pi/attach.ts"));
+    const { loadBuiltGate } = await import("./pi/built.ts");
+    const { attach } = loadBuiltGate() ?? (await import("./pi/attach.ts"));
     onToolCall = attach(pi);
   } catch (error) {
     const cause = (error instanceof Error ? error.message : String(error)).split("\n", 1)[0];

@@ -34,7 +34,7 @@ test("Pi takes the bundle until the source is edited", async () => {
   const refusal = async () => (await pi.print([bash("make")])).results[0];
   assert.match(await refusal(), /requires approval/);
   assert.match(caches().join(), /^gate\.bundle/);
-  const file = path.join(folder, "src/messages/message-builder.ts");
+  const file = path.join(folder, "src/messages/refusals.ts");
   fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace("requires approval", "needs a nod"));
   assert.match(await refusal(), /needs a nod/);
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { masked } from "../src/text/masking.ts";
+import { maskSecrets } from "../src/text/masking.ts";
 import { openGate } from "./support/gate.mjs";
 
 const LOG = "pi-permission-system-permission-review.jsonl";
@@ -229,11 +229,11 @@ test("secrets are masked in the ways that commands carry them", () => {
     `echo ghp_${"hunter2".repeat(5)}`,
   ];
   assert.deepEqual(
-    commands.filter((command) => masked(command).includes("hunter2")),
+    commands.filter((command) => maskSecrets(command).includes("hunter2")),
     [],
   );
   const plain = ["mkdir -p src/token", "docker run -u 1000:1000 -p 80:80 img", "git log -- tokens.ts"];
-  assert.deepEqual(plain.map(masked), plain);
+  assert.deepEqual(plain.map(maskSecrets), plain);
 });
 
 test("the log is rotated by size, and three old files are kept", async () => {

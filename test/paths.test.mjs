@@ -98,10 +98,12 @@ function onWindows(permission) {
   const ruleSet = mergeRuleMaps([
     readRuleMap(node.entries, { file: "config.json", origin: "global", home, report: assert.fail }),
   ]);
-  const place = new PathContext({ cwd: "C:\\Users\\Ann\\App", home, notation: WINDOWS, disk: emptyDisk });
+  const paths = new PathContext({ cwd: "C:\\Users\\Ann\\App", home, notation: WINDOWS, disk: emptyDisk });
   const verdict = (what, input) => {
     const call = input ? { name: what, input } : { name: "bash", input: { command: what } };
-    return decide(new Policy([ruleSet], place), { covers: () => false }, toolCallEffects(call, {}, place)).verdict;
+    const policy = new Policy([ruleSet], paths);
+    const results = toolCallEffects(call, {}, paths).flatMap((effect) => policy.match(effect));
+    return decide(results, new Set(), false).verdict;
   };
   return { verdict };
 }

@@ -1,11 +1,11 @@
 import { type Approval, type Grant, keyOf, type RuleGrant } from "./grant.ts";
 
-/** A set of approvals. */
+/** The grants of one lifetime, for quick lookup. */
 export class GrantSet {
   readonly #byGrant = new Map<string, Map<string | undefined, RuleGrant>>();
 
   constructor(approval: Approval = []) {
-    this.record(approval);
+    this.add(approval);
   }
 
   get isEmpty(): boolean {
@@ -23,15 +23,15 @@ export class GrantSet {
     }
   }
 
-  record(approval: Approval): void {
-    for (const granted of approval) {
-      const key = keyOf(granted.grant);
-      this.#byGrant.set(key, (this.#byGrant.get(key) ?? new Map()).set(granted.rule, granted));
+  add(approval: Approval): void {
+    for (const ruleGrant of approval) {
+      const key = keyOf(ruleGrant.grant);
+      this.#byGrant.set(key, (this.#byGrant.get(key) ?? new Map()).set(ruleGrant.rule, ruleGrant));
     }
   }
 
-  /** A grant does not answer a specific rule other than the one that it was given to. */
-  holds(grant: Grant, rule?: string): boolean {
+  /** If a specific `rule` asks, a grant counts only if it was given in answer to that same rule. */
+  has(grant: Grant, rule?: string): boolean {
     const rules = this.#byGrant.get(keyOf(grant));
     return rules !== undefined && (rule === undefined || rules.has(rule));
   }

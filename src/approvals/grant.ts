@@ -3,26 +3,26 @@ import * as v from "valibot";
 const words = v.pipe(v.array(v.string()), v.readonly());
 
 /**
- * One thing that a person has approved. It holds values, never patterns: a `*` in a name is text. Sessions and the
- * saved file hold grants in this form, so a change here needs a new version of both.
+ * One thing that a person has approved. It holds literal text and never a pattern, so `*` is no wildcard in it. Sessions
+ * and `approvals.json` store grants in this form, so a change here needs a new version of both formats.
  */
 const GRANT = v.variant("kind", [
   v.strictObject({ kind: v.literal("class"), id: v.string() }),
   v.strictObject({ kind: v.literal("prefix"), words, readOnly: v.boolean() }),
   v.strictObject({ kind: v.literal("command"), words, environment: words }),
-  // One part of one call, where only the call's whole text tells what the part does. `shown` is the part's start.
+  // One part of one exact call, known by a digest of both. `shown` is the start of the part, for people to read.
   v.strictObject({ kind: v.literal("text"), digest: v.string(), shown: v.string() }),
   v.strictObject({ kind: v.picklist(["folder", "file", "unwalked"]), surface: v.string(), path: v.string() }),
   v.strictObject({ kind: v.picklist(["server", "name"]), surface: v.string(), name: v.string() }),
 ]);
 
-/** `rule` is the pattern of the specific rule that asked. */
+/** A grant, with the pattern of the rule that asked if that rule was specific. */
 export const RULE_GRANT = v.object({ grant: GRANT, rule: v.optional(v.string()) });
 
 export type Grant = v.InferOutput<typeof GRANT>;
 export type RuleGrant = v.InferOutput<typeof RULE_GRANT>;
 
-/** What one answer grants: something for each open part of the call. */
+/** What one answer grants: something for each part of the call that asked. */
 export type Approval = readonly RuleGrant[];
 
 /** The same for equal grants, whatever the order of their fields. */

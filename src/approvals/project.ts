@@ -7,7 +7,7 @@ const MAX_POINTER_BYTES = 4096;
 /** The top of the worktree, or else the working folder. */
 export function projectRoot(paths: PathContext): string {
   const top = paths.repositoryAround(paths.realCwd);
-  // Many keep their dotfiles in a repository at home, which does not make one project of all their folders.
+  // Many people keep their dotfiles in a repository at home. That must not make one project of all their folders.
   return top && !paths.contains(top, paths.real(paths.home)) ? top : paths.realCwd;
 }
 
@@ -24,20 +24,22 @@ export class Project {
     this.id = this.#mainWorktree() ?? this.#root;
   }
 
-  /** With its paths in this worktree made relative, so that it holds in the others. */
-  portable(granted: RuleGrant): RuleGrant {
+  /** A grant with its paths in this worktree made relative, so that it also holds in the other worktrees. */
+  toRelative(ruleGrant: RuleGrant): RuleGrant {
     const { notation } = this.#paths;
-    return withPaths(granted, (path) => {
+    return withPaths(ruleGrant, (path) => {
       const inside = beneath(this.#root, path, notation);
       return inside === undefined ? path : `./${inside}`;
     });
   }
 
-  local(granted: RuleGrant): RuleGrant {
-    return withPaths(granted, (path) => (path.startsWith("./") ? this.#paths.fold(joinPath(this.#root, path)) : path));
+  toAbsolute(ruleGrant: RuleGrant): RuleGrant {
+    return withPaths(ruleGrant, (path) =>
+      path.startsWith("./") ? this.#paths.fold(joinPath(this.#root, path)) : path,
+    );
   }
 
-  /** The repository must point back, or any folder could borrow its approvals with a forged `.git` file. */
+  /** The repository must point back to this worktree, or a forged `.git` file could borrow its approvals. */
   #mainWorktree(): string | undefined {
     const link = joinPath(this.#root, ".git");
     const record = this.#follow(link, /^gitdir: /);

@@ -9,10 +9,10 @@ import { GrantSet } from "./grant-set.ts";
 import type { Project } from "./project.ts";
 
 const VERSION = 1;
-const SAVED = v.looseObject({ project: v.string(), ...RULE_GRANT.entries });
-const FILE = v.looseObject({ version: v.literal(VERSION), approvals: v.array(SAVED) });
+const SAVED_GRANT = v.looseObject({ project: v.string(), ...RULE_GRANT.entries });
+const FILE = v.looseObject({ version: v.literal(VERSION), approvals: v.array(SAVED_GRANT) });
 
-export type Saved = v.InferOutput<typeof SAVED>;
+export type SavedGrant = v.InferOutput<typeof SAVED_GRANT>;
 type Stored = v.InferOutput<typeof FILE>;
 
 /** The approvals that a person gave for always. One file serves every project and every process. */
@@ -29,15 +29,15 @@ export class SavedApprovals {
     this.#warn = warn;
   }
 
-  /** This project's, as the file has them now. A damaged file is reported once, and grants nothing. */
+  /** This project's grants, as the file has them now. A damaged file is reported once, and grants nothing. */
   get grantSet(): GrantSet {
     const content = this.#file.read();
     if (content === this.#content) return this.#grantSet;
     this.#content = content;
     this.#grantSet = new GrantSet();
     try {
-      const own = this.#parsed(content).approvals.filter((saved) => this.isLocal(saved));
-      this.#grantSet.record(own.map((saved) => this.#project.local(saved)));
+      const own = this.#parse(content).approvals.filter((saved) => this.isOfThisProject(saved));
+      this.#grantSet.add(own.map((saved) => this.#project.toAbsolute(saved)));
     } catch (error) {
       this.#warn(`${messageOf(error)} Until it is mended or removed, no saved approval counts and none is added.`);
     }
@@ -45,23 +45,23 @@ export class SavedApprovals {
   }
 
   /** Those of every project, as they are stored. Throws if the file is damaged. */
-  everywhere(): Saved[] {
-    return this.#parsed(this.#file.read()).approvals;
+  ofAllProjects(): SavedGrant[] {
+    return this.#parse(this.#file.read()).approvals;
   }
 
-  isLocal({ project }: Saved): boolean {
+  isOfThisProject({ project }: SavedGrant): boolean {
     return project === this.#project.id;
   }
 
-  remove(chosen: readonly Saved[]): Promise<void> {
-    const keyOf = (saved: Saved): string => `${saved.project}\0${identityOf(saved)}`;
+  remove(chosen: readonly SavedGrant[]): Promise<void> {
+    const keyOf = (saved: SavedGrant): string => `${saved.project}\0${identityOf(saved)}`;
     const gone = new Set(chosen.map(keyOf));
     return this.#update((saved) => !gone.has(keyOf(saved)), []);
   }
 
   save(approval: Approval): Promise<void> {
     const [project, saved] = [this.#project.id, new Date().toISOString()];
-    const fresh = approval.map((granted) => ({ project, ...this.#project.portable(granted), saved }));
+    const fresh = approval.map((ruleGrant) => ({ project, ...this.#project.toRelative(ruleGrant), saved }));
     return this.#replace(approval, fresh);
   }
 
@@ -69,20 +69,23 @@ export class SavedApprovals {
     return this.#replace(approval, []);
   }
 
-  #replace(approval: Approval, fresh: readonly Saved[]): Promise<void> {
+  #replace(approval: Approval, fresh: readonly SavedGrant[]): Promise<void> {
     const gone = new Set(approval.map(identityOf));
-    return this.#update((saved) => !this.isLocal(saved) || !gone.has(identityOf(this.#project.local(saved))), fresh);
+    return this.#update(
+      (saved) => !this.isOfThisProject(saved) || !gone.has(identityOf(this.#project.toAbsolute(saved))),
+      fresh,
+    );
   }
 
   /** Throws if the file is damaged, and leaves it as it is. */
-  #update(stays: (saved: Saved) => boolean, fresh: readonly Saved[]): Promise<void> {
+  #update(stays: (saved: SavedGrant) => boolean, fresh: readonly SavedGrant[]): Promise<void> {
     return updateFile(this.#file.path, () => {
-      const stored = this.#parsed(new WatchedFile(this.#file.path).read());
+      const stored = this.#parse(new WatchedFile(this.#file.path).read());
       return `${JSON.stringify({ ...stored, approvals: [...stored.approvals.filter(stays), ...fresh] }, null, 2)}\n`;
     });
   }
 
-  #parsed(content: Content): Stored {
+  #parse(content: Content): Stored {
     if (content === undefined) return { version: VERSION, approvals: [] };
     const damaged = (cause: string): Error =>
       new Error(`Cannot read the saved approvals in ${this.#file.path}: ${cause}.`);

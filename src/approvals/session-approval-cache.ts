@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
+import { partsOfScope } from "./cache-scope.ts";
 import { GrantSet } from "./grant-set.ts";
-import { partsOf } from "./scope.ts";
 
 /**
  * Remembers what a person approved, for each session apart.
@@ -18,18 +18,18 @@ export class SessionApprovalCache {
     decision: string | null | undefined,
   ): void {
     if (!sessionId || !scope || !/^(?:session|always)$/i.test(decision ?? "")) return;
-    const grants = partsOf(scope, homedir()).flatMap(([remembered = []]) => remembered);
+    const grants = partsOfScope(scope, homedir()).flatMap(({ remembered }) => remembered);
     const grantSet = this.#grantSets.get(sessionId) ?? new GrantSet();
     this.#grantSets.set(sessionId, grantSet);
-    grantSet.record(grants.map((grant) => ({ grant })));
+    grantSet.add(grants.map((grant) => ({ grant })));
   }
 
   /** Whether every part of the scope has been approved in that session. */
   allowed(sessionId: string | null | undefined, scope: string | null | undefined): boolean {
     const grantSet = sessionId ? this.#grantSets.get(sessionId) : undefined;
     if (!grantSet || !scope) return false;
-    return partsOf(scope, homedir()).every((part) =>
-      part.some((grants) => grants.every((grant) => grantSet.holds(grant))),
+    return partsOfScope(scope, homedir()).every(({ remembered, alternative }) =>
+      [remembered, alternative].some((grants) => grants?.every((grant) => grantSet.has(grant))),
     );
   }
 

@@ -5,14 +5,15 @@ import type { SavedApprovals } from "./saved-approvals.ts";
 
 export type Lifetime = "session" | "always";
 
+/** One entry of a session's file. The names of its fields are stored. */
 export interface Change {
   readonly granted?: Approval;
   readonly revoked?: Approval;
 }
 
-export interface Remembered {
-  readonly span: Lifetime;
-  readonly granted: RuleGrant;
+export interface RememberedGrant {
+  readonly lifetime: Lifetime;
+  readonly ruleGrant: RuleGrant;
 }
 
 /** Where a host keeps a session's approvals, so that they outlive the process. */
@@ -21,7 +22,7 @@ export interface SessionStore {
   add(change: Change): void;
 }
 
-/** All that has been approved for one session: in it, and for always in its project. */
+/** All that is approved in one session: what was approved in it, and what was saved for its project. */
 export class ApprovalStore {
   readonly #sessionStore: SessionStore;
   readonly #saved: SavedApprovals;
@@ -39,12 +40,12 @@ export class ApprovalStore {
     return [this.#session, this.#saved.grantSet];
   }
 
-  /** Returns for how long it is kept: what cannot be saved for always still holds for the session. */
-  async remember(approval: Approval, span: Lifetime): Promise<Lifetime> {
-    if (span === "always") {
+  /** Returns how long it is really kept, because an approval that cannot be saved still holds for the session. */
+  async remember(approval: Approval, lifetime: Lifetime): Promise<Lifetime> {
+    if (lifetime === "always") {
       try {
         await this.#saved.save(approval);
-        return span;
+        return lifetime;
       } catch (error) {
         this.#warn(`The approval is not saved, and holds for this session only. ${messageOf(error)}`);
       }
@@ -53,19 +54,21 @@ export class ApprovalStore {
     return "session";
   }
 
-  list(): Remembered[] {
-    const of = (span: Lifetime, { all }: GrantSet): Remembered[] => all.map((granted) => ({ span, granted }));
+  list(): RememberedGrant[] {
+    const of = (lifetime: Lifetime, { all }: GrantSet): RememberedGrant[] =>
+      all.map((ruleGrant) => ({ lifetime, ruleGrant }));
     return [...of("session", this.#session), ...of("always", this.#saved.grantSet)];
   }
 
-  async revoke(all: readonly Remembered[]): Promise<void> {
-    const of = (wanted: Lifetime): Approval => all.filter(({ span }) => span === wanted).map(({ granted }) => granted);
+  async revoke(all: readonly RememberedGrant[]): Promise<void> {
+    const of = (wanted: Lifetime): Approval =>
+      all.filter(({ lifetime }) => lifetime === wanted).map(({ ruleGrant }) => ruleGrant);
     if (of("session").length) this.#sessionStore.add(this.#apply({ revoked: of("session") }));
     if (of("always").length) await this.#saved.revoke(of("always"));
   }
 
   #apply(change: Change): Change {
-    this.#session.record(change.granted ?? []);
+    this.#session.add(change.granted ?? []);
     this.#session.remove(change.revoked ?? []);
     return change;
   }

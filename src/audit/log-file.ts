@@ -1,25 +1,23 @@
 import fs from "node:fs";
 import path from "node:path";
-import { clipped, displayable, messageOf } from "../text/display.ts";
-import { masked, redactedIfSecret } from "../text/masking.ts";
-import { asObject } from "../util/json.ts";
+import { clip, displayable, messageOf } from "../text/display.ts";
+import { maskSecrets, redactIfSecret } from "../text/masking.ts";
+import { asObject, type JsonObject } from "../util/json.ts";
 
 const FORMAT_VERSION = 1;
 const MAX_BYTES = 5 * 1024 * 1024;
 const OLD_FILES_KEPT = 3;
-/** Masking looks this far past the cut, so that a secret on the cut is still recognised. */
+/** Masking reads this far past the width, so that a secret which is cut in two is still recognised. */
 const LOOKAHEAD = 1000;
 
-export type Fields = Readonly<Record<string, unknown>>;
-
-/** A value without its credentials, and with no text longer than the width. */
-function screened(value: unknown, width: number): unknown {
-  if (typeof value === "string") return clipped(masked(value.slice(0, width + LOOKAHEAD)), width);
+/** A copy of a value with its credentials masked and its texts cut to a width. */
+function maskAndClip(value: unknown, width: number): unknown {
+  if (typeof value === "string") return clip(maskSecrets(value.slice(0, width + LOOKAHEAD)), width);
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map((item) => screened(item, width));
-  if ("toJSON" in value) return screened(JSON.parse(JSON.stringify(value)), width);
+  if (Array.isArray(value)) return value.map((item) => maskAndClip(item, width));
+  if ("toJSON" in value) return maskAndClip(JSON.parse(JSON.stringify(value)), width);
   const kept: Record<string, unknown> = {};
-  for (const key of Object.keys(value)) kept[key] = screened(redactedIfSecret(key, (value as Fields)[key]), width);
+  for (const key of Object.keys(value)) kept[key] = maskAndClip(redactIfSecret(key, (value as JsonObject)[key]), width);
   return kept;
 }
 
@@ -29,7 +27,7 @@ export class LogFile {
   readonly #stream: "review" | "debug";
   readonly #warn: (message: string) => void;
   #warned = false;
-  /** Opening the file costs more than judging a call, so it stays open for as long as it is the one at its path. */
+  /** The file stays open until another takes its path, because opening it costs more than evaluating a call. */
   #open: { readonly descriptor: number; readonly ino: number } | undefined;
 
   constructor(folder: string, stream: "review" | "debug", warn: (message: string) => void) {
@@ -38,7 +36,7 @@ export class LogFile {
     this.#warn = warn;
   }
 
-  write(event: string, fields: Fields, width = 1000): void {
+  write(event: string, fields: JsonObject, width = 1000): void {
     try {
       const head = {
         timestamp: new Date().toISOString(),
@@ -47,8 +45,8 @@ export class LogFile {
         stream: this.#stream,
         event,
       };
-      const line = JSON.stringify(Object.assign({ ...head }, screened(fields, width), head));
-      // JSON leaves some controls as they are. Escaped, they are still JSON.
+      const line = JSON.stringify(Object.assign({ ...head }, maskAndClip(fields, width), head));
+      // `JSON.stringify` leaves some control characters unescaped.
       this.#append(`${displayable(line)}\n`);
     } catch (error) {
       if (this.#warned) return;
@@ -57,8 +55,8 @@ export class LogFile {
     }
   }
 
-  /** Oldest first. A line that a crash cut short is passed over. */
-  read(): Fields[] {
+  /** Oldest first. A line that a crash cut short is skipped. */
+  read(): JsonObject[] {
     const old = Array.from({ length: OLD_FILES_KEPT }, (_, index) => `${this.#file}.${OLD_FILES_KEPT - index}`);
     const files = [...old, this.#file].filter((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile());
     return files
@@ -84,7 +82,7 @@ export class LogFile {
     const full = stats !== undefined && stats.size + line.length > MAX_BYTES;
     if (full) this.#rotate();
     if (full || stats?.ino !== this.#open?.ino) this.close();
-    this.#open ??= opened(this.#file);
+    this.#open ??= openForAppending(this.#file);
     fs.writeFileSync(this.#open.descriptor, line);
   }
 
@@ -102,7 +100,7 @@ export class LogFile {
   }
 }
 
-function opened(file: string): { descriptor: number; ino: number } {
+function openForAppending(file: string): { descriptor: number; ino: number } {
   const descriptor = fs.openSync(file, "a", 0o600);
   return { descriptor, ino: fs.fstatSync(descriptor).ino };
 }

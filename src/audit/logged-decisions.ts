@@ -1,6 +1,5 @@
 import type { Action } from "../policy/rule.ts";
-import { stringAt } from "../util/json.ts";
-import type { Fields } from "./log-file.ts";
+import { type JsonObject, stringAt } from "../util/json.ts";
 
 /** How one call ended, as the review log has it. */
 export interface Logged {
@@ -15,7 +14,7 @@ export interface Logged {
   readonly agent: string | undefined;
   readonly host: string;
   readonly pattern: string | undefined;
-  readonly entry: Fields;
+  readonly entry: JsonObject;
 }
 
 function resultOf(resolution: string): Action {
@@ -23,7 +22,7 @@ function resultOf(resolution: string): Action {
   return /approved|allowed/.test(resolution) ? "allow" : "deny";
 }
 
-export function decisionsIn(entries: readonly Fields[]): Logged[] {
+export function decisionsIn(entries: readonly JsonObject[]): Logged[] {
   return entries.flatMap((entry) => {
     const field = (key: string): string | undefined => stringAt(entry, key);
     const event = field("event") ?? "";

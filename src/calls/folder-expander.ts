@@ -5,18 +5,18 @@ import { baseName, joinPath } from "../paths/notation.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import { isNeverWalked, type Reached, TreeWalk } from "../paths/tree-walk.ts";
 
-/** Turns an access to a folder or a listing into accesses to the files that it would reach. One budget serves a call. */
+/** Turns an access to a folder or a listing into accesses to the files that it would reach. One serves a whole call. */
 export class FolderExpander {
   readonly #paths: PathContext;
   readonly #walk: TreeWalk;
 
-  constructor(paths: PathContext, entries: number) {
+  constructor(paths: PathContext, maxEntries: number) {
     this.#paths = paths;
-    this.#walk = new TreeWalk(paths, Math.min(entries, MAX_ENTRIES));
+    this.#walk = new TreeWalk(paths, Math.min(maxEntries, MAX_ENTRIES));
   }
 
-  /** With `onlyLinks`, just the files that a link leads to. Past the budget, the last is a name that is unknown. */
-  *of(access: FileAccess, onlyLinks: boolean): Generator<Effect> {
+  /** With `onlyLinks`, only the files that a link leads to. If there are too many, one unknown name stands for the rest. */
+  *filesBeneath(access: FileAccess, onlyLinks: boolean): Generator<Effect> {
     const root = access.copyOf ?? access.location.real;
     if (isNeverWalked(baseName(root))) return;
     const known = isKnownButNumbers(root);
@@ -24,12 +24,12 @@ export class FolderExpander {
       const matters =
         entry.kind === "folder" ? access.access === "delete" : entry.kind === "file" || access.access !== "read";
       if (matters && (entry.followed || !onlyLinks))
-        yield this.#access(access, entry.path, this.#locate(access, entry));
+        yield this.#accessTo(access, entry.path, this.#locate(access, entry));
     }
     if (!known || this.#walk.exhausted) {
       const given = joinPath(access.location.given, UNKNOWN_NAME);
       const location = { ...this.#paths.locate(joinPath(access.location.real, UNKNOWN_NAME)), given };
-      yield { ...this.#access(access, "", location), unwalked: known };
+      yield { ...this.#accessTo(access, "", location), unwalked: known };
     }
   }
 
@@ -44,7 +44,7 @@ export class FolderExpander {
     }
     for (const listed of this.#walk.beneath(root, listing)) {
       // A program follows a link that it is given by name, unless it deletes it.
-      const entry = listed.kind === "link" && access !== "delete" ? this.#followed(listed) : listed;
+      const entry = listed.kind === "link" && access !== "delete" ? this.#followLink(listed) : listed;
       yield entry;
       if (!tree || entry.kind !== "folder" || isNeverWalked(entry.name)) continue;
       for (const inner of this.#walk.beneath(entry.real, tree))
@@ -52,7 +52,7 @@ export class FolderExpander {
     }
   }
 
-  #followed(link: Reached): Reached {
+  #followLink(link: Reached): Reached {
     return { ...link, real: this.#paths.real(link.real), kind: this.#paths.find(link.real) ?? "file", followed: true };
   }
 
@@ -64,7 +64,7 @@ export class FolderExpander {
     return this.#paths.at(given, written, sanitize(real), kind === "folder" ? "folder" : "file");
   }
 
-  #access(
+  #accessTo(
     { cause, access, by, listing, tree, location: { given } }: FileAccess,
     path: string,
     location: Location,

@@ -17,6 +17,7 @@ export const isMcpTool = (name: string): boolean =>
 
 type Target = Pick<McpUse, "names" | "server">;
 
+/** Works out the names by which a rule can refer to a call: `server_tool`, `server:tool`, `server`, `tool` and so on. */
 export function mcpUse(
   name: string,
   input: JsonObject,
@@ -24,7 +25,11 @@ export function mcpUse(
   facts: McpToolFacts = {},
 ): McpUse {
   const target =
-    name === "mcp" ? proxied(input, servers) : RESOURCE_TOOLS.has(name) ? resource(name, input) : builtIn(name, facts);
+    name === "mcp"
+      ? targetOfProxy(input, servers)
+      : RESOURCE_TOOLS.has(name)
+        ? targetOfResourceTool(name, input)
+        : targetOfServerTool(name, facts);
   const names = [...new Set(target.names.slice(0, -1)), ...target.names.slice(-1), "mcp"];
   const tool = name === "mcp" ? undefined : name;
   return {
@@ -39,7 +44,7 @@ export function mcpUse(
 
 const qualified = (server: string, tool: string): string[] => [`${server}_${tool}`, `${server}:${tool}`];
 
-function builtIn(name: string, facts: McpToolFacts): Target {
+function targetOfServerTool(name: string, facts: McpToolFacts): Target {
   const namespace = facts.namespace ?? /^mcp__.+?(?=__)/.exec(name)?.[0] ?? name;
   const server = facts.server ?? namespace.slice("mcp__".length);
   const tool = name.slice(namespace.length + 2);
@@ -48,7 +53,7 @@ function builtIn(name: string, facts: McpToolFacts): Target {
   return { server, names: [...tools.flatMap((one) => qualified(server, one)), name, server, ...tools, "mcp_call"] };
 }
 
-function resource(name: string, input: JsonObject): Target {
+function targetOfResourceTool(name: string, input: JsonObject): Target {
   const server = stringAt(input, "server")?.trim();
   const kind = name === "read_mcp_resource" ? "mcp_call" : "mcp_list";
   if (!server) return { names: [name, kind] };
@@ -58,18 +63,23 @@ function resource(name: string, input: JsonObject): Target {
   };
 }
 
-function proxied(input: JsonObject, servers: () => readonly string[]): Target {
+function targetOfProxy(input: JsonObject, servers: () => readonly string[]): Target {
   const field = (key: string): string | undefined => stringAt(input, key)?.trim() || undefined;
   const [tool, connect, describe, search, server] = ["tool", "connect", "describe", "search", "server"].map(field);
-  if (tool) return proxiedTool(tool, server, servers(), "mcp_call");
+  if (tool) return targetOfProxiedTool(tool, server, servers(), "mcp_call");
   if (connect) return { server: connect, names: [`mcp_connect_${connect}`, connect, "mcp_connect"] };
-  if (describe) return proxiedTool(describe, server, servers(), "mcp_describe");
+  if (describe) return targetOfProxiedTool(describe, server, servers(), "mcp_describe");
   const ofServer = server ? [`mcp_server_${server}`, server] : [];
   if (search) return { server, names: [...ofServer, search, "mcp_search"] };
   return { server, names: [...ofServer, server ? "mcp_list" : "mcp_status"] };
 }
 
-function proxiedTool(given: string, named: string | undefined, servers: readonly string[], kind: string): Target {
+function targetOfProxiedTool(
+  given: string,
+  named: string | undefined,
+  servers: readonly string[],
+  kind: string,
+): Target {
   const [, before, after = given] = /^([^:]+):(.+)$/s.exec(given)?.map((part) => part.trim()) ?? [];
   const prefixes = (server: string): boolean =>
     after.replaceAll("-", "_").startsWith(`${server.replaceAll("-", "_")}_`);

@@ -14,7 +14,7 @@ export interface NamedFile {
   readonly path: string;
   /** No path was given, and the folder is meant. */
   readonly implied?: boolean;
-  /** Set where all that is beneath the path is read. Nobody can filter the result afterwards, so those files count. */
+  /** Set where all that is beneath the path is read. A hook cannot filter the result, so each file counts as read. */
   readonly search?: {
     /** The options that would make ripgrep read the same files. */
     readonly options: readonly string[];
@@ -28,8 +28,8 @@ export function namedFileEffects(file: NamedFile, paths: PathContext, folder = p
   const cause = { text: path };
   const absolute = paths.absolute(path, folder);
   // One host folds `..` before it follows links, and another leaves that to the system.
-  return [...new Set([paths.fold(absolute), absolute])].flatMap((reading): FileAccess[] => {
-    const located = paths.locate(sanitize(reading), folder, { link: access === "delete" });
+  return [...new Set([paths.fold(absolute), absolute])].flatMap((candidate): FileAccess[] => {
+    const located = paths.locate(sanitize(candidate), folder, { link: access === "delete" });
     const location = asGivenToTool(located, path);
     const own: FileAccess = { kind: "file", cause, access, location, by: "tool", tool, implied };
     if (!search) return [own];
@@ -41,7 +41,7 @@ export function namedFileEffects(file: NamedFile, paths: PathContext, folder = p
   });
 }
 
-/** The table knows which files ripgrep's options select. The words are only analysed. */
+/** The program table knows which files ripgrep's options select. The command is only analysed, never run. */
 function treeOf(options: readonly string[], folder: string, paths: PathContext): FileAccess["tree"] {
   const words = ["rg", ...options, "--regexp=", "--", folder].map(shellQuoted);
   const search = commandEffects(words.join(" "), paths).find((effect) => effect.kind === "file" && effect.tree);

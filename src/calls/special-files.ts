@@ -15,9 +15,9 @@ export interface HostFiles {
   readonly skills: readonly Skill[];
   /** Folders that the reading tools may use although they are outside. */
   readonly infrastructure: readonly string[];
-  /** More of them, as the user wrote them: folders or patterns. */
+  /** More such folders or patterns, from the setting `piInfrastructureReadPaths`. */
   readonly patterns: readonly string[];
-  /** What gets no exemption, even inside those. */
+  /** Credentials and logs, which get no exemption even inside those folders. */
   readonly private: readonly string[];
   /** The gate's own files, and those of the host that decide whether there is a gate. */
   readonly own: readonly string[];
@@ -25,20 +25,20 @@ export interface HostFiles {
   readonly overflowFolder: string;
 }
 
-/** A skill that is one loose file has no folder. */
-interface Located {
+/** A skill's real paths. A skill that is a single file has no folder. */
+interface SkillPaths {
   readonly name: string;
   readonly file: string;
   readonly folder: string | undefined;
 }
 
-const OVERFLOW = /^pi-(?:bash|powershell|output|mcp|codemode)-[\da-f]{16}\.\w+$/;
+const OVERFLOW_FILE = /^pi-(?:bash|powershell|output|mcp|codemode)-[\da-f]{16}\.\w+$/;
 
-/** Adds what follows from where a file lies: the use of a skill, or an exemption from the project's boundary. */
+/** Adds what follows from where a file lies: reading it uses a skill, or it is exempt from `external_directory`. */
 export class SpecialFiles {
   readonly #host: HostFiles;
   readonly #paths: PathContext;
-  #skills: Located[] | undefined;
+  #skills: SkillPaths[] | undefined;
 
   constructor(host: HostFiles, paths: PathContext) {
     this.#host = host;
@@ -49,12 +49,13 @@ export class SpecialFiles {
     return this.#host.skills.map(({ name }) => name);
   }
 
-  withheld(deniedSkills: readonly string[]): string[] {
-    const denied = this.#located.filter(({ name }) => deniedSkills.includes(name));
+  /** The real paths of the private files and of the denied skills. */
+  hiddenPaths(deniedSkills: readonly string[]): string[] {
+    const denied = this.#skillPaths.filter(({ name }) => deniedSkills.includes(name));
     return [...this.#host.private, ...denied.map(({ file, folder }) => folder ?? file)].map((path) => this.#real(path));
   }
 
-  mark(effect: Effect): Effect[] {
+  annotate(effect: Effect): Effect[] {
     if (effect.kind !== "file" || effect.access === "write" || effect.access === "delete") return [effect];
     const name = this.#skillAt(effect.location.real);
     const uses = name !== undefined && effect.access !== "list" && effect.by !== "workdir" && !effect.cause.indirect;
@@ -70,7 +71,7 @@ export class SpecialFiles {
     const { infrastructure, patterns } = this.#host;
     const own = infrastructure.some((folder) => paths.contains(this.#real(folder), real));
     if (tool && (own || patterns.some((entry) => this.#covers(entry, real)))) return "infrastructure";
-    const overflow = OVERFLOW.test(baseName(real)) && paths.parent(real) === this.#real(this.#host.overflowFolder);
+    const overflow = OVERFLOW_FILE.test(baseName(real)) && paths.parent(real) === this.#real(this.#host.overflowFolder);
     return overflow || inSkill ? "provided-by-host" : undefined;
   }
 
@@ -81,7 +82,7 @@ export class SpecialFiles {
     return entry !== "" && this.#paths.contains(this.#real(pattern.fixedStart), real);
   }
 
-  get #located(): Located[] {
+  get #skillPaths(): SkillPaths[] {
     this.#skills ??= this.#host.skills
       .map(({ name, filePath, baseDir }) => ({
         name,
@@ -92,12 +93,12 @@ export class SpecialFiles {
     return this.#skills;
   }
 
-  /** A skill's own file comes first, and then the deepest folder. */
+  /** The skill whose own file this is, or else the skill with the deepest folder that holds it. */
   #skillAt(real: string): string | undefined {
     const inside = joinPath(real, "");
     return (
-      this.#located.find(({ file }) => file === real) ??
-      this.#located.find(({ folder }) => folder && inside.startsWith(folder))
+      this.#skillPaths.find(({ file }) => file === real) ??
+      this.#skillPaths.find(({ folder }) => folder && inside.startsWith(folder))
     )?.name;
   }
 

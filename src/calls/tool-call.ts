@@ -7,7 +7,7 @@ import { shellQuoted } from "../text/quoting.ts";
 import { asObject, type JsonObject, stringAt } from "../util/json.ts";
 import { isMcpTool, type McpToolFacts, mcpUse } from "./mcp-call.ts";
 import { type NamedFile, namedFileEffects } from "./named-files.ts";
-import { asGivenToTool, locateToolPath, tidied } from "./tool-path.ts";
+import { asGivenToTool, locateToolPath, tidyPath } from "./tool-path.ts";
 
 export interface ToolCall {
   readonly name: string;
@@ -16,10 +16,10 @@ export interface ToolCall {
   readonly folder?: string;
   /** The model can type into the command while it runs. */
   readonly interactive?: boolean;
-  /** The files that it opens, where the host does not take a path as Pi does. */
+  /** The files that it opens, for a host that does not resolve paths as Pi does. */
   readonly files?: readonly NamedFile[];
   readonly mcp?: McpToolFacts;
-  /** It is a tool of the host's own that we do not know, so only a rule that names it applies. */
+  /** It is a built-in tool of another host that we do not know, so only a rule that names it applies. */
   readonly unknownTool?: boolean;
 }
 
@@ -41,7 +41,7 @@ export const FILE_TOOLS: ReadonlyMap<string, Access> = new Map([
   ["edit", "edit"],
 ]);
 
-/** Other names that tools give a path. Such a value counts if it exists or is clearly meant as one. */
+/** Arguments besides `path` that may hold a path. Such a value counts if it exists, or if its folder does. */
 const PATH_KEYS = [
   "file",
   "file_path",
@@ -80,6 +80,7 @@ export function commandOf(
 
 export const asksUnconfined = ({ input }: ToolCall): boolean => input.unconfined === true;
 
+/** Everything that a tool call will do, as far as that can be told without running it. */
 export function toolCallEffects(call: ToolCall, toolInfo: ToolInfo, paths: PathContext): Effect[] {
   const { name, input } = call;
   const shell = commandOf(call, toolInfo);
@@ -87,7 +88,7 @@ export function toolCallEffects(call: ToolCall, toolInfo: ToolInfo, paths: PathC
   if (call.files) return call.files.flatMap((file) => namedFileEffects(file, paths, call.folder));
   const access = FILE_TOOLS.get(name);
   if (access) return fileToolEffects(name, access, stringAt(input, "path"), paths);
-  const files = pathsOf(call, toolInfo, paths).flatMap((path) => accesses(path, "edit", paths));
+  const files = pathsOf(call, toolInfo, paths).flatMap((path) => toolAccesses(path, "edit", paths));
   if (isMcpTool(name)) return [...files, mcpUse(name, input, toolInfo.mcpServers, call.mcp ?? toolInfo.mcpFacts(name))];
   const cause = { text: name };
   if (name === "skill") return [...files, { kind: "skill", cause, name: stringAt(input, "name")?.trim() ?? "*" }];
@@ -111,13 +112,13 @@ function shellEffects(
 }
 
 function fileToolEffects(tool: string, access: Access, path: string | undefined, paths: PathContext): FileAccess[] {
-  const [own, ...others] = accesses(path || ".", access, paths, tool);
+  const [own, ...others] = toolAccesses(path || ".", access, paths, tool);
   return own ? [{ ...own, tool, implied: !path }, ...others] : [];
 }
 
-function accesses(path: string, access: Access, paths: PathContext, tool?: string): FileAccess[] {
-  return [...new Set([path, tidied(path) || path])].map((reading) => {
-    const located = locateToolPath(reading, paths, { reading: tool === "read" });
+function toolAccesses(path: string, access: Access, paths: PathContext, tool?: string): FileAccess[] {
+  return [...new Set([path, tidyPath(path) || path])].map((candidate) => {
+    const located = locateToolPath(candidate, paths, { reading: tool === "read" });
     const location = asGivenToTool(located, path);
     return { kind: "file", cause: { text: path }, access, location, by: "tool" };
   });
@@ -126,7 +127,7 @@ function accesses(path: string, access: Access, paths: PathContext, tool?: strin
 function pathsOf({ name, input }: ToolCall, toolInfo: ToolInfo, paths: PathContext): string[] {
   const extractor = toolInfo.extractor(name);
   if (extractor) return [extractor(input)].filter((path) => typeof path === "string" && path !== "") as string[];
-  const fields = name === "mcp" ? [asObject(input.arguments), asObject(parsed(input.args))] : [input];
+  const fields = name === "mcp" ? [asObject(input.arguments), asObject(parseArguments(input.args))] : [input];
   return fields.flatMap((field) => {
     const others = PATH_KEYS.flatMap((key) => field[key]).filter(
       (value) => typeof value === "string" && seemsPath(value, paths),
@@ -150,7 +151,7 @@ function seemsPath(value: string, paths: PathContext): boolean {
 }
 
 /** The proxy tool may be given its arguments as JSON text. */
-function parsed(args: unknown): unknown {
+function parseArguments(args: unknown): unknown {
   try {
     return typeof args === "string" ? JSON.parse(args) : args;
   } catch {

@@ -17,7 +17,7 @@ export function locateToolPath(given: string, paths: PathContext, { reading = fa
   return { ...location, given, aliases: [...location.aliases, ...asGiven] };
 }
 
-/** As a tool was given it. A device such as `/dev/null` is not outside the project. */
+/** A location with the text that the tool was given. A device such as `/dev/null` does not count as outside. */
 export const asGivenToTool = (located: Location, given: string): Location => ({
   ...located,
   given,
@@ -33,7 +33,7 @@ function fromUrl(url: string, windows: boolean): string {
   }
 }
 
-/** If a file is missing, `read` tries the ways that macOS spells the names of screenshots. */
+/** If a file is missing, `read` tries the ways in which macOS writes the names of screenshots. */
 function namesTried(path: string): string[] {
   const decomposed = path.normalize("NFD");
   const curly = (text: string): string => text.replaceAll("'", "\u2019");
@@ -41,7 +41,7 @@ function namesTried(path: string): string[] {
 }
 
 /** The path as a tool that tidies its input would take it: trimmed, unquoted, and with `$HOME` expanded. */
-export const tidied = (given: string): string =>
+export const tidyPath = (given: string): string =>
   given
     .trim()
     .replace(/^["']|["']$/g, "")

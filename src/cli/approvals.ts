@@ -1,7 +1,7 @@
-import type { Saved } from "../approvals/saved-approvals.ts";
+import type { SavedGrant } from "../approvals/saved-approvals.ts";
 import { Logs } from "../audit/logs.ts";
-import { labelFor, numbered } from "../messages/approvals.ts";
-import { counted, fromHome, localTime } from "../text/display.ts";
+import { labelFor, pickByNumber } from "../messages/approvals.ts";
+import { fromHome, localTime, plural } from "../text/display.ts";
 import { stringAt } from "../util/json.ts";
 import { openWorkspace } from "../workspace/open.ts";
 import { type Command, type Given, UsageError } from "./command.ts";
@@ -22,13 +22,13 @@ export const approvals: Command = {
     const { home, logs } = workspace.locations;
     const tell = (message: string): void => warn(err, [message]);
     const store = workspace.savedApprovals(tell);
-    const everywhere = store.everywhere();
-    const all = everywhere.filter((saved) => given.has("all") || store.isLocal(saved));
-    const chosen = numbers ? numbered(all, numbers) : all;
+    const everywhere = store.ofAllProjects();
+    const all = everywhere.filter((saved) => given.has("all") || store.isOfThisProject(saved));
+    const chosen = numbers ? pickByNumber(all, numbers) : all;
     if (numbers && chosen.length) {
       await store.remove(chosen);
       const labels = chosen.map((saved) => `always: ${labelFor(saved, home)}`);
-      new Logs(logs, () => workspace.inForce(undefined).settings, tell).review("approvals.revoked", {
+      new Logs(logs, () => workspace.effectiveConfig(undefined).settings, tell).review("approvals.revoked", {
         approvals: labels,
       });
     }
@@ -37,7 +37,7 @@ export const approvals: Command = {
     if (given.has("json")) out.json({ [numbers ? "revoked" : "approvals"]: rows });
     else {
       showTable(out, rows, home);
-      out.line(numbers ? `Revoked ${counted(rows.length, "approval")}.` : summary(all, everywhere));
+      out.line(numbers ? `Revoked ${plural(rows.length, "approval")}.` : summary(all, everywhere));
     }
     return 0;
   },
@@ -52,7 +52,11 @@ function numbersToRevoke(given: Given): string[] | undefined {
   return undefined;
 }
 
-function showTable(out: Output, rows: readonly (Saved & { number?: number; label: string })[], home: string): void {
+function showTable(
+  out: Output,
+  rows: readonly (SavedGrant & { number?: number; label: string })[],
+  home: string,
+): void {
   const cells = rows.map((row) => {
     const saved = stringAt(row, "saved");
     return [String(row.number), saved ? localTime(saved) : "", fromHome(row.project, home), row.label];
@@ -60,7 +64,7 @@ function showTable(out: Output, rows: readonly (Saved & { number?: number; label
   if (rows.length) out.table([["N", "SAVED", "PROJECT", "APPROVAL"].map((title) => ["strong", title]), ...cells]);
 }
 
-function summary(shown: readonly Saved[], everywhere: readonly Saved[]): string {
+function summary(shown: readonly SavedGrant[], everywhere: readonly SavedGrant[]): string {
   const others = everywhere.length - shown.length;
   const own = shown.length
     ? "Revoke with the same options and: revoke N…, or revoke all."

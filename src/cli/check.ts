@@ -1,11 +1,12 @@
 import fs from "node:fs";
 import { commandOf, FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
-import { Judge } from "../engine/context.ts";
+import { EvaluationContext } from "../engine/context.ts";
+import { evaluate } from "../engine/evaluate.ts";
 import { verdictOf } from "../messages/call-verdict.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { messageOf } from "../text/display.ts";
 import { asObject, type JsonObject } from "../util/json.ts";
-import { openWorkspace, requireSound } from "../workspace/open.ts";
+import { openWorkspace, requireValidConfig } from "../workspace/open.ts";
 import { type Command, type Given, UsageError } from "./command.ts";
 import { showEffects } from "./effect-tree.ts";
 import { locationsOf, POLICY_OPTIONS, TRUST_OPTIONS, trustOf, warn } from "./policy-options.ts";
@@ -33,14 +34,14 @@ export const check: Command = {
     const call = callOf(given);
     const agent = given.value("agent");
     const workspace = openWorkspace(locationsOf(given), trustOf(given));
-    const warnings = requireSound(workspace, agent);
+    const warnings = requireValidConfig(workspace, agent);
     const note = (message: string): void => void warnings.push(message);
-    const judge = new Judge(workspace, workspace.approvals(note), {
+    const context = new EvaluationContext(workspace, workspace.approvals(note), {
       agent,
       sandbox: new Sandbox(workspace.locations.sandbox, note),
     });
-    requireArguments(call, judge);
-    const evaluation = judge.toolCall(call);
+    requireArguments(call, context);
+    const evaluation = evaluate({ call }, context);
     warn(err, warnings);
     if (given.has("json")) out.json({ ...verdictOf(evaluation), confined: Boolean(evaluation.confined), warnings });
     else showEffects(out, call, evaluation);
@@ -71,7 +72,7 @@ function inputIn(text: string): JsonObject {
 }
 
 /** Pi refuses such a call before the gate sees it, and the verdict would be for another. */
-function requireArguments(call: ToolCall, { toolInfo }: Judge): void {
+function requireArguments(call: ToolCall, { toolInfo }: EvaluationContext): void {
   const { name, input } = call;
   const takesPath = FILE_TOOLS.has(name) && (/^(?:read|write|edit)$/.test(name) || "path" in input);
   const key = name === "bash" ? "command" : takesPath && !commandOf(call, toolInfo) && "path";

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { suggestion } from "../text/suggestion.ts";
+import { didYouMean } from "../text/suggestion.ts";
 import type { Output } from "./output.ts";
 
 interface Option {
@@ -70,7 +70,7 @@ export class Given {
     const option = Object.hasOwn(known, name) ? known[name] : undefined;
     const names = Object.keys(known).map((one) => `--${one}`);
     const hint =
-      (name.length > 1 && suggestion(rawName, names)) || " If it is part of an argument, put that in quotes.";
+      (name.length > 1 && didYouMean(rawName, names)) || " If it is part of an argument, put that in quotes.";
     if (!option) throw new UsageError(`Unknown option '${rawName}'.${hint}`);
     if (option.takes && (!value || names.includes(value)))
       throw new UsageError(`${rawName} needs a value: ${option.takes}.`);

@@ -1,8 +1,8 @@
 import type { Locations } from "../config/locations.ts";
-import { Judge } from "../engine/context.ts";
-import { ADAPTERS, HOSTS } from "../hosts/adapters.ts";
-import { problemsOf } from "../hosts/setup/diagnose.ts";
-import { problemsOfPi } from "../hosts/setup/diagnose-pi.ts";
+import { EvaluationContext } from "../engine/context.ts";
+import { HOST_NAMES, HOSTS } from "../host-table.ts";
+import { diagnoseHost } from "../hosts/setup/diagnose.ts";
+import { diagnosePi } from "../hosts/setup/diagnose-pi.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { messageOf } from "../text/display.ts";
 import { openWorkspace } from "../workspace/open.ts";
@@ -31,8 +31,8 @@ export const doctor: Command = {
     given.atMost(0);
     const locations = locationsOf(given);
     const hosts = await Promise.all([
-      finding("pi", "Pi", async () => problemsOfPi(locations)),
-      ...HOSTS.map((host) => finding(host, ADAPTERS[host].title, () => problemsOf(host, locations))),
+      finding("pi", "Pi", async () => diagnosePi(locations)),
+      ...HOST_NAMES.map((host) => finding(host, HOSTS[host].title, () => diagnoseHost(host, locations))),
     ]);
     const { broken, warnings } = policyIn(locations);
     if (given.has("json")) out.json({ hosts, warnings });
@@ -51,11 +51,11 @@ function policyIn(locations: Locations): { broken: boolean; warnings: string[] }
   const warn = (message: string): void => void warnings.push(message);
   try {
     const workspace = openWorkspace(locations);
-    const judge = new Judge(workspace, workspace.approvals(warn), { agent: undefined });
-    const { settings, broken } = judge.inForce;
+    const context = new EvaluationContext(workspace, workspace.approvals(warn), { agent: undefined });
+    const { settings, broken } = context.config;
     if (settings.yoloMode) warn("Yolo mode is on, so what would ask is allowed.");
-    if (settings.sandbox) new Sandbox(locations.sandbox, warn).isReady(judge);
-    return { broken, warnings: [...judge.inForce.warnings, ...warnings] };
+    if (settings.sandbox) new Sandbox(locations.sandbox, warn).isReady(context);
+    return { broken, warnings: [...context.config.warnings, ...warnings] };
   } catch (error) {
     return { broken: true, warnings: [messageOf(error)] };
   }

@@ -1,11 +1,11 @@
 import type { ToolCall } from "../calls/tool-call.ts";
 import type { Cause, Effect } from "../effects/effect.ts";
-import type { Evaluation } from "../engine/context.ts";
 import type { Reason } from "../engine/decide.ts";
-import { whyOf } from "../messages/call-verdict.ts";
-import { accessOf, ruleOf } from "../messages/parts.ts";
+import type { Evaluation } from "../engine/evaluate.ts";
+import { explainReason } from "../messages/call-verdict.ts";
+import { describeAccess, describeRule } from "../messages/parts.ts";
 import { strictest } from "../policy/rule.ts";
-import { clipped } from "../text/display.ts";
+import { clip } from "../text/display.ts";
 import { shellQuoted } from "../text/quoting.ts";
 import type { Output } from "./output.ts";
 
@@ -23,7 +23,7 @@ export function showEffects(out: Output, { name, input }: ToolCall, evaluation: 
   const { verdict, confined, command, paths } = evaluation;
   out.line([verdict, confined ? "allow (confined)" : verdict], "  ", [
     "strong",
-    clipped(command ?? `${name} ${JSON.stringify(input)}`, WIDTH),
+    clip(command ?? `${name} ${JSON.stringify(input)}`, WIDTH),
   ]);
   showBranches(out, branchesOf(evaluation), "", paths.home);
 }
@@ -36,7 +36,7 @@ function showBranches(out: Output, branches: readonly Branch[], indent: string, 
     out.line(
       ["faint", indent + (last ? "└─ " : "├─ ")],
       [verdict, verdict.padEnd(7)],
-      clipped(labelOf(effect, home), WIDTH),
+      clip(labelOf(effect, home), WIDTH),
     );
     for (const note of notesOn(reasons, home))
       out.line(["faint", `${inner}${children.length ? "│" : " "}      ${note}`]);
@@ -49,7 +49,7 @@ function labelOf(effect: Effect, home: string): string {
     case "run":
       return effect.words.map((word, index) => (index && /^$|\s/.test(word) ? shellQuoted(word) : word)).join(" ");
     case "file":
-      return accessOf(effect, home);
+      return describeAccess(effect, home);
     case "skill":
     case "tool":
       return `${effect.kind} ${effect.name}`;
@@ -67,7 +67,7 @@ function notesOn(reasons: readonly Reason[], home: string): string[] {
     const { by, result } = reason;
     if (result.effect.kind === "over-limit") return [];
     const given = result.rule.reason && !result.rule.guard && `Reason: ${result.rule.reason}`;
-    return [ruleOf(result, home) + LIFTED[by], given || whyOf(reason)];
+    return [describeRule(result, home) + LIFTED[by], given || explainReason(reason)];
   });
   return reasons.length ? [...new Set(notes)].filter(Boolean) : ["no rule concerns it"];
 }

@@ -1,10 +1,9 @@
 import fs from "node:fs";
 import vm from "node:vm";
 import type { HostName } from "../host-table.ts";
-import { HOSTS } from "../hosts/adapters.ts";
+import { HOST_NAMES } from "../host-table.ts";
 import { Hook } from "../hosts/hook.ts";
-import { refusal } from "../messages/message-builder.ts";
-import { displayable, messageOf } from "../text/display.ts";
+import { displayable } from "../text/display.ts";
 import { type Command, type Given, type Streams, UsageError } from "./command.ts";
 
 /** Well within the time that `install` has a host wait, after which one of them would run the call. */
@@ -12,9 +11,9 @@ const DEADLINE_SECONDS = 10;
 
 export function hostOf(given: Given): HostName {
   const [name] = given.atMost(1);
-  const host = HOSTS.find((one) => one === name);
+  const host = HOST_NAMES.find((one) => one === name);
   if (!host)
-    throw new UsageError(`${name ? `Unknown host '${name}'` : "Give a host"}. The hosts are ${HOSTS.join(", ")}.`);
+    throw new UsageError(`${name ? `Unknown host '${name}'` : "Give a host"}. The hosts are ${HOST_NAMES.join(", ")}.`);
   return host;
 }
 
@@ -37,8 +36,7 @@ export function answerHook(host: HostName, { out, err }: Streams): number {
     if (answer) out.line(displayable(JSON.stringify(answer)));
     return 0;
   } catch (error) {
-    call.failed(error);
-    err.line(refusal(`The call is blocked, because the permission check failed: ${messageOf(error)}`));
+    err.line(call.fail(error));
     return 2;
   }
 }

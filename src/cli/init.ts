@@ -3,7 +3,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { PRESETS } from "../config/extends.ts";
 import { packageFile } from "../package-files.ts";
-import { suggestion } from "../text/suggestion.ts";
+import { didYouMean } from "../text/suggestion.ts";
 import { type Command, UsageError } from "./command.ts";
 import { CWD_OPTION, locationsOf } from "./policy-options.ts";
 
@@ -19,7 +19,7 @@ export const init: Command = {
     const [preset = "standard"] = given.atMost(1);
     if (!PRESETS.includes(preset))
       throw new UsageError(
-        `Unknown preset '${preset}'. The presets are ${PRESETS.join(", ")}.${suggestion(preset, PRESETS)}`,
+        `Unknown preset '${preset}'. The presets are ${PRESETS.join(", ")}.${didYouMean(preset, PRESETS)}`,
       );
     const { cwd, globalConfig, projectConfig } = locationsOf(given);
     const file = given.has("project") ? projectConfig : globalConfig;

@@ -1,6 +1,6 @@
 import { HookEntry } from "../hosts/setup/hook-entry.ts";
 import { withHook, withoutHook } from "../hosts/setup/install.ts";
-import { textOf } from "../hosts/setup/settings-file.ts";
+import { readText } from "../hosts/setup/settings-file.ts";
 import { messageOf } from "../text/display.ts";
 import { updateFile } from "../util/update-file.ts";
 import type { Command, Given } from "./command.ts";
@@ -52,26 +52,25 @@ async function edit(given: Given, out: Output, job: "add" | "remove"): Promise<n
   const { before, after } = planned(entry, change);
   const [changed, dryRun] = [before !== after, given.has("dry-run")];
   if (changed && !dryRun) await updateFile(file, () => planned(entry, change).after);
-  const remains = job === "add" ? entry.remains : null;
+  const remains = job === "add" ? entry.setup.afterInstall : null;
   const outcome = { host, file, changed, dryRun, ...differenceOf(before, after), remains };
   if (given.has("json")) out.json(outcome);
-  else show(out, outcome);
+  else show(out, outcome, entry.setup.afterUninstall);
   return 0;
 }
 
-function show(out: Output, { host, file, changed, dryRun, removed, added, remains }: Outcome): void {
+function show(out: Output, { file, changed, dryRun, removed, added, remains }: Outcome, afterUninstall?: string): void {
   if (changed) out.line(`${dryRun ? "Would change" : "Changed"} ${file}:`);
   else out.line(`${file} has ${remains ? "the hook already" : "no hook of ours"}, and is left as it is.`);
   for (const line of removed) out.line(["deny", `- ${line}`]);
   for (const line of added) out.line(["allow", `+ ${line}`]);
   if (remains) out.paragraph(`${remains}\nThen see that it is in force: pi-permit doctor`);
-  else if (changed && host === "codex")
-    out.line("Codex trusts hooks by position, so those after it need your trust again.");
+  else if (changed && afterUninstall) out.line(afterUninstall);
 }
 
 function planned(entry: HookEntry, change: typeof withHook): { before: string; after: string } {
   try {
-    const before = textOf(entry.file);
+    const before = readText(entry.file);
     return { before, after: change(entry, before) };
   } catch (error) {
     throw new Error(`${messageOf(error)} The file is left as it is.`);

@@ -1,6 +1,6 @@
 import { decisionsIn, type Logged } from "../audit/logged-decisions.ts";
 import { Logs } from "../audit/logs.ts";
-import { clipped, fromHome, localTime } from "../text/display.ts";
+import { clip, fromHome, localTime } from "../text/display.ts";
 import { type Command, type Given, UsageError } from "./command.ts";
 import type { Output, Piece } from "./output.ts";
 import { locationsOf } from "./policy-options.ts";
@@ -33,7 +33,7 @@ export const log: Command = {
         logs,
         () => ({}),
         () => {},
-      ).reviewed(),
+      ).readReviewLog(),
     );
     const matching = all.filter((decision) => filters.every((passes) => passes(decision)));
     const shown = matching.slice(-limit);
@@ -82,8 +82,8 @@ function showTable(out: Output, shown: readonly Logged[], matching: number): voi
     localTime(time),
     [result, outcome],
     agent || host !== "pi" ? `${tool} (${agent ?? host})`.trim() : tool,
-    clipped(pattern ?? "", 30),
-    clipped(what, 120),
+    clip(pattern ?? "", 30),
+    clip(what, 120),
   ]);
   out.table([["TIME", "OUTCOME", "TOOL", "RULE", "CALL"].map((title) => ["strong", title]), ...rows]);
   if (matching > shown.length)

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { packageFile } from "../package-files.ts";
-import { suggestion } from "../text/suggestion.ts";
+import { didYouMean } from "../text/suggestion.ts";
 import { approvals } from "./approvals.ts";
 import { test } from "./cases/index.ts";
 import { check } from "./check.ts";
@@ -33,7 +33,7 @@ function withoutCommand(word: string, { out, err }: Streams): number {
     return 0;
   }
   if (word && word !== "--help" && word !== "-h") {
-    const hint = word.startsWith("-") ? " Options follow the command." : suggestion(word, [...COMMANDS.keys()]);
+    const hint = word.startsWith("-") ? " Options follow the command." : didYouMean(word, [...COMMANDS.keys()]);
     throw new UsageError(`Unknown command '${word}'.${hint}`);
   }
   showOverview(word ? out : err, COMMANDS);

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { openWorkspace, requireSound } from "../workspace/open.ts";
+import { openWorkspace, requireValidConfig } from "../workspace/open.ts";
 import { TrustedProjects } from "../workspace/trusted-projects.ts";
 import type { Command } from "./command.ts";
 import { CWD_OPTION, locationsOf } from "./policy-options.ts";
@@ -19,10 +19,10 @@ export const trust: Command = {
     const projects = new TrustedProjects(locations);
     if (!given.has("revoke")) {
       if (!fs.existsSync(file)) throw new Error(`There is no ${file} to trust.`);
-      requireSound(openWorkspace(locations, true), undefined);
+      requireValidConfig(openWorkspace(locations, true), undefined);
     }
     await projects.set(!given.has("revoke"));
-    const trusted = projects.files() !== undefined;
+    const trusted = projects.trustedFiles() !== undefined;
     if (given.has("json")) out.json({ file, trusted });
     else if (trusted && given.has("revoke")) out.line(`${file} still counts in full, because Pi trusts the folder.`);
     else out.line(`${file} ${trusted ? "counts in full until it changes" : "can only tighten the rules"}.`);

@@ -1,156 +1,131 @@
-import fs from "node:fs";
-import path from "node:path";
-import { isSpecific, type Origin } from "../policy/rule.ts";
+import { isSpecific } from "../policy/rule.ts";
 import type { RuleSet } from "../policy/rule-set.ts";
-import { shellQuoted } from "../text/quoting.ts";
+import { sameList } from "../util/lists.ts";
 import { ConfigFile, type ParsedFile } from "./config-file.ts";
 import { presetFile } from "./extends.ts";
+import { type LegacyConfig, readLegacyConfig } from "./legacy.ts";
 import type { Locations } from "./locations.ts";
 import { countRules } from "./rule-map.ts";
-import { isTrustedUnchanged, ruleSetsOf } from "./rule-sets.ts";
+import { ruleSetsOf } from "./rule-sets.ts";
 import { mergeSettings, type Settings } from "./settings.ts";
-import { type TierSnapshot, TierWatcher } from "./tier-watcher.ts";
+import { isTrusted, type TierSnapshot, TierWatcher } from "./tier-watcher.ts";
+import { TIERS } from "./tiers.ts";
 import type { TrustedFiles } from "./trust.ts";
 
 const MAX_RULES = 20_000;
 
-/** These let calls through that no rule allows, so a broken file, and one that can only tighten, switch them off. */
-const UNASKING_MODES = ["yoloMode", "sandbox"] as const;
+/** These let calls through that no rule allows. So a broken file turns them off, and so may an untrusted one. */
+const PERMISSIVE_SETTINGS = ["yoloMode", "sandbox"] as const;
 
-/** The rules and settings in force for one agent. It is the same object for as long as the files are the same. */
+/** The rules and settings that apply to one agent. It stays the same object for as long as the files stay the same. */
 export interface EffectiveConfig {
+  /** A call must pass all of them. The first holds the merged rules of every tier. */
   readonly ruleSets: readonly RuleSet[];
   readonly settings: Settings;
   readonly warnings: readonly string[];
-  /** The files that the rules come from, or would. */
-  readonly files: readonly string[];
+  /** Every file that the rules come from, or would if it existed. */
+  readonly files: ReadonlyMap<string, ParsedFile>;
   /** There is no config, so the standard preset applies. */
   readonly unconfigured: boolean;
-  /** Some file cannot be read as it is. */
+  /** Some file cannot be read as it is now. */
   readonly broken: boolean;
-  /** The warnings that say why. */
+  /** The warnings that say why it is broken. */
   readonly failures: readonly string[];
-  /** What each of those files says. */
-  readonly readings: ReadonlyMap<string, ParsedFile>;
   /** Some file holds a mistake, such as a misspelt action. */
-  readonly flawed: boolean;
-  /** The project's files are trusted, and are as they were then. */
+  readonly hasMistakes: boolean;
+  /** The project is trusted, and its files have not changed since. */
   readonly trustedUnchanged: boolean;
-  /** The limit that the rules are past. */
+  /** Set if there are too many rules: the limit, in words. */
   readonly overLimit?: string;
 }
 
-interface Combined {
-  readonly layers: readonly TierWatcher[];
-  readonly views: readonly TierSnapshot[];
-  readonly inForce: EffectiveConfig;
-}
-
-/** Keeps the config files and agent files of one session in view. */
+/** The config files and agent files of one session. It looks at them for every call, so an edit applies at once. */
 export class Config {
   readonly #locations: Locations;
   readonly #trusted: TrustedFiles | undefined;
-  readonly #shared: readonly TierWatcher[];
-  readonly #old: { readonly settings: Settings[]; readonly warnings: string[] };
-  readonly #byAgent = new Map<string | undefined, Combined>();
+  readonly #legacy: LegacyConfig;
+  readonly #watchers = new Map<string, TierWatcher>();
+  readonly #lastByAgent = new Map<string | undefined, { snapshots: TierSnapshot[]; config: EffectiveConfig }>();
 
-  /** Without `trusted`, the project can only tighten. */
+  /** Without `trusted`, the project can only tighten the rules. */
   constructor(locations: Locations, trusted: TrustedFiles | undefined) {
     this.#locations = locations;
     this.#trusted = trusted;
-    this.#shared = [this.#layer(locations.globalConfig, "global"), this.#layer(locations.projectConfig, "project")];
-    this.#old = this.#readOldLocations();
+    this.#legacy = readLegacyConfig(locations, trusted);
   }
 
-  inForce(agent: string | undefined): EffectiveConfig {
-    const last = this.#byAgent.get(agent);
-    const layers = last?.layers ?? [...this.#shared, ...this.#layersOf(agent)];
-    const views = layers.map((layer) => layer.view());
-    if (last && views.every((view, index) => view === last.views[index])) return last.inForce;
-    const inForce = this.#combine(views);
-    this.#byAgent.set(agent, { layers, views, inForce });
-    return inForce;
+  forAgent(agent: string | undefined): EffectiveConfig {
+    const snapshots = this.#watchersFor(agent).map((watcher) => watcher.snapshot());
+    const last = this.#lastByAgent.get(agent);
+    if (last && sameList(snapshots, last.snapshots)) return last.config;
+    const config = this.#combine(snapshots);
+    this.#lastByAgent.set(agent, { snapshots, config });
+    return config;
   }
 
-  #layersOf(agent: string | undefined): TierWatcher[] {
-    if (!agent || /\.\.|\0/.test(agent)) return [];
-    const { agents, projectAgents } = this.#locations;
-    return [
-      this.#layer(path.join(agents, `${agent}.md`), "agent"),
-      this.#layer(path.join(projectAgents, `${agent}.md`), "project-agent"),
-    ];
+  #watchersFor(agent: string | undefined): TierWatcher[] {
+    return TIERS.flatMap((tier) => {
+      const file = tier.file(this.#locations, agent);
+      if (file === undefined) return [];
+      const key = `${tier.origin} ${file}`;
+      const watcher = this.#watchers.get(key) ?? new TierWatcher(tier, file, this.#locations, this.#trusted);
+      this.#watchers.set(key, watcher);
+      return [watcher];
+    });
   }
 
-  #layer(file: string, origin: Origin): TierWatcher {
-    const snapshot = origin.startsWith("project") ? (this.#trusted ?? new Map()) : undefined;
-    return new TierWatcher(file, origin, this.#locations, snapshot);
-  }
-
-  #combine(views: readonly TierSnapshot[]): EffectiveConfig {
-    const unconfigured = views
-      .slice(0, 2)
-      .every(({ trusted, path: file }) => trusted.readings.get(file)?.content === undefined);
-    const unvetted = views.filter((view) => !isTrustedUnchanged(view));
-    const ruleSets = ruleSetsOf(unconfigured ? views.with(0, this.#standard()) : views);
-    const settings = mergeSettings([...this.#old.settings, ...views.map(({ trusted }) => trusted.settings)]);
-    for (const mode of UNASKING_MODES) {
-      if (views.some(({ now }) => now.broken) || unvetted.some(({ now }) => now.settings[mode] === false))
-        settings[mode] = false;
+  #combine(snapshots: readonly TierSnapshot[]): EffectiveConfig {
+    const current = snapshots.map((snapshot) => snapshot.current);
+    const untrusted = snapshots.filter((snapshot) => !isTrusted(snapshot));
+    const anyBroken = current.some(({ broken }) => broken);
+    const unconfigured = !snapshots.some(
+      ({ tier, file, trusted }) => tier.replacesDefault && trusted.files.get(file)?.content !== undefined,
+    );
+    const ruleSets = ruleSetsOf(
+      snapshots.map((one) => (unconfigured && one.tier.isBase ? this.#defaultFor(one) : one)),
+    );
+    const settings = mergeSettings([...this.#legacy.settings, ...snapshots.map(({ trusted }) => trusted.settings)]);
+    for (const name of PERMISSIVE_SETTINGS) {
+      if (anyBroken || untrusted.some((one) => one.current.settings[name] === false)) settings[name] = false;
     }
-    const warnings = [
-      ...this.#old.warnings,
-      ...views.flatMap(({ now }) => now.warnings),
-      ...unvetted.filter(({ now }) => !now.broken).map((view) => this.#unvettedWarning(view)),
-      ...(ruleSets.every(allowsEveryCommand) ? [EVERY_COMMAND] : []),
-    ];
-    const readings = new Map(views.flatMap(({ now }) => [...now.readings]));
-    const failures = views.flatMap(({ now }) => now.failures);
-    const count = views.reduce((sum, { now }) => sum + countRules(now.ruleMap), 0);
+    const files = new Map(current.flatMap((one) => [...one.files]));
+    const ruleCount = current.reduce((sum, { ruleMap }) => sum + countRules(ruleMap), 0);
     return {
       ruleSets,
       settings,
-      warnings,
-      files: [...readings.keys()],
-      readings,
+      warnings: [
+        ...this.#legacy.warnings,
+        ...current.flatMap(({ warnings }) => warnings),
+        ...untrusted.filter((one) => !one.current.broken).map((one) => this.#untrustedWarning(one)),
+        ...(ruleSets.every(allowsEveryCommand) ? [EVERY_COMMAND_WARNING] : []),
+      ],
+      files,
       unconfigured,
-      broken: views.some(({ now }) => now.broken) || [...readings.values()].some(({ stale }) => stale),
-      failures,
-      flawed: views.some(({ now }) => now.warnings.length > 0),
-      trustedUnchanged: this.#trusted !== undefined && !unvetted.length,
-      overLimit: count > MAX_RULES ? `${MAX_RULES} rules` : undefined,
+      broken: anyBroken || [...files.values()].some(({ stale }) => stale),
+      failures: current.flatMap(({ failures }) => failures),
+      hasMistakes: current.some(({ warnings }) => warnings.length > 0),
+      trustedUnchanged: this.#trusted !== undefined && !untrusted.length,
+      overLimit: ruleCount > MAX_RULES ? `${MAX_RULES} rules` : undefined,
     };
   }
 
-  #standard(): TierSnapshot {
+  /** The standard preset, in place of a config that does not exist. */
+  #defaultFor({ tier }: TierSnapshot): TierSnapshot {
     const file = presetFile("standard");
-    const reading = new ConfigFile(file, "builtin", this.#locations.home, { preset: "standard" }).read();
-    const now = { ...reading, own: reading.ruleMap, recovered: [], failures: [], readings: new Map() };
-    return { path: file, now, trusted: now };
+    const parsed = new ConfigFile(file, { origin: "builtin", home: this.#locations.home, preset: "standard" }).read();
+    const current = { ...parsed, ownRules: parsed.ruleMap, recovered: [], failures: [], files: new Map() };
+    return { tier, file, current, trusted: current };
   }
 
-  #unvettedWarning({ path: file, now }: TierSnapshot): string {
-    const changed = [...now.readings].find(([one, { content }]) => this.#trusted?.get(one) !== content)?.[0];
-    return this.#trusted
-      ? `${changed ?? file} has changed during this session, so the change can only tighten the rules until /reload.`
-      : `This project is not trusted, so ${file} can only tighten the rules.`;
-  }
-
-  #readOldLocations(): { settings: Settings[]; warnings: string[] } {
-    const { oldGlobal, oldProject, oldInPackage, globalConfig, projectConfig } = this.#locations;
-    const found = [oldGlobal, oldInPackage, oldProject].filter(
-      (file) => fs.existsSync(file) && file !== globalConfig && file !== projectConfig,
-    );
-    const settingsOf = (file: string): Settings => {
-      const policyFile = new ConfigFile(file, "global", this.#locations.home);
-      return (file === oldProject ? policyFile.interpret(this.#trusted?.get(file)) : policyFile.read()).settings;
-    };
-    const warning = (file: string): string =>
-      `The rules in ${file} are not enforced there. Move it: mv ${shellQuoted(file)} ${shellQuoted(file === oldProject ? projectConfig : globalConfig)}`;
-    return { settings: found.map(settingsOf), warnings: found.map(warning) };
+  #untrustedWarning({ file, current }: TierSnapshot): string {
+    const trusted = this.#trusted;
+    if (!trusted) return `This project is not trusted, so ${file} can only tighten the rules.`;
+    const changed = [...current.files].find(([path, { content }]) => trusted.get(path) !== content)?.[0];
+    return `${changed ?? file} has changed during this session, so the change can only tighten the rules until /reload.`;
   }
 }
 
-export const EVERY_COMMAND = `The top-level "*": "allow" lets every bash command run that no rule restricts. Give "bash" a "*" rule of its own to choose that, or to ask instead.`;
+export const EVERY_COMMAND_WARNING = `The top-level "*": "allow" lets every bash command run that no rule restricts. Give "bash" a "*" rule of its own to choose that, or to ask instead.`;
 
 export const allowsEveryCommand = (ruleSet: RuleSet): boolean =>
   ruleSet.fallback.action === "allow" && ruleSet.on("bash").every(isSpecific);

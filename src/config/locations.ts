@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { movedHookSettings } from "../host-table.ts";
+import { movedUserSettings } from "../host-table.ts";
 import { packageFile } from "../package-files.ts";
 
 const OWN_FOLDER = "extensions/pi-permission-system";
@@ -13,7 +13,7 @@ export interface BaseFolders {
   readonly agentDir: string;
 }
 
-/** The files that hold a policy, and the home folder that their `extends` means. */
+/** The files that hold a policy, and the home folder that `~` stands for in their `extends`. */
 type PolicyFiles = Pick<Locations, "globalConfig" | "projectConfig" | "agents" | "projectAgents" | "configHome">;
 
 /** Where the gate's files are. */
@@ -32,9 +32,9 @@ export class Locations implements BaseFolders {
   readonly trustedProjects: string;
   /** Where running sessions tell their subagents how to reach them. */
   readonly parents: string;
-  /** The caches of confined commands, and what they were not allowed to make. */
+  /** The caches of confined commands, and the files that were set aside because a command should not have made them. */
   readonly sandbox: string;
-  /** The files and folders that decide whether there is a gate, and what it does. */
+  /** What self-protection guards: the files and folders that decide whether there is a gate, and what it does. */
   readonly own: readonly string[];
   readonly globalMcp: string;
   readonly projectMcp: string;
@@ -42,17 +42,17 @@ export class Locations implements BaseFolders {
   readonly oldProject: string;
   readonly oldInPackage: string;
 
-  /** `borrowed` files stand in for the site's own. */
-  constructor({ cwd, home, agentDir }: BaseFolders, borrowed: Partial<PolicyFiles> = {}) {
+  /** `overrides` take the place of the usual files, as with `--config`. */
+  constructor({ cwd, home, agentDir }: BaseFolders, overrides: Partial<PolicyFiles> = {}) {
     this.cwd = cwd;
     this.home = home;
     this.agentDir = agentDir;
-    this.configHome = borrowed.configHome ?? home;
+    this.configHome = overrides.configHome ?? home;
     const ownFolder = path.join(agentDir, OWN_FOLDER);
-    this.globalConfig = borrowed.globalConfig ?? path.join(ownFolder, "config.json");
-    this.projectConfig = borrowed.projectConfig ?? path.join(cwd, ".pi", OWN_FOLDER, "config.json");
-    this.agents = borrowed.agents ?? path.join(agentDir, "agents");
-    this.projectAgents = borrowed.projectAgents ?? path.join(cwd, ".pi/agents");
+    this.globalConfig = overrides.globalConfig ?? path.join(ownFolder, "config.json");
+    this.projectConfig = overrides.projectConfig ?? path.join(cwd, ".pi", OWN_FOLDER, "config.json");
+    this.agents = overrides.agents ?? path.join(agentDir, "agents");
+    this.projectAgents = overrides.projectAgents ?? path.join(cwd, ".pi/agents");
     this.logs = path.join(ownFolder, "logs");
     this.approvals = path.join(ownFolder, "approvals.json");
     this.trustedProjects = path.join(ownFolder, "trusted-projects.json");
@@ -69,15 +69,14 @@ export class Locations implements BaseFolders {
     this.own = [
       ...[ownFolder, this.approvals, path.join(agentDir, "agents"), this.oldGlobal],
       ...["settings.json", "trust.json", "sessions", "subagent-sessions"].map((name) => path.join(agentDir, name)),
-      ...movedHookSettings(home),
+      ...movedUserSettings(home),
       // Pi runs the gate from the compiled copies that it keeps in these.
       ...["jiti", "node-compile-cache"].map((name) => path.join(os.tmpdir(), name)),
       ...(developing ? [] : [code]),
     ];
   }
 
-  /** For the log. */
-  described(): Record<string, string | boolean> {
+  logFields(): Record<string, string | boolean> {
     const exists = fs.existsSync;
     return {
       globalConfigPath: this.globalConfig,

@@ -2,18 +2,20 @@ import { COMMAND_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
 import { Pattern } from "../policy/patterns/pattern.ts";
 import type { Action, Origin, Rule } from "../policy/rule.ts";
 import type { Section } from "../policy/rule-set.ts";
-import { correction, suggestion } from "../text/suggestion.ts";
+import { SURFACES } from "../policy/surfaces/table.ts";
+import { didYouMean, suggestFix } from "../text/suggestion.ts";
 import { type ConfigNode, type Entry, type Mistake, plainValue } from "./formats/node.ts";
 
 const ACTIONS: readonly Action[] = ["allow", "ask", "deny"];
 export const MAX_REASON_LENGTH = 500;
 
+/** The rules of one surface, as a file writes them. */
 export interface WrittenSurface extends Section {
-  /** It was written as one action, and not as a map. */
-  readonly bare: boolean;
-  /** The rules whose pattern comes again in the same file. */
+  /** It is written as `"bash": "ask"`, and not as a map of patterns. */
+  readonly singleAction: boolean;
+  /** The rules that were dropped because their pattern occurs again in the same file. */
   readonly repeated?: readonly Rule[];
-  /** It comes from what the config extends, and the config does not name it. */
+  /** It comes from a file that the config extends, and the config itself does not have the key. */
   readonly inherited?: boolean;
 }
 
@@ -25,7 +27,7 @@ export interface RuleMap {
 
 export const EMPTY_RULE_MAP: RuleMap = { surfaces: new Map() };
 
-export interface Source {
+interface Source {
   readonly file: string;
   readonly origin: Origin;
   readonly preset?: string;
@@ -43,45 +45,44 @@ export function readRuleMap(entries: readonly Entry[], source: Source): RuleMap 
   const surfaces = new Map<string, WrittenSurface>();
   let fallback: Rule | undefined;
   for (const { key, line, node } of entries) {
-    const bare = !node.entries || isActionObject(node);
+    const singleAction = !node.entries || isActionObject(node);
     if (key === "*") {
-      if (bare) fallback = ruleFrom({ key, line, node }, key, source);
+      if (singleAction) fallback = readRule({ key, line, node }, key, source);
       else source.report({ line, ...FALLBACK_IS_MAP });
       continue;
     }
-    const rules = (bare ? [{ key: "*", line, node }] : (node.entries ?? [])).map((entry) => {
+    const rules = (singleAction ? [{ key: "*", line, node }] : (node.entries ?? [])).map((entry) => {
       checkClass(key, entry, source);
-      const rule = ruleFrom({ ...entry, key: bare ? key : `${key}.${entry.key}` }, key, source);
+      const rule = readRule({ ...entry, key: singleAction ? key : `${key}.${entry.key}` }, key, source);
       return { ...rule, pattern: new Pattern(entry.key, source.home) };
     });
     const earlier = surfaces.get(key);
     const message = `'${key}' appears twice. The rules of both count, in order.`;
     if (earlier) source.report({ line, kind: "repeated", message, fix: "Merge the two." });
-    surfaces.set(key, { key: new Pattern(key, source.home), bare, ...withoutRepeats(earlier, rules) });
+    surfaces.set(key, { key: new Pattern(key, source.home), singleAction, ...withoutRepeats(earlier, rules) });
   }
   return { fallback, surfaces };
 }
 
-export const PATH_SURFACE = /^(?:(?:path|external_directory)(?:_read|_write)?|read|write|edit|grep|find|ls)$/;
-
 /** A misspelt class would silently match nothing. */
 function checkClass(surface: string, { key, line }: Entry, { report }: Source): void {
-  if (!/^@[\w-]+$/.test(key) || (surface !== "bash" && !PATH_SURFACE.test(surface))) return;
-  const known = Object.keys(surface === "bash" ? COMMAND_CLASSES : PATH_CLASSES).map((id) => `@${id}`);
+  const patterns = SURFACES.get(surface)?.patterns ?? "text";
+  if (patterns === "text" || !/^@[\w-]+$/.test(key)) return;
+  const ofCommands = patterns === "command";
+  const known = Object.keys(ofCommands ? COMMAND_CLASSES : PATH_CLASSES).map((id) => `@${id}`);
   if (known.includes(key)) return;
-  const kind = surface === "bash" ? "commands" : "paths";
-  const misplaced = Object.hasOwn(surface === "bash" ? PATH_CLASSES : COMMAND_CLASSES, key.slice(1));
+  const misplaced = Object.hasOwn(ofCommands ? PATH_CLASSES : COMMAND_CLASSES, key.slice(1));
   report({
     line,
     kind: "unknown-class",
-    message: `'${key}' is not a class of ${kind}, so it is matched as text.${suggestion(key, known)}`,
+    message: `'${key}' is not a class of ${patterns}s, so it is matched as text.${didYouMean(key, known)}`,
     fix: misplaced
-      ? `Move it under "${surface === "bash" ? "path" : "bash"}".`
-      : correction(key, known, `Use a class such as ${known.slice(0, 5).join(", ")}.`),
+      ? `Move it under "${ofCommands ? "path" : "bash"}".`
+      : suggestFix(key, known, `Use a class such as ${known.slice(0, 5).join(", ")}.`),
   });
 }
 
-/** A repeated pattern takes its last action. An allow keeps the first place, so that a repeat lifts no deny between. */
+/** A repeated pattern takes its last action. An allow keeps its first place, so it overrides no deny in between. */
 function withoutRepeats(
   earlier: WrittenSurface | undefined,
   added: readonly Rule[],
@@ -96,10 +97,11 @@ function withoutRepeats(
   return { rules: [...byPattern.values()], repeated: [...(earlier?.repeated ?? []), ...repeated] };
 }
 
+/** Whether it has the form `{"action": "deny", "reason": "…"}`. */
 const isActionObject = ({ entries = [] }: ConfigNode): boolean =>
   entries.some(({ key }) => key === "action") && entries.every(({ key }) => key === "action" || key === "reason");
 
-function ruleFrom({ key: path, line, node }: Entry, surface: string, { file, origin, preset, report }: Source): Rule {
+function readRule({ key: path, line, node }: Entry, surface: string, { file, origin, preset, report }: Source): Rule {
   const field = (name: string): unknown => {
     const entry = node.entries?.findLast(({ key }) => key === name);
     return entry && plainValue(entry.node);
@@ -108,11 +110,11 @@ function ruleFrom({ key: path, line, node }: Entry, surface: string, { file, ori
   const action = ACTIONS.find((known) => typeof written === "string" && known === written.trim().toLowerCase());
   if (!action) {
     const shown = JSON.stringify(written ?? plainValue(node)) ?? "nothing";
-    const hint = typeof written === "string" ? suggestion(written, ACTIONS) : "";
+    const hint = typeof written === "string" ? didYouMean(written, ACTIONS) : "";
     report({
       line,
       kind: "invalid-value",
-      fix: correction(String(written), ACTIONS, 'Write "allow", "ask" or "deny".'),
+      fix: suggestFix(String(written), ACTIONS, 'Write "allow", "ask" or "deny".'),
       message: `Invalid config value at 'permission.${path}': ${shown} is not allow, ask or deny, and counts as ask.${hint}`,
     });
   }

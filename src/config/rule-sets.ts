@@ -1,8 +1,8 @@
 import { isSpecific, type Rule } from "../policy/rule.ts";
 import type { RuleSet } from "../policy/rule-set.ts";
-import { allowingUnless, mergeRuleMaps } from "./merging.ts";
+import { allowExcept, mergeRuleMaps } from "./merging.ts";
 import { EMPTY_RULE_MAP, type RuleMap } from "./rule-map.ts";
-import type { TierSnapshot } from "./tier-watcher.ts";
+import { isTrusted, type TierSnapshot } from "./tier-watcher.ts";
 
 const ALLOW_THE_REST: RuleMap = {
   ...EMPTY_RULE_MAP,
@@ -10,33 +10,37 @@ const ALLOW_THE_REST: RuleMap = {
 };
 
 /**
- * The rulebooks for some scopes, the global one first. A call must pass every book, so a file that is left out of one
- * of them can only tighten.
+ * Merges the tiers into rule sets. Usually there is one. A call must pass every rule set, so an untrusted or broken file
+ * is held to tightening by a second rule set that leaves it out.
  */
-export function ruleSetsOf(views: readonly TierSnapshot[]): RuleSet[] {
-  const current = mergeRuleMaps(views.map(({ now }) => now.ruleMap));
+export function ruleSetsOf(snapshots: readonly TierSnapshot[]): RuleSet[] {
+  const merged = mergeRuleMaps(snapshots.map(({ current }) => current.ruleMap));
+  const allTrusted = snapshots.every(isTrusted);
+  const anyBroken = snapshots.some(({ current }) => current.broken);
   const kept = [
-    ...keptFromGlobal(views, "now"),
-    ...(views.every(isTrustedUnchanged) ? [] : keptFromGlobal(views, "trusted")),
+    ...baseRestrictions(snapshots, "current"),
+    ...(allTrusted ? [] : baseRestrictions(snapshots, "trusted")),
   ];
-  if (views.every((view) => isTrustedUnchanged(view) && !view.now.broken)) return [current, ...kept];
-  const vetted = views
-    .filter(({ trusted }, index) => index === 0 || !trusted.broken)
+  if (allTrusted && !anyBroken) return [merged, ...kept];
+  const onlyTrusted = snapshots
+    .filter(({ tier, trusted }) => tier.isBase || !trusted.broken)
     .map(({ trusted }) => trusted.ruleMap);
-  const recovered = views
-    .flatMap(({ now }) => now.recovered)
-    .map((ruleMap) => mergeRuleMaps([ALLOW_THE_REST, ruleMap]));
-  const broken = views.some(({ now }) => now.broken);
-  return [broken ? current.grantingNothing() : current, mergeRuleMaps(vetted), ...recovered, ...kept];
+  const recoveredDenies = snapshots
+    .flatMap(({ current }) => current.recovered)
+    .map((denies) => mergeRuleMaps([ALLOW_THE_REST, denies]));
+  return [anyBroken ? merged.withoutAllows() : merged, mergeRuleMaps(onlyTrusted), ...recoveredDenies, ...kept];
 }
-
-export const isTrustedUnchanged = ({ now, trusted }: TierSnapshot): boolean => now === trusted;
 
 const isDeliberate = (rule: Rule): boolean => !rule.preset && (isSpecific(rule) || rule.action === "deny");
 
-/** What a project merely extends must not lift the user's global restrictions, as a preset's `@read-only` would. */
-function keptFromGlobal([global, ...others]: readonly TierSnapshot[], when: "now" | "trusted"): RuleSet[] {
-  if (!global || others.every((view) => view[when].ruleMap === view[when].own)) return [];
-  const written = others.map((view) => allowingUnless(view[when].own, () => false));
-  return [mergeRuleMaps([ALLOW_THE_REST, allowingUnless(global[when].ruleMap, isDeliberate), ...written])];
+/**
+ * If a project extends a preset, the preset's `@read-only` must not override what the user denies globally. So the
+ * user's restrictions get a rule set of their own, in which only the rules written in the other tiers override them.
+ */
+function baseRestrictions(snapshots: readonly TierSnapshot[], version: "current" | "trusted"): RuleSet[] {
+  const base = snapshots.find(({ tier }) => tier.isBase)?.[version];
+  const others = snapshots.filter(({ tier }) => !tier.isBase).map((snapshot) => snapshot[version]);
+  if (!base || others.every(({ ruleMap, ownRules }) => ruleMap === ownRules)) return [];
+  const overrides = others.map(({ ownRules }) => allowExcept(ownRules, () => false));
+  return [mergeRuleMaps([ALLOW_THE_REST, allowExcept(base.ruleMap, isDeliberate), ...overrides])];
 }

@@ -7,7 +7,7 @@ import { plainValue } from "./formats/node.ts";
 
 /**
  * Sets keys of a config file, and keeps all else in it. A missing file is made, and extends the `preset` if one is
- * given. One that cannot be read whole is refused.
+ * given. It throws for a file that does not parse.
  */
 export function saveSettings(file: string, changes: Readonly<Record<string, boolean>>, preset?: string): Promise<void> {
   return updateFile(file, () => {
@@ -17,8 +17,11 @@ export function saveSettings(file: string, changes: Readonly<Record<string, bool
     const blank = content === undefined || parseJsonc(content).error?.blank;
     const text = blank ? `${content?.trimEnd() ?? ""}\n${fresh}`.trimStart() : content;
     if (/[\0\uFFFD]/.test(text)) throw new Error(`${file} is not saved as UTF-8, so it is left as it is.`);
-    const mark = content !== undefined && fs.readFileSync(file, "utf8").startsWith("\uFEFF") ? "\uFEFF" : "";
-    return mark + Object.entries(changes).reduce((result, [key, value]) => withSetting(file, result, key, value), text);
+    const byteOrderMark = content !== undefined && fs.readFileSync(file, "utf8").startsWith("\uFEFF") ? "\uFEFF" : "";
+    return (
+      byteOrderMark +
+      Object.entries(changes).reduce((result, [key, value]) => withSetting(file, result, key, value), text)
+    );
   });
 }
 
@@ -30,19 +33,19 @@ function withSetting(file: string, text: string, key: string, value: boolean): s
   const last = present.at(-1);
   if (last && plainValue(last.node) === value) return text;
   if (present.length > 1) throw new Error(`${file}:${last?.line}: '${key}' appears twice. Mend that first.`);
-  // Added at the end, a key would take the comment of the entry before it.
+  // A new key goes first. At the end it would come between the last entry and that entry's comment.
   const [edit] = modify(text, [key], value, { getInsertionIndex: () => 0 });
   if (!edit || last) return applyEdits(text, edit ? [edit] : []);
   const rest = text.slice(edit.offset);
-  const [remark = "", lineBreak = "", indent = ""] =
+  const [comment = "", lineBreak = "", indent = ""] =
     /^([ \t]*(?:\/\/.*|\/\*.*\*\/[ \t]*)?)(\r?\n)(?:\s*\n)?([ \t]*)/.exec(rest)?.slice(1) ?? [];
   const entry = edit.content.replace('":', '": ').replace(":  ", ": ");
   return (
     text.slice(0, edit.offset) +
-    remark +
+    comment +
     lineBreak +
     (lineBreak && (indent || "  ")) +
     entry +
-    rest.slice(remark.length)
+    rest.slice(comment.length)
   );
 }

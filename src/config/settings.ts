@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { correction, suggestion } from "../text/suggestion.ts";
+import { didYouMean, suggestFix } from "../text/suggestion.ts";
 import { type ConfigNode, type Entry, type Mistake, plainValue } from "./formats/node.ts";
 
-const described = <T extends v.GenericSchema>(schema: T, description: string) =>
+const setting = <T extends v.GenericSchema>(schema: T, description: string) =>
   v.optional(v.pipe(schema, v.description(description)));
 const count = v.pipe(v.number(), v.integer(), v.minValue(1));
 const key = v.optional(v.pipe(v.string(), v.length(1)));
@@ -14,42 +14,42 @@ const SHELL_TOOL = v.object({
 
 /** Every key of a config file except `permission`. The JSON Schema is made from this. */
 export const SETTINGS = v.object({
-  $schema: described(v.string(), "The schema that editors check this file against."),
-  version: described(v.literal(1), "The version of this format."),
-  extends: described(
+  $schema: setting(v.string(), "The schema that editors check this file against."),
+  version: setting(v.literal(1), "The version of this format."),
+  extends: setting(
     v.union([v.string(), v.array(v.string())]),
     "A preset (read-only, standard or open) or a file, or a list of them, that this config adds to.",
   ),
-  yoloMode: described(v.boolean(), "Allow what would ask. Denies stay."),
-  sandbox: described(
+  yoloMode: setting(v.boolean(), "Allow what would ask. Denies stay."),
+  sandbox: setting(
     v.boolean(),
     "Run unlisted commands unasked, confined to the policy. It needs Linux and bubblewrap.",
   ),
-  permissionReviewLog: described(v.boolean(), "Write the review log. On by default."),
-  debugLog: described(v.boolean(), "Write the debug log."),
-  reviewLogFieldMaxWidth: described(count, "Characters of a text that the logs keep. 1000 by default."),
-  toolInputPreviewMaxLength: described(count, "Characters of a tool's input that a prompt shows. 200 by default."),
-  toolTextSummaryMaxLength: described(count, "Characters of a search pattern that a prompt shows. 80 by default."),
-  piInfrastructureReadPaths: described(
+  permissionReviewLog: setting(v.boolean(), "Write the review log. On by default."),
+  debugLog: setting(v.boolean(), "Write the debug log."),
+  reviewLogFieldMaxWidth: setting(count, "Characters of a text that the logs keep. 1000 by default."),
+  toolInputPreviewMaxLength: setting(count, "Characters of a tool's input that a prompt shows. 200 by default."),
+  toolTextSummaryMaxLength: setting(count, "Characters of a search pattern that a prompt shows. 80 by default."),
+  piInfrastructureReadPaths: setting(
     v.array(v.string()),
     "More outside folders or patterns that the reading tools may use.",
   ),
-  shellTools: described(v.record(v.string(), SHELL_TOOL), "Tools that run shell commands, and are judged like bash."),
-  authorizerChain: described(v.array(v.string()), "Registered reviewers that see an ask before the person does."),
-  authorizerTrust: described(
+  shellTools: setting(v.record(v.string(), SHELL_TOOL), "Tools that run shell commands, and are judged like bash."),
+  authorizerChain: setting(v.array(v.string()), "Registered reviewers that see an ask before the person does."),
+  authorizerTrust: setting(
     v.record(v.string(), v.array(v.picklist(["path", "external_directory"]))),
     "The path surfaces on which a reviewer may allow.",
   ),
-  promptTimeoutMs: described(count, "Deny a prompt that has no answer after this long."),
-  forwardingTimeoutMs: described(count, "Deny a subagent's ask that has no answer after this long, its wait included."),
-  doublePressToConfirm: described(v.boolean(), "In the dialog, a choice's key must be pressed twice. On by default."),
-  promptNotifications: described(
+  promptTimeoutMs: setting(count, "Deny a prompt that has no answer after this long."),
+  forwardingTimeoutMs: setting(count, "Deny a subagent's ask that has no answer after this long, its wait included."),
+  doublePressToConfirm: setting(v.boolean(), "In the dialog, a choice's key must be pressed twice. On by default."),
+  promptNotifications: setting(
     v.array(v.picklist(["bell", "osc9", "osc777"])),
     "How the terminal is told of a prompt.",
   ),
-  promptMaxRows: described(count, "Rows of the dialog's scrolling body, at most. 24 by default."),
-  promptFieldMaxWidth: described(count, "Characters of an open part that the dialog's list shows. 400 by default."),
-  permissionDialogKeys: described(
+  promptMaxRows: setting(count, "Rows of the dialog's scrolling body, at most. 24 by default."),
+  promptFieldMaxWidth: setting(count, "Characters of an open part that the dialog's list shows. 400 by default."),
+  permissionDialogKeys: setting(
     v.object({
       approve: key,
       approveSession: key,
@@ -66,7 +66,7 @@ export type Settings = v.InferOutput<typeof SETTINGS>;
 
 const KEYS = [...Object.keys(SETTINGS.entries), "permission"];
 
-/** A setting that is wrong is reported and left out. The others hold. */
+/** An invalid setting is reported and left out, and the others still count. */
 export function readSettings(entries: readonly Entry[], report: (mistake: Mistake) => void): Settings {
   const settings: Settings = {};
   for (const { key: name, line, node } of entries.filter((entry) => entry.key !== "permission")) {
@@ -78,7 +78,7 @@ export function readSettings(entries: readonly Entry[], report: (mistake: Mistak
     const [issue] = result.issues ?? [];
     if (issue) report(invalidValue(name, line, issue));
     else Object.assign(settings, result.output);
-    if (issue && name === "shellTools") settings.shellTools = soundShellTools(node);
+    if (issue && name === "shellTools") settings.shellTools = salvageShellTools(node);
   }
   return settings;
 }
@@ -86,8 +86,8 @@ export function readSettings(entries: readonly Entry[], report: (mistake: Mistak
 const unknownKey = ({ key: name, line, node }: Entry): Mistake => ({
   line,
   kind: "unknown-key",
-  message: `Unrecognized config key '${name}'.${suggestion(name, KEYS)}`,
-  fix: correction(
+  message: `Unrecognized config key '${name}'.${didYouMean(name, KEYS)}`,
+  fix: suggestFix(
     name,
     KEYS,
     node.entries ? 'Move it into "permission" if it holds rules, or remove it.' : "Remove it.",
@@ -101,16 +101,16 @@ const invalidValue = (name: string, line: number, issue: v.BaseIssue<unknown>): 
   fix: `Give it a value that fits${issue.expected ? ` (${issue.expected})` : ""}, or remove it.`,
 });
 
-/** A shell tool must not escape the `bash` rules by a slip, so one that is declared wrongly runs unknown commands. */
-function soundShellTools({ entries = [] }: ConfigNode): Settings["shellTools"] {
-  const sound = (node: ConfigNode): v.InferOutput<typeof SHELL_TOOL> => {
+/** A typing mistake must not let a shell tool escape the `bash` rules, so the commands of an invalid one are unknown. */
+function salvageShellTools({ entries = [] }: ConfigNode): Settings["shellTools"] {
+  const salvage = (node: ConfigNode): v.InferOutput<typeof SHELL_TOOL> => {
     const result = v.safeParse(SHELL_TOOL, plainValue(node));
     return result.success ? result.output : { commandArgument: "" };
   };
-  return Object.fromEntries(entries.map((entry) => [entry.key, sound(entry.node)]));
+  return Object.fromEntries(entries.map((entry) => [entry.key, salvage(entry.node)]));
 }
 
-/** A stronger scope's value replaces a weaker one's, except that shell tools merge by name. */
+/** A stronger tier's value replaces a weaker one's, except that shell tools merge by name. */
 export function mergeSettings(all: readonly Settings[]): Settings {
   return Object.assign({}, ...all, { shellTools: Object.assign({}, ...all.map(({ shellTools }) => shellTools)) });
 }

@@ -1,74 +1,76 @@
 import fs from "node:fs";
-import type { Origin } from "../policy/rule.ts";
-import { ConfigFile, type ParsedFile } from "./config-file.ts";
-import { type Extended, ExtendsResolver, type Reader } from "./extends.ts";
+import { ConfigFile } from "./config-file.ts";
+import { type ReadFile, type ResolvedConfig, resolveExtends } from "./extends.ts";
 import type { Locations } from "./locations.ts";
+import type { Tier } from "./tiers.ts";
 import type { TrustedFiles } from "./trust.ts";
 
-/** What a scope's files say at one moment. */
+/** What one tier says at one moment. */
 export interface TierSnapshot {
-  readonly path: string;
-  readonly now: Extended;
-  /** What may loosen. It differs from `now` where the project is not trusted, or has changed. */
-  readonly trusted: Extended;
+  readonly tier: Tier;
+  readonly file: string;
+  readonly current: ResolvedConfig;
+  /** What may loosen the rules. It is `current`, unless the project is not trusted or has changed since. */
+  readonly trusted: ResolvedConfig;
 }
 
-/** Keeps one scope's file in view, with the files that it extends. */
+export const isTrusted = ({ current, trusted }: TierSnapshot): boolean => current === trusted;
+
+/** Watches one tier's file, and the files that it extends. */
 export class TierWatcher {
-  readonly #path: string;
-  readonly #origin: Origin;
-  readonly #cwd: string;
-  readonly #home: string;
-  readonly #configHome: string;
-  readonly #snapshot: TrustedFiles | undefined;
-  readonly #files = new Map<string, ConfigFile>();
-  #view: TierSnapshot | undefined;
-  #asTrusted: Extended | undefined;
+  readonly #tier: Tier;
+  readonly #file: string;
+  readonly #locations: Locations;
+  readonly #trustedFiles: TrustedFiles;
+  readonly #configFiles = new Map<string, ConfigFile>();
+  #last: TierSnapshot | undefined;
+  #whenTrusted: ResolvedConfig | undefined;
 
-  /** With a `snapshot`, only what it holds may loosen. */
-  constructor(path: string, origin: Origin, { cwd, home, configHome }: Locations, snapshot?: TrustedFiles) {
-    this.#path = path;
-    this.#origin = origin;
-    this.#cwd = cwd;
-    this.#home = home;
-    this.#configHome = configHome;
-    this.#snapshot = snapshot;
+  constructor(tier: Tier, file: string, locations: Locations, trustedFiles: TrustedFiles = new Map()) {
+    this.#tier = tier;
+    this.#file = file;
+    this.#locations = locations;
+    this.#trustedFiles = trustedFiles;
   }
 
-  /** The same object for as long as the files are the same. */
-  view(): TierSnapshot {
-    const read: Reader = (file, preset) => this.#file(file, preset).read();
-    const last = this.#view;
-    if (last && this.#isCurrent(last)) return last;
-    const now = this.#extended(read);
-    const snapshot = this.#snapshot;
-    const trustedUnchanged =
-      !snapshot || (!now.broken && [...now.readings].every(([file, { content }]) => snapshot.get(file) === content));
-    this.#view = { path: this.#path, now, trusted: trustedUnchanged ? now : this.#trusted(snapshot) };
-    return this.#view;
+  /** It returns the same object for as long as the files stay the same. */
+  snapshot(): TierSnapshot {
+    if (this.#last && this.#isUpToDate(this.#last.current)) return this.#last;
+    const current = this.#resolve((file, preset) => this.#configFile(file, preset).read());
+    const trusted = !this.#tier.needsTrust || this.#isAsTrusted(current) ? current : this.#asItWasTrusted();
+    this.#last = { tier: this.#tier, file: this.#file, current, trusted };
+    return this.#last;
   }
 
-  #isCurrent({ now }: TierSnapshot): boolean {
-    for (const [file, reading] of now.readings) if (this.#file(file).read() !== reading) return false;
-    return true;
+  #isUpToDate({ files }: ResolvedConfig): boolean {
+    return [...files].every(([file, parsed]) => this.#configFile(file).read() === parsed);
   }
 
-  #trusted(snapshot: TrustedFiles): Extended {
-    const asItWas = (file: string, preset?: string): ParsedFile =>
-      new ConfigFile(file, this.#origin, this.#home, { preset }).interpret(snapshot.get(file));
-    this.#asTrusted ??= this.#extended(asItWas);
-    return this.#asTrusted.broken ? this.#extended((file) => this.#file(file).interpret(undefined)) : this.#asTrusted;
+  #isAsTrusted({ broken, files }: ResolvedConfig): boolean {
+    return !broken && [...files].every(([file, { content }]) => this.#trustedFiles.get(file) === content);
   }
 
-  #extended(read: Reader): Extended {
-    return new ExtendsResolver(read, this.#configHome).of(this.#path, read(this.#path));
+  /** If the trusted version was broken, the tier counts as empty. */
+  #asItWasTrusted(): ResolvedConfig {
+    this.#whenTrusted ??= this.#resolve((file, preset) => this.#open(file, preset).parse(this.#trustedFiles.get(file)));
+    return this.#whenTrusted.broken ? this.#resolve((file) => this.#open(file).parse(undefined)) : this.#whenTrusted;
   }
 
-  #file(path: string, preset?: string): ConfigFile {
-    // To lose the working folder is not to take its config back.
-    const required = (): boolean => path !== this.#path || (this.#snapshot !== undefined && !fs.existsSync(this.#cwd));
-    const file = this.#files.get(path) ?? new ConfigFile(path, this.#origin, this.#home, { preset, required });
-    this.#files.set(path, file);
-    return file;
+  #resolve(read: ReadFile): ResolvedConfig {
+    return resolveExtends(this.#file, read, this.#locations.configHome);
+  }
+
+  #configFile(file: string, preset?: string): ConfigFile {
+    const configFile = this.#configFiles.get(file) ?? this.#open(file, preset);
+    this.#configFiles.set(file, configFile);
+    return configFile;
+  }
+
+  #open(file: string, preset?: string): ConfigFile {
+    const { origin, parse, needsTrust = false } = this.#tier;
+    const { cwd, home } = this.#locations;
+    // Deleting a config takes its rules back. Losing a file that it extends, or the whole working folder, does not.
+    const keepsRulesIfMissing = (): boolean => file !== this.#file || (needsTrust && !fs.existsSync(cwd));
+    return new ConfigFile(file, { origin, parse, home, preset, keepsRulesIfMissing });
   }
 }

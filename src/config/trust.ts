@@ -2,30 +2,27 @@ import fs from "node:fs";
 import path from "node:path";
 import { type Content, WatchedFile } from "../util/watched-file.ts";
 import { ConfigFile, type ParsedFile } from "./config-file.ts";
-import { ExtendsResolver } from "./extends.ts";
+import { resolveExtends } from "./extends.ts";
 import type { Locations } from "./locations.ts";
 
-/** The project's files as they were when the user trusted them, by path. Only these may loosen anything. */
+/** The project's files as they were when the user trusted them, by path. Only these versions may loosen the rules. */
 export type TrustedFiles = ReadonlyMap<string, Content>;
 
-export function snapshotProject({
-  projectConfig,
-  projectAgents,
-  oldProject,
-  home,
-  configHome,
-}: Locations): TrustedFiles {
-  const agents = listed(projectAgents).filter((name) => name.endsWith(".md"));
-  const files = [oldProject, ...agents.map((name) => path.join(projectAgents, name))];
-  const read = (file: string): ParsedFile => new ConfigFile(file, "project", home).read();
-  const { readings } = new ExtendsResolver(read, configHome).of(projectConfig, read(projectConfig));
+/** `trusted-projects.json` stores a digest of the result, so the order of the files must not change. */
+export function snapshotProject(locations: Locations): TrustedFiles {
+  const { projectConfig, projectAgents, oldProject, home, configHome } = locations;
+  const agents = namesBeneath(projectAgents).filter((name) => name.endsWith(".md"));
+  const others = [oldProject, ...agents.map((name) => path.join(projectAgents, name))];
+  const read = (file: string): ParsedFile => new ConfigFile(file, { origin: "project", home }).read();
   return new Map([
-    ...files.map((file) => [file, new WatchedFile(file).read()] as const),
-    ...[...readings].map(([file, { content }]) => [file, content] as const),
+    ...others.map((file) => [file, new WatchedFile(file).read()] as const),
+    ...[...resolveExtends(projectConfig, read, configHome).files].map(
+      ([file, { content }]) => [file, content] as const,
+    ),
   ]);
 }
 
-function listed(folder: string): string[] {
+function namesBeneath(folder: string): string[] {
   try {
     return fs.readdirSync(folder, { recursive: true, encoding: "utf8" });
   } catch {

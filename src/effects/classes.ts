@@ -41,7 +41,7 @@ export const COMMAND_CLASSES = {
 
 export type CommandClass = keyof typeof COMMAND_CLASSES;
 
-/** The classes that an unknown word can turn a command into. */
+/** The classes that an unknown word can put a command in: `git push $x` may be a forced push. */
 export type PossibleClass = Danger | "network";
 
 export const EVERY_POSSIBLE_CLASS: readonly PossibleClass[] = ["network", ...(Object.keys(DANGERS) as Danger[])];

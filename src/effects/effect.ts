@@ -1,9 +1,9 @@
 import type { Danger, FloorViolation, PossibleClass } from "./classes.ts";
 
-/** What a call will do. The policy judges effects, never the call's text. */
+/** One thing that a call will do. Rules are matched against effects, never against the text of the call. */
 export type Effect = Run | PipeOrRedirect | FileAccess | ToolUse | SkillUse | McpUse | Unknown | OverLimit;
 
-/** "maybe" is the answer where the text has holes and some filling of them would match. */
+/** Whether a pattern matches. It is "maybe" if the text has placeholders and some value of them would match. */
 export type Match = "yes" | "maybe" | "no";
 
 export function bestOf(answers: readonly Match[]): Match {
@@ -16,65 +16,69 @@ export type Nesting = "command_substitution" | "process_substitution" | "subshel
 /** The text that caused an effect. */
 export interface Cause {
   readonly text: string;
-  /** Where it stands in the command line. Text that is evaluated again has the span of the command that does so. */
+  /** Its position in the command line. For code that `eval` or `bash -c` runs, it is the position of that command. */
   readonly span?: { readonly start: number; readonly end: number };
   readonly nesting?: Nesting;
   readonly indirect?: Indirect;
 }
 
-/** Marks what was found in a script file or in another language's code. It can only restrict, and at most to ask. */
+/**
+ * Marks an effect that was found inside a script, or inside inline code such as `python -c`. It is not certain to
+ * happen, so it needs no allow, and a deny that matches it only asks.
+ */
 export interface Indirect {
-  /** A `draft` is a script that the line itself writes. */
+  /** A `pending-script` is not on disk yet: the same command line writes it. */
   readonly source: "script" | "pending-script" | "code";
   /** The command that runs the script or code. */
   readonly runner: Run;
 }
 
+/** A program or a builtin is run. */
 export interface Run {
   readonly kind: "run";
   readonly cause: Cause;
-  /** The words after expansion, with the program by its absolute path if it was named by one. */
+  /** The words after expansion. A program that was named by a path has its absolute path here. */
   readonly words: readonly string[];
   /** The variables that the line exports to it, as `NAME=value`. */
   readonly environment: readonly string[];
-  /** What the command means. These decide. */
+  /** The command after expansion and without harmless options. An allow rule must match one of these. */
   readonly canonicalForms: readonly string[];
-  /** How the command looks. A rule that matches only these never lifts a specific deny. */
+  /** The command as it was typed. An allow that matches only these cannot override a specific deny. */
   readonly typedForms: readonly string[];
-  /** Further spellings, which only specific restricting rules see. */
+  /** Other ways to write the same command. Only specific ask and deny rules are matched against these. */
   readonly aliasForms: readonly string[];
-  /** Compares with a rule's pattern, whatever the order and the synonyms of the options. */
+  /** Matches a rule's pattern option by option, so that `push -f *` also matches `push origin --force`. */
   readonly matchByOptions?: (pattern: string, match: (pattern: string, text: string) => Match) => Match;
-  /** False for wrappers, for builtins that only change the shell's state, and for what a runner runs. */
+  /** False for wrappers such as `timeout`, for builtins such as `cd`, and for what a runner such as `npx` starts. */
   readonly needsAllow: boolean;
-  /** A variable such as `PATH` may have changed what runs. */
+  /** The line has set a variable such as `PATH`, which may change what runs. */
   readonly tampered: boolean;
-  /** The program is what its name suggests: not tampered with, and no file of the project that is called the same. */
+  /** The program is the one that its name suggests: it is not tampered with, nor a project file of the same name. */
   readonly genuine: boolean;
   readonly readOnly: boolean;
   readonly dangers: Set<Danger>;
   readonly traits: Set<Trait>;
-  /** The classes that it may be in, depending on words that are unknown. */
+  /** The classes that it may turn out to be in, depending on its unknown words. */
   readonly possibleClasses: readonly PossibleClass[];
   readonly floorViolation?: FloorViolation;
   /** It removes or reconfigures the gate. */
   readonly reconfigures?: boolean;
-  /** It writes files that its words do not name, and is left half done if one of them is read-only. */
+  /** It writes files that it does not name, as `git merge` does, and stops half done if one of them is read-only. */
   readonly needsWritableTree?: boolean;
-  /** The program with its subcommand or task. Absent where nothing wider than the words may be approved. */
+  /** The program with its subcommand or task, such as `git push`. Without it, only the exact words can be approved. */
   readonly prefix?: readonly string[];
-  /** It is a runner, and what it runs only reads. */
+  /** It is a runner, and the command that it starts is read-only. */
   readonly runsReader?: boolean;
-  /** It runs commands that nobody is asked about, so its dangerous class does not tell all that it does. */
+  /** It starts commands that need no allow, so an approval of its dangerous class would cover too much. */
   readonly runsMore?: boolean;
-  /** The words do not tell what runs: the code is inline, or the program may be an impostor. */
+  /** The words do not say what runs, because the code is inline or the program may have been swapped. */
   readonly opaque: boolean;
 }
 
-/** `inspects` only reads, but is started by code of the project's own, such as a Gemfile. */
+/** What kind of work a command does. One that `inspects` only reads, but first runs project code such as a Gemfile. */
 export type Trait = "edits" | "checks" | "network" | "inspects";
 
-/** A pipeline or a redirection to a file, for the rules that hold `|` or `>`. */
+/** A pipeline, or a redirection to or from a file. It is there for rules such as `curl * | sh` and `*>*`. */
 export interface PipeOrRedirect {
   readonly kind: "pipe-or-redirect";
   readonly cause: Cause;
@@ -88,51 +92,53 @@ export interface PipeOrRedirect {
 /** `list` sees names and sizes but no content; `edit` reads and writes. */
 export type Access = "list" | "read" | "write" | "edit" | "delete";
 
+/** A file or a folder is read or changed. */
 export interface FileAccess {
   readonly kind: "file";
   readonly cause: Cause;
   readonly access: Access;
   readonly location: Location;
-  /** `guess` is an argument of a program that we do not know; `presence` is working in or beneath a folder. */
+  /** A `guess` is an argument of an unknown program that looks like a path. A `workdir` is where a command runs. */
   readonly by: "tool" | "redirection" | "program" | "guess" | "workdir" | "execution";
-  /** No new content is written: a file is moved or put back from git, an empty folder comes or goes, or modes change. */
+  /** Set for a change that writes no new content. `restore` is git putting a tracked file back. */
   readonly operation?: "move" | "restore" | "mkdir" | "rmdir" | "attributes";
-  /** It sums up the accesses to all that `*` matches in this folder, and is only for the floor. */
+  /** It stands for a glob that covers this whole folder, as in `rm -r ~/*`. Only the floor looks at it. */
   readonly floorOnly?: boolean;
-  /** What is deleted if the unknown variables in the path are empty. */
+  /** The path that is deleted if its unknown variables are empty: `/` for `rm -rf "$X"/`. */
   readonly ifEmpty?: string;
-  /** The file tool whose own rules apply. */
+  /** The file tool that makes the access, such as `read`. */
   readonly tool?: string;
-  /** No path was written, and the working folder is meant. */
+  /** The call names no path, so the working folder is meant. */
   readonly implied?: boolean;
-  /** The access is to these names beneath the location. */
+  /** The access is not to the location itself but to the names that a program such as `find` lists beneath it. */
   readonly listing?: TreeFilter;
-  /** The access goes on into folders. */
+  /** The access is recursive. */
   readonly tree?: TreeFilter;
-  /** The folder whose entries are copied to the location, and which is walked in its place. */
+  /** The folder that is copied to the location. Its entries tell which files will be written. */
   readonly copyOf?: string;
-  /** Set on a file that a recursive access reaches: how the command could leave it out. */
+  /** Set on a file that a recursive access reaches: advice on how the command could leave the file out. */
   readonly exclusionHint?: string;
   /** It stands for the files beneath a folder that were too many to walk. */
   readonly unwalked?: boolean;
-  /** Why the project's boundary does not apply. */
+  /** Why the `external_directory` rules do not apply, although the path is outside the project. */
   readonly exemption?: "infrastructure" | "provided-by-host";
 }
 
-/** Paths use `/` on every system. */
+/** A path and where it leads. Paths use `/` on every system. */
 export interface Location {
   readonly given: string;
-  /** Absolute, with links resolved. It may hold holes. */
+  /** Absolute, with links resolved. It may hold placeholders. */
   readonly real: string;
-  /** Absolute and relative forms of the real path. An allow must match one of these. */
+  /** The real path, absolute and relative to the project. An allow rule must match one of these. */
   readonly realNames: readonly string[];
-  /** The other spellings, which restricting rules also see. */
+  /** Other ways to write the path, such as through a link. Ask and deny rules are matched against these too. */
   readonly aliases: readonly string[];
-  /** The names of what a partly unknown path leads to, if it turns out to be one of the links that it fits. */
+  /** For a partly unknown path such as `$x.txt`: the targets of the links that it may turn out to name. */
   readonly possibleTargets?: readonly string[];
+  /** Whether it is outside the project. */
   readonly outside: Match;
   readonly found: "file" | "folder" | undefined;
-  /** A link on the way leads somewhere else than the text suggests. */
+  /** A link on the way leads somewhere other than the text suggests. */
   readonly linked: boolean;
 }
 
@@ -144,29 +150,30 @@ export interface TreeEntry {
   readonly kind: "file" | "folder" | "link";
 }
 
-/** Which entries beneath a folder a program reaches. */
+/** Says which entries beneath a folder a program reaches. */
 export interface TreeFilter {
-  /** `insists` overrides `skips`, as `rg -g .env` does. */
+  /** `forced` selects an entry even if it is in `skips`, as `rg -g .env` does. */
   readonly selects?: (entry: TreeEntry) => boolean | "forced";
   readonly descendsInto?: (folder: TreeEntry) => boolean;
-  /** No name, age or content saves a file from being taken. */
+  /** Every file is selected, whatever its name, age or content. */
   readonly unfiltered?: boolean;
   readonly skips?: readonly Skip[];
-  /** What the call itself may have made of a file that the skips depend on. A deleted one is empty. */
+  /** The contents that an ignore file may have once this call has changed it. A deleted file is empty. */
   readonly rewritten?: (real: string) => readonly string[];
   readonly followsLinks?: boolean;
   /** The option that leaves a file out, with `%` for its name. */
   readonly exclusionHint?: string;
 }
 
-/** `ignored` is what git ignores; `unsearched` is what ripgrep and fd do, which differs outside a repository. */
+/** Files that a program passes over. `ignored` are those that git ignores, and `unsearched` those that rg and fd do. */
 export type Skip = "hidden" | "ignored" | "unsearched" | "untracked" | "tracked";
 
+/** A tool is used that has no surface of its own. */
 export interface ToolUse {
   readonly kind: "tool";
   readonly cause: Cause;
   readonly name: string;
-  /** The command of a shell whose language we do not parse. */
+  /** The command, if the tool is a shell whose language we do not parse. */
   readonly script?: string;
 }
 
@@ -181,25 +188,26 @@ export interface SkillUse {
 export interface McpUse {
   readonly kind: "mcp";
   readonly cause: Cause;
-  /** The names that a rule may use for the target, closest first. */
+  /** The names by which a rule can refer to the call, the most specific first. */
   readonly names: readonly string[];
   readonly server?: string;
-  /** Pi's name for the tool, where it is not reached through the proxy tool. */
+  /** Pi's name for the tool, unless it is called through the proxy tool `mcp`. */
   readonly tool?: string;
   readonly destructive?: boolean;
 }
 
-/** Shell code that could run anything and touch any file. */
+/** Shell code that cannot be seen, such as `eval "$x"`. It could run anything and touch any file. */
 export interface Unknown {
   readonly kind: "unknown";
   readonly cause: Cause;
   readonly why: string;
-  /** The text is there but was not understood. That asks even where no rule restricts. */
+  /** The text is there but could not be understood. That asks even if every rule allows. */
   readonly unparsed: boolean;
-  /** Set if the code is a download: the dangerous class that stands for running it. */
+  /** If the code is downloaded, the dangerous class of running it. */
   readonly danger?: Danger;
 }
 
+/** The call or the config is past a size limit. It is always denied. */
 export interface OverLimit {
   readonly kind: "over-limit";
   readonly cause: Cause;

@@ -1,13 +1,13 @@
 /**
- * A hole stands for text that only a run could tell. Holes are Unicode noncharacters, so a word that is partly known
- * is still a plain string.
+ * A placeholder stands for text that is only known when the command runs. Placeholders are Unicode noncharacters, so a
+ * partly known word is still a plain string. Saved approvals hold these code points, so they must not change.
  */
 
 /** Anything, and any number of words: an unquoted `$x`. */
 export const UNKNOWN_WORDS = "\uFDD0";
 /** Anything, within one word: `"$x"`. */
 export const UNKNOWN_TEXT = "\uFDD1";
-/** Text that leads out of no folder: `$(basename "$x")`. */
+/** A name that cannot lead out of its folder: `$(basename "$x")`. */
 export const UNKNOWN_NAME = "\uFDD2";
 /** Digits, or random characters that the agent cannot choose: `$$`, the end of a `mktemp` name. */
 export const UNKNOWN_NUMBER = "\uFDD3";
@@ -15,7 +15,7 @@ export const UNKNOWN_NUMBER = "\uFDD3";
 const FIRST_LISTED = 0xfdd4;
 const LAST_LISTED = 0xfdef;
 
-/** The hole for the names that a line's n-th listing (`find`, `ls`) prints, while there is one to spare. */
+/** The placeholder for the file names that a line's n-th `find` or `ls` prints, unless all 28 are in use. */
 export function listingPlaceholder(index: number): string | undefined {
   return FIRST_LISTED + index <= LAST_LISTED ? String.fromCharCode(FIRST_LISTED + index) : undefined;
 }
@@ -31,15 +31,15 @@ export const isArbitrary = (text: string): boolean => /[\uFDD0\uFDD1]/.test(text
 
 export const holdsListing = (text: string): boolean => /[\uFDD4-\uFDEF]/.test(text);
 
-/** Whether every hole in the text is a number. */
+/** Whether every placeholder in the text is a number. */
 export const isKnownButNumbers = (text: string): boolean => firstUnknown(text) < 0;
 
 export const asOneWord = (text: string): string => text.replaceAll(UNKNOWN_WORDS, UNKNOWN_TEXT);
 
-/** Lets each hole that is not a number stand for any text. */
+/** Lets each placeholder that is not a number stand for any text. */
 export const widen = (text: string): string => text.replace(/[\uFDD1\uFDD2\uFDD4-\uFDEF]/g, UNKNOWN_WORDS);
 
-/** Takes in text from outside, which must not be able to pose as a harmless kind of hole. */
+/** For text from outside, which must not be able to pose as a harmless placeholder such as a number. */
 export const sanitize = (text: string): string => text.replace(/[\0\uFDD0-\uFDEF]/g, UNKNOWN_TEXT);
 
 export const showPlaceholders = (text: string, as = "…"): string => text.replace(/[\uFDD0-\uFDEF]+/g, as);
@@ -54,5 +54,5 @@ export const isListing = (output: string): boolean => output.split("\n").every((
 /** Whether a word may turn out to be any option, or several words. */
 export const mayBeOption = (word: string): boolean => /\uFDD0|^-*\uFDD1/.test(word);
 
-/** Where the first hole that is not a number stands, else -1. */
+/** The index of the first placeholder that is not a number, or -1. */
 export const firstUnknown = (text: string): number => text.search(/[\uFDD0-\uFDD2\uFDD4-\uFDEF]/);

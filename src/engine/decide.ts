@@ -1,67 +1,41 @@
-import type { Effect } from "../effects/effect.ts";
-import type { Policy } from "../policy/policy.ts";
 import { type Action, isSpecific, type RuleResult, strictest } from "../policy/rule.ts";
-import { isConfinable, needsFreedom, survivesConfinement } from "./confine.ts";
 
-export interface Approvals {
-  covers(result: RuleResult): boolean;
-}
-
-/** A ruling, and what became of it. */
+/** One rule result, and the verdict that it leads to. */
 export interface Reason {
   readonly result: RuleResult;
   readonly verdict: Action;
-  /** `person` is an ask that only a person can settle. */
+  /** What gave the verdict. `person` is an ask that yolo mode and authorizers cannot allow. */
   readonly by: "rule" | "person" | "approval" | "yolo" | "sandbox";
 }
 
 export interface Decision {
   readonly verdict: Action;
   readonly reasons: readonly Reason[];
-  /** The allow holds only if the call runs in the sandbox. */
-  readonly confined?: boolean;
 }
 
-/** The one place where a call's verdict is made. The strictest effect wins. */
-export function decide(
-  policy: Policy,
-  approvals: Approvals,
-  effects: readonly Effect[],
-  canConfine?: () => boolean,
-): Decision {
-  const reasons = effects
-    .flatMap((effect) => policy.rulingsOn(effect))
-    .map((result) => settle(result, policy, approvals));
-  if (canConfine && suitsSandbox(reasons) && !effects.some(needsFreedom) && canConfine())
-    return { verdict: "allow", reasons: reasons.map(confined), confined: true };
+/** Stage 5 of `evaluate`. It is a pure function of plain data: it touches no disk and starts no process. */
+export function decide(results: readonly RuleResult[], approved: ReadonlySet<RuleResult>, yolo: boolean): Decision {
+  const reasons = results.map((result) => decideOne(result, approved.has(result), yolo));
   return { verdict: strictest(reasons.map(({ verdict }) => verdict)), reasons };
 }
 
-/** The first step that decides wins. */
-function settle(result: RuleResult, policy: Policy, approvals: Approvals): Reason {
-  // The floor is a deny that no config can take back.
+/** The order of precedence. The first line that applies wins. */
+function decideOne(result: RuleResult, isApproved: boolean, yolo: boolean): Reason {
+  // The floor arrives here as a deny, like that of any rule.
   if (result.action === "deny") return { result, verdict: "deny", by: "rule" };
+  // Self-protection: a person must see every change to the gate's own files.
   if (result.rule.guard === "own-files") return { result, verdict: "ask", by: "person" };
   if (result.action === "allow") return { result, verdict: "allow", by: "rule" };
-  if (approvals.covers(result)) return { result, verdict: "allow", by: "approval" };
+  if (isApproved) return { result, verdict: "allow", by: "approval" };
   if (denyMightApply(result)) return { result, verdict: "ask", by: "person" };
-  if (policy.yolo) return { result, verdict: "allow", by: "yolo" };
+  if (yolo) return { result, verdict: "allow", by: "yolo" };
   return { result, verdict: "ask", by: "rule" };
 }
 
-/** No rule and no person has allowed it. */
-const isOpen = ({ verdict, by }: Reason): boolean => verdict === "ask" || by === "yolo";
-
-/** A line is confined whole or not at all. */
-const suitsSandbox = (reasons: readonly Reason[]): boolean =>
-  reasons.some(isOpen) &&
-  reasons.every((reason) => {
-    if (isOpen(reason)) return isConfinable(reason.result);
-    return reason.by === "approval" ? survivesConfinement(reason.result) : reason.verdict === "allow";
-  });
-
-const confined = (reason: Reason): Reason =>
-  isOpen(reason) ? { result: reason.result, verdict: "allow", by: "sandbox" } : reason;
-
+/** A deny that only might match has become an ask, as for `cat "$file"` under a rule that denies `*.env`. */
 const denyMightApply = ({ rule, uncertainty }: RuleResult): boolean =>
   rule.action === "deny" && (isSpecific(rule) || rule.guard === "floor" || uncertainty === "indirect");
+
+/** The results that a person is asked about. */
+export const askingResults = ({ reasons }: Decision): RuleResult[] =>
+  reasons.filter(({ verdict }) => verdict === "ask").map(({ result }) => result);

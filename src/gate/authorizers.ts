@@ -1,8 +1,8 @@
 import type { Authorizer, AuthorizerDetails, PermissionQuery, PermissionRequestFields } from "../api.ts";
 import type { Logs } from "../audit/logs.ts";
 import { showPlaceholders } from "../effects/placeholders.ts";
-import type { Evaluation } from "../engine/context.ts";
-import { patternFor } from "../messages/offers.ts";
+import type { Evaluation } from "../engine/evaluate.ts";
+import { patternFor } from "../messages/approvals.ts";
 import { decidingGroups } from "../messages/reasons.ts";
 import { messageOf } from "../text/display.ts";
 import type { Registry } from "./registry.ts";
@@ -13,7 +13,7 @@ export interface Authorization {
   readonly reason?: string;
 }
 
-/** Lets the reviewers that the config names see an ask before a person does. */
+/** Authorizers are functions of other extensions. Those that the config names see an ask before the user does. */
 export class AuthorizerChain {
   readonly #registry: Registry<Authorizer>;
   readonly #query: PermissionQuery;
@@ -25,7 +25,7 @@ export class AuthorizerChain {
     this.#logs = logs;
   }
 
-  /** Nothing if all of them defer. One that fails defers. */
+  /** Returns nothing if all of them defer. One that throws defers. */
   async consult(evaluation: Evaluation, fields: PermissionRequestFields): Promise<Authorization | undefined> {
     const log = { review: this.#logs.review.bind(this.#logs), debug: this.#logs.debug.bind(this.#logs) };
     for (const name of evaluation.settings.authorizerChain ?? []) {
@@ -44,10 +44,11 @@ export class AuthorizerChain {
   }
 }
 
+/** An authorizer cannot allow what needs a person, nor a path unless `authorizerTrust` names that surface for it. */
 function mayAllow(name: string, { reasons, settings: { authorizerTrust = {} } }: Evaluation): boolean {
   const trusted: readonly string[] = Object.hasOwn(authorizerTrust, name) ? (authorizerTrust[name] ?? []) : [];
-  const open = reasons.filter(({ verdict }) => verdict === "ask");
-  return open.every(({ by, result }) => by !== "person" && (!result.direction || trusted.includes(result.surface)));
+  const asking = reasons.filter(({ verdict }) => verdict === "ask");
+  return asking.every(({ by, result }) => by !== "person" && (!result.direction || trusted.includes(result.surface)));
 }
 
 function detailsOf(evaluation: Evaluation, fields: PermissionRequestFields): AuthorizerDetails {
@@ -57,7 +58,7 @@ function detailsOf(evaluation: Evaluation, fields: PermissionRequestFields): Aut
   const values = locations.length
     ? locations.flatMap((one) => [...one.realNames, ...one.aliases])
     : results.map(({ value }) => value);
-  const patterns = results.flatMap((result) => evaluation.grants.for(result, "usual").map(patternFor));
+  const patterns = results.flatMap((result) => evaluation.grants.grantsFor(result, "usual").map(patternFor));
   return {
     ...fields,
     sessionApproval: { surface, patterns: [...new Set(patterns.map((text) => showPlaceholders(text)))] },

@@ -1,3 +1,4 @@
+/** Completes "The prompt …". */
 export const CANCELLED = "was cancelled";
 
 /** A longer timer would fire at once. */
@@ -15,7 +16,7 @@ export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise
 
 /**
  * Makes a controller abort with some signals, until the returned function is called. `AbortSignal.any` would leave a
- * trace of every ask on a signal that lasts as long as the session.
+ * listener behind for every ask, on a signal that lasts as long as the session.
  */
 export function follow(controller: AbortController, signals: readonly (AbortSignal | undefined)[]): () => void {
   const abort = (): void => controller.abort();
@@ -28,7 +29,7 @@ export function follow(controller: AbortController, signals: readonly (AbortSign
   };
 }
 
-/** A signal that aborts with the given one, which is one call's, or after the time if there is one. */
+/** A signal that aborts with the given one, or after `ms` if that is set. The given one must be short-lived. */
 export function deadline(signal: AbortSignal, ms: number | undefined): { signal: AbortSignal; stopClock(): void } {
   if (ms === undefined) return { signal, stopClock: () => {} };
   const timeout = new AbortController();

@@ -7,49 +7,57 @@ import type {
 } from "../api.ts";
 import type { ApprovalStore } from "../approvals/store.ts";
 import type { Logs } from "../audit/logs.ts";
-import { type Emit, Reporter } from "../audit/reporter.ts";
-import { type Caller, type Evaluation, type Host, Judge } from "../engine/context.ts";
-import { checkSurface } from "../engine/queries.ts";
-import { MessageBuilder, refusal } from "../messages/message-builder.ts";
+import { type Emit, Reporter, reportFailure } from "../audit/reporter.ts";
+import type { Request } from "../calls/request.ts";
+import { type Caller, EvaluationContext, type Inheritance, type PolicyProvider } from "../engine/context.ts";
+import { type Evaluation, evaluate } from "../engine/evaluate.ts";
 import type { Question } from "../messages/question.ts";
-import type { Request } from "../messages/reasons.ts";
-import { messageOf } from "../text/display.ts";
+import { checkFailed, Refusals } from "../messages/refusals.ts";
 import { AuthorizerChain } from "./authorizers.ts";
 import { CANCELLED, unlessAborted } from "./cancellation.ts";
 import { type DenialMessage, PendingRequest } from "./pending-request.ts";
-import type { Inheritance, PromptQueue } from "./prompt-queue.ts";
+import type { PromptQueue } from "./prompt-queue.ts";
+import { checkSurface } from "./queries.ts";
 import { Registry } from "./registry.ts";
 
-/** A call that did not go ahead. Of a subagent's only the question is known, and of a failed check nothing. */
-export interface Refusal {
+export type GateRequest = Request &
+  Caller & {
+    /** Called if the call may go ahead only in the sandbox. */
+    readonly onConfined?: (evaluation: Evaluation) => void;
+  };
+
+/** What a hook tells its host. */
+export type HostAnswer = { readonly verdict: "allow" } | { readonly verdict: "ask" | "deny"; readonly reason: string };
+
+/** A call that did not go ahead. For a subagent's call only the question is known, and for a failed check neither. */
+interface RefusedCall {
   readonly message: string;
   readonly evaluation?: Evaluation;
   readonly question?: Question;
 }
 
-/** The one runner: judge everything, deny before asking, ask once, remember, report. */
+/** Acts on the engine's verdict, for Pi and for the hooks: it refuses or asks, and it reports what happened. */
 export class Gate {
+  /** What other extensions get from `getPermissionsService`. */
   readonly service: PermissionsService;
   readonly extractors = new Registry<ToolAccessExtractor>("An access extractor");
-  /** How many checks have failed. */
-  errors = 0;
-  lastRefusal: Refusal | undefined;
+  failedChecks = 0;
+  lastRefusal: RefusedCall | undefined;
   readonly #formatters = new Registry<ToolInputFormatter>("An input formatter", ["mcp"]);
-  readonly #approvals: ApprovalStore;
   readonly #authorizers: AuthorizerChain;
-  readonly #host: Host;
+  readonly #provider: PolicyProvider;
+  readonly #approvals: ApprovalStore;
   readonly #logs: Logs;
   readonly #emit: Emit;
 
-  constructor(host: Host, approvals: ApprovalStore, logs: Logs, emit: Emit) {
+  constructor(provider: PolicyProvider, approvals: ApprovalStore, logs: Logs, emit: Emit = () => {}) {
+    this.#provider = provider;
     this.#approvals = approvals;
-    this.#host = host;
     this.#logs = logs;
     this.#emit = emit;
-    const judge = (agent?: string): Judge => this.judge({ agent });
     const query: PermissionQuery = {
-      checkPermission: (surface, value, agent) => checkSurface(judge(agent), surface, value),
-      getToolPermission: (tool, agent) => judge(agent).policy.catchAll(tool),
+      checkPermission: (surface, value, agent) => checkSurface(this.context({ agent }), surface, value),
+      getToolPermission: (tool, agent) => this.context({ agent }).policy.catchAll(tool),
     };
     const authorizers = new Registry<Authorizer>("An authorizer");
     this.#authorizers = new AuthorizerChain(authorizers, query, logs);
@@ -61,83 +69,103 @@ export class Gate {
     };
   }
 
-  judge(caller: Caller, inheritance?: Inheritance): Judge {
-    return new Judge(this.#host, this.#approvals, caller, inheritance);
+  context(caller: Caller, inheritance?: Inheritance): EvaluationContext {
+    return new EvaluationContext(this.#provider, this.#approvals, caller, inheritance);
   }
 
-  /** Never throws: a failure blocks the call. Without a desk nobody can be asked. The signal cancels the call. */
+  /**
+   * For a front end whose prompts we show. It asks at most once, and never throws: a failure blocks the call. Without a
+   * queue nobody can be asked. The signal cancels the call.
+   */
   async review(
-    request: Request,
-    desk: PromptQueue | undefined,
+    request: GateRequest,
+    queue: PromptQueue | undefined,
     signal = new AbortController().signal,
   ): Promise<DenialMessage> {
     try {
-      const evaluation = this.#judged(request);
-      if (evaluation.verdict !== "ask") return this.#settle(request, evaluation);
-      const asking = this.#asking(request, evaluation);
-      const authorization = await unlessAborted(signal, asking.consult(this.#authorizers));
-      if (authorization) return this.#noted(asking.authorized(authorization), evaluation);
-      if (signal.aborted) return this.#noted(asking.replied({ kind: "none", why: CANCELLED }), evaluation);
-      return desk ? await this.#ask(asking, desk, signal) : this.#noted(asking.unanswerable(), evaluation);
+      const evaluation = evaluate(request, this.context(request));
+      if (evaluation.verdict !== "ask") return this.#finishUnasked(request, evaluation);
+      const pending = this.#pending(request, evaluation);
+      const authorization = await unlessAborted(signal, pending.consult(this.#authorizers));
+      if (authorization) return this.#keepRefusal(pending.endByAuthorizer(authorization), evaluation);
+      if (signal.aborted) return this.#keepRefusal(pending.endByReply({ kind: "none", why: CANCELLED }), evaluation);
+      if (!queue) return this.#keepRefusal(pending.endUnasked(), evaluation);
+      return await this.#ask(request, pending, queue, signal);
     } catch (error) {
-      this.errors++;
-      const fields = {
-        toolName: request.call?.name,
-        skillName: request.skill,
-        resolution: "gate_error",
-        error: messageOf(error),
-      };
-      this.#logs.review("permission_request.blocked", fields);
-      return this.#noted(refusal(`The call is blocked, because the permission check failed: ${messageOf(error)}`));
+      this.failedChecks++;
+      reportFailure(this.#logs, error, request);
+      return this.#keepRefusal(checkFailed(error));
     }
+  }
+
+  /**
+   * For a hook, whose host shows the prompt and does not tell us the answer. It returns nothing to leave the call to the
+   * host. It is synchronous, so that the hook can put a time limit on it, and the hook blocks the call if it throws.
+   */
+  reviewForHost(
+    request: Request,
+    context: EvaluationContext,
+    host: { readonly title: string; canAsk(): boolean },
+  ): HostAnswer | undefined {
+    const evaluation = evaluate(request, context);
+    const denial = evaluation.verdict === "ask" ? undefined : this.#finishUnasked(request, evaluation);
+    if (denial) return { verdict: "deny", reason: denial };
+    if (evaluation.leftToHost) return undefined;
+    if (evaluation.verdict === "allow") return { verdict: "allow" };
+    const pending = this.#pending(request, evaluation);
+    return host.canAsk()
+      ? { verdict: "ask", reason: pending.handOverToHost() }
+      : { verdict: "deny", reason: pending.endUnasked(`${host.title} cannot ask for it`) };
   }
 
   subagentRefused(question: Question): void {
     this.lastRefusal = { message: `A subagent's call was not approved. ${question.message}`, question };
   }
 
-  async #ask(first: PendingRequest, desk: PromptQueue, signal: AbortSignal): Promise<DenialMessage> {
-    const { request } = first;
-    const turn = await desk.turn(signal);
+  async #ask(
+    request: GateRequest,
+    first: PendingRequest,
+    queue: PromptQueue,
+    signal: AbortSignal,
+  ): Promise<DenialMessage> {
+    const turn = await queue.turn(signal);
     try {
-      // An earlier answer, or an edit of the rules, may have settled it meanwhile.
+      // While the call waited, an answer to another prompt or an edit of the rules may have settled it.
       const waited = !turn.atOnce || first.evaluation.settings.authorizerChain?.length;
-      const evaluation = waited ? this.#judged(request, turn.inheritance) : first.evaluation;
-      if (evaluation.verdict !== "ask") return this.#settle(request, evaluation);
-      const asking = waited ? this.#asking(request, evaluation) : first;
-      const reply = await turn.ask(asking.question);
-      const now = reply.kind === "no" || reply.kind === "none" ? evaluation : this.#judged(request);
-      return now.verdict === "deny" ? this.#settle(request, now) : this.#noted(asking.replied(reply), evaluation);
+      const evaluation = waited ? evaluate(request, this.context(request, turn.inheritance)) : first.evaluation;
+      if (evaluation.verdict !== "ask") return this.#finishUnasked(request, evaluation);
+      const pending = waited ? this.#pending(request, evaluation) : first;
+      const reply = await turn.ask(pending.question);
+      // A yes does not override a deny that has appeared while the dialog was open.
+      const latest =
+        reply.kind === "no" || reply.kind === "none" ? evaluation : evaluate(request, this.context(request));
+      if (latest.verdict === "deny") return this.#finishUnasked(request, latest);
+      return this.#keepRefusal(pending.endByReply(reply), evaluation);
     } finally {
       turn.end();
     }
   }
 
-  #judged(request: Request, inheritance?: Inheritance): Evaluation {
-    const judge = this.judge(request, inheritance);
-    return request.call ? judge.toolCall(request.call) : judge.skill(request.skill);
+  /** Reports an allow or a deny. */
+  #finishUnasked(request: GateRequest, evaluation: Evaluation): DenialMessage {
+    const reporter = new Reporter(request, evaluation, this.#emit, this.#logs);
+    if (evaluation.verdict === "allow") {
+      reporter.allowed();
+      if (evaluation.confined) request.onConfined?.(evaluation);
+      return undefined;
+    }
+    const message = new Refusals(request, evaluation).deniedByPolicy();
+    reporter.denied(message);
+    return this.#keepRefusal(message, evaluation);
   }
 
-  #asking(request: Request, evaluation: Evaluation): PendingRequest {
-    return new PendingRequest(
-      request,
-      evaluation,
-      this.#emit,
-      this.#logs,
-      request.call && this.#formatters.get(request.call.name),
-    );
+  #pending(request: Request, evaluation: Evaluation): PendingRequest {
+    const formatter = request.call && this.#formatters.get(request.call.name);
+    return new PendingRequest(request, evaluation, this.#emit, this.#logs, formatter);
   }
 
-  #settle(request: Request, evaluation: Evaluation): DenialMessage {
-    const report = new Reporter(request, evaluation, this.#emit, this.#logs);
-    const message = evaluation.verdict === "allow" ? undefined : new MessageBuilder(request, evaluation).denied();
-    if (message) report.denied(message);
-    else report.allowed();
-    if (evaluation.confined) request.confine?.(evaluation);
-    return this.#noted(message, evaluation);
-  }
-
-  #noted(message: DenialMessage, evaluation?: Evaluation): DenialMessage {
+  /** Keeps a refusal for `/permission-system why`, and passes it on. */
+  #keepRefusal(message: DenialMessage, evaluation?: Evaluation): DenialMessage {
     if (message) this.lastRefusal = { message, evaluation };
     return message;
   }

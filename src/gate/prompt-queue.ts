@@ -1,31 +1,25 @@
 import { setMaxListeners } from "node:events";
 import { PERMISSIONS_UI_PROMPT_CHANNEL, type PermissionUiPromptEvent } from "../api.ts";
-import type { Approval } from "../approvals/grant.ts";
 import type { ApprovalStore } from "../approvals/store.ts";
 import type { Emit } from "../audit/reporter.ts";
 import type { Settings } from "../config/settings.ts";
+import type { Inheritance } from "../engine/context.ts";
 import type { Answer, Question, Reply } from "../messages/question.ts";
 import { displayable } from "../text/display.ts";
 import { CANCELLED, deadline, follow, unlessAborted } from "./cancellation.ts";
 
-/** What a subagent takes over from the session that answers for it. */
-export interface Inheritance {
-  readonly approvals: Approval;
-  readonly yolo: boolean;
-}
-
-/** One ask's place at the head of the queue. It must be ended. */
-export interface QueueSlot {
+/** The time during which one ask is at the head of the queue. It must be ended. */
+export interface QueueTurn {
   readonly inheritance?: Inheritance;
-  /** It came without a wait, so nothing has been answered since the call was judged. */
+  /** The queue was empty, so nothing has been answered since the call was evaluated. */
   readonly atOnce?: boolean;
   ask(question: Question): Promise<Reply>;
   end(): void;
 }
 
-/** Where asks queue to be answered. */
+/** Where asks wait to be answered. */
 export interface PromptQueue {
-  turn(signal: AbortSignal): Promise<QueueSlot>;
+  turn(signal: AbortSignal): Promise<QueueTurn>;
 }
 
 export interface PromptOptions {
@@ -38,10 +32,8 @@ export interface PromptOptions {
   stopClock(): void;
 }
 
-type Person = (question: Question, sitting: PromptOptions) => Promise<Answer>;
-
 interface Dependencies {
-  readonly person: Person;
+  askUser(question: Question, options: PromptOptions): Promise<Answer>;
   readonly approvals: ApprovalStore;
   readonly emit: Emit;
   settings(): Settings;
@@ -49,13 +41,13 @@ interface Dependencies {
 }
 
 /** A turn that nobody will answer. */
-export const lostSlot = (why: string): QueueSlot => ({ ask: async () => ({ kind: "none", why }), end: () => {} });
+export const unansweredTurn = (why: string): QueueTurn => ({ ask: async () => ({ kind: "none", why }), end: () => {} });
 
-/** The person's desk: one dialog at a time, oldest first, for a session and its subagents. */
+/** Shows the user one dialog at a time, oldest first, for a session and its subagents. */
 export class UserPromptQueue implements PromptQueue {
   readonly #deps: Dependencies;
   readonly #closing = new AbortController();
-  /** What starts each turn. The first is running. */
+  /** The function that starts each turn. The first turn is under way. */
   readonly #queue: (() => void)[] = [];
   /** How often the person has stopped the agent. That also refuses the asks that were waiting. */
   #stops = 0;
@@ -75,38 +67,38 @@ export class UserPromptQueue implements PromptQueue {
     this.#closing.abort();
   }
 
-  async turn(caller: AbortSignal): Promise<QueueSlot> {
+  async turn(caller: AbortSignal): Promise<QueueTurn> {
     const cancelling = new AbortController();
     const { signal } = cancelling;
-    const letGo = follow(cancelling, [caller, this.#closing.signal]);
+    const stopFollowing = follow(cancelling, [caller, this.#closing.signal]);
     let start = (): void => {};
     const started = new Promise<true>((resolve) => {
       start = () => resolve(true);
     });
     const atOnce = this.#queue.push(start) === 1;
     const end = (): void => {
-      letGo();
+      stopFollowing();
       const index = this.#queue.indexOf(start);
       if (index >= 0) this.#queue.splice(index, 1);
       if (index === 0) this.#queue[0]?.();
     };
     const stops = this.#stops;
-    const ask: QueueSlot["ask"] = async (question) =>
+    const ask: QueueTurn["ask"] = async (question) =>
       stops === this.#stops ? this.#ask(question, signal) : { kind: "no", stop: true };
     if (atOnce || (await unlessAborted(signal, started))) return { ask, end, atOnce };
     end();
-    return lostSlot(CANCELLED);
+    return unansweredTurn(CANCELLED);
   }
 
   async #ask(question: Question, cancelling: AbortSignal): Promise<Reply> {
     if (cancelling.aborted) return { kind: "none", why: CANCELLED };
-    const { person, approvals, emit, stopAgent } = this.#deps;
+    const { askUser, approvals, emit, stopAgent } = this.#deps;
     const settings = this.#deps.settings();
     const { signal, stopClock } = deadline(cancelling, settings.promptTimeoutMs);
-    emit(PERMISSIONS_UI_PROMPT_CHANNEL, eventFor(question));
+    emit(PERMISSIONS_UI_PROMPT_CHANNEL, promptEventFor(question));
     const answer = await unlessAborted(
       signal,
-      person(question, { signal, settings, stopClock, waiting: () => this.#queue.length - 1 }),
+      askUser(question, { signal, settings, stopClock, waiting: () => this.#queue.length - 1 }),
     );
     stopClock();
     if (!answer)
@@ -120,7 +112,15 @@ export class UserPromptQueue implements PromptQueue {
   }
 }
 
-function eventFor({ requestId, source, surface, value, agent, message, subagent }: Question): PermissionUiPromptEvent {
+function promptEventFor({
+  requestId,
+  source,
+  surface,
+  value,
+  agent,
+  message,
+  subagent,
+}: Question): PermissionUiPromptEvent {
   const forwarding =
     subagent === undefined ? null : { requesterAgentName: agent ?? "unknown", requesterSessionId: subagent };
   return { requestId, source, surface, value, agentName: agent ?? null, message: displayable(message), forwarding };

@@ -1,4 +1,5 @@
 import type { ToolCall } from "../calls/tool-call.ts";
+import type { HostAnswer } from "../gate/gate.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import type { Direction } from "../policy/rule.ts";
 import type { JsonObject } from "../util/json.ts";
@@ -9,27 +10,24 @@ export interface Payload {
   readonly cwd: string;
   readonly tool: string;
   readonly input: JsonObject;
-  /** All of it, for what only one host sends. */
+  /** The whole payload, for the fields that only one host sends. */
   readonly fields: JsonObject;
 }
 
-export type Answer = { readonly verdict: "allow" } | { readonly verdict: "ask" | "deny"; readonly reason: string };
-
 export type Translation = (payload: Payload, paths: PathContext) => ToolCall;
 
-/** From one host's payload to our tool call, and from our verdict to its answer. It holds no policy. */
+/** Translates one host's payload into our tool call, and our answer into its reply. It decides nothing. */
 export interface Adapter {
-  readonly title: string;
-  /** The first is the one before each tool call. */
+  /** The hook events that it answers. The first comes before each tool call, and is the one that is installed. */
   readonly events: readonly [string, ...string[]];
   readonly tools: Readonly<Record<string, Translation>>;
   /** The project's root, wherever the call runs. */
   projectOf(payload: Payload): string;
   /** The call, if the tool is an MCP server's. */
-  mcp(payload: Payload): ToolCall | undefined;
+  mcpCall(payload: Payload): ToolCall | undefined;
   /** Folders outside the project that the host sends the model to, and guards itself. */
   ownFolders(payload: Payload, home: string): Record<Direction, readonly string[]>;
   canAsk(payload: Payload): boolean;
-  /** Nothing leaves the call to the host. */
-  reply(answer: Answer, payload: Payload): object | undefined;
+  /** If it returns nothing, the host applies its own rules. */
+  reply(answer: HostAnswer, payload: Payload): object | undefined;
 }

@@ -1,111 +1,85 @@
 import os from "node:os";
 import path from "node:path";
 import { Logs } from "../audit/logs.ts";
-import { Reporter } from "../audit/reporter.ts";
+import { reportFailure } from "../audit/reporter.ts";
 import type { ToolCall } from "../calls/tool-call.ts";
 import { Locations } from "../config/locations.ts";
 import type { Settings } from "../config/settings.ts";
-import { type Evaluation, Judge } from "../engine/context.ts";
-import type { Reason } from "../engine/decide.ts";
-import { PendingRequest } from "../gate/pending-request.ts";
-import type { HostName } from "../host-table.ts";
-import { MessageBuilder } from "../messages/message-builder.ts";
+import { Gate } from "../gate/gate.ts";
+import { HOSTS, type HostName } from "../host-table.ts";
+import { checkFailed } from "../messages/refusals.ts";
 import type { PathContext } from "../paths/path-context.ts";
-import { isSpecific } from "../policy/rule.ts";
-import { displayable, messageOf } from "../text/display.ts";
+import { displayable } from "../text/display.ts";
 import { stringAt } from "../util/json.ts";
 import { locationsFor } from "../workspace/open.ts";
 import { agentFolder } from "../workspace/pi-settings.ts";
 import { TrustedProjects } from "../workspace/trusted-projects.ts";
 import { Workspace } from "../workspace/workspace.ts";
-import type { Adapter, Answer, Payload } from "./adapter.ts";
-import { ADAPTERS } from "./adapters.ts";
-import { payloadIn } from "./payload.ts";
+import type { Adapter, Payload } from "./adapter.ts";
+import { ADAPTERS } from "./index.ts";
+import { parsePayload } from "./payload.ts";
 
-/** The session of `pi-permit doctor`'s trial call, which is not logged. */
-export const TRIAL = "pi-permit-doctor";
+/** The session id of the test call that `pi-permit doctor` makes. It is not logged. */
+export const DOCTOR_SESSION = "pi-permit-doctor";
 
-const nobodyListens = (): void => {};
+const UNTRUSTED = "This project's config can only tighten the rules, until the user runs: pi-permit trust";
 
-/** One call of a host's hook. No sandbox of ours is offered, as the host would run the command without it. */
+/** One run of the hook: it translates the host's payload into a call, gives that to the gate, and translates the answer. */
 export class Hook {
+  readonly #title: string;
   readonly #adapter: Adapter;
   readonly #logs: Logs;
   #settings: Settings = {};
 
   constructor(host: HostName) {
+    // The log is opened before the project is known, so that a bad payload can be logged too.
     const { logs } = new Locations({ cwd: path.sep, home: os.homedir(), agentDir: agentFolder() });
+    const ignoreWarning = (): void => {};
+    this.#title = HOSTS[host].title;
     this.#adapter = ADAPTERS[host];
-    this.#logs = new Logs(logs, () => this.#settings, nobodyListens, { host });
+    this.#logs = new Logs(logs, () => this.#settings, ignoreWarning, { host });
   }
 
-  /** What to print for a payload, if anything. Throws where the call must be blocked for a failure. */
+  /** What to print for a payload, if anything. If it throws, the call must be blocked. */
   answer(text: string): object | undefined {
-    const payload = payloadIn(text, this.#adapter);
-    const locations = locationsFor(this.#adapter.projectOf(payload));
-    const workspace = new Workspace(locations, new TrustedProjects(locations).files());
-    const damage: string[] = [];
-    const judge = new Judge(
+    const adapter = this.#adapter;
+    const payload = parsePayload(text, this.#title, adapter.events);
+    const locations = locationsFor(adapter.projectOf(payload));
+    const workspace = new Workspace(locations, new TrustedProjects(locations).trustedFiles());
+    const warnings: string[] = [];
+    const gate = new Gate(
       workspace,
-      workspace.approvals((message) => damage.push(message)),
-      { agent: undefined },
+      workspace.approvals((message) => warnings.push(message)),
+      this.#logs,
     );
-    const { settings, failures, trustedUnchanged, readings } = judge.inForce;
-    this.#settings = payload.fields.session_id === TRIAL ? { permissionReviewLog: false } : settings;
-    const call = this.#callOf(payload, judge.paths);
-    const answer = this.#settle(payload, call, judge.toolCall(call));
-    if (!answer || answer.verdict === "allow") return answer && this.#adapter.reply(answer, payload);
-    // No host has a place for notices, so those that may explain a stop go with it.
-    const untrusted = !trustedUnchanged && readings.get(locations.projectConfig)?.content !== undefined;
-    const notices = [...failures, ...damage, ...(untrusted ? [UNTRUSTED] : [])];
-    return this.#adapter.reply({ ...answer, reason: displayable([answer.reason, ...notices].join("\n")) }, payload);
+    // No sandbox is offered, because the host would run the command without it.
+    const context = gate.context({ agent: undefined, hostFolders: adapter.ownFolders(payload, locations.home) });
+    const { settings, failures, trustedUnchanged, files } = context.config;
+    this.#settings = payload.fields.session_id === DOCTOR_SESSION ? { permissionReviewLog: false } : settings;
+
+    const id = stringAt(payload.fields, "tool_use_id") ?? payload.tool;
+    const request = { id, agent: undefined, call: this.#translate(payload, context.paths) };
+    const answer = gate.reviewForHost(request, context, { title: this.#title, canAsk: () => adapter.canAsk(payload) });
+    if (!answer || answer.verdict === "allow") return answer && adapter.reply(answer, payload);
+
+    // No host can show a hook's warnings, so those that may explain an ask or a deny are added to its reason.
+    const untrusted = !trustedUnchanged && files.get(locations.projectConfig)?.content !== undefined;
+    const reason = [answer.reason, ...failures, ...warnings, ...(untrusted ? [UNTRUSTED] : [])].join("\n");
+    return adapter.reply({ ...answer, reason: displayable(reason) }, payload);
   }
 
-  failed(error: unknown): void {
-    this.#logs.review("permission_request.blocked", { resolution: "gate_error", error: messageOf(error) });
+  /** Logs a failure, and returns what to tell the host. */
+  fail(error: unknown): string {
+    reportFailure(this.#logs, error);
+    return checkFailed(error);
   }
 
-  #callOf(payload: Payload, paths: PathContext): ToolCall {
+  #translate(payload: Payload, paths: PathContext): ToolCall {
     const { tools } = this.#adapter;
-    const { tool: name, input } = payload;
-    const known = Object.hasOwn(tools, name) ? tools[name] : undefined;
+    const { tool: name, input, cwd: folder } = payload;
+    const translation = Object.hasOwn(tools, name) ? tools[name] : undefined;
     return (
-      this.#adapter.mcp(payload) ?? known?.(payload, paths) ?? { name, input, folder: payload.cwd, unknownTool: true }
+      this.#adapter.mcpCall(payload) ?? translation?.(payload, paths) ?? { name, input, folder, unknownTool: true }
     );
-  }
-
-  /** Nothing leaves the call to the host. */
-  #settle(payload: Payload, call: ToolCall, evaluation: Evaluation): Answer | undefined {
-    const request = { agent: undefined, id: stringAt(payload.fields, "tool_use_id") ?? payload.tool, call };
-    const report = new Reporter(request, evaluation, nobodyListens, this.#logs);
-    if (evaluation.verdict === "deny") {
-      const reason = new MessageBuilder(request, evaluation).denied();
-      report.denied(reason);
-      return { verdict: "deny", reason };
-    }
-    if (evaluation.verdict === "allow") {
-      report.allowed();
-      const isRuled = evaluation.effects.some(({ kind }) => kind !== "file");
-      return call.unknownTool && !isRuled ? undefined : { verdict: "allow" };
-    }
-    if (this.#isHostsOwn(payload, evaluation)) return undefined;
-    const asking = new PendingRequest(request, evaluation, nobodyListens, this.#logs);
-    return this.#adapter.canAsk(payload)
-      ? { verdict: "ask", reason: asking.handedOver() }
-      : { verdict: "deny", reason: asking.unanswerable(`${this.#adapter.title} cannot ask for it`) };
-  }
-
-  /** Whether it asks only for leaving the project for the host's own folders, such as those of its skills and plans. */
-  #isHostsOwn(payload: Payload, { reasons, paths }: Evaluation): boolean {
-    const folders = this.#adapter.ownFolders(payload, paths.home);
-    const goesThere = ({ result: { surface, direction = "write", rule, uncertainty, effect } }: Reason): boolean =>
-      surface === "external_directory" &&
-      !isSpecific(rule) &&
-      !uncertainty &&
-      effect.kind === "file" &&
-      folders[direction].some((folder) => paths.contains(paths.real(paths.absolute(folder)), effect.location.real));
-    return reasons.every((reason) => reason.verdict === "allow" || goesThere(reason));
   }
 }
-
-const UNTRUSTED = "This project's config can only tighten the rules, until the user runs: pi-permit trust";

@@ -1,11 +1,11 @@
 import path from "node:path";
 import { messageOf } from "../text/display.ts";
 import { asObject, stringAt } from "../util/json.ts";
-import type { Adapter, Payload } from "./adapter.ts";
+import type { Payload } from "./adapter.ts";
 
-/** Throws, with the cause, for anything but a call of this host's. */
-export function payloadIn(text: string, { title, events }: Adapter): Payload {
-  const fields = asObject(parsed(text));
+/** Throws, with the cause, unless the text describes a tool call at one of the host's events. */
+export function parsePayload(text: string, title: string, events: readonly string[]): Payload {
+  const fields = asObject(parseJson(text));
   const field = (key: string): string => {
     const value = stringAt(fields, key);
     if (!value) throw new Error(`the payload needs "${key}", as text`);
@@ -18,7 +18,7 @@ export function payloadIn(text: string, { title, events }: Adapter): Payload {
   return { event, cwd, tool, input: asObject(fields.tool_input), fields };
 }
 
-function parsed(text: string): unknown {
+function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {

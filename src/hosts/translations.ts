@@ -1,10 +1,11 @@
 import path from "node:path";
 import type { NamedFile } from "../calls/named-files.ts";
 import { FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
+import type { HostAnswer } from "../gate/gate.ts";
 import { stringAt } from "../util/json.ts";
-import type { Answer, Payload } from "./adapter.ts";
+import type { Payload } from "./adapter.ts";
 
-/** Throws if it is missing, for the verdict would be on another call. */
+/** Throws if the field is missing, because the verdict would then be about some other call. */
 export function required({ tool, input }: Payload, key: string): string {
   const value = stringAt(input, key);
   if (value === undefined) throw new Error(`the input of ${tool} needs "${key}", as text`);
@@ -18,15 +19,15 @@ export const shellCall = (payload: Payload, more: Partial<ToolCall> = {}): ToolC
   ...more,
 });
 
-/** `readings` are all the files that the host might take the path for. */
+/** `candidates` are all the paths that the host might take the given one to mean. */
 export function fileCall(
   { cwd }: Payload,
   tool: string,
   given: string | undefined,
-  { readings = [given || "."], search }: { readings?: readonly string[]; search?: NamedFile["search"] } = {},
+  { candidates = [given || "."], search }: { candidates?: readonly string[]; search?: NamedFile["search"] } = {},
 ): ToolCall {
   const access = FILE_TOOLS.get(tool) ?? "edit";
-  const files = [...new Set(readings)].map((reading) => ({ tool, access, path: reading, implied: !given, search }));
+  const files = [...new Set(candidates)].map((path) => ({ tool, access, path, implied: !given, search }));
   return { name: tool, input: given ? { path: given } : {}, folder: cwd, files };
 }
 
@@ -38,7 +39,7 @@ export function folderOfGlob(glob: string): string {
 
 const identifier = (name: string): string => name.replace(/\W/g, "_");
 
-/** Under the name that Pi would give it, so that the same rules bind. */
+/** The call gets the name that Pi would give it, so that the same rules apply. */
 export function mcpCall({ input }: Payload, server: string, tool: string): ToolCall {
   const namespace = `mcp__${identifier(server)}`;
   return { name: `${namespace}__${identifier(tool)}`, input, mcp: { namespace, server } };
@@ -53,8 +54,8 @@ export function mcpCallByName(payload: Payload, server?: string): ToolCall | und
   return named ? mcpCall(payload, server, payload.tool.slice(prefix.length)) : mcpCall(payload, first, rest);
 }
 
-/** Claude Code's answers, which Codex takes too. Where the host itself would ask, only a deny is said. */
-export function hookOutput(answer: Answer, { event: hookEventName }: Payload): object | undefined {
+/** Claude Code's format, which Codex uses too. At `PermissionRequest` the host is about to ask, so only a deny is sent. */
+export function hookOutput(answer: HostAnswer, { event: hookEventName }: Payload): object | undefined {
   const reason = answer.verdict === "allow" ? undefined : answer.reason;
   if (hookEventName === "PreToolUse")
     return {

@@ -1,16 +1,70 @@
-import type { RuleGrant } from "../approvals/grant.ts";
-import { clipped, oneLine } from "../text/display.ts";
-import { listed } from "./offers.ts";
+// Approvals in words, for the dialog and for the lists of what has been approved.
+import type { Approval, Grant, RuleGrant } from "../approvals/grant.ts";
+import { COMMAND_CLASSES, type CommandClass } from "../effects/classes.ts";
+import { clip, fromHome, oneLine } from "../text/display.ts";
 
-/** One approval in a list. */
-export function labelFor(granted: RuleGrant, home: string): string {
-  const { grant, rule } = granted;
-  const what = grant.kind === "text" ? `one exact call with ${oneLine(grant.shown)}` : listed([granted], home);
-  return `${clipped(what, 200)}${rule ? `, asked by "${oneLine(rule)}"` : ""}`;
+const MAX_NAMED = 6;
+
+const SURFACE_WORDS = new Map([
+  ["path_read", "reading"],
+  ["path_write", "writing"],
+  ["external_directory_read", "reading"],
+  ["external_directory_write", "writing"],
+  ["mcp", "mcp tool"],
+]);
+
+/** A grant as a rule would write it. It is only for people to read, and is never matched. */
+export function patternFor(grant: Grant): string {
+  switch (grant.kind) {
+    case "class":
+      return `@${grant.id}`;
+    case "prefix":
+      return `${grant.words.join(" ")} *`;
+    case "command":
+      return grant.words.join(" ");
+    case "text":
+      return grant.shown;
+    case "folder":
+    case "unwalked":
+      return `${grant.path}/*`;
+    case "file":
+      return grant.path;
+    case "server":
+      return `${grant.name}:*`;
+    case "name":
+      return grant.name;
+  }
 }
 
-/** The approvals that some numbers of a list, or the word `all`, stand for. */
-export function numbered<T>(all: readonly T[], numbers: readonly string[]): readonly T[] {
+function describeGrant(grant: Grant, home: string): string {
+  if (grant.kind === "class") return `any command that ${COMMAND_CLASSES[grant.id as CommandClass]}`;
+  if (grant.kind === "text") return "this exact call";
+  if (grant.kind === "prefix" && grant.readOnly) return `bash "${patternFor(grant)}" (reading forms)`;
+  const surface = "surface" in grant ? grant.surface : "bash";
+  const unchecked = grant.kind === "unwalked" ? " (the files that are too many to check)" : "";
+  return `${SURFACE_WORDS.get(surface) ?? surface} "${fromHome(patternFor(grant), home)}"${unchecked}`;
+}
+
+export const describeGrants = (approval: Approval, home: string): string[] => [
+  ...new Set(approval.map(({ grant }) => oneLine(describeGrant(grant, home)))),
+];
+
+/** The first few grants, in one line. */
+export function summariseApproval(approval: Approval, home: string): string {
+  const names = describeGrants(approval, home).map((name) => clip(name, 200));
+  const more = names.length > MAX_NAMED ? [`${names.length - MAX_NAMED} more`] : [];
+  return [...names.slice(0, MAX_NAMED), ...more].join("; ");
+}
+
+/** One entry in a list of approvals. */
+export function labelFor({ grant, rule }: RuleGrant, home: string): string {
+  const what =
+    grant.kind === "text" ? `one exact call with ${oneLine(grant.shown)}` : summariseApproval([{ grant }], home);
+  return `${clip(what, 200)}${rule ? `, asked by "${oneLine(rule)}"` : ""}`;
+}
+
+/** The entries of such a list that the user has named by their numbers, or by the word `all`. */
+export function pickByNumber<T>(all: readonly T[], numbers: readonly string[]): readonly T[] {
   if (numbers.join() === "all") return all;
   return [...new Set(numbers)].map((number) => {
     const found = all[Number(number) - 1];

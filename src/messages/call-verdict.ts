@@ -1,28 +1,28 @@
 import type { CallVerdict, VerdictReason } from "../api.ts";
 import { showPlaceholders } from "../effects/placeholders.ts";
-import type { Evaluation } from "../engine/context.ts";
 import type { Reason } from "../engine/decide.ts";
-import { surfaceOf } from "../policy/rule.ts";
-import { described } from "./explanations.ts";
+import type { Evaluation } from "../engine/evaluate.ts";
+import { surfaceKeyOf } from "../policy/rule.ts";
+import { explainResult } from "./explanations.ts";
 
-/** A judgement as plain data, for other programs. The reasons that decide come first. */
+/** An evaluation as plain data, for `check --json` and the library. The reasons that decide come first. */
 export function verdictOf({ verdict, reasons }: Evaluation): CallVerdict {
   const deciding = (reason: Reason): number => Number(reason.verdict === verdict);
-  return { verdict, reasons: reasons.toSorted((a, b) => deciding(b) - deciding(a)).map(reasonOf) };
+  return { verdict, reasons: reasons.toSorted((a, b) => deciding(b) - deciding(a)).map(toVerdictReason) };
 }
 
-export const whyOf = ({ result }: Reason): string => (result.action === "allow" ? "" : described(result));
+export const explainReason = ({ result }: Reason): string => (result.action === "allow" ? "" : explainResult(result));
 
-function reasonOf(reason: Reason): VerdictReason {
+function toVerdictReason(reason: Reason): VerdictReason {
   const { verdict, by, result } = reason;
   const { rule, effect } = result;
   return {
     verdict,
     by,
-    surface: surfaceOf(result),
+    surface: surfaceKeyOf(result),
     value: showPlaceholders(result.value),
     cause: showPlaceholders(effect.cause.text),
-    why: showPlaceholders(whyOf(reason)),
+    why: showPlaceholders(explainReason(reason)),
     rule: {
       action: rule.action,
       pattern: rule.pattern?.text ?? null,

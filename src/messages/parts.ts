@@ -1,68 +1,79 @@
+// The list in a prompt: each part of the call that asks, why it does, and by which rule.
 import path from "node:path";
-import type { Effect, FileAccess } from "../effects/effect.ts";
-import type { Evaluation } from "../engine/context.ts";
-import type { Reason } from "../engine/decide.ts";
-import { isSpecific, type Rule, type RuleResult } from "../policy/rule.ts";
-import { clipped, fromHome } from "../text/display.ts";
-import { described } from "./explanations.ts";
+import type { FileAccess } from "../effects/effect.ts";
+import type { Evaluation } from "../engine/evaluate.ts";
+import { isSpecific, type RuleResult } from "../policy/rule.ts";
+import { clip, fromHome } from "../text/display.ts";
+import { explainResult } from "./explanations.ts";
 import type { Part } from "./question.ts";
 
 const DEFAULT_WIDTH = 400;
 
-const hasDangers = (effect: Effect): boolean => "dangers" in effect && effect.dangers.size > 0;
-
-/** From the worst down. The first that holds is a part's rank. */
-const RISKS: readonly ((result: RuleResult) => unknown)[] = [
+/** From the worst down. A part is ranked by the first test that it meets. */
+const SERIOUS_RISKS: readonly ((result: RuleResult) => unknown)[] = [
   ({ rule }) => rule.guard,
   ({ rule }) => rule.action === "deny",
-  ({ effect }) => hasDangers(effect) || (effect.kind === "mcp" && effect.destructive),
+  ({ effect }) => ("dangers" in effect && effect.dangers.size) || (effect.kind === "mcp" && effect.destructive),
   ({ rule, uncertainty }) => isSpecific(rule) && !uncertainty,
   ({ surface, direction }) => surface === "external_directory" && direction === "write",
   ({ effect, uncertainty }) => uncertainty || effect.kind === "unknown" || (effect.kind === "run" && effect.opaque),
   ({ effect }) => effect.kind === "run" && effect.traits.has("network"),
 ];
-const MILD_RISKS: typeof RISKS = [
+const ALL_RISKS: typeof SERIOUS_RISKS = [
+  ...SERIOUS_RISKS,
   ({ effect }) => effect.kind === "run" && !effect.readOnly && !effect.traits.size,
   ({ surface }) => surface === "external_directory",
   ({ effect }) => effect.kind !== "run" || !effect.readOnly,
   () => true,
 ];
-const RANKS = [...RISKS, ...MILD_RISKS];
 
-export const isRisky = ({ result }: Reason): boolean => RISKS.some((holds) => holds(result));
+export const isRisky = (result: RuleResult): boolean => SERIOUS_RISKS.some((test) => test(result));
 
-/** Riskiest first, and each once. */
-export function partsOf(reasons: readonly Reason[], { settings, paths }: Evaluation): Part[] {
-  const parts = reasons
-    .map(({ result }) => ({ result, rank: RANKS.findIndex((holds) => holds(result)) }))
+/** The riskiest first, and each only once. */
+export function partsOf(results: readonly RuleResult[], { settings, paths: { home } }: Evaluation): Part[] {
+  const parts = results
+    .map((result) => ({ result, rank: ALL_RISKS.findIndex((test) => test(result)) }))
     .sort((a, b) => a.rank - b.rank)
     .map(({ result }) => ({
-      what: clipped(whatOf(result, paths.home), settings.promptFieldMaxWidth ?? DEFAULT_WIDTH),
-      why: described(result),
-      rule: ruleOf(result, paths.home),
+      what: clip(describeTarget(result, home), settings.promptFieldMaxWidth ?? DEFAULT_WIDTH),
+      why: explainResult(result),
+      rule: describeRule(result, home),
     }));
   return [...new Map(parts.map((part) => [`${part.what}\0${part.rule}`, part])).values()];
 }
 
-function whatOf({ effect, surface, value }: RuleResult, home: string): string {
-  if (effect.kind === "skill" || effect.kind === "tool") return `${effect.kind} ${value}`;
-  if (effect.kind === "mcp") return `MCP ${value}`;
-  return effect.kind !== "file" || surface === "bash" ? value : accessOf(effect, home);
+function describeTarget({ effect, surface, value }: RuleResult, home: string): string {
+  switch (effect.kind) {
+    case "file":
+      return surface === "bash" ? value : describeAccess(effect, home);
+    case "skill":
+    case "tool":
+      return `${effect.kind} ${value}`;
+    case "mcp":
+      return `MCP ${value}`;
+    case "run":
+    case "pipe-or-redirect":
+    case "unknown":
+    case "over-limit":
+      return value;
+  }
 }
 
-export function accessOf({ location: { given, real, linked, outside }, by, access }: FileAccess, home: string): string {
-  const [written, shown] = [fromHome(given, home), fromHome(real, home)];
-  const leads = (linked || outside === "yes") && shown !== written ? ` (${shown})` : "";
+/** For example `write ../a.log (~/work/a.log)`. */
+export function describeAccess({ location, by, access }: FileAccess, home: string): string {
+  const given = fromHome(location.given, home);
+  const real = fromHome(location.real, home);
+  const target = (location.linked || location.outside === "yes") && real !== given ? ` (${real})` : "";
   const verb = { workdir: "work in", guess: "use" }[by as string] ?? access;
-  return `${verb} ${written}${leads}`;
+  return `${verb} ${given}${target}`;
 }
 
-export function ruleOf({ rule }: RuleResult, home: string): string {
+/** For example `bash "@dangerous": ask · presets/standard.jsonc:15`. */
+export function describeRule({ rule }: RuleResult, home: string): string {
   if (rule.guard) return rule.guard === "floor" ? "the floor" : "the guard on the gate's own files";
-  if (!rule.source) return rule.pattern ? `built in: "${rule.pattern.text}"` : builtIn(rule);
-  const key = rule.pattern ? `${rule.source.surface} "${rule.pattern.text}"` : '"*"';
-  const { file, line } = rule.source;
+  if (!rule.source && rule.pattern) return `built in: "${rule.pattern.text}"`;
+  if (!rule.source) return rule.action === "allow" ? "needs no rule" : "no rule matches";
+  const { surface, file, line } = rule.source;
+  const key = rule.pattern ? `${surface} "${rule.pattern.text}"` : '"*"';
   return `${key}: ${rule.action} · ${rule.preset ? `presets/${path.basename(file)}` : fromHome(file, home)}:${line}`;
 }
-
-const builtIn = ({ action }: Rule): string => (action === "allow" ? "needs no rule" : "no rule matches");

@@ -3,7 +3,7 @@ import { RULE_GRANT } from "../approvals/grant.ts";
 
 const text = v.string();
 
-/** One open part of a call: what it is, why that matters, and the rule that asks, with its file and line. */
+/** One part of a call that asks: what it is, why that matters, and the rule that asks, with its file and line. */
 const PART = v.object({ what: text, why: text, rule: text });
 
 /** The whole call, for the person to read. */
@@ -13,14 +13,18 @@ const SUBJECT = v.variant("kind", [
   v.object({ kind: v.literal("lines"), lines: v.array(text) }),
 ]);
 
-/** A way to approve a call and others like it. It has no label of its own, so a subagent cannot mislabel it. */
+/** A way to remember a yes. The dialog derives its label from the grants, so a subagent cannot mislabel it. */
 const OFFER = v.object({
+  /** How long it lasts. */
   span: v.picklist(["session", "always"]),
   width: v.picklist(["usual", "exact", "both-directions"]),
   approval: v.pipe(v.array(RULE_GRANT), v.readonly()),
 });
 
-/** What a person is asked. It is plain data, and none of its text is safe to show as it is. */
+/**
+ * What a person is asked. None of its text is safe to show as it is. Subagents send it to their parent, which may run
+ * another release, so the names of its fields must not change.
+ */
 export const QUESTION = v.object({
   title: text,
   subject: SUBJECT,
@@ -56,5 +60,6 @@ export type Offer = v.InferOutput<typeof OFFER>;
 export type Question = v.InferOutput<typeof QUESTION>;
 export type Reply = v.InferOutput<typeof REPLY>;
 
+/** What the person chose in the dialog. It becomes a `Reply` once the offer has been remembered. */
 export type Answer =
   { readonly kind: "once" } | { readonly kind: "remember"; readonly offer: Offer } | Extract<Reply, { kind: "no" }>;

@@ -1,35 +1,41 @@
-import type { ToolCall } from "../calls/tool-call.ts";
-import type { Caller, Evaluation } from "../engine/context.ts";
+import type { RuleOrigin } from "../api.ts";
+import { showPlaceholders } from "../effects/placeholders.ts";
 import type { Decision, Reason } from "../engine/decide.ts";
+import type { Evaluation } from "../engine/evaluate.ts";
+import { patternFor } from "./approvals.ts";
 
-/** A tool call, or a skill that the user typed. */
-export type Request = Caller & {
-  readonly id: string;
-  /** Told if the call may go ahead only in the sandbox. */
-  readonly confine?: (evaluation: Evaluation) => void;
-} & ({ readonly call: ToolCall; readonly skill?: undefined } | { readonly skill: string; readonly call?: undefined });
+/** The reasons of one surface. The first is the one that messages and events name. */
+export type ReasonGroup = [Reason, ...Reason[]];
 
-export const typedSkill = (line: string): string | undefined => /^\/skill:(\S+)/.exec(line.trim())?.[1];
+/** Messages name the floor and self-protection first, then these surfaces, and then the others. */
+const NAMED_FIRST = ["skill", "path", "external_directory"];
 
-/** The order in which surfaces are spoken of, after the floor and the gate's own files. A call's own surface comes after those of its paths. */
-const FIRST = ["skill", "path", "external_directory"];
-function rank({ result: { surface, rule } }: Reason): number {
+function rankOf({ result: { surface, rule } }: Reason): number {
   if (rule.guard) return -1;
-  return FIRST.includes(surface) ? FIRST.indexOf(surface) : FIRST.length;
+  return NAMED_FIRST.includes(surface) ? NAMED_FIRST.indexOf(surface) : NAMED_FIRST.length;
 }
 
-/** The reasons for a call's verdict, grouped by surface. The first of each group speaks for it. */
-export function decidingGroups({ verdict, reasons }: Decision): [Reason, ...Reason[]][] {
-  return bySurface(reasons.filter((reason) => reason.verdict === verdict));
-}
-
-export function bySurface(reasons: readonly Reason[]): [Reason, ...Reason[]][] {
-  if (!reasons.length) return [];
-  const groups = new Map<string, [Reason, ...Reason[]]>();
-  for (const reason of reasons.toSorted((a, b) => rank(a) - rank(b))) {
+export function groupBySurface(reasons: readonly Reason[]): ReasonGroup[] {
+  const groups = new Map<string, ReasonGroup>();
+  for (const reason of reasons.toSorted((a, b) => rankOf(a) - rankOf(b))) {
     const group = groups.get(reason.result.surface);
     if (group) group.push(reason);
     else groups.set(reason.result.surface, [reason]);
   }
   return [...groups.values()];
+}
+
+/** The reasons whose verdict is that of the whole call. */
+export const decidingGroups = ({ verdict, reasons }: Decision): ReasonGroup[] =>
+  groupBySurface(reasons.filter((reason) => reason.verdict === verdict));
+
+export function originOf({ by, result }: Reason): RuleOrigin {
+  if (by === "approval") return "session";
+  return by === "yolo" ? "yolo" : result.rule.origin;
+}
+
+/** The pattern of the rule, or of the approval, that gave a reason its verdict. */
+export function matchedPatternOf({ by, result }: Reason, { grants }: Evaluation): string | undefined {
+  const [grant] = by === "approval" ? grants.grantsFor(result, "usual") : [];
+  return grant ? showPlaceholders(patternFor(grant)) : result.rule.pattern?.text;
 }

@@ -18,7 +18,7 @@ export class ActiveAgent {
     return this.#last;
   }
 
-  /** Walks back from the newest entry, and no further than last time, so a long session costs nothing more. */
+  /** Walks back from the newest entry, but not past what it has already seen, so a long session costs no more. */
   #namedByEntries(entries: ExtensionContext["sessionManager"]): string | null | undefined {
     const leaf = entries.getLeafId();
     let name: string | null | undefined;

@@ -4,7 +4,7 @@ import type {
   ToolCallEvent,
   ToolCallEventResult,
 } from "@earendil-works/pi-coding-agent";
-import { typedSkill } from "../messages/reasons.ts";
+import { typedSkill } from "../calls/request.ts";
 import { trackChildren } from "../subagents/process-registry.ts";
 import { registerCommand } from "./command/index.ts";
 import { Session } from "./session.ts";
@@ -33,13 +33,13 @@ export function attach(
   });
   pi.on("before_agent_start", (event, ctx) => current(ctx).prepareRun(event));
   pi.on("context_with_system", ({ messages }, ctx) => current(ctx).prepareRequest(messages));
-  pi.on("tool_result", (event, ctx) => (event.toolName === "grep" ? current(ctx).screenSearch(event) : undefined));
+  pi.on("tool_result", (event, ctx) => (event.toolName === "grep" ? current(ctx).filterGrepResult(event) : undefined));
   pi.on("tool_execution_end", ({ toolCallId }) => session?.toolEnded(toolCallId));
   pi.on("input", async ({ text }, ctx) => {
     const skill = typedSkill(text);
     if (!skill) return { action: "continue" };
     try {
-      return { action: (await current(ctx).admitsSkill(skill, text)) ? "continue" : "handled" };
+      return { action: (await current(ctx).reviewTypedSkill(skill, text)) ? "continue" : "handled" };
     } catch (error) {
       // Pi lets the line through if this handler throws.
       console.error("[pi-permission-system] The skill is blocked, because the permission check failed:", error);

@@ -13,7 +13,7 @@ const LOADED = Symbol.for("pi-permission-system:built");
  * The gate from `dist/`, if that was built from this very source. Pi's loader takes a third of a second for the source,
  * and slows every call from one module to another.
  */
-export function builtGate(): Gate | undefined {
+export function loadBuiltGate(): Gate | undefined {
   const [file, stamp] = [packageFile("dist/gate.bundle"), packageFile("dist/gate.fingerprint")];
   const fingerprint = fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8");
   // Only a checkout has this file, and only there is the source edited.

@@ -2,10 +2,10 @@ import { createBashToolDefinition, type ExtensionAPI, getShellConfig } from "@ea
 import type { ToolCall } from "../calls/tool-call.ts";
 import { locateToolPath } from "../calls/tool-path.ts";
 import type { Effect } from "../effects/effect.ts";
-import type { Judge } from "../engine/context.ts";
+import type { EvaluationContext } from "../engine/context.ts";
+import { expandTilde } from "../paths/native.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { stringAt } from "../util/json.ts";
-import { withHome } from "../workspace/pi-settings.ts";
 import { confinedOperations } from "./confined-operations.ts";
 
 const UNCONFINED = {
@@ -17,7 +17,7 @@ const UNCONFINED = {
 interface Dependencies {
   readonly cwd: string;
   readonly store: string;
-  judge(): Judge;
+  context(): EvaluationContext;
   warn(message: string): void;
 }
 
@@ -41,9 +41,9 @@ export class ConfinedBash {
   }
 
   /** Returns whether commands can be confined. A run keeps the tools that it began with, so this must precede one. */
-  prepare(judge: Judge): boolean {
+  prepare(context: EvaluationContext): boolean {
     this.#written.clear();
-    if (!judge.inForce.settings.sandbox || !this.#sandbox.isReady(judge)) return false;
+    if (!context.config.settings.sandbox || !this.#sandbox.isReady(context)) return false;
     const tool = this.#tool();
     if (!tool || tool.parameters === this.#parameters) return tool !== undefined;
     if (tool.sourceInfo.path !== "builtin:bash")
@@ -52,9 +52,9 @@ export class ConfinedBash {
     return true;
   }
 
-  isReady(judge: Judge): boolean {
+  isReady(context: EvaluationContext): boolean {
     return (
-      this.#parameters !== undefined && this.#tool()?.parameters === this.#parameters && this.#sandbox.isReady(judge)
+      this.#parameters !== undefined && this.#tool()?.parameters === this.#parameters && this.#sandbox.isReady(context)
     );
   }
 
@@ -63,7 +63,7 @@ export class ConfinedBash {
     if (effects) this.#effects.set(input, effects);
     else if (name === "bash") this.#unconfined.add(input);
     else if (name === "write" && this.#parameters)
-      this.#written.add(locateToolPath(stringAt(input, "path") ?? "", this.#deps.judge().paths).real);
+      this.#written.add(locateToolPath(stringAt(input, "path") ?? "", this.#deps.context().paths).real);
   }
 
   #tool(): ReturnType<ExtensionAPI["getAllTools"]>[number] | undefined {
@@ -71,14 +71,14 @@ export class ConfinedBash {
   }
 
   #register(): void {
-    const { cwd, judge } = this.#deps;
+    const { cwd, context } = this.#deps;
     const { shellCommandPrefix: commandPrefix, shellPath: given } = this.#pi.getSettings();
-    const shellPath = given && withHome(given);
+    const shellPath = given && expandTilde(given);
     const plain = createBashToolDefinition(cwd, { commandPrefix, shellPath });
     const confined = (effects: readonly Effect[]): typeof plain => {
       const { shell, args } = getShellConfig(shellPath);
       const operations = confinedOperations((command, job) =>
-        this.#sandbox.run(judge, {
+        this.#sandbox.run(context, {
           ...job,
           effects,
           spared: () => [...this.#written],

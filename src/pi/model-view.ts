@@ -4,26 +4,26 @@ import type {
   ExtensionAPI,
   ExtensionContext,
 } from "@earendil-works/pi-coding-agent";
-import type { Judge } from "../engine/context.ts";
-import { isToolClosed } from "../engine/queries.ts";
+import type { EvaluationContext } from "../engine/context.ts";
+import { isSkillDenied, isToolDenied } from "../gate/queries.ts";
 import { asObject } from "../util/json.ts";
 import { withoutSkills, withoutTools } from "./prompt-text.ts";
 
-/** Pi keeps a tool off across reload and resume, so the session records which ones the gate must give back. */
+/** Pi keeps a tool switched off across reload and resume, so the session records which ones to switch back on. */
 const ENTRY = "pi-permission-system:hidden-tools";
 const ENTRY_VERSION = 1;
 
 export type Messages = ContextWithSystemEvent["messages"];
 
 interface Denied {
-  /** The rules in force, which differ by agent. */
-  readonly rules: unknown;
+  /** The config and the names of the tools and skills for which the sets below were worked out. */
+  readonly config: unknown;
   readonly names: string;
   readonly tools: ReadonlySet<string>;
   readonly skills: ReadonlySet<string>;
 }
 
-/** Keeps denied tools and skills from the model. One serves one session, so start, reload and shutdown reset it. */
+/** Hides denied tools and skills from the model, in one session. */
 export class ModelView {
   readonly #pi: ExtensionAPI;
   #denied: Denied | undefined;
@@ -36,10 +36,10 @@ export class ModelView {
     this.#hidden = Array.isArray(tools) ? tools.filter((tool) => typeof tool === "string") : [];
   }
 
-  /** The same rules give the same edits, so the prompt stays the same to the byte and the provider's cache holds. */
-  apply(judge: Judge, options: BeforeAgentStartEvent["systemPromptOptions"]): void {
-    const { tools, skills } = this.#deniedUnder(
-      judge,
+  /** The same rules always give the same system prompt, so the provider's prompt cache stays valid. */
+  apply(context: EvaluationContext, options: BeforeAgentStartEvent["systemPromptOptions"]): void {
+    const { tools, skills } = this.#findDenied(
+      context,
       options.skills.map(({ name }) => name),
     );
     const untouched = options.selectedTools.join() === this.#pi.getActiveTools().join();
@@ -52,45 +52,45 @@ export class ModelView {
       delete options.toolGuidelines[name];
     }
     options.skills = options.skills.filter(({ name }) => !skills.has(name));
-    // Other extensions, and parents of subagents, hand on prompts as finished text.
+    // Other extensions, and parents of subagents, pass on prompts as finished text.
     for (const key of ["forceSystemPrompt", "customPrompt", "appendSystemPrompt"] as const) {
       const text = options[key];
       if (text)
         options[key] = withoutTools(
-          withoutSkills(text, (name) => judge.skill(name).verdict === "deny"),
+          withoutSkills(text, (name) => isSkillDenied(context, name)),
           tools,
         );
     }
   }
 
   /** MCP servers declare their tools after the run has been prepared, so those are taken out of the request itself. */
-  screenRequest(judge: Judge, messages: Messages): { messages: Messages } | undefined {
-    const { tools } = this.#deniedUnder(judge, judge.skillNames);
+  filterRequest(context: EvaluationContext, messages: Messages): { messages: Messages } | undefined {
+    const { tools } = this.#findDenied(context, context.specialFiles.skillNames);
     const late = this.#pi.getActiveTools().filter((name) => tools.has(name));
     if (!late.length) return undefined;
     const kept = ({ name }: { name: string }): boolean => !late.includes(name);
-    const screened = (message: Messages[number]): Messages[number] =>
+    const filterMessage = (message: Messages[number]): Messages[number] =>
       message.role === "system"
         ? { ...message, toolsAdded: message.toolsAdded?.filter(kept), toolsRemoved: message.toolsRemoved?.filter(kept) }
         : message;
-    return { messages: messages.map(screened) };
+    return { messages: messages.map(filterMessage) };
   }
 
-  #deniedUnder(judge: Judge, skills: readonly string[]): Denied {
+  #findDenied(context: EvaluationContext, skills: readonly string[]): Denied {
     const tools = this.#pi.getAllTools().map(({ name }) => name);
     const names = JSON.stringify([tools, skills]);
-    if (this.#denied?.rules !== judge.inForce || this.#denied.names !== names) {
+    if (this.#denied?.config !== context.config || this.#denied.names !== names) {
       this.#denied = {
-        rules: judge.inForce,
+        config: context.config,
         names,
-        tools: new Set(tools.filter((name) => isToolClosed(judge, name))),
-        skills: new Set(skills.filter((name) => judge.skill(name).verdict === "deny")),
+        tools: new Set(tools.filter((name) => isToolDenied(context, name))),
+        skills: new Set(skills.filter((name) => isSkillDenied(context, name))),
       };
     }
     return this.#denied;
   }
 
-  /** Turns denied tools off, and those that it once turned off back on. Returns the latter. */
+  /** Turns denied tools off, and turns those that are no longer denied back on. Returns the latter. */
   #switchTools(denied: ReadonlySet<string>): string[] {
     const active = this.#pi.getActiveTools();
     const leaving = active.filter((name) => denied.has(name));

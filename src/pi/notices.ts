@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { EffectiveConfig } from "../config/config.ts";
-import { refusal } from "../messages/message-builder.ts";
+import { gateMessage } from "../messages/refusals.ts";
 import { displayable } from "../text/display.ts";
 
 const PACKAGE_NAME = "pi-permission-system";
@@ -11,17 +11,15 @@ export function tell({ hasUI, ui }: ExtensionContext, message: string, level: "i
   else console.error(displayable(message));
 }
 
-/** The same, for what the user did not ask for, and so must say where it comes from. */
+/** The same with the gate's name in front, for a notice that the user did not ask for. */
 export const announce = (ctx: ExtensionContext, message: string, level: "info" | "warning"): void =>
-  tell(ctx, message.startsWith(`[${PACKAGE_NAME}]`) ? message : refusal(message), level);
+  tell(ctx, message.startsWith(`[${PACKAGE_NAME}]`) ? message : gateMessage(message), level);
 
-/** Without rules in force, the footer is cleared. */
-export function showStatus({ hasUI, ui }: ExtensionContext, inForce?: EffectiveConfig, confining = false): void {
-  const fault = inForce?.broken ? "broken permission config" : inForce?.flawed && "mistake in permission config";
-  const marks = [
-    inForce?.settings.yoloMode && "yolo",
-    inForce?.settings.sandbox && confining && "sandbox",
-    fault,
-  ].filter(Boolean);
+/** Without a config, the footer is cleared. */
+export function showStatus({ hasUI, ui }: ExtensionContext, config?: EffectiveConfig, confining = false): void {
+  const fault = config?.broken ? "broken permission config" : config?.hasMistakes && "mistake in permission config";
+  const marks = [config?.settings.yoloMode && "yolo", config?.settings.sandbox && confining && "sandbox", fault].filter(
+    Boolean,
+  );
   if (hasUI) ui.setStatus(PACKAGE_NAME, marks.join(", ") || undefined);
 }

@@ -6,13 +6,13 @@ export class PendingCalls {
 
   async during<T>(id: string, run: AbortSignal | undefined, review: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const controller = new AbortController();
-    const letGo = follow(controller, [run]);
+    const stopFollowing = follow(controller, [run]);
     this.#calls.set(controller, id);
     try {
       return await review(controller.signal);
     } finally {
       this.#calls.delete(controller);
-      letGo();
+      stopFollowing();
     }
   }
 

@@ -13,16 +13,17 @@ import { PERMISSIONS_READY_CHANNEL, publishPermissionsService, unpublishPermissi
 import type { ApprovalStore } from "../approvals/store.ts";
 import { Logs } from "../audit/logs.ts";
 import type { EffectiveConfig } from "../config/config.ts";
-import type { Caller, Evaluation, Judge } from "../engine/context.ts";
-import { Gate } from "../gate/gate.ts";
+import type { Caller, EvaluationContext } from "../engine/context.ts";
+import type { Evaluation } from "../engine/evaluate.ts";
+import { Gate, type GateRequest } from "../gate/gate.ts";
 import type { DenialMessage } from "../gate/pending-request.ts";
 import { type PromptQueue, UserPromptQueue } from "../gate/prompt-queue.ts";
-import { skillDenied, unregistered, withoutAdvice } from "../messages/message-builder.ts";
+import { isSkillDenied } from "../gate/queries.ts";
 import type { Question } from "../messages/question.ts";
-import type { Request } from "../messages/reasons.ts";
+import { skillDenied, toolNotRegistered, withoutAdvice } from "../messages/refusals.ts";
 import { PathContext } from "../paths/path-context.ts";
 import { SubagentLinks } from "../subagents/links.ts";
-import type { Rules } from "../subagents/parent-info.ts";
+import type { RuleLocation } from "../subagents/parent-info.ts";
 import { ParentPromptQueue } from "../subagents/parent-queue.ts";
 import { isChild } from "../subagents/process-registry.ts";
 import { messageOf } from "../text/display.ts";
@@ -31,7 +32,7 @@ import { ActiveAgent } from "./active-agent.ts";
 import type { Controls } from "./command/controls.ts";
 import { ConfinedBash } from "./confined-bash.ts";
 import { askUser } from "./dialog/ask-user.ts";
-import { type Screened, screenSearch } from "./grep-results.ts";
+import { type FilteredResult, filterGrepResult } from "./grep-results.ts";
 import { type Messages, ModelView } from "./model-view.ts";
 import { announce, showStatus } from "./notices.ts";
 import { PendingCalls } from "./pending-calls.ts";
@@ -44,17 +45,17 @@ export class Session {
   readonly id: string;
   readonly #pi: ExtensionAPI;
   readonly #reason: SessionStartEvent["reason"];
-  readonly #host: PiWorkspace;
+  readonly #workspace: PiWorkspace;
   readonly #logs: Logs;
   readonly #approvals: ApprovalStore;
   readonly #gate: Gate;
-  readonly #desk: UserPromptQueue;
-  readonly #family: SubagentLinks;
+  readonly #queue: UserPromptQueue;
+  readonly #subagents: SubagentLinks;
   readonly #view: ModelView;
   readonly #bash: ConfinedBash;
   readonly #agent = new ActiveAgent();
   readonly #pending = new PendingCalls();
-  readonly #tally = { toolCalls: 0, allowed: 0, blocked: 0 };
+  readonly #counts = { toolCalls: 0, allowed: 0, blocked: 0 };
   #ctx: ExtensionContext;
   #confining = false;
 
@@ -65,23 +66,23 @@ export class Session {
     this.#pi = pi;
     this.#ctx = ctx;
     this.#reason = reason;
-    this.#host = new PiWorkspace(pi, ctx.cwd, {
+    this.#workspace = new PiWorkspace(pi, ctx.cwd, {
       trustedFiles: (locations) => trustedFiles(ctx, reason, locations),
       extractor: (name) => this.#gate.extractors.get(name),
       sessionFiles: [ctx.sessionManager.getSessionFile() ?? []].flat(),
-      lineage: () => this.#family.parent?.lineage ?? [],
-      changed: (inForce) => showStatus(this.#ctx, inForce, this.#confining),
+      ancestors: () => this.#subagents.parent?.lineage ?? [],
+      onChange: (config) => showStatus(this.#ctx, config, this.#confining),
       warn,
     });
-    const { locations, machine } = this.#host;
+    const { locations, machine } = this.#workspace;
     const { agentDir } = locations;
     const { home, cwd } = new PathContext(machine);
-    this.#logs = new Logs(locations.logs, () => this.#host.settings, warn);
-    this.#approvals = this.#host.approvals(warn, piSessionStore(pi, ctx));
-    this.#gate = new Gate(this.#host, this.#approvals, this.#logs, emit);
-    this.#desk = new UserPromptQueue({
-      person: (question, sitting) =>
-        askUser(this.#ctx, question, sitting, {
+    this.#logs = new Logs(locations.logs, () => this.#workspace.settings, warn);
+    this.#approvals = this.#workspace.approvals(warn, piSessionStore(pi, ctx));
+    this.#gate = new Gate(this.#workspace, this.#approvals, this.#logs, emit);
+    this.#queue = new UserPromptQueue({
+      askUser: (question, options) =>
+        askUser(this.#ctx, question, options, {
           home,
           cwd,
           savedIn: locations.approvals,
@@ -89,38 +90,44 @@ export class Session {
         }),
       approvals: this.#approvals,
       emit,
-      settings: () => this.#inForce().settings,
+      settings: () => this.#config().settings,
       stopAgent: () => this.#ctx.abort(),
     });
-    this.#family = new SubagentLinks(ctx, { agentDir, cards: locations.parents, rules: () => this.#rules(), warn });
+    this.#subagents = new SubagentLinks(ctx, {
+      agentDir,
+      folder: locations.parents,
+      ruleLocation: () => this.#ruleLocation(),
+      warn,
+    });
     const refused = (question: Question): void => this.#gate.subagentRefused(question);
-    this.#family.join({ desk: this.#desk, logs: this.#logs, refused }, reason !== "startup");
+    this.#subagents.join({ desk: this.#queue, logs: this.#logs, refused }, reason !== "startup");
     this.#view = new ModelView(pi, ctx);
-    this.#bash = new ConfinedBash(pi, { cwd: ctx.cwd, store: locations.sandbox, judge: () => this.#judge(), warn });
+    this.#bash = new ConfinedBash(pi, { cwd: ctx.cwd, store: locations.sandbox, context: () => this.#context(), warn });
   }
 
   /** What `/permission-system` works on. */
   get controls(): Controls {
-    const { locations, machine } = this.#host;
+    const { locations, machine } = this.#workspace;
     return {
       gate: this.#gate,
       approvals: this.#approvals,
       logs: this.#logs,
       locations,
       home: machine.home,
-      judge: () => this.#judge(),
+      context: () => this.#context(),
     };
   }
 
+  /** Pi passes a new context with each event. */
   using(ctx: ExtensionContext): this {
     this.#ctx = ctx;
     return this;
   }
 
   begin(): void {
-    const { warnings, unconfigured } = this.#inForce();
-    const { locations } = this.#host;
-    if (unconfigured && !this.#family.parent)
+    const { warnings, unconfigured } = this.#config();
+    const { locations } = this.#workspace;
+    if (unconfigured && !this.#subagents.parent)
       announce(
         this.#ctx,
         `There is no config, so the standard preset applies. Put yours in ${locations.globalConfig}`,
@@ -128,24 +135,24 @@ export class Session {
       );
     // A damaged file is reported now, and not with the first prompt.
     this.#approvals.grantSets();
-    const described = locations.described();
-    this.#logs.review("config.resolved", described);
-    this.#logs.debug("config.resolved", described);
+    const fields = locations.logFields();
+    this.#logs.review("config.resolved", fields);
+    this.#logs.debug("config.resolved", fields);
     this.#logs.debug(this.#reason === "reload" ? "lifecycle.reload" : "config.loaded", { warnings });
     if (!this.#ctx.isProjectTrusted() && fs.existsSync(locations.projectConfig)) {
       this.#logs.review("project_trust.skipped", { cwd: this.#ctx.cwd, phase: "session_start" });
     }
-    if (this.#host.settings.sandbox) this.#prepareSandbox(this.#judge());
-    this.#family.publish();
+    if (this.#workspace.settings.sandbox) this.#prepareSandbox(this.#context());
+    this.#subagents.publish();
     if (!isChild(this.#ctx)) publishPermissionsService(this.#gate.service);
     this.#emit(PERMISSIONS_READY_CHANNEL, {});
   }
 
   end(): void {
     this.#pending.cancelAll();
-    this.#desk.close();
-    this.#family.leave();
-    this.#logs.debug("permission.session_summary", { ...this.#tally, errors: this.#gate.errors });
+    this.#queue.close();
+    this.#subagents.leave();
+    this.#logs.debug("permission.session_summary", { ...this.#counts, errors: this.#gate.failedChecks });
     this.#logs.close();
     unpublishPermissionsService(this.#gate.service);
     showStatus(this.#ctx);
@@ -157,65 +164,67 @@ export class Session {
 
   prepareRun({ systemPrompt, systemPromptOptions }: BeforeAgentStartEvent): void {
     this.#agent.notePrompt(systemPrompt);
-    this.#host.skills = systemPromptOptions.skills;
-    const judge = this.#judge();
-    this.#prepareSandbox(judge);
-    this.#view.apply(judge, systemPromptOptions);
+    this.#workspace.skills = systemPromptOptions.skills;
+    const context = this.#context();
+    this.#prepareSandbox(context);
+    this.#view.apply(context, systemPromptOptions);
   }
 
   prepareRequest(messages: Messages): { messages: Messages } | undefined {
-    return this.#view.screenRequest(this.#judge(), messages);
+    return this.#view.filterRequest(this.#context(), messages);
   }
 
   async reviewToolCall({ toolName, toolCallId, input }: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
     let confined: Evaluation | undefined;
-    const confine = (evaluation: Evaluation): void => {
+    const onConfined = (evaluation: Evaluation): void => {
       confined = evaluation;
     };
-    const request = { ...this.#caller(), id: toolCallId, call: { name: toolName, input: asObject(input) }, confine };
+    const call = { name: toolName, input: asObject(input) };
+    const request: GateRequest = { ...this.#caller(), id: toolCallId, call, onConfined };
     const tools = this.#pi.getAllTools().map(({ name }) => name);
-    const reason = tools.includes(toolName) ? await this.#review(request) : unregistered(toolName, tools);
-    if (!reason) this.#bash.admit(request.call, confined?.effects);
-    this.#tally.toolCalls++;
-    this.#tally[reason ? "blocked" : "allowed"]++;
+    const reason = tools.includes(toolName) ? await this.#review(request) : toolNotRegistered(toolName, tools);
+    if (!reason) this.#bash.admit(call, confined?.effects);
+    this.#counts.toolCalls++;
+    this.#counts[reason ? "blocked" : "allowed"]++;
     this.#logs.debug("permission.decision", { toolName, toolCallId, result: reason ? "block" : "allow" });
     return reason ? { block: true, reason } : undefined;
   }
 
-  async admitsSkill(typed: string, line: string): Promise<boolean> {
-    // Pi ends the name at a blank and at no other white space.
+  /** Returns whether a line that the user typed as `/skill:name` may go ahead. */
+  async reviewTypedSkill(typed: string, line: string): Promise<boolean> {
+    // Pi ends the name at a space, and at no other white space.
     const loaded = line.startsWith("/skill:") ? line.slice("/skill:".length).split(" ", 1)[0] : undefined;
     const skill = this.#pi.getCommands().some(({ name }) => name === `skill:${loaded}`) ? (loaded ?? typed) : typed;
     const caller = this.#caller();
-    const denied = this.#judge().skill(skill).verdict === "deny";
+    const denied = isSkillDenied(this.#context(), skill);
     const reason = await this.#review({ ...caller, id: `skill-input-${crypto.randomUUID()}`, skill });
-    if (reason) this.#warn(denied ? skillDenied(skill, caller) : withoutAdvice(reason));
+    if (reason) this.#warn(denied ? skillDenied(skill, caller.agent) : withoutAdvice(reason));
     if (reason && this.#ctx.mode === "tui" && !this.#ctx.ui.getEditorText()) this.#ctx.ui.setEditorText(line);
     return !reason;
   }
 
-  screenSearch(event: ToolResultEvent): Screened {
-    return screenSearch(event, () => this.#judge());
+  filterGrepResult(event: ToolResultEvent): FilteredResult {
+    return filterGrepResult(event, () => this.#context());
   }
 
-  async #review(request: Request): Promise<DenialMessage> {
-    const outcome = await this.#pending.during(request.id, this.#ctx.signal, (signal) =>
-      this.#gate.review(request, this.#answeringDesk(), signal),
+  async #review(request: GateRequest): Promise<DenialMessage> {
+    const denial = await this.#pending.during(request.id, this.#ctx.signal, (signal) =>
+      this.#gate.review(request, this.#answeringQueue(), signal),
     );
-    if (!outcome) this.#family.publish(request.call?.input);
-    return outcome;
+    if (!denial) this.#subagents.publish(request.call?.input);
+    return denial;
   }
 
-  #prepareSandbox(judge: Judge): void {
-    const confining = this.#bash.prepare(judge);
-    if (confining !== this.#confining) showStatus(this.#ctx, judge.inForce, confining);
+  #prepareSandbox(context: EvaluationContext): void {
+    const confining = this.#bash.prepare(context);
+    if (confining !== this.#confining) showStatus(this.#ctx, context.config, confining);
     this.#confining = confining;
   }
 
-  #answeringDesk(): PromptQueue | undefined {
-    if (this.#ctx.hasUI) return this.#desk;
-    const address = this.#family.parent?.desk;
-    const timeoutMs = this.#host.settings.forwardingTimeoutMs;
+  #answeringQueue(): PromptQueue | undefined {
+    if (this.#ctx.hasUI) return this.#queue;
+    const address = this.#subagents.parent?.desk;
+    const timeoutMs = this.#workspace.settings.forwardingTimeoutMs;
     return (
       address &&
       new ParentPromptQueue(address, {
@@ -227,22 +236,22 @@ export class Session {
     );
   }
 
-  #rules(): Rules {
-    const { cwd, home, agentDir } = this.#host.locations;
+  #ruleLocation(): RuleLocation {
+    const { cwd, home, agentDir } = this.#workspace.locations;
     const { agent } = this.#caller();
-    return { cwd, home, agentDir, agent, trusted: this.#host.lastRead(agent).trustedUnchanged };
+    return { cwd, home, agentDir, agent, trusted: this.#workspace.lastRead(agent).trustedUnchanged };
   }
 
-  #inForce(): EffectiveConfig {
-    return this.#host.inForce(this.#caller().agent);
+  #config(): EffectiveConfig {
+    return this.#workspace.effectiveConfig(this.#caller().agent);
   }
 
   #caller(): Caller {
-    return { agent: this.#agent.name(this.#ctx) ?? this.#family.launchedAs, sandbox: this.#bash };
+    return { agent: this.#agent.name(this.#ctx) ?? this.#subagents.launchedAs, sandbox: this.#bash };
   }
 
-  #judge(): Judge {
-    return this.#gate.judge(this.#caller());
+  #context(): EvaluationContext {
+    return this.#gate.context(this.#caller());
   }
 
   #emit(channel: string, payload: unknown): void {

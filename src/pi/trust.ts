@@ -4,8 +4,8 @@ import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
 import { isChild } from "../subagents/process-registry.ts";
 
 /**
- * Pi calls a project trusted if it had nothing to trust at start-up. What the agent wrote since must not become
- * trusted through `/new`, a fork or a subagent, so the snapshots outlive sessions.
+ * Pi calls a project trusted if it had nothing to trust at start-up. A config that the agent has written since must not
+ * become trusted through `/new`, a fork or a subagent, so the snapshots outlive sessions.
  */
 const snapshots = new Map<string, TrustedFiles>();
 

@@ -9,20 +9,19 @@ import { Locations } from "../config/locations.ts";
 import type { Settings } from "../config/settings.ts";
 import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
 import type { MachineInfo } from "../paths/path-context.ts";
-import type { Rules } from "../subagents/parent-info.ts";
+import type { RuleLocation } from "../subagents/parent-info.ts";
 import { Workspace } from "../workspace/workspace.ts";
 
 interface Dependencies {
   trustedFiles(locations: Locations): TrustedFiles | undefined;
   readonly sessionFiles: readonly string[];
   extractor(name: string): ToolAccessExtractor | undefined;
-  lineage(): readonly Rules[];
+  ancestors(): readonly RuleLocation[];
   warn(message: string): void;
-  /** The rules in force have changed. */
-  changed(inForce: EffectiveConfig): void;
+  onChange(config: EffectiveConfig): void;
 }
 
-/** Adds what a running Pi knows: its tools, its parents, and whom to tell when the rules change. */
+/** A workspace with what only a running Pi knows: its tools and its parents. It also shows the config's warnings. */
 export class PiWorkspace extends Workspace {
   /** The settings as they were last read. */
   settings: Settings = {};
@@ -43,26 +42,26 @@ export class PiWorkspace extends Workspace {
     this.#deps = deps;
   }
 
-  override inForce(agent: string | undefined): EffectiveConfig {
-    const inForce = super.inForce(agent);
-    this.settings = inForce.settings;
-    if (inForce !== this.#last) this.#deps.changed(inForce);
-    this.#last = inForce;
+  override effectiveConfig(agent: string | undefined): EffectiveConfig {
+    const config = super.effectiveConfig(agent);
+    this.settings = config.settings;
+    if (config !== this.#last) this.#deps.onChange(config);
+    this.#last = config;
     this.#lastAgent = agent;
-    if (this.#warnings.get(agent) === inForce.warnings) return inForce;
+    if (this.#warnings.get(agent) === config.warnings) return config;
     const shown = [...this.#warnings.values()].flat();
-    this.#warnings.set(agent, inForce.warnings);
-    for (const warning of inForce.warnings) if (!shown.includes(warning)) this.#deps.warn(warning);
-    return inForce;
+    this.#warnings.set(agent, config.warnings);
+    for (const warning of config.warnings) if (!shown.includes(warning)) this.#deps.warn(warning);
+    return config;
   }
 
-  /** For what follows on a decision, and need not look at the files again. */
+  /** The config as the last evaluation saw it, without looking at the files again. */
   lastRead(agent: string | undefined): EffectiveConfig {
-    return this.#last && this.#lastAgent === agent ? this.#last : this.inForce(agent);
+    return this.#last && this.#lastAgent === agent ? this.#last : this.effectiveConfig(agent);
   }
 
-  override ancestors(): { machine: MachineInfo; inForce: EffectiveConfig }[] {
-    return this.#deps.lineage().map(({ agent, ...rules }) => {
+  override ancestors(): { machine: MachineInfo; config: EffectiveConfig }[] {
+    return this.#deps.ancestors().map(({ agent, ...rules }) => {
       const { cwd, home, agentDir, trusted } = rules;
       const key = JSON.stringify(rules);
       const locations = new Locations(rules);
@@ -71,7 +70,7 @@ export class PiWorkspace extends Workspace {
       this.#ancestors.set(key, config);
       return {
         machine: { ...this.machine, cwd, home, agentFolder: agentDir },
-        inForce: config.inForce(agent),
+        config: config.forAgent(agent),
       };
     });
   }

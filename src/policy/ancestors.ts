@@ -1,12 +1,23 @@
 import type { Effect } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/placeholders.ts";
 import type { PathContext } from "../paths/path-context.ts";
+import type { RuleSet } from "./rule-set.ts";
 
-/** A subagent's effect as its ancestor sees it. Starting it in another folder must not move the project's boundary. */
-export function seenFrom(ancestor: PathContext, effect: Effect, own: PathContext): Effect[] {
+/** A session that started this one as a subagent, directly or through others. */
+export interface Ancestor {
+  readonly ruleSets: readonly RuleSet[];
+  readonly paths: PathContext;
+}
+
+/**
+ * A subagent's effect, relative to its ancestor's project. Otherwise an agent could escape a deny on outside folders
+ * by starting a subagent in one.
+ */
+export function asSeenByAncestor(effect: Effect, ancestor: PathContext, own: PathContext): Effect[] {
   if (ancestor.realCwd === own.realCwd) return [effect];
   if (effect.kind === "run" && effect.needsAllow && !effect.cause.indirect) {
-    const [location, access] = [ancestor.locate(own.realCwd), effect.readOnly ? "read" : "edit"] as const;
+    const access = effect.readOnly ? "read" : "edit";
+    const location = ancestor.locate(own.realCwd);
     return [effect, { kind: "file", cause: effect.cause, access, by: "workdir", location }];
   }
   if (effect.kind !== "file") return [effect];

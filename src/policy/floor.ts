@@ -1,5 +1,5 @@
 import { FLOOR_VIOLATIONS, type FloorViolation } from "../effects/classes.ts";
-import type { Effect, FileAccess, Location } from "../effects/effect.ts";
+import type { Effect, FileAccess, Location, Run } from "../effects/effect.ts";
 import { isKnown, startsArbitrary } from "../effects/placeholders.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import type { RuleMatch } from "./rule.ts";
@@ -10,40 +10,43 @@ const SYSTEM_FOLDERS = [
 ];
 const DISK = /^\/dev\/(?:(?:[shv]|xv)d[a-z\uFDD0-\uFDEF]|nvme|mmcblk|r?disk|loop|md\d|dm-|mapper\/|root$)/;
 
-/** Denies the few things that cannot be undone, whatever the rules and the mode. */
-export function floorOn(effect: Effect, paths: PathContext): RuleMatch | undefined {
-  const { indirect } = effect.cause;
-  const floorViolation =
-    effect.kind === "run" ? effect.floorViolation : effect.kind === "file" && floorViolationOf(effect, paths);
-  if (floorViolation) return outcome(floorViolation, indirect ? "indirect" : uncertaintyOf(effect));
-  // In a script on disk, unknown paths are too common to ask about.
-  const emptied =
-    effect.kind === "file" && (!indirect || indirect.source === "pending-script") ? effect.ifEmpty : undefined;
-  return emptied !== undefined && isVital(emptied, paths) ? outcome("wipe", "unknown") : undefined;
+/** The floor denies the few things that cannot be undone, whatever the rules and the mode. */
+export function matchFloor(effect: Effect, paths: PathContext): RuleMatch | undefined {
+  if (effect.kind === "run") return matchRun(effect);
+  return effect.kind === "file" ? matchFile(effect, paths) : undefined;
 }
 
-/** Only its unknown target could tell whether a formatter is given a disk or an image. */
-const uncertaintyOf = (effect: Effect): RuleMatch["uncertainty"] =>
-  effect.kind === "run" &&
-  effect.floorViolation === "disk" &&
-  effect.words.some(startsArbitrary) &&
-  !effect.words.some((word) => word.startsWith("/dev/"))
-    ? "unknown"
-    : undefined;
-
-const outcome = (floorViolation: FloorViolation, uncertainty: RuleMatch["uncertainty"]): RuleMatch => ({
-  rule: { action: "deny", origin: "builtin", guard: "floor", reason: FLOOR_VIOLATIONS[floorViolation] },
+const deny = (violation: FloorViolation, uncertainty: RuleMatch["uncertainty"]): RuleMatch => ({
+  rule: { action: "deny", origin: "builtin", guard: "floor", reason: FLOOR_VIOLATIONS[violation] },
   uncertainty,
 });
 
-function floorViolationOf(file: FileAccess, paths: PathContext): FloorViolation | undefined {
+function matchRun({ floorViolation, words, cause }: Run): RuleMatch | undefined {
+  if (!floorViolation) return undefined;
+  if (cause.indirect) return deny(floorViolation, "indirect");
+  // `mkfs "$x"` may format a harmless image file.
+  const targetIsUnknown = words.some(startsArbitrary) && !words.some((word) => word.startsWith("/dev/"));
+  return deny(floorViolation, floorViolation === "disk" && targetIsUnknown ? "unknown" : undefined);
+}
+
+function matchFile(file: FileAccess, paths: PathContext): RuleMatch | undefined {
+  const { indirect } = file.cause;
+  const violation = violationOf(file, paths);
+  if (violation) return deny(violation, indirect && "indirect");
+  // Unknown paths are too common in scripts on disk to ask about them.
+  if (indirect && indirect.source !== "pending-script") return undefined;
+  return file.ifEmpty !== undefined && isVital(file.ifEmpty, paths) ? deny("wipe", "unknown") : undefined;
+}
+
+function violationOf(file: FileAccess, paths: PathContext): FloorViolation | undefined {
   const { access, by, operation, location, listing, tree } = file;
   if (access === "list" || access === "read" || by === "guess" || by === "workdir") return undefined;
-  const whole = listing ? listing.unfiltered : !tree?.skips?.length;
-  if (access === "delete") return whole && operation !== "rmdir" && isVital(location.real, paths) ? "wipe" : undefined;
+  const unfiltered = listing ? listing.unfiltered : !tree?.skips?.length;
+  if (access === "delete")
+    return unfiltered && operation !== "rmdir" && isVital(location.real, paths) ? "wipe" : undefined;
   if (operation === "attributes") {
-    const everything = whole && (listing ?? tree) && paths.parent(location.real) === location.real;
-    return everything ? "root-modes" : undefined;
+    const everyFile = unfiltered && (listing ?? tree) && paths.parent(location.real) === location.real;
+    return everyFile ? "root-modes" : undefined;
   }
   return violationByWriting(location);
 }
@@ -55,7 +58,7 @@ function violationByWriting({ real, aliases }: Location): FloorViolation | undef
 
 const vitalFolders = new WeakMap<PathContext, readonly string[]>();
 
-/** The root, a system folder, or a folder that holds the home folder. */
+/** Whether a path is the root, or is or holds a system folder or the home folder. */
 function isVital(real: string, paths: PathContext): boolean {
   if (!isKnown(real)) return false;
   let folders = vitalFolders.get(paths);

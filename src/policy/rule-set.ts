@@ -1,9 +1,9 @@
-import type { Effect, Run } from "../effects/effect.ts";
+import { memoised } from "../util/memoise.ts";
+import { CommandIndex } from "./command-index.ts";
 import type { Pattern } from "./patterns/pattern.ts";
 import { type Direction, isSpecific, type Rule, restricts } from "./rule.ts";
-import { RuleIndex } from "./rule-index.ts";
 
-/** The rules under one key of `permission`. The key is itself a pattern. */
+/** The rules under one key of `permission`. The key is itself a pattern, such as `db_*`. */
 export interface Section {
   readonly key: Pattern;
   readonly rules: readonly Rule[];
@@ -11,26 +11,56 @@ export interface Section {
 
 const ASK: Rule = { action: "ask", origin: "builtin" };
 
-/** The rules of all scopes, merged and in order. */
+/** The rules of several config tiers, merged and in order. It never changes, so its lookups are cached. */
 export class RuleSet {
   readonly fallback: Rule;
   readonly sections: readonly Section[];
-  readonly #bySurface: Record<Direction | "plain", Map<string, readonly Rule[]>> = {
-    plain: new Map(),
-    read: new Map(),
-    write: new Map(),
-  };
-  readonly #closed = new Map<string, boolean>();
-  #commands: RuleIndex | undefined;
-  #plumbing: readonly Rule[] | undefined;
-  #letsWrite: boolean | undefined;
+  #commandIndex: CommandIndex | undefined;
+  #allowsWriting: boolean | undefined;
+  readonly #rulesOn = memoised((direction: Direction | undefined) =>
+    memoised((surface: string): readonly Rule[] => {
+      const plain = this.sections.filter(({ key }) => key.match([surface]) === "yes");
+      const directed = this.sections.filter(({ key }) => direction && key.text === `${surface}_${direction}`);
+      return [...plain, ...directed].flatMap((section) => section.rules);
+    }),
+  );
 
   constructor(sections: readonly Section[], fallback = ASK) {
     this.sections = sections;
     this.fallback = fallback;
   }
 
-  /** The same rules, but for those under one key. */
+  /** The rules of a surface. Those for one direction, such as `path_read`, come after the plain ones and so win. */
+  on(surface: string, direction?: Direction): readonly Rule[] {
+    return this.#rulesOn(direction)(surface);
+  }
+
+  get commandIndex(): CommandIndex {
+    this.#commandIndex ??= new CommandIndex(this.on("bash"));
+    return this.#commandIndex;
+  }
+
+  /** The rule that decides where no specific one matches. */
+  catchAll(surface: string): Rule {
+    return this.on(surface).findLast((rule) => !isSpecific(rule)) ?? this.fallback;
+  }
+
+  /** Whether the catch-all denies and no later rule makes an exception. */
+  readonly deniesAll = memoised((surface: string): boolean => {
+    const rules = this.on(surface);
+    const catchAll = this.catchAll(surface);
+    return [catchAll, ...rules.slice(rules.indexOf(catchAll) + 1)].every(({ action }) => action === "deny");
+  });
+
+  /** Whether there is any file that the `write` or `edit` tool may change unasked. */
+  get allowsWriting(): boolean {
+    this.#allowsWriting ??= ["write", "edit"].some((tool) =>
+      [this.catchAll(tool), ...this.on(tool)].some((rule) => !restricts(rule)),
+    );
+    return this.#allowsWriting;
+  }
+
+  /** A copy in which the rules under one key are changed. */
   with(surface: string, change: (rules: readonly Rule[]) => readonly Rule[]): RuleSet {
     const sections = this.sections.map(({ key, rules }) => ({
       key,
@@ -39,90 +69,14 @@ export class RuleSet {
     return new RuleSet(sections, this.fallback);
   }
 
-  /** The rules written for a surface. Those for one direction come after the plain ones, and so win. */
-  on(surface: string, direction?: Direction): readonly Rule[] {
-    const known = this.#bySurface[direction ?? "plain"];
-    let rules = known.get(surface);
-    if (!rules) {
-      const plain = this.sections.filter(({ key }) => key.match([surface]) === "yes");
-      const directed = this.sections.filter(({ key }) => direction && key.text === `${surface}_${direction}`);
-      rules = [...plain, ...directed].flatMap((section) => section.rules);
-      known.set(surface, rules);
-    }
-    return rules;
-  }
-
-  /** The `bash` rules that could match a command. */
-  onCommand({ canonicalForms, typedForms, aliasForms }: Run): readonly Rule[] {
-    return this.#index.rulesFor(canonicalForms, typedForms, aliasForms);
-  }
-
-  get #index(): RuleIndex {
-    this.#commands ??= new RuleIndex(this.on("bash"));
-    return this.#commands;
-  }
-
-  /** About how many comparisons it takes to rule on an effect. */
-  weightOf(effect: Effect): number {
-    if (effect.kind === "run") return this.#index.weightFor(effect.canonicalForms[0] ?? "");
-    if (effect.kind === "pipe-or-redirect") return 4 * this.onOperators.length;
-    if (effect.kind !== "file") return 4 * this.on("bash").length + this.#onFiles("read") + this.#onFiles("write");
-    return this.#onFiles(effect.access === "read" || effect.access === "list" ? "read" : "write");
-  }
-
-  #onFiles(direction: Direction): number {
-    const tools = direction === "read" ? this.on("read").length : this.on("write").length + this.on("edit").length;
-    return tools + this.on("path", direction).length + this.on("external_directory", direction).length;
-  }
-
-  /** The specific patterns that bind a command's files. */
-  get pathPatterns(): Pattern[] {
-    const directed = ["path", "external_directory"].flatMap((surface) => [
-      this.on(surface, "read"),
-      this.on(surface, "write"),
-    ]);
-    const rules = [...directed, this.on("read"), this.on("write"), this.on("edit")].flat();
-    return [...new Set(rules.filter(isSpecific).flatMap(({ pattern }) => pattern ?? []))];
-  }
-
-  /** Those that could match a pipeline or a redirection. */
-  get onOperators(): readonly Rule[] {
-    this.#plumbing ??= this.on("bash").filter(({ pattern }) => !pattern || /^\*+$|^@|[<>|]/.test(pattern.text));
-    return this.#plumbing;
-  }
-
-  /** The rule that decides where no specific one matches. */
-  catchAll(surface: string): Rule {
-    return this.on(surface).findLast((rule) => !isSpecific(rule)) ?? this.fallback;
-  }
-
-  /** Whether nothing at all can pass a surface. */
-  deniesAll(surface: string): boolean {
-    let closed = this.#closed.get(surface);
-    if (closed === undefined) {
-      const [rules, catchAll] = [this.on(surface), this.catchAll(surface)];
-      closed = [catchAll, ...rules.slice(rules.indexOf(catchAll) + 1)].every(({ action }) => action === "deny");
-      this.#closed.set(surface, closed);
-    }
-    return closed;
-  }
-
-  /** Whether the `write` or `edit` tool may change any file unasked. */
-  get letsWrite(): boolean {
-    this.#letsWrite ??= ["write", "edit"].some((tool) =>
-      [this.catchAll(tool), ...this.on(tool)].some((rule) => !restricts(rule)),
-    );
-    return this.#letsWrite;
-  }
-
-  /** The same rules, asking wherever these allow. */
-  grantingNothing(): RuleSet {
-    const capped = (rule: Rule): Rule => (rule.action === "allow" ? { ...rule, action: "ask" } : rule);
-    // An allow on a `path` surface grants nothing as it is.
+  /** A copy that asks wherever this one allows. */
+  withoutAllows(): RuleSet {
+    const toAsk = (rule: Rule): Rule => (rule.action === "allow" ? { ...rule, action: "ask" } : rule);
+    // An allow under `path` can stay, because the call must still pass its own surface.
     const sections = this.sections.map(({ key, rules }) => ({
       key,
-      rules: /^path(?:_|$)/.test(key.text) ? rules : rules.map(capped),
+      rules: /^path(?:_|$)/.test(key.text) ? rules : rules.map(toAsk),
     }));
-    return new RuleSet(sections, capped(this.fallback));
+    return new RuleSet(sections, toAsk(this.fallback));
   }
 }

@@ -1,14 +1,16 @@
+import type { RuleOrigin } from "../api.ts";
 import type { Effect, Match } from "../effects/effect.ts";
 import type { Pattern } from "./patterns/pattern.ts";
 
 export type Action = "allow" | "ask" | "deny";
 
-export type Origin = "global" | "project" | "agent" | "project-agent" | "builtin" | "baseline";
+/** The config tier that a rule comes from, or `builtin` or `baseline` for a rule of the gate's own. */
+export type Origin = Exclude<RuleOrigin, "session" | "yolo">;
 
 export type Direction = "read" | "write";
 
 export interface Rule {
-  /** Absent for the fallback. */
+  /** Absent for the fallback, which is the top-level `"*"` of a config. */
   readonly pattern?: Pattern;
   readonly action: Action;
   readonly reason?: string;
@@ -16,40 +18,52 @@ export interface Rule {
   readonly source?: { readonly file: string; readonly line: number; readonly surface: string };
   /** The name of the preset that it comes from. */
   readonly preset?: string;
-  /** It only fills a rulebook that is there to restrict, and says nothing. */
+  /** Nobody wrote this allow. It fills a rule set that exists only to restrict, and is left out of the results. */
   readonly implicitAllow?: boolean;
-  /** Set on the two rules that no config can change. The `reason` then completes "it …". */
+  /** Set on the floor and on self-protection, which no config can change. The `reason` then completes "it …". */
   readonly guard?: "floor" | "own-files";
 }
 
-/** What one surface's rules say about one effect. */
-export interface RuleResult {
-  readonly effect: Effect;
+/** The rule that wins among some rules. */
+export interface RuleMatch {
+  readonly rule: Rule;
+  /**
+   * Set if the rule only might apply: part of the effect is `unknown` until it runs, the effect is `indirect`, or we
+   * can only `guess` that an unknown program writes the file.
+   */
+  readonly uncertainty?: "unknown" | "indirect" | "guess";
+}
+
+/** The rule that wins on one surface. */
+export interface SurfaceMatch extends RuleMatch {
   readonly surface: string;
   readonly direction?: Direction;
-  /** The command, path or name that was judged. */
+  /** The command, path or name that was matched. */
   readonly value: string;
+}
+
+/** What one surface says about one effect. */
+export interface RuleResult extends SurfaceMatch {
+  readonly effect: Effect;
+  /** The rule's action, except that a deny which only might apply becomes an ask. */
   readonly action: Action;
-  readonly rule: Rule;
-  /** Why it is not certain that the rule applies. A deny then asks. */
-  readonly uncertainty?: "unknown" | "indirect" | "guess";
+}
+
+export function toResult({ rule, uncertainty, surface, direction, value }: SurfaceMatch, effect: Effect): RuleResult {
+  const action = uncertainty && rule.action === "deny" ? "ask" : rule.action;
+  return { rule, uncertainty, surface, direction, value, effect, action };
 }
 
 export const directionOf = (tool: string): Direction => (tool === "write" || tool === "edit" ? "write" : "read");
 
-/** The surface as a config names it, with its direction. */
-export const surfaceOf = ({ surface, direction }: RuleResult): string =>
+/** The surface's key in a config, such as `path_read`. */
+export const surfaceKeyOf = ({ surface, direction }: RuleResult): string =>
   direction ? `${surface}_${direction}` : surface;
 
-/** The rule that decides on a surface, and whether it only might match. */
-export type RuleMatch = Pick<RuleResult, "rule" | "uncertainty">;
-
+/** Whether its pattern is anything but `*`. */
 export const isSpecific = (rule: Rule): boolean => rule.pattern !== undefined && !rule.pattern.isCatchAll;
 
 export const restricts = (rule: Rule): boolean => rule.action !== "allow";
-
-export const actionOf = ({ rule, uncertainty }: RuleMatch): Action =>
-  uncertainty && rule.action === "deny" ? "ask" : rule.action;
 
 export function strictest(actions: readonly Action[]): Action {
   if (actions.includes("deny")) return "deny";
@@ -57,23 +71,23 @@ export function strictest(actions: readonly Action[]): Action {
 }
 
 /**
- * The last rule that matches wins. A later restricting rule that might match takes its place, unless the winner denies.
- * Without either, the fallback decides if there is one.
+ * The last rule that matches wins, and otherwise the fallback. A later ask or deny that only might match wins instead,
+ * marked as uncertain, unless the certain winner already denies.
  */
 export function lastMatch(
   rules: readonly Rule[],
   match: (rule: Rule) => Match,
   fallback?: Rule,
 ): RuleMatch | undefined {
-  let doubted: Rule | undefined;
+  let possible: Rule | undefined;
   let certain: Rule | undefined;
   for (let index = rules.length - 1; index >= 0 && !certain; index--) {
     const rule = rules[index] as Rule;
     const answer = match(rule);
     if (answer === "yes") certain = rule;
-    else if (answer === "maybe" && restricts(rule) && doubted?.action !== "deny") doubted = rule;
+    else if (answer === "maybe" && restricts(rule) && possible?.action !== "deny") possible = rule;
   }
   certain ??= fallback;
-  if (doubted && certain?.action !== "deny") return { rule: doubted, uncertainty: "unknown" };
+  if (possible && certain?.action !== "deny") return { rule: possible, uncertainty: "unknown" };
   return certain && { rule: certain };
 }

@@ -1,115 +1,115 @@
 import type { Effect, FileAccess } from "../effects/effect.ts";
 import { isKnownButNumbers } from "../effects/placeholders.ts";
+import { HOSTS } from "../host-table.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
 import type { PathContext } from "../paths/path-context.ts";
+import { memoised } from "../util/memoise.ts";
 import { Pattern } from "./patterns/pattern.ts";
 import type { RuleMatch } from "./rule.ts";
 
-/** In whatever folder these lie, a host that is started there takes its gate or its hooks from them. */
-const IN_ANY_FOLDER = `.pi/settings.json .pi/agents .pi/extensions/pi-permission-system .pi/agent/pi-permissions.jsonc
-  .claude/settings.json .claude/settings.local.json .codex/config.toml .codex/hooks.json .gemini/settings.json
-  .gemini/trustedFolders.json`.split(/\s+/);
+/** These are protected in every folder, because a host that is started there takes its gate or hooks from them. */
+const IN_ANY_FOLDER = [
+  ...[".pi/settings.json", ".pi/agents", ".pi/extensions/pi-permission-system", ".pi/agent/pi-permissions.jsonc"],
+  ...Object.values(HOSTS).flatMap(({ folder, protectedFiles }) => protectedFiles.map((name) => `${folder}/${name}`)),
+];
 
-/** The folders that those lie in. */
-export const HOST_FOLDERS = [...new Set(IN_ANY_FOLDER.map((path) => path.slice(0, path.indexOf("/"))))];
+/** `.pi`, `.claude` and the like. */
+export const HOST_FOLDERS = [".pi", ...Object.values(HOSTS).map(({ folder }) => folder)];
 
-const outcome = (reason: string): RuleMatch => ({
-  rule: { action: "ask", origin: "builtin", guard: "own-files", reason },
-});
-const CHANGES_FILE = outcome("changes a file that the permission gate depends on");
-const RECONFIGURES = outcome("removes or reconfigures the permission gate");
+const ask = (reason: string): RuleMatch => ({ rule: { action: "ask", origin: "builtin", guard: "own-files", reason } });
+const CHANGES_FILE = ask("changes a file that the permission gate depends on");
+const RECONFIGURES = ask("removes or reconfigures the permission gate");
 
-/** Many disks ignore letter case, and a file that is yet to be made has no true case to look up. */
-const comparable = (path: string): string => joinPath(path, "").toLowerCase();
+/** In lower case, because many disks ignore case. It ends in `/`, so that `startsWith` compares whole names. */
+const keyOf = (path: string): string => joinPath(path, "").toLowerCase();
 
-interface Keyed {
+interface OwnFile {
   readonly path: string;
   readonly key: string;
 }
 
-const keyed = (path: string): Keyed => ({ path, key: comparable(path) });
+const ownFileAt = (path: string): OwnFile => ({ path, key: keyOf(path) });
 
-const NAMED = new RegExp(`(?:^|/)(?:${IN_ANY_FOLDER.map(comparable).join("|").replaceAll(".", "\\.")})`);
+const PROTECTED_NAME = new RegExp(`(?:^|/)(?:${IN_ANY_FOLDER.map(keyOf).join("|").replaceAll(".", "\\.")})`);
 
-/** Has a person asked about each change to the gate itself. */
+const overlap = (key: string, other: string): boolean => key.startsWith(other) || other.startsWith(key);
+
+const isChange = ({ access, by }: FileAccess): boolean => access !== "list" && access !== "read" && by !== "workdir";
+
+/** Makes every change to the gate's own files ask a person, so that an agent cannot loosen its own rules. */
 export class SelfProtection {
   readonly #paths: PathContext;
   readonly #given: readonly string[];
-  readonly #byFolder = new Map<string, readonly Keyed[]>();
-  #resolved: Keyed[] | undefined;
+  #resolved: OwnFile[] | undefined;
+  /** A recursive access asks about thousands of paths in one folder, so the own files near each folder are cached. */
+  readonly #nearFolder = memoised((folder: string) => this.#ownFiles.filter(({ key }) => overlap(key, folder)));
 
-  /** `paths` are the files and folders that have no fixed name. */
+  /** `files` are the files and folders to protect besides those that are known by their names. */
   constructor(paths: PathContext, files: readonly string[]) {
     this.#paths = paths;
     this.#given = files;
   }
 
-  /** All of them, as patterns. */
+  /** All that is protected, as patterns. */
   get patterns(): Pattern[] {
     const anywhere = [...HOST_FOLDERS, ...IN_ANY_FOLDER, ".pi/extensions", ".pi/agent"].map(
       (name) => new Pattern(`*/${name}`, ""),
     );
-    return [...anywhere, ...this.#own.map(({ path }) => new Pattern("", "", () => path))];
+    return [...anywhere, ...this.#ownFiles.map(({ path }) => new Pattern("", "", () => path))];
   }
 
-  guardOn(effect: Effect): RuleMatch | undefined {
+  match(effect: Effect): RuleMatch | undefined {
     if (effect.kind === "run") return effect.reconfigures ? RECONFIGURES : undefined;
-    const lands = effect.kind === "file" && changes(effect) && !effect.listing && effect.operation !== "restore";
-    return lands && (this.#isOwn(effect) || this.#replacesHolder(effect)) ? CHANGES_FILE : undefined;
+    if (effect.kind !== "file" || !isChange(effect) || effect.listing || effect.operation === "restore")
+      return undefined;
+    return this.#isOwnFile(effect) || this.#changesParentFolder(effect) ? CHANGES_FILE : undefined;
   }
 
-  /** Whether a walk beneath a folder could come upon one. */
-  mayReach(file: FileAccess): boolean {
-    const folder = comparable(file.location.real);
-    return changes(file) && this.#near(folder).some(({ key }) => key.startsWith(folder) || folder.startsWith(key));
+  /** Whether a recursive change to a folder could reach one of the gate's files. */
+  mayReachOwnFile(folder: FileAccess): boolean {
+    const folderKey = keyOf(folder.location.real);
+    return isChange(folder) && this.#near(folderKey).some(({ key }) => overlap(key, folderKey));
   }
 
-  #isOwn({ location: { real, aliases, found }, by }: FileAccess): boolean {
+  #isOwnFile({ location: { real, aliases, found }, by }: FileAccess): boolean {
     if (by === "guess" && found === "folder") return false;
     return [...new Set([real, ...aliases])]
-      .map(comparable)
-      .some((path) => NAMED.test(path) || this.#near(path).some((own) => path.startsWith(own.key)));
+      .map(keyOf)
+      .some((key) => PROTECTED_NAME.test(key) || this.#near(key).some((own) => key.startsWith(own.key)));
   }
 
-  /** A folder that holds one is moved or deleted whole; or one such as `.pi` is replaced, filled or locked. */
-  #replacesHolder({ access, location: { real, found }, by, operation, tree }: FileAccess): boolean {
+  /** Whether a folder that holds an own file is moved or deleted, or one such as `.pi` is replaced or unpacked into. */
+  #changesParentFolder({ access, location: { real, found }, by, operation, tree }: FileAccess): boolean {
     if (by === "guess" || operation === "mkdir" || !isKnownButNumbers(real)) return false;
     const paths = this.#paths;
-    const folder = comparable(real);
-    const inside = baseName(real).startsWith(".") || paths.parent(real) === real ? IN_ANY_FOLDER : [];
-    const nearby = inside.map((name) => keyed(joinPath(paths.parent(real), name)));
-    const held = this.#near(folder)
-      .concat(nearby)
-      .filter(({ key }) => key.startsWith(folder));
+    const folderKey = keyOf(real);
+    const names = baseName(real).startsWith(".") || paths.parent(real) === real ? IN_ANY_FOLDER : [];
+    const inside = this.#near(folderKey)
+      .concat(names.map((name) => ownFileAt(joinPath(paths.parent(real), name))))
+      .filter(({ key }) => key.startsWith(folderKey));
     if (access !== "delete")
-      return held.length > 0 && ![paths.realCwd, paths.real(paths.home)].some((one) => paths.contains(real, one));
-    // Where git's files decide what is taken, the walk tells.
+      return inside.length > 0 && ![paths.realCwd, paths.real(paths.home)].some((one) => paths.contains(real, one));
+    // A delete that is not recursive leaves a folder's files alone. One such as `git clean` is checked file by file.
     if (tree ? tree.skips?.length : found === "folder") return false;
-    const isTaken = (path: string): boolean =>
+    const isSelected = (path: string): boolean =>
       tree?.selects?.({ name: baseName(path), path: path.slice(real.length + 1), depth: 1, kind: "file" }) !== false;
-    return held.some(({ path }) => paths.find(path) && isTaken(path));
+    return inside.some(({ path }) => paths.find(path) && isSelected(path));
   }
 
-  /** Those above and beneath the folder that a path lies in. A walk asks about thousands of paths in one folder. */
-  #near(path: string): readonly Keyed[] {
-    const folder = path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
-    const near =
-      this.#byFolder.get(folder) ?? this.#own.filter(({ key }) => key.startsWith(folder) || folder.startsWith(key));
-    this.#byFolder.set(folder, near);
-    return near;
+  /** The own files that are above or beneath the folder in which a path lies. */
+  #near(key: string): readonly OwnFile[] {
+    return this.#nearFolder(key.slice(0, key.lastIndexOf("/", key.length - 2) + 1));
   }
 
-  /** Each as it is written and as it really is, for a link to one can be deleted as well as written through. */
-  get #own(): Keyed[] {
+  /** Each by its written and its real path, because a link to one can be deleted as well as written through. */
+  get #ownFiles(): OwnFile[] {
     const paths = this.#paths;
     this.#resolved ??= [
       ...this.#given.map((path) => paths.fold(paths.absolute(path))),
       ...[paths.realCwd, paths.real(paths.home)].flatMap((folder) =>
         IN_ANY_FOLDER.map((name) => joinPath(folder, name)),
       ),
-    ].flatMap((path) => [...new Set([path, paths.real(path)])].map(keyed));
+    ].flatMap((path) => [...new Set([path, paths.real(path)])].map(ownFileAt));
     return this.#resolved;
   }
 }
-
-const changes = ({ access, by }: FileAccess): boolean => access !== "list" && access !== "read" && by !== "workdir";

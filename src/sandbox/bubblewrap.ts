@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import os from "node:os";
 import type { Duplex } from "node:stream";
-import { onPath } from "../paths/native.ts";
+import { findOnPath } from "../paths/native.ts";
 import type { Backend, Command, Confinement, Ending, Zone } from "./backend.ts";
 import { syscallFilter } from "./syscall-filter.ts";
 
@@ -30,7 +30,7 @@ export class Bubblewrap implements Backend {
 
   /** The agent can write in the project, so a `bwrap` there is passed over. */
   constructor(isInProject: (file: string) => boolean) {
-    this.#program = onPath("bwrap", (file) => !isInProject(file));
+    this.#program = findOnPath("bwrap", (file) => !isInProject(file));
   }
 
   obstacle(): string | undefined {

@@ -29,14 +29,14 @@ export class Cell {
   readonly #layout: Layout;
 
   /** `store` is the sandbox's own folder. Throws, with the cause, if the policy cannot be enforced here. */
-  constructor(terms: Terms, store: string, withheld: readonly string[]) {
+  constructor(terms: Terms, store: string, hiddenPaths: readonly string[]) {
     const { paths } = terms;
     if (!grants(fs.statSync(paths.realCwd), 0o7)) throw new Error("Pi runs as root, and the project is another user's");
     const layout = new Survey(terms).take();
     this.#terms = terms;
     this.#store = store;
     this.#layout = layout;
-    for (const real of [...withheld, this.#refuges, INIT_PIPE]) {
+    for (const real of [...hiddenPaths, this.#refuges, INIT_PIPE]) {
       const kind = paths.disk.kind(real);
       if (kind && kind !== "link") layout.limit({ path: real, access: "none", folder: kind === "folder" });
     }

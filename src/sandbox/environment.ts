@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { PARENT_VARIABLE } from "../subagents/parent-info.ts";
-import { masked } from "../text/masking.ts";
+import { maskSecrets } from "../text/masking.ts";
 
 const CREDENTIAL =
   /SECRET|PASSW|PASSPHRASE|CREDENTIAL|(?:API|ACCESS|PRIVATE)KEY|DBPASS|CONNECTION_?STRING|(?:TOKEN[S\d]?|COOKIES?|AUTH|AUTHORIZATION|_PWD)(?:_|$)|(?:^|_)(?:PASS|PAT|JWT|DSN|CREDS|WEBHOOK|(?<!^GIT_CONFIG_)KEYS?)(?:_|$)|^(?:OP|BW)_SESSION/i;
@@ -23,7 +23,7 @@ const DOWNLOADS = `Cypress bazelisk deno electron huggingface ms-playwright node
 const isCredential = (name: string, value = ""): boolean =>
   CREDENTIAL.test(name) ||
   name === PARENT_VARIABLE ||
-  (name !== "PATH" && !value.startsWith("/") && masked(value) !== value);
+  (name !== "PATH" && !value.startsWith("/") && maskSecrets(value) !== value);
 
 /** The variables of a confined command. Its caches, and if need be its temporary files, go to a folder of its own. */
 export function environmentIn(cache: string, inherited: NodeJS.ProcessEnv, mayUseTemp: boolean): NodeJS.ProcessEnv {

@@ -1,4 +1,4 @@
-import { refusal } from "../messages/message-builder.ts";
+import { gateMessage } from "../messages/refusals.ts";
 import { oneLine } from "../text/display.ts";
 import type { Eviction } from "./cell.ts";
 
@@ -9,26 +9,26 @@ const WAY_OUT = `call bash again with "unconfined": true, which asks the user.`;
 export const SYMPTOMS =
   /read-only file system|EROFS|permission denied|EACCES|operation not permitted|EPERM|resource busy|EBUSY|network is unreachable|ENETUNREACH|could not resolve|name resolution|EAI_AGAIN|ENOTFOUND/i;
 
-export const WAS_CONFINED = refusal(
+export const WAS_CONFINED = gateMessage(
   "This command ran confined: with no network, Unix sockets, outside processes or credentials, writing only where the",
   "write tool may, and unable to read restricted files or large folders outside the project.",
   `If it needs more than that, other than a denied file, ${WAY_OUT}`,
 );
 
-export const STRAGGLERS = refusal(
+export const STRAGGLERS = gateMessage(
   `This command ran confined, so its background processes ended with it. To keep them running, ${WAY_OUT}`,
 );
 
 export const notStarted = (cause: string): string =>
-  refusal(`The command did not run, because it could not be confined: ${cause}. To run it, ${WAY_OUT}`);
+  gateMessage(`The command did not run, because it could not be confined: ${cause}. To run it, ${WAY_OUT}`);
 
 export function evicted({ files, refuge }: Eviction): string {
   const more = files.length > MAX_LISTED ? ` and ${files.length - MAX_LISTED} more` : "";
-  return refusal(
+  return gateMessage(
     `A confined command may not make or replace ${files.slice(0, MAX_LISTED).map(oneLine).join(", ")}${more}.`,
     `What appeared there while it ran has been moved to ${refuge}.`,
   );
 }
 
 export const unchecked = (cause: string): string =>
-  refusal(`What a confined command wrote could not be checked, so look at the project before you go on: ${cause}`);
+  gateMessage(`What a confined command wrote could not be checked, so look at the project before you go on: ${cause}`);

@@ -2,8 +2,9 @@ import type { FileAccess } from "../effects/effect.ts";
 import { sanitize } from "../effects/placeholders.ts";
 import { joinPath } from "../paths/notation.ts";
 import type { PathContext } from "../paths/path-context.ts";
-import { type Policy, UNNAMED_FILE } from "../policy/policy.ts";
+import type { Policy } from "../policy/policy.ts";
 import { isSpecific, type RuleResult } from "../policy/rule.ts";
+import { UNNAMED_FILE } from "../policy/surfaces/files.ts";
 import type { Level } from "./backend.ts";
 import type { Ground } from "./grounds.ts";
 
@@ -40,9 +41,9 @@ export class Rights {
     const policy = this.#policy;
     const location = this.#paths.at(file, file, file, "file");
     const write: FileAccess = { kind: "file", cause: { text: "" }, access: "write", by: "redirection", location };
-    const writing = policy.rulingsOn(write);
+    const writing = policy.match(write);
     const locked = writing.some(({ action }) => action !== "allow") || policy.pathMatcher.runsLater(write);
-    const reading = policy.rulingsOn({ ...write, access: "read", by: "program" });
+    const reading = policy.match({ ...write, access: "read", by: "program" });
     if (reading.some((result) => hides(result, ground))) return { access: "none", locked };
     return { access: !locked && (!ground.guarded || writing.some(namesOutside)) ? "write" : "read", locked };
   }

@@ -1,5 +1,5 @@
 import type { Effect } from "../effects/effect.ts";
-import type { Judge } from "../engine/context.ts";
+import type { EvaluationContext } from "../engine/context.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import { messageOf } from "../text/display.ts";
 import { Attempt, type Job, type Result } from "./attempt.ts";
@@ -32,11 +32,11 @@ export class Sandbox {
   }
 
   /** Whether commands can be confined now. Each cause why not is told once. */
-  isReady(judge: Judge): boolean {
+  isReady(context: EvaluationContext): boolean {
     try {
-      this.#backend(judge.paths);
-      if (this.#proven !== judge.inForce) this.#cell(judge, []).mounts();
-      this.#proven = judge.inForce;
+      this.#backend(context.paths);
+      if (this.#proven !== context.config) this.#cell(context, []).mounts();
+      this.#proven = context.config;
       return true;
     } catch (error) {
       return this.unavailable(messageOf(error));
@@ -51,10 +51,10 @@ export class Sandbox {
   }
 
   /** Throws if the command cannot be confined. Nothing has run then. */
-  async run(judge: () => Judge, job: Job): Promise<Result> {
+  async run(context: () => EvaluationContext, job: Job): Promise<Result> {
     let obstacle: string | undefined;
     for (let count = 0; count < ATTEMPTS; count++) {
-      const result = await this.#attempt(judge(), job, count ? undefined : this.#last);
+      const result = await this.#attempt(context(), job, count ? undefined : this.#last);
       obstacle = result.obstacle;
       if (result.fault) this.#warn(result.fault);
       if (obstacle === undefined || job.signal.aborted) return result;
@@ -63,10 +63,10 @@ export class Sandbox {
     throw new Error(obstacle);
   }
 
-  async #attempt(judge: Judge, job: Job, earlier: Confinement | undefined): Promise<Result> {
-    const attempt = new Attempt(judge.paths, () => this.#cell(judge, job.effects), job);
+  async #attempt(context: EvaluationContext, job: Job, earlier: Confinement | undefined): Promise<Result> {
+    const attempt = new Attempt(context.paths, () => this.#cell(context, job.effects), job);
     try {
-      return await attempt.run(this.#backend(judge.paths), earlier);
+      return await attempt.run(this.#backend(context.paths), earlier);
     } catch (error) {
       this.#proven = undefined;
       throw error;
@@ -85,8 +85,8 @@ export class Sandbox {
     return backend;
   }
 
-  #cell({ policy, paths, withheld }: Judge, effects: readonly Effect[]): Cell {
+  #cell({ policy, paths, hiddenPaths }: EvaluationContext, effects: readonly Effect[]): Cell {
     const store = paths.real(this.#store);
-    return new Cell(this.#terms.for(policy, paths, effects, store), store, withheld);
+    return new Cell(this.#terms.for(policy, paths, effects, store), store, hiddenPaths);
   }
 }

@@ -4,10 +4,15 @@ import { RULE_GRANT } from "../approvals/grant.ts";
 import { QUESTION, REPLY } from "../messages/question.ts";
 
 /**
- * One connection carries one ask, as lines of JSON: the child waits, is given its turn, asks unless that settled it, and
- * gets the reply. No message from a child holds an answer. Either side cancels by hanging up.
+ * One connection carries one ask, as lines of JSON: the child waits, is given its turn, asks unless an approval now
+ * covers the call, and gets the reply. A child can never send an answer. Either side cancels by closing the connection.
  */
-const WAIT = v.object({ version: v.literal(1), desk: v.string(), session: v.string() });
+const WAIT = v.object({
+  version: v.literal(1),
+  /** The id of the session whose prompt queue is meant. */
+  desk: v.string(),
+  session: v.string(),
+});
 const TURN = v.object({ approvals: v.array(RULE_GRANT), yolo: v.boolean() });
 const MESSAGES = { wait: WAIT, turn: TURN, question: QUESTION, reply: REPLY };
 
@@ -18,45 +23,45 @@ const MAX_UNREAD = 64 * 1024 * 1024;
 
 export class Connection {
   readonly #socket: Socket;
-  readonly #hangingUp = new AbortController();
+  readonly #closing = new AbortController();
   #unread = "";
-  #whole = false;
+  #hasWholeLine = false;
   #wake = (): void => {};
 
   constructor(socket: Socket) {
     this.#socket = socket.setEncoding("utf8");
     socket.on("data", (chunk: string) => {
       this.#unread += chunk;
-      this.#whole ||= chunk.includes("\n");
+      this.#hasWholeLine ||= chunk.includes("\n");
       if (this.#unread.length > MAX_UNREAD) socket.destroy();
       this.#wake();
     });
     // A close follows every error, and is all that matters.
     socket.on("error", () => {});
     socket.on("close", () => {
-      this.#hangingUp.abort();
+      this.#closing.abort();
       this.#wake();
     });
   }
 
-  get hungUp(): AbortSignal {
-    return this.#hangingUp.signal;
+  get closed(): AbortSignal {
+    return this.#closing.signal;
   }
 
   send<K extends Kind>(kind: K, message: Readonly<Message<K>>): void {
     this.#socket.write(`${JSON.stringify({ [kind]: message })}\n`);
   }
 
-  /** Nothing if the other side hangs up, or sends anything else. */
+  /** Returns nothing if the other side closes the connection, or sends any other message. */
   async receive<K extends Kind>(kind: K): Promise<Message<K> | undefined> {
-    while (!this.#whole && !this.hungUp.aborted) {
+    while (!this.#hasWholeLine && !this.closed.aborted) {
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
     }
     const line = this.#unread.slice(0, this.#unread.indexOf("\n") + 1);
     this.#unread = this.#unread.slice(line.length);
-    this.#whole = this.#unread.includes("\n");
+    this.#hasWholeLine = this.#unread.includes("\n");
     try {
       return v.parse(MESSAGES[kind], JSON.parse(line)[kind]);
     } catch {
@@ -65,11 +70,11 @@ export class Connection {
   }
 
   /** What was sent still arrives. */
-  hangUp(): void {
+  end(): void {
     this.#socket.destroySoon();
   }
 
-  cut(): void {
+  destroy(): void {
     this.#socket.destroy();
   }
 }

@@ -2,7 +2,7 @@ import { digestOf } from "../text/digest.ts";
 import { asObject, type JsonObject, stringAt } from "../util/json.ts";
 import type { ParentInfo } from "./parent-info.ts";
 
-const MAX_KEPT = 32;
+const MAX_TASKS = 32;
 const MAX_NAME = 100;
 
 const keyOf = (task: string): string => digestOf(task).slice(0, 16);
@@ -21,13 +21,13 @@ export class Delegations {
       const [agent, task] = [stringAt(asObject(item), "agent"), stringAt(asObject(item), "task")];
       return agent && agent.length <= MAX_NAME && task !== undefined ? [[keyOf(task), agent]] : [];
     });
-    // One task for several agents tells nothing.
+    // If several agents get the same task, the task does not identify the agent.
     const clashes = (digest: string, agent: string): boolean =>
       pairs.some(([other, name]) => other === digest && name !== agent);
-    const told = pairs
-      .slice(0, MAX_KEPT)
+    const entries = pairs
+      .slice(0, MAX_TASKS)
       .map(([digest, agent]): [string, string] => [digest, clashes(digest, agent) ? "" : agent]);
-    this.#latest = [...this.#latest, ...told].slice(-MAX_KEPT);
+    this.#latest = [...this.#latest, ...entries].slice(-MAX_TASKS);
   }
 }
 

@@ -8,29 +8,30 @@ import {
   ParentStore,
   parseParentInfo,
   type QueueAddress,
-  type Rules,
+  type RuleLocation,
 } from "./parent-info.ts";
-import { type Member, namedParent, parentInProcess, processRegistry } from "./process-registry.ts";
-import { type Line, PromptServer } from "./prompt-server.ts";
+import { namedParent, parentInProcess, processRegistry, type RegisteredSession } from "./process-registry.ts";
+import { PromptServer, type Route } from "./prompt-server.ts";
 
 interface Dependencies {
   readonly agentDir: string;
-  readonly cards: string;
-  rules(): Rules;
+  /** Where each running session publishes its `ParentInfo`. */
+  readonly folder: string;
+  ruleLocation(): RuleLocation;
   warn(message: string): void;
 }
 
-/** One session's ties to its parent and to its subagents. */
+/** One session's links to its parent and to its subagents. */
 export class SubagentLinks {
   readonly #id: string;
   readonly #namedParent: string | undefined;
   readonly #deps: Dependencies;
-  readonly #box: ParentStore;
-  readonly #member: Member;
+  readonly #store: ParentStore;
+  readonly #registered: RegisteredSession;
   readonly #delegations = new Delegations();
   #launched: { readonly agent: string | undefined } | undefined;
-  #outsideParent: ParentInfo | undefined;
-  #desk: QueueAddress | undefined;
+  #parentInOtherProcess: ParentInfo | undefined;
+  #queueAddress: QueueAddress | undefined;
   #disconnect: (() => void) | undefined;
   #published: string | undefined;
 
@@ -38,69 +39,69 @@ export class SubagentLinks {
     this.#id = ctx.sessionManager.getSessionId();
     this.#namedParent = namedParent(ctx, deps.agentDir);
     this.#deps = deps;
-    this.#box = new ParentStore(deps.cards);
-    this.#member = { hasUI: ctx.hasUI, card: () => this.#card() };
+    this.#store = new ParentStore(deps.folder);
+    this.#registered = { hasUI: ctx.hasUI, card: () => this.#ownInfo() };
   }
 
-  /** Throws if the parent's card cannot be read. */
+  /** Throws if the parent's info cannot be read. */
   get parent(): ParentInfo | undefined {
-    const near = parentInProcess(this.#id, this.#member.hasUI);
-    if (near) return near.card();
+    const local = parentInProcess(this.#id, this.#registered.hasUI);
+    if (local) return local.card();
     const { inherited } = processRegistry();
-    this.#outsideParent ??=
-      (this.#namedParent && this.#box.find(this.#namedParent)) ||
+    this.#parentInOtherProcess ??=
+      (this.#namedParent && this.#store.find(this.#namedParent)) ||
       (inherited ? parseParentInfo(inherited, `$${PARENT_VARIABLE}`) : undefined);
-    return this.#outsideParent;
+    return this.#parentInOtherProcess;
   }
 
   /** The agent that a child process was started as. */
   get launchedAs(): string | undefined {
     this.#launched ??= {
-      agent: parentInProcess(this.#id, this.#member.hasUI) ? undefined : launchedAgent(this.parent),
+      agent: parentInProcess(this.#id, this.#registered.hasUI) ? undefined : launchedAgent(this.parent),
     };
     return this.#launched.agent;
   }
 
-  /** Lets subagents find this session, and with a UI its desk. */
-  join(line: Line, succeeds: boolean): void {
-    const home = processRegistry();
-    home.sessions.set(this.#id, this.#member);
-    if (!this.#member.hasUI) return;
+  /** Lets subagents find this session, and its prompt queue if it has a UI. */
+  join(route: Route, replacesOthers: boolean): void {
+    const registry = processRegistry();
+    registry.sessions.set(this.#id, this.#registered);
+    if (!this.#registered.hasUI) return;
     this.#attempt(() => {
-      home.switchboard ??= new PromptServer((error) => this.#fail(error));
-      this.#disconnect = home.switchboard.connect(this.#id, line, succeeds);
-      this.#desk = { socket: home.switchboard.address, sessionId: this.#id };
-      this.#box.sweep();
+      registry.switchboard ??= new PromptServer((error) => this.#fail(error));
+      this.#disconnect = registry.switchboard.connect(this.#id, route, replacesOthers);
+      this.#queueAddress = { socket: registry.switchboard.address, sessionId: this.#id };
+      this.#store.removeStale();
     });
   }
 
-  /** Must precede whatever may start a subagent, for the active agent may have changed. */
+  /** Must come before any call that may start a subagent, because the active agent may have changed. */
   publish(input: JsonObject = {}): void {
     this.#delegations.note(input);
-    const card = this.#card();
-    const text = JSON.stringify(card);
-    if (!parentInProcess(this.#id, this.#member.hasUI)) process.env[PARENT_VARIABLE] = text;
-    if (text !== this.#published && this.#desk) this.#attempt(() => this.#box.put(this.#id, card));
+    const info = this.#ownInfo();
+    const text = JSON.stringify(info);
+    if (!parentInProcess(this.#id, this.#registered.hasUI)) process.env[PARENT_VARIABLE] = text;
+    if (text !== this.#published && this.#queueAddress) this.#attempt(() => this.#store.put(this.#id, info));
     this.#published = text;
   }
 
   leave(): void {
     const { sessions, inherited } = processRegistry();
-    if (sessions.get(this.#id) === this.#member) sessions.delete(this.#id);
+    if (sessions.get(this.#id) === this.#registered) sessions.delete(this.#id);
     this.#disconnect?.();
-    if (this.#desk) this.#attempt(() => this.#box.remove(this.#id));
+    if (this.#queueAddress) this.#attempt(() => this.#store.remove(this.#id));
     if (process.env[PARENT_VARIABLE] !== this.#published) return;
     if (inherited) process.env[PARENT_VARIABLE] = inherited;
     else delete process.env[PARENT_VARIABLE];
   }
 
-  #card(): ParentInfo {
+  #ownInfo(): ParentInfo {
     const { parent } = this;
-    const lineage = [...(parent?.lineage ?? []), this.#deps.rules()];
+    const lineage = [...(parent?.lineage ?? []), this.#deps.ruleLocation()];
     return {
       version: 1,
       pid: process.pid,
-      desk: this.#desk ?? parent?.desk,
+      desk: this.#queueAddress ?? parent?.desk,
       delegations: this.#delegations.byDigest,
       lineage,
     };

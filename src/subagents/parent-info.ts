@@ -2,13 +2,13 @@ import fs from "node:fs";
 import path from "node:path";
 import * as v from "valibot";
 
-/** The variable in which child processes inherit the card of their parent. */
+/** The variable in which child processes inherit their parent's info. */
 export const PARENT_VARIABLE = "PI_PERMISSION_PARENT";
 
-const DESK = v.object({ socket: v.string(), sessionId: v.string() });
+const QUEUE_ADDRESS = v.object({ socket: v.string(), sessionId: v.string() });
 
-/** Where to find a session's rules. They are read from its files, so that its denies outlive it. */
-const RULES = v.object({
+/** Where to find a session's rules. A child reads the files itself, so the denies hold after the parent has ended. */
+const RULE_LOCATION = v.object({
   cwd: v.string(),
   home: v.string(),
   agentDir: v.string(),
@@ -16,33 +16,34 @@ const RULES = v.object({
   trusted: v.boolean(),
 });
 
-const CARD = v.object({
+/** A parent and its child may run different releases, so the names of these fields must not change. */
+const PARENT_INFO = v.object({
   version: v.literal(1),
   pid: v.number(),
-  /** Absent where nobody can be asked. */
-  desk: v.optional(DESK),
+  /** The prompt queue that answers for subagents. It is absent if nobody can be asked. */
+  desk: v.optional(QUEUE_ADDRESS),
   /** The agents of the latest tasks that the session handed out, by the digest of the task. */
   delegations: v.optional(v.record(v.string(), v.string())),
   /** The session's own rules, after those of its ancestors. */
-  lineage: v.array(RULES),
+  lineage: v.array(RULE_LOCATION),
 });
 
-export type QueueAddress = v.InferOutput<typeof DESK>;
-export type Rules = v.InferOutput<typeof RULES>;
+export type QueueAddress = v.InferOutput<typeof QUEUE_ADDRESS>;
+export type RuleLocation = v.InferOutput<typeof RULE_LOCATION>;
 
 /** What a session tells its subagents. */
-export type ParentInfo = v.InferOutput<typeof CARD>;
+export type ParentInfo = v.InferOutput<typeof PARENT_INFO>;
 
-/** Throws for a card that cannot be read, because it may hold denies. */
+/** Throws if it cannot be read, because it may lead to denies. */
 export function parseParentInfo(text: string, source: string): ParentInfo {
   try {
-    return v.parse(CARD, JSON.parse(text));
+    return v.parse(PARENT_INFO, JSON.parse(text));
   } catch {
     throw new Error(`${source} does not describe a parent session that this release knows`);
   }
 }
 
-/** The cards of running sessions, for subagents that are told only their parent's id. */
+/** The info of each running session, for subagents that are told only their parent's id. */
 export class ParentStore {
   readonly #folder: string;
 
@@ -55,19 +56,19 @@ export class ParentStore {
     return fs.existsSync(file) ? parseParentInfo(fs.readFileSync(file, "utf8"), file) : undefined;
   }
 
-  put(sessionId: string, card: ParentInfo): void {
-    const draft = path.join(this.#folder, `${card.pid}.draft`);
+  put(sessionId: string, info: ParentInfo): void {
+    const temporary = path.join(this.#folder, `${info.pid}.draft`);
     fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    fs.writeFileSync(draft, JSON.stringify(card), { mode: 0o600 });
-    fs.renameSync(draft, this.#file(sessionId));
+    fs.writeFileSync(temporary, JSON.stringify(info), { mode: 0o600 });
+    fs.renameSync(temporary, this.#file(sessionId));
   }
 
   remove(sessionId: string): void {
     fs.rmSync(this.#file(sessionId), { force: true });
   }
 
-  /** Removes the cards of processes that were killed. */
-  sweep(): void {
+  /** Removes the files of processes that were killed. */
+  removeStale(): void {
     for (const name of fs.existsSync(this.#folder) ? fs.readdirSync(this.#folder) : []) {
       const file = path.join(this.#folder, name);
       try {

@@ -1,7 +1,7 @@
 import net from "node:net";
 import type { Logs } from "../audit/logs.ts";
 import { CANCELLED, deadline } from "../gate/cancellation.ts";
-import { lostSlot, type PromptQueue, type QueueSlot } from "../gate/prompt-queue.ts";
+import { type PromptQueue, type QueueTurn, unansweredTurn } from "../gate/prompt-queue.ts";
 import type { Question, Reply } from "../messages/question.ts";
 import { Connection } from "./connection.ts";
 import type { QueueAddress } from "./parent-info.ts";
@@ -13,7 +13,7 @@ interface Child {
   stopAgent(): void;
 }
 
-/** The desk of the session that a subagent works for. */
+/** A subagent's view of its parent's prompt queue, which it reaches through a socket. */
 export class ParentPromptQueue implements PromptQueue {
   readonly #address: QueueAddress;
   readonly #child: Child;
@@ -23,11 +23,11 @@ export class ParentPromptQueue implements PromptQueue {
     this.#child = child;
   }
 
-  async turn(cancelling: AbortSignal): Promise<QueueSlot> {
+  async turn(cancelling: AbortSignal): Promise<QueueTurn> {
     const { sessionId, timeoutMs } = this.#child;
     const signal = deadline(cancelling, timeoutMs).signal;
     const connection = new Connection(net.connect(this.#address.socket));
-    signal.addEventListener("abort", () => connection.cut(), { signal: connection.hungUp });
+    signal.addEventListener("abort", () => connection.destroy(), { signal: connection.closed });
     const why = (): string => {
       if (cancelling.aborted) return CANCELLED;
       return signal.aborted ? `timed out after ${timeoutMs} ms` : "has nobody to answer it: the parent session is gone";
@@ -35,9 +35,9 @@ export class ParentPromptQueue implements PromptQueue {
     connection.send("wait", { version: 1, desk: this.#address.sessionId, session: sessionId });
     const inheritance = await connection.receive("turn");
     if (inheritance)
-      return { inheritance, ask: (question) => this.#ask(connection, question, why), end: () => connection.cut() };
-    connection.cut();
-    return lostSlot(why());
+      return { inheritance, ask: (question) => this.#ask(connection, question, why), end: () => connection.destroy() };
+    connection.destroy();
+    return unansweredTurn(why());
   }
 
   async #ask(connection: Connection, question: Question, why: () => string): Promise<Reply> {

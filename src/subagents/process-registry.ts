@@ -4,16 +4,17 @@ import { asObject, stringAt } from "../util/json.ts";
 import { PARENT_VARIABLE, type ParentInfo } from "./parent-info.ts";
 import type { PromptServer } from "./prompt-server.ts";
 
-export interface Member {
+export interface RegisteredSession {
   readonly hasUI: boolean;
+  /** What it tells its subagents. */
   card(): ParentInfo;
 }
 
-/** What the sessions of one process share. It outlives `/reload`, which loads this module anew. */
+/** What the sessions of one process share. It outlives `/reload`, and so an upgrade: its names must not change. */
 interface ProcessRegistry {
-  /** The variable as this process was given it. */
+  /** The value of `PI_PERMISSION_PARENT` with which this process was started. */
   readonly inherited: string | undefined;
-  readonly sessions: Map<string, Member>;
+  readonly sessions: Map<string, RegisteredSession>;
   /** The parent of each child that a subagent extension has announced. */
   readonly parents: Map<string, string | undefined>;
   switchboard?: PromptServer;
@@ -43,8 +44,8 @@ export function trackChildren(pi: ExtensionAPI, ownId: () => string | undefined)
   );
 }
 
-/** The session in this process that started this one. Unannounced, one without a UI belongs to the one that has it. */
-export function parentInProcess(sessionId: string, hasUI: boolean): Member | undefined {
+/** The session in this process that started this one. If none was announced, it is the session with the UI. */
+export function parentInProcess(sessionId: string, hasUI: boolean): RegisteredSession | undefined {
   const { sessions, parents } = processRegistry();
   const announced = sessions.get(parents.get(sessionId) ?? "");
   return (
@@ -63,7 +64,7 @@ const MARKERS = `PI_IS_SUBAGENT PI_AGENT_ROUTER_SUBAGENT PI_SUBAGENT_SESSION_ID 
 
 const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined;
 
-/** The parent that a subagent extension names. Some set that on the parent too, so it takes a marker as well. */
+/** The parent that a subagent extension names. Some set that variable in the parent too, so a marker is also needed. */
 export function namedParent({ sessionManager }: ExtensionContext, agentDir: string): string | undefined {
   const folder = path.join(agentDir, "subagent-sessions", path.sep);
   const marked = MARKERS.some(variable) || path.join(sessionManager.getSessionDir(), path.sep).startsWith(folder);

@@ -14,16 +14,18 @@ const MAX_SILENCE_MS = 20_000;
 /** A socket's path has at most 103 bytes on macOS. */
 const MAX_FOLDER_BYTES = 70;
 
-export interface Line {
+/** Where one session's asks go. The server outlives `/reload` and so an upgrade: the names here must not change. */
+export interface Route {
+  /** The session's prompt queue. */
   readonly desk: UserPromptQueue;
   readonly logs: Logs;
   refused(question: Question): void;
 }
 
-/** One process's private socket, through which subagents reach the desks of its sessions. */
+/** One process's private socket, through which subagents reach the prompt queues of its sessions. */
 export class PromptServer {
   readonly address: string;
-  readonly #lines = new Map<string, Line | undefined>();
+  readonly #routes = new Map<string, Route | undefined>();
   readonly #server = net.createServer((socket) => void this.#serve(new Connection(socket.unref())));
 
   constructor(warn: (error: unknown) => void) {
@@ -31,41 +33,41 @@ export class PromptServer {
     this.#server.on("error", warn).listen(this.address).unref();
   }
 
-  /** Returns what disconnects it. A session that `succeeds` others on the person's screen takes over their children. */
-  connect(sessionId: string, line: Line, succeeds: boolean): () => void {
-    const move = (from: Line | undefined, to: Line | undefined): void => {
-      for (const [id, other] of this.#lines) if (other === from) this.#lines.set(id, to);
+  /** Returns what disconnects it. A session that replaces others, as after `/new`, takes over their subagents. */
+  connect(sessionId: string, route: Route, replacesOthers: boolean): () => void {
+    const move = (from: Route | undefined, to: Route | undefined): void => {
+      for (const [id, other] of this.#routes) if (other === from) this.#routes.set(id, to);
     };
-    if (succeeds) move(undefined, line);
-    this.#lines.set(sessionId, line);
-    return () => move(line, undefined);
+    if (replacesOthers) move(undefined, route);
+    this.#routes.set(sessionId, route);
+    return () => move(route, undefined);
   }
 
   async #serve(connection: Connection): Promise<void> {
     const wait = await unlessSilent(connection, connection.receive("wait"));
-    const line = wait && this.#lines.get(wait.desk);
+    const route = wait && this.#routes.get(wait.desk);
     try {
-      if (line) await answer(connection, line, wait.session, wait.desk);
+      if (route) await answer(connection, route, wait.session, wait.desk);
     } catch (error) {
-      line?.logs.review("permission_forwarding.error", { error: String(error) });
+      route?.logs.review("permission_forwarding.error", { error: String(error) });
     } finally {
-      connection.hangUp();
+      connection.end();
     }
   }
 }
 
 const unlessSilent = <T>(connection: Connection, message: Promise<T>): Promise<T | undefined> =>
-  unlessAborted(deadline(connection.hungUp, MAX_SILENCE_MS).signal, message);
+  unlessAborted(deadline(connection.closed, MAX_SILENCE_MS).signal, message);
 
 async function answer(
   connection: Connection,
-  { desk, logs, refused }: Line,
+  { desk: queue, logs, refused }: Route,
   subagent: string,
   targetSessionId: string,
 ): Promise<void> {
-  const turn = await desk.turn(connection.hungUp);
+  const turn = await queue.turn(connection.closed);
   try {
-    const { approvals, yolo } = desk.inheritance;
+    const { approvals, yolo } = queue.inheritance;
     connection.send("turn", { approvals: [...approvals], yolo });
     const question = await unlessSilent(connection, connection.receive("question"));
     if (!question) return;

@@ -4,7 +4,7 @@ const SECRET_NAME =
 const SECRET_KEY = new RegExp(SECRET_NAME, "i");
 const VALUE = String.raw`(?:\\?"[^"]*"|'[^'\s][^']*'(?=[\s;&|)']|$)|[^\s"';&|)]+)`;
 
-/** Each keeps its first group, and masks the rest of its match. */
+/** The first group of each is kept, and the rest of its match is masked. */
 const SECRETS = [
   /((?:authorization|cookie)\s{0,3}:\s{0,3})[^"'\n]+/gi,
   /(\b(?:bearer|basic) )[\w.~+/=-]{8,}/gi,
@@ -27,17 +27,17 @@ const SECRETS = [
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[^']*/g,
 ];
 
-/** Each of those needs one of these, which most texts lack. */
-const SUSPECT = new RegExp(
+/** Every pattern above needs one of these words. Most texts have none, and so are spared the slow patterns. */
+const MAY_HOLD_SECRET = new RegExp(
   String.raw`${SECRET_NAME}|b(?:earer|asic) |_(?:KEY|PASS|PWD|PAT|AUTH)=|://|(?:^|\s)-(?:u|-user|-proxy-user)|mysql|mariadb|sshpass|login|redis-cli|\b(?:gh._|github_pat|glpat-|[sr]k[-_]|xox|npm_|hf_|AIza|A[KS]IA|eyJ)|-----BEGIN`,
   "i",
 );
 
-/** Masks what looks like a credential. A secret that looks like any other word cannot be told. */
-export const masked = (text: string): string =>
-  SUSPECT.test(text) ? SECRETS.reduce((result, secret) => result.replace(secret, `$1${MASK}`), text) : text;
+/** Masks what looks like a credential. A secret that looks like any other word is not recognised. */
+export const maskSecrets = (text: string): string =>
+  MAY_HOLD_SECRET.test(text) ? SECRETS.reduce((result, secret) => result.replace(secret, `$1${MASK}`), text) : text;
 
-export const redactedIfSecret = (key: string, value: unknown): unknown =>
+export const redactIfSecret = (key: string, value: unknown): unknown =>
   value !== null && value !== undefined && SECRET_KEY.test(key) ? MASK : value;
 
-export const redacted = <T>(value: T): T => JSON.parse(JSON.stringify(value, redactedIfSecret));
+export const redactSecretFields = <T>(value: T): T => JSON.parse(JSON.stringify(value, redactIfSecret));

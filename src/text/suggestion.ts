@@ -1,24 +1,24 @@
 /** A sentence that names the closest of the known words, if one is close. */
-export function suggestion(word: string, known: readonly string[]): string {
+export function didYouMean(word: string, known: readonly string[]): string {
   const meant = closest(word, known);
   return meant ? ` Did you mean '${meant}'?` : "";
 }
 
 /** What to do about a word that is not known. */
-export function correction(word: string, known: readonly string[], otherwise: string): string {
+export function suggestFix(word: string, known: readonly string[], otherwise: string): string {
   const meant = closest(word, known);
   return meant ? `Write "${meant}".` : otherwise;
 }
 
 function closest(word: string, known: readonly string[]): string | undefined {
-  const distances = known.map((candidate) => distance(word.toLowerCase().slice(0, 64), candidate.toLowerCase()));
+  const distances = known.map((candidate) => editDistance(word.toLowerCase().slice(0, 64), candidate.toLowerCase()));
   const least = Math.min(...distances);
   return least <= Math.max(2, word.length / 3)
     ? known[distances.indexOf(least)]
     : known.find((candidate) => word.length > 5 && candidate.endsWith(word.slice(1)));
 }
 
-export function distance(from: string, to: string): number {
+export function editDistance(from: string, to: string): number {
   let row = Array.from({ length: to.length + 1 }, (_, index) => index);
   for (const [line, char] of [...from].entries()) {
     const next = [line + 1];

@@ -1,4 +1,4 @@
-/** A tool's input. The model wrote it, so nothing about its shape is certain. */
+/** An object from outside, such as a tool's input or a parsed file. Nothing about its shape is certain. */
 export type JsonObject = Readonly<Record<string, unknown>>;
 
 export const asObject = (value: unknown): JsonObject =>

@@ -1,4 +1,4 @@
-/** A function that works out each answer once. Its keys must be few: texts of the table or the config, and not the agent's. */
+/** Caches a function's results for ever. Unless the cache itself is short-lived, the agent must not choose its keys. */
 export function memoised<Key, Value>(work: (key: Key) => Value): (key: Key) => Value {
   const answers = new Map<Key, Value>();
   return (key) => {
@@ -11,7 +11,7 @@ export function memoised<Key, Value>(work: (key: Key) => Value): (key: Key) => V
   };
 }
 
-/** A value that is worked out when it is first wanted. */
+/** A value that is computed when it is first needed. */
 export function once<Value>(work: () => Value): () => Value {
   let value: Value | undefined;
   return () => {

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 
-/** A file's text; nothing if it is absent; or why it cannot be read. */
+/** A file's text, or nothing if it does not exist, or the reason why it cannot be read. */
 export type Content = string | undefined | Error;
 
 const MAX_BYTES = 8 * 1024 * 1024;

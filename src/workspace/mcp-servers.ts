@@ -1,7 +1,7 @@
 import { parseJsonc } from "../config/formats/jsonc.ts";
 import { WatchedFile } from "../util/watched-file.ts";
 
-/** The names of the MCP servers in some `mcp.json` files, longest first. A broken file is Pi's to report. */
+/** The names of the MCP servers in some `mcp.json` files, longest first. Pi itself reports a broken file. */
 export function mcpServersIn(files: readonly string[]): string[] {
   const names = files.flatMap((file) => {
     const content = new WatchedFile(file).read();

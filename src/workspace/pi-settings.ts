@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { expandTilde, foldersAround } from "../paths/native.ts";
 import { messageOf } from "../text/display.ts";
 import { asObject, type JsonObject } from "../util/json.ts";
 import { WatchedFile } from "../util/watched-file.ts";
@@ -8,35 +9,33 @@ import { WatchedFile } from "../util/watched-file.ts";
 /** With one of these in `.pi`, Pi asks whether to trust the project. */
 const NEEDING_TRUST = "settings.json mcp.json extensions skills prompts themes SYSTEM.md APPEND_SYSTEM.md".split(" ");
 
-export const withHome = (given: string, home = os.homedir()): string => given.replace(/^~(?=[/\\]|$)/, () => home);
-
-export const agentFolder = (): string => path.resolve(withHome(process.env.PI_CODING_AGENT_DIR || "~/.pi/agent"));
+export const agentFolder = (): string => path.resolve(expandTilde(process.env.PI_CODING_AGENT_DIR || "~/.pi/agent"));
 
 export function sessionsFolder(agentDir: string, cwd: string): string {
-  const settings = [path.join(cwd, ".pi"), agentDir].map((folder) => objectIn(path.join(folder, "settings.json")));
+  const settings = [path.join(cwd, ".pi"), agentDir].map((folder) => readPiFile(path.join(folder, "settings.json")));
   const chosen = [process.env.PI_CODING_AGENT_SESSION_DIR, ...settings.map(({ sessionDir }) => sessionDir)].find(
     (folder) => folder && typeof folder === "string",
   );
-  return chosen ? path.resolve(cwd, withHome(String(chosen))) : path.join(agentDir, "sessions");
+  return chosen ? path.resolve(cwd, expandTilde(String(chosen))) : path.join(agentDir, "sessions");
 }
 
 /** Whether Pi trusts a project without asking: by the nearest saved decision, else by its default. */
 export const isTrustedByPi = (agentDir: string, cwd: string): boolean =>
   savedTrust(agentDir, cwd) ?? (!needsTrust(cwd) || trustsAll(agentDir));
 
-/** The same, but not for lack of anything to trust. */
+/** Whether the user has chosen to trust it. Pi also calls a project trusted that has nothing to trust. */
 export const wasTrustedInPi = (agentDir: string, cwd: string): boolean =>
   savedTrust(agentDir, cwd) ?? trustsAll(agentDir);
 
 function savedTrust(agentDir: string, cwd: string): boolean | undefined {
-  const decisions = objectIn(path.join(agentDir, "trust.json"));
+  const decisions = readPiFile(path.join(agentDir, "trust.json"));
   return foldersAround(fs.existsSync(cwd) ? fs.realpathSync(cwd) : cwd)
     .map((folder) => decisions[folder])
     .find((decision) => typeof decision === "boolean");
 }
 
 const trustsAll = (agentDir: string): boolean =>
-  objectIn(path.join(agentDir, "settings.json")).defaultProjectTrust === "always";
+  readPiFile(path.join(agentDir, "settings.json")).defaultProjectTrust === "always";
 
 const needsTrust = (cwd: string): boolean =>
   [
@@ -46,11 +45,7 @@ const needsTrust = (cwd: string): boolean =>
       .map((folder) => path.join(folder, ".agents/skills")),
   ].some((file) => fs.existsSync(file));
 
-/** Innermost first. */
-export const foldersAround = (folder: string): string[] =>
-  path.dirname(folder) === folder ? [folder] : [folder, ...foldersAround(path.dirname(folder))];
-
-export function objectIn(file: string): JsonObject {
+export function readPiFile(file: string): JsonObject {
   const content = new WatchedFile(file).read();
   try {
     if (content instanceof Error) throw content;

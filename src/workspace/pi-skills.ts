@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Skill } from "../calls/special-files.ts";
 import type { Locations } from "../config/locations.ts";
 import { realDisk } from "../paths/disk.ts";
-import { foldersAround } from "./pi-settings.ts";
+import { foldersAround } from "../paths/native.ts";
 
 const MAX_FRONT_MATTER_BYTES = 16 * 1024;
 
@@ -32,7 +32,7 @@ function skillsBeneath(folder: string, visited: Set<string>): Skill[] {
     .flatMap((entry) => (entry.endsWith(".md") ? skillIn(entry) : skillsBeneath(entry, visited)));
 }
 
-/** Pi passes over a file without a description. */
+/** Pi skips a file without a description. */
 function skillIn(filePath: string): Skill[] {
   const text = new TextDecoder().decode(realDisk.bytes(filePath, MAX_FRONT_MATTER_BYTES));
   const [, matter = ""] = /^---\s*\n(.*?)(?:\n---|$)/s.exec(text) ?? [];

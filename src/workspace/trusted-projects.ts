@@ -13,7 +13,7 @@ type Stored = { version: 1; projects: Record<string, string> };
 const digestOfFiles = (files: TrustedFiles): string =>
   digestOf(JSON.stringify([...files.values()].filter((content) => content !== undefined).map(String)));
 
-/** A hook has no session to take a snapshot in, so trust is given to a project's files as they are, by their digest. */
+/** What `pi-permit trust` has recorded. A hook has no session to keep a snapshot in, so a digest of one is stored. */
 export class TrustedProjects {
   readonly #locations: Locations;
 
@@ -21,8 +21,8 @@ export class TrustedProjects {
     this.#locations = locations;
   }
 
-  /** The project's files, if the user has trusted them here or the folder in Pi. */
-  files(): TrustedFiles | undefined {
+  /** The project's files, if the user has trusted these very files, or has trusted the folder in Pi. */
+  trustedFiles(): TrustedFiles | undefined {
     const { agentDir, cwd, projectConfig } = this.#locations;
     if (!fs.existsSync(projectConfig)) return undefined;
     const files = snapshotProject(this.#locations);

@@ -9,23 +9,24 @@ import { Config, type EffectiveConfig } from "../config/config.ts";
 import type { Locations } from "../config/locations.ts";
 import type { Settings } from "../config/settings.ts";
 import type { TrustedFiles } from "../config/trust.ts";
-import type { Host } from "../engine/context.ts";
+import type { PolicyProvider } from "../engine/context.ts";
 import { realDisk } from "../paths/disk.ts";
 import { POSIX, WINDOWS } from "../paths/notation.ts";
 import { type MachineInfo, PathContext } from "../paths/path-context.ts";
 import { mcpServersIn } from "./mcp-servers.ts";
 
-const READABLE =
+/** What the reading tools may use in Pi's agent folder, although that is outside the project. */
+const READABLE_IN_AGENT_FOLDER =
   "agents extensions git npm prompts skills themes settings.json SYSTEM.md APPEND_SYSTEM.md AGENTS.md".split(" ");
 
 /** What only a running Pi knows. */
-interface Running {
+interface RunningPi {
   readonly installFolders?: readonly string[];
   readonly sessionFiles?: readonly string[];
 }
 
-/** A project on this machine, with Pi's folders and the config in force there. */
-export class Workspace implements Host {
+/** A project on this machine, with Pi's folders and the config that applies there. */
+export class Workspace implements PolicyProvider {
   readonly machine: MachineInfo;
   readonly locations: Locations;
   skills: readonly Skill[] = [];
@@ -33,8 +34,8 @@ export class Workspace implements Host {
   readonly #mcpFiles: readonly string[];
   readonly #files: Omit<HostFiles, "skills" | "patterns">;
 
-  /** Without `trusted`, the project can only tighten. */
-  constructor(locations: Locations, trusted: TrustedFiles | undefined, running: Running = {}) {
+  /** Without `trusted`, the project can only tighten the rules. */
+  constructor(locations: Locations, trusted: TrustedFiles | undefined, running: RunningPi = {}) {
     const { cwd, home, agentDir } = locations;
     const { installFolders = [], sessionFiles = [] } = running;
     this.machine = {
@@ -51,18 +52,22 @@ export class Workspace implements Host {
     this.#config = new Config(locations, trusted);
     this.#mcpFiles = [locations.globalMcp, ...(trusted ? [locations.projectMcp] : [])];
     this.#files = {
-      infrastructure: [...READABLE.map((name) => path.join(agentDir, name)), ...installFolders, globalModules()],
+      infrastructure: [
+        ...READABLE_IN_AGENT_FOLDER.map((name) => path.join(agentDir, name)),
+        ...installFolders,
+        globalModules(),
+      ],
       private: [locations.logs, path.join(agentDir, "auth.json"), path.join(agentDir, "mcp-auth.json")],
       own: [...locations.own, ...sessionFiles],
       overflowFolder: os.tmpdir(),
     };
   }
 
-  inForce(agent: string | undefined): EffectiveConfig {
-    return this.#config.inForce(agent);
+  effectiveConfig(agent: string | undefined): EffectiveConfig {
+    return this.#config.forAgent(agent);
   }
 
-  ancestors(): ReturnType<Host["ancestors"]> {
+  ancestors(): ReturnType<PolicyProvider["ancestors"]> {
     return [];
   }
 
@@ -75,7 +80,7 @@ export class Workspace implements Host {
     };
   }
 
-  files({ piInfrastructureReadPaths = [] }: Settings): HostFiles {
+  hostFiles({ piInfrastructureReadPaths = [] }: Settings): HostFiles {
     return { ...this.#files, patterns: piInfrastructureReadPaths, skills: this.skills };
   }
 
@@ -83,7 +88,7 @@ export class Workspace implements Host {
     return new SavedApprovals(this.locations.approvals, new Project(new PathContext(this.machine)), warn);
   }
 
-  /** Without a journal, what is approved for the session ends with the memory. */
+  /** Without a `sessionStore`, what is approved for the session is only kept in memory. */
   approvals(
     warn: (message: string) => void,
     sessionStore: SessionStore = { read: () => [], add: () => {} },

@@ -1,7 +1,7 @@
 import { execFile, execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { hooksOfCodex } from "../../src/hosts/codex/problems.ts";
+import { hooksOfCodex } from "../../src/hosts/codex/setup.ts";
 import { CLI } from "../support/cli.mjs";
 import { GLOBAL_CONFIG, makeHome } from "../support/folders.mjs";
 import { startModel } from "./models.mjs";

@@ -5,6 +5,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
+import { evaluate } from "../../src/engine/evaluate.ts";
 import { NEEDS_SANDBOX, openSandbox } from "../support/confinement.mjs";
 import { GLOBAL_CONFIG, makeHome, PROJECT_CONFIG } from "../support/folders.mjs";
 
@@ -309,10 +310,10 @@ test("under any rules, the kernel refuses whatever the gate refuses the file too
       link: { symlink: "d" },
     });
     if (sandbox.verdict("./tool") !== "confined") return;
-    const judge = sandbox.gate.judge({});
+    const context = sandbox.gate.context({});
     const refused = files.flatMap((file) =>
       Object.entries({ read: `cat '${file}'`, write: `echo >> '${file}'` }).flatMap(([name, command]) =>
-        judge.toolCall({ name, input: { path: file } }).verdict === "allow" ? [] : command,
+        evaluate({ call: { name, input: { path: file } } }, context).verdict === "allow" ? [] : command,
       ),
     );
     assert.deepEqual(await sandbox.succeeding(refused), []);

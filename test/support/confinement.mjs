@@ -1,3 +1,4 @@
+import { evaluate } from "../../src/engine/evaluate.ts";
 import { Sandbox } from "../../src/sandbox/sandbox.ts";
 import { whyNoSandbox } from "../bash/sandbox.mjs";
 import { openGate } from "./gate.mjs";
@@ -9,13 +10,13 @@ export function openSandbox(config, files, options) {
   const opened = openGate(config, files, options);
   const notices = [];
   const sandbox = new Sandbox(opened.locations.sandbox, (message) => notices.push(message));
-  const judge = () => opened.gate.judge({ sandbox });
-  const judged = (input) => judge().toolCall({ name: "bash", input });
+  const context = () => opened.gate.context({ sandbox });
+  const judged = (input) => evaluate({ call: { name: "bash", input } }, context());
 
   /** Runs a command confined, whatever the gate would say of it. */
   async function run(command, { environment, effects = [] } = {}) {
     let output = "";
-    const result = await sandbox.run(judge, {
+    const result = await sandbox.run(context, {
       words: ["/bin/bash", "-c", command],
       effects,
       spared: () => [],

@@ -6,6 +6,7 @@ import { Logs } from "../../src/audit/logs.ts";
 import { Config } from "../../src/config/config.ts";
 import { Locations } from "../../src/config/locations.ts";
 import { snapshotProject } from "../../src/config/trust.ts";
+import { evaluate } from "../../src/engine/evaluate.ts";
 import { Gate } from "../../src/gate/gate.ts";
 import { UserPromptQueue } from "../../src/gate/prompt-queue.ts";
 import { realDisk } from "../../src/paths/disk.ts";
@@ -23,17 +24,17 @@ export function openGate(
   const { cwd, home, agentDir } = folders;
   const locations = new Locations(folders);
   const store = new Config(locations, trusted ? snapshotProject(locations) : undefined);
-  const host = {
+  const provider = {
     machine: { cwd, home, agentFolder: agentDir, variables, notation: POSIX, disk: realDisk },
     ancestors: () => [],
-    inForce: (name) => store.inForce(name),
+    effectiveConfig: (name) => store.forAgent(name),
     toolInfo: ({ shellTools }) => ({
       shellTools,
       mcpServers: () => [],
       mcpFacts: () => {},
       extractor: (name) => gate.extractors.get(name),
     }),
-    files: () => ({
+    hostFiles: () => ({
       skills,
       infrastructure: [],
       patterns: [],
@@ -45,17 +46,17 @@ export function openGate(
   const [events, warnings] = [[], []];
   const logs = new Logs(
     locations.logs,
-    () => store.inForce(agent).settings,
+    () => store.forAgent(agent).settings,
     (message) => warnings.push(message),
   );
   const warn = (message) => warnings.push(message);
-  const saved = new SavedApprovals(locations.approvals, new Project(new PathContext(host.machine)), warn);
+  const saved = new SavedApprovals(locations.approvals, new Project(new PathContext(provider.machine)), warn);
   const sessionStore = { read: () => entries, add: (change) => entries.push(change) };
   const approvals = new ApprovalStore(sessionStore, saved, warn);
   const emit = (channel, payload) => events.push({ channel, ...payload });
-  const gate = new Gate(host, approvals, logs, emit);
-  const deskOf = (person) =>
-    new UserPromptQueue({ person, approvals, emit, settings: () => store.inForce(agent).settings, stopAgent() {} });
+  const gate = new Gate(provider, approvals, logs, emit);
+  const queueOf = (askUser) =>
+    new UserPromptQueue({ askUser, approvals, emit, settings: () => store.forAgent(agent).settings, stopAgent() {} });
   const caller = { agent };
   const callOf = (what, input) => (input ? { name: what, input } : { name: "bash", input: { command: what } });
 
@@ -65,12 +66,12 @@ export function openGate(
     locations,
     events,
     logWarnings: warnings,
-    warnings: () => store.inForce(agent).warnings,
+    warnings: () => store.forAgent(agent).warnings,
     /** Takes a command, or a tool and its input. */
-    verdict: (what, input) => gate.judge(caller).toolCall(callOf(what, input)).verdict,
-    review: (what, input, person) =>
-      gate.review({ ...caller, id: "call-1", call: callOf(what, input) }, person && deskOf(person)),
-    deskOf,
+    verdict: (what, input) => evaluate({ call: callOf(what, input) }, gate.context(caller)).verdict,
+    review: (what, input, askUser) =>
+      gate.review({ ...caller, id: "call-1", call: callOf(what, input) }, askUser && queueOf(askUser)),
+    queueOf,
   };
 }
 

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { messageOf } from "../../text/display.ts";
-import { suggestion } from "../../text/suggestion.ts";
+import { didYouMean } from "../../text/suggestion.ts";
 import { asObject } from "../../util/json.ts";
 import { WatchedFile } from "../../util/watched-file.ts";
 
@@ -84,7 +84,7 @@ const expectsAnything = ({ expect, says, prompts, event }: Step): boolean =>
 /** A key that is nearly a known one is a slip. Any other may be a note of the author's. */
 function checkKeys(given: object, known: object, warn: (message: string) => void): void {
   for (const key of Object.keys(given).filter((name) => !Object.hasOwn(known, name))) {
-    const meant = suggestion(
+    const meant = didYouMean(
       key,
       Object.keys(known).filter((name) => !(name in given) && name.length > 2),
     );

@@ -1,6 +1,6 @@
-import { clipped } from "../../text/display.ts";
+import { clip } from "../../text/display.ts";
 import { asObject, stringAt } from "../../util/json.ts";
-import { openWorkspace, requireSound } from "../../workspace/open.ts";
+import { openWorkspace, requireValidConfig } from "../../workspace/open.ts";
 import { type Command, UsageError } from "../command.ts";
 import type { Output } from "../output.ts";
 import { locationsOf, POLICY_OPTIONS, warn } from "../policy-options.ts";
@@ -34,7 +34,7 @@ export const test: Command = {
     const agents = new Set(cases.filter((one) => !hasOwnConfig(one)).map((one) => one.agent));
     if (agents.size) {
       const workspace = openWorkspace(real, true);
-      warn(err, new Set([...agents].flatMap((name) => requireSound(workspace, name))));
+      warn(err, new Set([...agents].flatMap((name) => requireValidConfig(workspace, name))));
     }
     err.flush();
     const results: CaseResult[] = [];
@@ -55,7 +55,7 @@ function showFaults(out: Output, { id, where, steps }: CaseResult): void {
   for (const { tool, input, fault, said } of steps.filter((step) => step.fault)) {
     const call = tool ? (stringAt(asObject(input), "command") ?? `${tool} ${JSON.stringify(input)}`) : String(input);
     out.line(["deny", "FAIL "], ["strong", id], `: ${fault}`, ["faint", id === where ? "" : `  ${where}`]);
-    out.line(`     ${clipped(call, 200)}`);
+    out.line(`     ${clip(call, 200)}`);
     // A prompt ends with its choices, and starts with the call.
     const lines = said.split("\n\nPermission Required")[0]?.split("\n") ?? [];
     const telling = lines
@@ -66,7 +66,7 @@ function showFaults(out: Output, { id, where, steps }: CaseResult): void {
         ),
       )
       .filter(Boolean);
-    for (const line of telling.slice(0, MAX_SAID_LINES)) out.line(["faint", `     ${clipped(line, 300)}`]);
+    for (const line of telling.slice(0, MAX_SAID_LINES)) out.line(["faint", `     ${clip(line, 300)}`]);
   }
   out.flush();
 }

@@ -1,11 +1,12 @@
 import { PERMISSIONS_DECISION_CHANNEL } from "../../api.ts";
 import { Logs } from "../../audit/logs.ts";
+import { typedSkill } from "../../calls/request.ts";
 import { FILE_TOOLS } from "../../calls/tool-call.ts";
 import type { Locations } from "../../config/locations.ts";
 import { Gate } from "../../gate/gate.ts";
 import { UserPromptQueue } from "../../gate/prompt-queue.ts";
-import { skillDenied, unregistered } from "../../messages/message-builder.ts";
-import { typedSkill } from "../../messages/reasons.ts";
+import { isSkillDenied } from "../../gate/queries.ts";
+import { skillDenied, toolNotRegistered } from "../../messages/refusals.ts";
 import { askBySelect } from "../../pi/dialog/select.ts";
 import type { Action } from "../../policy/rule.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
@@ -46,10 +47,10 @@ export class Rehearsal {
     const client = { select: this.#select.bind(this), input: async () => undefined };
     const where = { home: locations.home, cwd: locations.cwd, savedIn: locations.approvals };
     const desk = new UserPromptQueue({
-      person: (question, sitting) => askBySelect(client, question, sitting, where),
+      askUser: (question, prompt) => askBySelect(client, question, prompt, where),
       approvals,
       emit,
-      settings: () => workspace.inForce(agent).settings,
+      settings: () => workspace.effectiveConfig(agent).settings,
       stopAgent: () => {},
     });
     this.#workspace = workspace;
@@ -63,7 +64,7 @@ export class Rehearsal {
     );
     this.#desk = ui ? desk : undefined;
     // As in Pi, these rules are the last good ones if a step breaks their file.
-    this.#notices.push(...workspace.inForce(agent).warnings);
+    this.#notices.push(...workspace.effectiveConfig(agent).warnings);
   }
 
   async take(step: Step): Promise<Seen> {
@@ -71,7 +72,7 @@ export class Rehearsal {
     const refusal = await (step.text ? this.#typed(step.text) : this.#called(step));
     const { prompts, events } = this.#turn;
     const unasked = refusal ? "deny" : "allow";
-    const notices = new Set([...this.#notices, ...this.#workspace.inForce(this.#agent).warnings]);
+    const notices = new Set([...this.#notices, ...this.#workspace.effectiveConfig(this.#agent).warnings]);
     return {
       got: prompts.length ? "ask" : unasked,
       blocked: Boolean(refusal),
@@ -82,7 +83,7 @@ export class Rehearsal {
   }
 
   async #called({ tool = "", input = {}, unregistered: lacking }: Step): Promise<string | undefined> {
-    if (lacking && !BUILT_IN.includes(tool)) return unregistered(tool, BUILT_IN);
+    if (lacking && !BUILT_IN.includes(tool)) return toolNotRegistered(tool, BUILT_IN);
     return this.#gate.review(
       { agent: this.#agent, sandbox: this.#sandbox, id: "call", call: { name: tool, input } },
       this.#desk,
@@ -94,7 +95,7 @@ export class Rehearsal {
     if (!skill) return undefined;
     const caller = { agent: this.#agent };
     const refusal = await this.#gate.review({ ...caller, id: "skill-input", skill }, this.#desk);
-    return this.#gate.judge(caller).skill(skill).verdict === "deny" ? skillDenied(skill, caller) : refusal;
+    return isSkillDenied(this.#gate.context(caller), skill) ? skillDenied(skill, this.#agent) : refusal;
   }
 
   async #select(title: string, options: readonly string[]): Promise<string | undefined> {

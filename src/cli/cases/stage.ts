@@ -3,9 +3,9 @@ import os from "node:os";
 import path from "node:path";
 import type { BaseFolders } from "../../config/locations.ts";
 import { realDisk } from "../../paths/disk.ts";
+import { expandTilde } from "../../paths/native.ts";
 import { POSIX, WINDOWS } from "../../paths/notation.ts";
 import { PathContext } from "../../paths/path-context.ts";
-import { withHome } from "../../workspace/pi-settings.ts";
 import type { CaseContent } from "./case-file.ts";
 
 /** The throw-away home folder of one case, with a project at `~/work/app`. */
@@ -34,7 +34,7 @@ export class Stage implements BaseFolders {
   }
 
   pathOf(name: string): string {
-    return path.resolve(this.cwd, withHome(name, this.home));
+    return path.resolve(this.cwd, expandTilde(name, this.home));
   }
 
   remove(): void {
@@ -50,7 +50,7 @@ export class Stage implements BaseFolders {
     fs.mkdirSync(name.endsWith("/") ? file : path.dirname(file), { recursive: true });
     if (name.endsWith("/")) return;
     if (typeof content === "string") fs.writeFileSync(file, content);
-    else if (typeof content.symlink === "string") fs.symlinkSync(withHome(content.symlink, this.home), file);
+    else if (typeof content.symlink === "string") fs.symlinkSync(expandTilde(content.symlink, this.home), file);
     else fs.writeFileSync(file, JSON.stringify(content, null, 2));
   }
 }

@@ -11,14 +11,11 @@ import { Trial } from "./trial.ts";
 import { unmatchable } from "./unmatchable.ts";
 
 /** All that is found in one agent's rules. */
-export function findingsIn(
-  { ruleSets: [ruleSet], readings, settings }: EffectiveConfig,
-  machine: MachineInfo,
-): Finding[] {
+export function findingsIn({ ruleSets: [ruleSet], files, settings }: EffectiveConfig, machine: MachineInfo): Finding[] {
   if (!ruleSet) return [];
   const [trial, paths] = [new Trial(machine), new PathContext(machine)];
   return [
-    ...[...readings].flatMap(([file, reading]) => [
+    ...[...files].flatMap(([file, reading]) => [
       ...reading.mistakes.map((mistake) => ({ file, ...mistake })),
       ...repeated(reading),
     ]),

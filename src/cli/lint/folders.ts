@@ -1,6 +1,6 @@
-import { PATH_SURFACE } from "../../config/rule-map.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import type { Section } from "../../policy/rule-set.ts";
+import { SURFACES } from "../../policy/surfaces/table.ts";
 import { type Finding, findingOn, isClass, isWritten, quoted, type Written } from "./finding.ts";
 
 const USUAL_FOLDER = /[^*]\/$|(?:^|[/*])(?:\.(?:git|ssh|aws|azure|gnupg|kube|config|cache)|node_modules)$/;
@@ -10,7 +10,7 @@ const USUAL_FILE = /\.[^/]*$|file$|\/[A-Z]+$|^\/(?:etc|dev|proc)\/|\/s?bin\/[^/]
 export function foldersWithoutStar({ key, rules }: Section, paths: PathContext): Finding[] {
   const surface = key.text;
   // These tools are given the folder itself.
-  if (!PATH_SURFACE.test(surface) || /^(?:grep|find|ls)$/.test(surface)) return [];
+  if (!(SURFACES.get(surface)?.patterns === "path") || /^(?:grep|find|ls)$/.test(surface)) return [];
   const reachingIn = new Set(rules.flatMap(({ pattern }) => /^(.*?)\/?\*{1,2}$/s.exec(pattern?.text ?? "")?.[1] ?? []));
   return rules.filter(isWritten).flatMap((rule) => {
     const { text } = rule.pattern;

@@ -92,7 +92,7 @@ export class WideGrants {
 /** The probes that a pattern matches, as they are or with their ends behind its own start. */
 function probesFor(pattern: Pattern): Probe[] {
   if (pattern.commandClass) return [...PROBES];
-  const start = sampleOf(pattern.sibling(pattern.text.replace(/\*+$/, "")), ".").split(" ");
+  const start = sampleOf(pattern.withText(pattern.text.replace(/\*+$/, "")), ".").split(" ");
   const [name = ""] = start;
   const own = probesOf(name);
   const grafted = own.flatMap((probe) =>

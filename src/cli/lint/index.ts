@@ -1,9 +1,9 @@
 import path from "node:path";
-import { EVERY_COMMAND } from "../../config/config.ts";
+import { EVERY_COMMAND_WARNING } from "../../config/config.ts";
 import { Locations } from "../../config/locations.ts";
 import { realDisk } from "../../paths/disk.ts";
-import { counted, fromHome } from "../../text/display.ts";
-import { openWorkspace, requireSound } from "../../workspace/open.ts";
+import { fromHome, plural } from "../../text/display.ts";
+import { openWorkspace, requireValidConfig } from "../../workspace/open.ts";
 import type { Command } from "../command.ts";
 import type { Output } from "../output.ts";
 import { locationsOf, POLICY_OPTIONS, warn } from "../policy-options.ts";
@@ -49,10 +49,10 @@ export const lint: Command = {
 
 function lintPolicy(locations: Locations, agent?: string): Result {
   const workspace = openWorkspace(locations, true);
-  const warnings = requireSound(workspace, agent);
-  const inForce = workspace.inForce(agent);
-  const readings = [...inForce.readings].filter(([, { content }]) => content !== undefined);
-  const found = new Set([EVERY_COMMAND, ...readings.flatMap(([, reading]) => reading.warnings)]);
+  const warnings = requireValidConfig(workspace, agent);
+  const inForce = workspace.effectiveConfig(agent);
+  const readings = [...inForce.files].filter(([, { content }]) => content !== undefined);
+  const found = new Set([EVERY_COMMAND_WARNING, ...readings.flatMap(([, reading]) => reading.warnings)]);
   return {
     findings: findingsIn(inForce, workspace.machine),
     files: readings.filter(([, { preset }]) => !preset).map(([file]) => file),
@@ -91,7 +91,7 @@ function show(out: Output, findings: readonly Finding[], files: readonly string[
   const where = files.map((file) => fromHome(file, home)).join(", ");
   out.line(
     files.length
-      ? `${findings.length ? counted(findings.length, "finding") : "No findings"} in ${where}`
+      ? `${findings.length ? plural(findings.length, "finding") : "No findings"} in ${where}`
       : "There is no config, so the standard preset applies.",
   );
 }

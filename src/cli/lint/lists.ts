@@ -80,7 +80,7 @@ export class Lists {
 
   #isMember({ pattern }: Written, id: CommandClass): boolean {
     // A final star may stand for more words, even where no blank is before it.
-    const samples = [pattern, pattern.sibling(pattern.text.replace(/(?<=[^ *])\*+$/, " *"))].map((one) =>
+    const samples = [pattern, pattern.withText(pattern.text.replace(/(?<=[^ *])\*+$/, " *"))].map((one) =>
       sampleOf(one, "x"),
     );
     return samples.every((sample) =>

@@ -1,18 +1,17 @@
-import { FILE_TOOLS } from "../../calls/tool-call.ts";
 import type { Settings } from "../../config/settings.ts";
 import { isSpecific } from "../../policy/rule.ts";
 import type { Section } from "../../policy/rule-set.ts";
-import { correction, distance } from "../../text/suggestion.ts";
+import { SURFACES } from "../../policy/surfaces/table.ts";
+import { editDistance, suggestFix } from "../../text/suggestion.ts";
 import { type Finding, findingOn, isWritten, type Remark } from "./finding.ts";
 
-const DIRECTED = ["path", "external_directory"].flatMap((name) => [name, `${name}_read`, `${name}_write`]);
-const SURFACES = ["bash", "powershell", "mcp", "skill", ...FILE_TOOLS.keys(), ...DIRECTED];
+const SURFACE_KEYS = [...SURFACES.keys()];
 const LONG_NAME = 9;
 
 /** What is wrong with a key of `permission` as a whole. Any name may be a tool's, so only a slip is told. */
 export function misnamed({ key, rules }: Section, { shellTools = {} }: Settings): Finding | undefined {
   const name = key.text;
-  if (SURFACES.some((surface) => key.match([surface]) === "yes")) return undefined;
+  if (SURFACE_KEYS.some((surface) => key.match([surface]) === "yes")) return undefined;
   const own = rules.filter(isWritten);
   const patterned = own.find((rule) => isSpecific(rule) && rule.pattern.match(["*"]) === "no");
   const rule = patterned ?? own[0];
@@ -29,16 +28,16 @@ const ofShellTool = (name: string): Remark => ({
 const ofTool = (name: string): Remark => ({
   kind: "never-matches",
   message: `"${name}" is not a surface with patterns, so of its rules only "*" can match.`,
-  fix: correction(
+  fix: suggestFix(
     name,
-    SURFACES,
+    SURFACE_KEYS,
     'Give it one action. If it runs commands, name it in "shellTools" and use the bash rules.',
   ),
 });
 
 function ofSlip(name: string): Remark | undefined {
   const [, called = name, argument] = /^(\w+)\((.*)\)$/.exec(name) ?? [];
-  const meant = SURFACES.find((surface) => isSlipFor(called, surface));
+  const meant = SURFACE_KEYS.find((surface) => isSlipFor(called, surface));
   if (!meant) return undefined;
   const pattern = argument && JSON.stringify(argument.replace(/:\*$/, " *"));
   return {
@@ -61,6 +60,6 @@ function isSlipFor(name: string, surface: string): boolean {
     return [`${before}${next}${after}`, `${before}${next}${one}${after}`];
   });
   if ([surface, `${surface}s`, ...(surface.length > 3 ? slips : [])].includes(plain)) return true;
-  const distant = distance(plain.slice(0, 64), surface);
+  const distant = editDistance(plain.slice(0, 64), surface);
   return surface.length >= LONG_NAME && (distant <= 2 || name.replace(/ies$/, "y") === surface);
 }

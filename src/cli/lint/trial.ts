@@ -33,7 +33,12 @@ export class Trial {
 
   /** Without approvals and yolo mode. */
   judge(ruleSet: RuleSet, effects: readonly Effect[]): Decision {
-    return decide(new Policy([ruleSet], this.paths), { covers: () => false }, effects);
+    const policy = new Policy([ruleSet], this.paths);
+    return decide(
+      effects.flatMap((effect) => policy.match(effect)),
+      new Set(),
+      false,
+    );
   }
 
   /** The `bash` rule that decides on the first command of a line. */

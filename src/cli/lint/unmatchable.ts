@@ -1,6 +1,6 @@
-import { PATH_SURFACE } from "../../config/rule-map.ts";
 import { restricts } from "../../policy/rule.ts";
 import type { Section } from "../../policy/rule-set.ts";
+import { SURFACES } from "../../policy/surfaces/table.ts";
 import { programNamed } from "../../programs/index.ts";
 import { type Finding, findingOn, isWritten, quoted, type Written } from "./finding.ts";
 import { sampleOf, type Trial } from "./trial.ts";
@@ -79,8 +79,7 @@ export function unmatchable(section: Section, trial: Trial): Finding[] {
   const surface = section.key.text;
   const causes = [
     ...OF_ANY,
-    ...(surface === "bash" ? OF_COMMANDS : []),
-    ...(PATH_SURFACE.test(surface) ? OF_PATHS : []),
+    ...{ command: OF_COMMANDS, path: OF_PATHS, text: [] }[SURFACES.get(surface)?.patterns ?? "text"],
   ];
   return section.rules.filter(isWritten).flatMap((rule) => {
     const [why, fix] = causes.map((cause) => cause(rule, { section, trial })).find(Boolean) || [];

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Locations } from "../../config/locations.ts";
-import { counted } from "../../text/display.ts";
-import { openWorkspace, requireSound } from "../../workspace/open.ts";
+import { plural } from "../../text/display.ts";
+import { openWorkspace, requireValidConfig } from "../../workspace/open.ts";
 import { sessionsFolder } from "../../workspace/pi-settings.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Command, Given } from "../command.ts";
@@ -68,7 +68,7 @@ class Run {
     this.#bytes = files.reduce((sum, { size }) => sum + size, 0);
     this.#err = err;
     this.#pause = err.isTerminal ? PROGRESS_MS.terminal : PROGRESS_MS.log;
-    if (given.has("config")) requireSound(this.#workspace(""), undefined);
+    if (given.has("config")) requireValidConfig(this.#workspace(""), undefined);
   }
 
   async take(file: SessionFile): Promise<void> {
@@ -76,7 +76,7 @@ class Run {
     const agents = new Set<string | undefined>();
     for await (const past of file.calls(this.#paths)) {
       const [workspace, agent] = [this.#workspace(file.cwd), this.#given.value("agent") ?? past.agent];
-      if (!agents.has(agent)) for (const warning of requireSound(workspace, agent)) this.warnings.add(warning);
+      if (!agents.has(agent)) for (const warning of requireValidConfig(workspace, agent)) this.warnings.add(warning);
       agents.add(agent);
       replayer ??= new Replayer(workspace, this.tally, (message) => this.warnings.add(message));
       await replayer.take({ ...past, agent });
@@ -92,7 +92,7 @@ class Run {
     if (cwd === undefined) this.warnings.add(other);
     else this.sessions++;
     if (cwd !== undefined && damagedLines)
-      this.warnings.add(`${file} has ${counted(damagedLines, "line")} that cannot be read.`);
+      this.warnings.add(`${file} has ${plural(damagedLines, "line")} that cannot be read.`);
     this.#showProgress(0);
   }
 
@@ -112,7 +112,7 @@ class Run {
     this.#shown = Date.now();
     const share = Math.min(100, Math.floor((100 * (this.#bytesDone + bytesOfFile)) / (this.#bytes || 1)));
     this.#err.progress(
-      `${share}%  ${this.sessions} of ${counted(this.#paths.size, "session")}, ${counted(this.tally.calls, "call")}`,
+      `${share}%  ${this.sessions} of ${plural(this.#paths.size, "session")}, ${plural(this.tally.calls, "call")}`,
     );
   }
 }

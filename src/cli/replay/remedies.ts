@@ -1,6 +1,6 @@
 import { FILE_TOOLS } from "../../calls/tool-call.ts";
 import type { FileAccess, Run } from "../../effects/effect.ts";
-import type { Judge } from "../../engine/context.ts";
+import type { EvaluationContext } from "../../engine/context.ts";
 import { runIsIn } from "../../policy/patterns/command-classes.ts";
 import { isSpecific, type RuleResult, restricts } from "../../policy/rule.ts";
 import { fromHome } from "../../text/display.ts";
@@ -21,18 +21,18 @@ const INSTALLED =
   "/usr/include /usr/lib /usr/share /usr/local/go /usr/local/lib ~/go/pkg/mod ~/.cargo/registry ~/.rustup".split(" ");
 
 /** The safe allow that would settle an ask, if there is one. What a rule asks about by name is meant to ask. */
-export function remedyFor(result: RuleResult, judge: Judge): Remedy | undefined {
+export function remedyFor(result: RuleResult, context: EvaluationContext): Remedy | undefined {
   const { effect, rule, uncertainty, surface } = result;
   if (uncertainty || rule.guard || isSpecific(rule)) return undefined;
-  if (effect.kind === "run") return forCommand(effect, judge);
-  if (effect.kind !== "file" || judge.policy.pathMatcher.isSensitive(effect, "write")) return undefined;
-  if (surface === "external_directory") return forOutside(result, effect, judge);
+  if (effect.kind === "run") return forCommand(effect, context);
+  if (effect.kind !== "file" || context.policy.pathMatcher.isSensitive(effect, "write")) return undefined;
+  if (surface === "external_directory") return forOutside(result, effect, context);
   return /^(?:read|list)$/.test(FILE_TOOLS.get(surface) ?? "") && effect.location.outside === "no"
     ? { surface, pattern: "*" }
     : undefined;
 }
 
-function forCommand(run: Run, { policy }: Judge): Remedy | undefined {
+function forCommand(run: Run, { policy }: EvaluationContext): Remedy | undefined {
   const lets = (tool: string): boolean => policy.catchAll(tool) === "allow";
   // Each class is only as safe as what the user lets the file tools do.
   const classes = [
@@ -52,11 +52,11 @@ function forCommand(run: Run, { policy }: Judge): Remedy | undefined {
 function forOutside(
   { direction }: RuleResult,
   file: FileAccess,
-  { policy, paths, inForce }: Judge,
+  { policy, paths, config }: EvaluationContext,
 ): Remedy | undefined {
   if (policy.pathMatcher.isTemporary(file)) return { surface: "external_directory", pattern: "@temp" };
   // A rule for one direction wins over the plain ones, wherever it stands.
-  const guarded = inForce.ruleSets.some((ruleSet) =>
+  const guarded = config.ruleSets.some((ruleSet) =>
     ruleSet.on("external_directory").some((rule) => isSpecific(rule) && restricts(rule)),
   );
   const path = fromHome(file.location.real, paths.home);

@@ -1,5 +1,6 @@
 import type { ApprovalStore } from "../../approvals/store.ts";
-import { type Evaluation, Judge } from "../../engine/context.ts";
+import { EvaluationContext } from "../../engine/context.ts";
+import { type Evaluation, evaluate } from "../../engine/evaluate.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { remedyFor } from "./remedies.ts";
@@ -24,18 +25,21 @@ export class Replayer {
   }
 
   async take(call: PastCall): Promise<void> {
-    const judge = new Judge(this.#workspace, this.#approvals, { agent: call.agent, sandbox: this.#sandbox });
-    const evaluation = judge.toolCall(call);
+    const context = new EvaluationContext(this.#workspace, this.#approvals, {
+      agent: call.agent,
+      sandbox: this.#sandbox,
+    });
+    const evaluation = evaluate({ call }, context);
     const approved = evaluation.reasons.filter(({ by }) => by === "approval");
     const remembered = approved.some(({ result }) => !evaluation.grants.isCovered(result, this.#saved.grantSets()));
     this.#tally.count(evaluation, remembered && evaluation.verdict === "allow");
-    if (evaluation.verdict === "ask") await this.#answer(evaluation, judge);
+    if (evaluation.verdict === "ask") await this.#answer(evaluation, context);
   }
 
-  async #answer(evaluation: Evaluation, judge: Judge): Promise<void> {
+  async #answer(evaluation: Evaluation, context: EvaluationContext): Promise<void> {
     const { reasons, grants, paths } = evaluation;
     const open = reasons.filter(({ verdict }) => verdict === "ask").map(({ result }) => result);
-    const remedies = open.map((result) => remedyFor(result, judge));
+    const remedies = open.map((result) => remedyFor(result, context));
     const left = grants.approvalOf(
       open.filter((_, index) => !remedies[index]),
       "usual",

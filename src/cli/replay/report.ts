@@ -1,4 +1,4 @@
-import { counted } from "../../text/display.ts";
+import { plural } from "../../text/display.ts";
 import type { Output } from "../output.ts";
 import { per100, type Summary } from "./tally.ts";
 
@@ -7,7 +7,7 @@ const MAX_DENIALS = 15;
 export function showSummary(out: Output, summary: Summary, sessions: number): void {
   const { calls, allowed, asks, prompts, promptsPer100, denied } = summary;
   out.line(
-    `${counted(calls, "call")} in ${counted(sessions, "session")}: ${allowed} allowed, ${asks} would ask, ${denied} denied.`,
+    `${plural(calls, "call")} in ${plural(sessions, "session")}: ${allowed} allowed, ${asks} would ask, ${denied} denied.`,
   );
   out.line(
     ["strong", `${promptsPer100} prompts per 100 calls`],
@@ -31,7 +31,7 @@ function showDenials(out: Output, { denials }: Summary): void {
 
 function showSuggestions(out: Output, { suggestions, prompts, calls }: Summary): void {
   if (!suggestions.length) return;
-  const left = suggestions.reduce((rest, suggestion) => rest - suggestion.prompts, prompts);
+  const left = suggestions.reduce((rest, didYouMean) => rest - didYouMean.prompts, prompts);
   heading(out, `Safe rules that would leave about ${per100(left, calls)} prompts per 100 calls`);
   out.table(
     suggestions.map(({ surface, pattern, prompts: count }) => [

@@ -1,10 +1,10 @@
 import type { Approval } from "../../approvals/grant.ts";
 import { showPlaceholders } from "../../effects/placeholders.ts";
-import type { Evaluation } from "../../engine/context.ts";
-import { namesOf } from "../../messages/offers.ts";
+import type { Evaluation } from "../../engine/evaluate.ts";
+import { describeGrants } from "../../messages/approvals.ts";
 import { partsOf } from "../../messages/parts.ts";
-import { clipped } from "../../text/display.ts";
-import { masked } from "../../text/masking.ts";
+import { clip } from "../../text/display.ts";
+import { maskSecrets } from "../../text/masking.ts";
 import type { Remedy } from "./remedies.ts";
 
 const MAX_REMEDIES = 5;
@@ -43,7 +43,7 @@ class Counts {
   }
 }
 
-const shown = (text: string): string => clipped(masked(showPlaceholders(text).slice(0, 10 * WIDTH)), WIDTH);
+const shown = (text: string): string => clip(maskSecrets(showPlaceholders(text).slice(0, 10 * WIDTH)), WIDTH);
 
 export class Tally {
   calls = 0;
@@ -61,7 +61,7 @@ export class Tally {
     if (evaluation.verdict !== "deny") return;
     this.#denied++;
     const [part] = partsOf(
-      evaluation.reasons.filter(({ verdict }) => verdict === "deny"),
+      evaluation.reasons.filter(({ verdict }) => verdict === "deny").map(({ result }) => result),
       evaluation,
     );
     this.#denials.add([shown(part?.what ?? ""), part?.rule]);
@@ -70,7 +70,7 @@ export class Tally {
   /** A prompt goes away only if all its parts do. `left` is what no safe rule settles. */
   prompt(remedies: readonly Remedy[], left: Approval, home: string): void {
     this.#prompts++;
-    for (const name of namesOf(
+    for (const name of describeGrants(
       left.filter(({ grant }) => grant.kind !== "text"),
       home,
     ))

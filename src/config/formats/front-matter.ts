@@ -2,10 +2,10 @@ import type * as Yaml from "yaml";
 import { dependency } from "../../package-files.ts";
 import { type ConfigNode, lineFinder, type Parsed } from "./node.ts";
 
-/** A longer line is left to YAML as it is. */
-const MAX_MENDED = 1000;
+/** A longer line is not repaired, because the regular expressions for that are slow on long lines. */
+const MAX_REPAIRED_LENGTH = 1000;
 
-/** Reads the `permission` key of an agent file. The other keys belong to others, and need not be valid YAML. */
+/** Reads the `permission` key of an agent file. The other keys belong to other extensions, and need not be valid YAML. */
 export function parseFrontMatter(text: string): Parsed {
   const lines = text.split(/\r\n?|\n/);
   const opening = lines.findIndex((line) => line.trim());
@@ -15,7 +15,7 @@ export function parseFrontMatter(text: string): Parsed {
   // Other lines are blanked, so that the rest keep their numbers.
   const kept = lines.slice(0, closing < 0 ? undefined : closing).map((line) => {
     if (/^[^\s#}]/.test(line)) inside = /^(["']?)permissions?\1\s*:/i.test(line);
-    return inside ? asYaml(line) : "";
+    return inside ? repairLine(line) : "";
   });
   if (!kept.some(Boolean)) return { node: undefined };
   const parsed = parseYaml(kept.join("\n"));
@@ -25,11 +25,11 @@ export function parseFrontMatter(text: string): Parsed {
 }
 
 /** People write `*: ask`, `git *:deny` and tabs, which YAML refuses. */
-function asYaml(line: string): string {
+function repairLine(line: string): string {
   const spaced = line.trimEnd().replace(/^\s+/, (indent) => indent.replaceAll("\t", "    ").replace(/\s/g, " "));
   const [, indent = "", rest = ""] = /^( *)(.*)$/s.exec(spaced) ?? [];
   if (/^(?:[#{}]|$)/.test(rest)) return spaced;
-  if (rest.length > MAX_MENDED) return spaced;
+  if (rest.length > MAX_REPAIRED_LENGTH) return spaced;
   const [, key, value = ""] =
     /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')\s*:\s*(.*)$/.exec(rest) ??
     /^(reason)\s*:\s*(.*)$/.exec(rest) ??

@@ -1,4 +1,4 @@
-/** A config value with its keys in the order of the file. A plain object would reorder `"7"` and obey `__proto__`. */
+/** A parsed value with its line, and its keys in the order of the file. An object would reorder keys such as `"7"`. */
 export type ConfigNode =
   | { readonly line: number; readonly entries: readonly Entry[] }
   | { readonly line: number; readonly entries?: undefined; readonly value: unknown };
@@ -32,7 +32,7 @@ export function plainValue(node: ConfigNode): unknown {
     : node.value;
 }
 
-/** Tells the line of an offset in a text. */
+/** Returns a function that gives the line number of an offset in the text. */
 export function lineFinder(text: string): (offset: number) => number {
   const breaks = [...text.matchAll(/\r\n?|\n/g)].map(({ index }) => index);
   return (offset) => {

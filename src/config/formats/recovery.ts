@@ -1,15 +1,15 @@
+import { SURFACES } from "../../policy/surfaces/table.ts";
 import { type ConfigNode, type Entry, lineFinder } from "./node.ts";
 
-/** A key that opens a map, or has a word for its value. It fits JSON and front matter alike. */
+/** A key that opens a map or has a single word as its value, in JSON or in YAML. */
 const PAIR =
   /(?:"((?:[^"\\\n]|\\.){1,500})"|'([^'\n]{1,500})'|^[ \t]{0,80}([^\s"'#/{][^\n]{0,500}?))[ \t]{0,80}:[ \t]{0,80}(?:\{|\r?$|["']?([a-z]+)["']?(?=[ \t]*(?:[,}"#\r]|\/[/*]|$)))/gim;
-const SURFACE = /^(?:read|write|edit|bash|grep|find|ls|mcp|skill|(?:path|external_directory)(?:_read|_write)?)$/;
 
 /**
- * The denies in a file that does not parse, as entries of `permission`. Braces and indentation cannot be believed there,
- * so a deny belongs to the last map that was opened, and stands by itself too if it names a surface.
+ * The denies in a file that does not parse, as entries of `permission`. Braces and indentation are unreliable there.
+ * So a deny is taken to belong to the last map that was opened, and also to deny a whole surface if it names one.
  */
-export function recoveredDenies(text: string): Entry[] {
+export function recoverDenies(text: string): Entry[] {
   const lineAt = lineFinder(text);
   const entries: Entry[] = [];
   const maps: string[] = [];
@@ -26,7 +26,7 @@ export function recoveredDenies(text: string): Entry[] {
 const isCommentedOut = (text: string, index: number): boolean =>
   /^\s*(?:\/[/*]|#)/.test(text.slice(text.lastIndexOf("\n", index) + 1, index));
 
-/** A catch-all has exceptions, which only the parser can tell. */
+/** A catch-all deny is not recovered, because only the parser could tell which allows are exceptions to it. */
 function denyEntries(map: string | undefined, name: string, line: number): Entry[] {
   if (name === "*") return [];
   const deny: ConfigNode = { line, value: "deny" };
@@ -36,5 +36,5 @@ function denyEntries(map: string | undefined, name: string, line: number): Entry
     node: { line, entries: [{ key: pattern, line, node: deny }] },
   });
   const inMap = map !== undefined && map !== "permission";
-  return [...(inMap ? [within(map, name)] : []), ...(!inMap || SURFACE.test(name) ? [within(name, "*")] : [])];
+  return [...(inMap ? [within(map, name)] : []), ...(!inMap || SURFACES.has(name) ? [within(name, "*")] : [])];
 }

@@ -1,19 +1,19 @@
 import path from "node:path";
 import type { ToolCall } from "../../calls/tool-call.ts";
-import { hostFolders } from "../../host-table.ts";
+import { userFolderOf } from "../../host-table.ts";
+import { expandTilde, foldersAround } from "../../paths/native.ts";
 import { asObject, stringAt } from "../../util/json.ts";
-import { foldersAround, withHome } from "../../workspace/pi-settings.ts";
 import type { Adapter, Payload, Translation } from "../adapter.ts";
 import { fileCall, folderOfGlob, hookOutput, mcpCallByName, required, shellCall } from "../translations.ts";
 
-const readingsOf = (given: string, home: string): string[] => [given, withHome(given.trim(), home)];
+const candidatePaths = (given: string, home: string): string[] => [given, expandTilde(given.trim(), home)];
 
 const file =
   (tool: string, key = "file_path"): Translation =>
   (payload, { home }) =>
-    fileCall(payload, tool, required(payload, key), { readings: readingsOf(required(payload, key), home) });
+    fileCall(payload, tool, required(payload, key), { candidates: candidatePaths(required(payload, key), home) });
 
-/** It runs ripgrep on hidden files too, with each glob of a list. */
+/** Claude Code's Grep runs ripgrep, also on hidden files. Its `glob` may be a list. */
 const grep: Translation = (payload, { home }) => {
   const [given, glob = "", type] = ["path", "glob", "type"].map((key) => stringAt(payload.input, key));
   const globs = glob.split(/\s+/).flatMap((one) => (one.includes("{") ? [one] : one.split(",")));
@@ -23,13 +23,13 @@ const grep: Translation = (payload, { home }) => {
     ...globs.filter(Boolean).map((one) => `--glob=${one}`),
   ];
   const search = { options, exclusionHint: "!% to the glob" };
-  return fileCall(payload, "grep", given, { readings: readingsOf(given || ".", home), search });
+  return fileCall(payload, "grep", given, { candidates: candidatePaths(given || ".", home), search });
 };
 
 const glob: Translation = (payload, { home }) => {
   const pattern = required(payload, "pattern");
   const given = path.isAbsolute(pattern) ? folderOfGlob(pattern) : stringAt(payload.input, "path");
-  return fileCall(payload, "find", given, { readings: readingsOf(given || ".", home) });
+  return fileCall(payload, "find", given, { candidates: candidatePaths(given || ".", home) });
 };
 
 const renamed =
@@ -42,12 +42,11 @@ function projectByTranscript({ cwd, fields }: Payload): string {
   return foldersAround(cwd).find((folder) => folder.replace(/[^a-z\d]/gi, "-") === slug) ?? cwd;
 }
 
-/** An allow would also answer for leaving the host's sandbox, or its plan mode. */
-const liftsMore = ({ input, fields }: Payload): boolean =>
+/** Whether our allow would also let the call out of Claude Code's own sandbox or plan mode. */
+const allowGrantsMore = ({ input, fields }: Payload): boolean =>
   Boolean(input.dangerouslyDisableSandbox) || fields.permission_mode === "plan";
 
-export const claude: Adapter = {
-  title: "Claude Code",
+export const claudeAdapter: Adapter = {
   events: ["PreToolUse", "PermissionRequest"],
   tools: {
     Bash: (payload) => shellCall(payload),
@@ -67,9 +66,10 @@ export const claude: Adapter = {
     ReadMcpResourceDirTool: renamed("read_mcp_resource"),
   },
   projectOf: (payload) => process.env.CLAUDE_PROJECT_DIR || projectByTranscript(payload),
-  mcp: (payload) => mcpCallByName(payload, stringAt(asObject(payload.fields.mcp_server), "name")),
+  mcpCall: (payload) => mcpCallByName(payload, stringAt(asObject(payload.fields.mcp_server), "name")),
   ownFolders({ fields }, home) {
-    const own = (names: string): string[] => names.split(" ").map((name) => path.join(hostFolders(home).claude, name));
+    const own = (names: string): string[] =>
+      names.split(" ").map((name) => path.join(userFolderOf("claude", home), name));
     const transcript = stringAt(fields, "transcript_path");
     const sessions = transcript ? [path.dirname(transcript)] : [];
     const notes = own("plans agent-memory");
@@ -78,8 +78,8 @@ export const claude: Adapter = {
       write: [...notes, ...sessions.map((folder) => path.join(folder, "memory"))],
     };
   },
-  // With nobody there, it refuses an ask itself.
+  // If nobody is there, Claude Code itself refuses an ask.
   canAsk: () => true,
   reply: (answer, payload) =>
-    answer.verdict === "allow" && liftsMore(payload) ? undefined : hookOutput(answer, payload),
+    answer.verdict === "allow" && allowGrantsMore(payload) ? undefined : hookOutput(answer, payload),
 };

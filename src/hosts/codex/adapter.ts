@@ -1,11 +1,11 @@
 import path from "node:path";
 import type { NamedFile } from "../../calls/named-files.ts";
-import { hostFolders } from "../../host-table.ts";
+import { userFolderOf } from "../../host-table.ts";
 import { filesOfAgentPatch, type PatchedFile } from "../../programs/languages/apply-patch.ts";
 import type { Adapter, Translation } from "../adapter.ts";
 import { fileCall, hookOutput, mcpCallByName, required, shellCall } from "../translations.ts";
 
-/** Pi has no tool that deletes, and either of these could empty the file. */
+/** Pi has no tool that deletes, so a delete must pass the rules of both tools that could empty the file. */
 const toolsFor = ({ access }: PatchedFile): string[] => (access === "delete" ? ["write", "edit"] : [access]);
 
 const patch: Translation = (payload) => {
@@ -17,8 +17,7 @@ const patch: Translation = (payload) => {
 
 const asInPi: Translation = ({ tool: name, input }) => ({ name, input });
 
-export const codex: Adapter = {
-  title: "Codex",
+export const codexAdapter: Adapter = {
   events: ["PreToolUse", "PermissionRequest"],
   tools: {
     // No hook sees what the model types into a command that is still running.
@@ -31,13 +30,13 @@ export const codex: Adapter = {
   },
   // The payload has the folder that the model chose. Hooks are started in the session's.
   projectOf: () => process.cwd(),
-  mcp: (payload) => mcpCallByName(payload),
+  mcpCall: (payload) => mcpCallByName(payload),
   ownFolders(_, home) {
-    const own = ["skills", "plugins", "memories"].map((name) => path.join(hostFolders(home).codex, name));
+    const own = ["skills", "plugins", "memories"].map((name) => path.join(userFolderOf("codex", home), name));
     return { read: [...own, path.join(home, ".agents/skills")], write: [] };
   },
-  // It runs a call that a hook asks about. At the other event it is about to ask anyway.
+  // Codex ignores an ask at `PreToolUse` and runs the call. At `PermissionRequest` it is about to ask anyway.
   canAsk: ({ event }) => event === "PermissionRequest",
-  // An allow is an error before a call, and at the other event may lift its sandbox.
+  // An allow is an error at `PreToolUse`, and at `PermissionRequest` it could let the call out of Codex's sandbox.
   reply: (answer, payload) => (answer.verdict === "deny" ? hookOutput(answer, payload) : undefined),
 };

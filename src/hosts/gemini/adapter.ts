@@ -1,28 +1,28 @@
 import path from "node:path";
-import { hostFolders } from "../../host-table.ts";
+import { userFolderOf } from "../../host-table.ts";
 import { asObject, stringAt } from "../../util/json.ts";
 import type { Adapter, Translation } from "../adapter.ts";
 import { fileCall, folderOfGlob, mcpCall, required, shellCall } from "../translations.ts";
-import { lookalikes, readingsOf } from "./paths.ts";
+import { candidatePaths, filesWithSameEnding } from "./paths.ts";
 import { isAtTerminal } from "./terminal.ts";
 
 const file =
   (tool: string): Translation =>
   (payload, paths) => {
     const given = required(payload, "file_path");
-    const readings = readingsOf(given, paths);
-    const others = tool === "edit" && payload.input.old_string !== "" ? lookalikes(readings, paths) : [];
-    return fileCall(payload, tool, given, { readings: [...readings, ...others] });
+    const candidates = candidatePaths(given, paths);
+    const others = tool === "edit" && payload.input.old_string !== "" ? filesWithSameEnding(candidates, paths) : [];
+    return fileCall(payload, tool, given, { candidates: [...candidates, ...others] });
   };
 
 const folder =
   (tool: string): Translation =>
   (payload, paths) => {
     const given = stringAt(payload.input, "dir_path");
-    return fileCall(payload, tool, given, { readings: readingsOf(given || ".", paths) });
+    return fileCall(payload, tool, given, { candidates: candidatePaths(given || ".", paths) });
   };
 
-/** Without ripgrep it reads hidden files too. */
+/** Gemini CLI reads hidden files too if it has no ripgrep. */
 const grep: Translation = (payload, paths) => {
   const [given, glob] = ["dir_path", "include_pattern"].map((key) => stringAt(payload.input, key));
   const options = [
@@ -31,10 +31,10 @@ const grep: Translation = (payload, paths) => {
     ...(glob ? [`--glob=${glob}`] : []),
   ];
   const search = { options, exclusionHint: "an include_pattern that does not match %" };
-  return fileCall(payload, "grep", given, { readings: readingsOf(given || ".", paths), search });
+  return fileCall(payload, "grep", given, { candidates: candidatePaths(given || ".", paths), search });
 };
 
-/** Its globs ignore case, so only a plain ending narrows them. */
+/** These globs ignore letter case, so only a plain ending such as `*.ts` is used to narrow them. */
 const readMany: Translation = (payload) => {
   const { include, file_filtering_options: filtering } = payload.input;
   if (!Array.isArray(include) || !include.length)
@@ -55,8 +55,7 @@ const shell: Translation = (payload) =>
     folder: path.resolve(payload.cwd, stringAt(payload.input, "dir_path") ?? "."),
   });
 
-export const gemini: Adapter = {
-  title: "Gemini CLI",
+export const geminiAdapter: Adapter = {
   events: ["BeforeTool"],
   tools: {
     run_shell_command: shell,
@@ -80,7 +79,7 @@ export const gemini: Adapter = {
     }),
   },
   projectOf: ({ cwd }) => cwd,
-  mcp(payload) {
+  mcpCall(payload) {
     const [server, tool] = ["server_name", "tool_name"].map((key) =>
       stringAt(asObject(payload.fields.mcp_context), key),
     );
@@ -89,7 +88,7 @@ export const gemini: Adapter = {
     return first && rest ? mcpCall(payload, first, rest) : undefined;
   },
   ownFolders({ fields }, home) {
-    const { gemini: own } = hostFolders(home);
+    const own = userFolderOf("gemini", home);
     // A project's plans, memory and long outputs lie beside its chats.
     const project = /^.*\/tmp\/[^/]+(?=\/chats\/)/.exec(stringAt(fields, "transcript_path") ?? "")?.[0];
     const write = [path.join(own, "GEMINI.md"), ...(project ? [project] : [])];

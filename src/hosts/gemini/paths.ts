@@ -3,7 +3,7 @@ import { joinPath } from "../../paths/notation.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import { TreeWalk } from "../../paths/tree-walk.ts";
 
-function decoded(path: string): string {
+function decode(path: string): string {
   try {
     return decodeURIComponent(path);
   } catch {
@@ -11,20 +11,20 @@ function decoded(path: string): string {
   }
 }
 
-/** Its tools drop a leading `@` unless there is such a file, and decode a path like a URL each time they resolve it. */
-export function readingsOf(given: string, paths: PathContext): string[] {
+/** Gemini CLI drops a leading `@` unless there is such a file, and URL-decodes a path each time it resolves it. */
+export function candidatePaths(given: string, paths: PathContext): string[] {
   const clean = given.replaceAll("\0", "");
   const meant = paths.find(paths.absolute(clean)) ? [clean] : [clean, clean.replace(/^@[\\/]*(?=.)/, "")];
   return meant.flatMap((path) => {
-    const once = decoded(path.replace(/^file:\/\/(?:localhost)?/, ""));
-    return [path, once, decoded(once), decoded(decoded(once))];
+    const once = decode(path.replace(/^file:\/\/(?:localhost)?/, ""));
+    return [path, once, decode(once), decode(decode(once))];
   });
 }
 
-/** Where a relative path is not there, `replace` takes a file of the project whose path ends like it. */
-export function lookalikes(readings: readonly string[], paths: PathContext): string[] {
-  if (readings.some((path) => paths.notation.root(path) || paths.find(paths.absolute(path)))) return [];
-  const endings = readings.map((path) => path.replaceAll("\\", "/"));
+/** If a relative path does not exist, the `replace` tool edits a file of the project whose path ends the same way. */
+export function filesWithSameEnding(candidates: readonly string[], paths: PathContext): string[] {
+  if (candidates.some((path) => paths.notation.root(path) || paths.find(paths.absolute(path)))) return [];
+  const endings = candidates.map((path) => path.replaceAll("\\", "/"));
   const names = new Set(endings.map((ending) => ending.slice(ending.lastIndexOf("/") + 1)));
   const found = new TreeWalk(paths, MAX_ENTRIES).beneath(paths.realCwd, {
     selects: ({ name, path }) =>

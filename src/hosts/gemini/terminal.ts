@@ -5,7 +5,7 @@ const MAX_WRAPPERS = 4;
 
 /**
  * Whether the Gemini CLI that started this hook has a person at a terminal. Its payload does not say, and without one an
- * ask hangs. Only Linux tells, so elsewhere the answer is no.
+ * ask hangs. It is read from `/proc`, so outside Linux the answer is no.
  */
 export function isAtTerminal(): boolean {
   if (process.env.CI === "true" || process.env.GITHUB_ACTIONS === "true") return false;

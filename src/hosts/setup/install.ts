@@ -1,44 +1,45 @@
 import { isDeepStrictEqual } from "node:util";
 import { plainValue } from "../../config/formats/node.ts";
 import { asObject } from "../../util/json.ts";
-import type { HookEntry, Installed } from "./hook-entry.ts";
-import { appended, removed, replaced } from "./json-edits.ts";
-import { parsedSettings, settingsIn } from "./settings-file.ts";
+import type { HookEntry } from "./hook-entry.ts";
+import type { InstalledHook } from "./host-setup.ts";
+import { appendAt, removeAt, replaceAt } from "./json-edits.ts";
+import { parseSettings, readSettings } from "./settings-file.ts";
 
-/** The settings with our hook, once. It keeps its place or goes last, because Codex trusts a hook by its position. */
+/** The settings with exactly one hook of ours. It stays put or goes last, because Codex trusts hooks by position. */
 export function withHook(entry: HookEntry, given: string): string {
   const { event, group } = entry;
-  const settings = editable(entry, given);
-  const text = parsedSettings(given).error?.blank ? `${given}${/[^\n\uFEFF]$/.test(given) ? "\n" : ""}{}\n` : given;
-  if (settings.hooks === undefined) return appended(text, [], { [event]: [group] }, "hooks");
-  if (asObject(settings.hooks)[event] === undefined) return appended(text, ["hooks"], [group], event);
-  const [first, ...others] = entry.in(settings);
-  if (!first) return appended(text, ["hooks", event], group);
-  if (others.length || !first.alone) return withHook(entry, without(entry, text, others.at(-1) ?? first));
+  const settings = readForEditing(entry, given);
+  const text = parseSettings(given).error?.blank ? `${given}${/[^\n\uFEFF]$/.test(given) ? "\n" : ""}{}\n` : given;
+  if (settings.hooks === undefined) return appendAt(text, [], { [event]: [group] }, "hooks");
+  if (asObject(settings.hooks)[event] === undefined) return appendAt(text, ["hooks"], [group], event);
+  const [first, ...others] = entry.findIn(settings);
+  if (!first) return appendAt(text, ["hooks", event], group);
+  if (others.length || !first.alone) return withHook(entry, withoutHandler(entry, text, others.at(-1) ?? first));
   const present = entry.groupsIn(settings)[first.group];
   return isDeepStrictEqual(JSON.parse(JSON.stringify(present)), group)
     ? text
-    : replaced(text, ["hooks", event, first.group], group);
+    : replaceAt(text, ["hooks", event, first.group], group);
 }
 
 export function withoutHook(entry: HookEntry, text: string): string {
-  const last = entry.in(editable(entry, text)).at(-1);
-  return last ? withoutHook(entry, without(entry, text, last)) : text;
+  const last = entry.findIn(readForEditing(entry, text)).at(-1);
+  return last ? withoutHook(entry, withoutHandler(entry, text, last)) : text;
 }
 
-/** With it goes whatever would be left empty. */
-function without(entry: HookEntry, text: string, installed: Installed): string {
-  const settings = settingsIn(entry.file, text);
+/** Also removes any group, list or object that would be left empty. */
+function withoutHandler(entry: HookEntry, text: string, installed: InstalledHook): string {
+  const settings = readSettings(entry.file, text);
   const list = ["hooks", entry.event];
-  if (!installed.alone) return removed(text, [...list, installed.group, "hooks", installed.index]);
-  if (entry.groupsIn(settings).length > 1) return removed(text, [...list, installed.group]);
-  return removed(text, Object.keys(asObject(settings.hooks)).length > 1 ? list : ["hooks"]);
+  if (!installed.alone) return removeAt(text, [...list, installed.group, "hooks", installed.index]);
+  if (entry.groupsIn(settings).length > 1) return removeAt(text, [...list, installed.group]);
+  return removeAt(text, Object.keys(asObject(settings.hooks)).length > 1 ? list : ["hooks"]);
 }
 
 /** Throws where an edit could lose something, or change a part that the host does not read. */
-function editable({ file, event }: HookEntry, text: string): ReturnType<typeof settingsIn> {
-  const settings = settingsIn(file, text);
-  let { entries } = parsedSettings(text).node ?? {};
+function readForEditing({ file, event }: HookEntry, text: string): ReturnType<typeof readSettings> {
+  const settings = readSettings(file, text);
+  let { entries } = parseSettings(text).node ?? {};
   for (const key of ["hooks", event]) {
     const [first, second] = entries?.filter((one) => one.key === key) ?? [];
     if (second) throw new Error(`${file}:${second.line}: '${key}' appears twice.`);

@@ -1,6 +1,6 @@
 import { createScanner, findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
 
-/** Edits of JSON with comments that touch no byte but their own, and undo each other. The library's reflow their neighbours. */
+// Edits of JSON with comments that leave every other byte alone. The library's own `modify` reformats nearby lines.
 
 const COMMA = 5;
 
@@ -12,7 +12,7 @@ function nodeAt(text: string, path: JSONPath): Node {
 }
 
 const endOf = ({ offset, length }: Node): number => offset + length;
-const spliced = (text: string, from: number, to: number, added = ""): string =>
+const splice = (text: string, from: number, to: number, added = ""): string =>
   text.slice(0, from) + added + text.slice(to);
 
 function commaAfter(text: string, node: Node | undefined): number | undefined {
@@ -22,32 +22,32 @@ function commaAfter(text: string, node: Node | undefined): number | undefined {
 }
 
 /** The value in the file's own indentation and line ends, to stand `depth` levels deep. */
-function laidOut(text: string, value: unknown, depth: number): { lead: string; body: string } {
+function format(text: string, value: unknown, depth: number): { lead: string; body: string } {
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const lead = (text.includes("\r\n") ? "\r\n" : "\n") + unit.repeat(depth);
   return { lead, body: JSON.stringify(value, null, unit).replaceAll("\n", lead) };
 }
 
 /** Adds a last item to the list at a path, or with a `key` a last entry to the object. */
-export function appended(text: string, path: JSONPath, value: unknown, key?: string): string {
+export function appendAt(text: string, path: JSONPath, value: unknown, key?: string): string {
   const parent = nodeAt(text, path);
   const last = parent.children?.at(-1);
-  const { lead, body } = laidOut(text, value, path.length + 1);
+  const { lead, body } = format(text, value, path.length + 1);
   const item = lead + (key === undefined ? "" : `${JSON.stringify(key)}: `) + body;
   const close = endOf(parent) - 1;
   const position = text.slice(0, close).trimEnd().length;
   if (!last)
-    return spliced(text, position, position, item + (position === close ? laidOut(text, 0, path.length).lead : ""));
-  if (commaAfter(text, last) !== undefined) return spliced(text, position, position, `${item},`);
-  return spliced(spliced(text, position, position, item), endOf(last), endOf(last), ",");
+    return splice(text, position, position, item + (position === close ? format(text, 0, path.length).lead : ""));
+  if (commaAfter(text, last) !== undefined) return splice(text, position, position, `${item},`);
+  return splice(splice(text, position, position, item), endOf(last), endOf(last), ",");
 }
 
-export function replaced(text: string, path: JSONPath, value: unknown): string {
+export function replaceAt(text: string, path: JSONPath, value: unknown): string {
   const node = nodeAt(text, path);
-  return spliced(text, node.offset, endOf(node), laidOut(text, value, path.length).body);
+  return splice(text, node.offset, endOf(node), format(text, value, path.length).body);
 }
 
-export function removed(text: string, path: JSONPath): string {
+export function removeAt(text: string, path: JSONPath): string {
   const value = nodeAt(text, path);
   const node = value.parent?.type === "property" ? value.parent : value;
   const siblings = node.parent?.children ?? [];
@@ -57,6 +57,6 @@ export function removed(text: string, path: JSONPath): string {
   // A comment that runs to the end of the line before must keep that end.
   const gap = /\/\/.*$/.test(before.slice(before.lastIndexOf("\n") + 1)) && !/^,?[ \t]*\r?\n/.test(rest) ? "\n" : "";
   if (comma === undefined) return before + gap + (/[[{]$/.test(before) ? rest.replace(/^\s+(?=[\]}])/, "") : rest);
-  if (comma < node.offset) return spliced(before, comma, comma + 1) + gap + rest;
-  return before + gap + spliced(rest, comma - endOf(node), comma - endOf(node) + 1);
+  if (comma < node.offset) return splice(before, comma, comma + 1) + gap + rest;
+  return before + gap + splice(rest, comma - endOf(node), comma - endOf(node) + 1);
 }

@@ -1,6 +1,6 @@
-import type { Remembered } from "../../approvals/store.ts";
-import { labelFor, numbered } from "../../messages/approvals.ts";
-import { counted } from "../../text/display.ts";
+import type { RememberedGrant } from "../../approvals/store.ts";
+import { labelFor, pickByNumber } from "../../messages/approvals.ts";
+import { plural } from "../../text/display.ts";
 import type { Controls, Subcommand } from "./controls.ts";
 
 /** More would not fit a small screen. */
@@ -21,17 +21,18 @@ export const approvals: Subcommand = async (controls, rest, { hasUI, ui }) => {
   return chosen.length ? revoke(controls, chosen) : list;
 };
 
-const labelOf = ({ span, granted }: Remembered, home: string): string => `${span}: ${labelFor(granted, home)}`;
+const labelOf = ({ lifetime, ruleGrant }: RememberedGrant, home: string): string =>
+  `${lifetime}: ${labelFor(ruleGrant, home)}`;
 
-function named(all: readonly Remembered[], rest: string): readonly Remembered[] {
+function named(all: readonly RememberedGrant[], rest: string): readonly RememberedGrant[] {
   const [verb, ...numbers] = rest.toLowerCase().split(/[\s,]+/);
   if (verb !== "revoke" || !numbers.length) throw new Error("Usage: /permission-system approvals [revoke N…|all]");
-  return numbered(all, numbers);
+  return pickByNumber(all, numbers);
 }
 
-async function revoke({ approvals, logs, home }: Controls, chosen: readonly Remembered[]): Promise<string> {
+async function revoke({ approvals, logs, home }: Controls, chosen: readonly RememberedGrant[]): Promise<string> {
   await approvals.revoke(chosen);
   const labels = chosen.map((one) => labelOf(one, home));
   logs.review("approvals.revoked", { approvals: labels });
-  return [`Revoked ${counted(chosen.length, "approval")}.`, ...labels.map((label) => `  ${label}`)].join("\n");
+  return [`Revoked ${plural(chosen.length, "approval")}.`, ...labels.map((label) => `  ${label}`)].join("\n");
 }

@@ -2,7 +2,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { ApprovalStore } from "../../approvals/store.ts";
 import type { Logs } from "../../audit/logs.ts";
 import type { Locations } from "../../config/locations.ts";
-import type { Judge } from "../../engine/context.ts";
+import type { EvaluationContext } from "../../engine/context.ts";
 import type { Gate } from "../../gate/gate.ts";
 
 /** The parts of a session that the user can look at and change. */
@@ -12,7 +12,7 @@ export interface Controls {
   readonly logs: Logs;
   readonly locations: Locations;
   readonly home: string;
-  judge(): Judge;
+  context(): EvaluationContext;
 }
 
 /** Returns what to tell the user, and throws what went wrong. `rest` is the text after the subcommand's name. */

@@ -1,13 +1,13 @@
 import { decisionsIn, type Logged } from "../../audit/logged-decisions.ts";
-import { clipped, fromHome, localTime, oneLine } from "../../text/display.ts";
+import { clip, fromHome, localTime, oneLine } from "../../text/display.ts";
 import type { Subcommand } from "./controls.ts";
 
 const DEFAULT_COUNT = 15;
 
-export const log: Subcommand = ({ logs, locations, home, judge }, rest) => {
+export const log: Subcommand = ({ logs, locations, home, context }, rest) => {
   if (rest && !/^[1-9]\d*$/.test(rest)) throw new Error("Usage: /permission-system log [N]");
-  const decisions = decisionsIn(logs.reviewed());
-  const off = judge().inForce.settings.permissionReviewLog === false ? ["The review log is switched off."] : [];
+  const decisions = decisionsIn(logs.readReviewLog());
+  const off = context().config.settings.permissionReviewLog === false ? ["The review log is switched off."] : [];
   const lines = decisions.slice(-(Number(rest) || DEFAULT_COUNT)).map(lineOf);
   const heading = `${lines.length ? "The latest decisions" : "There are no decisions"} in ${fromHome(locations.logs, home)}`;
   return [...off, heading, ...lines].join("\n");
@@ -16,6 +16,6 @@ export const log: Subcommand = ({ logs, locations, home, judge }, rest) => {
 function lineOf({ time, outcome, tool, what, agent }: Logged): string {
   const call = [tool === "bash" ? "" : tool, what].filter(Boolean).join(" ");
   return oneLine(
-    `${localTime(time).slice(5)}  ${outcome.padEnd(20)} ${agent ? `[${agent}] ` : ""}${clipped(oneLine(call), 100)}`,
+    `${localTime(time).slice(5)}  ${outcome.padEnd(20)} ${agent ? `[${agent}] ` : ""}${clip(oneLine(call), 100)}`,
   );
 }

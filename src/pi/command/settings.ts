@@ -21,11 +21,11 @@ type Switch = (typeof SWITCHES)[number];
 
 const stateOf = ({ id, usual }: Switch, settings: Settings): string => ((settings[id] ?? usual) ? "on" : "off");
 
-export const show: Subcommand = ({ judge }) => {
+export const show: Subcommand = ({ context }) => {
   const {
     settings,
     ruleSets: [ruleSet],
-  } = judge().inForce;
+  } = context().config;
   const line = (surface: string, { pattern, action, origin, preset }: Rule): string =>
     `  ${surface}${pattern && !pattern.isCatchAll ? `[${JSON.stringify(pattern.text)}]` : ""}=${action} (${preset ?? origin})`;
   return [
@@ -46,9 +46,9 @@ export const reset: Subcommand = async (controls) => {
 };
 
 /** Throws if the change is not saved, or does not take effect. */
-async function save({ judge, locations, logs }: Controls, changes: Record<string, boolean>): Promise<void> {
-  await saveSettings(locations.globalConfig, changes, judge().inForce.unconfigured ? "standard" : undefined);
-  const { settings } = judge().inForce;
+async function save({ context, locations, logs }: Controls, changes: Record<string, boolean>): Promise<void> {
+  await saveSettings(locations.globalConfig, changes, context().config.unconfigured ? "standard" : undefined);
+  const { settings } = context().config;
   logs.debug("config.saved", changes);
   const overruled = SWITCHES.find(({ id }) => id in changes && settings[id] !== changes[id]);
   if (overruled) {
@@ -67,7 +67,7 @@ export const settingsPanel: Subcommand = async (controls, _, ctx) => {
 
 async function inTerminal(controls: Controls, { ui }: ExtensionContext): Promise<void> {
   const { SettingsList } = await import("@earendil-works/pi-tui");
-  const state = (one: Switch): string => stateOf(one, controls.judge().inForce.settings);
+  const state = (one: Switch): string => stateOf(one, controls.context().config.settings);
   const items = SWITCHES.map((one) => ({ ...one, currentValue: state(one), values: ["on", "off"] }));
   await ui.custom<void>((tui, _theme, _keys, done) => {
     const change = async (id: string, value: string): Promise<void> => {
@@ -83,7 +83,7 @@ async function inTerminal(controls: Controls, { ui }: ExtensionContext): Promise
 }
 
 async function bySelect(controls: Controls, { ui }: ExtensionContext): Promise<void> {
-  const { settings } = controls.judge().inForce;
+  const { settings } = controls.context().config;
   const options = SWITCHES.map((one) => `${one.label}: ${stateOf(one, settings)}`);
   const chosen = SWITCHES[options.indexOf((await ui.select("Switch a permission setting", options)) ?? "")];
   if (chosen) await save(controls, { [chosen.id]: stateOf(chosen, settings) === "off" });

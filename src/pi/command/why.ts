@@ -1,8 +1,8 @@
-import type { Evaluation } from "../../engine/context.ts";
 import type { Reason } from "../../engine/decide.ts";
+import { type Evaluation, evaluate } from "../../engine/evaluate.ts";
 import { partsOf } from "../../messages/parts.ts";
 import type { Part } from "../../messages/question.ts";
-import { clipped, oneLine } from "../../text/display.ts";
+import { clip, oneLine } from "../../text/display.ts";
 import type { Subcommand } from "./controls.ts";
 
 const MAX_PARTS = 20;
@@ -18,10 +18,10 @@ const GROUPS: readonly [string, (reason: Reason) => boolean][] = [
   ["allow", ({ verdict, by, result }) => verdict === "allow" && by === "rule" && result.surface !== "path"],
 ];
 
-export const why: Subcommand = ({ gate, judge }, typed) => {
+export const why: Subcommand = ({ gate, context }, typed) => {
   if (typed) {
     const command = /^(["'])([^"']*)\1$/.exec(typed)?.[2] ?? typed;
-    const evaluation = judge().toolCall({ name: "bash", input: { command } });
+    const evaluation = evaluate({ call: { name: "bash", input: { command } } }, context());
     return [
       `${evaluation.verdict}${evaluation.confined ? " (confined)" : ""}: $ ${oneLine(command)}`,
       ...capped(linesOf(evaluation)),
@@ -30,12 +30,15 @@ export const why: Subcommand = ({ gate, judge }, typed) => {
   if (!gate.lastRefusal) return "Nothing has been refused since this session was loaded.";
   const { message, evaluation, question } = gate.lastRefusal;
   const lines = evaluation ? linesOf(evaluation) : (question?.parts.map((part) => lineOf("ask", part)) ?? []);
-  return [clipped(message, MAX_MESSAGE), ...capped(lines)].join("\n");
+  return [clip(message, MAX_MESSAGE), ...capped(lines)].join("\n");
 };
 
 const linesOf = (evaluation: Evaluation): string[] =>
   GROUPS.flatMap(([name, holds]) =>
-    partsOf(evaluation.reasons.filter(holds), evaluation).map((part) => lineOf(name, part)),
+    partsOf(
+      evaluation.reasons.filter(holds).map(({ result }) => result),
+      evaluation,
+    ).map((part) => lineOf(name, part)),
   );
 
 const lineOf = (verdict: string, { what, why: reason, rule }: Part): string =>

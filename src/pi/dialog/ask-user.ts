@@ -8,10 +8,10 @@ import { askBySelect } from "./select.ts";
 export async function askUser(
   { ui, mode }: ExtensionContext,
   question: Question,
-  sitting: PromptOptions,
+  options: PromptOptions,
   where: DisplayPaths,
 ): Promise<Answer> {
-  if (mode !== "tui") return askBySelect(ui, question, sitting, where);
+  if (mode !== "tui") return askBySelect(ui, question, options, where);
   const { askInTerminal } = await import("./terminal.ts");
-  return askInTerminal(ui, question, sitting, where);
+  return askInTerminal(ui, question, options, where);
 }

@@ -1,5 +1,6 @@
 import type { Settings } from "../../config/settings.ts";
-import { inBothDirections, listed } from "../../messages/offers.ts";
+import { summariseApproval } from "../../messages/approvals.ts";
+import { inBothDirections } from "../../messages/offers.ts";
 import type { Answer, Offer } from "../../messages/question.ts";
 import { oneLine } from "../../text/display.ts";
 
@@ -46,8 +47,8 @@ export class Choices {
       answer,
     });
     const named = (offer: Offer): string => {
-      const names = listed(offer.approval, this.#home);
-      const repeats = session && offer === always && names === listed(session.approval, this.#home);
+      const names = summariseApproval(offer.approval, this.#home);
+      const repeats = session && offer === always && names === summariseApproval(session.approval, this.#home);
       return repeats && names.length > SHORT_LIST ? "the same" : names;
     };
     const remembering = (id: keyof Keys, lead: string, offer: Offer | undefined): Choice[] =>

@@ -1,5 +1,5 @@
 import type { Question, Subject } from "../../messages/question.ts";
-import { clipped, counted, displayable, fromHome, oneLine } from "../../text/display.ts";
+import { clip, displayable, fromHome, oneLine, plural } from "../../text/display.ts";
 import { type Differ, diffOf } from "./diff.ts";
 
 export interface DisplayPaths {
@@ -32,7 +32,7 @@ export const plainText = ({ lead, pieces }: Row): string => lead + pieces.map(({
 const linesOf = (text: string): string[] => displayable(text).replaceAll("\t", "    ").split("\n");
 
 export function askerOf({ agent, subagent }: Question): string {
-  const name = clipped(oneLine(agent ?? ""), 30);
+  const name = clip(oneLine(agent ?? ""), 30);
   return subagent === undefined ? name && `agent ${name}` : `subagent ${name}`.trim();
 }
 
@@ -53,7 +53,7 @@ export function rowsOf({ subject, parts, allowed, cwd }: Question, where: Displa
     ]),
     ...(parts.length > MAX_PARTS ? [row("? ", `and ${parts.length - MAX_PARTS} more`, "open")] : []),
     ...(allowed
-      ? [row("✓ ", `${counted(allowed, "other part")} ${allowed === 1 ? "is" : "are"} allowed`, "faint")]
+      ? [row("✓ ", `${plural(allowed, "other part")} ${allowed === 1 ? "is" : "are"} allowed`, "faint")]
       : []),
   ];
   const short = whole.length <= SHORT_SUBJECT.rows && whole.map(plainText).join("").length <= SHORT_SUBJECT.characters;

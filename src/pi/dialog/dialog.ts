@@ -12,7 +12,7 @@ import {
   truncateToWidth,
 } from "@earendil-works/pi-tui";
 import type { PromptOptions } from "../../gate/prompt-queue.ts";
-import { namesOf } from "../../messages/offers.ts";
+import { describeGrants } from "../../messages/approvals.ts";
 import type { Answer, Question } from "../../messages/question.ts";
 import { fromHome, oneLine } from "../../text/display.ts";
 import { Body } from "./body.ts";
@@ -180,7 +180,7 @@ export class Dialog implements Component {
     this.#laidOutFor = key;
     const lists = cut.flatMap(({ label, answer }) =>
       answer?.kind === "remember"
-        ? listRows(`${label.split(":", 1)[0]}:`, namesOf(answer.offer.approval, this.#stage.home))
+        ? listRows(`${label.split(":", 1)[0]}:`, describeGrants(answer.offer.approval, this.#stage.home))
         : [],
     );
     this.#body.show([...this.#rows, ...lists]);

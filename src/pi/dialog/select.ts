@@ -1,6 +1,6 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import type { PromptOptions } from "../../gate/prompt-queue.ts";
-import { listed } from "../../messages/offers.ts";
+import { summariseApproval } from "../../messages/approvals.ts";
 import type { Answer, Offer, Question } from "../../messages/question.ts";
 import { displayable, oneLine } from "../../text/display.ts";
 import { askerOf, type DisplayPaths, plainText, rowsOf } from "./content.ts";
@@ -42,6 +42,6 @@ export async function askBySelect(
 }
 
 function labelOf({ span, width, approval }: Offer, home: string): string {
-  const what = `${width === "exact" ? "only " : ""}${listed(approval, home)}`;
+  const what = `${width === "exact" ? "only " : ""}${summariseApproval(approval, home)}`;
   return span === "session" ? `Yes, allow ${what} for this session` : `Yes, always allow ${what} in this project`;
 }

@@ -1,8 +1,8 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import type { PromptOptions } from "../../gate/prompt-queue.ts";
-import { listed } from "../../messages/offers.ts";
+import { summariseApproval } from "../../messages/approvals.ts";
 import type { Answer, Question } from "../../messages/question.ts";
-import { clipped, oneLine } from "../../text/display.ts";
+import { clip, oneLine } from "../../text/display.ts";
 import type { DisplayPaths } from "./content.ts";
 import { Dialog, type Stage } from "./dialog.ts";
 import { showsEditor } from "./screen.ts";
@@ -17,10 +17,10 @@ const NOTIFICATIONS = {
 export async function askInTerminal(
   ui: ExtensionUIContext,
   question: Question,
-  sitting: PromptOptions,
+  prompt: PromptOptions,
   where: DisplayPaths,
 ): Promise<Answer> {
-  const { signal, settings } = sitting;
+  const { signal, settings } = prompt;
   if (signal.aborted) return { kind: "no" };
   let dialog: Dialog | undefined;
   let close = (): void => {};
@@ -38,7 +38,7 @@ export async function askInTerminal(
         return expands;
       };
       dialog = new Dialog(question, {
-        ...sitting,
+        ...prompt,
         ...where,
         tui,
         theme,
@@ -53,7 +53,7 @@ export async function askInTerminal(
     },
     { blocked: { kind: "permission", message: oneLine(question.title) } },
   );
-  if (!signal.aborted) ui.notify(clipped(summaryOf(question, answer, where.home), 200));
+  if (!signal.aborted) ui.notify(clip(summaryOf(question, answer, where.home), 200));
   return answer;
 }
 
@@ -61,5 +61,5 @@ function summaryOf({ parts }: Question, answer: Answer, home: string): string {
   const open = oneLine(parts.map(({ what }) => what).join("; "));
   if (answer.kind !== "remember") return `${answer.kind === "once" ? "Allowed once" : "Refused"}: ${open}`;
   const { span, approval } = answer.offer;
-  return `${span === "session" ? "Allowed for this session" : "Always allowed"}: ${listed(approval, home)}`;
+  return `${span === "session" ? "Allowed for this session" : "Always allowed"}: ${summariseApproval(approval, home)}`;
 }

@@ -7,14 +7,14 @@ const answer = (yes: boolean, maybe = false): Match => {
 };
 
 /**
- * Whether a command is in a class. One that reads only behind the project's own code is read-only as long as the agent
- * cannot change that code unasked.
+ * Whether a command is in a class. A command such as `bundle list` only reads, but first runs code of the project. It
+ * is `@read-only` only with `trustsProjectCode`, which should be set only if the agent cannot change that code unasked.
  */
-export function runIsIn(id: CommandClass, run: Run, projectIsFixed: boolean): Match {
+export function runIsIn(id: CommandClass, run: Run, trustsProjectCode: boolean): Match {
   const { readOnly, traits, dangers, possibleClasses } = run;
   switch (id) {
     case "read-only":
-      return answer(readOnly || (projectIsFixed && traits.has("inspects")));
+      return answer(readOnly || (trustsProjectCode && traits.has("inspects")));
     case "edits":
       return answer(traits.has(id) && !dangers.size);
     case "checks":
@@ -24,7 +24,7 @@ export function runIsIn(id: CommandClass, run: Run, projectIsFixed: boolean): Ma
     case "dangerous":
       return answer(
         dangers.size > 0,
-        possibleClasses.some((risk) => risk !== "network"),
+        possibleClasses.some((other) => other !== "network"),
       );
     default:
       return answer(dangers.has(id), possibleClasses.includes(id));

@@ -3,118 +3,111 @@ import type { FileAccess, Location, Match } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/placeholders.ts";
 import { beneath, joinPath } from "../../paths/notation.ts";
 import type { PathContext } from "../../paths/path-context.ts";
+import { memoised } from "../../util/memoise.ts";
 import { type Direction, type Rule, restricts } from "../rule.ts";
-import { type Members, membersOf } from "./path-classes.ts";
+import { type ClassPatterns, patternsOf } from "./path-classes.ts";
 import type { Pattern } from "./pattern.ts";
 
-type Subject = Pick<FileAccess, "location" | "access">;
+type File = Pick<FileAccess, "location" | "access">;
 
-/** Matches paths against patterns and classes. An allow must match the real path, and a restriction any spelling. */
+/** Matches paths against patterns and classes. An allow must match the real path. An ask or a deny may match an alias. */
 export class PathMatcher {
   readonly #paths: PathContext;
-  readonly #detours = new Map<string, string>();
-  readonly #members = new Map<PathClass, Members>();
-  readonly #linked = new Map<PathClass, Members>();
+  readonly #classPatterns = memoised((id: PathClass) => patternsOf(id, this.#paths));
+
+  /** The patterns of a class whose literal start leads through a link, such as `~/.ssh/*` where `~/.ssh` is one. */
+  readonly #linkedClassPatterns = memoised((id: PathClass): ClassPatterns => {
+    const all = this.#classPatterns(id);
+    const isLinked = ({ fixedStart }: Pattern): boolean =>
+      fixedStart !== "" && joinPath(this.#real(fixedStart), "") !== joinPath(fixedStart, "");
+    return { ...all, files: all.files.filter(isLinked), folders: all.folders.filter(isLinked) };
+  });
+
+  /** The real path of a rule's folder. It is empty if the rule already writes the folder as its real path. */
+  readonly #targetOf = memoised((folder: string): string => {
+    const real = this.#real(folder);
+    return real === folder || real === joinPath(this.#paths.realCwd, folder) ? "" : real;
+  });
 
   constructor(paths: PathContext) {
     this.#paths = paths;
   }
 
-  match(rule: Rule, file: Subject, direction: Direction): Match {
+  match(rule: Rule, file: File, direction: Direction): Match {
     const { pattern } = rule;
     if (!pattern || pattern.isCatchAll) return "yes";
-    if (!pattern.pathClass) return this.#pattern(pattern, file.location, restricts(rule));
+    if (!pattern.pathClass) return this.#matchPattern(pattern, file.location, restricts(rule));
     if (pattern.pathClass === "runs-later" && direction === "read") return "no";
-    return this.#class(pattern.pathClass, file, restricts(rule));
+    return this.#matchClass(pattern.pathClass, file, restricts(rule));
   }
 
-  /** Whether a file holds secrets, or is written and runs later. */
-  isSensitive(file: Subject, direction: Direction): boolean {
-    const classes = direction === "write" ? (["secrets", "runs-later"] as const) : (["secrets"] as const);
-    return classes.some((id) => this.#class(id, file, true) === "yes");
+  /** Whether a file holds secrets, or is written and will run by itself later. */
+  isSensitive(file: File, direction: Direction): boolean {
+    return this.#matchClass("secrets", file, true) === "yes" || (direction === "write" && this.runsLater(file));
   }
 
-  runsLater(file: Subject): boolean {
-    return this.#class("runs-later", file, true) === "yes";
+  runsLater(file: File): boolean {
+    return this.#matchClass("runs-later", file, true) === "yes";
   }
 
-  isTemporary(file: Subject): boolean {
-    return this.#class("temp", file, false) === "yes";
+  isTemporary(file: File): boolean {
+    return this.#matchClass("temp", file, false) === "yes";
   }
 
-  #class(id: PathClass, { location, access }: Subject, anyAlias: boolean): Match {
+  #matchClass(id: PathClass, { location, access }: File, anyAlias: boolean): Match {
     const { files, folders, except } = this.#candidates(id, location);
-    // A file's name and size give nothing away, and a folder called `.env` is a virtual environment.
+    // Listing a file gives nothing away, and a folder called `.env` is a virtual environment and no secret.
     const isFolder = location.found === "folder" && !(id === "runs-later" && access === "delete");
-    const members = access === "list" || isFolder ? folders : [...files, ...folders];
-    const answer = this.#anyOf(members, location, anyAlias);
+    const patterns = access === "list" || isFolder ? folders : [...files, ...folders];
+    const answer = this.#matchAny(patterns, location, anyAlias);
     if (answer === "no" || (answer === "maybe" && access === "list")) return "no";
-    const excepted =
-      !location.possibleTargets?.length && except.some((one) => this.#pattern(one, location, false) === "yes");
-    return excepted ? "no" : answer;
+    if (location.possibleTargets?.length) return answer;
+    return except.some((pattern) => this.#matchesCertainly(pattern, location, false)) ? "no" : answer;
   }
 
-  #anyOf(members: readonly Pattern[], location: Location, anyAlias: boolean): Match {
-    const first = members.findIndex((member) => this.#pattern(member, location, anyAlias) !== "no");
+  /** Testing for a possible match is slow, so it stops at the first one. */
+  #matchAny(patterns: readonly Pattern[], location: Location, anyAlias: boolean): Match {
+    const first = patterns.findIndex((pattern) => this.#matchPattern(pattern, location, anyAlias) !== "no");
     if (first < 0) return "no";
-    return members.some((member, index) => index >= first && this.#fits(member, location, anyAlias)) ? "yes" : "maybe";
+    const certain = patterns.slice(first).some((pattern) => this.#matchesCertainly(pattern, location, anyAlias));
+    return certain ? "yes" : "maybe";
   }
 
-  /** Without a landmark in it, a path can only be a member by way of a link in the member's own folders. */
-  #candidates(id: PathClass, { real, realNames, aliases }: Location): Members {
-    const members = this.#members.get(id) ?? membersOf(id, this.#paths);
-    this.#members.set(id, members);
-    const hasRequiredText = (name: string): boolean => members.requiredTexts.test(name);
-    if (!isKnown(real) || realNames.some(hasRequiredText) || aliases.some(hasRequiredText)) return members;
-    const isLinked = ({ fixedStart }: Pattern): boolean =>
-      fixedStart !== "" && joinPath(this.#real(fixedStart), "") !== joinPath(fixedStart, "");
-    const linked = this.#linked.get(id) ?? {
-      ...members,
-      files: members.files.filter(isLinked),
-      folders: members.folders.filter(isLinked),
-    };
-    this.#linked.set(id, linked);
-    return linked;
+  /** A path that holds none of the required texts of a class can only match one of its patterns through a link. */
+  #candidates(id: PathClass, { real, realNames, aliases }: Location): ClassPatterns {
+    const all = this.#classPatterns(id);
+    const hasRequiredText = (name: string): boolean => all.requiredTexts.test(name);
+    const mayMatchAny = !isKnown(real) || realNames.some(hasRequiredText) || aliases.some(hasRequiredText);
+    return mayMatchAny ? all : this.#linkedClassPatterns(id);
   }
 
   #real(folder: string): string {
     return this.#paths.real(this.#paths.absolute(folder));
   }
 
-  /** Where a rule's folder leads, unless it is written as the real paths beneath it are. */
-  #detour(folder: string): string {
-    let target = this.#detours.get(folder);
-    if (target === undefined) {
-      const real = this.#real(folder);
-      target = real === folder || real === joinPath(this.#paths.realCwd, folder) ? "" : real;
-      this.#detours.set(folder, target);
-    }
-    return target;
-  }
-
-  #pattern(written: Pattern, location: Location, anyAlias: boolean): Match {
-    if (this.#fits(written, location, anyAlias)) return "yes";
+  #matchPattern(written: Pattern, location: Location, anyAlias: boolean): Match {
+    if (this.#matchesCertainly(written, location, anyAlias)) return "yes";
     if (isKnown(location.real) && location.aliases.every(isKnown) && !location.possibleTargets) return "no";
     const pattern = written.asPath(this.#paths.notation);
     const others = anyAlias ? [...location.aliases, ...(location.possibleTargets ?? [])] : [];
-    const names = [...location.realNames, ...others, ...this.#throughLinks(pattern, location, anyAlias)];
+    const names = [...location.realNames, ...others, ...this.#namesThroughLinks(pattern, location, anyAlias)];
     return pattern.match(names) === "no" ? "no" : "maybe";
   }
 
-  #fits(written: Pattern, location: Location, anyAlias: boolean): boolean {
+  #matchesCertainly(written: Pattern, location: Location, anyAlias: boolean): boolean {
     const pattern = written.asPath(this.#paths.notation);
     return (
-      pattern.fits(location.realNames) ||
-      (anyAlias && pattern.fits(location.aliases)) ||
-      (pattern.fixedStart !== "" && pattern.fits(this.#throughLinks(pattern, location, anyAlias)))
+      pattern.matchesCertainly(location.realNames) ||
+      (anyAlias && pattern.matchesCertainly(location.aliases)) ||
+      (pattern.fixedStart !== "" && pattern.matchesCertainly(this.#namesThroughLinks(pattern, location, anyAlias)))
     );
   }
 
-  /** The path as the rule would spell it, if the rule's own fixed folders are links. */
-  #throughLinks(pattern: Pattern, { real, outside, found }: Location, lastToo: boolean): string[] {
-    const whole = !pattern.hasWildcard && (lastToo || found === "folder");
+  /** If `~/.ssh` links to `~/dotfiles/ssh`, then for the rule `~/.ssh/*` the file `~/dotfiles/ssh/id` is `~/.ssh/id`. */
+  #namesThroughLinks(pattern: Pattern, { real, outside, found }: Location, followsLastName: boolean): string[] {
+    const whole = !pattern.hasWildcard && (followsLastName || found === "folder");
     const folder = whole ? pattern.fixedStart : pattern.fixedFolder;
-    const target = folder && this.#detour(folder);
+    const target = folder && this.#targetOf(folder);
     // `../*` is about leaving the project, although the project lies beneath its own parent.
     if (!target || (outside === "no" && /^\.\.(?:\/|$)/.test(folder))) return [];
     const { notation } = this.#paths;

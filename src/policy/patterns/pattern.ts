@@ -3,19 +3,19 @@ import type { Match } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/placeholders.ts";
 import type { Notation } from "../../paths/notation.ts";
 import { memoised } from "../../util/memoise.ts";
-import { ANY, marked, Wildcards } from "./wildcards.ts";
+import { ANY, markWildcards, Wildcards } from "./wildcards.ts";
 
 const HOME = /(?<=^| )(?:~|\$HOME|\$\{HOME\})(?=[/\\ ]|$)/g;
 
 const classIn = <Id extends string>(text: string, classes: Record<Id, string>): Id | undefined =>
   text.startsWith("@") && Object.hasOwn(classes, text.slice(1)) ? (text.slice(1) as Id) : undefined;
 
-/** The form, and what is left of it if its final blank and star match nothing. */
-const withoutTail = (form: string): string[] => (form.endsWith(` ${ANY}`) ? [form, form.slice(0, -2)] : [form]);
+/** `git *` also matches a bare `git`. */
+const withOptionalTail = (form: string): string[] => (form.endsWith(` ${ANY}`) ? [form, form.slice(0, -2)] : [form]);
 
-const patternsOf = memoised((home: string) => memoised((text: string) => new Pattern(text, home)));
+const cachedPattern = memoised((home: string) => memoised((text: string) => new Pattern(text, home)));
 
-/** A rule's pattern: `*` is any text, `?` is one character, and a final blank and `*` may be left out. */
+/** A rule's pattern: `*` is any text, `?` is one character, and a final ` *` may also match nothing. */
 export class Pattern {
   /** As the user wrote it. */
   readonly text: string;
@@ -39,7 +39,7 @@ export class Pattern {
     this.text = text;
     this.#home = home;
     this.#rewrite = rewrite;
-    const written = marked(text);
+    const written = markWildcards(text);
     this.#forms = /[~$]/.test(text)
       ? [...new Set([written.replace(HOME, () => home), written].map(rewrite))]
       : [rewrite(written)];
@@ -52,11 +52,11 @@ export class Pattern {
   }
 
   get #matchers(): readonly Wildcards[] {
-    this.#compiled ??= this.#forms.flatMap(withoutTail).map((form) => new Wildcards(form));
+    this.#compiled ??= this.#forms.flatMap(withOptionalTail).map((form) => new Wildcards(form));
     return this.#compiled;
   }
 
-  /** A text that every match holds, for a pattern whose only `~` is at its start. */
+  /** The longest literal text that every match contains. It assumes that a `~` stands only at the start. */
   get requiredText(): string {
     const literals = (this.#forms.at(-1) ?? "").replace(/^~|\/(?=\uFFFF$)/g, "").split(/ ?[\uFFFE\uFFFF]/);
     return literals.reduce((best, literal) => (literal.length > best.length ? literal : best), "");
@@ -67,7 +67,7 @@ export class Pattern {
     return (this.#forms[0] ?? "").split(/[\uFFFE\uFFFF]/);
   }
 
-  /** What a match may start with, up to its first blank. Nothing if that could be any word. */
+  /** The words that a match can start with, or nothing if that could be any word. */
   get firstWords(): string[] | undefined {
     const words = this.#forms.map((form) => form.split(" ", 1)[0] ?? "");
     return this.commandClass || words.some((word) => /[\uFFFE\uFFFF]/.test(word)) ? undefined : [...new Set(words)];
@@ -75,28 +75,28 @@ export class Pattern {
 
   /** The best answer for any of the texts. */
   match(texts: readonly string[]): Match {
-    if (this.fits(texts)) return "yes";
+    if (this.matchesCertainly(texts)) return "yes";
     for (const text of texts) {
-      if (!isKnown(text) && this.#matchers.some((matcher) => matcher.mightFit(text))) return "maybe";
+      if (!isKnown(text) && this.#matchers.some((matcher) => matcher.mightMatch(text))) return "maybe";
     }
     return "no";
   }
 
-  /** Whether one of the texts matches for certain. */
-  fits(texts: readonly string[]): boolean {
-    for (const text of texts) for (const matcher of this.#matchers) if (matcher.fits(text)) return true;
+  /** Whether one of the texts matches, whatever its placeholders turn out to be. */
+  matchesCertainly(texts: readonly string[]): boolean {
+    for (const text of texts) for (const matcher of this.#matchers) if (matcher.matchesCertainly(text)) return true;
     return false;
   }
 
-  /** Whether it matches every text that the other does. Some that do are missed. */
+  /** Whether it matches every text that the other does. It may wrongly say no, but never wrongly yes. */
   includes(other: Pattern): boolean {
     if (this.text.includes("?") && other.text.includes("*")) return false;
-    return withoutTail(other.#forms[0] ?? "").every((form) => this.fits([form]));
+    return withOptionalTail(other.#forms[0] ?? "").every((form) => this.matchesCertainly([form]));
   }
 
-  /** Another pattern for the same user, made from a part of this one. */
-  sibling(text: string): Pattern {
-    return patternsOf(this.#home)(text);
+  /** Another pattern with the same home folder. They are cached, so the text must come from the config. */
+  withText(text: string): Pattern {
+    return cachedPattern(this.#home)(text);
   }
 
   asPath(notation: Notation): Pattern {

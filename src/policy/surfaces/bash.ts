@@ -12,119 +12,130 @@ import { pipeOrRedirectIsIn, runIsIn, unknownIsIn } from "../patterns/command-cl
 import { Pattern } from "../patterns/pattern.ts";
 import { isSpecific, lastMatch, type Rule, type RuleMatch, restricts } from "../rule.ts";
 import type { RuleSet } from "../rule-set.ts";
+import { mayReadProject } from "./files.ts";
+import { type Matcher, onSurface, type Rules } from "./matcher.ts";
 
 const NEEDS_NO_ALLOW: Rule = { action: "allow", origin: "builtin" };
-const FOLLOWS_READ: Rule = { action: "allow", origin: "builtin", pattern: new Pattern("@read-only", "") };
-const UNPARSED: Rule = { action: "ask", origin: "builtin", pattern: new Pattern("<unparseable-bash-command>", "") };
+const ALLOW_READ_ONLY: Rule = { action: "allow", origin: "builtin", pattern: new Pattern("@read-only", "") };
+const ASK_UNPARSED: Rule = { action: "ask", origin: "builtin", pattern: new Pattern("<unparseable-bash-command>", "") };
+const DENY_OVER_LIMIT: Rule = { action: "deny", origin: "builtin" };
 
-/** What the `bash` rules say about one command. Where none does, a reading one is as free as the `read` tool. */
-export function ruleOnRun(ruleSet: RuleSet, run: Run, readsProject: () => boolean): RuleMatch | undefined {
-  const { indirect } = run.cause;
-  if (indirect) return matchIndirectRun(ruleSet, run, indirect);
-  const outcome = winner(ruleSet, run);
-  const binds = run.needsAllow || isSpecific(outcome.rule) || !restricts(outcome.rule) || ruleSet.deniesAll("bash");
-  if (!binds) return { rule: NEEDS_NO_ALLOW };
-  const unruled = outcome.rule === ruleSet.fallback && outcome.rule.action === "ask";
-  return unruled && matchRun(ruleSet, FOLLOWS_READ, run) === "yes" && readsProject() ? { rule: FOLLOWS_READ } : outcome;
+export const bashMatcher = {
+  run: (run, rules) => onSurface("bash", run.cause.text, matchRun(run, rules)),
+  "pipe-or-redirect": (effect, { ruleSet }) => onSurface("bash", effect.cause.text, matchOperator(effect, ruleSet)),
+  unknown: (unknown, { ruleSet }) => onSurface("bash", unknown.cause.text, matchUnknown(unknown, ruleSet)),
+  "over-limit": ({ cause }) => onSurface("bash", cause.text, { rule: DENY_OVER_LIMIT }),
+} satisfies Matcher;
+
+function matchRun(run: Run, rules: Rules): RuleMatch | undefined {
+  const { ruleSet } = rules;
+  if (run.cause.indirect) return matchIndirectRun(run, run.cause.indirect, ruleSet);
+  const match = winningRule(run, ruleSet);
+  const { rule } = match;
+  // A catch-all does not stop `cd` or `timeout`, unless it denies every command.
+  if (!run.needsAllow && restricts(rule) && !isSpecific(rule) && !ruleSet.deniesAll("bash"))
+    return { rule: NEEDS_NO_ALLOW };
+  // Where no `bash` rule applies, a read-only command is as free as the `read` tool.
+  const fellThrough = rule === ruleSet.fallback && rule.action === "ask";
+  if (fellThrough && ruleMatches(ALLOW_READ_ONLY, run, ruleSet) === "yes" && mayReadProject(rules))
+    return { rule: ALLOW_READ_ONLY };
+  return match;
 }
 
-function winner(ruleSet: RuleSet, run: Run): RuleMatch {
-  const rules = ruleSet.onCommand(run);
-  const outcome = lastMatch(rules, (rule) => matchRun(ruleSet, rule, run), ruleSet.fallback) ?? {
-    rule: ruleSet.fallback,
-  };
-  const { rule } = outcome;
-  if (run.tampered || !restricts(rule) || (isSpecific(rule) && !yieldsToTypedForm(outcome, run))) return outcome;
-  const byTypedForm = rules.findLast(
-    (other) => other === rule || (!restricts(other) && other.pattern?.fits(run.typedForms)),
-  );
-  return byTypedForm && byTypedForm !== rule ? { rule: byTypedForm } : outcome;
+/**
+ * The last matching rule. A later allow of the command as it was typed can override a catch-all, or an ask that also
+ * matches the typed text: `git *: ask` followed by `git -C * status: allow`.
+ */
+function winningRule(run: Run, ruleSet: RuleSet): RuleMatch {
+  const { fallback, commandIndex } = ruleSet;
+  const rules = commandIndex.rulesFor(run);
+  const match = lastMatch(rules, (rule) => ruleMatches(rule, run, ruleSet), fallback) ?? { rule: fallback };
+  const { rule, uncertainty } = match;
+  if (run.tampered || !restricts(rule)) return match;
+  const matchesTyped = ({ pattern }: Rule): boolean => Boolean(pattern?.matchesCertainly(run.typedForms));
+  if (isSpecific(rule) && (rule.action === "deny" || uncertainty || !matchesTyped(rule))) return match;
+  const override = rules.findLast((other) => other === rule || (!restricts(other) && matchesTyped(other)));
+  return override && override !== rule ? { rule: override } : match;
 }
 
-/** An ask that matches the text as typed may be overridden there: `git *: ask`, then `git -C * status: allow`. */
-const yieldsToTypedForm = ({ rule, uncertainty }: RuleMatch, run: Run): boolean =>
-  rule.action === "ask" && !uncertainty && Boolean(rule.pattern?.fits(run.typedForms));
-
-function matchRun(ruleSet: RuleSet, rule: Rule, run: Run): Match {
+/** An allow must match the canonical form of the command. An ask or a deny may match any form. */
+function ruleMatches(rule: Rule, run: Run, ruleSet: RuleSet): Match {
   const { pattern } = rule;
   if (!pattern || pattern.isCatchAll) return "yes";
-  if (pattern.commandClass) return matchClass(ruleSet, pattern.commandClass, rule, run);
-  if (!restricts(rule)) return !run.tampered && pattern.fits(run.canonicalForms) ? "yes" : "no";
-  // A rule such as `*>*` is about operators, and not about a `>` in a message.
+  const { commandClass } = pattern;
+  if (commandClass) return restricts(rule) ? runIsIn(commandClass, run, true) : classAllows(commandClass, run, ruleSet);
+  if (!restricts(rule)) return !run.tampered && pattern.matchesCertainly(run.canonicalForms) ? "yes" : "no";
+  // A rule such as `*>*` is about the operator, and not about a `>` in a commit message.
   if (/^[*\s]*[<>|]+[*\s]*$/.test(pattern.text)) return "no";
   const answer = bestOf([
     pattern.match(run.canonicalForms),
     pattern.match(run.typedForms),
     pattern.match(run.aliasForms),
-    run.matchByOptions?.(pattern.text, (part, text) => pattern.sibling(part).match([text])) ?? "no",
+    run.matchByOptions?.(pattern.text, (part, text) => pattern.withText(part).match([text])) ?? "no",
   ]);
   // An unknown word is never an operator.
   return answer === "maybe" && /[<>|]/.test(pattern.text) ? "no" : answer;
 }
 
-/** An allow of a class is for the real program. The harmless classes have seen to that themselves. */
-function matchClass(ruleSet: RuleSet, id: CommandClass, rule: Rule, run: Run): Match {
-  if (restricts(rule)) return runIsIn(id, run, true);
+/** An allow of a class covers only the genuine program. `checks` and `read-only` have tested that already. */
+function classAllows(id: CommandClass, run: Run, ruleSet: RuleSet): Match {
   if (id === "edits" && ruleSet.deniesAll("write")) return "no";
-  const believed = run.genuine || id === "checks" || id === "read-only";
-  return believed ? runIsIn(id, run, run.traits.has("inspects") && !ruleSet.letsWrite) : "no";
+  if (!run.genuine && id !== "checks" && id !== "read-only") return "no";
+  return runIsIn(id, run, run.traits.has("inspects") && !ruleSet.allowsWriting);
 }
 
-/** In a script on disk, unknown arguments are too common to ask about. An unknown program is not. */
-function matchIndirectRun(ruleSet: RuleSet, run: Run, indirect: Indirect): RuleMatch | undefined {
+/** Only specific asks and denies apply. In a script on disk, unknown arguments are too common to ask about. */
+function matchIndirectRun(run: Run, indirect: Indirect, ruleSet: RuleSet): RuleMatch | undefined {
   const [program = ""] = run.words;
   const unknownProgram = !isKnown(program.slice(program.lastIndexOf("/") + 1));
-  const doubts = indirect.source === "pending-script" || (unknownProgram && heedsUnknown(ruleSet, indirect));
-  const outcome = lastMatch(ruleSet.onCommand(run), (rule) => {
-    const answer = matchRun(ruleSet, rule, run);
-    return answer === "maybe" && !doubts ? "no" : answer;
+  const maybeCounts = indirect.source === "pending-script" || (unknownProgram && unknownCodeCounts(indirect, ruleSet));
+  const match = lastMatch(ruleSet.commandIndex.rulesFor(run), (rule) => {
+    const answer = ruleMatches(rule, run, ruleSet);
+    return answer === "maybe" && !maybeCounts ? "no" : answer;
   });
-  return outcome && isSpecific(outcome.rule) && restricts(outcome.rule)
-    ? { uncertainty: "indirect", ...outcome }
-    : undefined;
+  return match && isSpecific(match.rule) && restricts(match.rule) ? { uncertainty: "indirect", ...match } : undefined;
 }
 
-/** An allow that names a script on disk answers for what cannot be seen in it. */
-function heedsUnknown(ruleSet: RuleSet, { source, runner }: Indirect): boolean {
+/** A user who allows a script on disk by name has accepted whatever cannot be seen in it. */
+function unknownCodeCounts({ source, runner }: Indirect, ruleSet: RuleSet): boolean {
   if (source !== "script") return source === "pending-script";
-  const { rule } = winner(ruleSet, runner);
+  const { rule } = winningRule(runner, ruleSet);
   return !isSpecific(rule) || restricts(rule);
 }
 
-export function ruleOnPlumbing(ruleSet: RuleSet, plumbing: PipeOrRedirect): RuleMatch | undefined {
-  const { operator, canonicalForms, cause } = plumbing;
+/** A pipeline or a redirection needs no allow, so only specific asks and denies apply. */
+function matchOperator(effect: PipeOrRedirect, ruleSet: RuleSet): RuleMatch | undefined {
+  const { operator, canonicalForms: forms, cause } = effect;
   if (cause.indirect?.source === "code") return undefined;
-  const outcome = lastMatch(ruleSet.onOperators, ({ pattern }) => {
+  const match = lastMatch(ruleSet.commandIndex.operatorRules, ({ pattern }) => {
     if (!pattern || pattern.isCatchAll) return "yes";
-    if (pattern.commandClass) return pipeOrRedirectIsIn(pattern.commandClass, plumbing);
+    if (pattern.commandClass) return pipeOrRedirectIsIn(pattern.commandClass, effect);
     if (!pattern.text.includes(operator)) return "no";
-    const matches = operator === "|" ? inPipeline(pattern, canonicalForms) : pattern.fits(canonicalForms);
+    const matches = operator === "|" ? matchesPipeline(pattern, forms) : pattern.matchesCertainly(forms);
     return matches ? "yes" : "no";
   });
-  if (!outcome || !isSpecific(outcome.rule) || !restricts(outcome.rule)) return undefined;
-  return cause.indirect ? { ...outcome, uncertainty: "indirect" } : outcome;
+  if (!match || !isSpecific(match.rule) || !restricts(match.rule)) return undefined;
+  return cause.indirect ? { ...match, uncertainty: "indirect" } : match;
 }
 
-/** Whether the pattern matches any run of stages, with or without blanks around its bars. */
-function inPipeline(pattern: Pattern, pipelines: readonly string[]): boolean {
+/** Whether the pattern matches any consecutive commands of a pipeline, with or without spaces around its `|`. */
+function matchesPipeline(pattern: Pattern, pipelines: readonly string[]): boolean {
   const spaced = pattern.text.replace(/ ?\| ?/g, " | ").trim();
   const forms = new Set([spaced, spaced.replace(/ \*(?= \||$)/g, ""), spaced.replace(/ \*$/, "")]);
   const framed = pipelines.map((pipeline) => `| ${pipeline} |`);
-  return [...forms].some((form) => pattern.sibling(`*| ${form} |*`).fits(framed));
+  return [...forms].some((form) => pattern.withText(`*| ${form} |*`).matchesCertainly(framed));
 }
 
-export function ruleOnUnknown(ruleSet: RuleSet, unknown: Unknown): RuleMatch | undefined {
-  const {
-    cause: { indirect },
-    unparsed,
-  } = unknown;
-  if (indirect && !heedsUnknown(ruleSet, indirect)) return undefined;
-  const outcome = lastMatch(
+/** Unknown code might be any command, so every ask and deny might match it. */
+function matchUnknown(unknown: Unknown, ruleSet: RuleSet): RuleMatch | undefined {
+  const { indirect } = unknown.cause;
+  if (indirect && !unknownCodeCounts(indirect, ruleSet)) return undefined;
+  const match = lastMatch(
     ruleSet.on("bash"),
     ({ pattern }) =>
       pattern?.commandClass ? unknownIsIn(pattern.commandClass, unknown) : (pattern?.match([UNKNOWN_WORDS]) ?? "yes"),
     ruleSet.fallback,
   );
-  if (indirect) return outcome?.uncertainty ? outcome : undefined;
-  return unparsed && outcome?.rule.action === "allow" ? { rule: UNPARSED } : outcome;
+  if (indirect) return match?.uncertainty ? match : undefined;
+  return unknown.unparsed && match?.rule.action === "allow" ? { rule: ASK_UNPARSED } : match;
 }

@@ -1,13 +1,21 @@
-import type { FileAccess } from "../../effects/effect.ts";
-import { isKnownButNumbers } from "../../effects/placeholders.ts";
-import type { PathMatcher } from "../patterns/path-matcher.ts";
-import { type Direction, directionOf, isSpecific, lastMatch, type Rule, type RuleMatch, restricts } from "../rule.ts";
+import type { FileAccess, Unknown } from "../../effects/effect.ts";
+import { isKnownButNumbers, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import type { Pattern } from "../patterns/pattern.ts";
+import {
+  type Direction,
+  directionOf,
+  isSpecific,
+  lastMatch,
+  type Rule,
+  type RuleMatch,
+  restricts,
+  type SurfaceMatch,
+} from "../rule.ts";
 import type { RuleSet } from "../rule-set.ts";
+import { type Matcher, onSurface, type Rules } from "./matcher.ts";
 
-export interface FileOutcome extends RuleMatch {
-  readonly surface: string;
-  readonly direction?: Direction;
-}
+/** A file name that no rule singles out, for asking what the rules say about an ordinary file. */
+export const UNNAMED_FILE = "\u0001";
 
 const DIRECTIONS: Record<FileAccess["access"], readonly Direction[]> = {
   list: ["read"],
@@ -17,114 +25,88 @@ const DIRECTIONS: Record<FileAccess["access"], readonly Direction[]> = {
   edit: ["read", "write"],
 };
 
-/** Puts an access to a file before every surface that it concerns. */
-export class FileRules {
-  readonly #ruleSet: RuleSet;
-  readonly #matcher: PathMatcher;
+/** One access must pass several surfaces: `path`, `external_directory`, and those of the file tools. */
+export const fileMatcher = { file: matchFile, unknown: matchAnyFile } satisfies Matcher;
 
-  constructor(ruleSet: RuleSet, matcher: PathMatcher) {
-    this.#ruleSet = ruleSet;
-    this.#matcher = matcher;
+function matchFile(file: FileAccess, rules: Rules): SurfaceMatch[] {
+  const value = file.location.given;
+  // Merely working in a folder, or listing names beneath it, only matters if the folder is outside the project.
+  const accessedItself = file.by !== "workdir" && !file.listing;
+  const matches: SurfaceMatch[] = [];
+  for (const direction of DIRECTIONS[file.access]) {
+    const path = accessedItself ? matchPath(file, direction, rules) : undefined;
+    const outside = matchOutside(file, direction, rules);
+    if (path) matches.push({ ...path, surface: "path", direction, value });
+    if (outside) matches.push({ ...outside, surface: "external_directory", direction, value });
   }
-
-  ruleOn(file: FileAccess): FileOutcome[] {
-    const named = file.by !== "workdir" && !file.listing;
-    const outcomes = [
-      ...DIRECTIONS[file.access].flatMap((direction) => [
-        ...on("path", direction, named ? this.#path(file, direction) : undefined),
-        ...on("external_directory", direction, this.#outside(file, direction)),
-      ]),
-      ...(named ? this.#tools(file) : []),
-    ];
-    return file.cause.indirect
-      ? outcomes.filter((outcome) => appliesToIndirect(outcome, file)).map(asIndirect)
-      : outcomes;
-  }
-
-  /** Whether a walk beneath a folder could turn up something that the rules on the folder itself do not. */
-  concern({ access, listing, tree }: FileAccess): "all" | "links" | undefined {
-    const directions = DIRECTIONS[access];
-    const tools =
-      access === "list" ? [] : directions.flatMap((direction) => (direction === "read" ? ["read"] : ["write", "edit"]));
-    const inside = [
-      ...directions.flatMap((direction) => this.#ruleSet.on("path", direction)),
-      ...tools.flatMap((tool) => this.#ruleSet.on(tool)),
-    ];
-    const outside = directions.flatMap((direction) => this.#ruleSet.on("external_directory", direction));
-    if (inside.some((rule) => restricts(rule) && (listing || isSpecific(rule)))) return "all";
-    if (outside.some((rule) => restricts(rule) && isSpecific(rule))) return "all";
-    return (listing ?? tree?.followsLinks) && [this.#ruleSet.fallback, ...outside].some(restricts)
-      ? "links"
-      : undefined;
-  }
-
-  #path(file: FileAccess, direction: Direction): RuleMatch | undefined {
-    const outcome = this.#winner(this.#ruleSet.on("path", direction), file, direction);
-    return outcome && (!file.implied || isSpecific(outcome.rule)) ? outcome : undefined;
-  }
-
-  #outside(file: FileAccess, direction: Direction): RuleMatch | undefined {
-    const { location, exemption } = file;
-    if (location.outside === "no" || exemption === "infrastructure") return undefined;
-    const outcome = this.#winner(
-      this.#ruleSet.on("external_directory", direction),
-      file,
-      direction,
-      this.#ruleSet.fallback,
-    );
-    if (!outcome || (exemption && !(isSpecific(outcome.rule) && outcome.rule.action === "deny"))) return undefined;
-    return location.outside === "maybe" && restricts(outcome.rule) ? { ...outcome, uncertainty: "unknown" } : outcome;
-  }
-
-  #tools(file: FileAccess): FileOutcome[] {
-    const { by, tool, access } = file;
-    const redirected = by === "redirection" && access !== "read" && !file.cause.indirect;
-    const own = redirected ? "write" : tool;
-    const outcomes = on(
-      own ?? "",
-      undefined,
-      own ? this.#winner(this.#ruleSet.on(own), file, directionOf(own), this.#ruleSet.fallback) : undefined,
-    );
-    if (by === "tool") return outcomes;
-    const others = toolsBinding(file).filter((other) => other !== own);
-    return [...outcomes, ...others.flatMap((other) => on(other, undefined, this.#binding(other, file)))];
-  }
-
-  /** Of a file tool's rules, the denies and the specific asks bind the shell. */
-  #binding(tool: string, file: FileAccess): RuleMatch | undefined {
-    const { by } = file;
-    const outcome = this.#winner(this.#ruleSet.on(tool), file, directionOf(tool));
-    if (!outcome || !restricts(outcome.rule)) return undefined;
-    // A redirection is the write tool's business, so only a rule that names the file reaches it from `edit`.
-    const onlySpecific = outcome.rule.action === "ask" || (by === "redirection" && tool === "edit");
-    if (onlySpecific && !isSpecific(outcome.rule)) return undefined;
-    return by === "guess" && tool !== "read" ? { uncertainty: "guess", ...outcome } : outcome;
-  }
-
-  #winner(rules: readonly Rule[], file: FileAccess, direction: Direction, fallback?: Rule): RuleMatch | undefined {
-    return lastMatch(rules, (rule) => this.#matcher.match(rule, file, direction), fallback);
-  }
+  if (accessedItself) matches.push(...matchFileTools(file, rules));
+  if (!file.cause.indirect) return matches;
+  return matches
+    .filter((match) => appliesToIndirect(match, file))
+    .map((match) => ({ ...match, uncertainty: match.uncertainty === "unknown" ? "unknown" : "indirect" }));
 }
 
-const on = (surface: string, direction: Direction | undefined, outcome: RuleMatch | undefined): FileOutcome[] =>
-  outcome ? [{ rule: outcome.rule, uncertainty: outcome.uncertainty, surface, direction }] : [];
+/** Unknown code might read or write any file. */
+function matchAnyFile({ cause }: Unknown, rules: Rules): SurfaceMatch[] {
+  if (cause.indirect && cause.indirect.source !== "pending-script") return [];
+  const location = rules.paths.locate(UNKNOWN_WORDS);
+  return matchFile({ kind: "file", cause, access: "edit", by: "guess", location }, rules)
+    .filter(({ rule }) => restricts(rule))
+    .map((match) => ({ ...match, value: cause.text, uncertainty: "unknown" }));
+}
 
-/** The file tools that could do the same. Changing a file that is there is editing, whatever it is called. */
-function toolsBinding({ access, location }: FileAccess): string[] {
+/** The `path` surface has no fallback, and its catch-all does not apply to a path that the call only implies. */
+function matchPath(file: FileAccess, direction: Direction, { ruleSet, pathMatcher }: Rules): RuleMatch | undefined {
+  const match = lastMatch(ruleSet.on("path", direction), (rule) => pathMatcher.match(rule, file, direction));
+  return match && (!file.implied || isSpecific(match.rule)) ? match : undefined;
+}
+
+function matchOutside(file: FileAccess, direction: Direction, { ruleSet, pathMatcher }: Rules): RuleMatch | undefined {
+  const { location, exemption } = file;
+  if (location.outside === "no" || exemption === "infrastructure") return undefined;
+  const rules = ruleSet.on("external_directory", direction);
+  const match = lastMatch(rules, (rule) => pathMatcher.match(rule, file, direction), ruleSet.fallback);
+  // Only a specific deny stops a file that the host itself has pointed the model to.
+  if (!match || (exemption && !(isSpecific(match.rule) && match.rule.action === "deny"))) return undefined;
+  return location.outside === "maybe" && restricts(match.rule) ? { ...match, uncertainty: "unknown" } : match;
+}
+
+/** All the rules of the tool that is called apply, and a redirection such as `>` counts as the `write` tool. */
+function matchFileTools(file: FileAccess, rules: Rules): SurfaceMatch[] {
+  const { by, access, cause, location } = file;
+  const called = by === "redirection" && access !== "read" && !cause.indirect ? "write" : file.tool;
+  const own = called ? onSurface(called, location.given, matchTool(called, file, rules, rules.ruleSet.fallback)) : [];
+  if (by === "tool") return own;
+  const others = equivalentTools(file).filter((tool) => tool !== called);
+  return [...own, ...others.flatMap((tool) => onSurface(tool, location.given, matchEquivalentTool(tool, file, rules)))];
+}
+
+const matchTool = (tool: string, file: FileAccess, rules: Rules, fallback?: Rule): RuleMatch | undefined =>
+  lastMatch(rules.ruleSet.on(tool), (rule) => rules.pathMatcher.match(rule, file, directionOf(tool)), fallback);
+
+/** The file tools that could do the same as a command. Any change to a file that exists also counts as an edit. */
+function equivalentTools({ access, location }: FileAccess): string[] {
   if (access === "list") return [];
   if (access === "read") return ["read"];
-  const exists = location.found === "file" || !isKnownButNumbers(location.real);
-  return [
-    ...(access === "edit" ? ["read"] : []),
-    "write",
-    ...(exists || (access === "edit" && !location.found) ? ["edit"] : []),
-  ];
+  const mayExist = location.found === "file" || !isKnownButNumbers(location.real);
+  if (access === "edit") return mayExist || !location.found ? ["read", "write", "edit"] : ["read", "write"];
+  return mayExist ? ["write", "edit"] : ["write"];
 }
 
-function appliesToIndirect({ rule, uncertainty, surface }: FileOutcome, { cause, location, by }: FileAccess): boolean {
+/** A file tool's denies and specific asks also apply to commands, so that `cat` is no way around a `read` rule. */
+function matchEquivalentTool(tool: string, file: FileAccess, rules: Rules): RuleMatch | undefined {
+  const match = matchTool(tool, file, rules);
+  if (!match || !restricts(match.rule)) return undefined;
+  // The `write` rules decide about a redirection, so an `edit` rule applies to one only if it is specific.
+  const mustBeSpecific = match.rule.action === "ask" || (file.by === "redirection" && tool === "edit");
+  if (mustBeSpecific && !isSpecific(match.rule)) return undefined;
+  return file.by === "guess" && tool !== "read" ? { uncertainty: "guess", ...match } : match;
+}
+
+function appliesToIndirect({ rule, uncertainty, surface }: SurfaceMatch, { cause, location, by }: FileAccess): boolean {
   const source = cause.indirect?.source;
   if (!restricts(rule)) return false;
-  // Running a tool from the home folder, or naming a path in a string, is too common to ask about as being outside.
+  // Running a program from the home folder, or a path in a string of code, is too common for a catch-all to ask about.
   if ((by === "execution" || source === "code") && rule.action === "ask" && !isSpecific(rule)) return false;
   if (source === "pending-script") return true;
   if (uncertainty === "unknown") return false;
@@ -133,7 +115,34 @@ function appliesToIndirect({ rule, uncertainty, surface }: FileOutcome, { cause,
   );
 }
 
-const asIndirect = (outcome: FileOutcome): FileOutcome => ({
-  ...outcome,
-  uncertainty: outcome.uncertainty === "unknown" ? "unknown" : "indirect",
-});
+/** Whether the `read` tool may read an ordinary file of the project unasked. */
+export function mayReadProject(rules: Rules): boolean {
+  const location = rules.paths.locate(UNNAMED_FILE);
+  const file: FileAccess = { kind: "file", cause: { text: "" }, access: "read", by: "tool", tool: "read", location };
+  return matchFileTools(file, rules).every(({ rule }) => !restricts(rule));
+}
+
+/** Which entries beneath a folder a rule set might restrict: any of them, only links that lead outside, or none. */
+export function entriesToCheck({ access, listing, tree }: FileAccess, ruleSet: RuleSet): "all" | "links" | undefined {
+  const directions = DIRECTIONS[access];
+  const tools =
+    access === "list" ? [] : directions.flatMap((direction) => (direction === "read" ? ["read"] : ["write", "edit"]));
+  const inside = [
+    ...directions.flatMap((direction) => ruleSet.on("path", direction)),
+    ...tools.flatMap((tool) => ruleSet.on(tool)),
+  ];
+  const outside = directions.flatMap((direction) => ruleSet.on("external_directory", direction));
+  if (inside.some((rule) => restricts(rule) && (listing || isSpecific(rule)))) return "all";
+  if (outside.some((rule) => restricts(rule) && isSpecific(rule))) return "all";
+  return (listing ?? tree?.followsLinks) && [ruleSet.fallback, ...outside].some(restricts) ? "links" : undefined;
+}
+
+/** The specific patterns that apply to the files of a command. */
+export function specificPathPatterns(ruleSet: RuleSet): Pattern[] {
+  const directed = ["path", "external_directory"].flatMap((surface) => [
+    ruleSet.on(surface, "read"),
+    ruleSet.on(surface, "write"),
+  ]);
+  const rules = [...directed, ruleSet.on("read"), ruleSet.on("write"), ruleSet.on("edit")].flat();
+  return [...new Set(rules.filter(isSpecific).flatMap(({ pattern }) => pattern ?? []))];
+}

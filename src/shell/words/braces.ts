@@ -15,9 +15,9 @@ export function expandBraces(word: Word): { source: string; words: Word[] } | un
       part.type === "Literal" || part.type === "BraceExpansion" || (part.type === "Glob" && !/["'`$]/.test(part.text));
     return open ? part.text.replace(/\\.|\$/gs, keep) : keep(part.text);
   };
-  const masked = (word.parts ?? []).map(mask).join("");
-  if (masked.length > MAX_BRACE_WORDS * 10) return undefined;
-  const results = expand(masked, { max: MAX_BRACE_WORDS });
+  const maskSecrets = (word.parts ?? []).map(mask).join("");
+  if (maskSecrets.length > MAX_BRACE_WORDS * 10) return undefined;
+  const results = expand(maskSecrets, { max: MAX_BRACE_WORDS });
   if (results.length >= MAX_BRACE_WORDS || results.length * word.text.length > MAX_VALUE_LENGTH) return undefined;
   const texts = results
     .filter(Boolean)

@@ -1,28 +1,40 @@
 import { spawn } from "node:child_process";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { foldersAround } from "../../paths/native.ts";
 import { asObject, type JsonObject } from "../../util/json.ts";
-import { foldersAround } from "../../workspace/pi-settings.ts";
-import type { Examined } from "../setup/hook-entry.ts";
-import { isStrict, textOf } from "../setup/settings-file.ts";
+import { HOOK_TIMEOUT_SECONDS, type HostSetup, type Installation } from "../setup/host-setup.ts";
+import { isStrictJson, readText } from "../setup/settings-file.ts";
 
-const PATIENCE_MS = 20_000;
+const TIMEOUT_MS = 20_000;
 
-/** With plugins on, it would fetch their list. */
+/** With plugins on, Codex would fetch their list from the network. */
 const OPTIONS = ["-c", "features.plugins=false", "app-server"];
 
 const UNTRUSTED = "Codex skips the hook until you trust it. Start codex, and review it there.";
 
-export async function codexObstacles({ file, installed, cwd, program }: Examined): Promise<string[]> {
-  if (!isStrict(textOf(file), { disallowComments: true }))
+export const codexSetup: HostSetup = {
+  matcher: "*",
+  // Codex starts hooks in the user's own shell, which may not understand `|| { … }`.
+  handler: (command) => ({ type: "command", command, timeout: HOOK_TIMEOUT_SECONDS, onFailure: "block" }),
+  hasOnFailure: true,
+  shellTool: "Bash",
+  afterInstall:
+    "One step remains: Codex skips a hook until you trust it, and codex exec says nothing. Start codex, and review the hook there.",
+  afterUninstall: "Codex trusts hooks by position, so those after it need your trust again.",
+  findProblems,
+};
+
+async function findProblems({ file, installed, cwd, program }: Installation): Promise<string[]> {
+  if (!isStrictJson(readText(file), { disallowComments: true }))
     return [`Codex does not read ${file}: it has comments, trailing commas or a byte order mark.`];
   const user = path.join(path.dirname(file), "config.toml");
   const configs = [user, ...foldersAround(cwd).map((folder) => path.join(folder, ".codex/config.toml"))];
-  const disabling = configs.find((config) => /^\s*(?:features\.)?hooks\s*=\s*false/m.test(textOf(config)));
+  const disabling = configs.find((config) => /^\s*(?:features\.)?hooks\s*=\s*false/m.test(readText(config)));
   const off = disabling ? `${disabling} switches hooks off.` : `Codex does not load the hook from ${file}.`;
   if (!program) {
     if (disabling) return [off];
-    const trusted = textOf(user).includes(`${file}:pre_tool_use:${installed.group}:${installed.index}`);
+    const trusted = readText(user).includes(`${file}:pre_tool_use:${installed.group}:${installed.index}`);
     return [
       trusted ? "Only Codex can tell whether it still trusts the hook, and codex is not on the PATH." : UNTRUSTED,
     ];
@@ -40,7 +52,7 @@ export async function hooksOfCodex(program: string, cwd: string, env = process.e
     { method: "initialized" },
     { id: 2, method: "hooks/list", params: { cwds: [cwd] } },
   ];
-  const server = spawn(program, OPTIONS, { cwd, env, stdio: ["pipe", "pipe", "ignore"], timeout: PATIENCE_MS });
+  const server = spawn(program, OPTIONS, { cwd, env, stdio: ["pipe", "pipe", "ignore"], timeout: TIMEOUT_MS });
   const lines = createInterface({ input: server.stdout });
   server.on("error", () => lines.close()).on("exit", () => lines.close());
   server.stdin.on("error", () => {}).write(requests.map((request) => `${JSON.stringify(request)}\n`).join(""));

@@ -1,17 +1,17 @@
+import type { Request } from "../calls/request.ts";
 import { asksUnconfined, type ToolCall } from "../calls/tool-call.ts";
 import { locateToolPath } from "../calls/tool-path.ts";
 import type { McpUse } from "../effects/effect.ts";
-import type { Evaluation } from "../engine/context.ts";
+import type { Evaluation } from "../engine/evaluate.ts";
 import { fromHome } from "../text/display.ts";
 import { asObject, type JsonObject, stringAt } from "../util/json.ts";
 import type { Question, Subject } from "./question.ts";
-import type { Request } from "./reasons.ts";
 
 /** A larger file is not read for a diff. */
 const MAX_OLD_BYTES = 256 * 1024;
 
-/** The whole call as a person reads it. `formatted` is another extension's account of the input. */
-export function subjectOf(
+/** The whole call as the dialog shows it. `formatted` is another extension's description of the input. */
+export function displayCall(
   { call, skill }: Request,
   evaluation: Evaluation,
   formatted: string | undefined,
@@ -27,12 +27,12 @@ export function subjectOf(
   if (use) return { title: "Allow this MCP call?", subject: { kind: "lines", lines: mcpLines(call, use) } };
   if (call.name === "write" || call.name === "edit")
     return { title: `Allow this ${call.name}?`, subject: changesOf(call, evaluation) };
-  const lines = [`tool: ${call.name}`, ...(formatted ? [formatted] : []), ...fields(call.input)];
+  const lines = [`tool: ${call.name}`, ...(formatted ? [formatted] : []), ...fieldLines(call.input)];
   return { title: call.name === "read" ? "Allow this read?" : "Allow this call?", subject: { kind: "lines", lines } };
 }
 
 /** Text of several lines, such as a script, is shown as its lines. */
-const fields = (input: JsonObject): string[] =>
+const fieldLines = (input: JsonObject): string[] =>
   Object.entries(input).map(([key, value]) =>
     typeof value === "string" && value.includes("\n")
       ? `${key}:\n${value.replace(/^/gm, "  │ ")}`
@@ -41,7 +41,7 @@ const fields = (input: JsonObject): string[] =>
 
 function mcpLines({ name, input }: ToolCall, { server, names: [target = name] }: McpUse): string[] {
   const tool = server && target.startsWith(`${server}_`) ? target.slice(server.length + 1) : target;
-  const given = fields(input).map((line) => line.replace(/^/gm, "  "));
+  const given = fieldLines(input).map((line) => line.replace(/^/gm, "  "));
   return [`server: ${server ?? "unknown"}`, `tool: ${tool}`, `arguments:${given.length ? "" : " none"}`, ...given];
 }
 

@@ -1,21 +1,38 @@
 import fs from "node:fs";
 import path from "node:path";
+import { foldersAround } from "../../paths/native.ts";
 import { asObject } from "../../util/json.ts";
-import { foldersAround } from "../../workspace/pi-settings.ts";
-import type { Examined } from "../setup/hook-entry.ts";
-import { isStrict, readableSettings, settingsIn, strongest, textOf } from "../setup/settings-file.ts";
+import { HOOK_TIMEOUT_SECONDS, type HostSetup, type Installation, OR_BLOCK } from "../setup/host-setup.ts";
+import { isStrictJson, readSettings, readSettingsOrEmpty, readText, strongestSetting } from "../setup/settings-file.ts";
 
-export function geminiObstacles({ file, installed, cwd }: Examined): string[] {
+export const geminiSetup: HostSetup = {
+  matcher: ".*",
+  handler: (command) => ({
+    name: "pi-permit",
+    type: "command",
+    command: command + OR_BLOCK,
+    timeout: HOOK_TIMEOUT_SECONDS * 1000,
+  }),
+  hasOnFailure: false,
+  shellTool: "run_shell_command",
+  afterInstall:
+    "One step remains: Gemini CLI runs hooks only in a folder that you trust. Restart it, and trust the project when it asks.",
+  findProblems,
+};
+
+function findProblems({ file, installed, cwd }: Installation): string[] {
   const usual = `${process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli"}/settings.json`;
   const system = process.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || usual;
   const files = [file, path.join(cwd, ".gemini/settings.json"), system];
-  const enabling = strongest(files, ({ hooksConfig }) => asObject(hooksConfig).enabled);
+  const enabling = strongestSetting(files, ({ hooksConfig }) => asObject(hooksConfig).enabled);
   const name = installed.handler.name ?? installed.command;
-  const disabling = files.filter((one) => [asObject(readableSettings(one).hooksConfig).disabled].flat().includes(name));
+  const disabling = files.filter((one) =>
+    [asObject(readSettingsOrEmpty(one).hooksConfig).disabled].flat().includes(name),
+  );
   const asksTrust =
-    strongest([file, system], ({ security }) => asObject(asObject(security).folderTrust).enabled)?.value ?? true;
+    strongestSetting([file, system], ({ security }) => asObject(asObject(security).folderTrust).enabled)?.value ?? true;
   return [
-    ...(isStrict(textOf(file))
+    ...(isStrictJson(readText(file))
       ? []
       : [`${file} has a trailing comma or a byte order mark, so Gemini CLI does not start.`]),
     ...(enabling?.value === false ? [`${enabling.file} switches hooks off.`] : []),
@@ -27,14 +44,14 @@ export function geminiObstacles({ file, installed, cwd }: Examined): string[] {
   ];
 }
 
-/** Lists of hooks add up, and any other value takes their place. */
+/** Gemini CLI joins the lists of hooks from its settings files, but any other kind of value replaces them. */
 function dropsHooks(file: string): boolean {
-  const { hooks = {} } = readableSettings(file);
+  const { hooks = {} } = readSettingsOrEmpty(file);
   const { BeforeTool = [] } = asObject(hooks);
   return asObject(hooks) !== hooks || Array.isArray(hooks) || !Array.isArray(BeforeTool);
 }
 
-/** The longest path that holds the folder decides. */
+/** Of the listed folders that hold the working folder, the one with the longest path decides. */
 function isTrustedByGemini(file: string, cwd: string, asks: boolean): boolean {
   const { GEMINI_CLI_TRUST_WORKSPACE: given, GEMINI_CLI_TRUSTED_FOLDERS_PATH: moved } = process.env;
   if (given === "true" || given === "false" || !asks) return given !== "false";
@@ -43,7 +60,7 @@ function isTrustedByGemini(file: string, cwd: string, asks: boolean): boolean {
     const meant = level === "TRUST_PARENT" ? path.dirname(folder) : folder;
     return fs.existsSync(meant) && around.includes(fs.realpathSync(meant));
   };
-  const levels = Object.entries(settingsIn(moved || path.join(path.dirname(file), "trustedFolders.json"))).filter(
+  const levels = Object.entries(readSettings(moved || path.join(path.dirname(file), "trustedFolders.json"))).filter(
     holds,
   );
   const [, level] = levels.sort(([one], [other]) => other.length - one.length)[0] ?? [];

@@ -1,0 +1,70 @@
+import type { GrantBuilder } from "../approvals/grant-builder.ts";
+import { FolderExpander } from "../calls/folder-expander.ts";
+import type { Effect, FileAccess } from "../effects/effect.ts";
+import { costOf } from "../policy/cost.ts";
+import type { Analysis } from "./analyse.ts";
+import type { EvaluationContext } from "./context.ts";
+import { decide } from "./decide.ts";
+
+/** The most comparisons of effects with rules that one call may cost. Past it, the rest of the call is unknown. */
+const MAX_COMPARISONS = 600_000;
+
+/** A prompt that lists more files from one folder would tell a person nothing new. */
+const MAX_ASKING_FILES = 20;
+
+/**
+ * Stage 2 of `evaluate`. It keeps the work within limits, notes where reading a file is the use of a skill, and turns
+ * a recursive access such as `grep -r KEY .` into accesses to the restricted files that it would reach.
+ */
+export function expand({ effects, text }: Analysis, grants: GrantBuilder, context: EvaluationContext): Effect[] {
+  const { config, policy, paths, specialFiles } = context;
+  if (config.overLimit) return [{ kind: "over-limit", cause: { text }, limit: config.overLimit }];
+
+  let budget = MAX_COMPARISONS;
+  const withinBudget = effects.filter((effect) => {
+    budget -= costOf(effect, policy.ruleSets);
+    return budget >= 0;
+  });
+
+  let expander: FolderExpander | undefined;
+  const expanded = withinBudget.flatMap((effect) => {
+    const annotated = specialFiles.annotate(effect);
+    if (!isRecursive(effect)) return annotated;
+    expander ??= new FolderExpander(paths, budget / Math.max(1, costOf(effect, policy.ruleSets)));
+    return annotated.concat(restrictedFilesBeneath(effect, expander, grants, context));
+  });
+
+  const firstDropped = effects[withinBudget.length];
+  if (!firstDropped) return expanded;
+  const cause = { ...firstDropped.cause, indirect: undefined };
+  const why = "the call has too many parts for so many rules";
+  return [...expanded, { kind: "unknown", cause, why, unparsed: true }];
+}
+
+const isRecursive = (effect: Effect): effect is FileAccess =>
+  effect.kind === "file" && !effect.floorOnly && Boolean(effect.tree ?? effect.listing);
+
+/** Puts each file through stages 3 to 5. Returns the first file that is denied, or else the first few that ask. */
+function restrictedFilesBeneath(
+  folder: FileAccess,
+  expander: FolderExpander,
+  grants: GrantBuilder,
+  context: EvaluationContext,
+): Effect[] {
+  const { policy, specialFiles, deniedSkills, yolo } = context;
+  const toCheck = deniedSkills.length ? "all" : policy.entriesToCheck(folder);
+  if (!toCheck) return [];
+  const asking: Effect[] = [];
+  for (const file of expander.filesBeneath(folder, toCheck === "links")) {
+    const effects = specialFiles
+      .annotate(file)
+      .filter((effect) => effect.kind !== "skill" || deniedSkills.includes(effect.name));
+    const results = effects.flatMap((effect) => policy.match(effect));
+    const { verdict, reasons } = decide(results, context.findApproved(results, grants), yolo);
+    if (verdict === "deny") return effects;
+    // There is extra room for files that only a person can approve, so that ordinary asks cannot crowd them out.
+    const limit = reasons.some(({ by }) => by === "person") ? 2 * MAX_ASKING_FILES : MAX_ASKING_FILES;
+    if (verdict === "ask" && asking.length < limit) asking.push(...effects);
+  }
+  return asking;
+}

@@ -1,0 +1,28 @@
+import type { ToolCall } from "../calls/tool-call.ts";
+import type { Effect } from "../effects/effect.ts";
+import { isSpecific, type RuleResult } from "../policy/rule.ts";
+import type { EvaluationContext } from "./context.ts";
+import { askingResults, type Decision } from "./decide.ts";
+
+/** Stage 7 of `evaluate`: whether a hook should give no answer, so that the host applies its own rules. */
+export function isLeftToHost(
+  call: ToolCall,
+  effects: readonly Effect[],
+  decision: Decision,
+  context: EvaluationContext,
+): boolean {
+  if (decision.verdict === "deny") return false;
+  // Our allow would skip the host's own prompt for a tool that we know nothing about and that no rule names.
+  if (decision.verdict === "allow") return Boolean(call.unknownTool) && effects.every(({ kind }) => kind === "file");
+  return askingResults(decision).every((result) => asksOnlyAboutHostFolder(result, context));
+}
+
+/** A host keeps skills and plans outside the project and sends the model there. A catch-all should not ask about that. */
+function asksOnlyAboutHostFolder(result: RuleResult, { hostFolders, paths }: EvaluationContext): boolean {
+  const { surface, direction = "write", rule, uncertainty, effect } = result;
+  if (!hostFolders || effect.kind !== "file") return false;
+  if (surface !== "external_directory" || isSpecific(rule) || uncertainty) return false;
+  return hostFolders[direction].some((folder) =>
+    paths.contains(paths.real(paths.absolute(folder)), effect.location.real),
+  );
+}

@@ -1,0 +1,51 @@
+import type { Run } from "../effects/effect.ts";
+import { isKnown } from "../effects/placeholders.ts";
+import type { Rule } from "./rule.ts";
+
+const firstWordOf = (text: string): string => {
+  const end = text.indexOf(" ");
+  return end < 0 ? text : text.slice(0, end);
+};
+
+/** Indexes the `bash` rules by their first word, so that the rules for other programs cost a command nothing. */
+export class CommandIndex {
+  /** The rules that could match a pipeline or a redirection. */
+  readonly operatorRules: readonly Rule[];
+  readonly #rules: readonly Rule[];
+  readonly #positionsByWord = new Map<string, number[]>();
+  readonly #costByWord = new Map<string, number>();
+  /** The positions of rules that can match any program: catch-alls, classes, and patterns such as `*sh -c *`. */
+  readonly #generalPositions: number[] = [];
+
+  constructor(rules: readonly Rule[]) {
+    this.#rules = rules;
+    this.operatorRules = rules.filter(({ pattern }) => !pattern || /^\*+$|^@|[<>|]/.test(pattern.text));
+    for (const [position, { pattern, action }] of rules.entries()) {
+      const words = pattern?.firstWords;
+      if (!words) this.#generalPositions.push(position);
+      for (const word of words ?? []) {
+        const positions = this.#positionsByWord.get(word) ?? [];
+        this.#positionsByWord.set(word, positions);
+        positions.push(position);
+        // An ask or a deny costs more, because it is also matched option by option.
+        this.#costByWord.set(word, (this.#costByWord.get(word) ?? 0) + (action === "allow" ? 0.25 : 8));
+      }
+    }
+  }
+
+  /** The rules that could match a command, in their order. */
+  rulesFor({ canonicalForms, typedForms, aliasForms }: Run): readonly Rule[] {
+    const words = [...new Set([...canonicalForms, ...typedForms, ...aliasForms].map(firstWordOf))];
+    if (!words.every(isKnown)) return this.#rules;
+    return this.#generalPositions
+      .concat(...words.map((word) => this.#positionsByWord.get(word) ?? []))
+      .sort((a, b) => a - b)
+      .map((position) => this.#rules[position] as Rule);
+  }
+
+  /** About how many comparisons it takes to match a command against those rules. */
+  costOf({ canonicalForms: [text = ""] }: Run): number {
+    const word = firstWordOf(text);
+    return isKnown(word) ? this.#generalPositions.length + (this.#costByWord.get(word) ?? 0) : 4 * this.#rules.length;
+  }
+}
