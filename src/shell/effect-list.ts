@@ -1,39 +1,35 @@
 import type { Effect } from "../effects/effect.ts";
 
-/** What tells an effect from others of its kind and place. It is only worked out if there are others. */
-export type Distinction = () => string;
+/** Tells an effect from others of the same kind at the same position. It is only called if there are others. */
+export type EffectKey = () => string;
 
-interface Entry {
-  readonly effect: Effect;
-  readonly identity: Distinction;
+/** The effects of one kind at one position in the line. */
+interface Group {
+  readonly first: Effect;
+  readonly firstKey: EffectKey;
+  byKey?: Map<string, Effect>;
 }
 
-/** The effects of one kind at one place in the line. */
-interface Alike {
-  readonly first: Entry;
-  byIdentity?: Map<string, Effect>;
-}
+const fullKeyOf = ({ cause }: Effect, key: EffectKey): string => `${cause.indirect?.source} ${key()}`;
 
-const keyOf = ({ effect, identity }: Entry): string => `${effect.cause.indirect?.source} ${identity()}`;
-
-/** A line's effects, each once. */
+/** A line's effects, without duplicates. */
 export class EffectList {
   readonly all: Effect[] = [];
-  readonly #byPlace = new Map<number | undefined, Partial<Record<Effect["kind"], Alike>>>();
+  readonly #byPosition = new Map<number | undefined, Partial<Record<Effect["kind"], Group>>>();
 
   /** Returns the effect, or the equal one that is there already. */
-  add<T extends Effect>(effect: T, identity: Distinction): T {
+  add<T extends Effect>(effect: T, key: EffectKey): T {
     const start = effect.cause.span?.start;
-    const kinds: Partial<Record<Effect["kind"], Alike>> = this.#byPlace.get(start) ?? {};
-    this.#byPlace.set(start, kinds);
-    const alike = kinds[effect.kind];
-    if (alike) {
-      alike.byIdentity ??= new Map([[keyOf(alike.first), alike.first.effect]]);
-      const key = keyOf({ effect, identity });
-      const known = alike.byIdentity.get(key);
+    const groups: Partial<Record<Effect["kind"], Group>> = this.#byPosition.get(start) ?? {};
+    this.#byPosition.set(start, groups);
+    const group = groups[effect.kind];
+    if (group) {
+      group.byKey ??= new Map([[fullKeyOf(group.first, group.firstKey), group.first]]);
+      const fullKey = fullKeyOf(effect, key);
+      const known = group.byKey.get(fullKey);
       if (known) return known as T;
-      alike.byIdentity.set(key, effect);
-    } else kinds[effect.kind] = { first: { effect, identity } };
+      group.byKey.set(fullKey, effect);
+    } else groups[effect.kind] = { first: effect, firstKey: key };
     this.all.push(effect);
     return effect;
   }

@@ -1,56 +1,65 @@
-import type { Effect } from "../effects/effect.ts";
+/**
+ * An abstract interpreter for bash. It follows a command line as bash would, but executes nothing, and records what
+ * the line may run and touch as effects. Text that is only known at run time is a placeholder. Where an outcome is
+ * uncertain, it goes on with each possible state, so most functions take one `Shell` and return several.
+ *
+ * 1. `parsing.ts` turns the text into a syntax tree.
+ * 2. `execute/` walks the tree, from `interpreter.ts`. A `Cursor` holds the position, and `state/` the shell's state.
+ * 3. `words/` expands the words of each command.
+ * 4. `builtins/` applies a builtin to the state. `commands/` records any other program, and what that runs in turn.
+ * 5. `files/` records file accesses, and remembers what the line has changed for its later commands.
+ *
+ * The effects collect in a `LineAnalysis`, and `limits.ts` bounds the work.
+ */
+
+import type { Cause, Effect } from "../effects/effect.ts";
 import { sanitize, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import type { PathContext } from "../paths/path-context.ts";
-import { finish } from "./evaluation.ts";
-import { workIn } from "./folders.ts";
-import { interpreter } from "./interpreter.ts";
-import { ExhaustedError, MAX_COMMAND_BYTES, MAX_NESTING, OverLimitError } from "./limits.ts";
-import { Line } from "./line.ts";
+import { LineAnalysis } from "./analysis.ts";
+import { recordBuiltin } from "./commands/runs.ts";
+import { Cursor } from "./cursor.ts";
+import { interpreter } from "./execute/interpreter.ts";
+import { exitShells } from "./execute/nested-code.ts";
+import { recordWorkdir } from "./files/folders.ts";
+import { MAX_COMMAND_BYTES, MAX_NESTING, OverLimitError, TooComplexError } from "./limits.ts";
 import { parseLine } from "./parsing.ts";
-import { recordBuiltin } from "./runs.ts";
-import { Shell } from "./shell.ts";
-import type { Variable } from "./variables.ts";
-import { Walk } from "./walk.ts";
+import { Shell } from "./state/shell.ts";
+import type { Variable } from "./state/variables.ts";
 
-/**
- * Everything that bash may run or touch for a command line that starts in `cwd`. With a `keyboard`, anything may be
- * typed into it. Nothing is executed.
- */
+/** Everything that bash may run or touch for a line that starts in `cwd`. If `interactive`, any input may be typed. */
 export function commandEffects(command: string, paths: PathContext, cwd = paths.cwd, interactive = false): Effect[] {
-  const line = new Line(paths);
+  const analysis = new LineAnalysis(paths);
   const cause = { text: command.trim(), span: { start: 0, end: command.length } };
   try {
     if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) throw new OverLimitError("2 MB for a command");
-    interpret(new Walk(line, interpreter, sanitize(command)), startingShell(paths, cwd, interactive), cause);
+    interpret(new Cursor(analysis, interpreter, sanitize(command)), startingShell(paths, cwd, interactive), cause);
   } catch (error) {
     if (error instanceof OverLimitError) return [{ kind: "over-limit", cause, limit: error.message }];
-    // The parser has no limit of its own for functions whose bodies are functions.
+    // The parser has no depth limit for functions whose bodies are functions, so it can overflow the stack.
     if (error instanceof RangeError && error.message.includes("call stack"))
       return [{ kind: "over-limit", cause, limit: `${MAX_NESTING} levels of nesting` }];
-    if (!(error instanceof ExhaustedError)) throw error;
-    line.record({ kind: "unknown", cause, why: "it is too involved to follow to its end", unparsed: true }, () => "");
+    if (!(error instanceof TooComplexError)) throw error;
+    const why = "it is too involved to follow to its end";
+    analysis.record({ kind: "unknown", cause, why, unparsed: true }, () => "");
   }
-  return line.effects;
+  return analysis.effects;
 }
 
-function interpret(walk: Walk, shell: Shell, cause: Effect["cause"]): void {
-  const script = parseLine(walk.source);
-  const shells = walk.run(script, [shell]);
-  finish(walk, shells, cause);
-  // A line without a command is still a call of the tool. An empty one is matched as it is.
-  if (!walk.line.runs.length)
-    recordBuiltin(walk, { words: [cause.text], cause }, { needsAllow: !script.commands.length });
-  // Some hosts keep the shell for the next command, so where it is left counts as well.
-  for (const { cwd } of shells) workIn(walk, cwd, "list", cause);
+function interpret(cursor: Cursor, shell: Shell, cause: Cause): void {
+  const script = parseLine(cursor.source);
+  const shells = cursor.run(script, [shell]);
+  exitShells(cursor, shells, cause);
+  // A line that runs no command is still a tool call, so it gets a run. Only an empty line needs an allow for it.
+  if (!cursor.analysis.runs.length)
+    recordBuiltin(cursor, { words: [cause.text], cause }, { needsAllow: !script.commands.length });
+  // Some hosts keep the shell for the next command, so the folder that it ends in counts as well.
+  for (const { cwd } of shells) recordWorkdir(cursor, cwd, "list", cause);
 }
 
 function startingShell(paths: PathContext, cwd: string, interactive: boolean): Shell {
   const shell = new Shell(cwd);
-  if (interactive) shell.stdin = { text: UNKNOWN_TEXT, typed: true };
-  const exported = (value: string | undefined): Variable => ({
-    items: value === undefined ? [] : [value],
-    exported: true,
-  });
+  if (interactive) shell.stdin = { text: UNKNOWN_TEXT, interactive: true };
+  const exported = (value?: string): Variable => ({ items: value === undefined ? [] : [value], exported: true });
   shell.variables = new Map(shell.variables)
     .set("HOME", exported(paths.home))
     .set("PWD", exported(cwd))

@@ -1,33 +1,33 @@
-/** Past these a call is denied. */
+import { UNKNOWN_TEXT } from "../effects/placeholders.ts";
+
+// A line that exceeds one of these is denied.
 export const MAX_COMMAND_BYTES = 2 * 1024 * 1024;
 export const MAX_NESTING = 64;
 export const MAX_COMMANDS = 20_000;
 
-/** Past these something becomes unknown. */
-export const MAX_STEPS = 200_000;
+// Whatever exceeds one of these becomes unknown.
+const MAX_STEPS = 200_000;
 export const MAX_SCRIPT_STEPS = 60_000;
 export const MAX_SCRIPT_BYTES = 256 * 1024;
 export const MAX_VALUE_LENGTH = MAX_COMMAND_BYTES;
-/** All expansions of a line together. */
-export const MAX_EXPANDED_LENGTH = 16 * MAX_COMMAND_BYTES;
+const MAX_TOTAL_EXPANDED_LENGTH = 16 * MAX_COMMAND_BYTES;
 export const MAX_VARIABLES = 1000;
 export const MAX_BRACE_WORDS = 1000;
 export const MAX_GLOB_ENTRIES = 20_000;
 export const MAX_ALTERNATIVES = 16;
 export const MAX_MADE_FOLDERS = 100;
 
-/** A step is some microseconds of work, so that the budget bounds the time. */
 export const STEPS_PER_FILE = 9;
-/** For a command that a loop, a function or `eval` adds. The line's own have their own limit. */
+/** The cost of a command that a loop, a function or `eval` adds. `MAX_COMMANDS` limits those written in the line. */
 export const STEPS_PER_REPEAT = 6;
-/** For going through a text once more. */
+/** The cost of one more pass over a text. */
 export const stepsForText = (text: string): number => text.length >> 8;
-/** A path is resolved folder by folder. Past 16 KB, V8 looks it up by comparing it with each of the same length. */
+/** A path is resolved folder by folder. Past 16 KB, V8 looks it up by comparing it with each key of that length. */
 export const stepsForPath = (length: number): number => (length >> 6) + (length > 16_000 ? 1000 : 0);
-/** For copying or comparing a shell's variables or functions. */
-export const stepsFor = ({ size }: ReadonlyMap<string, unknown>): number => size >> 4;
+/** The cost of copying or comparing a shell's variables or functions. */
+export const stepsForMap = ({ size }: ReadonlyMap<string, unknown>): number => size >> 4;
 
-/** Each letter of a cluster is an option, and a long one is looked for among all that the program has. */
+/** Options cost most: each letter of `-abc` is one, and a long option is searched for among all of the program's. */
 export function stepsForRun(args: readonly string[]): number {
   let quarters = 0;
   for (const word of args) quarters += word.startsWith("--") ? 8 : word.startsWith("-") ? word.length : 1;
@@ -36,4 +36,40 @@ export function stepsForRun(args: readonly string[]): number {
 
 export class OverLimitError extends Error {}
 
-export class ExhaustedError extends Error {}
+export class TooComplexError extends Error {}
+
+/** The work that one line may cause. A step is a few microseconds, so counting steps bounds the time. */
+export class Budget {
+  readonly #commandPositions = new Set<number>();
+  #stepsLeft = MAX_STEPS;
+  #lengthLeft = MAX_TOTAL_EXPANDED_LENGTH;
+
+  spend(steps = 1): void {
+    this.#stepsLeft = Math.max(-1, this.#stepsLeft - steps);
+    if (this.#stepsLeft < 0) throw new TooComplexError();
+  }
+
+  /** A command that is not written in the line itself has no position. */
+  countCommand(position: number | undefined): void {
+    if (position === undefined || this.#commandPositions.has(position)) this.spend(STEPS_PER_REPEAT);
+    else if (this.#commandPositions.add(position).size > MAX_COMMANDS)
+      throw new OverLimitError(`${MAX_COMMANDS} commands in a line`);
+  }
+
+  /** Returns the result of an expansion, or a placeholder once the line has expanded too much text. */
+  limitText(text: string): string {
+    this.#lengthLeft -= text.length;
+    return this.#lengthLeft < 0 && text.length > 1 ? UNKNOWN_TEXT : text;
+  }
+
+  /** Gives a job only part of the budget, so that the rest of the line can still be analysed if the job runs out. */
+  withLimit<T>(steps: number, job: () => T): T {
+    const reserve = Math.max(0, this.#stepsLeft - steps);
+    this.#stepsLeft -= reserve;
+    try {
+      return job();
+    } finally {
+      this.#stepsLeft += reserve;
+    }
+  }
+}

@@ -1,114 +1,108 @@
 import { isKnown, isKnownButNumbers, UNKNOWN_NAME, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
-import { merged, withStatus } from "../alternatives.ts";
-import { evaluate } from "../evaluation.ts";
-import { Files } from "../files.ts";
-import { recordBuiltin } from "../runs.ts";
-import { runShellCode } from "../scripts.ts";
-import type { Shell } from "../shell.ts";
-import type { Call, Walk } from "../walk.ts";
+import type { Arguments } from "../../programs/arguments.ts";
+import { recordBuiltin } from "../commands/runs.ts";
+import { runShellCode } from "../commands/scripts.ts";
+import type { Command, Cursor, Lookup } from "../cursor.ts";
+import { evalCode } from "../execute/nested-code.ts";
+import { FileRecorder } from "../files/file-recorder.ts";
+import { mergeShells, withStatus } from "../state/alternatives.ts";
+import type { Shell } from "../state/shell.ts";
 import { argumentsOf, type Builtin } from "./builtin.ts";
 
-export const exit: Builtin = (_walk, shell) => {
+export const exit: Builtin = (_cursor, shell) => {
   shell.jump = { to: "exit", levels: 0 };
   return [shell];
 };
 
-export const leaveFunction: Builtin = (walk, shell, { words }) => {
-  if (!walk.mayReturn) return withStatus(shell, "failed");
+export const returnBuiltin: Builtin = (cursor, shell, { words }) => {
+  if (!cursor.canReturn) return withStatus(shell, "failed");
   shell.jump = { to: "return", levels: 0 };
   return withStatus(shell, words[1] === "0" ? "ok" : undefined);
 };
 
-/** `break` and `continue`. */
-export const leaveLoop: Builtin = (walk, shell, { words: [to, count = "1"] }) => {
-  if (!walk.loops) return withStatus(shell, undefined);
-  const all = Array.from({ length: walk.loops }, (_, index) => index + 1);
-  const levels = /^[1-9]\d*$/.test(count) ? [Math.min(Number(count), walk.loops)] : all;
-  return levels.map((level) => shell.fork({ jump: { to: to === "break" ? "break" : "continue", levels: level } }));
+/** With an unknown count, the jump may leave any number of the enclosing loops. */
+export const breakOrContinue: Builtin = (cursor, shell, { words: [to, count = "1"] }) => {
+  if (!cursor.loopDepth) return withStatus(shell, undefined);
+  const all = Array.from({ length: cursor.loopDepth }, (_, index) => index + 1);
+  const levels = /^[1-9]\d*$/.test(count) ? [Math.min(Number(count), cursor.loopDepth)] : all;
+  return levels.map((level) => shell.clone({ jump: { to: to === "break" ? "break" : "continue", levels: level } }));
 };
 
-export const evalText: Builtin = (walk, shell, call) => {
-  const text = call.words.slice(call.words[1] === "--" ? 2 : 1).join(" ");
-  return runShellCode(walk, shell, { text }, call, recordBuiltin(walk, call));
+export const evalBuiltin: Builtin = (cursor, shell, command) => {
+  const text = command.words.slice(command.words[1] === "--" ? 2 : 1).join(" ");
+  return runShellCode(cursor, shell, { text }, command, recordBuiltin(cursor, command));
 };
 
-export const source: Builtin = (walk, shell, call) => {
-  const [path, ...args] = call.words.slice(call.words[1] === "--" ? 2 : 1);
-  const runner = recordBuiltin(walk, call);
+export const source: Builtin = (cursor, shell, command) => {
+  const [path, ...args] = command.words.slice(command.words[1] === "--" ? 2 : 1);
+  const runner = recordBuiltin(cursor, command);
   if (path === undefined) return withStatus(shell, "failed");
-  const [location] = new Files(walk, shell, call.cause).touch({ access: "read", path });
+  const [location] = new FileRecorder(cursor, shell, command.cause).record({ access: "read", path });
   const { positional } = shell;
   if (args.length) shell.positional = [positional[0] ?? "", ...args];
-  const inner = walk.with({ mayReturn: true });
+  const inner = cursor.with({ canReturn: true });
   shell.set("BASH_SOURCE", [path]);
   const activates = location && /(?:^|\/)(?:bin|Scripts)\/activate$/.test(path) && isKnownButNumbers(location.real);
   const after = activates
-    ? activate(inner, shell, location.real, call)
-    : runShellCode(inner, shell, { path }, call, runner);
+    ? runActivateScript(inner, shell, location.real, command)
+    : runShellCode(inner, shell, { path }, command, runner);
   for (const one of after) {
     if (one.jump?.to === "return") one.jump = undefined;
     if (args.length) one.positional = positional;
     one.status = undefined;
   }
-  return merged(after);
+  return mergeShells(after);
 };
 
 /**
- * A virtual environment's script needs no allow and costs none. Any file can be given that name, so it is judged like
- * the line's own text, except that its read-only helpers need no allow.
+ * Sourcing a virtual environment's `activate` needs no allow. But any file can be given that name, so its commands
+ * count as the line's own and not as indirect, except that the read-only ones need no allow.
  */
-function activate(walk: Walk, shell: Shell, file: string, { cause }: Call): Shell[] {
-  const before = shell.fork();
-  const inner = walk.with({ excused: walk.excused ?? "read-only" });
-  const ended = walk.line.drafts.versions(file).flatMap((text) => evaluate(inner, shell.fork(), text, cause));
-  const after = ended
-    .filter(({ jump }) => jump?.to !== "exit")
-    .reduce<Shell | undefined>((all, one) => all?.or(one) ?? one, undefined);
-  if (after)
-    after.tampering = after.tampering.filter(
-      (name) => before.tampering.includes(name) || !/^(?:PATH|PYTHONHOME)$/.test(name),
-    );
-  return [after?.fork({ jump: undefined }) ?? before];
+function runActivateScript(cursor: Cursor, shell: Shell, file: string, { cause }: Command): Shell[] {
+  const before = shell.clone();
+  const inner = cursor.with({ needsNoAllow: cursor.needsNoAllow ?? "read-only" });
+  const versions = cursor.analysis.pendingWrites.versions(file);
+  const ended = versions.flatMap((text) => evalCode(inner, shell.clone(), text, cause));
+  const running = ended.filter(({ jump }) => jump?.to !== "exit");
+  if (!running.length) return [before];
+  const after = running.reduce((merged, one) => merged.mergeWith(one));
+  // Changing these two variables is the script's job, and does not count as tampering.
+  const isExpected = (name: string): boolean => /^(?:PATH|PYTHONHOME)$/.test(name) && !before.tamperedBy.includes(name);
+  return [after.clone({ jump: undefined, tamperedBy: after.tamperedBy.filter((name) => !isExpected(name)) })];
 }
 
-export const trap: Builtin = (_walk, shell, call) => {
-  const [code, ...signals] = argumentsOf(call, "-l -p -P").operands;
+export const trap: Builtin = (_cursor, shell, command) => {
+  const [code, ...signals] = argumentsOf(command, "-l -p -P").operands;
   if (code === undefined) shell.print(UNKNOWN_TEXT);
-  if (code === undefined || code === "-" || code === "" || (!signals.length && isKnown(code)))
-    return withStatus(shell, "ok");
+  if (!code || code === "-" || (!signals.length && isKnown(code))) return withStatus(shell, "ok");
   if (!shell.traps.includes(code)) shell.traps = [...shell.traps, code];
-  const watches = signals.some((signal) => /^(?:SIG)?(?:DEBUG|ERR|RETURN|CHLD)$/i.test(signal) || !isKnown(signal));
-  if (watches && !shell.watchers.includes(code)) shell.watchers = [...shell.watchers, code];
+  const perCommand = signals.some((signal) => /^(?:SIG)?(?:DEBUG|ERR|RETURN|CHLD)$/i.test(signal) || !isKnown(signal));
+  if (perCommand && !shell.perCommandTraps.includes(code)) shell.perCommandTraps = [...shell.perCommandTraps, code];
   return withStatus(shell, "ok");
 };
 
-export const command: Builtin = (walk, shell, call) => {
-  const args = argumentsOf(call, "-p -v -V");
-  if (!args.has("-v -V")) return delegate(walk, shell, call, args.operands, "builtins");
-  shell.print(
-    args.has("-v") && args.operands.length === 1
-      ? `${UNKNOWN_TEXT}/${args.operands[0]?.replace(/^.*\//s, "") || UNKNOWN_NAME}\n`
-      : UNKNOWN_TEXT,
-  );
+export const commandBuiltin: Builtin = (cursor, shell, command) => {
+  const args = argumentsOf(command, "-p -v -V");
+  if (!args.has("-v -V")) return runOperands(cursor, shell, command, args, "builtins");
+  const name = args.operands[0]?.replace(/^.*\//s, "") || UNKNOWN_NAME;
+  shell.print(args.has("-v") && args.operands.length === 1 ? `${UNKNOWN_TEXT}/${name}\n` : UNKNOWN_TEXT);
   return withStatus(shell, undefined);
 };
 
-export const builtin: Builtin = (walk, shell, call) =>
-  delegate(walk, shell, call, argumentsOf(call, "").operands, "builtins");
+export const builtinBuiltin: Builtin = (cursor, shell, command) =>
+  runOperands(cursor, shell, command, argumentsOf(command, ""), "builtins");
 
-export const exec: Builtin = (walk, shell, call) => {
-  const args = argumentsOf(call, "-c -l", "-a");
+export const exec: Builtin = (cursor, shell, command) => {
+  const args = argumentsOf(command, "-c -l", "-a");
   if (args.has("-c")) shell.forgetVariables();
-  return delegate(walk, shell, call, args.operands, "programs");
+  return runOperands(cursor, shell, command, args, "programs");
 };
 
-function delegate(walk: Walk, shell: Shell, call: Call, words: readonly string[], lookup: Call["lookup"]): Shell[] {
+/** Runs the operands of `command`, `builtin` or `exec` as a command. */
+function runOperands(cursor: Cursor, shell: Shell, outer: Command, args: Arguments, lookup: Lookup): Shell[] {
+  const words = args.operands;
   if (!words.length) return withStatus(shell, "ok");
-  const text =
-    call.cause.text
-      .split(/\s+/)
-      .slice(call.words.length - words.length)
-      .join(" ") || words.join(" ");
-  const inner = walk.deeper();
-  return walk.interpreter.call(inner, shell, { ...call, words, lookup, cause: { ...call.cause, text } });
+  const typed = outer.cause.text.split(/\s+/).slice(outer.words.length - words.length);
+  const cause = { ...outer.cause, text: typed.join(" ") || words.join(" ") };
+  return cursor.deeper().runCommand(shell, { ...outer, words, lookup, cause });
 }

@@ -1,25 +1,35 @@
 import { UNKNOWN_TEXT } from "../../effects/placeholders.ts";
-import { withStatus } from "../alternatives.ts";
-import { recordBuiltin } from "../runs.ts";
-import type { Status } from "../shell.ts";
+import { recordBuiltin } from "../commands/runs.ts";
+import { withStatus } from "../state/alternatives.ts";
+import type { Status } from "../state/shell.ts";
 import type { Builtin } from "./builtin.ts";
-import { builtin, command, evalText, exec, exit, leaveFunction, leaveLoop, source, trap } from "./control.ts";
-import { arithmetic, declare, test, unset } from "./declarations.ts";
+import {
+  breakOrContinue,
+  builtinBuiltin,
+  commandBuiltin,
+  evalBuiltin,
+  exec,
+  exit,
+  returnBuiltin,
+  source,
+  trap,
+} from "./control.ts";
+import { declare, letBuiltin, test, unset } from "./declarations.ts";
 import { cd, dirs, popd, pushd } from "./folders.ts";
 import { getopts, mapfile, printf, read, wait } from "./input.ts";
-import { alias, rebind, set, shift, shopt } from "./settings.ts";
+import { alias, hashOrEnable, set, shift, shopt } from "./options.ts";
 
-const ends =
+const endWith =
   (status: Status, printed = ""): Builtin =>
-  (_walk, shell) => {
+  (_cursor, shell) => {
     shell.print(printed);
     return withStatus(shell, status);
   };
 
 /** These only change the shell's state or hand on to another command, so they need no allow. */
-const QUIET: Record<string, Builtin> = {
-  ": true": ends("ok"),
-  false: ends("failed"),
+const EXEMPT: Record<string, Builtin> = {
+  ": true": endWith("ok"),
+  false: endWith("failed"),
   "test [": test,
   cd,
   pushd,
@@ -27,7 +37,7 @@ const QUIET: Record<string, Builtin> = {
   dirs,
   "declare typeset local export readonly": declare,
   unset,
-  let: arithmetic,
+  let: letBuiltin,
   read,
   "mapfile readarray": mapfile,
   getopts,
@@ -36,36 +46,37 @@ const QUIET: Record<string, Builtin> = {
   shopt,
   shift,
   alias,
-  "hash enable": rebind,
-  "umask ulimit unalias disown times caller": ends(undefined, UNKNOWN_TEXT),
+  "hash enable": hashOrEnable,
+  "umask ulimit unalias disown times caller": endWith(undefined, UNKNOWN_TEXT),
   "exit logout": exit,
-  return: leaveFunction,
-  "break continue": leaveLoop,
+  return: returnBuiltin,
+  "break continue": breakOrContinue,
   trap,
-  command,
-  builtin,
+  command: commandBuiltin,
+  builtin: builtinBuiltin,
   exec,
 };
 
 /** Without a name to work on, these print every variable, credentials included. */
-const printsVariables = (words: readonly string[]): boolean =>
-  /^(?:set|export|declare|typeset|readonly)$/.test(words[0] ?? "") &&
-  (words[0] === "set"
-    ? words.length === 1
-    : words.slice(1).every((word) => word.startsWith("-")) || words.includes("-p"));
+function printsVariables([name = "", ...args]: readonly string[]): boolean {
+  if (name === "set") return args.length === 0;
+  if (!/^(?:export|declare|typeset|readonly)$/.test(name)) return false;
+  return args.every((word) => word.startsWith("-")) || args.includes("-p");
+}
 
-const recorded =
+const withRecord =
   (run: Builtin): Builtin =>
-  (walk, shell, call) => {
-    const needsAllow = printsVariables(call.words);
-    recordBuiltin(walk, call, { needsAllow });
+  (cursor, shell, command) => {
+    const needsAllow = printsVariables(command.words);
+    recordBuiltin(cursor, command, { needsAllow });
     if (needsAllow) shell.print(UNKNOWN_TEXT);
-    return run(walk, shell, call);
+    return run(cursor, shell, command);
   };
 
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map([
-  ...Object.entries(QUIET).flatMap(([names, run]) => names.split(" ").map((name) => [name, recorded(run)] as const)),
-  ["eval", evalText],
+  ...Object.entries(EXEMPT).flatMap(([names, run]) => names.split(" ").map((name) => [name, withRecord(run)] as const)),
+  // These record their own run.
+  ["eval", evalBuiltin],
   ["source", source],
   [".", source],
   ["printf", printf],

@@ -3,17 +3,17 @@ import { parse, type Word, type WordPart } from "unbash";
 import { MAX_BRACE_WORDS, MAX_VALUE_LENGTH } from "../limits.ts";
 
 /**
- * Bash expands braces in a word's text before it reads anything else, so the results are parsed again.
- * Returns nothing if they are too many or do not parse.
+ * Bash expands braces before any other expansion, so the results are parsed again. Quoted and expanded parts are hidden
+ * from the brace library meanwhile. Returns `undefined` if the results are too many or do not parse.
  */
 export function expandBraces(word: Word): { source: string; words: Word[] } | undefined {
-  const kept: string[] = [];
-  const keep = (text: string): string => `\0${kept.push(text) - 1}\0`;
+  const hidden: string[] = [];
+  const hide = (text: string): string => `\0${hidden.push(text) - 1}\0`;
   const mask = (part: WordPart): string => {
     if (part.type === "BraceExpansion" && part.parts) return `{${part.parts.map(mask).join("")}}`;
-    const open =
+    const canExpand =
       part.type === "Literal" || part.type === "BraceExpansion" || (part.type === "Glob" && !/["'`$]/.test(part.text));
-    return open ? part.text.replace(/\\.|\$/gs, keep) : keep(part.text);
+    return canExpand ? part.text.replace(/\\.|\$/gs, hide) : hide(part.text);
   };
   const maskSecrets = (word.parts ?? []).map(mask).join("");
   if (maskSecrets.length > MAX_BRACE_WORDS * 10) return undefined;
@@ -21,7 +21,7 @@ export function expandBraces(word: Word): { source: string; words: Word[] } | un
   if (results.length >= MAX_BRACE_WORDS || results.length * word.text.length > MAX_VALUE_LENGTH) return undefined;
   const texts = results
     .filter(Boolean)
-    .map((text) => text.replace(/^#/, "\\#").replace(/\0(\d+)\0/g, (_, index) => kept[index] ?? ""));
+    .map((text) => text.replace(/^#/, "\\#").replace(/\0(\d+)\0/g, (_, index) => hidden[index] ?? ""));
   const source = `: ${texts.join(" ")}`;
   const { commands, errors } = parse(source);
   const command = commands[0]?.command;
@@ -30,8 +30,8 @@ export function expandBraces(word: Word): { source: string; words: Word[] } | un
   return words.length === texts.length ? { source, words } : undefined;
 }
 
-/** Looking for braces, bash takes a quote within quoted backquotes or a quoted `${…}` for the end of the outer quotes. */
-export function exposesBraces({ text, parts = [] }: Word): boolean {
+/** Whether bash may expand quoted braces. It takes a `"` in backquotes or `${…}` for the end of the outer quotes. */
+export function mayExpandQuotedBraces({ text, parts = [] }: Word): boolean {
   const start = text.search(/(?<!\$)\{/);
   if (start < 0 || !/,|\.\./.test(text.slice(start))) return false;
   return parts

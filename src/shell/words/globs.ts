@@ -1,84 +1,75 @@
-import type { Cause } from "../../effects/effect.ts";
+import type { Cause, TreeFilter } from "../../effects/effect.ts";
 import { isKnown, isKnownButNumbers, sanitize, UNKNOWN_NAME } from "../../effects/placeholders.ts";
 import { joinPath } from "../../paths/notation.ts";
 import { MAX_PATH_LENGTH, type PathContext } from "../../paths/path-context.ts";
 import { Glob, hasWildcard } from "../../text/glob.ts";
-import { workIn } from "../folders.ts";
+import type { LineAnalysis } from "../analysis.ts";
+import type { Cursor } from "../cursor.ts";
+import { recordWorkdir } from "../files/folders.ts";
+import { matchesEveryName } from "../files/whole-folder-globs.ts";
 import { MAX_GLOB_ENTRIES, STEPS_PER_FILE } from "../limits.ts";
-import type { Line } from "../line.ts";
-import type { Shell } from "../shell.ts";
-import { matchesEveryName } from "../sweeps.ts";
-import type { Walk } from "../walk.ts";
+import type { Shell } from "../state/shell.ts";
 import type { Field } from "./pieces.ts";
 
-/** More matches than this are judged as one listing, and not word by word. */
+/** More matches than this become one listing placeholder, instead of a word each. */
 const MAX_WORDS = 100;
 
-const unescaped = (pattern: string): string => pattern.replace(/\\(.)/gs, "$1");
+const removeEscapes = (pattern: string): string => pattern.replace(/\\(.)/gs, "$1");
 
-/** Expands a glob on disk. */
-export function expandGlob(walk: Walk, shell: Shell, { text, pattern }: Field, cause: Cause): string[] {
-  if (pattern === undefined || !hasWildcard(pattern) || shell.has("noglob") || walk.indirect?.source === "code")
+/** Expands a glob against the disk. Where that is not possible, placeholders stand in for its wildcards. */
+export function expandGlob(cursor: Cursor, shell: Shell, { text, pattern }: Field, cause: Cause): string[] {
+  if (pattern === undefined || !hasWildcard(pattern) || shell.hasOption("noglob") || cursor.indirect?.source === "code")
     return [text];
-  const { paths } = walk.line;
+  const { paths } = cursor;
   const segments = pattern.split("/");
-  const fixed = segments.findIndex(hasWildcard);
-  if (fixed < 0) return [text];
-  const start = fixed ? `${unescaped(segments.slice(0, fixed).join("/"))}/` : "";
+  const firstWild = segments.findIndex(hasWildcard);
+  if (firstWild < 0) return [text];
+  const start = firstWild ? `${removeEscapes(segments.slice(0, firstWild).join("/"))}/` : "";
   const root = paths.absolute(start || ".", shell.cwd);
-  const vague = [
-    start +
-      segments
-        .slice(fixed)
-        .map((part) => (hasWildcard(part) ? vagueName(part) : unescaped(part)))
-        .join("/"),
-  ];
-  if (
-    !isKnownButNumbers(root) ||
-    !isKnown(segments.slice(fixed).join("")) ||
-    shell.has("unknown") ||
-    pattern.length > MAX_PATH_LENGTH
-  )
-    return vague;
-  if (paths.find(root) === "folder") workIn(walk, root, "list", cause);
+  const rest = segments.slice(firstWild);
+  const approximation = [start + rest.map(approximateName).join("/")];
+  const isSearchable = isKnownButNumbers(root) && isKnown(rest.join("")) && pattern.length <= MAX_PATH_LENGTH;
+  if (!isSearchable || shell.hasOption("unknown")) return approximation;
+  if (paths.find(root) === "folder") recordWorkdir(cursor, root, "list", cause);
 
-  const search = new Search(paths, shell, root);
-  const matches = search.matches(segments.slice(fixed));
-  walk.line.spend(STEPS_PER_FILE + (search.seen >> 1));
-  let words = shell.has("nullglob") ? [] : [text];
-  if (search.seen > MAX_GLOB_ENTRIES) words = vague;
-  else if (matches.length) words = wordsFor(walk.line, search, matches, start, `${pattern} ${shell.options}`);
-  if (matchesEveryName(segments.slice(fixed).join("/").replace(/\/$/, ""))) {
-    walk.line.sweeps.expanded(
-      root,
-      words.map((word) => paths.absolute(word, shell.cwd)),
-    );
+  const search = new GlobSearch(paths, shell, root);
+  const matches = search.matches(rest);
+  cursor.budget.spend(STEPS_PER_FILE + (search.entriesSeen >> 1));
+  let words = shell.hasOption("nullglob") ? [] : [text];
+  if (search.entriesSeen > MAX_GLOB_ENTRIES) words = approximation;
+  else if (matches.length) words = wordsFor(cursor.analysis, search, matches, start, `${pattern} ${shell.options}`);
+  if (matchesEveryName(rest.join("/").replace(/\/$/, ""))) {
+    const files = words.map((word) => paths.absolute(word, shell.cwd));
+    cursor.analysis.folderGlobs.noteExpansion(root, files);
   }
   return words;
 }
 
-function wordsFor(line: Line, search: Search, matches: string[], start: string, identity: string): string[] {
-  if (matches.length <= MAX_WORDS || matches.some((match) => /^-|\.\.\/|\/$/.test(match)) || search.throughLinks) {
+/** The matches as words. Many become one listing, unless one looks like an option or a walk would miss it. */
+function wordsFor(analysis: LineAnalysis, search: GlobSearch, matches: string[], start: string, key: string): string[] {
+  if (matches.length <= MAX_WORDS || matches.some((match) => /^-|\.\.\/|\/$/.test(match)) || search.evadesTreeWalk)
     return matches.sort().map((match) => start + sanitize(match));
-  }
   const names = new Set(matches);
   const folders = new Set(
     matches.flatMap((match) => [...match.matchAll(/\//g)].map(({ index }) => match.slice(0, index))),
   );
-  const tree = {
-    selects: ({ path }: { path: string }) => names.has(path),
-    descendsInto: ({ path }: { path: string }) => folders.has(path),
+  const tree: TreeFilter = {
+    selects: ({ path }) => names.has(path),
+    descendsInto: ({ path }) => folders.has(path),
   };
-  return [start + line.list(line.paths.real(search.root), tree, `${matches.length} ${identity}`)];
+  return [start + analysis.placeholderFor(analysis.paths.real(search.root), tree, `${matches.length} ${key}`)];
 }
 
-const vagueName = (segment: string): string =>
-  UNKNOWN_NAME + unescaped(/[^*?\]]*$/.exec(segment.slice(-256))?.[0] ?? "");
+/** Keeps only the text after the last wildcard, so `a*.ts` becomes an unknown name that ends in `.ts`. */
+function approximateName(segment: string): string {
+  if (!hasWildcard(segment)) return removeEscapes(segment);
+  return UNKNOWN_NAME + removeEscapes(/[^*?\]]*$/.exec(segment.slice(-256))?.[0] ?? "");
+}
 
-class Search {
-  seen = 0;
-  /** A walk of the folder would not come upon the matches. */
-  throughLinks = false;
+class GlobSearch {
+  entriesSeen = 0;
+  /** A match lies behind a link, `node_modules` or `.git`, so a walk of the folder would not find it. */
+  evadesTreeWalk = false;
   readonly root: string;
   readonly #paths: PathContext;
   readonly #shell: Shell;
@@ -93,34 +84,34 @@ class Search {
     let matched = [""];
     for (const [index, segment] of segments.entries()) {
       const last = index === segments.length - 1;
-      matched = matched.flatMap((folder) => this.#step(folder, segment, last));
+      matched = matched.flatMap((folder) => this.#matchSegment(folder, segment, last));
     }
     return matched.filter(Boolean);
   }
 
-  /** Paths that are not the last step end in `/`. */
-  #step(folder: string, segment: string, last: boolean): string[] {
+  /** Unless the segment is the last, the paths that are returned end in `/`. */
+  #matchSegment(folder: string, segment: string, last: boolean): string[] {
     const end = last ? "" : "/";
-    if (segment === "**" && this.#shell.has("globstar")) return this.#everything(folder, last);
+    if (segment === "**" && this.#shell.hasOption("globstar")) return this.#matchGlobstar(folder, last);
     if (!hasWildcard(segment)) {
-      const path = folder + unescaped(segment);
+      const path = folder + removeEscapes(segment);
       const found = this.#paths.find(joinPath(this.root, path));
       return found === "folder" || (found && last && segment) ? [path + end] : [];
     }
-    const glob = new Glob(segment, { ignoreCase: this.#shell.has("nocaseglob") });
+    const glob = new Glob(segment, { ignoreCase: this.#shell.hasOption("nocaseglob") });
     const dotted = /^\\?\./.test(segment);
-    // Dash, and bash before version 5.2, let such a pattern match the folder and its parent.
+    // In dash, and in bash before version 5.2, a pattern that starts with a dot can match `.` and `..`.
     const dots =
       dotted && (!last || this.#shell.dialect === "sh") ? [".", ".."].filter((name) => glob.matches(name)) : [];
     const entries = this.#entries(folder, dotted).filter(
       ({ name, kind }) => (last || kind !== "file") && glob.matches(name),
     );
-    this.throughLinks ||=
+    this.evadesTreeWalk ||=
       !last && entries.some(({ kind, name }) => kind === "link" || name === "node_modules" || name === ".git");
     return [...dots, ...entries.map(({ name }) => name)].map((name) => folder + name + end);
   }
 
-  #everything(start: string, last: boolean): string[] {
+  #matchGlobstar(start: string, last: boolean): string[] {
     const folders = [start];
     const files: string[] = [];
     for (const folder of folders) {
@@ -133,13 +124,12 @@ class Search {
   }
 
   #entries(folder: string, dotted: boolean): { name: string; kind: string }[] {
+    if (this.entriesSeen > MAX_GLOB_ENTRIES) return [];
     const entries = [];
-    const hidden = dotted || this.#shell.has("dotglob");
-    for (const entry of this.seen > MAX_GLOB_ENTRIES
-      ? []
-      : this.#paths.entries(this.#paths.real(joinPath(this.root, folder)))) {
-      if (++this.seen > MAX_GLOB_ENTRIES) break;
-      if (hidden || !entry.name.startsWith(".")) entries.push(entry);
+    const showsHidden = dotted || this.#shell.hasOption("dotglob");
+    for (const entry of this.#paths.entries(this.#paths.real(joinPath(this.root, folder)))) {
+      if (++this.entriesSeen > MAX_GLOB_ENTRIES) break;
+      if (showsHidden || !entry.name.startsWith(".")) entries.push(entry);
     }
     return entries;
   }

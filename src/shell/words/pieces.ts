@@ -2,8 +2,8 @@ import { asOneWord, isKnown, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../effects/p
 import { escapeGlob } from "../../text/glob.ts";
 
 /**
- * A stretch of an expanded word. `bare` text may be a glob, `expanded` text is split as well, `quoted` text is
- * neither, and a `gap` stands between the items of `$@`.
+ * A part of an expanded word. `bare` text may be a glob, `expanded` text is also split into fields, and `quoted` text
+ * is neither. A `gap` separates fields, such as the items of `$@`.
  */
 export interface Piece {
   readonly text: string;
@@ -29,7 +29,7 @@ export function fieldsOf(pieces: readonly Piece[], separators: string): Field[] 
   let current: Piece[] = [];
   for (const piece of pieces.flatMap((one) => (one.mode === "expanded" ? splitPiece(one, separators) : [one]))) {
     if (piece.mode !== "gap") current.push(piece);
-    // A separator that is no blank ends a field even if it is empty.
+    // A separator that is not a blank ends a field even if the field is empty.
     else if (current.length || piece.text.trim()) {
       groups.push(current);
       current = [];
@@ -39,8 +39,8 @@ export function fieldsOf(pieces: readonly Piece[], separators: string): Field[] 
 }
 
 const splitPiece = ({ text }: Piece, separators: string): Piece[] =>
-  split(text, separators)
-    .map((stretch, index): Piece => ({ text: stretch, mode: index % 2 ? "gap" : "bare" }))
+  splitKeepingSeparators(text, separators)
+    .map((segment, index): Piece => ({ text: segment, mode: index % 2 ? "gap" : "bare" }))
     .filter((piece) => piece.text);
 
 function fieldOf(pieces: readonly Piece[]): Field {
@@ -50,18 +50,19 @@ function fieldOf(pieces: readonly Piece[]): Field {
     : { text };
 }
 
-/** The stretches of text, with the separators between them. */
-export function split(text: string, separators: string): string[] {
+/** Returns the segments of the text at the even indexes, and the separators between them at the odd ones. */
+export function splitKeepingSeparators(text: string, separators: string): string[] {
   if (!separators) return [text];
   if (!isKnown(separators)) return [text && UNKNOWN_WORDS];
   return text
     .replaceAll(UNKNOWN_TEXT, UNKNOWN_WORDS)
-    .split(separators === " \t\n" ? /([ \t\n]+)/ : gapBetween(separators));
+    .split(separators === " \t\n" ? /([ \t\n]+)/ : separatorPattern(separators));
 }
 
-function gapBetween(separators: string): RegExp {
-  const set = (chars: string): string =>
+function separatorPattern(separators: string): RegExp {
+  const charClass = (chars: string): string =>
     `[${[...chars].map((char) => `\\u{${char.codePointAt(0)?.toString(16)}}`).join("")}]`;
-  const [blank, other] = [set(separators.replace(/[^ \t\n]/g, "")), set(separators.replace(/[ \t\n]/g, ""))];
+  const blank = charClass(separators.replace(/[^ \t\n]/g, ""));
+  const other = charClass(separators.replace(/[ \t\n]/g, ""));
   return new RegExp(`(${blank}+(?:${other}${blank}*)?|${other}${blank}*)`, "u");
 }

@@ -8,8 +8,8 @@ const MAX_PATTERN_LENGTH = 200;
 const isSimple = (pattern: string): boolean =>
   isKnown(pattern) && pattern.length <= MAX_PATTERN_LENGTH && !/[@+!?*]\(/.test(pattern);
 
-/** `${x#pattern}` and its kin. */
-export function remove(text: string, operator: "#" | "##" | "%" | "%%", pattern: string): string {
+/** `${x#pattern}`, `${x%pattern}` and their doubled forms. */
+export function removePattern(text: string, operator: "#" | "##" | "%" | "%%", pattern: string): string {
   if (!isSimple(pattern)) return UNKNOWN_TEXT;
   const fromEnd = operator.startsWith("%");
   if (!isKnown(text)) return removeFromUnknown(text, fromEnd, operator + pattern);
@@ -18,7 +18,7 @@ export function remove(text: string, operator: "#" | "##" | "%" | "%%", pattern:
   return fromEnd ? text.slice(0, text.length - length) : text.slice(length);
 }
 
-/** Cutting the extension or the folder from a file's name leaves a name. */
+/** Removing the extension or the folder from an unknown path leaves an unknown name, not arbitrary text. */
 function removeFromUnknown(text: string, fromEnd: boolean, operation: string): string {
   if (operation === "##*/") return UNKNOWN_NAME;
   if (isArbitrary(text)) return UNKNOWN_TEXT;
@@ -27,8 +27,8 @@ function removeFromUnknown(text: string, fromEnd: boolean, operation: string): s
   return operation === "#./" ? text.replace(/^\.\//, "") : UNKNOWN_TEXT;
 }
 
-/** `${x/pattern/replacement}` and its kin. */
-export function replace(
+/** `${x/pattern/replacement}` in all its forms. */
+export function replacePattern(
   text: string,
   operator: "/" | "//" | "/#" | "/%",
   pattern: string,
@@ -68,13 +68,14 @@ export function changeCase(text: string, operator: "^" | "^^" | "," | ",,"): str
 
 /** `${x:offset:length}`, where both are plain numbers. */
 export function slice<T>(items: readonly T[], offset: string, length: string | undefined): T[] | undefined {
-  const [from, count] = [integer(offset), length === undefined ? items.length : integer(length)];
+  const from = parseInteger(offset);
+  const count = length === undefined ? items.length : parseInteger(length);
   if (from === undefined || count === undefined) return undefined;
   const start = from < 0 ? items.length + from : from;
   return start < 0 ? [] : items.slice(start, count < 0 ? count : start + count);
 }
 
-function integer(text: string): number | undefined {
+function parseInteger(text: string): number | undefined {
   const [, digits] = /^[\s(]{0,99}(-?(?:0|[1-9]\d*)|)[\s)]*$/.exec(text) ?? [];
   return digits === undefined ? undefined : Number(digits);
 }

@@ -1,0 +1,164 @@
+import { type Danger, EVERY_POSSIBLE_CLASS, type FloorViolation } from "../../effects/classes.ts";
+import type { Run } from "../../effects/effect.ts";
+import { isKnown } from "../../effects/placeholders.ts";
+import { beneath } from "../../paths/notation.ts";
+import type { PathContext } from "../../paths/path-context.ts";
+import type { Behaviour } from "../../programs/behaviour.ts";
+import { matchByOptions } from "../../programs/match-by-options.ts";
+import { isInstalled } from "../../programs/system-paths.ts";
+import { sameList } from "../../util/lists.ts";
+import type { Command, Cursor } from "../cursor.ts";
+import type { Shell } from "../state/shell.ts";
+import { environmentOf } from "../state/variables.ts";
+import type { ResolvedProgram } from "./lookup.ts";
+
+/** What is known about one run of a program. */
+export interface ProgramContext {
+  readonly cursor: Cursor;
+  readonly shell: Shell;
+  readonly command: Command;
+  readonly resolved: ResolvedProgram;
+  readonly behaviour: Behaviour;
+  readonly run: Run;
+  /** The folder that the program works in, after options such as `git -C`. */
+  readonly cwd: string;
+}
+
+const SCRIPT = /^[^-@:][^@:]*\.(?:py|[cm]?[jt]sx?|rb|pl|php|sh|lua|R|go|jar)$/;
+
+export function recordProgram(context: Omit<ProgramContext, "run" | "cwd">): Run {
+  const { cursor, shell, command, resolved, behaviour } = context;
+  const { usage, actions, task } = behaviour;
+  const tampered = shell.tamperedBy.length > 0 && !(resolved.program.builtin && command.lookup !== "programs");
+  const genuine = resolved.genuine && !tampered;
+  const readOnly = genuine && behaviour.readOnly;
+  const program = resolved.forms.at(-1) ?? resolved.name;
+  const { canonicalForms, typedForms, aliasForms, matchByOptions } = formsOf(command, resolved, behaviour);
+  const run = recordRun(cursor, {
+    kind: "run",
+    cause: command.cause,
+    words: command.words.with(0, program),
+    environment: environmentOf(shell.variables),
+    canonicalForms,
+    typedForms,
+    aliasForms,
+    matchByOptions,
+    needsAllow: !isExempt(cursor, readOnly) && !(genuine && isTransparentWrapper(behaviour)),
+    tampered,
+    genuine,
+    readOnly,
+    dangers: actions.dangers,
+    traits: new Set(),
+    possibleClasses: isKnown(resolved.name) ? behaviour.possibleClasses : EVERY_POSSIBLE_CLASS,
+    floorViolation: mayBeInstalled(resolved) ? usage.floorViolation : undefined,
+    reconfigures: usage.reconfigures || actions.reconfigures,
+    needsWritableTree: usage.needsWritableTree,
+    prefix: task && [program, ...task.map((word) => prefixWord(cursor.paths, word, shell.cwd))],
+    opaque: tampered || actions.nested.some(({ kind }) => kind === "code" || kind === "sql"),
+  });
+  if (usage.downloads) cursor.analysis.downloads.add(run);
+  if (resolved.name === "rm") addRmDanger(run, command);
+  return run;
+}
+
+function addRmDanger(run: Run, { ifRm }: Command): void {
+  if (ifRm) addDanger([run, ...ifRm.sharedWith], ifRm.danger);
+}
+
+const isExempt = ({ needsNoAllow }: Cursor, readOnly: boolean): boolean =>
+  needsNoAllow === "all" || (needsNoAllow === "read-only" && readOnly);
+
+/** A script of the project may well be called `shutdown`, so the floor applies only to an installed program. */
+const mayBeInstalled = ({ file, genuine }: ResolvedProgram): boolean =>
+  file === undefined || genuine || isInstalled(file);
+
+/** A prefix names a script from the project's root, so that an approval means the same file from any folder. */
+function prefixWord(paths: PathContext, word: string, cwd: string): string {
+  if (!SCRIPT.test(word)) return word;
+  const path = isKnown(cwd) ? paths.fold(paths.absolute(word, cwd)) : paths.absolute(word, cwd);
+  return beneath(paths.cwd, path, paths.notation) ?? path;
+}
+
+function formsOf(
+  { words, lookup, cause }: Command,
+  { program, name, forms, aliases, genuine }: ResolvedProgram,
+  { invocation }: Behaviour,
+): Pick<Run, "canonicalForms" | "typedForms" | "aliasForms" | "matchByOptions"> {
+  const [word = "", ...args] = words;
+  const canonicalForms = joinForms(forms, invocation.meant);
+  // Behind a wrapper such as xargs, the typed text may lack arguments, so it is left out.
+  const typed = lookup === "functions" && !word.includes("/../") ? [cause.text] : [];
+  const typedNames = /^\/(?:usr\/)?bin\/[^/]+$/.test(word) && genuine ? [...forms, name] : forms;
+  const synonyms = program.synonyms?.(invocation.bare) ?? [];
+  const allForms = joinForms([...aliases, ...forms], invocation.bare, args, ...synonyms);
+  return {
+    canonicalForms,
+    typedForms: [...typed, ...joinForms(typedNames, args)],
+    aliasForms: allForms.filter((text) => !canonicalForms.includes(text)),
+    matchByOptions: program.names
+      ? (pattern, match) => matchByOptions(program, [name, ...aliases], invocation, pattern, match)
+      : undefined,
+  };
+}
+
+/** Joins each name of the program with each list of arguments, without duplicates. */
+function joinForms(programs: readonly string[], ...lists: (readonly string[])[]): string[] {
+  const distinctLists = lists.filter((args, index) => lists.findIndex((other) => sameList(args, other)) === index);
+  const tails = distinctLists.map((args) => (args.length ? ` ${args.join(" ")}` : ""));
+  return [...new Set(programs.flatMap((program) => tails.map((tail) => program + tail)))];
+}
+
+function isTransparentWrapper({ usage: { wrapperKind }, actions, unsure }: Behaviour): boolean {
+  const wraps = actions.nested.some(({ kind }) => kind === "command" || kind === "shell");
+  return wrapperKind === "inert" || (wrapperKind === "wrapper" && wraps && !unsure);
+}
+
+export function recordBuiltin(
+  cursor: Cursor,
+  command: Pick<Command, "words" | "cause">,
+  { needsAllow = false, floorViolation }: { needsAllow?: boolean; floorViolation?: FloorViolation } = {},
+): Run {
+  return recordRun(cursor, {
+    kind: "run",
+    cause: command.cause,
+    words: command.words,
+    environment: [],
+    canonicalForms: [command.words.join(" ")],
+    typedForms: [command.cause.text],
+    aliasForms: [],
+    needsAllow: needsAllow && cursor.needsNoAllow !== "all",
+    tampered: false,
+    genuine: true,
+    readOnly: !needsAllow,
+    dangers: new Set(),
+    traits: new Set(),
+    possibleClasses: [],
+    floorViolation,
+    opaque: false,
+  });
+}
+
+function recordRun({ analysis }: Cursor, run: Run): Run {
+  // The key is computed later, and by then `needsAllow` and `prefix` may have been changed.
+  const { needsAllow, prefix, words } = run;
+  const recorded = analysis.record(run, () => {
+    const flags = [needsAllow, run.tampered, run.genuine, run.readOnly, run.floorViolation];
+    return JSON.stringify([flags, analysis.idOf(run.environment), prefix, words, run.typedForms[0], run.aliasForms]);
+  });
+  analysis.runs.push(recorded);
+  return recorded;
+}
+
+/**
+ * The runs that do nothing but produce a command's standard input. They share its dangerous class, so that approving
+ * `curl … | sh` approves the class and not a host.
+ */
+export function upstreamCommands({ analysis, budget }: Cursor, { stdin }: Shell): Run[] {
+  const earlier = stdin.upstreamRange ? analysis.runs.slice(...stdin.upstreamRange) : [];
+  budget.spend(earlier.length >> 4);
+  return earlier.filter((run) => run.readOnly || analysis.downloads.has(run));
+}
+
+export function addDanger(runs: readonly Run[], danger: Danger): void {
+  for (const run of runs) run.dangers.add(danger);
+}

@@ -1,0 +1,112 @@
+import type { SyntaxNode } from "unbash";
+import { UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import { BUILTINS } from "../builtins/index.ts";
+import { runProgram } from "../commands/program.ts";
+import { recordBuiltin } from "../commands/runs.ts";
+import type { Cursor, Interpreter } from "../cursor.ts";
+import { isBashOnly, parsesDifferentlyInSh } from "../dialect.ts";
+import { stepsForMap } from "../limits.ts";
+import { parseCode, stepsToParse } from "../parsing.ts";
+import { mergeShells, withStatus } from "../state/alternatives.ts";
+import type { Shell } from "../state/shell.ts";
+import { expandArithmetic } from "../words/arithmetic.ts";
+import { Expander } from "../words/expander.ts";
+import { runTestCommand } from "./conditions.ts";
+import { runAndOr, runCase, runIf, runList, runPipeline, runScript, runSubshell } from "./control-flow.ts";
+import { callFunction, defineFunction } from "./functions.ts";
+import { runArithmeticFor, runFor, runWhile } from "./loops.ts";
+import { runRedirected } from "./redirections.ts";
+import { runSimpleCommand } from "./simple-command.ts";
+
+const STARTS_WITH_KEYWORD = new Set(["If", "Case", "For", "ArithmeticFor", "Select", "While"]);
+
+/** A compound command needs no allow, but its keyword is recorded so that a rule such as `for *` can match. */
+function recordKeyword(cursor: Cursor, node: SyntaxNode): void {
+  const [keyword = ""] = /^\w+/.exec(cursor.source.slice(node.pos, node.pos + 8)) ?? [];
+  recordBuiltin(cursor, { words: [keyword], cause: cursor.cause(node, keyword) });
+}
+
+function runNode(cursor: Cursor, node: SyntaxNode, shell: Shell): Shell[] {
+  cursor.budget.spend();
+  if (shell.dialect === "sh" && parsesDifferentlyInSh(cursor, node))
+    cursor.recordUnknown(cursor.cause(node), "a shell other than bash would read it differently");
+  if (STARTS_WITH_KEYWORD.has(node.type)) recordKeyword(cursor, node);
+  switch (node.type) {
+    case "Command":
+      return runSimpleCommand(cursor, node, shell);
+    case "Script":
+      return runScript(cursor, node, shell);
+    case "CompoundList":
+      return runList(cursor, node.commands, shell);
+    case "Statement":
+      return node.background ? runSubshell(cursor, node.command, shell) : runNode(cursor, node.command, shell);
+    case "AndOr":
+      return runAndOr(cursor, node, shell);
+    case "Pipeline":
+      return runPipeline(cursor, node, shell);
+    case "Redirected":
+      return runRedirected(cursor, shell, node.redirects, "", (inner) => runNode(cursor, node.command, inner));
+    case "Subshell":
+      return runSubshell(cursor.deeper({ nesting: "subshell" }), node.body, shell);
+    case "Coproc":
+      runSubshell(cursor.deeper(), node.body, shell.clone({ stdin: { text: UNKNOWN_TEXT } }));
+      return [shell];
+    case "BraceGroup":
+      return runNode(cursor.deeper(), node.body, shell);
+    case "If":
+      return runIf(cursor.deeper(), node, shell);
+    case "Case":
+      return runCase(cursor.deeper(), node, shell);
+    case "For":
+    case "Select":
+      return runFor(cursor.deeper(), node, shell);
+    case "ArithmeticFor":
+      return runArithmeticFor(cursor.deeper(), node, shell);
+    case "While":
+      return runWhile(cursor.deeper(), node, shell);
+    case "Function":
+      return defineFunction(cursor, node, shell);
+    case "TestCommand":
+      return runTestCommand(cursor, node, shell);
+    case "ArithmeticCommand":
+      expandArithmetic(cursor, shell, node.body, cursor.cause(node));
+      return withStatus(shell, undefined);
+    default:
+      cursor.recordUnparsed(cursor.cause(node), `its syntax (${node.type}) is not understood`);
+      return [shell];
+  }
+}
+
+export const interpreter: Interpreter = {
+  run(cursor, node, shells) {
+    const after = shells.flatMap((shell) => runNode(cursor, node, shell));
+    if (after.length > 1)
+      for (const { variables } of after) cursor.budget.spend(stepsForMap(variables) * (after.length >> 1));
+    return mergeShells(after);
+  },
+
+  runCommand(cursor, shell, command) {
+    const name = command.words[0] ?? "";
+    const fn = command.lookup === "functions" ? shell.functions.get(name) : undefined;
+    if (fn) return callFunction(cursor, shell, fn, command);
+    const builtin = command.lookup === "programs" ? undefined : BUILTINS.get(name);
+    if (!builtin) return runProgram(cursor, shell, command);
+    const failedInSh = shell.dialect === "sh" && isBashOnly(command.words) ? [shell.clone({ status: "failed" })] : [];
+    return builtin(cursor, shell, command).concat(failedInSh);
+  },
+
+  expandText(cursor, shell, text, arithmetic) {
+    if (!/[$`\\]/.test(text)) return text;
+    // The text is parsed as a here-document. Its delimiter is NUL, which no text that bash is given can hold.
+    const source = `<<\0\n${text} \n\0`;
+    cursor.budget.spend(stepsToParse(text));
+    const tree = parseCode(source);
+    const inner = cursor.inSource(source, cursor.cause({ pos: 0, end: cursor.source.length }));
+    const command = tree.commands[0]?.command;
+    const document = command?.type === "Command" ? command.redirects[0] : undefined;
+    if (document?.type === "HereDoc" && !tree.errors?.length)
+      return new Expander(inner, shell, { arithmetic }).hereDocument(document).slice(0, -2);
+    inner.recordUnparsed(inner.cause(tree, text), "it does not parse");
+    return UNKNOWN_TEXT;
+  },
+};

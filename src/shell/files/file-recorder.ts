@@ -1,0 +1,208 @@
+import type { Cause, FileAccess, Location, TreeFilter } from "../../effects/effect.ts";
+import {
+  holdsListing,
+  isArbitrary,
+  isKnownButNumbers,
+  isPlaceholder,
+  UNKNOWN_NUMBER,
+  UNKNOWN_TEXT,
+} from "../../effects/placeholders.ts";
+import { baseName, joinPath } from "../../paths/notation.ts";
+import { MAX_PATH_LENGTH, type PathContext } from "../../paths/path-context.ts";
+import type { FileUse } from "../../programs/actions.ts";
+import { isDevice } from "../../programs/system-paths.ts";
+import type { Cursor } from "../cursor.ts";
+import { MAX_MADE_FOLDERS, STEPS_PER_FILE, stepsForPath } from "../limits.ts";
+import type { Shell } from "../state/shell.ts";
+import { isFolder } from "./folders.ts";
+import { deletedIfEmpty } from "./whole-folder-globs.ts";
+
+const PROCESS_LINK = /^\/proc\/(?:self|\uFDD3)\/(cwd|root)(?=\/|$)/;
+
+interface FileOptions {
+  readonly by?: FileAccess["by"];
+  /** The folder that relative paths start from, if it is not the shell's. */
+  readonly cwd?: string;
+  /** The program's own filter for the files beneath a folder. */
+  readonly programFilter?: () => TreeFilter;
+  /** Stands for the filters in an effect's key, because they hold functions and cannot be compared. */
+  readonly filterId?: () => number;
+  /** The text that is written, which is unknown by default. `none` if there is none, or the caller notes it itself. */
+  readonly writes?: { readonly text: string; readonly append: boolean } | "none";
+  /** The command's writes change modes and owners, and no content. */
+  readonly onlyAttributes?: boolean;
+  /** A link that the command copies or moves stays a link. */
+  readonly keepsLinks?: boolean;
+}
+
+/** Records one command's use of files. */
+export class FileRecorder {
+  readonly #cursor: Cursor;
+  readonly #shell: Shell;
+  readonly #cause: Cause;
+  readonly #options: FileOptions;
+  readonly #cwd: string;
+
+  constructor(cursor: Cursor, shell: Shell, cause: Cause, options: FileOptions = {}) {
+    this.#cursor = cursor;
+    this.#shell = shell;
+    this.#cause = cause;
+    this.#options = options;
+    this.#cwd = options.cwd ?? shell.cwd;
+  }
+
+  /** Returns the files that are meant: none for a device, or for a guess that turns out to be no path. */
+  record(use: FileUse): Location[] {
+    const { budget, analysis } = this.#cursor;
+    budget.spend((STEPS_PER_FILE + stepsForPath(this.#cwd.length + use.path.length)) * (use.receives?.length || 1));
+    const path = this.#pathOf(use);
+    if (path === undefined) return [];
+    if (use.receives?.length) return this.#recordDestination({ ...use, path }, use.receives);
+    const locations = this.#recordThroughLinks(path === use.path ? use : { ...use, path });
+    // Reading a file that the line has copied or moved counts as reading the original too.
+    const real = locations[0]?.real;
+    const origin = real !== undefined && use.access === "read" ? analysis.pendingWrites.originOf(real) : undefined;
+    if (origin && origin !== real) this.#recordAccess({ ...use, path: origin });
+    return locations;
+  }
+
+  #pathOf({ path: given, guessed }: FileUse): string | undefined {
+    // On disk, `/proc/self/cwd` would lead to the gate's working folder and not to the command's.
+    const path = given.replace(PROCESS_LINK, (_, link) => (link === "cwd" ? this.#cwd : "/"));
+    if (isDevice(path)) return undefined;
+    return guessed || this.#cursor.indirect?.source === "code" ? guessPath(this.#cursor.paths, path, this.#cwd) : path;
+  }
+
+  /** `cp a b` writes `b`, or `b/a` if `b` is a folder. */
+  #recordDestination(use: FileUse, sources: readonly string[]): Location[] {
+    const { paths, pendingLinks } = this.#cursor.analysis;
+    const cwd = this.#cwd;
+    const target = paths.absolute(use.path, cwd);
+    const replacesLink = use.replacesLink && paths.linkTarget(target) !== undefined;
+    const intoFolder =
+      use.path.endsWith("/") || sources.length > 1 || (!replacesLink && isFolder(this.#cursor, this.#shell, target));
+    return sources.flatMap((source) => {
+      // The names of a listing are checked at their source, so a harmless placeholder is enough here.
+      const name = holdsListing(source) ? UNKNOWN_NUMBER : baseName(source);
+      const path = intoFolder && !isArbitrary(use.path) ? joinPath(use.path, name) : use.path;
+      const tree = use.makes ? undefined : true;
+      const locations = this.#recordThroughLinks({ ...use, path, tree }, paths.locate(source, cwd));
+      if (this.#options.keepsLinks) pendingLinks.copyLink(paths.absolute(source, cwd), paths.absolute(path, cwd));
+      return locations;
+    });
+  }
+
+  /** Records a use for each path that the line's new links may lead it to. Returns the location without those links. */
+  #recordThroughLinks(use: FileUse, source?: Location): Location[] {
+    const { paths, pendingLinks } = this.#cursor.analysis;
+    for (const path of pendingLinks.alternativePaths(paths.absolute(use.path, this.#cwd), actsOnLinkItself(use)))
+      this.#recordAccess({ ...use, path }, source);
+    return this.#recordAccess(use, source);
+  }
+
+  #recordAccess(use: FileUse, source?: Location): Location[] {
+    const { analysis, paths } = this.#cursor;
+    const { access, path, implied } = use;
+    const listed = this.#listingIn(path);
+    const location = listed?.location ?? paths.locate(path, this.#cwd, { link: actsOnLinkItself(use) });
+    const listing = this.#withPendingWrites(listed?.tree ?? use.listing);
+    if (isDevice(location.real)) return [];
+    const copyOf = source?.found === "folder" && use.tree ? source.real : undefined;
+    const tree = listing || copyOf || mayBeFolder(location) ? this.#withPendingWrites(this.#treeOf(use)) : undefined;
+    const by = this.#options.by ?? (use.guessed ? "guess" : "program");
+    const absolute = paths.absolute(path, this.#cwd);
+    const { operation, ifEmpty } = this.#floorDetails(use);
+    const filterId = (tree ?? listing) && this.#options.filterId?.();
+    const key = [by, access, absolute, location.real, implied, Boolean(tree), filterId, copyOf, operation, ifEmpty];
+    const effect = analysis.record<FileAccess>(
+      { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf, operation, ifEmpty },
+      () => JSON.stringify(key),
+    );
+    analysis.folderGlobs.noteAccess(absolute, effect);
+    if (!listing || access === "delete") this.#noteChange(use, location.real, source);
+    return [location];
+  }
+
+  /** The details that the floor needs to tell how destructive an access is. */
+  #floorDetails(use: FileUse): Pick<FileAccess, "operation" | "ifEmpty"> {
+    const { access, path, moved, onlyEmpty, makes, tree, listing, fills } = use;
+    if (onlyEmpty) return { operation: "rmdir" };
+    if (moved) return { operation: "move" };
+    if (makes === "folder" && !fills) return { operation: "mkdir" };
+    if (access === "delete")
+      return { ifEmpty: deletedIfEmpty(this.#cursor.paths, path, this.#cwd, Boolean(tree ?? listing?.unfiltered)) };
+    return access === "write" && this.#options.onlyAttributes ? { operation: "attributes" } : {};
+  }
+
+  /** What a program skips depends on files such as `.gitignore`, which the line itself may rewrite. */
+  #withPendingWrites(tree: TreeFilter | undefined): TreeFilter | undefined {
+    const { pendingWrites } = this.#cursor.analysis;
+    return tree?.skips?.length ? { ...tree, rewritten: (real) => pendingWrites.rewritten(real) } : tree;
+  }
+
+  #treeOf({ tree }: FileUse): TreeFilter | undefined {
+    return tree === true ? (this.#options.programFilter?.() ?? {}) : tree;
+  }
+
+  /** Recognises a path that ends in a listing's placeholder, provided that its folder is still the listing's root. */
+  #listingIn(path: string): { location: Location; tree: TreeFilter } | undefined {
+    const listing = this.#cursor.analysis.listingFor(path.slice(-1));
+    const folder = path.slice(0, -1);
+    if (!listing || !/(?:^|\/)$/.test(folder)) return undefined;
+    const location = this.#cursor.paths.locate(folder.replace(/(?<=.)\/$/, "") || ".", this.#cwd);
+    return location.real === listing.root ? { location, tree: listing.tree } : undefined;
+  }
+
+  /** Remembers what the command changes, so that later commands of the line see it. */
+  #noteChange(use: FileUse, real: string, source: Location | undefined): void {
+    const { access, makes } = use;
+    const { paths, pendingWrites } = this.#cursor.analysis;
+    const shell = this.#shell;
+    if (access === "delete") {
+      pendingWrites.delete(real);
+      shell.madeFolders = shell.madeFolders.filter((made) => !paths.contains(real, made));
+    } else if (makes && source) this.#noteLink(real, makes === "symlink" ? source.given : source.real);
+    else if (makes === "folder" || source?.found === "folder") {
+      shell.madeFolders = [...shell.madeFolders.slice(-MAX_MADE_FOLDERS), real];
+      paths.expect(real, "folder");
+    } else if (access === "write") paths.expect(real, "file");
+    if (!source) this.#noteText(use, real);
+    else if (!makes) pendingWrites.copy(source.real, real);
+  }
+
+  #noteLink(link: string, target: string): void {
+    const { paths, pendingLinks, pendingWrites } = this.#cursor.analysis;
+    if (paths.expectLink(link, target)) return;
+    // Something is there already, so from now on the path may mean either.
+    pendingLinks.add(link, target);
+    pendingWrites.copy(paths.real(paths.absolute(target, paths.parent(link))), paths.real(link));
+  }
+
+  #noteText({ access, makes, guessed }: FileUse, real: string): void {
+    const { writes = { text: UNKNOWN_TEXT, append: false } } = this.#options;
+    if ((access !== "write" && access !== "edit") || makes || guessed || writes === "none") return;
+    this.#cursor.analysis.pendingWrites.write(real, writes.text, writes);
+  }
+}
+
+const mayBeFolder = ({ found, real }: Location): boolean => found === "folder" || !isKnownButNumbers(real);
+
+/** Deleting or replacing a link leaves its target alone. */
+const actsOnLinkItself = ({ access, makes }: FileUse): boolean =>
+  access === "delete" || makes === "link" || makes === "symlink";
+
+/** The path in an argument whose meaning we do not know: `x`, `@x` or `key=x`. */
+function guessPath(paths: PathContext, word: string, cwd: string): string | undefined {
+  if (word.length > MAX_PATH_LENGTH || /^[a-z][\w+.-]+:\/\/|\n/i.test(word)) return undefined;
+  const candidates = new Set([word.replace(/^[\w.-]*=/, ""), word.replace(/^(?:[\w.-]*=)?@/, ""), word]);
+  return [...candidates].find((candidate) => candidate && looksLikePath(paths, candidate, cwd));
+}
+
+/** A word counts as a path if it exists, if it is a hidden name, or if its first folder exists or is hidden. */
+function looksLikePath(paths: PathContext, word: string, cwd: string): boolean {
+  const start = word.slice(0, 1);
+  if ((isPlaceholder(start) && start !== UNKNOWN_NUMBER) || paths.find(paths.absolute(word, cwd))) return true;
+  const [, first] = /^(\/?[^/]+)\//.exec(paths.notation.standard(word)) ?? [];
+  if (first === undefined) return /^\.[\w.-]+$/.test(word) && !/^\.[\d.]*$/.test(word);
+  return /^\.\w[\w.-]*$/.test(first) || !isKnownButNumbers(cwd) || paths.find(paths.absolute(first, cwd)) === "folder";
+}
