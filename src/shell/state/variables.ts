@@ -69,7 +69,6 @@ export function mergeVariables(a: Variables, b: Variables): Variables {
     if (one && other) merged.set(name, mergeVariable(one, other));
     // A variable that only one state sets is unknown. If it is a number, it is left out and so counts as inherited,
     // which is just as unknown but safe in arithmetic.
-    // as unknown elsewhere.
     else if (variable.integer || variable.unpredictable || !variable.items.every(isNumeric)) {
       merged.set(name, { ...variable, items: UNKNOWN_ITEMS, associative: false });
     }
