@@ -3,6 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
 
+const CATALOG = "src/programs/catalog";
+
 const SHARED = {
   bundle: true,
   platform: "node",
@@ -12,42 +14,19 @@ const SHARED = {
 };
 
 /** The Node that runs npm may be too old to import TypeScript. */
-async function imported(contents, resolveDir = ".") {
-  const { outputFiles } = await build({ ...SHARED, stdin: { contents, resolveDir }, format: "esm", write: false });
+async function imported(file) {
+  const { outputFiles } = await build({ ...SHARED, entryPoints: [file], format: "esm", write: false });
   return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].text).toString("base64")}`);
 }
 
-/** Stands in for `table.ts`. Each family of programs becomes a bundle, which is read when one of them is named. */
-async function lazyTable(file) {
-  const families = [...fs.readFileSync(file, "utf8").matchAll(/^import \{ (\w+) \} from "(.*)";$/gm)];
-  const resolveDir = path.dirname(file);
-  const entries = await imported(
-    families.map(([, name, from]) => `export { ${name} } from "${from}";`).join(""),
-    resolveDir,
-  );
-  const rows = families.map(async ([, family, from]) => {
-    await bundle(`family-${family}`, {
-      stdin: { contents: `export { ${family} as default } from "${from}";`, resolveDir },
-      minify: true,
-    });
-    const names = [entries[family]].flat().flatMap((entry) => entry.names.split(/\s+/));
-    return [family, ` ${names.join(" ")} `];
-  });
-  return `const families = ${JSON.stringify(await Promise.all(rows))};
-    const byName = new Map();
-    export function entryNamed(name) {
-      if (byName.has(name) || name.includes(" ")) return byName.get(name);
-      const [family] = families.find(([, names]) => names.includes(" " + name + " ")) ?? [];
-      for (const entry of family ? [require("family-" + family + ".bundle").default].flat() : [])
-        for (const own of entry.names.split(/\\s+/)) byName.set(own, entry);
-      return byName.get(name);
-    }`;
-}
-
-const LAZY_TABLE = {
-  name: "lazy-table",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /programs.table\.ts$/ }, async ({ path: file }) => ({ contents: await lazyTable(file) })),
+/** Lets esbuild leave out each file of src/programs whose exports are not used, and all that only it imports. */
+const DROP_UNUSED_PROGRAMS = {
+  name: "drop-unused-programs",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\.ts$/ }, ({ path: id, resolveDir }) => {
+      const file = path.resolve(resolveDir, id);
+      return file.startsWith(path.resolve(CATALOG, "..") + path.sep) ? { path: file, sideEffects: false } : undefined;
+    }),
 };
 
 /** Only jsonc-parser's formatter needs these tables, which take half a millisecond to fill. */
@@ -88,21 +67,47 @@ const bundle = (name, more) =>
     plugins: [BUILT_INS, ...(more.plugins ?? [])],
   });
 
+/** Makes a bundle of each group of the catalog, and returns the index by which lazy-table.ts finds them. */
+async function bundleCatalog() {
+  const groups = await imported(`${CATALOG}/groups.ts`);
+  const rows = Object.entries(groups).map(async ([group, files]) => {
+    const contents = `import { ${group} } from "./groups.ts"; export const entries = ${group}.flat();`;
+    await bundle(`catalog-${group}`, {
+      stdin: { contents, resolveDir: CATALOG },
+      minify: true,
+      plugins: [DROP_UNUSED_PROGRAMS],
+    });
+    const names = files.flat().flatMap((entry) => entry.names.split(/\s+/));
+    return [group, ` ${names.join(" ")} `];
+  });
+  return Promise.all(rows);
+}
+
+/** Bundles a command that must start quickly, and so loads a group of the catalog only when it needs it. */
+async function bundleWithoutCatalog(name, index) {
+  const { metafile } = await bundle(name, {
+    entryPoints: [`src/cli/only-${name}.ts`],
+    minify: true,
+    metafile: true,
+    define: { ...SHARED.define, CATALOG_INDEX: JSON.stringify(JSON.stringify(index)) },
+    plugins: [DROP_UNUSED_PROGRAMS, UNUSED_TABLES],
+  });
+  const included = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  const leaked = included.filter((file) => file.startsWith(`${CATALOG}/`));
+  if (leaked.length) throw new Error(`${name}.bundle must load the catalog lazily, but holds ${leaked.join(", ")}`);
+}
+
 export async function buildBundles() {
   await bundle("gate", { entryPoints: ["src/pi/attach.ts"], minifyWhitespace: true });
   await bundle("cli", { entryPoints: ["src/cli/main.ts"] });
-  for (const name of ["check", "hook"])
-    await bundle(name, {
-      entryPoints: [`src/cli/only-${name}.ts`],
-      minify: true,
-      plugins: [LAZY_TABLE, UNUSED_TABLES],
-    });
+  const index = await bundleCatalog();
+  for (const name of ["check", "hook"]) await bundleWithoutCatalog(name, index);
   await build({
     ...SHARED,
     entryPoints: ["src/cli/start.ts"],
     plugins: [BUILT_INS],
     outfile: "dist/pi-permit.cjs",
   });
-  const { fingerprintOf } = await imported('export * from "./src/fingerprint.ts";');
+  const { fingerprintOf } = await imported("src/fingerprint.ts");
   fs.writeFileSync("dist/gate.fingerprint", fingerprintOf("src"));
 }

@@ -28,6 +28,17 @@ test("a check, which loads programs as they are named, judges each as the source
   assert.deepEqual({ verdict, reasons }, loadPolicy({ cwd: cli.cwd }).judge({ tool: "bash", input: { command } }));
 });
 
+test("a check of one program loads only its group of the catalog", () => {
+  const { folder, caches } = checkout();
+  const { home } = makeHome();
+  spawnSync(SYSTEM_NODE, [path.join(folder, "dist/pi-permit.cjs"), "check", "sed p a.txt"], { env: { HOME: home } });
+  const loaded = caches().map((name) => name.split(".")[0]);
+  assert.deepEqual(loaded.sort(), ["catalog-sed", "check"]);
+  const code = loaded.map((name) => fs.readFileSync(path.join(folder, `dist/${name}.bundle`), "utf8")).join();
+  const held = PROGRAMS.map(({ names }) => names).filter((names) => code.includes(`names:"${names}"`));
+  assert.deepEqual(held, ["sed gsed", "sd"]);
+});
+
 test("Pi takes the bundle until the source is edited", async () => {
   const { folder, caches } = checkout();
   const pi = await installPi(undefined, {}, folder);

@@ -1,5 +1,5 @@
 import type { Arguments } from "../arguments.ts";
-import { targets } from "./tool-usage.ts";
+import { targets } from "./common.ts";
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 

@@ -1,7 +1,7 @@
 import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Variant } from "../spec.ts";
-import { fileOrUrl } from "./tool-usage.ts";
+import { fileOrUrl } from "./common.ts";
 
 export const script = { inOrder: true, first: [fileOrUrl], task: 1 } as const;
 

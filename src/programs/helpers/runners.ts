@@ -1,8 +1,8 @@
 import { isKnown, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
 import type { ProgramActions } from "../actions.ts";
 import type { Arguments } from "../arguments.ts";
-import { shells } from "../families/shells.ts";
-import { wrappers } from "../families/wrappers.ts";
+import { shells } from "../catalog/shell/shells.ts";
+import { wrappers } from "../catalog/wrappers/index.ts";
 import type { Program, Usage, Variant } from "../spec.ts";
 
 type CommandIn = (args: Arguments) => readonly string[];

@@ -1,0 +1,121 @@
+import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import type { ProgramActions } from "../../actions.ts";
+import { type Arguments, namesOf } from "../../arguments.ts";
+import { beneath, readsListed, readsOrExpands, unbundled } from "../../helpers/files.ts";
+import type { Program } from "../../spec.ts";
+import { unpacks } from "./members.ts";
+
+/** A position and a count may stand before the archive. */
+function usesLibrary(args: Arguments, actions: ProgramActions): void {
+  const [archive = "", ...members] = args.operands.slice(Number(args.has("-a -b -i")) + Number(args.has("-N")));
+  actions.file(args.has("-t -p -x") && !args.has("-s") ? "read" : "edit", archive);
+  if (args.has("-x")) unpacks(args.value("--output") ?? ".", members, actions);
+  if (args.has("-r -q")) for (const member of members) readsOrExpands(member, actions);
+  if (args.has("-M") || archive.startsWith("@")) actions.file("edit", UNKNOWN_TEXT);
+}
+
+/** The names of the files to copy come from standard input. */
+function copiesInOrOut(args: Arguments, actions: ProgramActions): void {
+  const folder = args.value("-D") ?? ".";
+  if (args.has("-o -p")) actions.file("read", UNKNOWN_TEXT);
+  if (args.has("-p")) unpacks(args.operands[0] ?? ".", [], actions);
+  if (!args.has("-i") || args.has("-t --to-stdout --only-verify-crc")) return;
+  unpacks(folder, args.has("-f") ? [] : args.operands, actions);
+  // GNU keeps the absolute names in an archive unless it is told not to.
+  if (!args.has("--no-absolute-filenames")) actions.file("write", UNKNOWN_TEXT);
+}
+
+function addsToJar(path: string, actions: ProgramActions): void {
+  if (path.startsWith("@")) readsListed(path.slice(1), actions);
+  else actions.file("read", path, { tree: { followsLinks: true } });
+}
+
+/** Each `-C` holds a folder and the one file that it applies to. */
+function packsJar({ options }: Arguments, actions: ProgramActions): void {
+  for (const option of options) {
+    const [folder = ".", path = ""] = option.values;
+    if (namesOf(option).includes("-C")) addsToJar(beneath(folder, path), actions);
+  }
+}
+
+export const arCpioJar: Program[] = [
+  {
+    names: "ar llvm-ar",
+    flags: "-d -m -p -q -r -s -t -x -a -b -c -D -f -i -M -N -o -O -P -S -T|--thin -u -U -v -V|--version -h|--help",
+    values: "-l|--record-libdeps --target --output -X",
+    options: { "--plugin": "program" },
+    rewrite: (words) => words.map((word, index) => (index === 0 && /^[a-zA-Z]+$/.test(word) ? `-${word}` : word)),
+    rest: "text",
+    readOnly: true,
+    also: usesLibrary,
+    // Without an operation, the operands cannot be told apart.
+    variants: [{ when: (args) => !args.has("-d -m -p -q -r -s -t -x"), rest: "guess" }],
+    examples: {
+      "ar rcs lib.a a.txt": "edits, edit lib.a, read a.txt",
+      "ar rb first.o lib.a a.txt": "edits, edit lib.a, read a.txt",
+      "ar -tv lib.a": "read-only, read lib.a",
+      "ar x --output src lib.a c.o": "read lib.a, write src, write src/c.o",
+    },
+  },
+  {
+    names: "cpio bsdcpio",
+    flags: `-i|--extract -o|--create -p|--pass-through -t|--list -B -c --force-local --quiet -v|--verbose -V|--dot -b|--swap
+      -f|--nonmatching -n|--numeric-uid-gid -r|--rename -s|--swap-bytes -S|--swap-halfwords --to-stdout --only-verify-crc
+      -A|--append --reproducible -l|--link --absolute-filenames --no-absolute-filenames -0|--null -a|--reset-access-time
+      -L|--dereference -d|--make-directories -m|--preserve-modification-time --no-preserve-owner --sparse
+      -u|--unconditional --help --version`,
+    values: "--block-size -C|--io-size -D|--directory -H|--format -R|--owner -W|--warning -M|--message",
+    options: {
+      "-F|--file": (path, actions, args) => actions.file(args.has("-o") ? "write" : "read", path),
+      "-I -E|--pattern-file": "read",
+      "-O": "write",
+      "--rsh-command": "program",
+    },
+    rest: "text",
+    also: copiesInOrOut,
+    variants: [{ when: "-t", readOnly: true }],
+    examples: {
+      "cpio -o -H newc -F out.cpio": "write out.cpio, read …",
+      "cpio -it -F a.cpio": "read-only, read a.cpio",
+      "cpio -idm --no-absolute-filenames -D src": "write src",
+      "cpio -id": "write ., write …",
+      "cpio -pdm ../other": "read …, write ../other",
+    },
+  },
+  {
+    names: "jar",
+    flags: `-c|--create -t|--list -u|--update -x|--extract -d|--describe-module --validate -v|--verbose -M|--no-manifest
+      -0|--no-compress -k|--keep-old-files -P -h|--help --version`,
+    values: "-e|--main-class --release --module-version --hash-modules -p|--module-path --date --dir",
+    options: {
+      "-f|--file": (path, actions, args) =>
+        actions.file(args.has("-c") ? "write" : args.has("-u") ? "edit" : "read", path),
+      "-m|--manifest": "read",
+      "-i|--generate-index": "edit",
+      "-C": ["text", "text"],
+    },
+    rewrite: (words) =>
+      unbundled(
+        words,
+        (word, index) => index === 0 && /^-?[ctxuivfmeMPk0]+$/.test(word),
+        (letter) => "fmei".includes(letter),
+      ),
+    variants: [
+      { when: "-t -d", rest: "text", readOnly: true },
+      { when: "-c -u", rest: addsToJar, also: packsJar },
+      {
+        when: "-x",
+        rest: "text",
+        also: (args, actions) => {
+          unpacks(args.value("--dir") ?? args.values("-C")[0] ?? ".", args.operands, actions);
+          if (args.has("-P")) actions.file("write", UNKNOWN_TEXT);
+        },
+      },
+    ],
+    examples: {
+      "jar cfm out.jar a.txt -C ../other . src": "write out.jar, read a.txt, read* src, read* ../other",
+      "jar tf a.jar": "read-only, read a.jar",
+      "jar --extract --file a.jar x.class": "read a.jar, write ., write x.class",
+    },
+  },
+];

@@ -1,0 +1,149 @@
+import { UNKNOWN_NAME, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import type { ProgramActions } from "../../actions.ts";
+import type { Arguments } from "../../arguments.ts";
+import { beneath, folderOf, readsListed } from "../../helpers/files.ts";
+import type { Program } from "../../spec.ts";
+
+interface Format {
+  /** The usual one first. */
+  readonly suffixes: readonly [string, ...string[]];
+  /** The original stays unless it is told otherwise. */
+  readonly keeps?: boolean;
+}
+
+type Mode = "compress" | "expand" | "print";
+
+const FLAGS = `-NUM -c|--stdout|--to-stdout -d|--decompress|--uncompress -f|--force -k|--keep -q|--quiet -t|--test
+  -v|--verbose --best -h|--help -V|--version`;
+
+/** `.tgz` and its like expand to `.tar`. A name without a suffix is tried with one. */
+function expanded(path: string, suffixes: readonly string[]): string {
+  const suffix = suffixes.find((ending) => ending && path.endsWith(ending));
+  return suffix ? path.slice(0, -suffix.length) + (suffix.startsWith(".t") ? ".tar" : "") : path;
+}
+
+function resultOf(path: string, expands: boolean, { suffixes }: Format, args: Arguments): string {
+  const given = args.values("--suffix");
+  if (expands && args.has("--name")) return beneath(folderOf(path), UNKNOWN_NAME);
+  const name = expands ? expanded(path, [...given, ...suffixes]) : path + (given.at(-1) ?? suffixes[0]);
+  const folder = args.value("--output-dir-flat --output-dir-mirror");
+  return folder ? beneath(folder, name.slice(name.lastIndexOf("/") + 1)) : name;
+}
+
+function converts(path: string, format: Format, mode: Mode, actions: ProgramActions, args: Arguments): void {
+  const tree = args.has("-r") ? {} : undefined;
+  actions.file("read", path, { tree });
+  if (path === "-" || (!args.has("-o") && (mode === "print" || args.has("-c -t --list")))) return;
+  const expands = args.has("-d") || (mode === "expand" && !args.has("--compress"));
+  if (tree) actions.file("write", path, { tree });
+  if (!args.has("-o")) actions.file("write", resultOf(path, expands, format, args));
+  if (format.keeps ? args.has("--rm") : !args.has("-k")) actions.file("delete", path, { tree });
+}
+
+/** One entry for each name that a compressor goes by. */
+function family(
+  format: Format,
+  grammar: Pick<Program, "flags" | "values" | "options" | "variants">,
+  modes: Record<Mode, Pick<Program, "names" | "examples">>,
+): Program[] {
+  return (["compress", "expand", "print"] as const).map((mode) => ({
+    ...grammar,
+    ...modes[mode],
+    rest: (path, actions, args) => converts(path, format, mode, actions, args),
+    readOnly: true,
+  }));
+}
+
+function convertsListed(list: string, actions: ProgramActions): void {
+  readsListed(list, actions);
+  actions.file("edit", UNKNOWN_TEXT);
+}
+
+export const compressors: Program[] = [
+  ...family(
+    { suffixes: [".gz", ".tgz", ".taz", ".z", ".Z", "-gz", "-z", "_z"] },
+    {
+      flags: `${FLAGS} --fast -l|--list -L|--license -n|--no-name -N|--name -r|--recursive --rsyncable --synchronous`,
+      values: "-S|--suffix -p|--processes -b|--blocksize",
+    },
+    {
+      compress: {
+        names: "gzip pigz",
+        examples: {
+          "gzip -9 a.txt": "edits, read a.txt, write a.txt.gz, delete a.txt",
+          "gzip -k -S .z a.txt": "edits, read a.txt, write a.txt.z",
+          "gzip -dc a.gz": "read-only, read a.gz",
+          "gzip -rk src": "edits, read* src, write* src, write src.gz",
+          gzip: "read-only",
+        },
+      },
+      expand: {
+        names: "gunzip unpigz",
+        examples: {
+          "gunzip .env.gz": "edits, read .env.gz, write .env, delete .env.gz",
+          "gunzip -k a.tgz": "edits, read a.tgz, write a.tar",
+          "gunzip -l a.gz": "read-only, read a.gz",
+        },
+      },
+      print: { names: "zcat gzcat", examples: { "zcat -f a.txt": "read-only, read a.txt" } },
+    },
+  ),
+  ...family(
+    { suffixes: [".bz2", ".bz", ".tbz2", ".tbz"] },
+    { flags: `${FLAGS} --fast -z|--compress -s|--small -L|--license` },
+    {
+      compress: { names: "bzip2", examples: { "bzip2 -k a.txt": "edits, read a.txt, write a.txt.bz2" } },
+      expand: { names: "bunzip2", examples: { "bunzip2 a.bz2": "edits, read a.bz2, write a, delete a.bz2" } },
+      print: { names: "bzcat", examples: { "bzcat a.bz2": "read-only, read a.bz2" } },
+    },
+  ),
+  ...family(
+    { suffixes: [".xz", ".txz", ".lzma", ".tlz", ".lz"] },
+    {
+      flags: `${FLAGS} --fast -z|--compress -l|--list -e|--extreme -Q|--no-warn --robot --single-stream --no-sparse
+        --ignore-check --no-adjust`,
+      values: `-S|--suffix -F|--format -C|--check -T|--threads -M|--memlimit|--memory --memlimit-compress
+        --memlimit-decompress --block-size --block-list --flush-timeout --lzma1? --lzma2? --x86? --delta? --files?
+        --files0?`,
+      variants: [
+        {
+          when: "--files --files0",
+          also: (args, actions) => convertsListed(args.value("--files --files0") ?? "-", actions),
+        },
+      ],
+    },
+    {
+      compress: {
+        names: "xz",
+        examples: {
+          "xz -T 0 -9e a.txt": "edits, read a.txt, write a.txt.xz, delete a.txt",
+          "xz --files": "edits, read …, edit …",
+        },
+      },
+      expand: { names: "unxz unlzma", examples: { "unxz -k a.txz": "edits, read a.txz, write a.tar" } },
+      print: { names: "xzcat lzcat", examples: { "xzcat a.xz": "read-only, read a.xz" } },
+    },
+  ),
+  ...family(
+    { suffixes: [".zst", ".tzst", ".zstd", ".gz", ".xz", ".lz4"], keeps: true },
+    {
+      flags: `${FLAGS} -z|--compress -l|--list -r --rm --ultra --single-thread --rsyncable --progress --no-progress --check
+        --no-check --sparse --no-sparse --exclude-compressed`,
+      values: `-T|--threads? -B? -M|--memory? --fast? --long? --adapt? --format --stream-size --size-hint --output-dir-flat
+        --output-dir-mirror`,
+      options: { "-o --trace": "write", "-D --patch-from": "read", "--filelist": convertsListed },
+    },
+    {
+      compress: {
+        names: "zstd zstdmt",
+        examples: {
+          "zstd -19 -T0 a.txt": "edits, read a.txt, write a.txt.zst",
+          "zstd --rm a.txt -o out": "edits, write out, read a.txt, delete a.txt",
+          "zstd --output-dir-flat ../other src/b.txt": "edits, read src/b.txt, write ../other/b.txt.zst",
+        },
+      },
+      expand: { names: "unzstd", examples: { "unzstd a.zst": "edits, read a.zst, write a" } },
+      print: { names: "zstdcat", examples: { "zstdcat a.zst": "read-only, read a.zst" } },
+    },
+  ),
+];

@@ -1,0 +1,88 @@
+import { plain } from "../../helpers/common.ts";
+import type { Program } from "../../spec.ts";
+import { copies, group, readsArtifact, storesAlias, storesSetting } from "./shared.ts";
+
+export const account: Program[] = [
+  group({
+    names: "alias",
+    flags: "--all --clobber -s|--shell",
+    subcommands: [
+      { names: "import", rest: "read", task: "exact" },
+      { names: "set", rest: "text", also: storesAlias, task: "exact" },
+      ...plain("delete list|ls"),
+    ],
+    examples: { "gh alias set ship '!make deploy'": "network, names make deploy" },
+  }),
+  group({
+    names: "auth",
+    flags: `-a|--active -c|--clipboard -f|--force --insecure-storage --reset-scopes -t|--show-token --skip-ssh-key
+      -w|--web --with-token`,
+    values: "-p|--git-protocol -h|--hostname --jq --json -r|--remove-scopes -s|--scopes --template -u|--user",
+    subcommands: plain("login logout refresh setup-git status switch token"),
+  }),
+  group({
+    names: "codespace cs",
+    flags: `--all --all-interfaces --config --default-permissions -e|--expand -f|--force --full --insiders
+      -r|--recursive -s|--status -w|--web`,
+    values: `-b|--branch -c|--codespace --days --devcontainer-path -d|--display-name --idle-timeout -q|--jq --json
+      -L|--limit -l|--location -m|--machine -o|--org -p|--profile --repo-owner --retention-period
+      --server-port -t|--template -u|--user`,
+    options: { "--debug-file": "write" },
+    subcommands: [
+      { names: "cp", rest: copies },
+      { names: "logs", flags: "-f|--follow", rest: "text" },
+      group({ names: "ports", subcommands: plain("forward visibility") }),
+      { names: "ssh", flags: "-d|--debug", values: "--profile", rest: "text", task: "exact" },
+      ...plain("code create delete edit jupyter list|ls rebuild stop view"),
+    ],
+  }),
+  { names: "completion", values: "-s|--shell", rest: "text" },
+  group({
+    names: "config",
+    values: "-h|--host",
+    subcommands: [
+      { names: "set", rest: "text", also: storesSetting, task: "exact" },
+      ...plain("clear-cache get list|ls"),
+    ],
+  }),
+  { names: "copilot", flags: "--remove", task: "exact" },
+  group({
+    names: "extension extensions ext",
+    flags: "--all --debug --dry-run --force -s|--single-column -w|--web",
+    values: "-q|--jq --json --license -L|--limit --order --owner --pin --precompiled --sort -t|--template",
+    subcommands: [
+      { names: "create", rest: "mkdir" },
+      { names: "exec", inOrder: true, first: ["text"], task: 1 },
+      { names: "install", rest: "text", task: 1 },
+      ...plain("browse list|ls remove|uninstall search upgrade"),
+    ],
+  }),
+  group({
+    names: "gpg-key",
+    flags: "-y|--yes",
+    values: "-t|--title",
+    subcommands: [{ names: "add", rest: "read" }, ...plain("delete list|ls")],
+  }),
+  { names: "licenses", rest: "text" },
+  group({ names: "org", values: "-L|--limit", subcommands: plain("list|ls") }),
+  group({ names: "preview", subcommands: plain("prompter") }),
+  group({
+    names: "skill skills",
+    flags: "--all --allow-hidden-dirs --dry-run --fix -f|--force --from-local --unpin --upstream",
+    values: "--agent -q|--jq --json -L|--limit --owner --page --pin --scope --tag -t|--template",
+    options: { "--dir": "mkdir" },
+    subcommands: [
+      { names: "install add", first: [readsArtifact], rest: "text", task: 1 },
+      { names: "list ls", options: { "--dir": "list" }, rest: "text" },
+      { names: "publish", rest: "read", recursive: true },
+      { names: "update", flags: "--force", rest: "text" },
+      ...plain("preview|show search"),
+    ],
+  }),
+  group({
+    names: "ssh-key",
+    flags: "-y|--yes",
+    values: "-t|--title --type",
+    subcommands: [{ names: "add", rest: "read" }, ...plain("delete list|ls")],
+  }),
+];

@@ -1,0 +1,43 @@
+import { describesItself, plain } from "../../helpers/common.ts";
+import type { Program } from "../../spec.ts";
+import { account } from "./account.ts";
+import { collaboration } from "./collaboration.ts";
+import { repositories } from "./repositories.ts";
+import { fills, group } from "./shared.ts";
+
+const api: Program = {
+  names: "api",
+  flags: "-i|--include --paginate --slurp --silent --verbose",
+  values: "-X|--method -f|--raw-field -H|--header -p|--preview -q|--jq -t|--template --cache --hostname",
+  options: { "-F|--field": fills, "--input": "read" },
+  rest: "text",
+  downloads: true,
+  variants: [
+    // Fields turn the request into a POST.
+    {
+      when: (args) => args.has("-f -F --input") || args.values("-X").some((method) => !/^get$/i.test(method)),
+      task: "exact",
+    },
+  ],
+  examples: {
+    "gh api /repos/team/app/pulls --jq .number": "network",
+    "gh api -X POST src/issues -F body=@a.txt -f title=@b.txt -F path=b.txt": "network, read a.txt",
+    "gh api graphql --input ../other/a.txt": "network, read ../other/a.txt",
+  },
+};
+
+export const gh: Program[] = [
+  group({
+    names: "gh",
+    network: true,
+    flags: "--help --version",
+    values: "-R|--repo",
+    variants: [describesItself()],
+    subcommands: [api, ...collaboration, ...repositories, ...account, ...plain("co help version")],
+    examples: {
+      "gh --version": "read-only",
+      "gh my-extension a.txt": "network, guess a.txt",
+      "gh --title x pr create": "network, unknown",
+    },
+  }),
+];

@@ -1,0 +1,78 @@
+import { startsUnknown } from "../../../effects/placeholders.ts";
+import type { ProgramActions } from "../../actions.ts";
+import type { Program } from "../../spec.ts";
+import { commitsAndRefs } from "./commits-refs.ts";
+import { config, isCosmetic, setsForRun, setsFromVariable } from "./config.ts";
+import { history } from "./history.ts";
+import { inspection } from "./inspection.ts";
+import { maintenance } from "./maintenance.ts";
+import { remotes } from "./remotes.ts";
+import { inRepository, PLACES, setting } from "./repository.ts";
+import { workingTree } from "./working-tree.ts";
+
+/** The options that change how pathspecs are read, each with its variable. */
+const PATHSPEC_MODES = new Map(
+  ["literal", "glob", "noglob", "icase"].map((mode) => [`--${mode}-pathspecs`, `GIT_${mode.toUpperCase()}_PATHSPECS`]),
+);
+
+/** Only an option with a value has a role, so these are given one. */
+const withModeValues = (words: readonly string[]): readonly string[] =>
+  words.map((word) => (PATHSPEC_MODES.has(word) ? `${word}=1` : word));
+
+const TRACES = ["", "2", "2_EVENT", "2_PERF", "_SETUP", "_PERFORMANCE", "_PACKET", "_PACK_ACCESS", "_REFS", "_CURL"];
+
+/** A value that is no absolute path names a stream. */
+function tracesTo(target: string, actions: ProgramActions): void {
+  if (target.startsWith("/") || startsUnknown(target)) actions.file("write", target);
+}
+
+const QUIET = "--no-optional-locks --no-replace-objects --no-lazy-fetch --no-advice";
+
+export const git: Program[] = [
+  inRepository({
+    names: "git",
+    flags: `-v|--version -h|--help -p|--paginate -P|--no-pager --bare --html-path --man-path --info-path ${QUIET}`,
+    values: "--namespace --super-prefix --attr-source --shallow-file --list-cmds?",
+    options: {
+      "-C": "folder",
+      "-c": setsForRun,
+      "--config-env": setsFromVariable,
+      "--exec-path?": (_, actions) => actions.unknown("git takes its programs from another folder"),
+      "--git-dir": setting("GIT_DIR"),
+      "--work-tree": setting("GIT_WORK_TREE"),
+      ...Object.fromEntries([...PATHSPEC_MODES].map(([option, name]) => [`${option}?`, setting(name)])),
+    },
+    harmless: `-C -P ${QUIET} ${[...PATHSPEC_MODES.keys()].join(" ")}`,
+    harmlessWith: { "-c": isCosmetic },
+    variables: {
+      ...Object.fromEntries([...PLACES, ...PATHSPEC_MODES.values()].map((name) => [name, setting(name)])),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: (folders, actions) => {
+        for (const folder of folders.split(":")) actions.file("read", folder);
+      },
+      ...Object.fromEntries(TRACES.map((kind) => [`GIT_TRACE${kind}`, tracesTo])),
+    },
+    rewrite: withModeValues,
+    readOnly: true,
+    subcommands: [...inspection, ...history, ...workingTree, ...commitsAndRefs, ...remotes, ...maintenance, config],
+    examples: {
+      "git --version": "read-only",
+      "git --no-pager -C src diff -- b.txt": "read-only, read src/b.txt",
+      "git -C ../other status": "read-only, in ../other",
+      "git --literal-pathspecs status": "read-only",
+      "git -c color.ui=never -c core.pager=cat log": "read-only",
+      "git -c protocol.ext.allow=always log": "",
+      "git -c core.fsmonitor='make watch' status": "run make watch",
+      "git -c DIFF.tex.TextConv=make diff": "run make",
+      "git -c alias.up=push up -f": "run git push -f",
+      "git -c 'alias.go=!make' go all": "run make all",
+      "git -c credential.helper= -c credential.helper=cache fetch": "network, run git credential-cache",
+      "git -c remote.origin.mirror=true push": "network, !git-force-push",
+      "git --exec-path=src status": "unknown",
+      "GIT_DIR=../other/.git git log": "read-only, read ../other/.git",
+      "git --git-dir ../other/.git commit -F a.txt": "read a.txt, edit ../other/.git",
+      "git --work-tree=../other add a.txt": "edits, read a.txt, edit ../other, read ../other/a.txt",
+      "GIT_TRACE=/tmp/git.log git status": "edits, write /tmp/git.log",
+      "git custom a.txt": "guess a.txt",
+    },
+  }),
+];

@@ -1,0 +1,296 @@
+import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import { hasWildcard } from "../../../text/glob.ts";
+import type { ProgramActions } from "../../actions.ts";
+import type { Arguments } from "../../arguments.ts";
+import { alike } from "../../helpers/common.ts";
+import type { Program } from "../../spec.ts";
+import { LOG } from "./history.ts";
+import {
+  FROM_FILE,
+  NAMES,
+  type Reach,
+  seemsRevision,
+  select,
+  selectOperands,
+  surely,
+  tracked,
+  unseen,
+} from "./pathspecs.ts";
+
+const HUNKS = "-U|--unified --inter-hunk-context";
+const SWITCHING = `-q|--quiet --progress --no-progress -m|--merge -d|--detach --guess --no-guess --no-track
+  --overwrite-ignore --no-overwrite-ignore --ignore-other-worktrees --no-recurse-submodules`;
+
+function adds(args: Arguments, actions: ProgramActions): void {
+  const everything = args.has("-A -u -p -i -e --renormalize");
+  if (surely(args, "-n")) selectOperands(args, actions, NAMES);
+  else if (surely(args, "-u -p --renormalize")) selectOperands(args, actions, { ...tracked("read"), everything });
+  else selectOperands(args, actions, { access: "read", skips: args.has("-f") ? [] : ["ignored"], everything });
+}
+
+/** A word that no branch can be called, or that ends like the name of a file. `1.x` is a version. */
+const seemsPath = (word: string): boolean =>
+  !seemsRevision(word) &&
+  (/^[/:]|(?:^|\/)\.|\/$/.test(word) || hasWildcard(word) || (/\.[a-z]\w{0,9}$/i.test(word) && !/\d\.x$/.test(word)));
+
+/** The operands of `checkout` that are known to be paths. */
+function pathsToCheckOut(args: Arguments): readonly string[] {
+  const { operands, beforeDashes } = args;
+  if (beforeDashes !== undefined) return [...operands.slice(beforeDashes), ...unseen(args)];
+  if (args.has("-b -B --orphan -d -t")) return [];
+  const allPaths = seemsPath(operands[0] ?? "") || args.has("--ours --theirs");
+  return [...operands.slice(allPaths ? 0 : 1), ...unseen(args)];
+}
+
+function checksOut(args: Arguments, actions: ProgramActions): void {
+  const paths = pathsToCheckOut(args);
+  const undecided = args.beforeDashes === undefined && !args.has("-b -B --orphan -d -t");
+  const doubtful = args.operands.slice(0, undecided ? 1 : 0).filter((word) => !paths.includes(word));
+  select(actions, tracked("write"), paths, doubtful);
+  if (paths.length || args.has("-f -p")) actions.danger("git-discard");
+  for (const path of doubtful) actions.dangerousPaths.push({ path, danger: "git-discard" });
+}
+
+function cleans(args: Arguments, actions: ProgramActions): void {
+  const patterns = args.values("-e");
+  // With `-X` the patterns choose files, and `!` makes an ignored file fair game.
+  const plain = !args.has("-X") && patterns.every((pattern) => isKnown(pattern) && !pattern.startsWith("!"));
+  const spared = patterns
+    .filter((name) => plain && !name.includes("/"))
+    .flatMap((name) => [`:!${name}`, `:!*/${name}`]);
+  const skips: Reach["skips"] = plain && !args.has("-x") ? ["tracked", "ignored"] : ["tracked"];
+  select(actions, { access: "delete", skips, everything: true }, [...args.operands, ...spared]);
+}
+
+/** Untracked files go into the stash, from where they can be shown. */
+function stashes(args: Arguments, actions: ProgramActions, paths: readonly string[]): void {
+  const untracked: Reach = { access: "edit", skips: args.has("-a") ? [] : ["ignored"], everything: true };
+  select(actions, args.has("-u -a") ? untracked : tracked("edit"), paths);
+}
+
+/** With any other operand, `reset` may move the branch. */
+function onlyUnstages(args: Arguments): boolean {
+  const [first = "HEAD"] = args.operands.slice(0, args.beforeDashes);
+  return args.hasOnly("-q -p") && (first === "HEAD" || seemsPath(first));
+}
+
+const STASHING = {
+  needsWritableTree: true,
+  flags: `-k|--keep-index --no-keep-index -S|--staged -p|--patch -q|--quiet -u|--include-untracked -a|--all
+    --pathspec-file-nul`,
+  values: `-m|--message ${HUNKS}`,
+  options: FROM_FILE,
+  rest: "text",
+  edits: true,
+} as const;
+
+const APPLYING = "-p -C --whitespace --include --exclude";
+const appliesBeneath = (folder: string, actions: ProgramActions): void => actions.file("write", folder);
+
+export const workingTree: Program[] = [
+  {
+    names: "add stage",
+    flags: `-n|--dry-run -v|--verbose -i|--interactive -p|--patch -e|--edit -f|--force -u|--update --renormalize
+      -N|--intent-to-add -A|--all|--no-ignore-removal --no-all|--ignore-removal --refresh --ignore-errors
+      --ignore-missing --sparse --no-warn-embedded-repo --pathspec-file-nul`,
+    values: `--chmod ${HUNKS}`,
+    options: FROM_FILE,
+    rest: "text",
+    also: adds,
+    edits: true,
+    variants: [
+      { when: "-i -e", edits: false },
+      { when: (args) => surely(args, "-n"), readOnly: true },
+    ],
+    examples: {
+      "git add src a.txt": "edits, read* src, read a.txt",
+      "git add -A": "edits, read* .",
+      "git add ':(icase)A.TXT'": "edits, read ./…",
+      "git add -n .": "read-only, list .",
+      "git add --pathspec-from-file a.txt": "edits, read a.txt, read* …",
+    },
+  },
+  {
+    names: "rm",
+    flags: "-n|--dry-run -q|--quiet --cached -f|--force -r --ignore-unmatch --sparse --pathspec-file-nul",
+    options: FROM_FILE,
+    rest: "text",
+    also: (args, actions) => selectOperands(args, actions, surely(args, "--cached -n") ? NAMES : tracked("delete")),
+    edits: true,
+    variants: [
+      { when: (args) => args.has("-r") && !surely(args, "--cached -n"), edits: false },
+      // Without force, git deletes only what it can give back.
+      { when: (args) => args.has("-r") && args.has("-f") && !surely(args, "--cached -n"), danger: "git-discard" },
+    ],
+    examples: {
+      "git rm -r src a.txt": "delete* src, delete a.txt",
+      "git rm '*.txt'": "delete ./…",
+      "git rm --cached a.txt": "edits, list a.txt",
+    },
+  },
+  {
+    names: "mv",
+    flags: "-v|--verbose -n|--dry-run -f|--force -k --sparse",
+    rest: "move",
+    keepsLinks: true,
+    last: "into",
+    edits: true,
+    examples: { "git mv a.txt src": "edits, read a.txt, delete a.txt, write src/a.txt" },
+  },
+  {
+    names: "clean",
+    flags: "-q|--quiet -n|--dry-run -f|--force -i|--interactive -d -x -X",
+    values: "-e|--exclude",
+    rest: "list",
+    readOnly: true,
+    // A setting can make `-f` needless, so only a dry run is safe.
+    variants: [{ when: (args) => !surely(args, "-n"), danger: "git-clean", rest: "text", also: cleans }],
+    examples: {
+      "git clean -fdx": "!git-clean, delete ./…",
+      "git clean -f -e a.txt src": "!git-clean, delete* src",
+      "git clean -nfd": "read-only",
+      "git clean -nf --no-dry-run": "!git-clean, delete ./…",
+    },
+  },
+  {
+    names: "checkout",
+    flags: `${SWITCHING} -f|--force -l --overlay --no-overlay -2|--ours -3|--theirs -p|--patch
+      --ignore-skip-worktree-bits --pathspec-file-nul`,
+    values: `-b -B --orphan -t|--track? --recurse-submodules? --conflict ${HUNKS}`,
+    options: FROM_FILE,
+    rest: "text",
+    also: checksOut,
+    possibleClasses: ["git-discard"],
+    variants: [
+      { when: "-B", danger: "git-branch-delete" },
+      { when: ({ operands }) => operands.length > 0, needsWritableTree: true },
+    ],
+    examples: {
+      "git checkout release/1.x": "",
+      "git checkout -b src origin/main": "",
+      "git checkout topic --": "",
+      "git checkout -f main": "!git-discard",
+      "git checkout .": "!git-discard, write ./…",
+      "git checkout a.txt": "!git-discard, write a.txt",
+      "git checkout HEAD~1 src": "!git-discard, write* src",
+      "git checkout src": "!git-discard, guess* src",
+    },
+  },
+  {
+    names: "switch",
+    flags: `${SWITCHING} -f|--force|--discard-changes`,
+    values: "-c|--create -C|--force-create --orphan -t|--track? --recurse-submodules? --conflict",
+    rest: "text",
+    variants: [
+      { when: "-f", danger: "git-discard" },
+      { when: "-C", danger: "git-branch-delete" },
+      { when: ({ operands }) => operands.length > 0, needsWritableTree: true },
+    ],
+    examples: { "git switch -c src": "", "git switch --discard-changes main": "!git-discard" },
+  },
+  {
+    names: "restore",
+    flags: `-S|--staged -W|--worktree --ignore-unmerged --overlay --no-overlay -q|--quiet --progress -m|--merge
+      -2|--ours -3|--theirs -p|--patch --ignore-skip-worktree-bits --pathspec-file-nul`,
+    values: `-s|--source --recurse-submodules? --conflict ${HUNKS}`,
+    options: FROM_FILE,
+    rest: "text",
+    also: (args, actions) => selectOperands(args, actions, NAMES),
+    edits: true,
+    variants: [
+      {
+        when: (args) => args.has("-W") || !surely(args, "-S"),
+        danger: "git-discard",
+        also: (args, actions) => selectOperands(args, actions, tracked("write")),
+      },
+    ],
+    examples: {
+      "git restore -s HEAD~1 a.txt": "!git-discard, write a.txt",
+      "git restore --staged a.txt": "edits, list a.txt",
+      "git restore -SW src": "!git-discard, write* src",
+    },
+  },
+  {
+    names: "reset",
+    flags: `-q|--quiet --refresh --no-refresh --mixed --soft --hard --merge --keep -p|--patch -N|--intent-to-add
+      --pathspec-file-nul`,
+    values: `--recurse-submodules? ${HUNKS}`,
+    options: FROM_FILE,
+    rest: "text",
+    variants: [
+      { when: onlyUnstages, edits: true },
+      { when: "--hard", danger: "git-discard" },
+      { when: "--hard --merge --keep", needsWritableTree: true },
+    ],
+    examples: {
+      "git reset HEAD~2 --har": "!git-discard",
+      "git reset --soft HEAD~1": "",
+      "git reset a.txt": "edits",
+      "git reset main": "",
+    },
+  },
+  {
+    names: "stash",
+    rewrite: (words) => ((words[0] ?? "-").startsWith("-") ? ["push", ...words] : words),
+    subcommands: [
+      {
+        names: "push",
+        ...STASHING,
+        also: (args, actions) => stashes(args, actions, [...args.operands, ...unseen(args)]),
+      },
+      { names: "save", ...STASHING, also: (args, actions) => stashes(args, actions, []) },
+      { names: "list", ...LOG },
+      { names: "show", ...LOG, flags: `${LOG.flags} --include-untracked --only-untracked` },
+      ...alike("pop apply create", { flags: "--index -q|--quiet", rest: "text", edits: true, needsWritableTree: true }),
+      { names: "branch", rest: "text" },
+      { names: "store", flags: "-q|--quiet", values: "-m|--message", rest: "text" },
+      { names: "drop", flags: "-q|--quiet", rest: "text", danger: "git-discard" },
+      { names: "clear", danger: "git-discard" },
+    ],
+    examples: {
+      "git stash": "edits",
+      "git stash -m a.txt -- b.txt": "edits, edit b.txt",
+      "git stash save -u a.txt": "edits, edit ./…",
+      "git stash show -p 'stash@{1}'": "read-only",
+      "git stash clear": "!git-discard",
+    },
+  },
+  {
+    names: "apply",
+    flags: `--stat --numstat --summary --check --apply --index --cached -N|--intent-to-add --unsafe-paths -3|--3way
+      --ours --theirs --union -z --ignore-space-change --ignore-whitespace -R|--reverse --unidiff-zero --reject
+      --allow-overlap -v|--verbose -q|--quiet --inaccurate-eof --recount --allow-empty --no-add --binary`,
+    values: APPLYING,
+    options: { "--directory": appliesBeneath, "--build-fake-ancestor": "write" },
+    rest: "read",
+    edits: true,
+    also: (args, actions) =>
+      actions.patches({ sources: args.operands, strip: Number(args.value("-p") ?? 1), access: "edit" }),
+    variants: [
+      {
+        when: (args) => args.has("--stat --numstat --summary --check") && !args.has("--apply --reject"),
+        readOnly: true,
+        also: undefined,
+      },
+      { when: "--unsafe-paths", also: (_, actions) => actions.file("write", UNKNOWN_TEXT) },
+    ],
+    examples: {
+      "git apply --check a.txt": "read-only, read a.txt",
+      "git apply --stat --apply a.txt": "edits, read a.txt",
+      "git apply <<< '--- a/a.txt'": "edits, edit a.txt",
+    },
+  },
+  {
+    names: "am",
+    needsWritableTree: true,
+    flags: `-i|--interactive -n|--no-verify -3|--3way -q|--quiet -s|--signoff -u|--utf8 -k|--keep --keep-non-patch
+      -m|--message-id --keep-cr -c|--scissors --ignore-space-change --ignore-whitespace --reject
+      -r|--continue|--resolved --skip --abort --quit --retry --allow-empty --committer-date-is-author-date
+      --ignore-date`,
+    values: `${APPLYING} --quoted-cr --patch-format --resolvemsg --show-current-patch? -S|--gpg-sign? --empty`,
+    options: { "--directory": appliesBeneath },
+    rest: "read",
+    recursive: true,
+    examples: { "git am -3 ../other/a.txt": "read ../other/a.txt" },
+  },
+];

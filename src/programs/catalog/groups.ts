@@ -1,0 +1,65 @@
+// The list of all catalog files. Each export is a group, which `pi-permit check` and the hook load only when a command
+// names one of its programs. Keep each group a plain list of imports: a call or a spread would land in every group.
+
+import { arCpioJar } from "./archives/ar-cpio-jar.ts";
+import { compressors } from "./archives/compressors.ts";
+import { tar } from "./archives/tar.ts";
+import { zip } from "./archives/zip.ts";
+import { docker } from "./containers/docker.ts";
+import { kubernetes } from "./containers/kubernetes.ts";
+import { copyMoveLink } from "./files/copy-move-link.ts";
+import { createChangeDelete } from "./files/create-change-delete.ts";
+import { listing } from "./files/listing.ts";
+import { permissions } from "./files/permissions.ts";
+import { javascriptRuntimes } from "./interpreters/javascript.ts";
+import { otherLanguages } from "./interpreters/other-languages.ts";
+import { cloud } from "./network/cloud.ts";
+import { http } from "./network/http.ts";
+import { socketsDns } from "./network/sockets-dns.ts";
+import { sshRsync } from "./network/ssh-rsync.ts";
+import { environments } from "./packages/environments.ts";
+import { javascriptPackages } from "./packages/javascript.ts";
+import { pythonPackages } from "./packages/python.ts";
+import { rubyPhpRustup } from "./packages/ruby-php-rustup.ts";
+import { systemPackages } from "./packages/system.ts";
+import { desktop } from "./system/desktop.ts";
+import { disksPower } from "./system/disks-power.ts";
+import { information } from "./system/information.ts";
+import { processes } from "./system/processes.ts";
+import { services } from "./system/services.ts";
+import { tmuxScreen } from "./system/tmux-screen.ts";
+import { basics } from "./text/basics.ts";
+import { binary } from "./text/binary.ts";
+import { diff } from "./text/diff.ts";
+import { editorsPagers } from "./text/editors-pagers.ts";
+import { formatting } from "./text/formatting.ts";
+import { structuredData } from "./text/structured-data.ts";
+import { buildTools } from "./toolchains/build-tools.ts";
+import { codingAgents } from "./toolchains/coding-agents.ts";
+import { compilers } from "./toolchains/compilers.ts";
+import { go } from "./toolchains/go.ts";
+import { linters } from "./toolchains/linters.ts";
+import { rust } from "./toolchains/rust.ts";
+import { testRunners } from "./toolchains/test-runners.ts";
+
+export { gh } from "./gh/gh.ts";
+export { git } from "./git/git.ts";
+export { databases } from "./network/databases.ts";
+export { find } from "./search/find.ts";
+export { search } from "./search/grep-rg-fd.ts";
+export { shells } from "./shell/shells.ts";
+export { utilities } from "./shell/utilities.ts";
+export { awk } from "./text/awk.ts";
+export { sed } from "./text/sed.ts";
+export { launchers } from "./wrappers/developer-tools.ts";
+export { wrappers } from "./wrappers/index.ts";
+
+export const archives = [tar, zip, compressors, arCpioJar];
+export const containers = [docker, kubernetes];
+export const files = [listing, copyMoveLink, permissions, createChangeDelete];
+export const interpreters = [javascriptRuntimes, otherLanguages];
+export const network = [sshRsync, http, cloud, socketsDns];
+export const packages = [javascriptPackages, pythonPackages, environments, rubyPhpRustup];
+export const system = [disksPower, processes, services, tmuxScreen, systemPackages, information, desktop];
+export const text = [formatting, diff, binary, structuredData, editorsPagers, basics];
+export const toolchains = [codingAgents, buildTools, linters, compilers, go, rust, testRunners];

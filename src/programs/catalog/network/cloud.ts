@@ -1,0 +1,194 @@
+import type { ProgramActions } from "../../actions.ts";
+import type { Arguments } from "../../arguments.ts";
+import { isUrl, online } from "../../helpers/common.ts";
+import { aboutItself, type Reader, splitAt, transferOperands, withHome } from "../../helpers/network.ts";
+import type { Program } from "../../spec.ts";
+
+/** Any value of aws may come from `file://path`, where the path can be relative. */
+const awsValue: Reader = (value, actions) => {
+  const [, path] = /(?:^|=)fileb?:\/\/(.*)/s.exec(value) ?? [];
+  if (path !== undefined) actions.file("read", withHome(path));
+};
+
+/** Buckets are always written as URLs, so any other operand is local. */
+function copies(
+  verb: string,
+  words: readonly string[],
+  recursive: boolean,
+  args: Arguments,
+  actions: ProgramActions,
+): void {
+  const whole = recursive || verb.endsWith("sync");
+  const ends = words.map((word, index) => (whole && index < words.length - 1 ? word.replace(/\/?$/, "/.") : word));
+  transferOperands(ends, actions, whole, (path) => ({ path, remote: isUrl(path) }));
+  const moved = verb === "mv" ? words.slice(0, -1) : [];
+  const pruned = args.has("--delete -d --delete-unmatched-destination-objects") ? words.slice(-1) : [];
+  for (const path of [...moved, ...pruned]) if (!isUrl(path)) actions.file("delete", path, whole ? { tree: true } : {});
+}
+
+const isCopy = (verb = ""): boolean => /^(?:cp|mv|r?sync)$/.test(verb);
+
+function copiesAfter(depth: number): (args: Arguments, actions: ProgramActions) => void {
+  return (args, actions) => {
+    const [verb = "", ...words] = args.operands.slice(depth);
+    copies(verb, words, args.has("--recursive -r"), args, actions);
+  };
+}
+
+/** The groups nest to any depth, and `compute instances list` must not stand for `compute instances delete`. */
+function upToVerb({ operands }: Arguments): readonly string[] {
+  const verb = operands
+    .slice(0, 5)
+    .findIndex((word) => /^(?:list|describe|show|get|read|create|update|set|deploy|delete|cp|ls|rm)(?:-|$)/.test(word));
+  return operands.slice(0, verb < 0 ? 3 : Math.max(2, verb + 1));
+}
+
+const entries: Program[] = [
+  {
+    names: "aws",
+    flags: `--debug --no-verify-ssl --no-paginate --no-sign-request --no-cli-pager --recursive --delete --dryrun --quiet
+      --version --help`,
+    options: {
+      "--profile --region --output --query --endpoint-url --color --cli-read-timeout --cli-connect-timeout": awsValue,
+      "--cli-binary-format --name --names --path --key --prefix --value --log-group-name --secret-id": awsValue,
+      "--exclude --include --acl --storage-class --content-type --cache-control --metadata --sse-kms-key-id": awsValue,
+      "--content-encoding --content-disposition --expires --grants --source-region --expected-size": awsValue,
+      "--sse --sse-c --sse-c-key --sse-c-copy-source --sse-c-copy-source-key --website-redirect --page-size": awsValue,
+      "--content-language --metadata-directive --request-payer --checksum-mode --checksum-algorithm": awsValue,
+      "--case-conflict": awsValue,
+      "--ca-bundle": "read",
+    },
+    rest: (word, actions) => (/(?:^|=)fileb?:\/\//.test(word) ? awsValue(word, actions) : actions.guess(word)),
+    first: ["text", "text"],
+    task: 2,
+    also: ({ options, words }, actions) => {
+      const unlisted = new Set(options.filter(({ spec }) => !spec).map(({ from }) => from));
+      for (const index of unlisted) awsValue(words[index] ?? "", actions);
+    },
+    variants: [
+      { when: ({ operands }) => operands[0] === "s3" && isCopy(operands[1]), rest: "text", also: copiesAfter(1) },
+      aboutItself,
+    ],
+    examples: {
+      "aws --region eu-west-1 ssm get-parameter --name /etc/hosts": "network",
+      "aws iam create-policy --policy-document file://a.txt --tags=file://b.txt": "network, read a.txt, read b.txt",
+      "aws s3 cp a.txt s3://example/etc/ --acl private": "network, read a.txt",
+      "aws s3 cp s3://example/x.txt src": "network, write src/x.txt",
+      "aws s3 cp s3://example/x.txt src --request-payer requester": "network, write src/x.txt",
+      "aws s3 sync s3://example/x src --delete": "network, write* src, delete* src",
+      "aws s3 mv --recursive src s3://example": "network, read* src, delete* src",
+    },
+  },
+  {
+    names: "gcloud",
+    flags: "-q|--quiet -r|-R|--recursive --delete-unmatched-destination-objects --version --help",
+    values: `--project --account --configuration --format --filter --flatten --verbosity --region --zone --limit --command
+      --impersonate-service-account --billing-project --description -x|--exclude`,
+    options: { "--flags-file --key-file --data-file --env-vars-file --access-token-file": "read" },
+    first: ["text", "text"],
+    task: upToVerb,
+    variants: [
+      { when: ({ operands }) => operands[0] === "storage" && isCopy(operands[1]), rest: "text", also: copiesAfter(1) },
+      { when: "--command", task: "exact" },
+      aboutItself,
+    ],
+    examples: {
+      "gcloud --project src compute ssh vm --command /etc/x": "network",
+      "gcloud secrets create x --data-file=a.txt": "network, read a.txt",
+      "gcloud storage cp -r src gs://example": "network, read* src",
+    },
+  },
+  {
+    names: "gsutil",
+    flags: "-m -q -r|-R -d -n -c",
+    values: "-h -o -u -i -a -x -z",
+    first: ["text"],
+    task: 1,
+    variants: [{ when: ({ operands }) => isCopy(operands[0]), rest: "text", also: copiesAfter(0) }],
+    examples: { "gsutil -m cp gs://example/x.txt src": "network, write src/x.txt" },
+  },
+  {
+    names: "az",
+    flags: "--debug --verbose --only-show-errors -y|--yes --version -h|--help",
+    values: "-o|--output --query --subscription -g|--resource-group -n|--name -l|--location --ids --scope",
+    first: ["text", "text"],
+    task: upToVerb,
+    variants: [aboutItself],
+    examples: { "az deployment group create -g src --parameters @a.txt": "network, guess a.txt" },
+  },
+  {
+    names: "terraform tofu terragrunt",
+    wholeOptions: true,
+    flags: "-auto-approve -no-color -json -raw -upgrade -reconfigure -destroy -check -diff -recursive -version -help",
+    values: `-var -target -replace -exclude -parallelism -lock-timeout -input? -lock? -refresh? -backend? -lockfile
+      -cloud-run`,
+    options: {
+      "-chdir": "folder",
+      "-var-file -plugin-dir -test-directory -filter": "read",
+      "-backend-config": (value, actions) => actions.file("read", splitAt(value, "=")[1] === undefined ? value : ""),
+      "-out -state-out -backup -generate-config-out": "write",
+      "-state": "edit",
+    },
+    first: ["text"],
+    task: 1,
+    variants: [
+      { when: ({ operands }) => /^(?:state|workspace)$/.test(operands[0] ?? ""), task: 2 },
+      { when: ({ operands }) => /^(?:apply|show)$/.test(operands[0] ?? ""), rest: "read" },
+      { when: "-destroy", task: "exact" },
+      aboutItself,
+    ],
+    examples: {
+      "terraform -chdir=src plan -var dir=/etc -var-file b.txt -out=plan": "network, read src/b.txt, write src/plan",
+      "terraform test -test-directory src": "network, read src",
+      "terraform apply -auto-approve a.txt": "network, read a.txt",
+    },
+  },
+  {
+    names: "pulumi",
+    flags: "-y|--yes --non-interactive --diff --secret --path",
+    values: "-s|--stack -m|--message -c|--config -t|--target -p|--parallel --color",
+    options: { "-C|--cwd": "folder", "--config-file": "read" },
+    first: ["text"],
+    task: 1,
+    examples: { "pulumi -C ../other up -s src -m /etc": "network, in ../other" },
+  },
+  {
+    names: "fly flyctl",
+    values: "-a|--app -r|--region -o|--org -t|--access-token -e|--env -i|--image -C|--command --build-arg",
+    options: { "-c|--config --dockerfile": "read" },
+    first: ["text"],
+    task: 1,
+    variants: [{ when: "-C", task: "exact" }],
+    examples: { "fly ssh console -a src -C /bin/sh -c a.txt": "network, read a.txt" },
+  },
+  {
+    names: "vercel",
+    flags: "--prod -y|--yes --prebuilt",
+    values: "-t|--token -S|--scope -e|--env -b|--build-env -m|--meta --target --environment",
+    options: { "--cwd": "folder", "-A|--local-config": "read", "-Q|--global-config": "edit" },
+    task: 1,
+    variants: [
+      {
+        when: ({ operands }) => operands[0] === "env" && operands[1] === "pull",
+        first: ["text", "text"],
+        rest: "write",
+        implied: ".env.local",
+      },
+    ],
+    examples: {
+      "vercel deploy src --prod -e DIR=/etc": "network, guess src",
+      "vercel env pull": "network, write .env.local",
+    },
+  },
+  {
+    names: "wrangler",
+    flags: "--local --remote",
+    values: "-e|--env --name --var --route --port",
+    options: { "--cwd": "folder", "-c|--config --env-file": "read", "--outdir": "write", "--command": "sql" },
+    first: ["text"],
+    task: 1,
+    examples: { "wrangler d1 execute db -c a.txt --command 'drop table t'": "network, !sql-drop, read a.txt" },
+  },
+];
+
+export const cloud = entries.map(online);

@@ -1,0 +1,360 @@
+import type { ProgramActions } from "../../actions.ts";
+import type { Arguments } from "../../arguments.ts";
+import { firstIsCheck, namesCheck } from "../../helpers/check-names.ts";
+import { preload } from "../../helpers/code-sources.ts";
+import {
+  alike,
+  describesItself,
+  describesItselfInProject,
+  fetchesPackages,
+  hasActions,
+  mayRead,
+  mayRun,
+  packageSpec,
+  takesPackages,
+  takesText,
+} from "../../helpers/common.ts";
+import { afterFirst, fetchingRunner, fromPackage, inShellWith, runner, toolRunner } from "../../helpers/runners.ts";
+import type { Program, Usage } from "../../spec.ts";
+
+const runsScript = { inOrder: true, first: ["text"], task: 1, checks: firstIsCheck } as const;
+const runsStarter = { ...runsScript, checks: false, network: true } as const;
+const asksRegistry = { ...takesText, network: true } as const;
+
+/** Given a package, `install` is `add`, and a rule against that must see it. */
+const installsOrAdds = (manager: string): Usage => ({
+  ...fetchesPackages,
+  also: ({ operands }, actions) => operands.length && mayRun([manager, "add", ...operands], actions),
+});
+
+/** A name that is no script of the project is run as a program. Names that only scripts have are spared. */
+function scriptOrProgram(words: readonly string[], actions: ProgramActions): void {
+  const [name = "test"] = words;
+  const onlyScript = /^(?:dev|build|lint|check|type-?check|test|format|coverage)$|^\w[\w-]*:[\w:-]+$/.test(name);
+  if (!onlyScript) mayRun(words, actions);
+}
+
+/** Such a name is a check by the look of it, or by what the program of that name does. */
+const unlistedScript = (name: string): Usage => ({ checks: namesCheck(name), inheritsClass: "checks" });
+
+const runsScriptOrProgram = {
+  ...runsScript,
+  inheritsClass: "checks",
+  also: ({ operands }: Arguments, actions: ProgramActions): void => scriptOrProgram(operands, actions),
+} as const;
+
+/** Bun also takes a file, or `-` for standard input. */
+function bunTarget(words: readonly string[], actions: ProgramActions): void {
+  const [name = ""] = words;
+  if (name === "-") actions.code();
+  else if (name.endsWith(".sh")) actions.script(name, words.slice(1));
+  else if (/\/|\.[cm]?[jt]sx?$/.test(name)) actions.file("read", name);
+  else scriptOrProgram(words, actions);
+}
+
+const npmOptions = {
+  flags: `-g|--global -s|--silent -q|--quiet -d --verbose -y|--yes -n|--no -f|--force -ws|--ws|--workspaces --json -a|--all
+    -l|--long --parseable -S|--save -D|--save-dev -E|--save-exact -O|--save-optional -P|--save-prod --no-save --dry-run
+    --if-present --ignore-scripts --include-workspace-root --legacy-peer-deps --offline --prefer-offline --no-audit
+    --no-fund --no-install --audit --package-lock --package-lock-only --production --provenance --link
+    -v|--version -h|--help`,
+  values: `-w|--workspace --loglevel --registry --tag --access --otp --scope --omit --include --only --depth --before
+    --audit-level --install-strategy -L|--location -m|--message --preid --save-prefix --cpu --os --libc --proxy
+    --https-proxy --auth-type --maxsockets --fetch-retries --fetch-timeout --min-release-age --color?`,
+  options: {
+    "-C|--prefix": "folder",
+    "--userconfig --globalconfig --cafile": "read",
+    "--cache --logs-dir --pack-destination": "write",
+    "--script-shell --shell --git --editor": "program",
+    "--node-options": "possible-command",
+    "-c|--call": "shell",
+    "--package": packageSpec,
+  },
+  variables: {
+    npm_config_cache: "write",
+    NPM_CONFIG_CACHE: "write",
+    npm_config_logs_dir: "write",
+    NPM_CONFIG_LOGS_DIR: "write",
+  },
+} satisfies Omit<Program, "names">;
+
+const npmExec = fetchingRunner(
+  fromPackage,
+  "-p --package --registry",
+  { when: "--call", task: "exact" },
+  { when: (args) => args.has("--no-install --no") && !args.has("-p --package -y"), inheritsClass: "reading" },
+  { when: (args) => args.has("-y -p --package") || /.@/.test(args.operands[0] ?? ""), network: true },
+);
+
+const pnpmDlx = {
+  flags: "-c|--shell-mode -s|--silent",
+  values: "--allow-build --reporter",
+  options: { "--package": packageSpec },
+  ...fetchingRunner(fromPackage, "--package", inShellWith("-c")),
+  network: true,
+} satisfies Omit<Program, "names">;
+
+const bunx = {
+  flags: "-b|--bun --no-install --silent --verbose",
+  options: { "-p|--package": packageSpec },
+  ...fetchingRunner(fromPackage, "--package"),
+} satisfies Omit<Program, "names">;
+
+const bunPackages = {
+  flags: "-d|-D|--dev -p|--production -g|--global -E|--exact",
+  values: "--registry --tag --access --otp",
+  ...takesPackages,
+} as const;
+
+export const javascriptPackages: Program[] = [
+  {
+    names: "npm",
+    ...npmOptions,
+    sharesOptions: true,
+    harmless: `--prefix --silent --quiet -d --verbose --loglevel --workspace --workspaces --include-workspace-root
+      --if-present --json --color --no-audit --no-fund --offline --prefer-offline --ignore-scripts`,
+    variants: [describesItself()],
+    subcommands: [
+      ...alike(
+        `install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall ci|clean-install|ic|install-clean|isntall-clean
+        install-test|it install-ci-test|cit|sit|clean-install-test update|up|u|upgrade|udpate
+        publish|pu|pub|publ|publi|publis`,
+        fetchesPackages,
+      ),
+      ...alike("uninstall|remove|rm|r|un|unlink|uni|unin link|ln pack", takesPackages),
+      {
+        names: "run run-script rum urn",
+        ...runsScript,
+        inOrder: false,
+        variants: [{ when: ({ operands }) => !operands.length, readOnly: true }],
+      },
+      { names: "test t tst", checks: true },
+      ...alike("start stop restart"),
+      {
+        names: "init create innit",
+        first: ["text"],
+        task: 1,
+        variants: [{ when: ({ operands }) => operands.length > 0, network: true }],
+      },
+      // Unlike npx, it takes options for itself up to a `--`.
+      { names: "exec x exe", ...npmExec, inOrder: false },
+      {
+        names: "explore",
+        wrapperKind: "runner",
+        ...takesText,
+        also: ({ operands }, actions) => actions.shell(operands.slice(1).join(" ") || undefined),
+        task: "exact",
+      },
+      ...alike("ls|list ll|la explain|why root prefix", { ...takesText, readOnly: true }),
+      ...alike("view|info|show|v search|find|s|se outdated unpublish deprecate login whoami ping", asksRegistry),
+      ...alike("dedupe|ddp rebuild|rb prune version|verison", takesText),
+      ...alike("audit dist-tag|dist-tags owner|author access token", { ...hasActions, network: true }),
+      { names: "cache", ...hasActions },
+      // Npm refuses to print a credential by its name.
+      {
+        names: "config c",
+        ...hasActions,
+        variants: [{ when: ({ operands }) => operands[0] === "get" && operands.length > 1, readOnly: true }],
+      },
+      { names: "pkg", ...hasActions, variants: [{ when: ({ operands }) => operands[0] === "get", readOnly: true }] },
+    ],
+    examples: {
+      "npm i -D src @scope/name ../other": "network, read ../other",
+      "npm --prefix ../other run build": "checks, in ../other",
+      "npm run src -w src -- --out=../other/x": "guess ../other/x",
+      "npm exec --yes make@4 -- -f a.txt": "network, checks, via make -f a.txt, read a.txt",
+      "npm x -c 'make all'": "checks, via make all",
+      "npm explore name -- make all": "via make all",
+      "npm ls --depth 0 src": "read-only",
+      "npm_config_logs_dir=out npm ls": "edits, write out",
+      "npm view src version": "network",
+      "npm -v": "read-only",
+    },
+  },
+  {
+    names: "npx",
+    ...npmOptions,
+    options: { ...npmOptions.options, "-p": packageSpec },
+    ...npmExec,
+    variants: [...npmExec.variants, describesItself()],
+    examples: {
+      "npx -y prettier@3 --write a.txt": "network, checks, via prettier --write a.txt, edit a.txt",
+      "npx @biomejs/biome@latest check src": "network, checks, via biome check src, read src",
+      "npx -p typescript tsc -p a.txt": "network, via tsc -p a.txt, read a.txt",
+      "npx -c 'make all'": "checks, via make all",
+    },
+  },
+  {
+    names: "pnpm",
+    flags: `-r|--recursive -w|--workspace-root -g|--global -s|--silent -c|--shell-mode --parallel --stream --if-present
+      --aggregate-output --frozen-lockfile --offline --prefer-offline --ignore-scripts --workspace --json -D|--save-dev
+      -P|--prod -E|--save-exact -v|--version -h|--help`,
+    values: `-F|--filter --filter-prod --reporter --loglevel --workspace-concurrency --resume-from --test-pattern
+      --changed-files-ignore-pattern --registry --depth --tag --access --otp`,
+    options: { "-C|--dir|--prefix": "folder", "--store-dir --pack-destination": "write", "--package": packageSpec },
+    sharesOptions: true,
+    harmless: `--dir --silent --filter --filter-prod --recursive --workspace-root --parallel --stream --if-present
+      --aggregate-output --reporter --loglevel --workspace-concurrency`,
+    variants: [describesItself()],
+    unlisted: scriptOrProgram,
+    unlistedUsage: unlistedScript,
+    subcommands: [
+      { names: "install i", ...installsOrAdds("pnpm") },
+      ...alike("add install-test|it update|up|upgrade publish", fetchesPackages),
+      ...alike("remove|rm|uninstall|un|uni link|ln pack", takesPackages),
+      { names: "run run-script", ...runsScript },
+      { names: "test t tst", inOrder: true, checks: true },
+      { names: "start", inOrder: true },
+      { names: "exec", ...toolRunner(undefined, inShellWith("-c")) },
+      { names: "dlx", ...pnpmDlx },
+      { names: "create", ...runsStarter },
+      { names: "recursive multi m", ...toolRunner(({ operands }) => ["pnpm", ...operands]) },
+      ...alike("list|ls|ll why root bin", { ...takesText, readOnly: true }),
+      ...alike("outdated audit view|info fetch", asksRegistry),
+      ...alike("dedupe prune rebuild|rb init version", takesText),
+      ...alike("config|c store env", hasActions),
+    ],
+    examples: {
+      "pnpm --filter ../other add src": "network",
+      "pnpm -C ../other run build": "checks, in ../other",
+      "pnpm -r exec make all": "checks, via make all",
+      "pnpm -c exec 'make | cat'": "via make, via cat",
+      "pnpm dlx make@4 all": "network, checks, via make all",
+      "pnpm sh -c 'make all'": "names sh -c make all, names make all",
+      "pnpm i name": "network, names pnpm add name",
+      "pnpm make 'a; b'": "names make a; b",
+      "pnpm test:unit": "checks",
+    },
+  },
+  { names: "pnpx", ...pnpmDlx, examples: { "pnpx make@4 all": "network, checks, via make all" } },
+  {
+    names: "yarn yarnpkg",
+    flags:
+      "-s|--silent --verbose --json --offline --non-interactive --frozen-lockfile --immutable -v|--version -h|--help",
+    values: "--registry --network-timeout --network-concurrency --proxy --https-proxy --mutex --tag --access --otp",
+    options: {
+      "--cwd": "folder",
+      "--cache-folder --modules-folder --global-folder --link-folder": "write",
+      "--use-yarnrc": "read",
+    },
+    rewrite: (words) => (words.every((word) => /^--(?!version|help)/.test(word)) ? ["install", ...words] : words),
+    sharesOptions: true,
+    harmless: "--cwd --silent --verbose --json --offline --non-interactive",
+    variants: [describesItselfInProject()],
+    unlisted: scriptOrProgram,
+    unlistedUsage: unlistedScript,
+    subcommands: [
+      ...alike("install add upgrade|up publish", fetchesPackages),
+      ...alike("remove link", takesPackages),
+      { names: "run", flags: "-T|--top-level -B|--binaries-only", ...runsScriptOrProgram },
+      { names: "test", inOrder: true, checks: true },
+      { names: "start", inOrder: true },
+      { names: "exec", ...toolRunner() },
+      {
+        names: "dlx",
+        flags: "-q|--quiet",
+        options: { "-p|--package": packageSpec },
+        ...fetchingRunner(fromPackage, "--package"),
+        network: true,
+      },
+      { names: "create", ...runsStarter },
+      { names: "workspace", ...toolRunner((args) => ["yarn", ...afterFirst(args)]) },
+      { names: "global", ...runner(({ operands }) => ["yarn", ...operands]) },
+      {
+        names: "workspaces",
+        subcommands: [
+          {
+            names: "foreach",
+            flags: "-A|--all -R|--recursive -W|--worktree -p|--parallel -i|--interlaced -t|--topological -v|--verbose",
+            values: "--from --include --exclude -j|--jobs --since?",
+            ...toolRunner(({ operands }) => ["yarn", ...operands]),
+          },
+          { names: "run", ...runsScriptOrProgram },
+        ],
+      },
+      ...alike("list why bin", { ...takesText, inspects: true }),
+      ...alike("info outdated audit", asksRegistry),
+      ...alike("dedupe init version", takesText),
+      ...alike("config cache npm set plugin", hasActions),
+    ],
+    examples: {
+      "yarn add src": "network",
+      "yarn make all": "checks, names make all",
+      "yarn run make all": "checks, names make all",
+      "yarn exec 'make && make all'": "checks, via make, via make all",
+      "yarn workspace web exec make": "checks, via yarn exec make, via make",
+    },
+  },
+  {
+    names: "bun",
+    flags: "-b|--bun --watch --hot --smol --silent --if-present --no-install -i -v|--version --revision -h|--help",
+    values: `-F|--filter --port --conditions -d|--define -l|--loader --shell --title --elide-lines --inspect? --install?
+      --console-depth --user-agent --drop --main-fields --unhandled-rejections --dns-result-order`,
+    options: {
+      "-e|--eval -p|--print": "code",
+      "-r|--preload|--require|--import": preload,
+      "--cwd": "folder",
+      "--env-file --tsconfig-override -c|--config?": "read",
+    },
+    sharesOptions: true,
+    harmless: "--cwd --silent --filter --bun --watch --hot --smol --if-present",
+    task: "exact",
+    variants: [describesItself("--version --revision --help")],
+    unlisted: bunTarget,
+    unlistedUsage: unlistedScript,
+    subcommands: [
+      { names: "install i", flags: "-d|-D|--dev -p|--production", ...installsOrAdds("bun") },
+      ...alike("add|a update publish outdated info", { ...bunPackages, network: true }),
+      ...alike("remove|rm|r|uninstall link why", bunPackages),
+      {
+        names: "run",
+        ...runsScript,
+        inheritsClass: "checks",
+        also: ({ operands }, actions) => operands.length && bunTarget(operands, actions),
+      },
+      { names: "x", ...bunx },
+      { names: "exec", wrapperKind: "runner", rest: "shell", task: "exact" },
+      {
+        names: "test",
+        checks: true,
+        values: "-t|--test-name-pattern --timeout --reporter",
+        options: { "--reporter-outfile": "write" },
+        rest: mayRead,
+      },
+      {
+        names: "build",
+        checks: true,
+        values: "--target --format -e|--external",
+        options: { "--outdir --outfile": "write" },
+        rest: "read",
+      },
+      { names: "create c", ...runsStarter },
+      { names: "pm", ...hasActions },
+    ],
+    examples: {
+      "bun add -d src": "network",
+      "bun run tool.ts a.txt": "guess a.txt, read tool.ts",
+      "bun tool.ts": "read tool.ts",
+      "bun run make all": "checks, names make all",
+      "bun -e 'execSync(\"make\")'": "names make",
+      "bun x make@4": "checks, via make",
+      "bun exec 'make all'": "via make all",
+    },
+  },
+  { names: "bunx", ...bunx, examples: { "bunx --bun make@4 all": "checks, via make all" } },
+  {
+    names: "corepack",
+    flags: "-v|--version -h|--help",
+    inheritsClass: "checks",
+    ...runner(
+      fromPackage,
+      {
+        when: ({ operands: [name = ""] }) => !/^(?:npm|npx|pnpm|pnpx|yarn|yarnpkg)(?:@|$)/.test(name),
+        also: undefined,
+        rest: "guess",
+      },
+      describesItself(),
+    ),
+    examples: { "corepack pnpm@9 install": "via pnpm install", "corepack enable": "" },
+  },
+];

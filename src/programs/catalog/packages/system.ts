@@ -1,0 +1,157 @@
+import type { Arguments } from "../../arguments.ts";
+import { aboutItself, changes, type Reader, splitAt } from "../../helpers/network.ts";
+import type { Program, Variant } from "../../spec.ts";
+
+/** A package is a name, unless it is written as a path or has the ending of a package file. */
+const packageOrFile: Reader = (word, actions) => {
+  if (/^\.{0,2}\/|^[^:]*\.(?:deb|rpm|apk|rb|pkg\.tar\.\w+)$/.test(word)) actions.file("read", word);
+};
+
+const aptSetting: Reader = (setting, actions) => {
+  const [name, value = ""] = splitAt(setting, "=");
+  if (/invoke|pre-install-pkgs|dir::bin|proxy-?auto-?detect/i.test(name)) actions.shell(value);
+  else if (/^dir\b/i.test(name)) actions.guess(value);
+  actions.changes();
+};
+
+const querying = (verbs: string, traits: Partial<Variant> = {}): Variant => ({
+  when: ({ operands }) => verbs.split(" ").includes(operands[0] ?? ""),
+  rest: "text",
+  ...traits,
+});
+
+/** These programs name their operation by an option. */
+const operation = ({ options }: Arguments): string[] => [
+  options.map(({ spec, name }) => spec?.names[0] ?? name).join(" "),
+];
+
+const fetching: Variant = {
+  when: ({ operands: [verb = ""] }) =>
+    /^(?:(?:re)?install|in|add|update|up|(?:dist-|full-)?upgrade|download|source|fetch|tap|refresh|makecache)$/.test(
+      verb,
+    ),
+  network: true,
+};
+
+const manager = { first: ["text"], rest: packageOrFile, task: 1 } as const;
+
+const DPKG_QUERIES =
+  "-l -L -s -S -p -W --get-selections --print-architecture --print-foreign-architectures --compare-versions";
+
+export const systemPackages: Program[] = [
+  {
+    names: "apt apt-get apt-cache apt-mark aptitude",
+    flags: `-y|--yes|--assume-yes -q|--quiet -f|--fix-broken -s|--simulate|--dry-run -d|--download-only -a|--all-versions
+      -n|--names-only --installed --upgradable --full --purge --reinstall --no-install-recommends -v|--version -h|--help
+      -b|--compile|--build`,
+    values: "-t|--target-release|--default-release -P|--build-profiles --host-architecture",
+    options: {
+      "--with-source": "read",
+      "-o|--option": aptSetting,
+      "-c|--config-file": (path, actions) => {
+        actions.file("read", path);
+        actions.changes();
+      },
+    },
+    ...manager,
+    variants: [
+      fetching,
+      querying("list show search policy depends rdepends madison showmanual", { readOnly: true }),
+      aboutItself,
+    ],
+    examples: {
+      "apt-get install -y -t stable src ./x.deb": "network, read x.deb",
+      "apt-get -o APT::Update::Pre-Invoke::=make update": "network, run make",
+      "apt-get --with-source a.txt install src": "network, read a.txt",
+      "apt list --installed": "read-only",
+    },
+  },
+  {
+    names: "dpkg dpkg-query",
+    flags: `-l|--list -L|--listfiles -s|--status -S|--search -p|--print-avail -W|--show --get-selections --print-architecture
+      --print-foreign-architectures --compare-versions -i|--install --unpack --configure -a|--pending -r|--remove -P|--purge
+      -c|--contents -I|--info -x|--extract -X|--vextract -e|--control -b|--build --no-pager --version --help`,
+    values: "-f|--showformat",
+    options: { "--pre-invoke --post-invoke --status-logger": "shell", "--root --admindir --instdir --log": "edit" },
+    rest: packageOrFile,
+    task: operation,
+    variants: [
+      {
+        when: (args) => args.has(DPKG_QUERIES) && args.hasOnly(`${DPKG_QUERIES} -f --no-pager`),
+        rest: "text",
+        readOnly: true,
+      },
+      { when: "-i --unpack -c -I", rest: "read" },
+      { when: "-x -X -e -b", first: ["read"], rest: "write" },
+      aboutItself,
+    ],
+    examples: {
+      "dpkg -S /etc/passwd": "read-only",
+      "dpkg -i a.txt": "read a.txt",
+      "dpkg -x a.txt out": "read a.txt, write out",
+    },
+  },
+  {
+    names: "dnf yum microdnf zypper",
+    flags: "-y|--assumeyes -q|--quiet --version --help",
+    values: "--enablerepo --disablerepo --repo -x|--exclude --releasever --setopt",
+    options: { "-c|--config": "read", "--installroot --downloaddir|--destdir": "write" },
+    ...manager,
+    variants: [fetching, querying("provides whatprovides search"), aboutItself],
+    examples: { "dnf --repo x install -y src x.rpm": "network, read x.rpm", "yum provides /usr/bin/make": "" },
+  },
+  {
+    names: "apk",
+    flags: "-U|--update-cache -q|--quiet --no-cache --version --help",
+    values: "-t|--virtual -X|--repository --arch",
+    options: { "-p|--root --cache-dir": "write", "--repositories-file --keys-dir": "read" },
+    ...manager,
+    variants: [fetching, querying("info search"), aboutItself],
+    examples: { "apk add --no-cache -t .deps src": "network" },
+  },
+  {
+    names: "pacman",
+    flags: `-S|--sync -Q|--query -R|--remove -U|--upgrade -F|--files -D|--database -y|--refresh -u -s -i -l -o -e -q -c -n
+      --noconfirm --needed -V|--version -h|--help`,
+    values: "--ignore --overwrite --color",
+    options: {
+      "--config --hookdir": "read",
+      "-r|--root -b|--dbpath --cachedir --logfile": "write",
+      "--sysroot": changes,
+    },
+    rest: "text",
+    task: operation,
+    variants: [
+      { when: "-S", network: true },
+      { when: "-U", rest: packageOrFile },
+      { when: (args) => args.has("-Q") && args.hasOnly("-Q -s -i -l -o -e -q -u"), readOnly: true },
+      aboutItself,
+    ],
+    examples: {
+      "pacman -Syu src": "network",
+      "pacman -Qo /etc/passwd": "read-only",
+      "pacman -U ./a.txt": "read a.txt",
+    },
+  },
+  {
+    names: "brew",
+    flags: "--cask --formula --versions --prefix --cellar -1 -q|--quiet -v|--verbose -f|--force --version --help",
+    options: { "--file": "edit" },
+    ...manager,
+    variants: [
+      fetching,
+      querying("services bundle", { task: 2 }),
+      {
+        when: (args) => /^services (?:stop|restart|kill)$/.test(args.operands.slice(0, 2).join(" ")),
+        danger: "service-control",
+      },
+      { when: ({ words }) => words.join() === "--prefix", readOnly: true },
+      aboutItself,
+    ],
+    examples: {
+      "brew install example/tap/src": "network",
+      "brew services stop redis": "!service-control",
+      "brew --prefix": "read-only",
+    },
+  },
+];

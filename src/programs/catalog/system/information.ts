@@ -1,0 +1,137 @@
+import { isKnown } from "../../../effects/placeholders.ts";
+import { changes } from "../../helpers/network.ts";
+import type { Program } from "../../spec.ts";
+
+/** A program that only reports, and whose operands are names. */
+const reporting = (names: string, example: string, flags: string, values = ""): Program => ({
+  names,
+  flags: `${flags} --help --version`,
+  values,
+  rest: "text",
+  readOnly: true,
+  examples: { [example]: "read-only" },
+});
+
+export const information: Program[] = [
+  reporting(
+    "free",
+    "free -h -s 1",
+    `-b|--bytes -k|--kibi -m|--mebi -g|--gibi --tebi --pebi --kilo --mega --giga --tera --peta -h|--human --si -l|--lohi
+    -t|--total -v|--committed -w|--wide -V`,
+    "-s|--seconds -c|--count",
+  ),
+  reporting("uptime", "uptime -p", "-p|--pretty -s|--since -h -V"),
+  {
+    ...reporting(
+      "uname",
+      "uname -sm",
+      `-a|--all -s|--kernel-name -n|--nodename -r|--kernel-release -v|--kernel-version -m|--machine -p|--processor
+    -i|--hardware-platform -o|--operating-system`,
+    ),
+    // The agent cannot choose these names, so they are as harmless in a word as a number.
+    variants: [{ when: (args) => args.options.length < 2 && args.hasOnly("-s -m -r -p"), prints: "number" }],
+  },
+  reporting("whoami logname", "whoami", ""),
+  reporting("groups", "groups src", ""),
+  reporting(
+    "who",
+    "who am i",
+    `-a|--all -b|--boot -d|--dead -H|--heading -l|--login -m -p|--process -q|--count -r|--runlevel -s|--short -t|--time
+    -T|-w|--mesg -u|--users`,
+  ),
+  reporting("locale", "locale -a", "-a|--all-locales -m|--charmaps -c|--category-name -k|--keyword-name -v|--verbose"),
+  reporting("tty", "tty -s", "-s|--silent|--quiet"),
+  reporting("tput", "tput setaf 1", "-S -x -V", "-T"),
+  reporting("clear", "clear", "-x -V", "-T"),
+  reporting("getconf", "getconf PATH_MAX /etc", "-a", "-v"),
+  reporting(
+    "lscpu",
+    "lscpu -e=cpu",
+    "-a|--all -b|--online -B|--bytes -c|--offline -J|--json -x|--hex -y|--physical --output-all -h -V",
+    "-C|--caches? -e|--extended? -p|--parse?",
+  ),
+  reporting(
+    "lsblk",
+    "lsblk -o NAME /dev/sda",
+    `-A|--noempty -D|--discard -J|--json -M|--merge -O|--output-all -P|--pairs -S|--scsi -a|--all -b|--bytes -d|--nodeps
+    -f|--fs -i|--ascii -l|--list -m|--perms -n|--noheadings -p|--paths -r|--raw -s|--inverse -t|--topology -y|--shell
+    -z|--zoned -h -V`,
+    "-E|--dedup -I|--include -T|--tree? -e|--exclude -o|--output -w|--width -x|--sort",
+  ),
+  reporting("whereis", "whereis -b src", "-b -m -s -u -l -a -q"),
+  reporting(
+    "sw_vers",
+    "sw_vers -productVersion",
+    "-productName|--productName -productVersion|--productVersion -buildVersion|--buildVersion",
+  ),
+  {
+    ...reporting(
+      "id",
+      "id -un src",
+      "-a -u|--user -g|--group -G|--groups -n|--name -r|--real -z|--zero -Z|--context -p",
+    ),
+    variants: [{ when: (args) => args.has("-u -g") && args.hasOnly("-u -g -r"), prints: "number" }],
+    examples: { "id -un src": "read-only", "cat /tmp/x.$(id -u)": "read-only, read /tmp/x.…, run id -u" },
+  },
+  {
+    names: "hostname",
+    flags: `-a|--alias -A|--all-fqdns -d|--domain -f|--fqdn|--long -i|--ip-address -I|--all-ip-addresses -s|--short
+      -y|--yp|--nis -b|--boot -h|--help -V|--version`,
+    options: { "-F|--file": "read" },
+    rest: changes,
+    readOnly: true,
+    variants: [{ when: "-F -b", readOnly: false }],
+    examples: { "hostname -I": "read-only", "hostname src": "" },
+  },
+  {
+    names: "getent",
+    flags: "-i|--no-idn",
+    values: "-s|--service",
+    rest: "text",
+    task: 1,
+    // The other databases hold password hashes or are looked up on the network.
+    variants: [
+      { when: ({ operands }) => /^(?:passwd|group|services|protocols)$/.test(operands[0] ?? ""), readOnly: true },
+    ],
+    examples: { "getent passwd src": "read-only", "getent shadow": "", "getent hosts example.com": "" },
+  },
+  {
+    names: "sysctl",
+    flags: `-a|-A|-X|--all -b|--binary -e|--ignore -N|--names -n|--values -q|--quiet -w|--write -o -x -d -i --system
+      -p|-f|--load -h|--help -V|--version`,
+    values: "-r|--pattern",
+    rest: (word, actions) => (word.includes("=") || !isKnown(word) ? actions.changes() : undefined),
+    readOnly: true,
+    variants: [
+      { when: "-w -p --system", readOnly: false, task: "exact" },
+      { when: "-p", rest: "read", also: (args, actions) => actions.file("read", args.value("-p") ?? "") },
+    ],
+    examples: { "sysctl -n hw.ncpu": "read-only", "sysctl vm.swappiness=1": "", "sysctl -p a.txt": "read a.txt" },
+  },
+  {
+    names: "man",
+    flags: `-f|--whatis -k|--apropos -K|--global-apropos -l|--local-file -w|--where|--path|--location -W|--where-cat
+      -i|--ignore-case -I|--match-case --regex --wildcard --names-only -a|--all --no-subpages -7|--ascii
+      --no-justification|--nj --no-hyphenation|--nh -t|--troff -?|--help -V|--version`,
+    values:
+      "-L|--locale -m|--systems -S|-s|--sections -e|--extension -r|--prompt -E|--encoding -R|--recode -T|--troff-device?",
+    options: {
+      "-P|--pager -H|--html?": (command, actions) => (command === "cat" ? undefined : actions.shell(command)),
+      "-M|--manpath": "list",
+      "-C|--config-file": (path, actions) => {
+        actions.file("read", path);
+        actions.unknown("man's settings name the programs that it runs");
+      },
+    },
+    rest: (page, actions) => actions.file("read", page.includes("/") || !isKnown(page) ? page : ""),
+    readOnly: true,
+    variants: [
+      { when: "-l", rest: "read" },
+      { when: "-k -K -f", rest: "text" },
+      { when: "-H", readOnly: false },
+    ],
+    examples: { "man -P cat 1 src": "read-only", "man ./a.txt": "read-only, read a.txt", "man -P make ls": "run make" },
+  },
+  // The environment holds credentials, so printing it is not harmless.
+  { names: "printenv", flags: "-0|--null", rest: "text", task: 1, examples: { "printenv src": "" } },
+];

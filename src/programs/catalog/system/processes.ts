@@ -1,0 +1,180 @@
+import { isKnown } from "../../../effects/placeholders.ts";
+import type { Arguments } from "../../arguments.ts";
+import { changes } from "../../helpers/network.ts";
+import type { Program } from "../../spec.ts";
+
+const SIGNAL =
+  /^-(?:\d+|sig\w+|hup|int|quit|ill|trap|abrt|bus|fpe|kill|usr[12]|segv|pipe|alrm|term|chld|cont|stop|tstp|ttin|ttou|winch|info)$/i;
+
+/** `-9` and `-KILL` are short for `--signal`. */
+function namingSignals(words: readonly string[]): string[] {
+  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  return words.map((word, index) => (index < end && SIGNAL.test(word) ? `--signal=${word.slice(1)}` : word));
+}
+
+/** Only kill's first word can be a signal. A later `-1` names processes. */
+function signalFirst(words: readonly string[]): readonly string[] {
+  const length = /^(?:-s|-n|--signal)$/.test(words[0] ?? "") ? 2 : 1;
+  const targets = words.slice(length);
+  return [...namingSignals(words.slice(0, length)), ...(/^-\d/.test(targets[0] ?? "") ? ["--"] : []), ...targets];
+}
+
+const forces = (args: Arguments): boolean =>
+  args.values("--signal").some((signal) => /^(?:sig)?(?:0*9|kill)$/i.test(signal) || !isKnown(signal));
+
+const matchesAll = (args: Arguments): boolean =>
+  args.value("--signal") !== "0" && args.operands.some((pattern) => /^\^?(?:\.[*+]\$?|\.)?$/.test(pattern));
+
+/** Signal 0 only asks whether a process is there. */
+function sendsNothing(args: Arguments): boolean {
+  if (args.operands.some((word) => word.startsWith("-"))) return false;
+  return args.has("-s") ? args.values("-s").every((signal) => signal === "0") : args.has("-l -L");
+}
+
+/** BSD's `e` and `-E` print each process's environment, credentials included. Some letters take the next word. */
+const showsEnvironment = (args: Arguments): boolean =>
+  args.has("-E") ||
+  args.operands.some((word, index) => /^[a-df-zA-Z]*e/.test(word) && !/[oOkU]$/.test(args.operands[index - 1] ?? ""));
+
+const MATCHING = {
+  flags: `-c|--count -f|--full -i|--ignore-case -n|--newest -o|--oldest -x|--exact -L|--logpidfile -A|--ignore-ancestors
+    -v|--inverse -l|--list-name -a|--list-full -w|--lightweight -e|--echo -I -q -h|--help -V|--version`,
+  values: `-d|--delimiter -g|--pgroup -G|--group -O|--older -P|--parent -s|--session -t|--terminal -u|--euid -U|--uid
+    -r|--runstates --cgroup --ns --nslist --signal --queue`,
+  options: { "-F|--pidfile": "read" },
+  rest: "text",
+} as const;
+
+const reports = { rest: "text", readOnly: true } as const;
+
+export const processes: Program[] = [
+  {
+    names: "kill",
+    synonyms: (words) => {
+      const [, , rest] = /^-(?:s |n |-signal[ =])?(9|(?:SIG)?KILL) (.*)$/is.exec(words.join(" ")) ?? [];
+      return rest === undefined ? [] : ["-9", "-KILL"].map((signal) => [signal, rest]);
+    },
+    builtin: true,
+    flags: "-l|--list -L|--table",
+    values: "-s|-n|--signal -q|--queue",
+    rewrite: signalFirst,
+    inOrder: true,
+    rest: "text",
+    variants: [
+      {
+        when: (args) =>
+          args.operands.some((word) => /^-0*1$/.test(word)) && args.value("-s") !== "0" && !args.has("-l -L"),
+        floorViolation: "kill-all",
+      },
+      { when: sendsNothing, readOnly: true },
+    ],
+    examples: { "kill -KILL 12 %1": "", "kill -s TERM -12": "", "kill -0 12": "read-only", "kill -l": "read-only" },
+  },
+  {
+    names: "pkill",
+    ...MATCHING,
+    rewrite: namingSignals,
+    task: 1,
+    variants: [
+      { when: forces, danger: "pkill-force" },
+      { when: (args) => args.hasOnly("--signal -f -i -e") && matchesAll(args), floorViolation: "kill-all" },
+      { when: (args) => args.has("-v") || !args.operands.length, task: "exact" },
+    ],
+    examples: {
+      "pkill -f src/b.txt": "",
+      "pkill -s 9 -HUP node": "",
+      "pkill -f node -9": "!pkill-force",
+      "pkill -SIGKILL node": "!pkill-force",
+      "pkill --sig kill node": "!pkill-force",
+    },
+  },
+  {
+    names: "killall",
+    flags: `-e|--exact -I|--ignore-case -g|--process-group -i|--interactive -l|--list -q|--quiet -r|-m|--regexp -v|--verbose
+      -w|--wait -V|--version`,
+    values: "-s|--signal -u|--user -y|--younger-than -o|--older-than -n|--ns -Z|--context -t -c",
+    rewrite: namingSignals,
+    rest: "text",
+    task: 1,
+    variants: [
+      { when: forces, danger: "killall-force" },
+      { when: "-r", danger: "killall-regex" },
+      {
+        when: (args) => args.has("-r") && args.hasOnly("--signal -r -q -v -w") && matchesAll(args),
+        floorViolation: "kill-all",
+      },
+    ],
+    examples: {
+      "killall /usr/bin/node": "",
+      "killall -qs KILL node": "!killall-force",
+      "killall -9 -r 'no.*'": "!killall-force, !killall-regex",
+    },
+  },
+  {
+    names: "pgrep",
+    ...MATCHING,
+    readOnly: true,
+    variants: [{ when: (args) => !args.has("-l -a -d -h -V"), prints: "number" }],
+    examples: {
+      "pgrep -af /usr/bin/node": "read-only",
+      "cat /tmp/x.$(pgrep -n node)": "read-only, read /tmp/x.…, run pgrep -n node",
+    },
+  },
+  {
+    names: "pidof",
+    flags: "-s -c -q -w -x -z",
+    values: "-o",
+    ...reports,
+    prints: "number",
+    examples: { "pidof src": "read-only" },
+  },
+  {
+    names: "ps",
+    flags: `-A|-e -a -d -N|--deselect -F -f -H -j -l -M -P -y -L -m -T -c -w -x -X -r -S -v -h -Z -E --context --headers
+      --no-headers|--no-heading -NUM --forest --cumulative -V|--version --help`,
+    values: `-C -G|--Group -g|--group -p|--pid --ppid -q|--quick-pid -s|--sid -t|--tty -u|--user -U|--User -o|--format -O
+      --sort --cols|--columns|--width --rows|--lines`,
+    ...reports,
+    variants: [{ when: showsEnvironment, readOnly: false }],
+    examples: { "ps aux --sort=-%mem": "read-only", "ps -eo pid,etime -p 1": "read-only", "ps eww 1": "" },
+  },
+  {
+    names: "top",
+    flags: `-b|--batch-mode -c|--cmdline-toggle -H|--threads-show -i|--idle-toggle -O|--list-fields -S|--accum-time-toggle
+      -s|--secure-mode -1|--single-cpu-toggle -F -R -h|--help -V|--version`,
+    values: `-d|--delay -E|--scale-summary-mem -e|--scale-task-mem -n|--iterations -o|--sort-override -p|--pid
+      -U|--filter-any-user -u|--filter-only-euser -w|--width? -l -pid -stats -ncols`,
+    // It makes a folder for its settings, so it is not read-only.
+    rest: "text",
+    examples: { "top -bn1": "", "top -l 1 -stats pid,cpu": "" },
+  },
+  {
+    names: "lsof",
+    flags: "-a -b -C -h -l -n -N -O -P -Q -R -t -U -v -V -w -X",
+    values: "-c -d -p -u -i? -s? -F? -g? -K? -L? -o? -r? -S? -T? -x?",
+    ...reports,
+    variants: [{ when: (args) => args.has("-t") && !args.has("-F -r -h -v"), prints: "number" }],
+    examples: { "lsof -nP -iTCP -sTCP:LISTEN": "read-only", "lsof -ti :3000": "read-only", "lsof +D src": "read-only" },
+  },
+  {
+    names: "ss",
+    flags: `-n|--numeric -r|--resolve -a|--all -l|--listening -o|--options -e|--extended -m|--memory -p|--processes
+      -T|--threads -i|--info -s|--summary -b|--bpf -E|--events -Z|--context -z|--contexts -4|--ipv4 -6|--ipv6 -0|--packet
+      -t|--tcp -M|--mptcp -S|--sctp -u|--udp -d|--dccp -w|--raw -x|--unix -K|--kill -H|--no-header -O|--oneline --tos
+      --cgroup --vsock -h|--help -V|--version`,
+    values: "-f|--family -A|--query|--socket",
+    options: { "-D|--diag": "write", "-F|--filter": "read", "-N|--net": changes },
+    ...reports,
+    variants: [{ when: "-K", readOnly: false }],
+    examples: { "ss -tlnp sport = :80": "read-only", "ss -K dport = :80": "" },
+  },
+  {
+    names: "netstat",
+    flags: `-a|--all -l|--listening -n|--numeric -p|--program -t|--tcp -u|--udp -w|--raw -x|--unix -r|--route -i|--interfaces
+      -g|--groups -s|--statistics -e|--extend -o|--timers -v|--verbose -W|--wide -c|--continuous -4 -6 -b -d -L -m
+      -h|--help -V|--version`,
+    values: "-f -I -A|--protocol",
+    ...reports,
+    examples: { "netstat -tulpn": "read-only", "netstat -anv -p tcp": "read-only" },
+  },
+];

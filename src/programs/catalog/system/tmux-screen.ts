@@ -1,0 +1,180 @@
+import { isKnown } from "../../../effects/placeholders.ts";
+import type { ProgramActions } from "../../actions.ts";
+import type { Arguments } from "../../arguments.ts";
+import { type Reader, withHome } from "../../helpers/network.ts";
+import type { Program } from "../../spec.ts";
+
+/** An option of our own: tmux has no long ones. */
+const THEN = "--then";
+
+/** A word that ends in `;` ends a tmux command. Each further command is packed into an option, and runs on its own. */
+function packSequence(words: readonly string[]): readonly string[] {
+  const commands: string[][] = [[]];
+  for (const word of words) {
+    const ends = word.endsWith(";") && !word.endsWith("\\;");
+    if (word !== ";") commands.at(-1)?.push(ends ? word.slice(0, -1) : word);
+    if (ends) commands.push([]);
+  }
+  const [first = [], ...others] = commands.filter((command) => command.length);
+  return [...others.flatMap((command) => [THEN, command.join("\0")]), ...first];
+}
+
+/** `#(…)` in a format is a shell command. */
+const format: Reader = (text, actions) => {
+  if (text.includes("#(") || !isKnown(text)) actions.possibleCommand(text.replaceAll("#(", "\n("));
+};
+
+/** One word is shell code; several are a command as they stand. */
+function starts({ operands }: Arguments, actions: ProgramActions): void {
+  if (operands.length === 1) actions.shell(operands[0]);
+  else actions.run(operands);
+}
+
+const starting = (names: string, flags: string, values: string): Program => ({
+  names,
+  flags,
+  values: `-t ${values}`,
+  options: { "-c": "folder", "-e": (assignment, actions) => actions.assign(assignment), "-F": format },
+  inOrder: true,
+  rest: "text",
+  also: starts,
+});
+
+const NAMED_KEY = /^(?:Enter|KPEnter|Escape|Tab|BSpace|Up|Down|Left|Right|Home|End|[CM]-.)$/i;
+
+function types(args: Arguments, actions: ProgramActions): void {
+  const typed = (key: string): string => (NAMED_KEY.test(key) ? "\n" : key.replace(/^Space$/i, " "));
+  const byCode = (key: string): string => String.fromCharCode(Number.parseInt(key, 16) || 10);
+  const keys = args.has("-l") ? args.operands : args.operands.map(args.has("-H") ? byCode : typed);
+  if (keys.join("").trim()) actions.possibleCommand(keys.join(""));
+}
+
+const listing = (names: string): Program => ({
+  names,
+  flags: "-a -s",
+  values: "-t",
+  options: { "-F -f": format },
+  rest: "text",
+  readOnly: true,
+});
+
+/** `-X` sends a command to a running screen, and `stuff` types its text. */
+function sendsToScreen({ operands: [command, ...words] }: Arguments, actions: ProgramActions): void {
+  if (command === "hardcopy") actions.file("write", words.at(-1) ?? "");
+  else if (words.length) actions.possibleCommand(words.join(" ").replace(/\\[nr]|\^[MJ]|\r/g, "\n"));
+}
+
+export const tmuxScreen: Program[] = [
+  {
+    names: "tmux",
+    flags: "-2 -C -D -l -N -u -v -V",
+    values: "-L -S -T",
+    options: {
+      "-c": "shell",
+      "-f": (path, actions) => {
+        actions.file("read", path);
+        actions.changes();
+      },
+      [THEN]: (command, actions) => actions.run(["tmux", ...command.split("\0")]),
+    },
+    harmless: `-2 -u -L -S ${THEN}`,
+    rewrite: packSequence,
+    variants: [{ when: ({ words }) => words.join() === "-V", readOnly: true }],
+    // Commands can be shortened, and many of them take a command to run later.
+    unlisted: (words, actions) => {
+      for (const word of words.slice(1)) if (!word.startsWith("-")) actions.possibleCommand(word);
+    },
+    subcommands: [
+      starting("new-session new", "-A -d -D -E -P -X", "-f -n -s -x -y"),
+      starting("new-window neww", "-a -b -d -k -P -S", "-n"),
+      starting("split-window splitw split", "-b -d -f -h -I -v -P -Z", "-l -p"),
+      starting("respawn-pane respawnp", "-k", ""),
+      starting("respawn-window respawnw", "-k", ""),
+      starting("run-shell run", "-b -C", "-d"),
+      starting("pipe-pane pipep", "-I -O -o", ""),
+      {
+        names: "display-popup popup",
+        flags: "-B -C -E",
+        values: "-b -c -e -h -s -S -t -T -w -x -y",
+        options: { "-d": "folder" },
+        inOrder: true,
+        rest: "text",
+        also: starts,
+      },
+      {
+        names: "if-shell if",
+        flags: "-b -F",
+        values: "-t",
+        first: ["shell"],
+        rest: (text, actions) => actions.shell(`tmux ${text}`),
+      },
+      {
+        names: "send-keys send send-key",
+        flags: "-F -H -K -l -M -R -X",
+        values: "-c -N -t",
+        inOrder: true,
+        rest: "text",
+        also: types,
+      },
+      {
+        names: "capture-pane capturep",
+        flags: "-a -e -p -P -q -C -J -N -T",
+        values: "-b -E -S -t",
+        rest: "text",
+        variants: [{ when: "-p", readOnly: true }],
+      },
+      {
+        names: "display-message display",
+        flags: "-a -p -v",
+        values: "-c -d -t",
+        options: { "-F": format },
+        rest: format,
+      },
+      { names: "load-buffer loadb", values: "-b -t", rest: (path, actions) => actions.file("read", withHome(path)) },
+      { names: "save-buffer saveb", values: "-b", rest: (path, actions) => actions.file("write", withHome(path)) },
+      { names: "source-file source", values: "-t", rest: "read", task: "exact" },
+      ...["list-sessions ls", "list-windows lsw", "list-panes lsp", "list-clients lsc", "has-session has"].map(listing),
+      ...[
+        "kill-server",
+        "kill-session",
+        "kill-window killw",
+        "kill-pane killp",
+        "attach-session attach a",
+        "select-pane selectp",
+        "select-window selectw",
+        "resize-pane resizep",
+        "resize-window resizew",
+        "clear-history clearhist",
+      ].map((names): Program => ({ names, values: "-t -x -y", rest: "text" })),
+    ],
+    examples: {
+      "tmux new-session -d -s src -x 80 'make; make all'": "run make, run make all",
+      "tmux new -d -c src cat b.txt": "run cat b.txt, read src/b.txt",
+      "tmux new -d \\; splitw -h make": "run tmux splitw -h make, run make",
+      "tmux send-keys -t src ma ke Space all Enter": "names make all",
+      "tmux send-keys -t src C-c": "",
+      "tmux capture-pane -t src -p -S -50": "read-only",
+      "tmux ls -F '#(make)'": "names make",
+      "tmux new-w make": "names make",
+      "tmux kill-session -t src": "",
+    },
+  },
+  {
+    names: "screen",
+    flags: "-A -a -d -D -m -L -q -U -O -r -R -x -X -Q -ls|-list -wipe -v|--version",
+    values: "-S -p -t -T -h -e",
+    options: { "-c": "read", "-s": "program", "-Logfile": "write" },
+    rest: "command",
+    variants: [
+      { when: (args) => args.has("-r -R -x -ls -wipe") || (args.has("-d -D") && !args.has("-m")), rest: "text" },
+      { when: (args) => args.has("-ls -v") && args.hasOnly("-ls -v"), readOnly: true },
+      { when: "-X -Q", rest: "text", also: sendsToScreen },
+    ],
+    examples: {
+      "screen -dmS src make -j4": "run make -j4",
+      "screen -S src -X stuff 'make all\\n'": "names make all",
+      "screen -r src": "",
+      "screen -ls": "read-only",
+    },
+  },
+];

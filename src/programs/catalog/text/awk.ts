@@ -1,0 +1,55 @@
+import type { ProgramActions } from "../../actions.ts";
+import { firstFields } from "../../helpers/printing.ts";
+import { readAwkProgram } from "../../languages/awk.ts";
+import type { Program } from "../../spec.ts";
+
+const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
+
+function loads(path: string, actions: ProgramActions): void {
+  if (path !== "inplace") actions.file("read", path);
+  actions.changes();
+}
+
+export const awk: Program[] = [
+  {
+    names: "awk gawk mawk nawk",
+    flags: `-b|--characters-as-bytes -c|--traditional -P|--posix -r|--re-interval -S|--sandbox -M|--bignum -k|--csv
+      -n|--non-decimal-data -N|--use-lc-numeric -O|--optimize -s|--no-optimize -t|--lint-old -I|--trace -g|--gen-pot
+      -C|--copyright -h|--help -V|--version -safe`,
+    values: "-F|--field-separator -v|--assign -W -L|--lint?",
+    options: {
+      "-f|--file -E|--exec -i|--include -l|--load": loads,
+      "-e|--source": readAwkProgram,
+      "-d|--dump-variables? -o|--pretty-print? -p|--profile?": "write",
+    },
+    inOrder: true,
+    first: [readAwkProgram],
+    rest: (word, actions, args) => {
+      if (!isAssignment(word)) actions.file(args.values("-i").includes("inplace") ? "edit" : "read", word);
+    },
+    readOnly: true,
+    variants: [
+      { when: "-f -e -E", first: [] },
+      {
+        when: (args) => args.hasOnly("-F") && /^\{ ?print \$1;? ?\}$/.test(args.operands.join()),
+        prints: (args, { stdin }) => firstFields(stdin, args.value("-F") ?? " \t"),
+      },
+      // Without a name, the reports go to files that gawk names.
+      { when: "-W -d -o -p", readOnly: false },
+      { when: (args) => args.values("-W").some((name) => /^e(?:x|xe|xec)?$/.test(name)), first: [loads] },
+    ],
+    examples: {
+      "awk -F/ -v root=/srv '/a|b/ && $2 > 1 { print root, $1 / 2, ($3 > 1) }' a.txt n=1": "read-only, read a.txt",
+      "awk '{ print > \"out\" }' a.txt": "edits, write out, read a.txt",
+      "awk '{ print > $1 }' a.txt": "edits, write …, read a.txt",
+      "awk 'BEGIN { while ((getline line < \"b.txt\") > 0) print line }'": "read-only, read b.txt",
+      "awk 'BEGIN { system(\"make all\") }'": "names make all",
+      "awk 'BEGIN { \"make\" | getline x }'": "names make",
+      "awk '{ system(\"make \" $1) }' a.txt": "read a.txt, unknown",
+      "awk -oout 1 a.txt": "write out, read a.txt",
+      "awk -p 1 a.txt": "read a.txt",
+      "awk -W exec b.txt a.txt": "read b.txt, read a.txt",
+      "awk -i inplace 1 a.txt": "edit a.txt",
+    },
+  },
+];

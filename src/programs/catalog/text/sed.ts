@@ -1,0 +1,67 @@
+import type { ProgramActions } from "../../actions.ts";
+import type { Arguments } from "../../arguments.ts";
+import { readSedScript } from "../../languages/sed.ts";
+import type { Program } from "../../spec.ts";
+
+/** BSD's `-l` takes no value, so what GNU takes for a length may be the script or more options. */
+function setsLineLength(length: string, actions: ProgramActions): void {
+  if (!/^\d+$/.test(length)) actions.unknown("GNU and BSD sed differ on what follows -l");
+}
+
+/** BSD's `-i` takes its suffix as a word of its own. GNU's would take these words for a script, and none is one. */
+const withoutBsdSuffix = (words: readonly string[]): string[] =>
+  words.filter(
+    (word, index) =>
+      !(/^-[a-zA-Z]*i$/.test(words[index - 1] ?? "") && /^(?:\.\w+)?$/.test(word) && index < words.length - 2),
+  );
+
+function followsScript(args: Arguments, actions: ProgramActions): void {
+  if (args.has("--sandbox")) return;
+  readSedScript(args.has("-e -f") ? args.values("-e").join("\n") : (args.operands[0] ?? ""), actions);
+  if (args.has("-f")) actions.changes();
+}
+
+export const sed: Program[] = [
+  {
+    names: "sed gsed",
+    flags: `-n|--quiet|--silent -E|-r|--regexp-extended -s|--separate -u|--unbuffered -z|--null-data|--zero-terminated
+      -a -H --posix --debug --sandbox --follow-symlinks -b|--binary --help --version`,
+    values: "-e|--expression -i|--in-place? -I",
+    options: { "-f|--file": "read", "-l|--line-length": setsLineLength },
+    rewrite: withoutBsdSuffix,
+    first: ["text"],
+    rest: "read",
+    readOnly: true,
+    systemDanger: "system-edit",
+    also: followsScript,
+    variants: [
+      { when: "-e -f", first: [] },
+      { when: "-i -I", rest: "edit", readOnly: false, edits: true },
+    ],
+    examples: {
+      "sed -n '/start/,/end/p;$=' a.txt": "read-only, read a.txt",
+      "sed -E 's|/usr/[^|]|/opt|g; y/ab/cd/' a.txt": "read-only, read a.txt",
+      "sed -e '1a w x' -e '2{p;q}' a.txt": "read-only, read a.txt",
+      "sed -i.bak s/a/b/ a.txt": "edits, edit a.txt",
+      "sed -i '' s/a/b/ a.txt": "edits, edit a.txt",
+      "sed -I .bak s/a/b/ a.txt": "edits, edit a.txt",
+      "sed -l 40 -n l a.txt": "read-only, read a.txt",
+      "sed -l 'w out' p": "unknown",
+      "sed '1r b.txt' a.txt": "read-only, read a.txt, read b.txt",
+      "sed 's/a/b/w out' a.txt": "edits, read a.txt, write out",
+      "sed '1e make all' a.txt": "read a.txt, run make all",
+      "sed s/a/b/e a.txt": "read a.txt, unknown",
+      "sed -i s/a/b/ /etc/hosts": "!system-edit, edit /etc/hosts",
+    },
+  },
+  {
+    names: "sd",
+    flags: "-p|--preview -F|-s|--fixed-strings|--string-mode",
+    values: "-n|--max-replacements -f|--flags",
+    first: ["text", "text"],
+    rest: "edit",
+    readOnly: true,
+    variants: [{ when: "-p", rest: "read" }],
+    examples: { "sd /a/ /b/ a.txt": "edits, edit a.txt" },
+  },
+];

@@ -1,0 +1,89 @@
+import type { Program } from "../../spec.ts";
+import { launcher, setsVariable } from "./shared.ts";
+
+/** Programs that run a command in other surroundings: a namespace, a display, a clock. */
+export const isolation: Program[] = [
+  {
+    names: "firejail valgrind dbus-run-session proxychains torsocks",
+    ...launcher,
+    examples: { "valgrind make": "via make" },
+  },
+  {
+    names: "unshare",
+    flags: "-m -u -i -n -p -U -C -T -f|--fork -r|--map-root-user -c|--map-current-user --map-auto --keep-caps",
+    values: `--propagation --setgroups -S|--setuid -G|--setgid --map-user --map-group --map-users --map-groups --owner
+      --monotonic --boottime -l|--load-interp -R|--root`,
+    options: { "-w|--wd": "folder" },
+    ...launcher,
+    examples: { "unshare make": "via make", "unshare -rn --propagation slave make": "via make" },
+  },
+  {
+    names: "nsenter",
+    flags: "-a|--all -e|--env -F|--no-fork -c|--join-cgroup --preserve-credentials --keep-caps",
+    values: `-t|--target -N|--net-socket -W|--wdns -m|--mount? -u|--uts? -i|--ipc? -n|--net? -p|--pid? -C|--cgroup?
+      -U|--user? -T|--time? -S|--setuid? -G|--setgid? -r|--root? -w|--wd?`,
+    ...launcher,
+    examples: { "nsenter -t 1 -m -n make": "via make" },
+  },
+  {
+    names: "systemd-run",
+    flags: `--user --system --scope --wait --no-block -t|--pty -P|--pipe -q|--quiet -G|--collect -d|--same-dir
+      -r|--remain-after-exit`,
+    values: `-u|--unit --description --slice --service-type --uid --gid --nice -H|--host -M|--machine --on-active --on-boot
+      --on-startup --on-unit-active --on-unit-inactive --on-calendar --timer-property`,
+    options: {
+      "-E|--setenv": setsVariable,
+      "--working-directory": "folder",
+      "-p|--property --path-property --socket-property": (property, actions) => {
+        if (property.startsWith("Exec")) actions.possibleCommand(property.slice(property.indexOf("=") + 1));
+      },
+    },
+    ...launcher,
+    examples: {
+      "systemd-run --user -p MemoryMax=1G make": "via make",
+      "systemd-run -p ExecStartPre=ninja make": "names ninja, via make",
+    },
+  },
+  {
+    names: "xvfb-run",
+    flags: "-a|--auto-servernum -l|--listen-tcp",
+    values: "-n|--server-num -p|--xauth-protocol -s|--server-args -w|--wait",
+    options: { "-e|--error-file -f|--auth-file": "write" },
+    ...launcher,
+    examples: { "xvfb-run -a -s '-screen 0 640x480x8' -e x.log make": "write x.log, via make" },
+  },
+  {
+    names: "fakeroot",
+    flags: "-u|--unknown-is-real",
+    values: "-b|--fd-base",
+    options: { "-i -l|--lib": "read", "-s": "write", "--faked": "shell" },
+    ...launcher,
+    examples: { "fakeroot -s state make": "write state, via make" },
+  },
+  {
+    names: "rlwrap",
+    values: `-b|--break-chars -C|--command-name -D|--history-no-dupes -e|--extra-char-after-completion -g|--forget-matching
+      -M|--multi-line-ext -O|--only-cook -P|--pre-given -q|--quote-characters -s|--histsize -S|--substitute-prompt
+      -t|--set-term-name -w|--wait-before-prompt -a|--always-readline? -m|--multi-line? -p|--prompt-colour?`,
+    options: { "-f|--file": "read", "-H|--history-filename -l|--logfile": "write", "-z|--filter": "shell" },
+    ...launcher,
+    examples: { "rlwrap -s 10 -l x.log make": "write x.log, via make" },
+  },
+  {
+    names: "chroot",
+    flags: "--skip-chdir",
+    values: "--userspec --groups",
+    first: ["text"],
+    ...launcher,
+    examples: { "chroot /mnt make": "via make", "chroot --userspec www /mnt make": "via make" },
+  },
+  {
+    names: "faketime",
+    flags: "-m -f --exclude-monotonic",
+    values: "-p",
+    options: { "--date-prog": "program" },
+    first: ["text"],
+    ...launcher,
+    examples: { "faketime -p 1 -f +1d make": "via make" },
+  },
+];
