@@ -5,28 +5,29 @@ import { isKnown } from "../effects/placeholders.ts";
 export interface FileUse {
   readonly path: string;
   readonly access: Access;
-  /** It counts only if it seems to be a path. */
+  /** The access counts only if the text looks like a path. */
   readonly guessed?: boolean;
+  /** The path is a default, and was not written in the command. */
   readonly implied?: boolean;
-  /** `true` takes the program's own filters. */
+  /** The access is recursive, with this filter. `true` stands for the filters that the program's options set. */
   readonly tree?: TreeFilter | true;
-  /** The access is to these names beneath the path, and not to the path itself. */
+  /** The access is to the entries beneath the path that this filter selects, and not to the path itself. */
   readonly listing?: TreeFilter;
-  /** If the path is a folder, it is given these files by their names. */
+  /** If the path is a folder, these files are put into it under their own names, as by `cp a b folder`. */
   readonly receives?: readonly string[];
-  /** A `symlink` holds its source as written, and a `link` leads to the file that the source names. */
+  /** What is created. A `symlink` holds its source as written, and a `link` leads to the file that the source names. */
   readonly makes?: "folder" | "symlink" | "link";
-  /** A link to a folder at the path is replaced, and is not given the files. */
+  /** If the path is a link to a folder, the link is replaced and the folder receives nothing, as with `ln -n`. */
   readonly replacesLink?: boolean;
-  /** The folder that it makes is also filled, with files that cannot be told. */
+  /** The new folder is also filled with unknown files, as by `git clone`. */
   readonly fills?: boolean;
-  /** It is deleted only by being moved. */
+  /** The deletion is part of a move. */
   readonly moved?: boolean;
-  /** It is deleted only if it is an empty folder. */
+  /** The path is deleted only if it is an empty folder. */
   readonly onlyEmpty?: boolean;
 }
 
-/** Names that a program finds beneath a folder. */
+/** File names that a program such as `find` prints from beneath a folder. */
 export interface Listing {
   readonly root: string;
   readonly tree: TreeFilter;
@@ -34,19 +35,21 @@ export interface Listing {
   readonly bare?: boolean;
 }
 
+/** A command that a program runs. */
 export interface Launch {
   readonly words: readonly string[];
-  /** More arguments come from here: at the end, or in place of the placeholder. */
+  /** The source of more arguments, as with `xargs`. They are appended, or replace `replaceString`. */
   readonly items?: readonly Listing[] | "stdin-words" | "stdin-lines" | "unknown";
   readonly replaceString?: string;
   /** How many items one run gets, if not all. */
   readonly batch?: number;
-  /** It runs in the folder of each item. */
+  /** The command runs in the folder of each item, as with `find -execdir`. */
   readonly beside?: boolean;
-  /** The class that applies if the command is `rm`. */
+  /** The dangerous class that applies if the command is `rm`. */
   readonly deleteDanger?: Danger;
 }
 
+/** Anything that a program runs. */
 export type Nested =
   | ({ readonly kind: "command" } & Launch)
   /** Without text or path, the code comes from standard input. `words` are `$0`, `$1`… */
@@ -61,17 +64,19 @@ export interface Patching {
   /** How many leading folders are dropped from the names. Without a number, all are. */
   readonly strip: number | undefined;
   readonly access: "read" | "edit";
-  /** It is in the format of `apply_patch`, whose paths may lead anywhere. The text is set if an argument holds it. */
+  /** The patch is in `apply_patch`'s format, whose paths may lead anywhere. `text` is set if an argument holds it. */
   readonly byAgent?: { readonly text?: string };
 }
 
 export interface Filter {
   readonly glob: string;
-  readonly keep: boolean;
-  readonly on: "files" | "folders" | "both";
+  readonly include: boolean;
+  readonly appliesTo: "files" | "folders" | "both";
 }
 
-/** Collects what one run of a program does. */
+const isChange = (access: Access): boolean => access !== "read" && access !== "list";
+
+/** Collects what one run of a program does. An entry's roles and its `also` function call these methods. */
 export class ProgramActions {
   readonly files: FileUse[] = [];
   readonly nested: Nested[] = [];
@@ -79,72 +84,70 @@ export class ProgramActions {
   readonly filters: Filter[] = [];
   readonly assignments: string[] = [];
   readonly dangers = new Set<Danger>();
-  /** Words that put the command in a dangerous class if they name something on disk. */
+  /** Arguments that put the command in a dangerous class if they name something on disk. */
   readonly dangerousPaths: { readonly path: string; readonly danger: Danger }[] = [];
   patching: Patching | undefined;
   listings: readonly Listing[] | undefined;
   writesFiles = false;
   /** It removes or reconfigures the gate. */
   reconfigures = false;
-  /** Nothing was seen that changes anything but the files above, and nothing that we do not know. */
-  bounded = true;
-  /** An argument that no prefix shows decides what it runs. */
+  hasOtherEffects = false;
+  /** An argument outside the prefix decides what runs, so only the whole command can be approved. */
   exact = false;
 
-  /** `-` is a standard stream, and no file. */
+  /** Records an access to a file. An empty path and `-`, which is a standard stream, are ignored. */
   file(access: Access, path: string, details: Omit<FileUse, "access" | "path"> = {}): void {
     if (path === "-" || path === "") return;
-    if (access !== "read" && access !== "list" && !path.startsWith("/dev/std") && path !== "/dev/null")
-      this.writesFiles = true;
+    if (isChange(access) && !path.startsWith("/dev/std") && path !== "/dev/null") this.writesFiles = true;
     this.files.push({ access, path, ...details });
   }
 
   guess(path: string, access: Access = "edit"): void {
     this.file(access, path, { guessed: true });
-    if (access !== "read" && access !== "list" && path !== "" && path !== "-") this.changes();
+    if (isChange(access) && path !== "" && path !== "-") this.markOtherEffects();
   }
 
-  enter(folder: string): void {
+  changeFolder(folder: string): void {
     this.folders.push(folder);
   }
 
   run(words: readonly string[], details: Omit<Launch, "words"> = {}): void {
     if (!words.length) return;
-    // To hand what it finds to a command, which is judged by itself, is no change.
+    // Passing items to a command is no effect of its own, because that command is evaluated separately.
     if (details.items) this.nested.push({ kind: "command", words, ...details });
-    else this.#nest({ kind: "command", words, ...details });
+    else this.#addNested({ kind: "command", words, ...details });
   }
 
-  /** Shell code; without text, from standard input. */
+  /** Runs shell code, which comes from standard input if there is no text. */
   shell(text?: string, words?: readonly string[]): void {
-    this.#nest({ kind: "shell", text, words });
+    this.#addNested({ kind: "shell", text, words });
   }
 
-  /** A file of shell code. */
+  /** Runs a file of shell code. */
   script(path: string, words: readonly string[] = []): void {
     this.file("read", path);
-    this.#nest({ kind: "shell", path, words: [path, ...words] });
+    this.#addNested({ kind: "shell", path, words: [path, ...words] });
   }
 
-  /** Code in another language; without text, from standard input. */
+  /** Runs code in another language, which comes from standard input if there is no text. */
   code(text?: string): void {
-    this.#nest({ kind: "code", text });
+    this.#addNested({ kind: "code", text });
   }
 
-  /** Text that may end up in a shell. Like inline code, it can only restrict. `named` text is part of the prefix. */
-  possibleCommand(text: string, { named = false } = {}): void {
-    this.exact ||= !named;
-    this.#nest({ kind: "possible-command", text });
+  /** Text that may reach a shell. Only ask and deny rules apply to it. Unless `inPrefix`, approval is exact. */
+  possibleCommand(text: string, { inPrefix = false } = {}): void {
+    this.exact ||= !inPrefix;
+    this.#addNested({ kind: "possible-command", text });
   }
 
-  /** Statements for a database; without text, from standard input. */
+  /** Runs database statements, which come from standard input if there is no text. */
   sql(text?: string): void {
-    this.#nest({ kind: "sql", text });
+    this.#addNested({ kind: "sql", text });
   }
 
-  /** It may run shell code that cannot be seen. */
+  /** The program may run shell code that cannot be seen. `why` is shown to the user. */
   unknown(why: string): void {
-    this.#nest({ kind: "unknown", why });
+    this.#addNested({ kind: "unknown", why });
   }
 
   /** Sets `NAME=value` for what it runs. */
@@ -152,33 +155,34 @@ export class ProgramActions {
     this.assignments.push(assignment);
   }
 
-  /** An unknown glob might keep any file, and is not certain to leave any out. */
-  filter(glob: string, keep: boolean, on: Filter["on"]): void {
-    if (isKnown(glob)) this.filters.push({ glob, keep, on });
-    else if (keep) this.filters.push({ glob: "*", keep, on });
+  /** Narrows a recursive access. An unknown glob might include any file, and is not certain to exclude one. */
+  filter(glob: string, include: boolean, appliesTo: Filter["appliesTo"]): void {
+    if (isKnown(glob)) this.filters.push({ glob, include, appliesTo });
+    else if (include) this.filters.push({ glob: "*", include, appliesTo });
   }
 
-  /** It uses the files that a patch names. */
-  patches(patching: Patching): void {
+  /** Reads or edits the files that a patch names. */
+  applyPatch(patching: Patching): void {
     this.patching = patching;
     if (patching.access === "edit") this.writesFiles = true;
   }
 
-  prints(listings: readonly Listing[]): void {
+  printNames(listings: readonly Listing[]): void {
     this.listings = listings;
   }
 
   danger(danger: Danger): void {
     this.dangers.add(danger);
-    this.changes();
+    this.markOtherEffects();
   }
 
-  changes(): void {
-    this.bounded = false;
+  /** The program does something that is not recorded here, so it is neither read-only nor a plain edit. */
+  markOtherEffects(): void {
+    this.hasOtherEffects = true;
   }
 
-  #nest(nested: Nested): void {
+  #addNested(nested: Nested): void {
     this.nested.push(nested);
-    this.changes();
+    this.markOtherEffects();
   }
 }

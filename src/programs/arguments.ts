@@ -13,22 +13,22 @@ export interface Option {
   readonly spec: OptionSpec | undefined;
   readonly name: string;
   readonly values: readonly string[];
-  /** The indexes of the words that it was written in. */
+  /** It was written in the words from index `from` up to, but not including, `to`. */
   readonly from: number;
   readonly to: number;
 }
 
-/** The names in a text of the table. */
-export const listed = memoised((names: string): readonly string[] => names.split(/[\s|]+/));
+/** Splits a list of names from the catalog, such as `"-r|-R -f"`. */
+export const splitNames = memoised((names: string): readonly string[] => names.split(/[\s|]+/));
 
 export const namesOf = (option: Option): readonly string[] => option.spec?.names ?? [option.name];
 
-const FEW = 16;
+const CACHE_ABOVE_OPTIONS = 16;
 
-const isAmong = (option: Option, wanted: readonly string[]): boolean =>
+const hasAnyName = (option: Option, wanted: readonly string[]): boolean =>
   namesOf(option).some((name) => wanted.includes(name));
 
-/** A program's arguments, told apart into options and operands. */
+/** A program's arguments, split into options and operands. */
 export class Arguments {
   /** The arguments as they were written. */
   readonly words: readonly string[];
@@ -36,8 +36,8 @@ export class Arguments {
   readonly operands: readonly string[];
   /** How many operands stand before `--`. Absent if there is none. */
   readonly beforeDashes: number | undefined;
-  /** A role may ask the same for each of thousands of operands. */
-  readonly #known: Map<string, readonly Option[]> | undefined;
+  /** A role may look up the same option for each of thousands of operands. */
+  readonly #cache: Map<string, readonly Option[]> | undefined;
 
   constructor(
     words: readonly string[],
@@ -49,10 +49,10 @@ export class Arguments {
     this.options = options;
     this.operands = operands;
     this.beforeDashes = beforeDashes;
-    this.#known = options.length > FEW ? new Map() : undefined;
+    this.#cache = options.length > CACHE_ABOVE_OPTIONS ? new Map() : undefined;
   }
 
-  /** Whether any of the blank-separated options is given, by any synonym. */
+  /** Whether any of these options, separated by spaces, is given under any of its synonyms. */
   has(names: string): boolean {
     return this.#given(names).length > 0;
   }
@@ -79,9 +79,9 @@ export class Arguments {
 
   #given(names: string): readonly Option[] {
     if (!this.options.length) return this.options;
-    const wanted = listed(names);
-    const given = this.#known?.get(names) ?? this.options.filter((option) => isAmong(option, wanted));
-    this.#known?.set(names, given);
+    const wanted = splitNames(names);
+    const given = this.#cache?.get(names) ?? this.options.filter((option) => hasAnyName(option, wanted));
+    this.#cache?.set(names, given);
     return given;
   }
 }

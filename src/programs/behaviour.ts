@@ -3,7 +3,7 @@ import { memoised } from "../util/memoise.ts";
 import { type FileUse, ProgramActions } from "./actions.ts";
 import type { Arguments, Option } from "./arguments.ts";
 import { type Classification, classify } from "./classification.ts";
-import { type Invocation, invocationOf } from "./invocation.ts";
+import { type Invocation, invocationOf, optionsOf } from "./invocation.ts";
 import type { Program, Role, Usage } from "./spec.ts";
 
 /** What a program does with one list of arguments. */
@@ -25,21 +25,18 @@ export interface Environment {
 
 export function behaviourOf(program: Program, words: readonly string[], environment: Environment): Behaviour {
   const invocation = invocationOf(program, words);
-  const { args, entries, globals } = invocation;
+  const { args, entries } = invocation;
   const actions = new ProgramActions();
   const usage = usageOf(entries.at(-1) ?? program, args, actions);
-  const options = globals.length ? [...new Set([...globals, ...args.options])] : args.options;
+  const options = optionsOf(invocation);
   for (const option of options) applyOption(option, actions, args);
   for (const [name, role] of entries.flatMap(({ variables }) => (variables ? Object.entries(variables) : []))) {
     const value = environment.exported(name);
     if (value) apply(role, value, actions, args);
   }
-  applyOperands(
-    environment.piped && usage.impliedUnlessPiped ? { ...usage, implied: undefined } : usage,
-    actions,
-    args,
-  );
-  if (args.words.some((word) => word.includes(UNKNOWN_WORDS))) applySpill(usage, actions, args);
+  const readsStdin = environment.piped && usage.impliedUnlessPiped;
+  applyOperands(readsStdin ? { ...usage, implied: undefined } : usage, actions, args);
+  if (args.words.some((word) => word.includes(UNKNOWN_WORDS))) applyUnknownWords(usage, actions, args);
   usage.also?.(args, actions);
 
   const unsure = options.some((option) => !option.spec);
@@ -48,14 +45,14 @@ export function behaviourOf(program: Program, words: readonly string[], environm
   return { invocation, usage, actions, unsure, task, readOnly, traits, possibleClasses };
 }
 
-/** Each choice of variants is put together once. */
-const overrides = memoised((usage: Usage) => memoised((variant: Usage): Usage => ({ ...usage, ...variant })));
-const overridden = (usage: Usage, variant: Usage): Usage => overrides(usage)(variant);
+/** Each combination of variants is merged only once. */
+const mergers = memoised((usage: Usage) => memoised((variant: Usage): Usage => ({ ...usage, ...variant })));
+const withVariant = (usage: Usage, variant: Usage): Usage => mergers(usage)(variant);
 
 function usageOf(entry: Program, args: Arguments, actions: ProgramActions): Usage {
   const variants = entry.variants?.filter(({ when }) => (typeof when === "string" ? args.has(when) : when(args))) ?? [];
   for (const { danger } of [entry, ...variants]) if (danger) actions.danger(danger);
-  return variants.reduce(overridden, entry);
+  return variants.reduce(withVariant, entry);
 }
 
 function taskOf({ task = 0 }: Usage, { args, subcommands, meant, bare }: Invocation): readonly string[] | undefined {
@@ -63,7 +60,7 @@ function taskOf({ task = 0 }: Usage, { args, subcommands, meant, bare }: Invocat
   return [...subcommands, ...(typeof task === "number" ? args.operands.slice(0, task) : task(args))];
 }
 
-/** Each letter of a cluster may be an unknown option, and no path is longer than this. */
+/** Bounds the work on a long cluster, each letter of which may be an unknown option. No path is longer than this. */
 const MAX_GUESSED = 4096;
 
 function applyOption({ spec, name, values, from }: Option, actions: ProgramActions, args: Arguments): void {
@@ -87,14 +84,15 @@ function applyOperands(usage: Usage, actions: ProgramActions, args: Arguments): 
     actions.run(others);
     return;
   }
-  const final = last && others.length > 1 ? others.pop() : undefined;
+  const lastOperand = last && others.length > 1 ? others.pop() : undefined;
   for (const operand of others) apply(rest, operand, actions, args, details);
-  if (last && final !== undefined) apply(last, final, actions, args, last === "into" ? { receives: others } : details);
+  if (last && lastOperand !== undefined)
+    apply(last, lastOperand, actions, args, last === "into" ? { receives: others } : details);
   if (!others.length && implied) apply(rest, implied, actions, args, { ...details, implied: true });
 }
 
-/** An unquoted unknown word may spill over from the place of a pattern or a value into that of a file or a command. */
-function applySpill({ first = [], rest, last }: Usage, actions: ProgramActions, args: Arguments): void {
+/** An unquoted `$x` may expand to several words, so even as a pattern or a value it may supply a file or a command. */
+function applyUnknownWords({ first = [], rest, last }: Usage, actions: ProgramActions, args: Arguments): void {
   if (rest === "command") {
     const before = args.words.slice(0, args.words.length - args.operands.slice(first.length).length);
     if (before.some((word) => word.includes(UNKNOWN_WORDS))) actions.run([UNKNOWN_WORDS]);
@@ -105,7 +103,7 @@ function applySpill({ first = [], rest, last }: Usage, actions: ProgramActions, 
 }
 
 type Details = Omit<FileUse, "access" | "path">;
-type Apply = (value: string, actions: ProgramActions, details: Details, args: Arguments) => void;
+type RoleHandler = (value: string, actions: ProgramActions, details: Details, args: Arguments) => void;
 
 const FILE_ROLES = {
   list: (path, actions, { implied }) => actions.file("list", path, { implied }),
@@ -119,13 +117,13 @@ const FILE_ROLES = {
     actions.file("read", path, { tree: {} });
     actions.file("delete", path, { tree: {}, moved: true });
   },
-} satisfies Record<string, Apply>;
+} satisfies Record<string, RoleHandler>;
 
-const ROLES: Record<Extract<Role, string>, Apply> = {
+const ROLES: Record<Extract<Role, string>, RoleHandler> = {
   ...FILE_ROLES,
   text: () => {},
   guess: (value, actions) => actions.guess(value),
-  folder: (path, actions) => actions.enter(path),
+  folder: (path, actions) => actions.changeFolder(path),
   command: (word, actions) => actions.run([word]),
   program: (word, actions) => actions.run([word]),
   shell: (text, actions) => actions.shell(text),

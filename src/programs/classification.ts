@@ -22,7 +22,7 @@ export interface Classification {
 
 const SQL_CLASSES: readonly PossibleClass[] = ["sql-drop", "sql-delete-all", "sql-truncate"];
 
-/** A harmless class must be proved, so whatever we do not know withdraws it. `unsure` is an unknown option. */
+/** A harmless class must be proved, so anything unknown rules it out. `unsure` means that an option is unlisted. */
 export function classify(
   invocation: Invocation,
   usage: Usage,
@@ -32,37 +32,37 @@ export function classify(
   const { args, entries } = invocation;
   const takesOptions = Boolean(entries.at(-1)?.options ?? entries.at(-1)?.variants);
   const mayHideOption = takesOptions && args.operands.slice(0, args.beforeDashes).some(startsUnknown);
-  const proved = actions.bounded && !unsure && !mayHideOption;
+  const proved = !actions.hasOtherEffects && !unsure && !mayHideOption;
   const reads = proved && !actions.writesFiles;
   const readOnly = reads && Boolean(usage.readOnly);
   const has: Record<Trait, unknown> = {
     inspects: reads && usage.inspects,
-    edits: proved && !readOnly && (usage.edits ?? usage.readOnly) && !deletesUnnamed(actions),
+    edits: proved && !readOnly && (usage.edits ?? usage.readOnly) && !deletesUnnamedFiles(actions),
     checks: isCheck(usage, args) && runsNothingElse(actions) && !hasOpenWords(args),
-    network: !readOnly && (usage.network ?? usage.downloads ?? entries.findLast(saysNetwork)?.network),
+    network: !readOnly && (usage.network ?? usage.downloads ?? entries.findLast(declaresNetwork)?.network),
   };
   const traits = (Object.keys(has) as Trait[]).filter((trait) => has[trait]);
   return { readOnly, traits, possibleClasses: possibleClassesOf(invocation, actions) };
 }
 
-const saysNetwork = ({ network }: Program): boolean => network !== undefined;
+const declaresNetwork = ({ network }: Program): boolean => network !== undefined;
 
 const isCheck = ({ checks = false }: Usage, args: Arguments): boolean =>
   typeof checks === "function" ? checks(args) : checks;
 
 /**
- * A script's name may also be mentioned as a program's. Any other mention makes the command exact. No check
- * empties a folder that it is given.
+ * Whether a check does nothing besides checking. The only thing it may run is a script's name, as a possible command;
+ * any other possible command sets `exact`. It must not empty a folder that it is given.
  */
 const runsNothingElse = ({ nested, exact, files }: ProgramActions): boolean =>
   !exact &&
   nested.every(({ kind }) => kind === "possible-command") &&
   !files.some(({ access, tree }) => access === "delete" && tree);
 
-const deletesUnnamed = ({ files }: ProgramActions): boolean =>
+const deletesUnnamedFiles = ({ files }: ProgramActions): boolean =>
   files.some(({ access, moved, path, listing }) => access === "delete" && !moved && (listing || holdsListing(path)));
 
-/** Whether a word that is no option's value may turn out to be any option. */
+/** Whether an unknown word, other than the quoted value of an option, may turn out to be any option. */
 export const hasOpenWords = ({ words, options, operands, beforeDashes }: Arguments): boolean =>
   operands.slice(0, beforeDashes).some(mayBeOption) ||
   options.some(({ name, from, to }, index) => {

@@ -1,4 +1,4 @@
-import { Arguments, listed, type Option } from "./arguments.ts";
+import { Arguments, type Option, splitNames } from "./arguments.ts";
 import { type Grammar, type OptionTable, optionTable, parseArguments } from "./option-parser.ts";
 import type { Program } from "./spec.ts";
 
@@ -6,16 +6,21 @@ import type { Program } from "./spec.ts";
 export interface Invocation {
   /** The program's entry, then those of its subcommands. */
   readonly entries: readonly Program[];
-  /** The subcommands by their proper names. */
+  /** The subcommands by their canonical names. */
   readonly subcommands: readonly string[];
   /** The deepest entry's arguments, with the options that its parents share. */
   readonly args: Arguments;
   /** The options that stood before a subcommand. */
-  readonly globals: readonly Option[];
-  /** The arguments without harmless global options, and without any. */
+  readonly globalOptions: readonly Option[];
+  /** The arguments without the `harmless` global options. */
   readonly meant: readonly string[];
+  /** The arguments without any global options. */
   readonly bare: readonly string[];
 }
+
+/** All options of an invocation, before and after its subcommands. */
+export const optionsOf = ({ globalOptions, args }: Invocation): readonly Option[] =>
+  globalOptions.length ? [...new Set([...globalOptions, ...args.options])] : args.options;
 
 const grammars = new WeakMap<Program, Grammar>();
 
@@ -34,27 +39,27 @@ export function invocationOf(program: Program, words: readonly string[], inherit
   const args = parseArguments(program.rewrite?.(words) ?? words, grammar);
   const [name] = args.operands;
   if (!program.subcommands || name === undefined) {
-    return { entries: [program], subcommands: [], args, globals: [], meant: words, bare: words };
+    return { entries: [program], subcommands: [], args, globalOptions: [], meant: words, bare: words };
   }
   const rest = args.operands.slice(1);
-  const subcommand = program.subcommands.find(({ names }) => listed(names).includes(name));
+  const subcommand = program.subcommands.find(({ names }) => splitNames(names).includes(name));
   const inner = subcommand
     ? invocationOf(subcommand, rest, program.sharesOptions ? grammar.table : inherited)
-    : unlisted(program, name, rest, grammar);
+    : unlistedInvocation(program, name, rest, grammar);
   const { options, operands, beforeDashes } = inner.args;
   return {
     entries: [program, ...inner.entries],
-    subcommands: [(subcommand && listed(subcommand.names)[0]) ?? name, ...inner.subcommands],
+    subcommands: [(subcommand && splitNames(subcommand.names)[0]) ?? name, ...inner.subcommands],
     args: program.sharesOptions
       ? new Arguments(inner.args.words, [...args.options, ...options], operands, beforeDashes)
       : inner.args,
-    globals: [...args.options, ...inner.globals],
+    globalOptions: [...args.options, ...inner.globalOptions],
     meant: [...withoutHarmless(args, program), name, ...inner.meant],
     bare: [name, ...inner.bare],
   };
 }
 
-function unlisted(parent: Program, name: string, words: readonly string[], grammar: Grammar): Invocation {
+function unlistedInvocation(parent: Program, name: string, words: readonly string[], grammar: Grammar): Invocation {
   const table = parent.sharesOptions ? grammar.table : new Map();
   const entry: Program = {
     names: name,
@@ -62,12 +67,12 @@ function unlisted(parent: Program, name: string, words: readonly string[], gramm
     also: (_args, actions) => parent.unlisted?.([name, ...words], actions),
   };
   const args = parseArguments(words, { ...grammar, table, inOrder: false });
-  return { entries: [entry], subcommands: [], args, globals: [], meant: words, bare: words };
+  return { entries: [entry], subcommands: [], args, globalOptions: [], meant: words, bare: words };
 }
 
 function withoutHarmless(args: Arguments, { harmless = "", harmlessWith }: Program): string[] {
   if (!args.options.length) return [];
-  const names = listed(harmless);
+  const names = splitNames(harmless);
   const kept = new Set<number>();
   for (const { spec, values, from, to } of args.options) {
     if (spec?.names.some((name) => names.includes(name) || harmlessWith?.[name]?.(values[0] ?? ""))) continue;

@@ -24,7 +24,7 @@ export function optionTable(program: Program, inherited: OptionTable = new Map()
   return table;
 }
 
-/** The one option parser: GNU's rules, which BSD's are a subset of. */
+/** Parses the options of every program by GNU's rules, of which BSD's are a subset. */
 export function parseArguments(words: readonly string[], grammar: Grammar): Arguments {
   const options: Option[] = [];
   const operands: string[] = [];
@@ -53,7 +53,8 @@ function readOptions(words: readonly string[], index: number, { table, wholeOpti
   const name = equals < 0 ? word : word.slice(0, equals);
   const attached = equals < 0 ? undefined : word.slice(equals + 1);
   if (wholeOptions) return [option(words, index, name, table.get(name) ?? table.get(name.slice(1)), attached)];
-  if (word.startsWith("--")) return [option(words, index, name, table.get(name) ?? abbreviated(name, table), attached)];
+  if (word.startsWith("--"))
+    return [option(words, index, name, table.get(name) ?? findByAbbreviation(name, table), attached)];
   if (name.length > 2 && table.has(name)) return [option(words, index, name, table.get(name), attached)];
   return readCluster(words, index, table);
 }
@@ -78,7 +79,7 @@ function option(words: readonly string[], from: number, name: string, spec?: Opt
   return { spec, name, values: values.concat(words.slice(from + 1, to)), from, to };
 }
 
-function abbreviated(name: string, table: OptionTable): OptionSpec | undefined {
+function findByAbbreviation(name: string, table: OptionTable): OptionSpec | undefined {
   let found: OptionSpec | undefined;
   for (const known of table.keys()) {
     if (!known.startsWith(name)) continue;

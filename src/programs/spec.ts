@@ -3,170 +3,174 @@ import type { Access, Skip } from "../effects/effect.ts";
 import type { ProgramActions } from "./actions.ts";
 import type { Arguments } from "./arguments.ts";
 
+export type { Arguments, ProgramActions };
+
 /**
- * One program or subcommand.
+ * The catalog's entry for one program or subcommand. `docs/adding-a-program.md` shows how to write one.
  *
- * Options are written as blank-separated groups of synonyms: `"-r|-R|--recursive -f|--force"`. A group that ends in
- * `?` takes a value only if it is attached (`--color=auto`, `-i.bak`). The flag `-NUM` stands for `-5` and the like.
+ * Options are separated by spaces, and synonyms by bars: `"-r|-R|--recursive -f|--force"`. A final `?` means that the
+ * value must be attached (`--color=auto`, `-i.bak`). The flag `-NUM` stands for `-5` and the like.
  */
 export interface Program extends Usage {
-  /** Blank-separated. For a subcommand these are synonyms, and the first is its proper name. */
+  /** Names separated by spaces. For a subcommand they are synonyms, and the first is the canonical one. */
   readonly names: string;
-  /** Bash has it built in, so no variable can swap it. */
+  /** It is a bash builtin, so a variable such as `PATH` cannot replace it. */
   readonly builtin?: boolean;
   /** Options without a value. */
   readonly flags?: string;
   /** Options whose value is plain text. */
   readonly values?: string;
-  /** Options whose value means something. A list of roles takes that many values. */
+  /** Options whose value has a role, such as a file to read. A list of roles takes that many values. */
   readonly options?: Readonly<Record<string, Role | readonly Role[]>>;
   /** `-name` is one option and not a cluster of letters, as in Go and Java. */
   readonly wholeOptions?: boolean;
-  /** The first operand ends the options. This is implied by subcommands and by `rest: "command"`. */
+  /** The first operand ends the options. This is implied by `subcommands` and by `rest: "command"`. */
   readonly inOrder?: boolean;
-  /** Rewrites the arguments before they are parsed, for syntax that is not options and operands. */
+  /** Rewrites unusual syntax, such as `tar czf`, into options and operands before they are parsed. */
   readonly rewrite?: (words: readonly string[]) => readonly string[];
-  /** Other arguments that mean the same, for restricting rules. Synonymous options and subcommands need none. */
+  /** Equivalent arguments that ask and deny rules also match. Synonyms of options and subcommands need none. */
   readonly synonyms?: (words: readonly string[]) => (readonly string[])[];
   readonly subcommands?: readonly Program[];
-  /** What a subcommand that is not listed does, besides having its arguments guessed at. It gets all their words. */
+  /** Records what an unlisted subcommand does, given its name and arguments. Paths among those are guessed anyway. */
   readonly unlisted?: (words: readonly string[], actions: ProgramActions) => void;
-  /** The classes of such a subcommand, by its name. */
+  /** The usage of an unlisted subcommand, given its name. */
   readonly unlistedUsage?: (name: string) => Usage;
-  /** The options here may also follow the subcommand. */
+  /** This entry's options may also follow the subcommand. */
   readonly sharesOptions?: boolean;
-  /** Options before the subcommand that do not change what kind of thing it does, so that rules need not name them. */
+  /** Options before the subcommand that rules may ignore, so that `git status` also matches `git -C src status`. */
   readonly harmless?: string;
-  /** Such options that are harmless only with certain values. */
+  /** Options that are `harmless` only with certain values. */
   readonly harmlessWith?: Readonly<Record<string, (value: string) => boolean>>;
-  /** Variables that the program reads like options. */
+  /** Environment variables that the program reads like options. */
   readonly variables?: Readonly<Record<string, Role>>;
-  /** The dangerous classes that its functions can find, for when a word is unknown. */
+  /** Dangerous classes that the entry's functions can report. They count as possible when an argument is unknown. */
   readonly possibleClasses?: readonly Danger[];
-  /** Every variant whose condition holds overrides the usage, in order. */
+  /** Each variant whose `when` holds overrides fields of the entry's usage. A later variant wins. */
   readonly variants?: readonly Variant[];
-  /** Commands and what they do, in the notation of `docs/architecture.md`. The tests run them. */
+  /** Commands and their expected effects, in the notation of `docs/adding-a-program.md`. The tests check each one. */
   readonly examples?: Readonly<Record<string, string>>;
 }
 
 export interface Variant extends Usage {
-  /** Blank-separated options, any of which selects the variant; or a test. */
+  /** Either options separated by spaces, any one of which selects the variant, or a test of the arguments. */
   readonly when: string | ((args: Arguments) => boolean);
 }
 
+/** The fields of an entry that a variant can override. "It" is the program. */
 export interface Usage {
-  /** The roles of the leading operands. */
+  /** The roles of the leading operands, one each. */
   readonly first?: readonly Role[];
-  /** The role of the other operands. Without one they are guessed at. */
+  /** The role of the remaining operands. The default is `guess`. */
   readonly rest?: Role;
-  /** The role of the last operand, if `rest` has at least one. */
+  /** The role of the last operand, provided that another operand is left for `rest`. */
   readonly last?: Role;
-  /** The operand that is meant when `rest` has none. */
+  /** The default operand when none is left for `rest`, such as `.` for `ls`. */
   readonly implied?: string;
-  /** It is not meant when there is standard input to read. */
+  /** The default operand does not apply when there is standard input to read. */
   readonly impliedUnlessPiped?: boolean;
-  /** Anything that roles cannot say. */
+  /** Records whatever roles cannot express. It is called after the roles have been applied. */
   readonly also?: (args: Arguments, actions: ProgramActions) => void;
 
-  /** It only reads or prints. An unknown option, a write or a run of other code withdraws this. */
+  /** It only reads or prints. This is ignored if it has an unlisted option, writes a file or runs other code. */
   readonly readOnly?: boolean;
-  /** It only reads or prints, but first runs code of the project's own, such as a Gemfile. */
+  /** It only reads or prints, but first runs the project's own code, such as a Gemfile. */
   readonly inspects?: boolean;
-  /** It does nothing but change the files that its roles name. A `readOnly` program that writes one is taken to. */
+  /** It only changes the files that its roles name. A `readOnly` program that writes such a file counts as this. */
   readonly edits?: boolean;
-  /** It tests, builds, lints, formats or type-checks the project. */
+  /** It is a check: it tests, builds, lints, formats or type-checks the project. */
   readonly checks?: boolean | ((args: Arguments) => boolean);
   /** It uses the network, in every form that is not read-only. Subcommands inherit this. */
   readonly network?: boolean;
-  /** A runner is a check if what it runs is one. With `reading`, it also `inspects` if that only reads. */
+  /** It is a check if what it runs is one. With `reading`, it also `inspects` if what it runs only reads. */
   readonly inheritsClass?: "checks" | "reading" | false;
-  /** It is on the floor. */
+  /** It is always denied, for this reason. */
   readonly floorViolation?: FloorViolation;
-  /** It writes files that its words do not name, and is left half done if one of them is read-only. */
+  /** It writes files that its arguments do not name, and would stop half done if the sandbox made one read-only. */
   readonly needsWritableTree?: boolean;
   /** It removes or reconfigures the gate. */
   readonly reconfigures?: boolean;
   /**
-   * A `wrapper` needs no allow when it runs something, and what it runs does. A `runner` needs an allow, and what it
-   * runs can only restrict. An `inert` program needs none. By default the program and what it runs both need one.
+   * Which commands need an allow. By default, both the program and any command that it runs do.
+   * - `wrapper` (`timeout`): only the command that it runs, if it runs one.
+   * - `runner` (`npx`): only the program. Ask and deny rules still apply to the command that it runs.
+   * - `inert` (`true`): none.
    */
   readonly wrapperKind?: "wrapper" | "runner" | "inert";
-  /** What belongs to the prefix that an approval remembers, after the subcommand. `exact` allows no prefix. */
+  /**
+   * The words after the subcommand that belong to the prefix which an approval remembers: a number of operands (1 for
+   * `npm run build`), or a function that picks them. With `exact`, only the whole command can be approved.
+   */
   readonly task?: number | "exact" | ((args: Arguments) => readonly string[]);
-  /** Classes add up over variants. */
+  /** Its dangerous class. Unlike other fields, those of the entry and of all selected variants add up. */
   readonly danger?: Danger;
-  /** The class that applies if it writes a system path. */
+  /** The dangerous class that applies if it writes a sensitive path, such as one in `/etc`. */
   readonly systemDanger?: Danger;
   /** What it prints comes from the network. */
   readonly downloads?: boolean;
-  /** What it writes to files: its standard input (added with `-a`), nothing that is a script, or only modes and owners. */
+  /** What it writes to files: its standard input (appended with `-a`), never a script, or only modes and owners. */
   readonly writes?: "stdin" | "no-script" | "attributes";
-  /** What it runs starts without the shell's variables. */
+  /** The command that it runs starts without the shell's variables. */
   readonly freshEnvironment?: boolean;
 
-  /** Operands that are folders are taken whole. */
+  /** An operand that is a folder stands for everything beneath it. */
   readonly recursive?: boolean;
+  /** The kinds of file, such as hidden ones, that a recursive access leaves out. */
   readonly skips?: readonly Skip[];
   readonly followsLinks?: boolean;
   /** A link that it copies or moves stays a link. */
   readonly keepsLinks?: boolean;
-  /** The option that leaves a file out of a recursive access, with `%` for its name. */
+  /** The option that leaves a file out of a recursive access, with `%` for the file's name. */
   readonly exclusionHint?: string;
 
-  /** What it prints. Without this, anything. */
+  /** What it prints. By default the output is unknown. */
   readonly prints?: Output;
-  /** Which of the `lines` it prints, where that can be told. */
+  /** With `prints: "lines"`, returns a test for the lines that it prints, if the arguments allow one. */
   readonly keeps?: (args: Arguments) => ((line: string) => boolean) | undefined;
 }
 
 /**
- * - `nothing`, `number`: just that.
+ * Besides `nothing`, a `number` and a function that returns the text, a program can print:
  * - `lines`: some lines of its standard input, unchanged, if it names no file.
  * - `names`: the names of its file operands, or of the files beneath them if it is recursive.
  */
-export type Output = "nothing" | "number" | "lines" | "names" | ((args: Arguments, input: Input) => string);
+export type Output = "nothing" | "number" | "lines" | "names" | ((args: Arguments, context: OutputContext) => string);
 
-export interface Input {
+export interface OutputContext {
   readonly stdin: string;
   readonly cwd: string;
   readonly temp: string;
   /** The top of the git work tree. */
   repository(): string;
-  /** What the program starts with, unless the line may have changed that. */
+  /** The environment that the command line started with, unless the line may have changed it. */
   initialEnvironment(): InitialEnvironment | undefined;
 }
 
 export interface InitialEnvironment {
   readonly home: string;
   readonly variables: Readonly<Record<string, string | undefined>>;
+  /** The contents of a settings file, or `""` if it cannot be read. */
   text(path: string): string;
 }
 
-/**
- * What a program does with an argument. Besides an access to the file that it names:
- * - `text`: nothing. `guess`: it is read and written if it seems to be a path.
- * - `move`: read and deleted. `into`: written, or if it is a folder, given the other operands by their names.
- * - `mkdir`: a folder is made. `folder`: the program works there, and its other paths start from there.
- * - `command`: this operand and all after it are a command. `program`: one word that names a program.
- * - `shell`: shell code. `code`: code in another language. `sql`: statements for a database.
- * - `mention`: text that may end up in a shell, and can only restrict.
- * - `include`, `exclude`, `exclude-folder`: a glob that narrows a recursive access.
- */
+/** What a program does with one argument. */
 export type Role =
-  | Access
-  | "text"
-  | "guess"
-  | "move"
-  | "into"
-  | "mkdir"
-  | "folder"
-  | "command"
-  | "program"
-  | "shell"
-  | "code"
-  | "possible-command"
-  | "sql"
-  | "include"
-  | "exclude"
-  | "exclude-folder"
-  | ((value: string, actions: ProgramActions, args: Arguments) => void);
+  | Access // The argument is a file, which it lists, reads, writes, edits or deletes.
+  | "text" // Plain text, with no effect.
+  | "guess" // It is read and written if it looks like a path.
+  | "move" // A file that is read and deleted.
+  | "into" // A file that is written, or a folder that receives the other operands under their own names.
+  | "mkdir" // A folder that is created.
+  | "folder" // The working folder, from which the program's other paths start.
+  | "command" // This operand and all after it are a command to run.
+  | "program" // One word that names a program to run.
+  | "shell" // Shell code.
+  | "code" // Code in another language.
+  | "possible-command" // Text that may reach a shell. Ask and deny rules apply to it, but it needs no allow.
+  | "sql" // Statements for a database.
+  | "include" // A glob for the files that a recursive access takes,
+  | "exclude" // for the files that it leaves out,
+  | "exclude-folder" // or for the folders that it leaves out.
+  | ((value: string, actions: ProgramActions, args: Arguments) => void); // The function records the effects.
+
+/** A role that does not look at the other arguments. */
+export type ValueRole = (value: string, actions: ProgramActions) => void;

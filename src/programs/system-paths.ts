@@ -8,13 +8,13 @@ export function isSensitive(path: string, home: string): boolean {
   return path.startsWith(`${home}/`) && CREDENTIALS.test(path.slice(home.length + 1));
 }
 
-/** Whether a program's path is one that the system installs to, so that its name can be believed. */
+/** Whether a program's path is one that the system installs to, so that its name can be trusted. */
 export const isSystemProgram = (path: string): boolean => PROGRAM_FOLDERS.test(path);
 
 const TOOL_FOLDERS =
   /(?:\/(?:node_modules\/\.bin|\.?(?:v?env|tox\/[^/]+)[\w.-]*\/(?:bin|Scripts)|vendor\/bin|(?:go|\.cargo|\.local)\/bin)\/[^/]+|\/(?:gradlew|mvnw|bin\/(?:rails|rake|rspec|rubocop|bundle)))$/;
 
-/** Whether a path is one where toolchains keep their tools, so that what is there may pass for a check. */
+/** Whether a path is one where toolchains keep their tools, so that a program there may count as a check. */
 export const isProjectTool = (path: string): boolean => TOOL_FOLDERS.test(path.slice(-500));
 
 export const isInstalled = (path: string): boolean => /^\/(?:usr|s?bin|opt|nix|snap|Applications|Library)\//.test(path);

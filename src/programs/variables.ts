@@ -1,7 +1,7 @@
 import { isKnownButNumbers } from "../effects/placeholders.ts";
 
 /** Variables whose value is a shell command that some program runs. */
-const COMMANDS = new Set(
+const COMMAND_VARIABLES = new Set(
   `PAGER MANPAGER GIT_PAGER GH_PAGER SYSTEMD_PAGER BAT_PAGER PSQL_PAGER AWS_PAGER EDITOR VISUAL GIT_EDITOR GH_EDITOR
   GIT_SEQUENCE_EDITOR KUBE_EDITOR SUDO_EDITOR FCEDIT BROWSER GH_BROWSER GIT_EXTERNAL_DIFF KUBECTL_EXTERNAL_DIFF GIT_SSH
   GIT_SSH_COMMAND GIT_ASKPASS GIT_PROXY_COMMAND SSH_ASKPASS SUDO_ASKPASS RSYNC_RSH RSYNC_CONNECT_PROG PROMPT_COMMAND
@@ -9,13 +9,13 @@ const COMMANDS = new Set(
 );
 
 /** Variables that choose the program, load code into it, or name settings that can. */
-const LOADERS = new Set(
+const LOADER_VARIABLES = new Set(
   `PATH BASH_ENV ENV ZDOTDIR SHELLOPTS BASHOPTS EXECIGNORE HOME XDG_CONFIG_HOME GCONV_PATH LESSOPEN LESSCLOSE MANOPT
   GIT_EXEC_PATH GIT_TEMPLATE_DIR GIT_ALLOW_PROTOCOL NODE_PATH PYTHONHOME PYTHONSTARTUP PERL5OPT PERL5LIB PERLLIB
   PERL5DB RUBYOPT RUBYLIB JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS RIPGREP_CONFIG_PATH TAR_OPTIONS GREP_OPTIONS
   MAKEFILES AWKPATH AWKLIBPATH CURL_HOME WGETRC`.split(/\s+/),
 );
-const LOADER_FAMILIES =
+const LOADER_PREFIXES =
   /^(?:LD_|DYLD_|GIT_CONFIG|BASH_FUNC_|CARGO_TARGET_\w+_RUNNER$|npm_config_(?:script_shell|node_options)$)/i;
 
 /** Variables that change what runs only with certain values. */
@@ -30,14 +30,16 @@ const LOADING_VALUES = new Map([
 const HARMLESS_COMMAND = /^(?:|cat|less|more|true|false|:)$/;
 
 export function changesWhatRuns(name: string, value: string): boolean {
-  if (COMMANDS.has(name)) return !HARMLESS_COMMAND.test(value);
+  if (COMMAND_VARIABLES.has(name)) return !HARMLESS_COMMAND.test(value);
   if (/^GIT_CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$/.test(name)) return !/^(?:\/dev\/null|1|true)$/.test(value);
   const loading = LOADING_VALUES.get(name);
-  return loading ? loading.test(value) || !isKnownButNumbers(value) : LOADERS.has(name) || LOADER_FAMILIES.test(name);
+  return loading
+    ? loading.test(value) || !isKnownButNumbers(value)
+    : LOADER_VARIABLES.has(name) || LOADER_PREFIXES.test(name);
 }
 
 /** The shell command that a variable's value makes some program run. */
 export function commandIn(name: string, value: string): string | undefined {
   if (name === "LESSOPEN" || name === "LESSCLOSE") return value.replace(/^\|+-?/, "");
-  return COMMANDS.has(name) && !HARMLESS_COMMAND.test(value) ? value : undefined;
+  return COMMAND_VARIABLES.has(name) && !HARMLESS_COMMAND.test(value) ? value : undefined;
 }

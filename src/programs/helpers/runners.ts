@@ -1,27 +1,25 @@
 import { isKnown, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
-import type { ProgramActions } from "../actions.ts";
-import type { Arguments } from "../arguments.ts";
 import { shells } from "../catalog/shell/shells.ts";
 import { wrappers } from "../catalog/wrappers/index.ts";
-import type { Program, Usage, Variant } from "../spec.ts";
+import type { Arguments, Program, ProgramActions, Usage, Variant } from "../spec.ts";
 
-type CommandIn = (args: Arguments) => readonly string[];
+type CommandFinder = (args: Arguments) => readonly string[];
 type Runner = Pick<Program, "wrapperKind" | "inOrder" | "rest" | "also" | "task"> & { readonly variants: Variant[] };
 
 const INTERPRETERS = /^(?:node|nodejs|tsx|ts-node|python|pypy|perl|ruby|php|lua|luajit|Rscript|osascript)$/;
 
-/** Their name says nothing of what they will run. */
-const OPEN_ENDED = new Set([
+/** Programs whose name says nothing about what they will run. */
+const RUNS_ANYTHING = new Set([
   ...[...shells, ...wrappers].flatMap(({ names }) => names.split(/\s+/)),
   ..."npm npx pnpm pnpx yarn bun bunx deno uv uvx pipx poetry bundle mise cross-env cross-env-shell dotenv -".split(
     " ",
   ),
 ]);
 
-/** How many of a command's words say what it is for. None do if it may run anything. */
+/** How many words identify a command for an approval: 2 for `node a.js`, and 0 if it may run anything. */
 function taskLength([program = "", next = "-"]: readonly string[]): number {
   const name = program.slice(program.lastIndexOf("/") + 1).replace(/\d[\d.]{0,8}$/, "");
-  if (!program || !isKnown(program) || OPEN_ENDED.has(name) || isShellCode(program)) return 0;
+  if (!program || !isKnown(program) || RUNS_ANYTHING.has(name) || isShellCode(program)) return 0;
   if (!INTERPRETERS.test(name)) return 1;
   if (next === "-m" && name.startsWith("py")) return 3;
   return /^-|^\/dev\//.test(next) ? 0 : 2;
@@ -30,7 +28,7 @@ function taskLength([program = "", next = "-"]: readonly string[]): number {
 /** Several runners hand their first word to a shell. */
 const isShellCode = (word: string): boolean => /[\s;|&]/.test(word) && !/^[./]/.test(word);
 
-function launch(args: Arguments, command: readonly string[], actions: ProgramActions): void {
+function recordCommand(args: Arguments, command: readonly string[], actions: ProgramActions): void {
   // An unquoted unknown word before the command may hold the command.
   const before = args.words.slice(0, Math.max(0, args.words.length - command.length));
   if (before.some((word) => word.includes(UNKNOWN_WORDS))) actions.run([UNKNOWN_WORDS]);
@@ -38,46 +36,51 @@ function launch(args: Arguments, command: readonly string[], actions: ProgramAct
   else actions.run(command);
 }
 
-/** A program that runs a command, which ends as its operands do. */
-export function runner(commandIn: CommandIn = ({ operands }) => operands, ...variants: Variant[]): Runner {
+/** The usage of a runner such as `npx`. `commandOf` picks the command from the end of its operands. */
+export function runner(commandOf: CommandFinder = ({ operands }) => operands, ...variants: Variant[]): Runner {
   return {
     wrapperKind: "runner",
     inOrder: true,
     rest: "text",
-    also: (args, actions) => launch(args, commandIn(args), actions),
+    also: (args, actions) => recordCommand(args, commandOf(args), actions),
     task: (args) => {
-      const command = commandIn(args);
+      const command = commandOf(args);
       return args.operands.slice(0, args.operands.length - Math.max(0, command.length - taskLength(command)));
     },
-    variants: [{ when: (args) => taskLength(commandIn(args)) === 0, task: "exact" }, ...variants],
+    variants: [{ when: (args) => taskLength(commandOf(args)) === 0, task: "exact" }, ...variants],
   };
 }
 
-/** A toolchain's runner that starts what is installed already. */
+/** A runner that only starts tools that are already installed, such as `bundle exec`. */
 export const toolRunner = (...given: Parameters<typeof runner>): Runner & Usage => ({
   ...runner(...given),
   inheritsClass: "reading",
 });
 
-/** One that may first fetch or build what it runs. With `foreign` options, that is not the project's own. */
-export const fetchingRunner = (commandIn: CommandIn, sanitize: string, ...variants: Variant[]): Runner & Usage => ({
+/** A runner that may first fetch or build the command. With `fetchOptions`, that code is not the project's own. */
+export const fetchingRunner = (
+  commandOf: CommandFinder,
+  fetchOptions: string,
+  ...variants: Variant[]
+): Runner & Usage => ({
   ...runner(
-    commandIn,
-    { when: (args) => args.has(sanitize) || posesAsTool(args), inheritsClass: false },
-    { when: sanitize, task: "exact", network: true },
+    commandOf,
+    { when: (args) => args.has(fetchOptions) || mayImpersonateTool(args), inheritsClass: false },
+    { when: fetchOptions, task: "exact", network: true },
     ...variants,
   ),
   inheritsClass: "checks",
 });
 
 /** Anyone can publish `@scope/tsc`, and `tsc@npm:other` is another package. */
-const posesAsTool = ({ operands: [spec = ""] }: Arguments): boolean =>
+const mayImpersonateTool = ({ operands: [spec = ""] }: Arguments): boolean =>
   /^(?:@(?!biomejs\/|playwright\/)|[^@]+@.*[:/])|^@[^@]*@.*[:/]/.test(spec);
 
 /** The command follows one operand of the runner's own. */
-export const afterFirst: CommandIn = ({ operands }) => operands.slice(operands[1] === "--" ? 2 : 1);
+export const afterFirst: CommandFinder = ({ operands }) => operands.slice(operands[1] === "--" ? 2 : 1);
 
-export const afterDashes: CommandIn = ({ operands, beforeDashes }) => operands.slice(beforeDashes ?? operands.length);
+export const afterDashes: CommandFinder = ({ operands, beforeDashes }) =>
+  operands.slice(beforeDashes ?? operands.length);
 
 const PROGRAM_OF_PACKAGE = new Map([
   ["@playwright/test", "playwright"],
@@ -88,7 +91,7 @@ const PROGRAM_OF_PACKAGE = new Map([
 ]);
 
 /** The first operand is a package, and the program has its name without scope, extras and version. */
-export const fromPackage: CommandIn = ({ operands: [spec, ...rest] }) => {
+export const fromPackage: CommandFinder = ({ operands: [spec, ...rest] }) => {
   if (spec === undefined) return [];
   const [, scope = "", name] = /^(@[\w.-]+\/)?(\w[\w.-]*)(?:$|[@=<>~![])/.exec(spec) ?? [];
   return [name ? (PROGRAM_OF_PACKAGE.get(scope + name) ?? name) : spec, ...rest];

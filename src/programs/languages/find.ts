@@ -10,20 +10,20 @@ export interface Primary {
 
 type Truth = boolean | undefined;
 
-interface Trial {
+interface Visit {
   readonly entry: TreeEntry;
   readonly path: string;
   readonly action: Primary | undefined;
-  /** That action and each `-prune`, if they may be reached, with whether they certainly are. */
+  /** Holds the action and each `-prune` that may be reached, with whether it is certain to be. */
   readonly reached: Map<Primary, boolean>;
 }
 
-type Test = (trial: Trial, certain: boolean) => Truth;
+type Test = (visit: Visit, certain: boolean) => Truth;
 
 const MAX_PRIMARIES = 200;
-/** Only a test that any name passes lets this one through. */
-const NO_NAME = "\u0001\u0002\u0003";
-const ALWAYS =
+/** No real file has this name, so it passes only a test that every name passes. */
+const IMPOSSIBLE_NAME = "\u0001\u0002\u0003";
+const ALWAYS_TRUE =
   /^-(?:true|print0?|f?printf?0?|f?ls|prune|depth|m(?:ax|in)depth|xdev|mount|follow|noleaf|regextype|daystart)$/;
 
 /** Which entries beneath a root may reach an action. Without one, which make the whole expression true. */
@@ -36,76 +36,81 @@ export function treeFor(
   const exclusionHint = "! -name %";
   if (primaries.length > MAX_PRIMARIES || primaries.some(({ name }) => !isKnown(name)))
     return { followsLinks, exclusionHint };
-  const test = new Reader(primaries).list();
+  const test = new ExpressionParser(primaries).parseList();
   const depth = (name: string): number => Number(primaries.findLast((primary) => primary.name === name)?.args[0]);
   const [min, max] = [depth("-mindepth"), depth("-maxdepth")];
   const prunes = !primaries.some(({ name }) => /^-(?:depth|d|delete)$/.test(name));
-  const attempt = (entry: TreeEntry): { truth: Truth; reached: Trial["reached"] } => {
-    const trial: Trial = {
+  const evaluate = (entry: TreeEntry): { truth: Truth; reached: Visit["reached"] } => {
+    const visit: Visit = {
       entry,
       path: entry.path ? `${root.replace(/\/$/, "")}/${entry.path}` : root,
       action,
       reached: new Map(),
     };
-    return { truth: entry.depth < min ? false : test(trial, true), reached: trial.reached };
+    return { truth: entry.depth < min ? false : test(visit, true), reached: visit.reached };
   };
-  const isSurelyTaken = (kind: TreeEntry["kind"]): boolean => {
-    const { truth, reached } = attempt({ name: NO_NAME, path: NO_NAME, depth: Math.max(1, min || 0), kind });
+  const selectsEvery = (kind: TreeEntry["kind"]): boolean => {
+    const { truth, reached } = evaluate({
+      name: IMPOSSIBLE_NAME,
+      path: IMPOSSIBLE_NAME,
+      depth: Math.max(1, min || 0),
+      kind,
+    });
     return action ? reached.get(action) === true : truth === true;
   };
   return {
     followsLinks,
     exclusionHint,
-    unfiltered: max !== 0 && (isSurelyTaken("file") || isSurelyTaken("folder")),
-    selects: (entry) => (action ? attempt(entry).reached.has(action) : attempt(entry).truth !== false),
+    unfiltered: max !== 0 && (selectsEvery("file") || selectsEvery("folder")),
+    selects: (entry) => (action ? evaluate(entry).reached.has(action) : evaluate(entry).truth !== false),
     descendsInto: (entry) =>
       !(entry.depth >= max) &&
-      !(prunes && [...attempt(entry).reached].some(([{ name }, certain]) => certain && name === "-prune")),
+      !(prunes && [...evaluate(entry).reached].some(([{ name }, certain]) => certain && name === "-prune")),
   };
 }
 
 /** Builds a test that answers true, false or unknown. */
-class Reader {
+class ExpressionParser {
   readonly #primaries: Primary[];
 
   constructor(primaries: readonly Primary[]) {
     this.#primaries = primaries.toReversed();
   }
 
-  list(): Test {
-    const first = this.#either();
+  parseList(): Test {
+    const first = this.#parseOr();
     if (!this.#take(",")) return first;
-    const second = this.list();
-    return (trial, certain) => {
-      first(trial, certain);
-      return second(trial, certain);
+    const second = this.parseList();
+    return (visit, certain) => {
+      first(visit, certain);
+      return second(visit, certain);
     };
   }
 
-  #either(): Test {
-    const first = this.#both();
-    return this.#take("-o", "-or") ? shortCircuit(first, this.#either(), true) : first;
+  #parseOr(): Test {
+    const first = this.#parseAnd();
+    return this.#take("-o", "-or") ? shortCircuit(first, this.#parseOr(), true) : first;
   }
 
-  #both(): Test {
-    const first = this.#single();
+  #parseAnd(): Test {
+    const first = this.#parseUnary();
     this.#take("-a", "-and");
     const next = this.#primaries.at(-1)?.name;
     return next === undefined || [")", "-o", "-or", ","].includes(next)
       ? first
-      : shortCircuit(first, this.#both(), false);
+      : shortCircuit(first, this.#parseAnd(), false);
   }
 
-  #single(): Test {
+  #parseUnary(): Test {
     if (this.#take("!", "-not")) {
-      const inner = this.#single();
-      return (trial, certain) => {
-        const truth = inner(trial, certain);
+      const inner = this.#parseUnary();
+      return (visit, certain) => {
+        const truth = inner(visit, certain);
         return truth === undefined ? undefined : !truth;
       };
     }
     if (!this.#take("(")) return testFor(this.#primaries.pop() ?? { name: "-true", args: [] });
-    const inner = this.list();
+    const inner = this.parseList();
     this.#take(")");
     return inner;
   }
@@ -116,10 +121,10 @@ class Reader {
 }
 
 function shortCircuit(first: Test, second: Test, decisive: boolean): Test {
-  return (trial, certain) => {
-    const one = first(trial, certain);
+  return (visit, certain) => {
+    const one = first(visit, certain);
     if (one === decisive) return decisive;
-    const other = second(trial, certain && one !== undefined);
+    const other = second(visit, certain && one !== undefined);
     return other === decisive || one !== undefined ? other : undefined;
   };
 }
@@ -136,7 +141,7 @@ function testFor(primary: Primary): Test {
     return ({ entry }) => value.includes({ file: "f", folder: "d", link: "l" }[entry.kind]);
   }
   if (name === "-false") return () => false;
-  const truth = ALWAYS.test(name) || undefined;
+  const truth = ALWAYS_TRUE.test(name) || undefined;
   return ({ action, reached }, certain) => {
     if (primary === action || name === "-prune") reached.set(primary, certain);
     return truth;

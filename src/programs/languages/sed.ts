@@ -3,13 +3,13 @@ import type { ProgramActions } from "../actions.ts";
 
 /** Finds what a sed script does besides editing its stream: `r`, `w`, `e`, and the flags `w` and `e` of `s`. */
 export function readSedScript(script: string, actions: ProgramActions): void {
-  const reader = new Reader(script, actions);
-  // Unknown text inside a command is taken for data. Nothing is proved about such a script.
-  if (!isKnownButNumbers(script)) actions.changes();
+  const reader = new SedReader(script, actions);
+  // Unknown text inside a command is treated as data, so such a script is not proved to be harmless.
+  if (!isKnownButNumbers(script)) actions.markOtherEffects();
   if (!reader.readAll()) actions.unknown("its sed script cannot be followed");
 }
 
-class Reader {
+class SedReader {
   readonly #script: string;
   readonly #actions: ProgramActions;
   #at = 0;
@@ -21,23 +21,23 @@ class Reader {
 
   readAll(): boolean {
     for (this.#take(/[\s;]*/y); this.#at < this.#script.length; this.#take(/[\s;]*/y)) {
-      if (!this.#addresses() || !this.#command(this.#script[this.#at++] ?? "")) return false;
+      if (!this.#skipAddresses() || !this.#readCommand(this.#script[this.#at++] ?? "")) return false;
     }
     return true;
   }
 
-  #addresses(): boolean {
+  #skipAddresses(): boolean {
     for (;;) {
       // An unknown word before a command letter, as in `"${n}p"`, is taken for a line number.
       this.#take(/(?:[\d$,~+!IM \t\uFDD3]|[\uFDD0-\uFDD2](?=[,a-z]))*/y);
       const opening = this.#take(/\/|\\./y);
       if (!opening) return true;
-      if (!this.#delimited(opening.slice(-1), true)) return false;
+      if (!this.#skipDelimited(opening.slice(-1), true)) return false;
     }
   }
 
-  #command(letter: string): boolean {
-    if (letter === "s" || letter === "y") return this.#substitution(letter === "s");
+  #readCommand(letter: string): boolean {
+    if (letter === "s" || letter === "y") return this.#readSubstitution(letter === "s");
     if (/[rR]/.test(letter)) this.#actions.file("read", this.#restOfLine());
     else if (/[wW]/.test(letter)) this.#actions.file("write", this.#restOfLine());
     else if (letter === "e") this.#execute(this.#restOfLine());
@@ -49,9 +49,9 @@ class Reader {
     return true;
   }
 
-  #substitution(regular: boolean): boolean {
+  #readSubstitution(isRegex: boolean): boolean {
     const delimiter = this.#script[this.#at++] ?? "";
-    if (!this.#delimited(delimiter, regular) || !this.#delimited(delimiter, false)) return false;
+    if (!this.#skipDelimited(delimiter, isRegex) || !this.#skipDelimited(delimiter, false)) return false;
     const flags = this.#take(/[gpiImMe\d \t\uFDD3]*/y);
     if (flags.includes("e")) this.#execute("");
     if (this.#take(/w/y)) this.#actions.file("write", this.#restOfLine());
@@ -64,9 +64,9 @@ class Reader {
   }
 
   /** In a regular expression, the delimiter may stand inside brackets. */
-  #delimited(delimiter: string, regular: boolean): boolean {
+  #skipDelimited(delimiter: string, isRegex: boolean): boolean {
     while (this.#at < this.#script.length) {
-      if (regular && delimiter !== "[" && this.#take(/\[\^?\]?(?:\[:\w{1,9}:\]|[^\]\n]){0,256}\]/y)) continue;
+      if (isRegex && delimiter !== "[" && this.#take(/\[\^?\]?(?:\[:\w{1,9}:\]|[^\]\n]){0,256}\]/y)) continue;
       const char = this.#script[this.#at++];
       if (char === delimiter) return true;
       if (char === "\\") this.#at++;

@@ -5,14 +5,8 @@ export function patchedFiles(patch: string, strip: number | undefined): string[]
   const paths = [...patch.matchAll(HEADER)].flatMap(([, moved, named, compared]) => {
     const path = (named ?? compared ?? "").trim().replace(/^"(.*)"$/, "$1");
     if (path === "/dev/null" || /^\d+(?:,\d+)? [-*]{4}$/.test(path)) return [];
-    return [
-      moved
-        ? path
-        : path
-            .split("/")
-            .slice(strip ?? -1)
-            .join("/"),
-    ];
+    const parts = path.split("/");
+    return [moved ? path : parts.slice(strip ?? -1).join("/")];
   });
   return [...new Set(paths)];
 }

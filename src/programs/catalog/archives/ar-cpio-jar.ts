@@ -1,40 +1,44 @@
 import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import { type Arguments, namesOf } from "../../arguments.ts";
-import { beneath, readsListed, readsOrExpands, unbundled } from "../../helpers/files.ts";
-import type { Program } from "../../spec.ts";
-import { unpacks } from "./members.ts";
+import { namesOf } from "../../arguments.ts";
+import { fileOrArgumentFile, readsFileList, resolveFrom, splitBundles } from "../../helpers/files.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import { recordExtraction } from "./members.ts";
 
-/** A position and a count may stand before the archive. */
-function usesLibrary(args: Arguments, actions: ProgramActions): void {
+/** With some options, a position and a count come before the archive. */
+function recordAr(args: Arguments, actions: ProgramActions): void {
   const [archive = "", ...members] = args.operands.slice(Number(args.has("-a -b -i")) + Number(args.has("-N")));
   actions.file(args.has("-t -p -x") && !args.has("-s") ? "read" : "edit", archive);
-  if (args.has("-x")) unpacks(args.value("--output") ?? ".", members, actions);
-  if (args.has("-r -q")) for (const member of members) readsOrExpands(member, actions);
+  if (args.has("-x")) recordExtraction(args.value("--output") ?? ".", members, actions);
+  if (args.has("-r -q")) for (const member of members) fileOrArgumentFile(member, actions);
   if (args.has("-M") || archive.startsWith("@")) actions.file("edit", UNKNOWN_TEXT);
 }
 
 /** The names of the files to copy come from standard input. */
-function copiesInOrOut(args: Arguments, actions: ProgramActions): void {
+function recordCpio(args: Arguments, actions: ProgramActions): void {
   const folder = args.value("-D") ?? ".";
   if (args.has("-o -p")) actions.file("read", UNKNOWN_TEXT);
-  if (args.has("-p")) unpacks(args.operands[0] ?? ".", [], actions);
+  if (args.has("-p")) recordExtraction(args.operands[0] ?? ".", [], actions);
   if (!args.has("-i") || args.has("-t --to-stdout --only-verify-crc")) return;
-  unpacks(folder, args.has("-f") ? [] : args.operands, actions);
+  recordExtraction(folder, args.has("-f") ? [] : args.operands, actions);
   // GNU keeps the absolute names in an archive unless it is told not to.
   if (!args.has("--no-absolute-filenames")) actions.file("write", UNKNOWN_TEXT);
 }
 
-function addsToJar(path: string, actions: ProgramActions): void {
-  if (path.startsWith("@")) readsListed(path.slice(1), actions);
+function jarFile(path: string, actions: ProgramActions, args: Arguments): void {
+  if (args.has("-c")) actions.file("write", path);
+  else actions.file(args.has("-u") ? "edit" : "read", path);
+}
+
+function jarMember(path: string, actions: ProgramActions): void {
+  if (path.startsWith("@")) readsFileList(path.slice(1), actions);
   else actions.file("read", path, { tree: { followsLinks: true } });
 }
 
 /** Each `-C` holds a folder and the one file that it applies to. */
-function packsJar({ options }: Arguments, actions: ProgramActions): void {
+function recordJarFolders({ options }: Arguments, actions: ProgramActions): void {
   for (const option of options) {
     const [folder = ".", path = ""] = option.values;
-    if (namesOf(option).includes("-C")) addsToJar(beneath(folder, path), actions);
+    if (namesOf(option).includes("-C")) jarMember(resolveFrom(folder, path), actions);
   }
 }
 
@@ -47,7 +51,7 @@ export const arCpioJar: Program[] = [
     rewrite: (words) => words.map((word, index) => (index === 0 && /^[a-zA-Z]+$/.test(word) ? `-${word}` : word)),
     rest: "text",
     readOnly: true,
-    also: usesLibrary,
+    also: recordAr,
     // Without an operation, the operands cannot be told apart.
     variants: [{ when: (args) => !args.has("-d -m -p -q -r -s -t -x"), rest: "guess" }],
     examples: {
@@ -72,7 +76,7 @@ export const arCpioJar: Program[] = [
       "--rsh-command": "program",
     },
     rest: "text",
-    also: copiesInOrOut,
+    also: recordCpio,
     variants: [{ when: "-t", readOnly: true }],
     examples: {
       "cpio -o -H newc -F out.cpio": "write out.cpio, read …",
@@ -87,27 +91,21 @@ export const arCpioJar: Program[] = [
     flags: `-c|--create -t|--list -u|--update -x|--extract -d|--describe-module --validate -v|--verbose -M|--no-manifest
       -0|--no-compress -k|--keep-old-files -P -h|--help --version`,
     values: "-e|--main-class --release --module-version --hash-modules -p|--module-path --date --dir",
-    options: {
-      "-f|--file": (path, actions, args) =>
-        actions.file(args.has("-c") ? "write" : args.has("-u") ? "edit" : "read", path),
-      "-m|--manifest": "read",
-      "-i|--generate-index": "edit",
-      "-C": ["text", "text"],
-    },
+    options: { "-f|--file": jarFile, "-m|--manifest": "read", "-i|--generate-index": "edit", "-C": ["text", "text"] },
     rewrite: (words) =>
-      unbundled(
+      splitBundles(
         words,
         (word, index) => index === 0 && /^-?[ctxuivfmeMPk0]+$/.test(word),
         (letter) => "fmei".includes(letter),
       ),
     variants: [
       { when: "-t -d", rest: "text", readOnly: true },
-      { when: "-c -u", rest: addsToJar, also: packsJar },
+      { when: "-c -u", rest: jarMember, also: recordJarFolders },
       {
         when: "-x",
         rest: "text",
         also: (args, actions) => {
-          unpacks(args.value("--dir") ?? args.values("-C")[0] ?? ".", args.operands, actions);
+          recordExtraction(args.value("--dir") ?? args.values("-C")[0] ?? ".", args.operands, actions);
           if (args.has("-P")) actions.file("write", UNKNOWN_TEXT);
         },
       },

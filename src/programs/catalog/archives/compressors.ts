@@ -1,14 +1,12 @@
 import { UNKNOWN_NAME, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { beneath, folderOf, readsListed } from "../../helpers/files.ts";
-import type { Program } from "../../spec.ts";
+import { folderOf, readsFileList, resolveFrom } from "../../helpers/files.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 interface Format {
-  /** The usual one first. */
+  /** The first suffix is the one that compression adds. */
   readonly suffixes: readonly [string, ...string[]];
-  /** The original stays unless it is told otherwise. */
-  readonly keeps?: boolean;
+  /** The original file is kept by default. */
+  readonly keepsOriginal?: boolean;
 }
 
 type Mode = "compress" | "expand" | "print";
@@ -16,32 +14,32 @@ type Mode = "compress" | "expand" | "print";
 const FLAGS = `-NUM -c|--stdout|--to-stdout -d|--decompress|--uncompress -f|--force -k|--keep -q|--quiet -t|--test
   -v|--verbose --best -h|--help -V|--version`;
 
-/** `.tgz` and its like expand to `.tar`. A name without a suffix is tried with one. */
-function expanded(path: string, suffixes: readonly string[]): string {
+/** `.tgz` and the like expand to `.tar`. Given a name without a suffix, the program adds one to find its input. */
+function expandedName(path: string, suffixes: readonly string[]): string {
   const suffix = suffixes.find((ending) => ending && path.endsWith(ending));
   return suffix ? path.slice(0, -suffix.length) + (suffix.startsWith(".t") ? ".tar" : "") : path;
 }
 
-function resultOf(path: string, expands: boolean, { suffixes }: Format, args: Arguments): string {
+function outputName(path: string, expands: boolean, { suffixes }: Format, args: Arguments): string {
   const given = args.values("--suffix");
-  if (expands && args.has("--name")) return beneath(folderOf(path), UNKNOWN_NAME);
-  const name = expands ? expanded(path, [...given, ...suffixes]) : path + (given.at(-1) ?? suffixes[0]);
+  if (expands && args.has("--name")) return resolveFrom(folderOf(path), UNKNOWN_NAME);
+  const name = expands ? expandedName(path, [...given, ...suffixes]) : path + (given.at(-1) ?? suffixes[0]);
   const folder = args.value("--output-dir-flat --output-dir-mirror");
-  return folder ? beneath(folder, name.slice(name.lastIndexOf("/") + 1)) : name;
+  return folder ? resolveFrom(folder, name.slice(name.lastIndexOf("/") + 1)) : name;
 }
 
-function converts(path: string, format: Format, mode: Mode, actions: ProgramActions, args: Arguments): void {
+function recordConversion(path: string, format: Format, mode: Mode, actions: ProgramActions, args: Arguments): void {
   const tree = args.has("-r") ? {} : undefined;
   actions.file("read", path, { tree });
   if (path === "-" || (!args.has("-o") && (mode === "print" || args.has("-c -t --list")))) return;
   const expands = args.has("-d") || (mode === "expand" && !args.has("--compress"));
   if (tree) actions.file("write", path, { tree });
-  if (!args.has("-o")) actions.file("write", resultOf(path, expands, format, args));
-  if (format.keeps ? args.has("--rm") : !args.has("-k")) actions.file("delete", path, { tree });
+  if (!args.has("-o")) actions.file("write", outputName(path, expands, format, args));
+  if (format.keepsOriginal ? args.has("--rm") : !args.has("-k")) actions.file("delete", path, { tree });
 }
 
-/** One entry for each name that a compressor goes by. */
-function family(
+/** Makes the three entries of a compressor, such as `gzip`, `gunzip` and `zcat`. */
+function compressorEntries(
   format: Format,
   grammar: Pick<Program, "flags" | "values" | "options" | "variants">,
   modes: Record<Mode, Pick<Program, "names" | "examples">>,
@@ -49,18 +47,18 @@ function family(
   return (["compress", "expand", "print"] as const).map((mode) => ({
     ...grammar,
     ...modes[mode],
-    rest: (path, actions, args) => converts(path, format, mode, actions, args),
+    rest: (path, actions, args) => recordConversion(path, format, mode, actions, args),
     readOnly: true,
   }));
 }
 
-function convertsListed(list: string, actions: ProgramActions): void {
-  readsListed(list, actions);
+function convertsFileList(list: string, actions: ProgramActions): void {
+  readsFileList(list, actions);
   actions.file("edit", UNKNOWN_TEXT);
 }
 
 export const compressors: Program[] = [
-  ...family(
+  ...compressorEntries(
     { suffixes: [".gz", ".tgz", ".taz", ".z", ".Z", "-gz", "-z", "_z"] },
     {
       flags: `${FLAGS} --fast -l|--list -L|--license -n|--no-name -N|--name -r|--recursive --rsyncable --synchronous`,
@@ -88,7 +86,7 @@ export const compressors: Program[] = [
       print: { names: "zcat gzcat", examples: { "zcat -f a.txt": "read-only, read a.txt" } },
     },
   ),
-  ...family(
+  ...compressorEntries(
     { suffixes: [".bz2", ".bz", ".tbz2", ".tbz"] },
     { flags: `${FLAGS} --fast -z|--compress -s|--small -L|--license` },
     {
@@ -97,7 +95,7 @@ export const compressors: Program[] = [
       print: { names: "bzcat", examples: { "bzcat a.bz2": "read-only, read a.bz2" } },
     },
   ),
-  ...family(
+  ...compressorEntries(
     { suffixes: [".xz", ".txz", ".lzma", ".tlz", ".lz"] },
     {
       flags: `${FLAGS} --fast -z|--compress -l|--list -e|--extreme -Q|--no-warn --robot --single-stream --no-sparse
@@ -108,7 +106,7 @@ export const compressors: Program[] = [
       variants: [
         {
           when: "--files --files0",
-          also: (args, actions) => convertsListed(args.value("--files --files0") ?? "-", actions),
+          also: (args, actions) => convertsFileList(args.value("--files --files0") ?? "-", actions),
         },
       ],
     },
@@ -124,14 +122,14 @@ export const compressors: Program[] = [
       print: { names: "xzcat lzcat", examples: { "xzcat a.xz": "read-only, read a.xz" } },
     },
   ),
-  ...family(
-    { suffixes: [".zst", ".tzst", ".zstd", ".gz", ".xz", ".lz4"], keeps: true },
+  ...compressorEntries(
+    { suffixes: [".zst", ".tzst", ".zstd", ".gz", ".xz", ".lz4"], keepsOriginal: true },
     {
       flags: `${FLAGS} -z|--compress -l|--list -r --rm --ultra --single-thread --rsyncable --progress --no-progress --check
         --no-check --sparse --no-sparse --exclude-compressed`,
       values: `-T|--threads? -B? -M|--memory? --fast? --long? --adapt? --format --stream-size --size-hint --output-dir-flat
         --output-dir-mirror`,
-      options: { "-o --trace": "write", "-D --patch-from": "read", "--filelist": convertsListed },
+      options: { "-o --trace": "write", "-D --patch-from": "read", "--filelist": convertsFileList },
     },
     {
       compress: {

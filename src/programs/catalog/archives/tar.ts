@@ -1,10 +1,9 @@
 import type { TreeFilter } from "../../../effects/effect.ts";
 import { UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import { type Arguments, namesOf } from "../../arguments.ts";
-import { beneath, placedOperands, unbundled } from "../../helpers/files.ts";
-import type { Program } from "../../spec.ts";
-import { notMatching, unpacks } from "./members.ts";
+import { namesOf } from "../../arguments.ts";
+import { indexedOperands, resolveFrom, splitBundles } from "../../helpers/files.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import { excludeMatching, recordExtraction } from "./members.ts";
 
 const isFormat = (word: string): boolean => /^(?:gnu|oldgnu|pax|posix|ustar|v7)$/.test(word);
 
@@ -15,10 +14,10 @@ function takesValue(letter: string, next: string): boolean {
 }
 
 function withDashes(words: readonly string[]): string[] {
-  const spelt = unbundled(words, (word, index) => index === 0 && /^[a-zA-Z]+$/.test(word), takesValue);
-  return spelt.map((word, index) => {
+  const split = splitBundles(words, (word, index) => index === 0 && /^[a-zA-Z]+$/.test(word), takesValue);
+  return split.map((word, index) => {
     const [, letter = "", attached = ""] = /^-([HL])(\w*)$/.exec(word) ?? [];
-    if (!letter || !takesValue(letter, attached || (spelt[index + 1] ?? ""))) return word;
+    if (!letter || !takesValue(letter, attached || (split[index + 1] ?? ""))) return word;
     return (letter === "H" ? "--format" : "--tape-length") + (attached && `=${attached}`);
   });
 }
@@ -30,37 +29,37 @@ interface Member {
 
 /** Each `-C` applies to the members after it, and starts from the one before. */
 function membersOf(args: Arguments): { members: Member[]; folder: string } {
-  const steps = placedOperands(args).map(([at, value]) => ({ at, option: "", value }));
+  const steps = indexedOperands(args).map(([at, value]) => ({ at, option: "", value }));
   for (const option of args.options)
     steps.push({ at: option.from, option: namesOf(option)[0] ?? "", value: option.values[0] ?? "" });
   const members: Member[] = [];
   let folder = ".";
   for (const { option, value } of steps.sort((a, b) => a.at - b.at)) {
-    if (option === "-C") folder = beneath(folder, value);
+    if (option === "-C") folder = resolveFrom(folder, value);
     else if (option === "" || option === "--add-file") members.push({ name: value, folder });
     else if (option === "-T" || value.includes(UNKNOWN_WORDS)) members.push({ name: UNKNOWN_TEXT, folder });
   }
   return { members, folder };
 }
 
-/** To BSD, the `./` before a name is no folder that a leading star could match. */
-const fromAnySlash = (pattern: string): string[] =>
+/** Makes an exclusion match at any depth. In BSD tar, a leading star does not match the `./` before a name. */
+const atAnyDepth = (pattern: string): string[] =>
   pattern.startsWith("*/") ? [`*[!.]${pattern.slice(1)}`] : [pattern, `*/${pattern}`];
 
-/** An exclusion only counts before the members. */
+/** An `--exclude` only counts if it comes before the members. */
 function exclusionsOf(args: Arguments): string[] {
   if (args.has("--anchored --no-wildcards --no-wildcards-match-slash --add-file")) return [];
-  const start = placedOperands(args)[0]?.[0] ?? args.words.length;
+  const start = indexedOperands(args)[0]?.[0] ?? args.words.length;
   return args.options
     .filter((option) => option.from < start && namesOf(option).includes("--exclude"))
-    .flatMap(({ values }) => values.flatMap(fromAnySlash));
+    .flatMap(({ values }) => values.flatMap(atAnyDepth));
 }
 
-function packs(args: Arguments, actions: ProgramActions): void {
+function recordPacking(args: Arguments, actions: ProgramActions): void {
   const exclusions = exclusionsOf(args);
   const followsLinks = args.has("-h -L");
   for (const { name, folder } of membersOf(args).members) {
-    const selects = notMatching(name, exclusions);
+    const selects = excludeMatching(name, exclusions);
     const whole: TreeFilter = {
       selects,
       descendsInto: selects,
@@ -68,32 +67,32 @@ function packs(args: Arguments, actions: ProgramActions): void {
       exclusionHint: "--exclude=% before the members",
     };
     const tree = args.has("--no-recursion") && !args.has("--recursion") ? undefined : whole;
-    actions.file("read", beneath(folder, name), { tree });
+    actions.file("read", resolveFrom(folder, name), { tree });
     // BSD copies the entries of `@archive`.
-    if (name.startsWith("@")) actions.file("read", beneath(folder, name.slice(1)));
-    if (args.has("--remove-files")) actions.file("delete", beneath(folder, name), { tree });
+    if (name.startsWith("@")) actions.file("read", resolveFrom(folder, name.slice(1)));
+    if (args.has("--remove-files")) actions.file("delete", resolveFrom(folder, name), { tree });
   }
 }
 
-function extracts(args: Arguments, actions: ProgramActions): void {
+function recordUnpacking(args: Arguments, actions: ProgramActions): void {
   if (args.has("-O --to-command")) return;
   const { members, folder } = membersOf(args);
   const top = args.value("--one-top-level");
   const renamed = args.has("--strip-components --transform");
   for (const member of members.length ? members : [{ name: undefined, folder }]) {
     const names = member.name === undefined || renamed ? [] : [member.name];
-    unpacks(top ? beneath(member.folder, top) : member.folder, names, actions);
+    recordExtraction(top ? resolveFrom(member.folder, top) : member.folder, names, actions);
   }
   if (args.has("-P")) actions.file("write", UNKNOWN_TEXT);
   if (args.has("--recursive-unlink")) actions.danger("recursive-delete");
 }
 
-function usesArchive(path: string, actions: ProgramActions, args: Arguments): void {
+function archiveFile(path: string, actions: ProgramActions, args: Arguments): void {
   if (args.has("-c")) actions.file("write", path);
   else actions.file(args.has("-x -t -d --test-label") ? "read" : "edit", path);
 }
 
-function actsAtCheckpoint(action: string, actions: ProgramActions): void {
+function checkpointAction(action: string, actions: ProgramActions): void {
   if (action.startsWith("exec=")) actions.shell(action.slice(5));
   else if (!/^(?:bell|dot|\.|echo|sleep=|ttyout=|totals|wait=)/.test(action)) actions.unknown("tar may run the action");
 }
@@ -121,22 +120,22 @@ export const tar: Program = {
     -N|--newer|--after-date --suffix --strip-components --transform|--xform --checkpoint? --quote-chars --no-quote-chars
     --quoting-style --totals? --warning --uid --gid --uname --gname --options --passphrase --older --older-mtime`,
   options: {
-    "-f|--file": usesArchive,
+    "-f|--file": archiveFile,
     "-T|--files-from -X|--exclude-from --group-map --owner-map": "read",
     "--newer-than --newer-mtime-than --older-than --older-mtime-than": "list",
     "-g|--listed-incremental --volno-file": "edit",
     "--index-file": "write",
     "-I|--use-compress-program --to-command -F|--info-script|--new-volume-script": "shell",
     "--rsh-command --rmt-command": "program",
-    "--checkpoint-action": actsAtCheckpoint,
+    "--checkpoint-action": checkpointAction,
   },
-  variables: { TAPE: usesArchive },
+  variables: { TAPE: archiveFile },
   rewrite: withDashes,
   variants: [
     { when: "-t -x -c -r -u -A -d --delete --test-label", rest: "text" },
     { when: "-t -d -c -x --test-label --help --version", readOnly: true },
-    { when: "-x", also: extracts },
-    { when: "-c -r -u -A -d", also: packs },
+    { when: "-x", also: recordUnpacking },
+    { when: "-c -r -u -A -d", also: recordPacking },
     { when: "--remove-files", danger: "recursive-delete" },
     // An archive named `host:file` is reached through a remote shell.
     { when: (args) => /^[^/]+:/.test(args.value("-f") ?? "") && !args.has("--force-local"), readOnly: false },

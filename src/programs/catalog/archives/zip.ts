@@ -1,13 +1,11 @@
 import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { hasWildcard } from "../../../text/glob.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { folderOf, readsListed } from "../../helpers/files.ts";
-import type { Program } from "../../spec.ts";
-import { notMatching, unpacks } from "./members.ts";
+import { folderOf, readsFileList } from "../../helpers/files.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import { excludeMatching, recordExtraction } from "./members.ts";
 
 /** These options take every word up to the next option or a lone `@`. Each word gets an option of its own. */
-function spread(words: readonly string[], option: RegExp): string[] {
+function repeatListOption(words: readonly string[], option: RegExp): string[] {
   let list: string | undefined;
   return words.flatMap((word) => {
     if (!word.startsWith("-") && word !== "@") return list ? [list, word] : [word];
@@ -16,14 +14,14 @@ function spread(words: readonly string[], option: RegExp): string[] {
   });
 }
 
-function zipsInto(archive: string, actions: ProgramActions, args: Arguments): void {
+function zipArchive(archive: string, actions: ProgramActions, args: Arguments): void {
   const named = archive === "-" || /\.[^/]*$|[\uFDD0-\uFDEF]$/.test(archive.slice(-255)) ? archive : `${archive}.zip`;
   actions.file(args.has("-O -sf") ? "read" : "write", named);
 }
 
 /** zip follows links unless it is told to store them. */
-function zips(path: string, actions: ProgramActions, args: Arguments): void {
-  const selects = notMatching(path.replace(/^(?:\.?\/|\.$)+/, ""), args.has("-nw -ws") ? [] : args.values("-x"));
+function zipMember(path: string, actions: ProgramActions, args: Arguments): void {
+  const selects = excludeMatching(path.replace(/^(?:\.?\/|\.$)+/, ""), args.has("-nw -ws") ? [] : args.values("-x"));
   const tree = args.has("-r -R") ? { selects, followsLinks: !args.has("-y"), exclusionHint: "-x '*%'" } : undefined;
   // With -R the operands are patterns, which are looked for beneath the working folder.
   const root = args.has("-R") ? "." : path;
@@ -31,17 +29,17 @@ function zips(path: string, actions: ProgramActions, args: Arguments): void {
   if (args.has("-m")) actions.file("delete", root, { tree });
 }
 
-function unzips(args: Arguments, actions: ProgramActions): void {
+function recordUnzip(args: Arguments, actions: ProgramActions): void {
   if (!args.operands.length || args.has("-l -p -c -t -z -Z") || (args.has("-v") && args.hasOnly("-v -q -x"))) return;
   const members = args.operands.slice(1).map((name) => (args.has("-j") ? name.slice(name.lastIndexOf("/") + 1) : name));
-  unpacks(args.value("-d") ?? ".", members, actions);
+  recordExtraction(args.value("-d") ?? ".", members, actions);
   if (args.has("-:")) actions.file("write", UNKNOWN_TEXT);
 }
 
 /** 7-Zip takes folders whole, and expands wildcards itself. */
-function addsTo7z(word: string, actions: ProgramActions, args: Arguments): void {
+function sevenZipMember(word: string, actions: ProgramActions, args: Arguments): void {
   if (word.startsWith("@")) {
-    readsListed(word.slice(1), actions);
+    readsFileList(word.slice(1), actions);
     return;
   }
   const path = hasWildcard(word) ? folderOf(word.split(/[*?]/, 1)[0] ?? "") : word;
@@ -49,15 +47,16 @@ function addsTo7z(word: string, actions: ProgramActions, args: Arguments): void 
   if (args.values("-s").includes("del")) actions.file("delete", path, { tree: {} });
 }
 
-function includesIn7z(args: Arguments, actions: ProgramActions): void {
-  for (const value of args.values("-i")) addsTo7z(value.replace(/^[^!@]*!?/, ""), actions, args);
+function record7zIncludes(args: Arguments, actions: ProgramActions): void {
+  for (const value of args.values("-i")) sevenZipMember(value.replace(/^[^!@]*!?/, ""), actions, args);
   const named = args.operands.length > 1 || args.has("-i") || args.values("-s").some((value) => value.startsWith("i"));
   if (!named) actions.file("read", ".", { tree: {}, implied: true });
 }
 
-function extracts7z(args: Arguments, actions: ProgramActions): void {
+function record7zExtraction(args: Arguments, actions: ProgramActions): void {
   const switches = args.values("-s");
-  if (!switches.includes("o")) unpacks(args.value("-o")?.replace(/\*.*/s, "") || ".", args.operands.slice(1), actions);
+  if (!switches.includes("o"))
+    recordExtraction(args.value("-o")?.replace(/\*.*/s, "") || ".", args.operands.slice(1), actions);
   if (switches.some((value) => value.startsWith("pf"))) actions.file("write", UNKNOWN_TEXT);
 }
 
@@ -70,16 +69,13 @@ export const zip: Program[] = [
       -db -dc -dd -dg -du -dv -sp -sv -sb -MM -fz -h|--help`,
     values: `-x|--exclude -i|--include -P|--password -n|--suffixes -t|--from-date -tt|--before-date -s|--split-size
       -Z|--compression-method -ds|--dot-size`,
-    options: {
-      "-O|--output-file|--out -b|--temp-path -lf|--logfile-path": "write",
-      "-TT|--unzip-command": "shell",
-    },
-    rewrite: (words) => spread(words, /^(?:-[xi]|--(?:ex|in)clude)$/),
-    first: [zipsInto],
-    rest: zips,
+    options: { "-O|--output-file|--out -b|--temp-path -lf|--logfile-path": "write", "-TT|--unzip-command": "shell" },
+    rewrite: (words) => repeatListOption(words, /^(?:-[xi]|--(?:ex|in)clude)$/),
+    first: [zipArchive],
+    rest: zipMember,
     variants: [
       { when: "-d -U", rest: "text" },
-      { when: "-@", also: (args, actions) => zips(UNKNOWN_TEXT, actions, args) },
+      { when: "-@", also: (args, actions) => zipMember(UNKNOWN_TEXT, actions, args) },
       { when: (args) => args.has("-m") && args.has("-r -R"), danger: "recursive-delete" },
     ],
     examples: {
@@ -95,11 +91,11 @@ export const zip: Program[] = [
     names: "unzip",
     flags: "-l -p -c -t -v -z -Z -f -u -n -o -q -a -b -j -C -D -K -L -M -T -U -V -W -X -: -1 -2 -h",
     values: "-d -x -P -O -I",
-    rewrite: (words) => spread(words, /^-x$/),
+    rewrite: (words) => repeatListOption(words, /^-x$/),
     first: ["read"],
     rest: "text",
     readOnly: true,
-    also: unzips,
+    also: recordUnzip,
     variants: [{ when: "-T", first: ["edit"] }],
     examples: {
       "unzip -oq a.zip": "read a.zip, write .",
@@ -125,11 +121,11 @@ export const zip: Program[] = [
     options: { "-w?": "write" },
     sharesOptions: true,
     subcommands: [
-      { names: "a u", first: ["write"], rest: addsTo7z, also: includesIn7z },
-      { names: "x e", first: ["read"], rest: "text", readOnly: true, also: extracts7z },
+      { names: "a u", first: ["write"], rest: sevenZipMember, also: record7zIncludes },
+      { names: "x e", first: ["read"], rest: "text", readOnly: true, also: record7zExtraction },
       { names: "l t", first: ["read"], rest: "text", readOnly: true },
       { names: "d rn", first: ["edit"], rest: "text" },
-      { names: "h", rest: addsTo7z, implied: "." },
+      { names: "h", rest: sevenZipMember, implied: "." },
     ],
     examples: {
       "7z a -mx=9 -p/secret out.7z src": "write out.7z, read* src",

@@ -1,32 +1,30 @@
 import { startsUnknown, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { isUrl } from "../../helpers/common.ts";
-import { goValue, namedFile, type Reader, splitAt, transferOperands, withHome } from "../../helpers/network.ts";
-import type { Program } from "../../spec.ts";
+import { namedFile, recordCopy, stripEquals, withoutTilde } from "../../helpers/network.ts";
+import { isUrl, splitAt } from "../../helpers/roles.ts";
+import type { Arguments, Program, ProgramActions, ValueRole } from "../../spec.ts";
 
-export const reads: Reader = (path, actions) => actions.file("read", goValue(path));
-export const writes: Reader = (path, actions) => actions.file("write", goValue(path));
+export const inputFile: ValueRole = (path, actions) => actions.file("read", stripEquals(path));
+export const outputFile: ValueRole = (path, actions) => actions.file("write", stripEquals(path));
 
-export const readsUnlessUrl: Reader = (word, actions) => {
-  if (!isUrl(goValue(word)) && !word.startsWith("git@")) reads(word, actions);
+export const inputFileOrUrl: ValueRole = (word, actions) => {
+  if (!isUrl(stripEquals(word)) && !word.startsWith("git@")) inputFile(word, actions);
 };
 
 /** `source:target:options`. A source that is a bare name is a volume, and a lone path is in the container. */
-export const volume: Reader = (value, actions) => {
-  const [source = "", target, options = ""] = goValue(value).split(/(?<!^[a-zA-Z]):|:(?![\\/])/);
+export const volume: ValueRole = (value, actions) => {
+  const [source = "", target, options = ""] = stripEquals(value).split(/(?<!^[a-zA-Z]):|:(?![\\/])/);
   const isHostPath = target !== undefined && /^[.~]|[/\\]/.test(source);
   if (isHostPath || startsUnknown(source))
-    actions.file(options.split(",").includes("ro") ? "read" : "edit", withHome(source));
+    actions.file(options.split(",").includes("ro") ? "read" : "edit", withoutTilde(source));
 };
 
 /** `key=value,key…` */
 function fieldsOf(value: string): Map<string, string> {
-  const fields = goValue(value).replaceAll('"', "").replaceAll("volume-opt=", "").split(",");
+  const fields = stripEquals(value).replaceAll('"', "").replaceAll("volume-opt=", "").split(",");
   return new Map(fields.map((field) => splitAt(field, "=")).map(([key, text = "true"]) => [key.toLowerCase(), text]));
 }
 
-export const mount: Reader = (value, actions) => {
+export const mount: ValueRole = (value, actions) => {
   const fields = fieldsOf(value);
   const access = /^(?:true|1)$/.test(fields.get("readonly") ?? fields.get("ro") ?? "") ? "read" : "edit";
   const binds = !/^(?:volume|tmpfs|image|devpts)$/i.test(fields.get("type") ?? "volume");
@@ -36,28 +34,28 @@ export const mount: Reader = (value, actions) => {
 };
 
 /** Without a source, a secret's id is the name of its file. */
-const secret: Reader = (value, actions) => {
+const secret: ValueRole = (value, actions) => {
   const fields = fieldsOf(value);
   if (fields.has("env") || fields.get("type") === "env") return;
-  actions.file("read", withHome(fields.get("src") ?? fields.get("source") ?? fields.get("id") ?? ""));
+  actions.file("read", withoutTilde(fields.get("src") ?? fields.get("source") ?? fields.get("id") ?? ""));
 };
 
-const exported: Reader = (value, actions) => writes(fieldsOf(value).get("dest") ?? "", actions);
+const exportTarget: ValueRole = (value, actions) => outputFile(fieldsOf(value).get("dest") ?? "", actions);
 
-/** An unknown option may have taken what we see as the image, and then the options go on. */
-function mayMountMore({ options, operands }: Arguments, actions: ProgramActions): void {
+/** What looks like the image may be the value of an unlisted option, and then more options can follow it. */
+function recordHiddenMounts({ options, operands }: Arguments, actions: ProgramActions): void {
   if (operands[0]?.includes(UNKNOWN_WORDS)) actions.guess(UNKNOWN_WORDS);
   if (options.every(({ spec }) => spec)) return;
   for (const [index, word] of operands.entries()) {
     const [name, value = operands[index + 1] ?? ""] = splitAt(word, "=");
     if (name === "-v" || name === "--volume") volume(value, actions);
     else if (name === "--mount") mount(value, actions);
-    else if (name === "--env-file") reads(value, actions);
+    else if (name === "--env-file") inputFile(value, actions);
   }
 }
 
 /** The first operand is the image, container or service, and the others are a command for the container. */
-export const inContainer = { inOrder: true, rest: "text", task: 1, also: mayMountMore } as const;
+export const inContainer = { inOrder: true, rest: "text", task: 1, also: recordHiddenMounts } as const;
 
 export const RUN: Omit<Program, "names"> = {
   flags: `-d|--detach --help --init -i|--interactive --no-healthcheck --oom-kill-disable --privileged -P|--publish-all
@@ -79,8 +77,8 @@ export const RUN: Omit<Program, "names"> = {
   options: {
     "-v|--volume": volume,
     "--mount": mount,
-    "--env-file --label-file --authfile --pod-id-file --init-path": reads,
-    "--cidfile --pidfile --conmon-pidfile": writes,
+    "--env-file --label-file --authfile --pod-id-file --init-path": inputFile,
+    "--cidfile --pidfile --conmon-pidfile": outputFile,
   },
   ...inContainer,
   variants: [
@@ -95,21 +93,21 @@ export const BUILD: Omit<Program, "names"> = {
     -c|--cpu-shares --cpuset-cpus --cpuset-mems --format --isolation --jobs --label -m|--memory --memory-swap --network
     --no-cache-filter --platform --progress --provenance --sbom --security-opt --shm-size -t|--tag --target --ulimit`,
   options: {
-    "-f|--file --build-arg-file --ignorefile --authfile": readsUnlessUrl,
-    "--iidfile --metadata-file --logfile": writes,
+    "-f|--file --build-arg-file --ignorefile --authfile": inputFileOrUrl,
+    "--iidfile --metadata-file --logfile": outputFile,
     "--secret": secret,
     "--ssh": (value, actions) => (value.includes("=") ? namedFile(value, actions) : undefined),
-    "--build-context": (value, actions) => readsUnlessUrl(splitAt(value, "=")[1] ?? "", actions),
-    "--cache-from": (value, actions) => reads(fieldsOf(value).get("src") ?? "", actions),
-    "--cache-to": exported,
-    "-o|--output": (value, actions) => (goValue(value).includes("=") ? exported : writes)(value, actions),
+    "--build-context": (value, actions) => inputFileOrUrl(splitAt(value, "=")[1] ?? "", actions),
+    "--cache-from": (value, actions) => inputFile(fieldsOf(value).get("src") ?? "", actions),
+    "--cache-to": exportTarget,
+    "-o|--output": (value, actions) => (stripEquals(value).includes("=") ? exportTarget : outputFile)(value, actions),
     "-v|--volume": volume,
   },
-  rest: readsUnlessUrl,
+  rest: inputFileOrUrl,
 };
 
-/** Subcommands whose arguments are all names, and never paths of the host. */
-export const reporting = (names: string, flags = "", values = ""): Program => ({
+/** A read-only subcommand whose arguments are all names, and never paths of the host. */
+export const query = (names: string, flags = "", values = ""): Program => ({
   names,
   flags: `${flags} --help`,
   values,
@@ -121,5 +119,5 @@ export const COPY: Omit<Program, "names"> = {
   flags: "-a|--archive -L|--follow-link -q|--quiet --all",
   values: "--index",
   rest: "text",
-  also: ({ operands }, actions) => transferOperands(operands, actions, true),
+  also: ({ operands }, actions) => recordCopy(operands, actions, true),
 };

@@ -1,14 +1,13 @@
-import { plain } from "../../helpers/common.ts";
-import { aboutItself } from "../../helpers/network.ts";
+import { onlyVersionOrHelp, textSubcommands } from "../../helpers/entries.ts";
 import type { Program } from "../../spec.ts";
-import { COPY, inContainer, reads, readsUnlessUrl, reporting, volume, writes } from "./docker-arguments.ts";
+import { COPY, inContainer, inputFile, inputFileOrUrl, outputFile, query, volume } from "./docker-arguments.ts";
 
 export const COMPOSE: Omit<Program, "names"> = {
   flags: "--all-resources --compatibility --dry-run --verbose --no-ansi --version --help",
   values: "--ansi --parallel --profile --progress -p|--project-name",
-  options: { "-f|--file": readsUnlessUrl, "--env-file --project-directory": reads },
+  options: { "-f|--file": inputFileOrUrl, "--env-file --project-directory": inputFile },
   harmless: "-f -p --profile --env-file --project-directory --ansi --no-ansi --progress --parallel",
-  variants: [aboutItself],
+  variants: [onlyVersionOrHelp],
   subcommands: [
     {
       names: "up",
@@ -28,7 +27,7 @@ export const COMPOSE: Omit<Program, "names"> = {
       flags: `--build -d|--detach --dry-run -i|--interactive --no-deps -T|--no-tty|--no-TTY -t|--tty -q|--quiet --quiet-build
         --quiet-pull --remove-orphans --rm -P|--service-ports --use-aliases`,
       values: "--cap-add --cap-drop --entrypoint -e|--env -l|--label --name -p|--publish --pull -u|--user -w|--workdir",
-      options: { "-v|--volume": volume, "--env-from-file": reads },
+      options: { "-v|--volume": volume, "--env-from-file": inputFile },
       ...inContainer,
     },
     {
@@ -39,15 +38,17 @@ export const COMPOSE: Omit<Program, "names"> = {
     },
     { names: "build", values: "--build-arg --builder -m|--memory --provenance --sbom --ssh", rest: "text" },
     // It prints the values of the environment files.
-    { names: "config convert", values: "--format --hash", options: { "-o|--output": writes }, rest: "text" },
+    { names: "config convert", values: "--format --hash", options: { "-o|--output": outputFile }, rest: "text" },
     { names: "cp", ...COPY },
-    reporting("ps", "-a|--all --no-trunc --orphans -q|--quiet --services", "--filter --format --status"),
-    reporting("logs", "-f|--follow --no-color --no-log-prefix -t|--timestamps", "--index --since -n|--tail --until"),
-    reporting("ls", "-a|--all -q|--quiet", "--filter --format"),
-    reporting("images", "-q|--quiet", "--format"),
-    reporting("top"),
-    reporting("port", "", "--index --protocol"),
-    reporting("version", "--short", "-f|--format"),
-    ...plain("attach create events kill pause pull push restart rm scale start stats stop unpause wait watch"),
+    query("ps", "-a|--all --no-trunc --orphans -q|--quiet --services", "--filter --format --status"),
+    query("logs", "-f|--follow --no-color --no-log-prefix -t|--timestamps", "--index --since -n|--tail --until"),
+    query("ls", "-a|--all -q|--quiet", "--filter --format"),
+    query("images", "-q|--quiet", "--format"),
+    query("top"),
+    query("port", "", "--index --protocol"),
+    query("version", "--short", "-f|--format"),
+    ...textSubcommands(
+      "attach create events kill pause pull push restart rm scale start stats stop unpause wait watch",
+    ),
   ],
 };

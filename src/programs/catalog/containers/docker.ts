@@ -1,65 +1,75 @@
-import { online, plain } from "../../helpers/common.ts";
-import { aboutItself, changes } from "../../helpers/network.ts";
+import { onlyVersionOrHelp, subcommands, textSubcommands } from "../../helpers/entries.ts";
+import { otherEffect } from "../../helpers/roles.ts";
 import type { Program } from "../../spec.ts";
-import { BUILD, COPY, inContainer, mount, RUN, reads, readsUnlessUrl, reporting, writes } from "./docker-arguments.ts";
+import {
+  BUILD,
+  COPY,
+  inContainer,
+  inputFile,
+  inputFileOrUrl,
+  mount,
+  outputFile,
+  query,
+  RUN,
+} from "./docker-arguments.ts";
 import { COMPOSE } from "./docker-compose.ts";
 
-const listing = (names: string): Program =>
-  reporting(
+const listCommand = (names: string): Program =>
+  query(
     names,
     "-a|--all -l|--latest --no-trunc -q|--quiet -s|--size --digests --tree --noheading",
     "-f|--filter --format -n|--last",
   );
 
-const inspect = reporting("inspect", "-s|--size -v|--verbose", "-f|--format --type --platform");
-const info = reporting("info", "", "-f|--format");
+const inspect = query("inspect", "-s|--size -v|--verbose", "-f|--format --type --platform");
+const info = query("info", "", "-f|--format");
 const prune: Program = { names: "prune", flags: "-a|--all -f|--force --volumes", values: "--filter", rest: "text" };
-const removal = (names: string): Program => ({ names, flags: "-f|--force -v|--volumes -a|--all", rest: "text" });
+const removeCommand = (names: string): Program => ({ names, flags: "-f|--force -v|--volumes -a|--all", rest: "text" });
 
-/** These stand both at the top and under `container`. */
-const ON_CONTAINERS: Program[] = [
+/** These are subcommands of both `docker` and `docker container`. */
+const CONTAINER_COMMANDS: Program[] = [
   { names: "run", ...RUN },
   { names: "create", ...RUN },
   {
     names: "exec",
     flags: "-d|--detach -i|--interactive --privileged -t|--tty",
     values: "--detach-keys -e|--env -u|--user -w|--workdir --preserve-fds",
-    options: { "--env-file": reads },
+    options: { "--env-file": inputFile },
     ...inContainer,
   },
   { names: "cp", ...COPY },
-  { names: "export", options: { "-o|--output": writes }, rest: "text" },
-  reporting("logs", "--details -f|--follow -t|--timestamps", "--since -n|--tail --until"),
-  reporting("stats", "-a|--all --no-stream --no-trunc", "--format"),
-  reporting("port"),
-  reporting("diff"),
-  reporting("top"),
-  removal("rm remove"),
-  ...plain("attach commit kill pause rename restart start stop unpause update wait"),
+  { names: "export", options: { "-o|--output": outputFile }, rest: "text" },
+  query("logs", "--details -f|--follow -t|--timestamps", "--since -n|--tail --until"),
+  query("stats", "-a|--all --no-stream --no-trunc", "--format"),
+  query("port"),
+  query("diff"),
+  query("top"),
+  removeCommand("rm remove"),
+  ...textSubcommands("attach commit kill pause rename restart start stop unpause update wait"),
 ];
 
-/** These stand both at the top and under `image`. */
-const ON_IMAGES: Program[] = [
+/** These are subcommands of both `docker` and `docker image`. */
+const IMAGE_COMMANDS: Program[] = [
   { names: "build", ...BUILD },
-  { names: "save", values: "--platform --format", options: { "-o|--output": writes }, rest: "text" },
-  { names: "load", values: "--platform", options: { "-i|--input": reads }, rest: "text" },
-  { names: "import", values: "-c|--change -m|--message --platform", first: [readsUnlessUrl], rest: "text" },
-  reporting("history", "-H|--human --no-trunc -q|--quiet", "--format --platform"),
-  ...plain("pull push").map(online),
-  ...plain("tag"),
+  { names: "save", values: "--platform --format", options: { "-o|--output": outputFile }, rest: "text" },
+  { names: "load", values: "--platform", options: { "-i|--input": inputFile }, rest: "text" },
+  { names: "import", values: "-c|--change -m|--message --platform", first: [inputFileOrUrl], rest: "text" },
+  query("history", "-H|--human --no-trunc -q|--quiet", "--format --platform"),
+  ...textSubcommands("pull push", { network: true }),
+  ...textSubcommands("tag"),
 ];
 
-const MANAGED: Program[] = [listing("ls list"), inspect, prune, removal("rm remove")];
+const RESOURCE_COMMANDS: Program[] = [listCommand("ls list"), inspect, prune, removeCommand("rm remove")];
 
-const GROUPS: Program[] = [
+const MANAGEMENT_COMMANDS: Program[] = [
   { names: "compose", ...COMPOSE },
-  { names: "container", subcommands: [...ON_CONTAINERS, listing("ls list ps"), inspect, prune] },
-  { names: "image", subcommands: [...ON_IMAGES, ...MANAGED] },
-  { names: "network", subcommands: [...MANAGED, ...plain("create connect disconnect")] },
+  { names: "container", subcommands: [...CONTAINER_COMMANDS, listCommand("ls list ps"), inspect, prune] },
+  { names: "image", subcommands: [...IMAGE_COMMANDS, ...RESOURCE_COMMANDS] },
+  { names: "network", subcommands: [...RESOURCE_COMMANDS, ...textSubcommands("create connect disconnect")] },
   {
     names: "volume",
     subcommands: [
-      ...MANAGED,
+      ...RESOURCE_COMMANDS,
       { names: "create", values: "-d|--driver --label --name", options: { "-o|--opt": mount }, rest: "text" },
     ],
   },
@@ -69,18 +79,19 @@ const GROUPS: Program[] = [
     harmless: "--builder",
     subcommands: [
       { names: "build b", ...BUILD },
-      { names: "bake", values: "--set --progress", options: { "-f|--file": readsUnlessUrl }, rest: "text" },
+      { names: "bake", values: "--set --progress", options: { "-f|--file": inputFileOrUrl }, rest: "text" },
       { names: "imagetools", task: 1 },
-      reporting("version"),
+      query("version"),
       prune,
-      ...plain("du inspect ls rm stop use"),
+      ...textSubcommands("du inspect ls rm stop use"),
     ],
   },
-  { names: "system", subcommands: [reporting("df", "-v|--verbose", "--format"), info, prune, ...plain("events")] },
-  { names: "context", subcommands: [listing("ls list"), reporting("show"), inspect, ...plain("rm use")] },
-  ..."config machine manifest node plugin pod secret service stack swarm"
-    .split(" ")
-    .map((names) => ({ names, task: 1 })),
+  {
+    names: "system",
+    subcommands: [query("df", "-v|--verbose", "--format"), info, prune, ...textSubcommands("events")],
+  },
+  { names: "context", subcommands: [listCommand("ls list"), query("show"), inspect, ...textSubcommands("rm use")] },
+  ...subcommands("config machine manifest node plugin pod secret service stack swarm", { task: 1 }),
 ];
 
 export const docker: Program[] = [
@@ -92,24 +103,29 @@ export const docker: Program[] = [
       "-l|--log-level --namespace --storage-driver --cgroup-manager --storage-opt --events-backend --runtime-flag --ssh",
     options: {
       // The daemon may then be on another machine.
-      "-H|--host -c|--context --url --connection": changes,
+      "-H|--host -c|--context --url --connection": otherEffect,
       "--config --root --runroot --tmpdir --volumepath --network-config-dir": "edit",
       "--tlscacert --tlscert --tlskey --identity --hooks-dir": "read",
       "--runtime --conmon --network-cmd-path": "program",
     },
-    variables: { DOCKER_HOST: changes, DOCKER_CONTEXT: changes, DOCKER_CONFIG: changes, CONTAINER_HOST: changes },
+    variables: {
+      DOCKER_HOST: otherEffect,
+      DOCKER_CONTEXT: otherEffect,
+      DOCKER_CONFIG: otherEffect,
+      CONTAINER_HOST: otherEffect,
+    },
     harmless: "-D -l",
-    variants: [aboutItself],
+    variants: [onlyVersionOrHelp],
     subcommands: [
-      ...ON_CONTAINERS,
-      ...ON_IMAGES,
-      ...GROUPS,
-      listing("ps"),
-      listing("images"),
+      ...CONTAINER_COMMANDS,
+      ...IMAGE_COMMANDS,
+      ...MANAGEMENT_COMMANDS,
+      listCommand("ps"),
+      listCommand("images"),
       inspect,
       info,
-      reporting("version", "", "-f|--format"),
-      removal("rmi"),
+      query("version", "", "-f|--format"),
+      removeCommand("rmi"),
       {
         names: "login",
         network: true,
@@ -118,8 +134,8 @@ export const docker: Program[] = [
         rest: "text",
         task: 1,
       },
-      ...plain("events logout"),
-      ...plain("search").map(online),
+      ...textSubcommands("events logout"),
+      ...textSubcommands("search", { network: true }),
     ],
     examples: {
       "docker run --rm -it -w /etc -e A=/etc --entrypoint /bin/sh alpine cat -v /etc:/x /etc/passwd": "",

@@ -1,32 +1,35 @@
-import { isUrl, plain } from "../../helpers/common.ts";
-import { type End, goValue, namedFile, type Reader, splitAt, transferOperands } from "../../helpers/network.ts";
+import { subcommands, takesVerb, textSubcommands } from "../../helpers/entries.ts";
+import { type Endpoint, namedFile, recordCopy, stripEquals } from "../../helpers/network.ts";
+import { isUrl, splitAt } from "../../helpers/roles.ts";
 import { invocationOf } from "../../invocation.ts";
-import type { Program } from "../../spec.ts";
-import { reads, readsUnlessUrl, writes } from "./docker-arguments.ts";
+import type { Program, ValueRole } from "../../spec.ts";
+import { inputFile, inputFileOrUrl, outputFile } from "./docker-arguments.ts";
 
-const manifests: Reader = (value, actions) => {
-  for (const path of goValue(value).split(",")) readsUnlessUrl(path, actions);
+const manifests: ValueRole = (value, actions) => {
+  for (const path of stripEquals(value).split(",")) inputFileOrUrl(path, actions);
 };
 
 /** `-o jsonpath-file=path` and the like. */
-const outputFormat: Reader = (value, actions) => {
-  const [format, path = ""] = splitAt(goValue(value), "=");
+const outputFormat: ValueRole = (value, actions) => {
+  const [format, path = ""] = splitAt(stripEquals(value), "=");
   if (format.endsWith("file")) actions.file("read", path);
 };
 
-/** A folder gives every file in it. */
-const fromFiles: Reader = (value, actions) => {
+/** A folder stands for every file in it. */
+const fromFiles: ValueRole = (value, actions) => {
   for (const source of value.split(",")) actions.file("read", source.slice(source.indexOf("=") + 1), { tree: {} });
 };
 
 /** `namespace/pod:path` is remote although a slash comes first. */
-function podEnd(word: string): End {
+function podEndpoint(word: string): Endpoint {
   const [pod, path] = splitAt(word, ":");
   return path === undefined || /^[./]/.test(pod) ? { path: word, remote: false } : { path, remote: true };
 }
 
-/** Subcommands whose first operand, a verb or a kind of resource, belongs to what an approval remembers. */
-const withTask = (names: string): Program[] => plain(names).map((entry) => ({ ...entry, task: 1 }));
+function pluralOf(kind = ""): string {
+  if (kind === "endpoints") return kind;
+  return kind.endsWith("s") ? `${kind}es` : `${kind.replace(/y$/, "ie")}s`;
+}
 
 /** Built-in kinds of resource, with their short names. The plural follows from the first name. */
 const KINDS = `certificatesigningrequest|csr clusterrole clusterrolebinding componentstatus|cs configmap|cm cronjob|cj
@@ -35,35 +38,27 @@ const KINDS = `certificatesigningrequest|csr clusterrole clusterrolebinding comp
   persistentvolumeclaim|pvc pod|po poddisruptionbudget|pdb priorityclass|pc replicaset|rs replicationcontroller|rc
   resourcequota|quota role rolebinding secret service|svc serviceaccount|sa statefulset|sts storageclass|sc`
   .split(/\s+/)
-  .map((group) => {
-    const names = group.split("|");
-    return [
-      ...names,
-      `${names[0]}s`
-        .replace(/ys$/, "ies")
-        .replace(/([su]s)s$/, "$1es")
-        .replace(/tss$/, "ts"),
-    ];
-  });
+  .map((group) => group.split("|"))
+  .map((names) => [...names, pluralOf(names[0])]);
 
 /** Case does not matter, and an API group may follow a dot. */
-const isKind = (word: string, canonicalForms: readonly string[]): boolean =>
-  canonicalForms.includes(splitAt(word, ".")[0].toLowerCase());
+const isKind = (word: string, kindNames: readonly string[]): boolean =>
+  kindNames.includes(splitAt(word, ".")[0].toLowerCase());
 
-/** Resources are written as `kind,kind name…` or as `kind/name…`. Each kind is given in all its spellings. */
+/** Resources are written as `kind,kind name…` or as `kind/name…`. Returns both forms with each name of the kind. */
 function otherKindNames(words: readonly string[]): string[][] {
-  const { subcommands, args } = invocationOf(kubectl, words);
-  const verbs = /^(?:rollout|set)$/.test(subcommands[0] ?? "") ? 1 : 0;
-  const head = [...subcommands, ...args.operands.slice(0, verbs)];
+  const { subcommands: path, args } = invocationOf(kubectl, words);
+  const verbs = /^(?:rollout|set)$/.test(path[0] ?? "") ? 1 : 0;
+  const head = [...path, ...args.operands.slice(0, verbs)];
   const lastOfEachWord = args.options.filter(({ from }, index) => args.options[index + 1]?.from !== from);
   const options = lastOfEachWord.flatMap(({ from, to }) => args.words.slice(from, to));
   const resources = args.operands.slice(verbs);
   const [first = "", ...others] = resources;
-  return KINDS.flatMap((canonicalForms) => {
-    const paired = resources.map((word) => splitAt(word, "/")).filter(([kind]) => isKind(kind, canonicalForms));
+  return KINDS.flatMap((kindNames) => {
+    const paired = resources.map((word) => splitAt(word, "/")).filter(([kind]) => isKind(kind, kindNames));
     const names = first.includes("/") ? paired.map(([, name = ""]) => name) : others;
-    if (first.includes("/") ? !names.length : !first.split(",").some((kind) => isKind(kind, canonicalForms))) return [];
-    return canonicalForms.flatMap((kind) => [
+    if (first.includes("/") ? !names.length : !first.split(",").some((kind) => isKind(kind, kindNames))) return [];
+    return kindNames.flatMap((kind) => [
       [...head, kind, ...names, ...options],
       [...head, ...(names.length ? names.map((name) => `${kind}/${name}`) : [kind]), ...options],
     ]);
@@ -74,7 +69,7 @@ const KUBECTL_SUBCOMMANDS: Program[] = [
   {
     names: "create",
     values: "--from-literal --type --schedule --verb --resource --role --clusterrole --group --serviceaccount --rule",
-    options: { "--from-file": fromFiles, "--from-env-file": manifests, "--cert --key": reads },
+    options: { "--from-file": fromFiles, "--from-env-file": manifests, "--cert --key": inputFile },
     rest: "text",
     task: 1,
   },
@@ -84,39 +79,45 @@ const KUBECTL_SUBCOMMANDS: Program[] = [
     values: "--limit-bytes --max-log-requests --since --since-time --tail",
     rest: "text",
   },
-  { names: "patch", values: "-p|--patch --type", options: { "--patch-file": reads }, rest: "text" },
-  { names: "debug", values: "--copy-to --set-image --target", options: { "--custom": reads }, rest: "text", task: 1 },
+  { names: "patch", values: "-p|--patch --type", options: { "--patch-file": inputFile }, rest: "text" },
+  {
+    names: "debug",
+    values: "--copy-to --set-image --target",
+    options: { "--custom": inputFile },
+    rest: "text",
+    task: 1,
+  },
   {
     names: "cp",
     flags: "--no-preserve",
     values: "--retries",
     rest: "text",
-    also: ({ operands }, actions) => transferOperands(operands, actions, true, podEnd),
+    also: ({ operands }, actions) => recordCopy(operands, actions, true, podEndpoint),
   },
-  { names: "rsync", rest: "text", also: ({ operands }, actions) => transferOperands(operands, actions, true) },
+  { names: "rsync", rest: "text", also: ({ operands }, actions) => recordCopy(operands, actions, true) },
   { names: "rsh", inOrder: true, rest: "text", task: 1 },
-  { names: "kustomize", options: { "-o|--output": writes, "--helm-command": "program" }, rest: readsUnlessUrl },
+  { names: "kustomize", options: { "-o|--output": outputFile, "--helm-command": "program" }, rest: inputFileOrUrl },
   {
     names: "proxy",
     values: "-p -P|--www-prefix",
-    options: { "-w|--www": reads, "-u|--unix-socket": writes },
+    options: { "-w|--www": inputFile, "-u|--unix-socket": outputFile },
     rest: "text",
   },
-  { names: "cluster-info", options: { "--output-directory": writes }, rest: "text" },
-  ...withTask("adm attach auth certificate config delete exec plugin rollout run set"),
-  ...plain(`annotate api-resources api-versions apply autoscale completion cordon describe diff drain edit events explain
+  { names: "cluster-info", options: { "--output-directory": outputFile }, rest: "text" },
+  ...subcommands("adm attach auth certificate config delete exec plugin rollout run set", takesVerb),
+  ...textSubcommands(`annotate api-resources api-versions apply autoscale completion cordon describe diff drain edit events explain
     expose get label login logout new-project options port-forward project projects replace scale status taint top uncordon
     version wait whoami`),
 ];
 
 /** `repo/chart` may be a folder or a name in a repository. */
-const chart: Reader = (word, actions) => {
+const chart: ValueRole = (word, actions) => {
   if (/^[./]/.test(word)) actions.file("read", word);
   else if (!isUrl(word)) actions.guess(word, "read");
 };
 
 /** The chart is the last operand, for the release's name may be left out. */
-const installing = (names: string): Program => ({
+const installCommand = (names: string): Program => ({
   names,
   flags: "-i|--install -g|--generate-name --atomic --create-namespace --force --reuse-values --reset-values --devel",
   values: `--description --history-max -l|--labels --post-renderer-args --set --set-json --set-literal --set-string --timeout
@@ -127,7 +128,7 @@ const installing = (names: string): Program => ({
       for (const pair of value.split(",")) namedFile(pair, actions);
     },
     "--post-renderer": "program",
-    "--output-dir": writes,
+    "--output-dir": outputFile,
   },
   rest: "text",
   also: ({ operands }, actions) => chart(operands.at(-1) ?? "", actions),
@@ -148,8 +149,8 @@ const kubectl: Program = {
   options: {
     "-f|--filename -k|--kustomize": manifests,
     "-o|--output": outputFormat,
-    "--kubeconfig --kuberc --certificate-authority --client-certificate --client-key": reads,
-    "--cache-dir --profile-output": writes,
+    "--kubeconfig --kuberc --certificate-authority --client-certificate --client-key": inputFile,
+    "--cache-dir --profile-output": outputFile,
   },
   harmless: "-n -A --context --cluster -o -l -v --request-timeout --no-headers",
   subcommands: KUBECTL_SUBCOMMANDS,
@@ -176,15 +177,15 @@ export const kubernetes: Program[] = [
     values: `-n|--namespace --kube-context --kube-apiserver --kube-as-group --kube-as-user --kube-tls-server-name --kube-token
       --burst-limit --qps --color|--colour -o|--output --version --repo --username --password`,
     options: {
-      "--kubeconfig --kube-ca-file --ca-file --cert-file --key-file --keyring": reads,
+      "--kubeconfig --kube-ca-file --ca-file --cert-file --key-file --keyring": inputFile,
       "--registry-config --repository-config --repository-cache --content-cache": "edit",
     },
     harmless: "-n --kube-context --debug",
     subcommands: [
-      ...["install", "upgrade"].map(installing),
-      ...["template", "lint"].map((names) => ({ ...installing(names), network: false })),
-      { names: "package", options: { "-d|--destination": writes }, values: "--app-version --key", rest: "read" },
-      { names: "pull fetch", flags: "--untar", options: { "-d|--destination --untardir": writes }, rest: "text" },
+      ...["install", "upgrade"].map(installCommand),
+      ...["template", "lint"].map((names) => ({ ...installCommand(names), network: false })),
+      { names: "package", options: { "-d|--destination": outputFile }, values: "--app-version --key", rest: "read" },
+      { names: "pull fetch", flags: "--untar", options: { "-d|--destination --untardir": outputFile }, rest: "text" },
       { names: "push", first: ["read"], rest: "text" },
       { names: "create", rest: "mkdir" },
       { names: "show inspect", first: ["text"], rest: chart, task: 1 },
@@ -193,8 +194,8 @@ export const kubernetes: Program[] = [
       { names: "list ls", rest: "text" },
       { names: "plugin", task: 1 },
       { names: "repo", task: 1 },
-      ...withTask("get registry search"),
-      ...plain("completion env history rollback status test version"),
+      ...subcommands("get registry search", takesVerb),
+      ...textSubcommands("completion env history rollback status test version"),
     ],
     examples: {
       "helm -n x upgrade -i src ./src -f a.txt --set dir=/etc --set-file k=b.txt":

@@ -1,7 +1,5 @@
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { beneath, folderOf, setsMode } from "../../helpers/files.ts";
-import type { Program } from "../../spec.ts";
+import { fileMode, folderOf, resolveFrom } from "../../helpers/files.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 const FLAGS = "-b -f|--force -i|--interactive -T|--no-target-directory -v|--verbose --help --version";
 const VALUES = "--backup? -S|--suffix";
@@ -9,12 +7,12 @@ const VALUES = "--backup? -S|--suffix";
 const sourcesOf = (args: Arguments): readonly string[] => (args.has("-t") ? args.operands : args.operands.slice(0, -1));
 
 /** With `-T` a folder's entries go straight into the target, as they do from `folder/.`. */
-function movesTo(target: string, actions: ProgramActions, args: Arguments): void {
+function moveTarget(target: string, actions: ProgramActions, args: Arguments): void {
   const sources = sourcesOf(args);
   actions.file("write", target, { receives: args.has("-T") ? sources.map((source) => `${source}/.`) : sources });
 }
 
-function copiesTo(target: string, actions: ProgramActions, args: Arguments): void {
+function copyTarget(target: string, actions: ProgramActions, args: Arguments): void {
   const sources = sourcesOf(args);
   const kind = args.has("-s") ? "symlink" : "link";
   const makes = args.has("-s -l") && !args.has("-r -a") ? kind : undefined;
@@ -22,10 +20,10 @@ function copiesTo(target: string, actions: ProgramActions, args: Arguments): voi
     for (const source of sources)
       actions.file("write", `${target}/${folderOf(source)}/`, { receives: [source], makes });
   } else if (makes) actions.file("write", target, { receives: sources, makes });
-  else movesTo(target, actions, args);
+  else moveTarget(target, actions, args);
   // BSD copies the entries of `folder/`, where GNU copies the folder.
-  const emptied = args.has("-r -a") ? sources.filter((source) => source.endsWith("/")) : [];
-  for (const source of emptied) actions.file("write", target, { receives: [`${source}.`] });
+  const contentsOnly = args.has("-r -a") ? sources.filter((source) => source.endsWith("/")) : [];
+  for (const source of contentsOnly) actions.file("write", target, { receives: [`${source}.`] });
 }
 
 /** BSD's `-S` takes no value, so what GNU takes for a suffix may be the first source. */
@@ -39,16 +37,17 @@ function suffixOrSource(word: string, actions: ProgramActions, args: Arguments):
   }
 }
 
-function links(args: Arguments, actions: ProgramActions): void {
+function recordLinks(args: Arguments, actions: ProgramActions): void {
   const alone = !args.has("-t") && args.operands.length === 1;
   const sources = alone ? args.operands : sourcesOf(args);
   const link = alone ? "." : (args.value("-t") ?? args.operands.at(-1) ?? "");
   const isFolder = args.has("-t") || sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(link);
   // The text of a symbolic link is followed from the folder that holds it.
   const verbatim = args.has("-s") && !args.has("-r");
-  const from = verbatim ? (isFolder ? link : folderOf(link)) : ".";
+  const linkFolder = isFolder ? link : folderOf(link);
+  const from = verbatim ? linkFolder : ".";
   // A file can be changed through a hard link, and no later call could tell.
-  for (const source of sources) actions.file(args.has("-s") ? "read" : "edit", beneath(from, source));
+  for (const source of sources) actions.file(args.has("-s") ? "read" : "edit", resolveFrom(from, source));
   actions.file("write", link, {
     receives: sources,
     makes: verbatim ? "symlink" : "link",
@@ -63,13 +62,13 @@ export const copyMoveLink: Program[] = [
       -L|--dereference -n|--no-clobber -P|--no-dereference -p --parents --remove-destination --strip-trailing-slashes
       -s|--symbolic-link -u -x|--one-file-system -X -Z --keep-directory-symlink`,
     values: `--backup? --suffix --preserve? --no-preserve --reflink? --sparse --update? --context?`,
-    options: { "-t|--target-directory": copiesTo, "-S": suffixOrSource },
+    options: { "-t|--target-directory": copyTarget, "-S": suffixOrSource },
     rest: "read",
-    last: copiesTo,
+    last: copyTarget,
     systemDanger: "system-copy",
     edits: true,
     variants: [
-      // A link could lead a later write of the same batch astray, and the write tool makes none.
+      // A link could redirect a later write of the same batch, so making one is no plain edit.
       { when: "-s -l", edits: false },
       { when: "-l", rest: "edit" },
       { when: "-t", last: undefined },
@@ -94,11 +93,11 @@ export const copyMoveLink: Program[] = [
     names: "mv gmv",
     flags: `${FLAGS} -n|--no-clobber -h -u --debug --exchange --no-copy --strip-trailing-slashes -Z|--context`,
     values: `${VALUES} --update?`,
-    options: { "-t|--target-directory": movesTo },
+    options: { "-t|--target-directory": moveTarget },
     rest: "move",
     keepsLinks: true,
     edits: true,
-    last: movesTo,
+    last: moveTarget,
     systemDanger: "system-copy",
     variants: [
       { when: "--exchange", rest: "edit", last: "edit", recursive: true },
@@ -118,8 +117,8 @@ export const copyMoveLink: Program[] = [
       -v|--verbose --preserve-context -U -Z --help --version`,
     values: "--backup? --suffix -g|--group -o|--owner --context? -B -f -h -l",
     options: {
-      "-t|--target-directory": (folder, actions, args) => movesTo(`${folder}/`, actions, args),
-      "-m|--mode": setsMode,
+      "-t|--target-directory": (folder, actions, args) => moveTarget(`${folder}/`, actions, args),
+      "-m|--mode": fileMode,
       "--strip-program": "program",
       "-S": suffixOrSource,
       "-M": "write",
@@ -147,7 +146,7 @@ export const copyMoveLink: Program[] = [
     flags: `${FLAGS} -d|-F|--directory -L|--logical -n|-h|--no-dereference -P|--physical -r|--relative -s|--symbolic -w`,
     values: `${VALUES} -t|--target-directory`,
     rest: "text",
-    also: links,
+    also: recordLinks,
     systemDanger: "system-copy",
     examples: {
       "ln -s a.txt c": "read a.txt, write c",

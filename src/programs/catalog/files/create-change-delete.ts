@@ -1,12 +1,10 @@
 import { startsUnknown, UNKNOWN_NAME, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { setsMode } from "../../helpers/files.ts";
-import type { Program } from "../../spec.ts";
+import { fileMode } from "../../helpers/files.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
-const creates = { values: "--context?", options: { "-m|--mode": setsMode } };
+const creationOptions = { values: "--context?", options: { "-m|--mode": fileMode } };
 
-function copiesRaw(operand: string, actions: ProgramActions): void {
+function ddOperand(operand: string, actions: ProgramActions): void {
   if (operand.startsWith("if=")) {
     actions.file("read", operand.slice(3));
     actions.danger("disk-copy");
@@ -18,7 +16,7 @@ function copiesRaw(operand: string, actions: ProgramActions): void {
 const replacesText = (args: Arguments): boolean =>
   !args.has("-e -E") && args.operands.length > 2 && /^[\w. -]*$/.test(args.operands[0] ?? "");
 
-function renames(args: Arguments, actions: ProgramActions): void {
+function recordRename(args: Arguments, actions: ProgramActions): void {
   const expressions = args.has("-e -E") ? args.values("-e -E") : args.operands.slice(0, 1);
   const isPlain = (code: string): boolean => /^(?:s|y|tr)\/[^/{]*\/[^/{]*\/[gi]*$/.test(code);
   if (!replacesText(args)) for (const code of expressions) if (!isPlain(code)) actions.code(code);
@@ -26,12 +24,12 @@ function renames(args: Arguments, actions: ProgramActions): void {
 }
 
 /** Without an operand, the patch names the files. */
-function patches(args: Arguments, actions: ProgramActions): void {
+function recordPatch(args: Arguments, actions: ProgramActions): void {
   const access = args.has("--dry-run -o") ? "read" : "edit";
   const [file] = args.operands;
   if (file !== undefined) actions.file(access, file);
   else
-    actions.patches({
+    actions.applyPatch({
       sources: args.values("-i"),
       strip: args.has("-p") ? Number(args.value("-p")) : undefined,
       access,
@@ -95,7 +93,7 @@ export const createChangeDelete: Program[] = [
   {
     names: "mkdir gmkdir",
     flags: "-p|--parents -v|--verbose -Z --help --version",
-    ...creates,
+    ...creationOptions,
     rest: "mkdir",
     edits: true,
     examples: { "mkdir -pm 700 x/y": "edits, write x/y", "mkdir -m a+w x": "!world-writable, write x" },
@@ -103,14 +101,14 @@ export const createChangeDelete: Program[] = [
   {
     names: "mkfifo",
     flags: "-Z --help --version",
-    ...creates,
+    ...creationOptions,
     rest: "write",
     examples: { "mkfifo -m 600 pipe": "write pipe" },
   },
   {
     names: "mknod",
     flags: "-Z --help --version",
-    ...creates,
+    ...creationOptions,
     first: ["write"],
     rest: "text",
     task: "exact",
@@ -138,7 +136,7 @@ export const createChangeDelete: Program[] = [
   {
     names: "dd gdd dcfldd",
     flags: "--help --version",
-    rest: copiesRaw,
+    rest: ddOperand,
     possibleClasses: ["disk-copy"],
     readOnly: true,
     examples: {
@@ -162,7 +160,7 @@ export const createChangeDelete: Program[] = [
     first: ["text"],
     rest: "move",
     implied: UNKNOWN_TEXT,
-    also: renames,
+    also: recordRename,
     variants: [
       { when: "-e -E", first: [] },
       { when: replacesText, first: ["text", "guess"] },
@@ -192,7 +190,7 @@ export const createChangeDelete: Program[] = [
     first: ["text"],
     rest: "read",
     systemDanger: "system-edit",
-    also: patches,
+    also: recordPatch,
     edits: true,
     variants: [
       { when: "--dry-run", readOnly: true },

@@ -1,28 +1,26 @@
 import type { TreeEntry } from "../../../effects/effect.ts";
 import { UNKNOWN_NUMBER, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { beneath, readsListed, unbundled } from "../../helpers/files.ts";
-import { numbered } from "../../helpers/printing.ts";
-import type { Program } from "../../spec.ts";
+import { readsFileList, resolveFrom, splitBundles } from "../../helpers/files.ts";
+import { numberedLines } from "../../helpers/printing.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
-const lists = { rest: "list", implied: ".", readOnly: true } as const;
+const listsOperands = { rest: "list", implied: ".", readOnly: true } as const;
 
-function printsEntries(args: Arguments, actions: ProgramActions): void {
+function recordLsOutput(args: Arguments, actions: ProgramActions): void {
   if (!args.hasOnly("-1 -A -t -r -S -v -d")) return;
   const roots = args.operands.length ? args.operands : ["."];
   const selects = ({ depth, name }: TreeEntry): boolean => depth === 1 && (args.has("-A") || !name.startsWith("."));
   const tree = { selects, descendsInto: ({ depth }: TreeEntry): boolean => depth < 1, unfiltered: true };
-  if (!args.has("-d")) actions.prints(roots.map((root) => ({ root, bare: true, tree })));
+  if (!args.has("-d")) actions.printNames(roots.map((root) => ({ root, bare: true, tree })));
 }
 
-/** GNU's value, which has no slash, is an operand where the option is one of BSD's flags. */
+/** GNU's `-I` takes a pattern without a slash. BSD's is a flag, so the word after it is an operand. */
 function listsIfPath(value: string, actions: ProgramActions): void {
   if (value.includes("/")) actions.file("list", value);
 }
 
 /** BSD's `-f` and `-t` take a format and GNU's take nothing, so the `%` tells them apart. */
-function namesBsdFormat(word: string, index: number, words: readonly string[]): string[] {
+function markBsdFormat(word: string, index: number, words: readonly string[]): string[] {
   const [, flags, attached] = /^(-[LnqF]*)[ft](.*)$/s.exec(word) ?? [];
   if (flags === undefined || !(attached || words[index + 1])?.includes("%")) return [word];
   return [...(flags === "-" ? [] : [flags]), attached ? `--bsd-format=${attached}` : "--bsd-format"];
@@ -49,8 +47,8 @@ export const listing: Program[] = [
     values: `--block-size --color? --classify? --format --hide --hyperlink? --indicator-style --quoting-style --sort --time
       --time-style --ignore --tabsize --width -T? -w?`,
     options: { "-I": listsIfPath },
-    ...lists,
-    also: printsEntries,
+    ...listsOperands,
+    also: recordLsOutput,
     variants: [{ when: (args) => args.has("-d") && args.hasOnly("-d -1 -t -r"), prints: "names" }],
     examples: {
       "ls -la": "read-only, list .",
@@ -68,7 +66,7 @@ export const listing: Program[] = [
       --no-permissions --no-filesize --no-user --no-time --no-quotes --total-size --help -v|--version`,
     values: `-L|--level -s|--sort -I|--ignore-glob -t|--time -w|--width --time-style --color|--colour? --icons? --classify?
       --color-scale? --hyperlink? --absolute?`,
-    ...lists,
+    ...listsOperands,
     examples: { "eza -T -L 2 -I 'dist|*.o' src": "read-only, list src" },
   },
   {
@@ -80,7 +78,7 @@ export const listing: Program[] = [
     values: `--blocks --color --date --depth --group-dirs --hyperlink -I|--ignore-glob --icon --icon-theme --permission
       --size --sort`,
     options: { "--config-file": "read" },
-    ...lists,
+    ...listsOperands,
     examples: { "lsd --tree --depth 2": "read-only, list ." },
   },
   {
@@ -91,18 +89,19 @@ export const listing: Program[] = [
     values: "-L -P -I -H -T --charset --filelimit --timefmt --sort",
     options: { "-o": "write", "--gitfile --infofile --hintro --houtro": "read" },
     rewrite: (words) =>
-      unbundled(
+      splitBundles(
         words,
         (word) => /^-[a-zA-Z]+$/.test(word),
         (letter) => "LPIHTo".includes(letter),
       ),
-    ...lists,
+    ...listsOperands,
     variants: [
       { when: "--fromfile --fromtabfile", rest: "read", implied: undefined },
       {
         when: "-R",
         also: ({ operands }, actions) => {
-          for (const root of operands.length ? operands : ["."]) actions.file("write", beneath(root, "00Tree.html"));
+          for (const root of operands.length ? operands : ["."])
+            actions.file("write", resolveFrom(root, "00Tree.html"));
         },
       },
     ],
@@ -116,7 +115,7 @@ export const listing: Program[] = [
     names: "stat gstat",
     flags: "-L|--dereference -f|--file-system -t|--terse -F -l -n -q -r -s -x --help --version",
     values: "-c|--format --printf --cached --bsd-format",
-    rewrite: (words) => words.flatMap(namesBsdFormat),
+    rewrite: (words) => words.flatMap(markBsdFormat),
     rest: "list",
     readOnly: true,
     prints: statOutput,
@@ -135,7 +134,7 @@ export const listing: Program[] = [
       -v|--version`,
     values: "-e|--exclude --exclude-quiet -F|--separator -P|--parameter",
     options: {
-      "-f|--files-from": readsListed,
+      "-f|--files-from": readsFileList,
       "-m|--magic-file -M": (list, actions) => {
         for (const path of list.split(":")) actions.file("read", path);
       },
@@ -158,8 +157,8 @@ export const listing: Program[] = [
         actions.file("list", UNKNOWN_TEXT);
       },
     },
-    ...lists,
-    variants: [{ when: (args) => args.hasOnly("-s -k -m -b -c"), prints: () => numbered("\t") }],
+    ...listsOperands,
+    variants: [{ when: (args) => args.hasOnly("-s -k -m -b -c"), prints: () => numberedLines("\t") }],
     examples: { "du -sh -d 1 --exclude /proc src": "read-only, list src", "du -h": "read-only, list ." },
   },
   {

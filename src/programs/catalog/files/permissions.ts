@@ -1,16 +1,15 @@
 import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { setsMode } from "../../helpers/files.ts";
-import type { Program, Variant } from "../../spec.ts";
+import { firstOperandIs } from "../../helpers/entries.ts";
+import { fileMode } from "../../helpers/files.ts";
+import type { Arguments, Program, ProgramActions, Variant } from "../../spec.ts";
 
 const FLAGS = `-c|--changes -f|--silent|--quiet -v|--verbose -R|--recursive -h|--no-dereference --dereference -H -L -P
   --preserve-root --no-preserve-root --help --version`;
 
-/** It makes a file executable or private, and takes nothing from its owner. */
+/** Matches a mode that makes a file executable or private, and takes no permission from its owner. */
 const ORDINARY_MODE = /^(?:[ugoa]*[+-]x|u\+[rwx]+|0?[67][0-5][0-5])$/;
 
-const recursion: Variant[] = [
+const recursiveVariants: Variant[] = [
   { when: "-R", recursive: true },
   { when: "-L", followsLinks: true },
 ];
@@ -23,16 +22,16 @@ function withModeFirst(words: readonly string[]): readonly string[] {
   return modes.length ? [modes.join(), ...words.filter((word, index) => !isMode(word, index))] : words;
 }
 
-function setsOwner(owner: string, actions: ProgramActions, args: Arguments): void {
+function fileOwner(owner: string, actions: ProgramActions, args: Arguments): void {
   if (args.has("-R") && owner.split(/[:.]/).some((name) => /^(?:root|\+?0+)$/.test(name))) actions.danger("root-owner");
 }
 
-function setsEntries(entries: string, actions: ProgramActions): void {
+function aclEntries(entries: string, actions: ProgramActions): void {
   if (entries.split(",").some((entry) => /^(?:d(?:efault)?:)?o(?:ther)?::?[rxX-]*[w2367]/.test(entry)))
     actions.danger("world-writable");
 }
 
-function changesAttributes(word: string, actions: ProgramActions, args: Arguments): void {
+function attributeOrFile(word: string, actions: ProgramActions, args: Arguments): void {
   if (!/^[+=]/.test(word)) actions.file("write", word, args.has("-R") ? { tree: true } : {});
 }
 
@@ -44,15 +43,15 @@ export const permissions: Program[] = [
     values: "-a",
     options: { "--reference": "list" },
     rewrite: withModeFirst,
-    first: [setsMode],
+    first: [fileMode],
     rest: "write",
     possibleClasses: ["world-writable"],
     variants: [
       { when: (args) => args.hasOnly("-c -f -v") && ORDINARY_MODE.test(args.operands[0] ?? ""), edits: true },
-      ...recursion,
+      ...recursiveVariants,
       { when: "--reference -a -E -i -I -N", first: [] },
       // An access control entry of macOS.
-      { when: ({ operands }) => /^\+ai?$/.test(operands[0] ?? ""), first: ["text", "text"] },
+      { when: firstOperandIs(/^\+ai?$/), first: ["text", "text"] },
     ],
     examples: {
       "chmod +x run.sh": "edits, write run.sh",
@@ -73,10 +72,10 @@ export const permissions: Program[] = [
     flags: `${FLAGS} -n -x`,
     values: "--from",
     options: { "--reference": "list" },
-    first: [setsOwner],
+    first: [fileOwner],
     possibleClasses: ["root-owner"],
     rest: "write",
-    variants: [...recursion, { when: "--reference", first: [] }],
+    variants: [...recursiveVariants, { when: "--reference", first: [] }],
     examples: {
       "chown root a.txt": "write a.txt",
       "chown -R me:staff src": "write* src",
@@ -90,7 +89,7 @@ export const permissions: Program[] = [
     writes: "attributes",
     flags: "-R -V -f -a -A -c -C -d -D -e -F -i -j -m -P -s -S -t -T -u -x",
     values: "-v -p",
-    rest: changesAttributes,
+    rest: attributeOrFile,
     examples: { "chattr +i a.txt": "write a.txt", "chattr -R -i src": "write* src" },
   },
   {
@@ -99,7 +98,7 @@ export const permissions: Program[] = [
     flags: "-f -h -H -L -P -R -v -x",
     first: ["text"],
     rest: "write",
-    variants: recursion,
+    variants: recursiveVariants,
     examples: { "chflags -R nouchg src": "write* src" },
   },
   {
@@ -110,7 +109,7 @@ export const permissions: Program[] = [
       --test -v|--version -h|--help`,
     values: "-x|--remove",
     options: {
-      "-m|--modify --set": setsEntries,
+      "-m|--modify --set": aclEntries,
       "-M|--modify-file -X|--remove-file --set-file": "read",
       "--restore": (backup, actions) => {
         actions.file("read", backup);
@@ -118,7 +117,7 @@ export const permissions: Program[] = [
       },
     },
     rest: "write",
-    variants: recursion,
+    variants: recursiveVariants,
     examples: {
       "setfacl -Rm u:me:rw src": "write* src",
       "setfacl -m o::rw a.txt": "!world-writable, write a.txt",

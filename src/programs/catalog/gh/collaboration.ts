@@ -1,9 +1,9 @@
-import { plain } from "../../helpers/common.ts";
+import { textSubcommands } from "../../helpers/entries.ts";
 import type { Program } from "../../spec.ts";
-import { group, uploads } from "./shared.ts";
+import { commandGroup, uploadedFile } from "./shared.ts";
 
 export const collaboration: Program[] = [
-  group({
+  commandGroup({
     names: "pr",
     flags: `--admin --allow-escape-sequences --auto --create-if-none --delete-last --detach --disable-auto
       -d|--draft --dry-run --edit-last -e|--editor --fail-fast --fill-first --fill-verbose -f|--force --help
@@ -13,7 +13,7 @@ export const collaboration: Program[] = [
       -b|--body --color -c|--comment -H|--head -i|--interval -q|--jq --json -l|--label -L|--limit
       --match-head-commit -m|--milestone -p|--project --remove-assignee --remove-label --remove-project
       --remove-reviewer -r|--reviewer -S|--search -s|--state -t|--template`,
-    options: { "--attach": uploads, "-F|--body-file --recover": "read", "--worktree": "mkdir" },
+    options: { "--attach": uploadedFile, "-F|--body-file --recover": "read", "--worktree": "mkdir" },
     subcommands: [
       { names: "checkout co", values: "-b|--branch", rest: "text" },
       { names: "close", flags: "-d|--delete-branch", rest: "text" },
@@ -37,7 +37,7 @@ export const collaboration: Program[] = [
       { names: "review", flags: "-a|--approve -c|--comment -r|--request-changes", rest: "text" },
       { names: "status", flags: "-c|--conflict-status", rest: "text" },
       { names: "view", flags: "-c|--comments", rest: "text" },
-      ...plain("checks comment list|ls ready reopen unlock update-branch"),
+      ...textSubcommands("checks comment list|ls ready reopen unlock update-branch"),
     ],
     examples: {
       "gh pr view 12 -R src/app --json title -q .title": "network",
@@ -46,7 +46,7 @@ export const collaboration: Program[] = [
       "gh pr create -T a.txt": "network, read a.txt",
     },
   }),
-  group({
+  commandGroup({
     names: "issue",
     flags: `--create-if-none --delete-last --edit-last -e|--editor --remove-milestone --remove-parent --remove-type
       -w|--web --yes`,
@@ -55,17 +55,17 @@ export const collaboration: Program[] = [
       -q|--jq --json -l|--label -L|--limit --mention -m|--milestone -n|--name --parent -p|--project
       -r|--reason --remove-assignee --remove-blocked-by --remove-blocking --remove-label --remove-project
       --remove-sub-issue -S|--search -s|--state -t|--template --type`,
-    options: { "--attach": uploads, "-F|--body-file --recover": "read", "--worktree": "mkdir" },
+    options: { "--attach": uploadedFile, "-F|--body-file --recover": "read", "--worktree": "mkdir" },
     subcommands: [
       { names: "create new", values: "-T|--template -t|--title", rest: "text" },
       { names: "develop", flags: "-c|--checkout -l|--list", values: "-b|--base", rest: "text" },
       { names: "edit", values: "-t|--title", rest: "text" },
       { names: "view", flags: "-c|--comments", rest: "text" },
-      ...plain("close comment delete list|ls lock pin reopen status transfer unlock unpin"),
+      ...textSubcommands("close comment delete list|ls lock pin reopen status transfer unlock unpin"),
     ],
     examples: { "gh issue create -T a.txt --body-file=b.txt": "network, read b.txt" },
   }),
-  group({
+  commandGroup({
     names: "discussion",
     flags: "--answered --delete --edit -w|--web --yes",
     values: `--add-label --after -A|--author -b|--body -c|--category -q|--jq --json -l|--label -L|--limit --order
@@ -74,28 +74,27 @@ export const collaboration: Program[] = [
     subcommands: [
       { names: "list ls", values: "-t|--template", rest: "text" },
       { names: "view", flags: "-c|--comments", values: "-t|--template", rest: "text" },
-      ...plain("comment create edit"),
+      ...textSubcommands("comment create edit"),
     ],
   }),
-  group({
+  commandGroup({
     names: "label",
     flags: "-f|--force -w|--web --yes",
     values: `-c|--color -d|--description -q|--jq --json -L|--limit -n|--name --order -S|--search --sort -t|--template`,
-    subcommands: plain("clone create delete edit list|ls"),
+    subcommands: textSubcommands("clone create delete edit list|ls"),
   }),
-  group({
+  commandGroup({
     names: "project",
     flags: "--clear --closed --drafts --undo --value -w|--web",
     values: `--body --data-type --date -d|--description --field --field-id --format --id --iteration-id -q|--jq
       -L|--limit --name --number --owner --project-id --query --readme --single-select-option-id
       --single-select-options --source-owner --target-owner -T|--team -t|--template --text --title --url
       --visibility`,
-    subcommands: [
-      ...plain(`close copy create delete edit field-create field-delete field-list item-add item-archive
+    subcommands:
+      textSubcommands(`close copy create delete edit field-create field-delete field-list item-add item-archive
             item-create item-delete item-edit item-list link list|ls mark-template unlink view`),
-    ],
   }),
-  group({
+  commandGroup({
     names: "search",
     flags: `--archived --draft --include-prs --locked --merge --merged --no-assignee --no-label --no-milestone
       --no-project -w|--web`,
@@ -106,7 +105,7 @@ export const collaboration: Program[] = [
       --mentions --merged-at --milestone --number-topics --order --owner --parent --project --reactions
       --review --review-requested --reviewed-by --search-type --size --sort --stars --state --team-mentions
       -t|--template --topic --tree --updated --visibility`,
-    subcommands: plain("code commits issues prs repos"),
+    subcommands: textSubcommands("code commits issues prs repos"),
   }),
   { names: "status", values: "-e|--exclude -o|--org", rest: "text" },
   {
@@ -115,11 +114,11 @@ export const collaboration: Program[] = [
     values: "-b|--branch -c|--commit?",
     rest: "text",
   },
-  group({
+  commandGroup({
     names: "agent-task agent-tasks agent agents",
     flags: "--follow --log -w|--web",
     values: "-b|--base -a|--custom-agent -q|--jq --json -L|--limit -t|--template",
     options: { "-F|--from-file": "read" },
-    subcommands: plain("create list view"),
+    subcommands: textSubcommands("create list view"),
   }),
 ];

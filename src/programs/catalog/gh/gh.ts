@@ -1,15 +1,15 @@
-import { describesItself, plain } from "../../helpers/common.ts";
+import { describesItself, textSubcommands } from "../../helpers/entries.ts";
 import type { Program } from "../../spec.ts";
 import { account } from "./account.ts";
 import { collaboration } from "./collaboration.ts";
 import { repositories } from "./repositories.ts";
-import { fills, group } from "./shared.ts";
+import { commandGroup, fieldValue } from "./shared.ts";
 
 const api: Program = {
   names: "api",
   flags: "-i|--include --paginate --slurp --silent --verbose",
   values: "-X|--method -f|--raw-field -H|--header -p|--preview -q|--jq -t|--template --cache --hostname",
-  options: { "-F|--field": fills, "--input": "read" },
+  options: { "-F|--field": fieldValue, "--input": "read" },
   rest: "text",
   downloads: true,
   variants: [
@@ -27,13 +27,13 @@ const api: Program = {
 };
 
 export const gh: Program[] = [
-  group({
+  commandGroup({
     names: "gh",
     network: true,
     flags: "--help --version",
     values: "-R|--repo",
     variants: [describesItself()],
-    subcommands: [api, ...collaboration, ...repositories, ...account, ...plain("co help version")],
+    subcommands: [api, ...collaboration, ...repositories, ...account, ...textSubcommands("co help version")],
     examples: {
       "gh --version": "read-only",
       "gh my-extension a.txt": "network, guess a.txt",

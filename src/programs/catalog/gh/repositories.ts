@@ -1,9 +1,10 @@
-import { plain } from "../../helpers/common.ts";
+import { textSubcommands } from "../../helpers/entries.ts";
+import { mayRead } from "../../helpers/roles.ts";
 import type { Program } from "../../spec.ts";
-import { clones, fills, group, passesToGit, readsArtifact, uploads } from "./shared.ts";
+import { commandGroup, fieldValue, recordGitArgs, recordRepoClone, uploadedFile } from "./shared.ts";
 
 export const repositories: Program[] = [
-  group({
+  commandGroup({
     names: "repo",
     flags: `--accept-visibility-change-consequences --add-readme --allow-escape-sequences --allow-forking
       --allow-update-branch --archived --clobber -c|--clone --default-branch-only --delete-branch-on-merge
@@ -17,29 +18,29 @@ export const repositories: Program[] = [
       --squash-merge-commit-message -t|--template --topic -u|--upstream-remote-name --visibility`,
     options: { "-o|--output": "write", "-s|--source": "edit" },
     subcommands: [
-      group({
+      commandGroup({
         names: "autolink",
-        subcommands: [{ names: "delete", flags: "--yes", rest: "text" }, ...plain("create|new list|ls view")],
+        subcommands: [{ names: "delete", flags: "--yes", rest: "text" }, ...textSubcommands("create|new list|ls view")],
       }),
-      { names: "clone", rest: "text", also: clones },
+      { names: "clone", rest: "text", also: recordRepoClone },
       { names: "create new", values: "-t|--team -p|--template", rest: "text" },
       { names: "delete", flags: "--yes", rest: "text" },
-      group({
+      commandGroup({
         names: "deploy-key",
         subcommands: [
           { names: "add", flags: "-w|--allow-write", values: "-t|--title", rest: "read" },
-          ...plain("delete list|ls"),
+          ...textSubcommands("delete list|ls"),
         ],
       }),
       { names: "edit", flags: "--template", rest: "text" },
-      { names: "fork", flags: "--clone --remote", rest: "text", also: passesToGit },
-      group({ names: "gitignore", subcommands: plain("list|ls view") }),
-      group({ names: "license", subcommands: plain("list|ls view") }),
+      { names: "fork", flags: "--clone --remote", rest: "text", also: recordGitArgs },
+      commandGroup({ names: "gitignore", subcommands: textSubcommands("list|ls view") }),
+      commandGroup({ names: "license", subcommands: textSubcommands("list|ls view") }),
       { names: "list ls", flags: "--source", values: "-l|--language", rest: "text" },
       { names: "read-file", rest: "text", downloads: true },
       { names: "set-default", flags: "-u|--unset", rest: "text" },
       { names: "sync", values: "-s|--source", rest: "text" },
-      ...plain("archive read-dir rename unarchive view"),
+      ...textSubcommands("archive read-dir rename unarchive view"),
     ],
     examples: {
       "gh repo view src/app": "network",
@@ -47,7 +48,7 @@ export const repositories: Program[] = [
       "gh repo clone team/app copy -- -u make": "network, write copy, run git clone -u make, run make",
     },
   }),
-  group({
+  commandGroup({
     names: "release",
     flags: `--allow-escape-sequences --cleanup-tag --clobber -d|--draft --exclude-drafts --exclude-pre-releases
       --fail-on-no-commits --generate-notes --latest --notes-from-tag -p|--prerelease --skip-existing
@@ -56,13 +57,13 @@ export const repositories: Program[] = [
       --target -t|--template`,
     options: { "-D|--dir": "mkdir", "-F|--notes-file": "read", "-O|--output": "write" },
     subcommands: [
-      { names: "create new", values: "-t|--title", first: ["text"], rest: uploads },
+      { names: "create new", values: "-t|--title", first: ["text"], rest: uploadedFile },
       { names: "download", values: "-p|--pattern", rest: "text", downloads: true },
       { names: "edit", flags: "--draft --prerelease", values: "-t|--title", rest: "text" },
       { names: "list ls", values: "-O|--order", rest: "text" },
-      { names: "upload", first: ["text"], rest: uploads },
-      { names: "verify-asset", rest: readsArtifact },
-      ...plain("delete delete-asset verify view"),
+      { names: "upload", first: ["text"], rest: uploadedFile },
+      { names: "verify-asset", rest: mayRead },
+      ...textSubcommands("delete delete-asset verify view"),
     ],
     examples: {
       "gh release create src 'a.txt#Notes' -F b.txt": "network, read b.txt, read a.txt",
@@ -70,22 +71,22 @@ export const repositories: Program[] = [
       "gh release download -p a.txt -D ../other": "network, write ../other",
     },
   }),
-  group({
+  commandGroup({
     names: "gist",
     flags: "--allow-escape-sequences --files --include-content -p|--public --secret -w|--web --yes",
     values: "-d|--desc -f|--filename --filter -L|--limit -r|--remove",
     options: { "-a|--add": "read" },
     subcommands: [
-      { names: "clone", rest: "text", also: clones },
-      { names: "create new", rest: uploads },
+      { names: "clone", rest: "text", also: recordRepoClone },
+      { names: "create new", rest: uploadedFile },
       { names: "edit", first: ["text"], rest: "read" },
       { names: "list ls", flags: "--public", rest: "text" },
       { names: "view", flags: "-r|--raw", rest: "text", downloads: true },
-      ...plain("delete rename"),
+      ...textSubcommands("delete rename"),
     ],
     examples: { "gh gist create -f b.txt a.txt": "network, read a.txt" },
   }),
-  group({
+  commandGroup({
     names: "run",
     flags: "-a|--all --compact -d|--debug --exit-status --failed --force --log --log-failed -v|--verbose",
     values: `-b|--branch -c|--commit --created -e|--event -i|--interval -j|--job -q|--jq --json -L|--limit -n|--name
@@ -93,45 +94,45 @@ export const repositories: Program[] = [
     options: { "-D|--dir": "mkdir" },
     subcommands: [
       { names: "view", flags: "-w|--web", values: "-a|--attempt", rest: "text" },
-      ...plain("cancel delete download list|ls rerun watch"),
+      ...textSubcommands("cancel delete download list|ls rerun watch"),
     ],
     examples: { "gh run download 7 -n src --dir out": "network, write out" },
   }),
-  group({
+  commandGroup({
     names: "workflow",
     flags: "-a|--all -w|--web -y|--yaml",
     values: "-q|--jq --json -L|--limit -f|--raw-field -r|--ref -t|--template",
-    options: { "-F|--field": fills },
-    subcommands: [{ names: "run", flags: "--json", rest: "text" }, ...plain("disable enable list|ls view")],
+    options: { "-F|--field": fieldValue },
+    subcommands: [{ names: "run", flags: "--json", rest: "text" }, ...textSubcommands("disable enable list|ls view")],
     examples: { "gh workflow run a.txt -F notes=@b.txt -f other=@a.txt": "network, read b.txt" },
   }),
-  group({
+  commandGroup({
     names: "cache",
     flags: "-a|--all --succeed-on-no-caches",
     values: "-q|--jq --json -k|--key -L|--limit -O|--order -r|--ref -S|--sort -t|--template",
-    subcommands: plain("delete list|ls"),
+    subcommands: textSubcommands("delete list|ls"),
   }),
-  group({
+  commandGroup({
     names: "secret",
     flags: "--no-repos-selected --no-store -u|--user",
     values: "-a|--app -b|--body -e|--env -q|--jq --json -o|--org -r|--repos -t|--template -v|--visibility",
     options: { "-f|--env-file": "read" },
-    subcommands: plain("delete|remove list|ls set"),
+    subcommands: textSubcommands("delete|remove list|ls set"),
     examples: { "gh secret set -f a.txt": "network, read a.txt" },
   }),
-  group({
+  commandGroup({
     names: "variable",
     values: "-b|--body -e|--env -q|--jq --json -o|--org -r|--repos -t|--template -v|--visibility",
     options: { "-f|--env-file": "read" },
-    subcommands: plain("delete|remove get list|ls set"),
+    subcommands: textSubcommands("delete|remove get list|ls set"),
   }),
-  group({
+  commandGroup({
     names: "ruleset rs",
     flags: "--default -p|--parents -w|--web",
     values: "-L|--limit -o|--org",
-    subcommands: plain("check list|ls view"),
+    subcommands: textSubcommands("check list|ls view"),
   }),
-  group({
+  commandGroup({
     names: "attestation at",
     flags: "--bundle-from-oci --deny-self-hosted-runners --no-public-good --verify-only",
     values: `--cert-identity -i|--cert-identity-regex --cert-oidc-issuer -d|--digest-alg --format --hostname -q|--jq
@@ -139,9 +140,9 @@ export const repositories: Program[] = [
       --source-ref -t|--template --tuf-url`,
     options: { "-b|--bundle --custom-trusted-root --tuf-root": "read" },
     subcommands: [
-      { names: "download", rest: readsArtifact },
-      { names: "verify", rest: readsArtifact },
-      ...plain("trusted-root"),
+      { names: "download", rest: mayRead },
+      { names: "verify", rest: mayRead },
+      ...textSubcommands("trusted-root"),
     ],
   }),
 ];

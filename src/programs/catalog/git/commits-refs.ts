@@ -1,32 +1,31 @@
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import type { Program } from "../../spec.ts";
+import { readOnlyText, subcommands, textSubcommands } from "../../helpers/entries.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 import { LOG } from "./history.ts";
 import { REF_FILTERS } from "./inspection.ts";
-import { FROM_FILE, selectOperands, tracked } from "./pathspecs.ts";
+import { PATHSPEC_FILE, recordOperands, trackedFiles } from "./pathspecs.ts";
 import { REF_NAME } from "./repository.ts";
 
-const LISTING = `${REF_FILTERS} --sort --format --color --no-color --column --no-column --omit-empty -i -l`;
+const LIST_OPTIONS = `${REF_FILTERS} --sort --format --color --no-color --column --no-column --omit-empty -i -l`;
 
-/** With a name and none of these options, `branch` and `tag` create it. */
-const lists = (args: Arguments, others: string, implying: string): boolean =>
-  args.hasOnly(`${LISTING} ${others}`) && (!args.operands.length || args.has(`${REF_FILTERS} ${implying}`));
+/** Whether `branch` or `tag` only lists. Given a name and no option that selects listing, they create it. */
+const onlyLists = (args: Arguments, extra: string, listModes: string): boolean =>
+  args.hasOnly(`${LIST_OPTIONS} ${extra}`) && (!args.operands.length || args.has(`${REF_FILTERS} ${listModes}`));
 
-/** `-D` is `-d -f`, so that a rule for either binds both. */
-const spellOutForce = (words: readonly string[]): readonly string[] =>
+/** `-D` is `-d -f`, so a rule for either form must match both. */
+const expandForceDelete = (words: readonly string[]): readonly string[] =>
   words.map((word) => (/^-[a-zD]+$/.test(word) ? word.replace("D", "df") : word));
 
 const STRATEGY = "-X|--strategy-option -S|--gpg-sign?";
 const SEQUENCE = "--continue --abort --quit --rerere-autoupdate --no-rerere-autoupdate --no-gpg-sign";
 
-export const MERGING = {
+export const MERGE = {
   flags: `-n|--no-stat --stat --summary --compact-summary --squash --no-squash --commit --no-commit -e|--edit
     --no-edit --ff --no-ff --ff-only --verify-signatures -v|--verbose -q|--quiet --allow-unrelated-histories
     --progress --no-progress --autostash --no-autostash --signoff --verify --no-verify`,
   values: `--log? --cleanup -s|--strategy ${STRATEGY}`,
 };
 
-const PICKING = {
+const CHERRY_PICK = {
   needsWritableTree: true,
   flags: `${SEQUENCE} --skip -n|--no-commit -e|--edit --no-edit -s|--signoff -x --ff --allow-empty --allow-empty-message
     --keep-redundant-commits --reference`,
@@ -34,15 +33,15 @@ const PICKING = {
   rest: "text",
 } as const;
 
-const NOTING = {
+const EDIT_NOTE = {
   flags: "-f|--force -e|--edit --allow-empty",
   values: "-m|--message -c|--reedit-message -C|--reuse-message --separator?",
   options: { "-F|--file": "read" },
   rest: "text",
 } as const;
 
-function commits(args: Arguments, actions: ProgramActions): void {
-  selectOperands(args, actions, { ...tracked("read"), everything: args.has("-a") });
+function recordCommit(args: Arguments, actions: ProgramActions): void {
+  recordOperands(args, actions, { ...trackedFiles("read"), defaultsToAll: args.has("-a") });
 }
 
 export const commitsAndRefs: Program[] = [
@@ -54,9 +53,9 @@ export const commitsAndRefs: Program[] = [
       --pathspec-file-nul`,
     values: `-m|--message --author --date -c|--reedit-message -C|--reuse-message --fixup --squash --trailer --cleanup
       -S|--gpg-sign? -u|--untracked-files? -U|--unified --inter-hunk-context`,
-    options: { "-F|--file -t|--template": "read", ...FROM_FILE },
+    options: { "-F|--file -t|--template": "read", ...PATHSPEC_FILE },
     rest: "text",
-    also: commits,
+    also: recordCommit,
     examples: {
       "git commit -m ../other/a.txt --author a.txt": "",
       "git commit -qF a.txt src": "read a.txt, read* src",
@@ -67,8 +66,8 @@ export const commitsAndRefs: Program[] = [
   {
     names: "merge",
     needsWritableTree: true,
-    flags: `${MERGING.flags} ${SEQUENCE} --overwrite-ignore`,
-    values: `${MERGING.values} -m|--message --into-name`,
+    flags: `${MERGE.flags} ${SEQUENCE} --overwrite-ignore`,
+    values: `${MERGE.values} -m|--message --into-name`,
     options: { "-F|--file": "read" },
     rest: "text",
     examples: { "git merge --no-ff -F a.txt src/topic": "read a.txt" },
@@ -87,8 +86,8 @@ export const commitsAndRefs: Program[] = [
     variants: [{ when: "-x", task: "exact" }],
     examples: { "git rebase --onto main src": "", "git rebase -ix 'make test' HEAD~3": "run make test" },
   },
-  { names: "cherry-pick", ...PICKING },
-  { names: "revert", ...PICKING },
+  { names: "cherry-pick", ...CHERRY_PICK },
+  { names: "revert", ...CHERRY_PICK },
   {
     names: "branch",
     flags: `-v|--verbose -q|--quiet -r|--remotes -a|--all -l|--list --show-current -i|--ignore-case --omit-empty
@@ -96,12 +95,12 @@ export const commitsAndRefs: Program[] = [
       --no-track --set-upstream --create-reflog --edit-description --recurse-submodules`,
     values: `${REF_FILTERS} --sort --format --color? --column? --abbrev? -t|--track? -u|--set-upstream-to
       --forked --delete-merged`,
-    rewrite: spellOutForce,
+    rewrite: expandForceDelete,
     rest: "text",
     variants: [
       { when: "-m -M -c -C", needsWritableTree: true },
       { when: (args) => args.hasOnly("-q --no-track") && args.operands.length > 0, edits: true },
-      { when: (args) => lists(args, "-v -q -r -a --show-current --abbrev --no-abbrev", "-l"), readOnly: true },
+      { when: (args) => onlyLists(args, "-v -q -r -a --show-current --abbrev --no-abbrev", "-l"), readOnly: true },
       { when: ({ words }) => words.join() === "--show-current", prints: () => `${REF_NAME}\n` },
       { when: (args) => args.has("-D") || (args.has("-d") && args.has("-f")), danger: "git-branch-delete" },
       // With one name, `-M` is the usual way to name a new repository's branch.
@@ -134,7 +133,7 @@ export const commitsAndRefs: Program[] = [
     variants: [
       // Without a message, an annotated tag opens the editor.
       { when: (args) => args.hasOnly(args.has("-m") ? "-a -m" : "") && args.operands.length > 0, edits: true },
-      { when: (args) => lists(args, "-n -v", "-l -n -v"), readOnly: true },
+      { when: (args) => onlyLists(args, "-n -v", "-l -n -v"), readOnly: true },
     ],
     examples: { "git tag -n3 'v1.*'": "read-only", "git tag v1": "edits", "git tag -aF a.txt v1": "read a.txt" },
   },
@@ -143,8 +142,8 @@ export const commitsAndRefs: Program[] = [
     values: "--ref",
     readOnly: true,
     subcommands: [
-      ...["list", "show", "get-ref"].map((names): Program => ({ names, rest: "text", readOnly: true })),
-      ...["add", "append", "edit", "copy", "remove", "merge", "prune"].map((names) => ({ names, ...NOTING })),
+      ...subcommands("list show get-ref", readOnlyText),
+      ...subcommands("add append edit copy remove merge prune", EDIT_NOTE),
     ],
     examples: { "git notes show HEAD": "read-only", "git notes --ref ci add -F a.txt": "read a.txt" },
   },
@@ -155,10 +154,8 @@ export const commitsAndRefs: Program[] = [
       { names: "replay", rest: "read" },
       { names: "log", readOnly: true },
       // A word that is no option is run: as a program if it starts with `git` or is `tig`, else as a subcommand.
-      { names: "visualize view", ...LOG, readOnly: false, task: "exact", also: visualizes },
-      ...["start", "good old", "bad new", "skip", "reset", "next", "terms"].map(
-        (names): Program => ({ names, rest: "text", needsWritableTree: true }),
-      ),
+      { names: "visualize view", ...LOG, readOnly: false, task: "exact", also: recordVisualize },
+      ...textSubcommands("start good|old bad|new skip reset next terms", { needsWritableTree: true }),
     ],
     examples: { "git bisect run make -j4 test": "run make -j4 test", "git bisect view push": "run git push" },
   },
@@ -206,7 +203,7 @@ export const commitsAndRefs: Program[] = [
   { names: "filter-repo", danger: "git-history-loss", task: "exact" },
 ];
 
-function visualizes({ words }: Arguments, actions: ProgramActions): void {
+function recordVisualize({ words }: Arguments, actions: ProgramActions): void {
   const [first = "-"] = words;
   if (!first.startsWith("-")) actions.run(/^git|^tig$/.test(first) ? words : ["git", ...words]);
 }

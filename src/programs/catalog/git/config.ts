@@ -1,12 +1,10 @@
 import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import type { Program } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 /** In these lists `*` is any subsection. A section stands for all its keys. */
 const keys = (list: string): ReadonlySet<string> => new Set(list.toLowerCase().split(/\s+/));
 
-const COMMANDS = keys(`core.pager core.editor core.fsmonitor core.sshCommand core.askPass core.gitProxy
+const COMMAND_KEYS = keys(`core.pager core.editor core.fsmonitor core.sshCommand core.askPass core.gitProxy
   core.alternateRefsCommand sequence.editor pager diff.external diff.*.command diff.*.textconv merge.*.driver
   filter.*.clean filter.*.smudge filter.*.process difftool.*.cmd difftool.*.path mergetool.*.cmd mergetool.*.path
   gpg.program gpg.*.program gpg.*.defaultKeyCommand interactive.diffFilter remote.*.uploadPack remote.*.receivePack
@@ -16,14 +14,14 @@ const COMMANDS = keys(`core.pager core.editor core.fsmonitor core.sshCommand cor
   sendemail.*.ccCmd sendemail.*.headerCmd sendemail.*.sendmailCmd`);
 
 /** Keys that name more settings, or programs that git runs by itself. */
-const LOADERS = keys("core.hooksPath include.path includeIf.*.path init.templateDir");
+const LOADER_KEYS = keys("core.hooksPath include.path includeIf.*.path init.templateDir");
 
-const FILES = keys(`include.path includeIf.*.path commit.template core.excludesFile core.attributesFile mailmap.file
+const FILE_KEYS = keys(`include.path includeIf.*.path commit.template core.excludesFile core.attributesFile mailmap.file
   blame.ignoreRevsFile diff.orderFile format.signatureFile fsck.skipList fetch.*.skipList receive.*.skipList
   gpg.*.allowedSignersFile gpg.*.revocationFile http.cookieFile http.*.cookieFile http.sslCert http.*.sslCert http.sslKey
   http.*.sslKey http.proxySSLCert http.proxySSLKey sendemail.aliasesFile`);
 
-const COSMETIC = keys(`color column advice i18n user.name user.email author committer status grep core.quotePath
+const COSMETIC_KEYS = keys(`color column advice i18n user.name user.email author committer status grep core.quotePath
   core.abbrev core.autocrlf core.eol core.safecrlf core.fileMode core.ignoreCase core.whitespace core.longPaths
   core.precomposeUnicode core.preloadIndex core.untrackedCache core.commentChar diff.algorithm diff.context
   diff.interHunkContext diff.renames diff.renameLimit diff.noPrefix diff.mnemonicPrefix diff.srcPrefix diff.dstPrefix
@@ -33,13 +31,14 @@ const COSMETIC = keys(`color column advice i18n user.name user.email author comm
   tag.sort versionsort.suffix init.defaultBranch commit.gpgSign tag.gpgSign merge.conflictStyle gc.auto
   maintenance.auto`);
 
-function among(list: ReadonlySet<string>, key: string): boolean {
+function hasKey(list: ReadonlySet<string>, key: string): boolean {
   const [section = "", ...rest] = key.toLowerCase().split(".");
   return list.has(section) || list.has(`${section}.${rest.length > 1 ? "*." : ""}${rest.at(-1)}`);
 }
 
 export const isCosmetic = (setting: string): boolean =>
-  isKnown(setting) && (among(COSMETIC, setting.split("=", 1)[0] ?? "") || /^core\.pager=(?:cat)?$/i.test(setting));
+  isKnown(setting) &&
+  (hasKey(COSMETIC_KEYS, setting.split("=", 1)[0] ?? "") || /^core\.pager=(?:cat)?$/i.test(setting));
 
 const isAlias = (key: string): boolean => /^alias\./i.test(key);
 
@@ -51,41 +50,34 @@ function commandOf(key: string, value: string): string | undefined {
   if (/^credential\.(?:.*\.)?helper$/is.test(key)) return shell ?? value.replace(/^(?=\w)/, "git credential-");
   // A full path in place of the mail server is a program.
   if (/^sendemail\.(?:.*\.)?smtpServer$/is.test(key) && value.startsWith("/")) return value;
-  if (!among(COMMANDS, key)) return undefined;
+  if (!hasKey(COMMAND_KEYS, key)) return undefined;
   return /^(?:cat|less|more|:|true|false|yes|no|on|off|0|1)$/.test(value) ? "" : value;
 }
 
-/** A command that is kept for later is searched like inline code, so it can only restrict. */
-export function storesCommand(command: string, actions: ProgramActions): void {
-  actions.possibleCommand(command);
+/** The command in an `ext::` address, where `% ` is a blank within a word. */
+export function extCommandIn(address: string): string[] {
+  if (!address.startsWith("ext::")) return [];
+  const words = address.slice("ext::".length).split(/(?<!%) /);
+  return words.map((word) => word.replace(/%([ %])/g, "$1"));
 }
 
-/** The command in an `ext::` address, where `% ` is a blank within a word. */
-export const helperIn = (address: string): string[] =>
-  address.startsWith("ext::")
-    ? address
-        .slice("ext::".length)
-        .split(/(?<!%) /)
-        .map((word) => word.replace(/%([ %])/g, "$1"))
-    : [];
-
 /** `-c key=value` */
-export function setsForRun(setting: string, actions: ProgramActions, { words }: Arguments): void {
+export function configOverride(setting: string, actions: ProgramActions, { words }: Arguments): void {
   const [key = "", ...parts] = setting.split("=");
   const value = parts.length ? parts.join("=") : "true";
   const command = commandOf(key, value);
   if (!isKnown(key)) actions.unknown("a git setting may name a command");
   else if (command && isAlias(key) && words.length) actions.shell(`${command} "$@"`, ["git", ...words]);
   else if (command) actions.shell(command);
-  else if (command === undefined && !among(COSMETIC, key)) actions.changes();
-  if (among(FILES, key)) actions.file("read", value);
-  if (/^remote\./i.test(key)) actions.run(helperIn(value));
+  else if (command === undefined && !hasKey(COSMETIC_KEYS, key)) actions.markOtherEffects();
+  if (hasKey(FILE_KEYS, key)) actions.file("read", value);
+  if (/^remote\./i.test(key)) actions.run(extCommandIn(value));
   if (/^remote\..*\.(?:push=\+|mirror(?:$|=(?!false$)))/is.test(setting)) actions.danger("git-force-push");
 }
 
 /** `--config-env key=VARIABLE` */
-export function setsFromVariable(setting: string, actions: ProgramActions, args: Arguments): void {
-  setsForRun(`${setting.split("=", 1)[0]}=${UNKNOWN_TEXT}`, actions, args);
+export function configFromVariable(setting: string, actions: ProgramActions, args: Arguments): void {
+  configOverride(`${setting.split("=", 1)[0]}=${UNKNOWN_TEXT}`, actions, args);
 }
 
 const VERBS = new Map([
@@ -97,29 +89,29 @@ const VERBS = new Map([
 const verbAsOption = (words: readonly string[]): readonly string[] =>
   words.map((word, index) => (index === 0 && VERBS.get(word)) || word);
 
-function writes(args: Arguments): boolean {
+function writesConfig(args: Arguments): boolean {
   if (args.has("--add --replace-all --unset --unset-all --rename-section --remove-section -e")) return true;
   const gets = args.has("--get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool -l");
   return !gets && (args.operands.length > 1 || !args.operands.every(isKnown));
 }
 
-function stores(args: Arguments, actions: ProgramActions): void {
+function recordConfigWrite(args: Arguments, actions: ProgramActions): void {
   const [key = "", value] = args.operands;
   if (args.has("--system")) actions.file("edit", "/etc/gitconfig");
   if (value === undefined || args.has("--unset --unset-all")) return;
-  const command = commandOf(key, value) ?? helperIn(value).join(" ");
-  if (command) storesCommand(command, actions);
-  // Many subcommands change this file. It counts where the change makes something run later.
-  const runsLater = command || among(LOADERS, key) || !isKnown(key);
+  const command = commandOf(key, value) ?? extCommandIn(value).join(" ");
+  if (command) actions.possibleCommand(command);
+  // Many subcommands change this file, so it is only recorded if the change makes something run later.
+  const runsLater = command || hasKey(LOADER_KEYS, key) || !isKnown(key);
   if (runsLater && !args.has("--global --system -f")) actions.file("edit", ".git/config");
 }
 
-function namesFile(path: string, actions: ProgramActions, args: Arguments): void {
-  actions.file(writes(args) ? "edit" : "read", path);
+function configFile(path: string, actions: ProgramActions, args: Arguments): void {
+  actions.file(writesConfig(args) ? "edit" : "read", path);
 }
 
-function namesGlobalFile(path: string, actions: ProgramActions, args: Arguments): void {
-  if (args.has("--global")) namesFile(path, actions, args);
+function globalConfigFile(path: string, actions: ProgramActions, args: Arguments): void {
+  if (args.has("--global")) configFile(path, actions, args);
 }
 
 export const config: Program = {
@@ -129,17 +121,17 @@ export const config: Program = {
     --all --regexp --append --fixed-value -z|--null --name-only --show-origin --show-scope --show-names --bool --int
     --bool-or-int --bool-or-str --path --expiry-date --no-type --includes --no-includes`,
   values: "--blob -t|--type --default --value --url --comment",
-  options: { "-f|--file": namesFile },
+  options: { "-f|--file": configFile },
   variables: {
-    HOME: (home, actions, args) => namesGlobalFile(`${home}/.gitconfig`, actions, args),
-    GIT_CONFIG_GLOBAL: namesGlobalFile,
-    GIT_CONFIG: namesFile,
+    HOME: (home, actions, args) => globalConfigFile(`${home}/.gitconfig`, actions, args),
+    GIT_CONFIG_GLOBAL: globalConfigFile,
+    GIT_CONFIG: configFile,
   },
   rewrite: verbAsOption,
   inOrder: true,
   rest: "text",
   readOnly: true,
-  variants: [{ when: writes, readOnly: false, task: "exact", also: stores }],
+  variants: [{ when: writesConfig, readOnly: false, task: "exact", also: recordConfigWrite }],
   examples: {
     "git config user.name": "read-only",
     "git config --global --get-regexp '^alias' /x/": "read-only, read ~/.gitconfig",

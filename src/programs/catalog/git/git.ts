@@ -1,13 +1,12 @@
 import { startsUnknown } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Program } from "../../spec.ts";
+import type { Program, ProgramActions } from "../../spec.ts";
 import { commitsAndRefs } from "./commits-refs.ts";
-import { config, isCosmetic, setsForRun, setsFromVariable } from "./config.ts";
+import { config, configFromVariable, configOverride, isCosmetic } from "./config.ts";
 import { history } from "./history.ts";
 import { inspection } from "./inspection.ts";
 import { maintenance } from "./maintenance.ts";
 import { remotes } from "./remotes.ts";
-import { inRepository, PLACES, setting } from "./repository.ts";
+import { assigns, PATH_VARIABLES, withRepositoryAccess } from "./repository.ts";
 import { workingTree } from "./working-tree.ts";
 
 /** The options that change how pathspecs are read, each with its variable. */
@@ -15,41 +14,41 @@ const PATHSPEC_MODES = new Map(
   ["literal", "glob", "noglob", "icase"].map((mode) => [`--${mode}-pathspecs`, `GIT_${mode.toUpperCase()}_PATHSPECS`]),
 );
 
-/** Only an option with a value has a role, so these are given one. */
+/** Only an option with a value can have a role, so these flags are given a value. */
 const withModeValues = (words: readonly string[]): readonly string[] =>
   words.map((word) => (PATHSPEC_MODES.has(word) ? `${word}=1` : word));
 
 const TRACES = ["", "2", "2_EVENT", "2_PERF", "_SETUP", "_PERFORMANCE", "_PACKET", "_PACK_ACCESS", "_REFS", "_CURL"];
 
-/** A value that is no absolute path names a stream. */
-function tracesTo(target: string, actions: ProgramActions): void {
+/** A value that is not an absolute path names a stream. */
+function traceTarget(target: string, actions: ProgramActions): void {
   if (target.startsWith("/") || startsUnknown(target)) actions.file("write", target);
 }
 
-const QUIET = "--no-optional-locks --no-replace-objects --no-lazy-fetch --no-advice";
+const HARMLESS_FLAGS = "--no-optional-locks --no-replace-objects --no-lazy-fetch --no-advice";
 
 export const git: Program[] = [
-  inRepository({
+  withRepositoryAccess({
     names: "git",
-    flags: `-v|--version -h|--help -p|--paginate -P|--no-pager --bare --html-path --man-path --info-path ${QUIET}`,
+    flags: `-v|--version -h|--help -p|--paginate -P|--no-pager --bare --html-path --man-path --info-path ${HARMLESS_FLAGS}`,
     values: "--namespace --super-prefix --attr-source --shallow-file --list-cmds?",
     options: {
       "-C": "folder",
-      "-c": setsForRun,
-      "--config-env": setsFromVariable,
+      "-c": configOverride,
+      "--config-env": configFromVariable,
       "--exec-path?": (_, actions) => actions.unknown("git takes its programs from another folder"),
-      "--git-dir": setting("GIT_DIR"),
-      "--work-tree": setting("GIT_WORK_TREE"),
-      ...Object.fromEntries([...PATHSPEC_MODES].map(([option, name]) => [`${option}?`, setting(name)])),
+      "--git-dir": assigns("GIT_DIR"),
+      "--work-tree": assigns("GIT_WORK_TREE"),
+      ...Object.fromEntries([...PATHSPEC_MODES].map(([option, name]) => [`${option}?`, assigns(name)])),
     },
-    harmless: `-C -P ${QUIET} ${[...PATHSPEC_MODES.keys()].join(" ")}`,
+    harmless: `-C -P ${HARMLESS_FLAGS} ${[...PATHSPEC_MODES.keys()].join(" ")}`,
     harmlessWith: { "-c": isCosmetic },
     variables: {
-      ...Object.fromEntries([...PLACES, ...PATHSPEC_MODES.values()].map((name) => [name, setting(name)])),
+      ...Object.fromEntries([...PATH_VARIABLES, ...PATHSPEC_MODES.values()].map((name) => [name, assigns(name)])),
       GIT_ALTERNATE_OBJECT_DIRECTORIES: (folders, actions) => {
         for (const folder of folders.split(":")) actions.file("read", folder);
       },
-      ...Object.fromEntries(TRACES.map((kind) => [`GIT_TRACE${kind}`, tracesTo])),
+      ...Object.fromEntries(TRACES.map((kind) => [`GIT_TRACE${kind}`, traceTarget])),
     },
     rewrite: withModeValues,
     readOnly: true,

@@ -1,8 +1,14 @@
 import { UNKNOWN_NAME } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import type { Program } from "../../spec.ts";
-import { NAMES, type Reach, readsObject, seemsRevision, selectAfterRevisions, tracked } from "./pathspecs.ts";
+import { firstOperandIs, subcommands } from "../../helpers/entries.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import {
+  NAMES_ONLY,
+  type PathspecUse,
+  readsObject,
+  recordRevisionsAndPaths,
+  seemsRevision,
+  trackedFiles,
+} from "./pathspecs.ts";
 
 const DIFF_FLAGS = `-p|-u|--patch -s|--no-patch --raw --patch-with-raw --patch-with-stat --indent-heuristic
   --no-indent-heuristic --minimal --patience --histogram --compact-summary --numstat --shortstat --cumulative --summary
@@ -38,7 +44,7 @@ const WALK_VALUES = `-n|--max-count --skip --since|--after --since-as-filter --u
 const DIFF_FILES = { "--output": "write", "-O": "read" } as const;
 
 /** `-L 1,9:file` and `-L :function:file`. Both the range and the name may hold a colon. */
-function readsLines(range: string, actions: ProgramActions): void {
+function lineRange(range: string, actions: ProgramActions): void {
   const parts = range.split(":");
   actions.file("read", parts.at(-1) ?? "");
   if (parts.length > 2) actions.guess(parts.slice(-2).join(":"), "read");
@@ -47,41 +53,42 @@ function readsLines(range: string, actions: ProgramActions): void {
 const asksForPatch = (args: Arguments): boolean =>
   args.has("-p -U -c --cc --dd --binary --check --patch-with-raw --patch-with-stat --remerge-diff --diff-merges");
 
-const summarises = (args: Arguments): boolean =>
+const asksForSummary = (args: Arguments): boolean =>
   args.has("-s --raw --stat --numstat --shortstat --compact-summary --summary --dirstat --name-only --name-status");
 
-const reachOfDiff = (args: Arguments): Reach => (asksForPatch(args) || !summarises(args) ? tracked("read") : NAMES);
+const useOfDiff = (args: Arguments): PathspecUse =>
+  asksForPatch(args) || !asksForSummary(args) ? trackedFiles("read") : NAMES_ONLY;
 
-function shows(args: Arguments, actions: ProgramActions): void {
-  selectAfterRevisions(args, actions, reachOfDiff(args));
+function recordShow(args: Arguments, actions: ProgramActions): void {
+  recordRevisionsAndPaths(args, actions, useOfDiff(args));
 }
 
-function logs(args: Arguments, actions: ProgramActions): void {
-  selectAfterRevisions(args, actions, asksForPatch(args) ? tracked("read") : NAMES);
+function recordLog(args: Arguments, actions: ProgramActions): void {
+  recordRevisionsAndPaths(args, actions, asksForPatch(args) ? trackedFiles("read") : NAMES_ONLY);
 }
 
 /** Two paths, one of them outside the repository, are compared as if by `--no-index`. */
-function compares(args: Arguments, actions: ProgramActions): void {
+function recordDiff(args: Arguments, actions: ProgramActions): void {
   const { operands, beforeDashes } = args;
   const pair = operands.length === 2 && !beforeDashes && !operands.some(seemsRevision);
   const outside = pair && operands.some((word) => /^(?:\/|\.\.(?:\/|$))/.test(word));
   if (args.has("--no-index")) for (const path of operands) actions.file("read", path, { tree: {} });
-  else selectAfterRevisions(args, actions, outside ? { access: "read" } : reachOfDiff(args));
+  else recordRevisionsAndPaths(args, actions, outside ? { access: "read" } : useOfDiff(args));
   if (outside || !args.has("--name-only") || !args.hasOnly("--name-only --cached --diff-filter -z --relative")) return;
   // An older commit may hold a file that git no longer tracks.
-  const skips = operands.slice(0, beforeDashes).every((word) => word === "HEAD") ? tracked("read").skips : [];
-  actions.prints([{ root: ".", bare: true, tree: { selects: ({ kind }) => kind !== "folder", skips } }]);
+  const skips = operands.slice(0, beforeDashes).every((word) => word === "HEAD") ? trackedFiles("read").skips : [];
+  actions.printNames([{ root: ".", bare: true, tree: { selects: ({ kind }) => kind !== "folder", skips } }]);
 }
 
-const COMPARING = `${DIFF_FLAGS} --cached|--staged --merge-base --no-index -0 -1|--base -2|--ours -3|--theirs`;
+const DIFF_COMMAND_FLAGS = `${DIFF_FLAGS} --cached|--staged --merge-base --no-index -0 -1|--base -2|--ours -3|--theirs`;
 
 /** The options and operands of `git log`. */
 export const LOG = {
   flags: `${DIFF_FLAGS} ${WALK_FLAGS}`,
   values: `${DIFF_VALUES} ${WALK_VALUES}`,
-  options: { ...DIFF_FILES, "-L": readsLines },
+  options: { ...DIFF_FILES, "-L": lineRange },
   rest: "text",
-  also: logs,
+  also: recordLog,
   readOnly: true,
 } satisfies Omit<Program, "names">;
 
@@ -101,7 +108,7 @@ export const history: Program[] = [
   {
     names: "show",
     ...LOG,
-    also: shows,
+    also: recordShow,
     examples: {
       "git show --stat HEAD~2": "read-only",
       "git show HEAD:src/b.txt :2:a.txt": "read-only, read src/b.txt, read a.txt",
@@ -112,10 +119,10 @@ export const history: Program[] = [
   {
     names: "diff",
     ...LOG,
-    flags: COMPARING,
+    flags: DIFF_COMMAND_FLAGS,
     values: DIFF_VALUES,
     options: DIFF_FILES,
-    also: compares,
+    also: recordDiff,
     variants: [
       { when: (args) => args.has("--name-only") && !args.has("--no-index"), prints: () => `${UNKNOWN_NAME}\n` },
     ],
@@ -137,17 +144,17 @@ export const history: Program[] = [
     values: "-t|--tool",
     options: { "-x|--extcmd": "shell" },
     rest: "text",
-    also: compares,
+    also: recordDiff,
     variants: [{ when: "-x -t", task: "exact" }],
     examples: { "git difftool -y -x 'make compare' -- a.txt": "read a.txt, run make compare" },
   },
-  ...["diff-tree", "diff-index", "diff-files"].map((names) => ({ names, ...LOG, flags: `${LOG.flags} --cached` })),
+  ...subcommands("diff-tree diff-index diff-files", { ...LOG, flags: `${LOG.flags} --cached` }),
   {
     names: "range-diff",
     ...LOG,
     flags: `${DIFF_FLAGS} --no-dual-color --left-only --right-only --no-notes`,
     values: `${DIFF_VALUES} --creation-factor --max-memory --notes?`,
-    also: shows,
+    also: recordShow,
   },
   {
     names: "rev-list",
@@ -166,15 +173,15 @@ export const history: Program[] = [
     ...LOG,
     flags: `${WALK_FLAGS} -n|--numbered -s|--summary -e|--email -c|--committer`,
     values: `${WALK_VALUES.replace(/-n\||--committer /g, "")} -w? --group`,
-    also: (args, actions) => selectAfterRevisions(args, actions, NAMES),
+    also: (args, actions) => recordRevisionsAndPaths(args, actions, NAMES_ONLY),
     examples: { "git shortlog -sn --since=1.week -- src": "read-only, list src" },
   },
   {
     names: "reflog",
     ...LOG,
     variants: [
-      { when: ({ operands }) => /^(?:expire|delete|drop|write)$/.test(operands[0] ?? ""), readOnly: false, task: 1 },
-      { when: ({ operands }) => /^(?:expire|delete|drop)$/.test(operands[0] ?? ""), danger: "git-history-loss" },
+      { when: firstOperandIs(/^(?:expire|delete|drop|write)$/), readOnly: false, task: 1 },
+      { when: firstOperandIs(/^(?:expire|delete|drop)$/), danger: "git-history-loss" },
     ],
     examples: { "git reflog show -5 main": "read-only", "git reflog expire --expire=now --all": "!git-history-loss" },
   },
@@ -215,7 +222,7 @@ export const history: Program[] = [
       --range-diff --commit-list-format --creation-factor -U|--unified? -M|--find-renames? -C|--find-copies? --stat?`,
     options: { ...DIFF_FILES, "-o|--output-directory": "mkdir", "--signature-file --description-file": "read" },
     rest: "text",
-    also: (args, actions) => selectAfterRevisions(args, actions, tracked("read")),
+    also: (args, actions) => recordRevisionsAndPaths(args, actions, trackedFiles("read")),
     variants: [{ when: "--stdout", readOnly: true }],
     examples: { "git format-patch -1 --stdout": "read-only", "git format-patch -o ../other main": "write ../other" },
   },

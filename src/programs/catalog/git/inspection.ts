@@ -1,40 +1,44 @@
 import type { Skip } from "../../../effects/effect.ts";
 import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import type { Program } from "../../spec.ts";
-import { NAMES, select, selectAfterRevisions, selectOperands, surely, tracked } from "./pathspecs.ts";
+import { readOnlyText } from "../../helpers/entries.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import {
+  certainlyHas,
+  NAMES_ONLY,
+  recordOperands,
+  recordPathspecs,
+  recordRevisionsAndPaths,
+  trackedFiles,
+} from "./pathspecs.ts";
 import { REF_NAME } from "./repository.ts";
-
-const query = { rest: "text", readOnly: true } as const;
 
 function skipsOfSearch(args: Arguments): Skip[] {
   if (!args.has("--untracked --no-index")) return ["untracked"];
-  const honoursIgnores = surely(args, args.has("--no-index") ? "--exclude-standard" : "--untracked");
+  const honoursIgnores = certainlyHas(args, args.has("--no-index") ? "--exclude-standard" : "--untracked");
   return honoursIgnores && !args.has("--no-exclude-standard") ? ["ignored"] : [];
 }
 
-function searches(args: Arguments, actions: ProgramActions): void {
+function recordGrep(args: Arguments, actions: ProgramActions): void {
   const isOperand = (word: string): boolean => word !== "(" && word !== ")" && word !== "--";
   const all = args.operands.filter(isOperand);
   const patterns = args.has("-e -f") ? 0 : 1;
   const leading = args.operands.slice(0, args.beforeDashes).filter(isOperand).length - patterns;
-  // Dashes before the pattern only end the options.
+  // A `--` before the pattern only ends the options.
   const beforeDashes = args.beforeDashes === undefined || leading < 0 ? undefined : leading;
-  const reach = { access: "read", skips: skipsOfSearch(args), everything: true } as const;
-  const listings = selectAfterRevisions({ operands: all.slice(patterns), beforeDashes }, actions, reach);
-  if (args.has("-l -L") && !args.has("--full-name")) actions.prints(listings);
+  const use = { access: "read", skips: skipsOfSearch(args), defaultsToAll: true } as const;
+  const listings = recordRevisionsAndPaths({ operands: all.slice(patterns), beforeDashes }, actions, use);
+  if (args.has("-l -L") && !args.has("--full-name")) actions.printNames(listings);
 }
 
-function listsFiles(args: Arguments, actions: ProgramActions): void {
-  const others: Skip[] = surely(args, "--exclude-standard") && !args.has("-i") ? ["ignored"] : [];
+function recordLsFiles(args: Arguments, actions: ProgramActions): void {
+  const others: Skip[] = certainlyHas(args, "--exclude-standard") && !args.has("-i") ? ["ignored"] : [];
   const skips: Skip[] = args.has("-o -k") ? others : ["untracked"];
-  const listings = selectOperands(args, actions, { access: "list", skips, everything: true });
+  const listings = recordOperands(args, actions, { access: "list", skips, defaultsToAll: true });
   if (!args.has("-t -v -f -s -u --eol --debug --format --full-name --resolve-undo --directory"))
-    actions.prints(listings);
+    actions.printNames(listings);
 }
 
-/** It echoes what it cannot resolve, unless it is told to verify. */
+/** `rev-parse` echoes a word that it cannot resolve, unless it is told to verify. */
 const printsHash = (args: Arguments): boolean =>
   args.hasOnly("--verify --short -q") &&
   (args.has("--verify --short") || (args.operands.length === 1 && /^HEAD[~^\d]*$/.test(args.operands[0] ?? "")));
@@ -47,8 +51,8 @@ export const inspection: Program[] = [
     flags: `-v|--verbose -s|--short -b|--branch --show-stash --ahead-behind --no-ahead-behind --long -z|--null --renames
       --no-renames --no-column`,
     values: "--porcelain? -u|--untracked-files? --ignored? --ignore-submodules? --column? -M|--find-renames?",
-    ...query,
-    also: (args, actions) => selectOperands(args, actions, args.has("-v") ? tracked("read") : NAMES),
+    ...readOnlyText,
+    also: (args, actions) => recordOperands(args, actions, args.has("-v") ? trackedFiles("read") : NAMES_ONLY),
     examples: { "git status -sb -uno --porcelain=v2": "read-only", "git status src": "read-only, list src" },
   },
   {
@@ -61,8 +65,8 @@ export const inspection: Program[] = [
       -q|--quiet --all-match --no-color -NUM`,
     values: "-e --max-depth --color? -C|--context -B|--before-context -A|--after-context --threads -m|--max-count",
     options: { "-f": "read", "-O|--open-files-in-pager?": "shell" },
-    ...query,
-    also: searches,
+    ...readOnlyText,
+    also: recordGrep,
     variants: [{ when: "-O", readOnly: false, task: "exact" }],
     examples: {
       "git grep -n /api/": "read-only, read* .",
@@ -81,8 +85,8 @@ export const inspection: Program[] = [
       --recurse-submodules --error-unmatch --debug --deduplicate --sparse`,
     values: "-x|--exclude --exclude-per-directory --with-tree --abbrev? --format",
     options: { "-X|--exclude-from": "read" },
-    ...query,
-    also: listsFiles,
+    ...readOnlyText,
+    also: recordLsFiles,
     examples: {
       "git ls-files -o --exclude-standard": "read-only, list .",
       "git ls-files 'src/*.txt' | xargs cat": "read-only, list src, via xargs cat, run cat src/…, read src/…",
@@ -92,8 +96,8 @@ export const inspection: Program[] = [
     names: "ls-tree",
     flags: "-d -r -t -z -l|--long --name-only|--name-status --object-only --full-name --full-tree",
     values: "--format --abbrev?",
-    ...query,
-    also: ({ operands }, actions) => select(actions, NAMES, operands.slice(1)),
+    ...readOnlyText,
+    also: ({ operands }, actions) => recordPathspecs(actions, NAMES_ONLY, operands.slice(1)),
     examples: { "git ls-tree -r --name-only HEAD src": "read-only, list src" },
   },
   {
@@ -103,14 +107,14 @@ export const inspection: Program[] = [
     readOnly: true,
     examples: { "git check-ignore -v a.txt": "read-only" },
   },
-  { names: "check-attr", flags: "-a|--all --cached --stdin -z", values: "--source", ...query },
-  { names: "check-ref-format", flags: "--branch --normalize --allow-onelevel --refspec-pattern", ...query },
+  { names: "check-attr", flags: "-a|--all --cached --stdin -z", values: "--source", ...readOnlyText },
+  { names: "check-ref-format", flags: "--branch --normalize --allow-onelevel --refspec-pattern", ...readOnlyText },
   {
     names: "check-mailmap",
     flags: "--stdin",
     values: "--mailmap-blob",
     options: { "--mailmap-file": "read" },
-    ...query,
+    ...readOnlyText,
   },
   {
     names: "rev-parse",
@@ -120,7 +124,7 @@ export const inspection: Program[] = [
       --is-inside-work-tree --is-bare-repository --is-shallow-repository --local-env-vars --end-of-options`,
     values: `--short? --abbrev-ref? --branches? --tags? --remotes? --glob? --exclude? --disambiguate? --path-format?
       --show-object-format? --since|--after? --until|--before? --default --prefix --git-path --resolve-git-dir`,
-    ...query,
+    ...readOnlyText,
     variants: [
       { when: printsHash, prints: "number" },
       { when: ({ words }) => words.join() === "--abbrev-ref,HEAD", prints: () => `${REF_NAME}\n` },
@@ -131,33 +135,33 @@ export const inspection: Program[] = [
   {
     names: "merge-base",
     flags: "-a|--all --octopus --independent --is-ancestor --fork-point",
-    ...query,
+    ...readOnlyText,
     prints: "number",
   },
   {
     names: "describe",
     flags: "--contains --debug --all --tags --long --first-parent --exact-match --always",
     values: "--abbrev? --candidates --match --exclude --dirty? --broken?",
-    ...query,
+    ...readOnlyText,
     variants: [{ when: (args) => !args.has("--dirty --broken"), prints: () => `${REF_NAME}\n` }],
   },
   {
     names: "name-rev",
     flags: "--name-only --tags --all --stdin --annotate-stdin --no-undefined --always",
     values: "--refs --exclude",
-    ...query,
+    ...readOnlyText,
   },
   {
     names: "show-ref",
     flags: "--tags --branches|--heads --exists --verify --head -d|--dereference -q|--quiet",
     values: "-s|--hash? --abbrev? --exclude-existing?",
-    ...query,
+    ...readOnlyText,
   },
   {
     names: "for-each-ref",
     flags: "-s|--shell -p|--perl --python --tcl --omit-empty --ignore-case --stdin --include-root-refs",
     values: `--count --format --start-after --color? --exclude --sort ${REF_FILTERS}`,
-    ...query,
+    ...readOnlyText,
     examples: { "git for-each-ref --sort -committerdate refs/heads/": "read-only" },
   },
   {
@@ -165,20 +169,20 @@ export const inspection: Program[] = [
     flags: `-a|--all -r|--remotes --list --no-name --current --sha1-name --merge-base --independent --topo-order
       --topics --sparse --date-order --no-color`,
     values: "--color? --more? -g|--reflog?",
-    ...query,
+    ...readOnlyText,
   },
-  { names: "cherry", flags: "-v|--verbose", values: "--abbrev?", ...query },
-  { names: "count-objects", flags: "-v|--verbose -H|--human-readable", ...query },
-  { names: "verify-commit", flags: "-v|--verbose --raw", ...query },
-  { names: "verify-tag", flags: "-v|--verbose --raw", values: "--format", ...query },
-  { names: "patch-id", flags: "--stable --unstable --verbatim", ...query },
-  { names: "stripspace", flags: "-s|--strip-comments -c|--comment-lines", ...query },
-  { names: "var", flags: "-l", ...query },
-  { names: "version", flags: "--build-options", ...query },
+  { names: "cherry", flags: "-v|--verbose", values: "--abbrev?", ...readOnlyText },
+  { names: "count-objects", flags: "-v|--verbose -H|--human-readable", ...readOnlyText },
+  { names: "verify-commit", flags: "-v|--verbose --raw", ...readOnlyText },
+  { names: "verify-tag", flags: "-v|--verbose --raw", values: "--format", ...readOnlyText },
+  { names: "patch-id", flags: "--stable --unstable --verbatim", ...readOnlyText },
+  { names: "stripspace", flags: "-s|--strip-comments -c|--comment-lines", ...readOnlyText },
+  { names: "var", flags: "-l", ...readOnlyText },
+  { names: "version", flags: "--build-options", ...readOnlyText },
   {
     names: "help",
     flags: "-a|--all -g|--guides -c|--config -m|--man -v|--verbose",
-    ...query,
+    ...readOnlyText,
     // A page is shown by whatever viewer is set, which may be a browser.
     variants: [{ when: ({ operands }) => operands.length > 0, readOnly: false }],
     examples: { "git help -a": "read-only", "git help log": "" },
@@ -187,7 +191,7 @@ export const inspection: Program[] = [
     names: "fsck",
     flags: `-v|--verbose --unreachable --dangling --no-dangling --tags --root --cache --no-reflogs --full
       --connectivity-only --strict --lost-found --progress --no-progress --name-objects`,
-    ...query,
+    ...readOnlyText,
     variants: [{ when: "--lost-found", readOnly: false }],
   },
   {

@@ -1,5 +1,5 @@
 import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import { alike, hasActions, online, plain } from "../../helpers/common.ts";
+import { subcommands, takesVerb, textSubcommands } from "../../helpers/entries.ts";
 import type { Program } from "../../spec.ts";
 
 const query = (names: string, flags = ""): Program => ({ names, flags, rest: "text", readOnly: true });
@@ -27,7 +27,7 @@ export const maintenance: Program[] = [
       },
       { names: "move", flags: "-f|--force", rest: "move", last: "into" },
       { names: "lock", values: "--reason", rest: "text" },
-      ...plain("unlock prune"),
+      ...textSubcommands("unlock prune"),
     ],
     examples: {
       "git worktree list --porcelain": "read-only",
@@ -35,10 +35,7 @@ export const maintenance: Program[] = [
       "git worktree remove --force ../other": "!git-discard, delete* ../other",
     },
   },
-  {
-    names: "sparse-checkout",
-    subcommands: [query("list"), ...plain("init set add reapply disable")],
-  },
+  { names: "sparse-checkout", subcommands: [query("list"), ...textSubcommands("init set add reapply disable")] },
   {
     names: "update-index",
     flags: `-q --add --replace --remove --force-remove --refresh --really-refresh --assume-unchanged
@@ -112,7 +109,7 @@ export const maintenance: Program[] = [
     variants: [{ when: (args) => args.values("--prune").some((age) => age !== "never"), danger: "git-history-loss" }],
     examples: { "git gc --prune=now": "!git-history-loss", "git gc": "" },
   },
-  ...alike("maintenance credential rerere", hasActions),
+  ...subcommands("maintenance credential rerere", takesVerb),
   {
     names: "prune",
     rest: "text",
@@ -124,7 +121,7 @@ export const maintenance: Program[] = [
   { names: "replace", rest: "text", values: "--format" },
   { names: "write-tree", rest: "text", values: "--prefix" },
   { names: "merge-tree", rest: "text", values: "--merge-base -X|--strategy-option" },
-  ...plain("request-pull"),
+  ...textSubcommands("request-pull"),
   {
     names: "lfs",
     subcommands: [
@@ -137,9 +134,9 @@ export const maintenance: Program[] = [
       },
       { names: "pointer", options: { "-f|--file -p|--pointer": "read" }, rest: "text" },
       { names: "migrate", rest: "text", task: "exact" },
-      ...alike("fetch pull", { rest: "text", network: true, values: "-I|--include -X|--exclude" }),
-      ...plain("push lock unlock locks").map(online),
-      ...plain("track untrack install uninstall prune"),
+      ...subcommands("fetch pull", { rest: "text", network: true, values: "-I|--include -X|--exclude" }),
+      ...textSubcommands("push lock unlock locks", { network: true }),
+      ...textSubcommands("track untrack install uninstall prune"),
     ],
     examples: { "git lfs ls-files -I src": "read-only", "git lfs track 'src/*.bin'": "" },
   },

@@ -1,25 +1,25 @@
 import type { Access, Skip, TreeEntry, TreeFilter } from "../../../effects/effect.ts";
 import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { anyGlob, hasWildcard } from "../../../text/glob.ts";
-import type { Listing, ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
+import type { Listing } from "../../actions.ts";
+import type { Arguments, ProgramActions } from "../../spec.ts";
 
 /** What a subcommand does with the files that its pathspecs select. */
-export interface Reach {
+export interface PathspecUse {
   readonly access: Access;
   readonly skips?: readonly Skip[];
-  /** Without a pathspec it takes the working folder. */
-  readonly everything?: boolean;
+  /** Without a pathspec, it applies to the whole working folder. */
+  readonly defaultsToAll?: boolean;
 }
 
-export const NAMES: Reach = { access: "list" };
-export const tracked = (access: Access): Reach => ({ access, skips: ["untracked"] });
+export const NAMES_ONLY: PathspecUse = { access: "list" };
+export const trackedFiles = (access: Access): PathspecUse => ({ access, skips: ["untracked"] });
 
 interface Pathspec {
   readonly pattern: string;
   readonly excludes: boolean;
   /** Magic such as `top` or `glob` changes what it matches, so it is not certain to leave a file out. */
-  readonly altered: boolean;
+  readonly hasMagic: boolean;
   readonly ignoreCase: boolean;
 }
 
@@ -31,7 +31,7 @@ function pathspecIn(word: string, { assignments }: ProgramActions): Pathspec {
   return {
     pattern: pattern.replace(/(?<=.)\/$/, "") || ".",
     excludes: magic.includes("exclude") || /[!^]/.test(short),
-    altered: modes.length > 0 || short.includes("/") || magic.some((name) => name !== "exclude"),
+    hasMagic: modes.length > 0 || short.includes("/") || magic.some((name) => name !== "exclude"),
     ignoreCase: magic.includes("icase") || modes.some((mode) => mode.startsWith("GIT_ICASE")),
   };
 }
@@ -49,7 +49,7 @@ function rootOf(spec: Pathspec): string {
 }
 
 /** In a pathspec `*` also matches `/`, and a folder stands for all that is in it. */
-function treeOf(spec: Pathspec, exclusions: readonly string[], skips: Reach["skips"]): TreeFilter {
+function treeOf(spec: Pathspec, exclusions: readonly string[], skips: PathspecUse["skips"]): TreeFilter {
   const root = rootOf(spec);
   const wanted = spec.pattern.replaceAll("**/", "*");
   const selected = isPattern(spec) ? anyGlob(() => [wanted, `${wanted}/*`], spec) : () => true;
@@ -65,44 +65,45 @@ function treeOf(spec: Pathspec, exclusions: readonly string[], skips: Reach["ski
   return { selects, skips, exclusionHint: "':!*%'" };
 }
 
-/** Records what pathspecs select, and returns it. The `doubtful` words may be revisions instead. */
-export function select(
+/** Records the access to the files that pathspecs select, and returns those files. */
+export function recordPathspecs(
   actions: ProgramActions,
-  reach: Reach,
+  use: PathspecUse,
   words: readonly string[],
-  doubtful: readonly string[] = [],
+  maybeRevisions: readonly string[] = [],
 ): Listing[] {
-  const specs = [...doubtful, ...words].map((word, index) => ({
+  const specs = [...maybeRevisions, ...words].map((word, index) => ({
     ...pathspecIn(word, actions),
-    guessed: index < doubtful.length,
+    guessed: index < maybeRevisions.length,
     implied: false,
   }));
   const exclusions = specs
-    .filter(({ excludes, altered, pattern }) => excludes && !altered && isKnown(pattern))
+    .filter(({ excludes, hasMagic, pattern }) => excludes && !hasMagic && isKnown(pattern))
     .map(({ pattern }) => pattern);
   const chosen = specs.filter(({ excludes }) => !excludes);
-  if (!chosen.length && reach.everything) chosen.push({ ...pathspecIn(".", actions), guessed: false, implied: true });
-  const { access, skips } = reach;
+  if (!chosen.length && use.defaultsToAll) chosen.push({ ...pathspecIn(".", actions), guessed: false, implied: true });
+  const { access, skips } = use;
   return chosen.map((spec) => {
     const { guessed, implied } = spec;
     const root = rootOf(spec);
     const tree = treeOf(spec, exclusions, skips);
     // Git changes the files in the working folder, and never that folder itself.
-    const beneath = isPattern(spec) || (root === "." && access !== "read");
-    const extent = beneath ? { listing: tree } : { tree };
+    const contentsOnly = isPattern(spec) || (root === "." && access !== "read");
+    const extent = contentsOnly ? { listing: tree } : { tree };
     actions.file(access, root, { guessed, implied, ...(access === "list" ? {} : extent) });
     return { root, tree, bare: root === "." };
   });
 }
 
-/** For a subcommand whose operands are all pathspecs. Those that come from a file could be any. */
-export function selectOperands(args: Arguments, actions: ProgramActions, reach: Reach): Listing[] {
-  return select(actions, reach, [...args.operands, ...unseen(args)]);
+/** For a subcommand whose operands are all pathspecs. Pathspecs that come from a file are unknown. */
+export function recordOperands(args: Arguments, actions: ProgramActions, use: PathspecUse): Listing[] {
+  return recordPathspecs(actions, use, [...args.operands, ...pathspecsFromFile(args)]);
 }
 
-export const unseen = (args: Arguments): string[] => (args.has("--pathspec-from-file") ? [UNKNOWN_TEXT] : []);
+export const pathspecsFromFile = (args: Arguments): string[] =>
+  args.has("--pathspec-from-file") ? [UNKNOWN_TEXT] : [];
 
-export const FROM_FILE = { "--pathspec-from-file": "read" } as const;
+export const PATHSPEC_FILE = { "--pathspec-from-file": "read" } as const;
 
 /** The path in `rev:path`, `:path` or `:2:path`. A colon within braces belongs to the revision. */
 export function pathInObject(word: string): string | undefined {
@@ -121,21 +122,21 @@ export const seemsRevision = (word: string): boolean =>
   /^(?:origin|upstream|refs)\/|^v\d+\.\d|[\w@][~^]\d*$|@\{|\^\{|^\^|[^./]\.\.|^\.{2,3}[^./]/.test(word);
 
 /** `[revision…] [--] [pathspec…]`. Without the dashes, only the repository could tell one from the other. */
-export function selectAfterRevisions(
+export function recordRevisionsAndPaths(
   { operands, beforeDashes }: Pick<Arguments, "operands" | "beforeDashes">,
   actions: ProgramActions,
-  reach: Reach,
+  use: PathspecUse,
 ): Listing[] {
   const leading = operands.slice(0, beforeDashes);
   for (const word of leading) readsObject(word, actions);
-  if (beforeDashes !== undefined) return select(actions, reach, operands.slice(beforeDashes));
+  if (beforeDashes !== undefined) return recordPathspecs(actions, use, operands.slice(beforeDashes));
   const others = leading.filter((word) => pathInObject(word) === undefined);
-  // A file can have a name like `main`, but a revision must not keep the working folder from being meant.
-  for (const word of others.filter(seemsRevision)) actions.guess(word, reach.access);
-  const doubtful = others.filter((word) => !seemsRevision(word));
-  return select(actions, reach, [], doubtful);
+  // A file can be named `main`, so guess at it, but do not let a likely revision replace the default of all files.
+  for (const word of others.filter(seemsRevision)) actions.guess(word, use.access);
+  const maybeRevisions = others.filter((word) => !seemsRevision(word));
+  return recordPathspecs(actions, use, [], maybeRevisions);
 }
 
-/** Whether a mild option holds. An option that we do not know may be its negation, as `--no-dry-run` is. */
-export const surely = (args: Arguments, names: string): boolean =>
+/** Whether an option that makes a command safer surely holds. An unlisted one, like `--no-dry-run`, may undo it. */
+export const certainlyHas = (args: Arguments, names: string): boolean =>
   args.has(names) && args.options.every(({ spec }) => spec);

@@ -1,11 +1,9 @@
 import { isKnown } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { online, plain } from "../../helpers/common.ts";
-import type { Program } from "../../spec.ts";
-import { MERGING } from "./commits-refs.ts";
-import { helperIn, setsForRun, storesCommand } from "./config.ts";
-import { pathInObject, select, tracked } from "./pathspecs.ts";
+import { textSubcommands } from "../../helpers/entries.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import { MERGE } from "./commits-refs.ts";
+import { configOverride, extCommandIn } from "./config.ts";
+import { pathInObject, recordPathspecs, trackedFiles } from "./pathspecs.ts";
 
 /** The folder that an address may name. A colon before the first slash makes it a URL or `host:path`. */
 function folderIn(address: string): string {
@@ -15,77 +13,77 @@ function folderIn(address: string): string {
 }
 
 /** A remote's name, a URL, or a repository on this machine. */
-function contacts(access: "read" | "write"): (address: string, actions: ProgramActions) => void {
+function remoteRole(access: "read" | "write"): (address: string, actions: ProgramActions) => void {
   return (address, actions) => {
     const folder = folderIn(address);
-    actions.run(helperIn(address));
+    actions.run(extCommandIn(address));
     if (folder !== ".") actions.file(access, folder, { guessed: !/^\.{0,2}\//.test(folder) });
   };
 }
 
-const source = contacts("read");
-const target = contacts("write");
+const fetchSource = remoteRole("read");
+const pushTarget = remoteRole("write");
 
-function remembers(address: string, actions: ProgramActions): void {
-  const helper = helperIn(address);
-  if (helper.length) storesCommand(helper.join(" "), actions);
-  else source(address, actions);
+function storedRemote(address: string, actions: ProgramActions): void {
+  const helper = extCommandIn(address);
+  if (helper.length) actions.possibleCommand(helper.join(" "));
+  else fetchSource(address, actions);
 }
 
 /** Without a folder, a clone is named after the end of its address. */
-export function makesClone(address: string, folder: string | undefined, actions: ProgramActions): void {
+export function recordCloneFolder(address: string, folder: string | undefined, actions: ProgramActions): void {
   const name = address.split(/[/:]/).findLast((part) => part && part !== ".git") ?? "";
   const implied = address.startsWith("ext::") || !isKnown(name) ? "" : name.replace(/\.(?:git|bundle)$/, "");
   actions.file("write", folder ?? implied, { makes: "folder", fills: true });
 }
 
-function clones({ operands: [address = "", folder] }: Arguments, actions: ProgramActions): void {
+function recordClone({ operands: [address = "", folder] }: Arguments, actions: ProgramActions): void {
   const local = folderIn(address);
-  actions.run(helperIn(address));
+  actions.run(extCommandIn(address));
   actions.file("read", local, { tree: { skips: ["untracked"] } });
-  makesClone(address, folder, actions);
+  recordCloneFolder(address, folder, actions);
 }
 
-/** A `+` before a refspec is `--force` for that ref, and a bare `:ref` is `--delete`, so one rule binds both. */
-function spellOutRefspecs(words: readonly string[]): readonly string[] {
+/** A `+` before a refspec means `--force`, and `:ref` means `--delete`. Adding those lets one rule match both forms. */
+function withRefspecOptions(words: readonly string[]): readonly string[] {
   const forces = words.some((word) => word.startsWith("+"));
   const deletes = words.some((word) => /^\+?:./.test(word));
   return [...(forces ? ["--force"] : []), ...(deletes ? ["--delete"] : []), ...words];
 }
 
 /** The first word is shell code, and the others are its arguments. */
-function runsInEach({ operands: [code, ...words] }: Arguments, actions: ProgramActions): void {
+function recordForeach({ operands: [code, ...words] }: Arguments, actions: ProgramActions): void {
   if (code !== undefined) actions.shell(words.length ? `${code} "$@"` : code, [code, ...words]);
 }
 
-function archives(args: Arguments, actions: ProgramActions): void {
+function recordArchive(args: Arguments, actions: ProgramActions): void {
   const [revision = "", ...paths] = args.operands;
   const folder = pathInObject(revision);
   if (args.has("--remote -l")) return;
-  select(actions, { ...tracked("read"), everything: true }, folder ? [folder] : paths);
+  recordPathspecs(actions, { ...trackedFiles("read"), defaultsToAll: true }, folder ? [folder] : paths);
 }
 
-const FETCHING = {
+const FETCH = {
   network: true,
   flags: `--all -a|--append -f|--force -t|--tags --no-tags -p|--prune --dry-run -k|--keep --unshallow --update-shallow
     -4|--ipv4 -6|--ipv6 --show-forced-updates --set-upstream --no-recurse-submodules`,
   values: `--recurse-submodules? --depth --deepen --shallow-since --shallow-exclude --refmap -o|--server-option
     --negotiation-tip --negotiation-restrict --negotiation-include`,
   options: { "--upload-pack": "shell" },
-  first: [source],
+  first: [fetchSource],
   rest: "text",
   variants: [{ when: "--upload-pack", task: "exact" }],
 } satisfies Omit<Program, "names">;
 
-const PUSHING = {
+const PUSH = {
   network: true,
   flags: `-v|--verbose -q|--quiet --all|--branches --mirror -d|--delete --tags -n|--dry-run --porcelain -f|--force
     --force-if-includes --no-force-if-includes --no-force-with-lease --thin --no-thin -u|--set-upstream --progress
     --prune --verify --no-verify --follow-tags --atomic -4|--ipv4 -6|--ipv6`,
   values: "--force-with-lease? --recurse-submodules --signed? -o|--push-option",
-  options: { "--repo": target, "--receive-pack|--exec": "shell" },
-  rewrite: spellOutRefspecs,
-  first: [target],
+  options: { "--repo": pushTarget, "--receive-pack|--exec": "shell" },
+  rewrite: withRefspecOptions,
+  first: [pushTarget],
   rest: "text",
   variants: [
     { when: "-f --force-with-lease --mirror", danger: "git-force-push" },
@@ -97,7 +95,7 @@ const PUSHING = {
 export const remotes: Program[] = [
   {
     names: "push",
-    ...PUSHING,
+    ...PUSH,
     examples: {
       "git push -u origin src/topic:src/topic": "network",
       "git push -uf origin main": "network, !git-force-push",
@@ -108,14 +106,14 @@ export const remotes: Program[] = [
       "git push --receive-pack 'make serve' origin": "network, run make serve",
     },
   },
-  { names: "send-pack", ...PUSHING },
+  { names: "send-pack", ...PUSH },
   {
     names: "fetch",
-    ...FETCHING,
-    flags: `${FETCHING.flags} -v|--verbose -q|--quiet --progress --atomic -m|--multiple -n --prefetch -P|--prune-tags
+    ...FETCH,
+    flags: `${FETCH.flags} -v|--verbose -q|--quiet --progress --atomic -m|--multiple -n --prefetch -P|--prune-tags
       --porcelain -u|--update-head-ok --refetch --stdin --no-write-fetch-head`,
-    values: `${FETCHING.values} -j|--jobs --filter --submodule-prefix --recurse-submodules-default`,
-    variants: [...FETCHING.variants, { when: "-m", rest: source }],
+    values: `${FETCH.values} -j|--jobs --filter --submodule-prefix --recurse-submodules-default`,
+    variants: [...FETCH.variants, { when: "-m", rest: fetchSource }],
     examples: {
       "git fetch --depth 1 git@example.com:src/app.git +main:main": "network",
       "git fetch ../other": "network, read ../other",
@@ -124,14 +122,14 @@ export const remotes: Program[] = [
   },
   {
     names: "pull",
-    ...FETCHING,
-    flags: `${FETCHING.flags} ${MERGING.flags} --no-rebase`,
-    values: `${FETCHING.values} ${MERGING.values} -r|--rebase? -j|--jobs?`,
+    ...FETCH,
+    flags: `${FETCH.flags} ${MERGE.flags} --no-rebase`,
+    values: `${FETCH.values} ${MERGE.values} -r|--rebase? -j|--jobs?`,
     examples: { "git pull --rebase origin src": "network" },
   },
   {
     names: "ls-remote",
-    ...FETCHING,
+    ...FETCH,
     flags: "-q|--quiet -t|--tags -b|-h|--branches|--heads --refs --get-url --exit-code --symref",
     values: "--sort -o|--server-option",
     options: { "--upload-pack|--exec": "shell" },
@@ -146,12 +144,12 @@ export const remotes: Program[] = [
       --shallow-exclude --ref-format --server-option --filter --bundle-uri`,
     options: {
       "-u|--upload-pack": "shell",
-      "-c|--config": setsForRun,
+      "-c|--config": configOverride,
       "--template --reference --reference-if-able": "read",
       "--separate-git-dir": "mkdir",
     },
     rest: "text",
-    also: clones,
+    also: recordClone,
     variants: [{ when: "-u -c --template", task: "exact" }],
     examples: {
       "git clone -b src https://example.com/team/app.git": "network, write app",
@@ -178,15 +176,15 @@ export const remotes: Program[] = [
         names: "add",
         flags: "-f|--fetch --tags --no-tags",
         values: "-t|--track -m|--master --mirror?",
-        first: ["text", remembers],
+        first: ["text", storedRemote],
         rest: "text",
       },
-      { names: "set-url", flags: "--push --add --delete", first: ["text", remembers], rest: "text" },
+      { names: "set-url", flags: "--push --add --delete", first: ["text", storedRemote], rest: "text" },
       { names: "get-url", flags: "--push --all", rest: "text", readOnly: true },
       // Without `-n` it asks the remote.
-      { names: "show", network: true, flags: "-n", rest: source, variants: [{ when: "-n", readOnly: true }] },
-      ...plain("remove|rm rename set-head set-branches"),
-      ...plain("prune update").map(online),
+      { names: "show", network: true, flags: "-n", rest: fetchSource, variants: [{ when: "-n", readOnly: true }] },
+      ...textSubcommands("remove|rm rename set-head set-branches"),
+      ...textSubcommands("prune update", { network: true }),
     ],
     examples: {
       "git remote -v": "read-only",
@@ -209,7 +207,7 @@ export const remotes: Program[] = [
         flags: "--recursive -q|--quiet",
         inOrder: true,
         rest: "text",
-        also: runsInEach,
+        also: recordForeach,
         task: "exact",
       },
       {
@@ -219,7 +217,7 @@ export const remotes: Program[] = [
         values: "-b|--branch --name --depth --ref-format",
         options: { "--reference": "read" },
         rest: "text",
-        also: clones,
+        also: recordClone,
       },
       {
         names: "update",
@@ -232,8 +230,8 @@ export const remotes: Program[] = [
         variants: [{ when: "-f", danger: "git-discard" }],
       },
       { names: "deinit", flags: "-f|--force --all", rest: "write", variants: [{ when: "-f", danger: "git-discard" }] },
-      { names: "set-url", first: ["text", remembers], rest: "text" },
-      ...plain("init sync set-branch absorbgitdirs"),
+      { names: "set-url", first: ["text", storedRemote], rest: "text" },
+      ...textSubcommands("init sync set-branch absorbgitdirs"),
     ],
     examples: {
       "git submodule": "read-only",
@@ -247,9 +245,9 @@ export const remotes: Program[] = [
     names: "archive",
     flags: "--worktree-attributes -v|--verbose -l|--list -NUM",
     values: "--format --prefix --add-virtual-file --mtime",
-    options: { "-o|--output": "write", "--add-file": "read", "--remote": source, "--exec": "shell" },
+    options: { "-o|--output": "write", "--add-file": "read", "--remote": fetchSource, "--exec": "shell" },
     rest: "text",
-    also: archives,
+    also: recordArchive,
     readOnly: true,
     variants: [
       { when: "--remote", readOnly: false, network: true },

@@ -1,34 +1,32 @@
 import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { hasWildcard } from "../../../text/glob.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { alike } from "../../helpers/common.ts";
-import type { Program } from "../../spec.ts";
+import { subcommands } from "../../helpers/entries.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 import { LOG } from "./history.ts";
 import {
-  FROM_FILE,
-  NAMES,
-  type Reach,
+  certainlyHas,
+  NAMES_ONLY,
+  PATHSPEC_FILE,
+  type PathspecUse,
+  pathspecsFromFile,
+  recordOperands,
+  recordPathspecs,
   seemsRevision,
-  select,
-  selectOperands,
-  surely,
-  tracked,
-  unseen,
+  trackedFiles,
 } from "./pathspecs.ts";
 
-const HUNKS = "-U|--unified --inter-hunk-context";
-const SWITCHING = `-q|--quiet --progress --no-progress -m|--merge -d|--detach --guess --no-guess --no-track
+const HUNK_OPTIONS = "-U|--unified --inter-hunk-context";
+const SWITCH_FLAGS = `-q|--quiet --progress --no-progress -m|--merge -d|--detach --guess --no-guess --no-track
   --overwrite-ignore --no-overwrite-ignore --ignore-other-worktrees --no-recurse-submodules`;
 
-function adds(args: Arguments, actions: ProgramActions): void {
-  const everything = args.has("-A -u -p -i -e --renormalize");
-  if (surely(args, "-n")) selectOperands(args, actions, NAMES);
-  else if (surely(args, "-u -p --renormalize")) selectOperands(args, actions, { ...tracked("read"), everything });
-  else selectOperands(args, actions, { access: "read", skips: args.has("-f") ? [] : ["ignored"], everything });
+function recordAdd(args: Arguments, actions: ProgramActions): void {
+  const defaultsToAll = args.has("-A -u -p -i -e --renormalize");
+  const anyFiles: PathspecUse = { access: "read", skips: args.has("-f") ? [] : ["ignored"] };
+  const files = certainlyHas(args, "-u -p --renormalize") ? trackedFiles("read") : anyFiles;
+  recordOperands(args, actions, certainlyHas(args, "-n") ? NAMES_ONLY : { ...files, defaultsToAll });
 }
 
-/** A word that no branch can be called, or that ends like the name of a file. `1.x` is a version. */
+/** Whether a word cannot be a branch's name, or ends like the name of a file. `1.x` is a version. */
 const seemsPath = (word: string): boolean =>
   !seemsRevision(word) &&
   (/^[/:]|(?:^|\/)\.|\/$/.test(word) || hasWildcard(word) || (/\.[a-z]\w{0,9}$/i.test(word) && !/\d\.x$/.test(word)));
@@ -36,36 +34,36 @@ const seemsPath = (word: string): boolean =>
 /** The operands of `checkout` that are known to be paths. */
 function pathsToCheckOut(args: Arguments): readonly string[] {
   const { operands, beforeDashes } = args;
-  if (beforeDashes !== undefined) return [...operands.slice(beforeDashes), ...unseen(args)];
+  if (beforeDashes !== undefined) return [...operands.slice(beforeDashes), ...pathspecsFromFile(args)];
   if (args.has("-b -B --orphan -d -t")) return [];
   const allPaths = seemsPath(operands[0] ?? "") || args.has("--ours --theirs");
-  return [...operands.slice(allPaths ? 0 : 1), ...unseen(args)];
+  return [...operands.slice(allPaths ? 0 : 1), ...pathspecsFromFile(args)];
 }
 
-function checksOut(args: Arguments, actions: ProgramActions): void {
+function recordCheckout(args: Arguments, actions: ProgramActions): void {
   const paths = pathsToCheckOut(args);
   const undecided = args.beforeDashes === undefined && !args.has("-b -B --orphan -d -t");
-  const doubtful = args.operands.slice(0, undecided ? 1 : 0).filter((word) => !paths.includes(word));
-  select(actions, tracked("write"), paths, doubtful);
+  const maybeRevisions = args.operands.slice(0, undecided ? 1 : 0).filter((word) => !paths.includes(word));
+  recordPathspecs(actions, trackedFiles("write"), paths, maybeRevisions);
   if (paths.length || args.has("-f -p")) actions.danger("git-discard");
-  for (const path of doubtful) actions.dangerousPaths.push({ path, danger: "git-discard" });
+  for (const path of maybeRevisions) actions.dangerousPaths.push({ path, danger: "git-discard" });
 }
 
-function cleans(args: Arguments, actions: ProgramActions): void {
+function recordClean(args: Arguments, actions: ProgramActions): void {
   const patterns = args.values("-e");
-  // With `-X` the patterns choose files, and `!` makes an ignored file fair game.
-  const plain = !args.has("-X") && patterns.every((pattern) => isKnown(pattern) && !pattern.startsWith("!"));
-  const spared = patterns
-    .filter((name) => plain && !name.includes("/"))
+  // With `-X` the patterns choose files to delete, and a `!` pattern exposes an ignored file to deletion.
+  const onlyExcludes = !args.has("-X") && patterns.every((pattern) => isKnown(pattern) && !pattern.startsWith("!"));
+  const exclusions = patterns
+    .filter((name) => onlyExcludes && !name.includes("/"))
     .flatMap((name) => [`:!${name}`, `:!*/${name}`]);
-  const skips: Reach["skips"] = plain && !args.has("-x") ? ["tracked", "ignored"] : ["tracked"];
-  select(actions, { access: "delete", skips, everything: true }, [...args.operands, ...spared]);
+  const skips: PathspecUse["skips"] = onlyExcludes && !args.has("-x") ? ["tracked", "ignored"] : ["tracked"];
+  recordPathspecs(actions, { access: "delete", skips, defaultsToAll: true }, [...args.operands, ...exclusions]);
 }
 
 /** Untracked files go into the stash, from where they can be shown. */
-function stashes(args: Arguments, actions: ProgramActions, paths: readonly string[]): void {
-  const untracked: Reach = { access: "edit", skips: args.has("-a") ? [] : ["ignored"], everything: true };
-  select(actions, args.has("-u -a") ? untracked : tracked("edit"), paths);
+function recordStash(args: Arguments, actions: ProgramActions, paths: readonly string[]): void {
+  const untracked: PathspecUse = { access: "edit", skips: args.has("-a") ? [] : ["ignored"], defaultsToAll: true };
+  recordPathspecs(actions, args.has("-u -a") ? untracked : trackedFiles("edit"), paths);
 }
 
 /** With any other operand, `reset` may move the branch. */
@@ -74,18 +72,17 @@ function onlyUnstages(args: Arguments): boolean {
   return args.hasOnly("-q -p") && (first === "HEAD" || seemsPath(first));
 }
 
-const STASHING = {
+const STASH_PUSH = {
   needsWritableTree: true,
   flags: `-k|--keep-index --no-keep-index -S|--staged -p|--patch -q|--quiet -u|--include-untracked -a|--all
     --pathspec-file-nul`,
-  values: `-m|--message ${HUNKS}`,
-  options: FROM_FILE,
+  values: `-m|--message ${HUNK_OPTIONS}`,
+  options: PATHSPEC_FILE,
   rest: "text",
   edits: true,
 } as const;
 
-const APPLYING = "-p -C --whitespace --include --exclude";
-const appliesBeneath = (folder: string, actions: ProgramActions): void => actions.file("write", folder);
+const APPLY_OPTIONS = "-p -C --whitespace --include --exclude";
 
 export const workingTree: Program[] = [
   {
@@ -93,14 +90,14 @@ export const workingTree: Program[] = [
     flags: `-n|--dry-run -v|--verbose -i|--interactive -p|--patch -e|--edit -f|--force -u|--update --renormalize
       -N|--intent-to-add -A|--all|--no-ignore-removal --no-all|--ignore-removal --refresh --ignore-errors
       --ignore-missing --sparse --no-warn-embedded-repo --pathspec-file-nul`,
-    values: `--chmod ${HUNKS}`,
-    options: FROM_FILE,
+    values: `--chmod ${HUNK_OPTIONS}`,
+    options: PATHSPEC_FILE,
     rest: "text",
-    also: adds,
+    also: recordAdd,
     edits: true,
     variants: [
       { when: "-i -e", edits: false },
-      { when: (args) => surely(args, "-n"), readOnly: true },
+      { when: (args) => certainlyHas(args, "-n"), readOnly: true },
     ],
     examples: {
       "git add src a.txt": "edits, read* src, read a.txt",
@@ -113,14 +110,15 @@ export const workingTree: Program[] = [
   {
     names: "rm",
     flags: "-n|--dry-run -q|--quiet --cached -f|--force -r --ignore-unmatch --sparse --pathspec-file-nul",
-    options: FROM_FILE,
+    options: PATHSPEC_FILE,
     rest: "text",
-    also: (args, actions) => selectOperands(args, actions, surely(args, "--cached -n") ? NAMES : tracked("delete")),
+    also: (args, actions) =>
+      recordOperands(args, actions, certainlyHas(args, "--cached -n") ? NAMES_ONLY : trackedFiles("delete")),
     edits: true,
     variants: [
-      { when: (args) => args.has("-r") && !surely(args, "--cached -n"), edits: false },
-      // Without force, git deletes only what it can give back.
-      { when: (args) => args.has("-r") && args.has("-f") && !surely(args, "--cached -n"), danger: "git-discard" },
+      { when: (args) => args.has("-r") && !certainlyHas(args, "--cached -n"), edits: false },
+      // Without force, git deletes only what it can restore.
+      { when: (args) => args.has("-r") && args.has("-f") && !certainlyHas(args, "--cached -n"), danger: "git-discard" },
     ],
     examples: {
       "git rm -r src a.txt": "delete* src, delete a.txt",
@@ -144,7 +142,7 @@ export const workingTree: Program[] = [
     rest: "list",
     readOnly: true,
     // A setting can make `-f` needless, so only a dry run is safe.
-    variants: [{ when: (args) => !surely(args, "-n"), danger: "git-clean", rest: "text", also: cleans }],
+    variants: [{ when: (args) => !certainlyHas(args, "-n"), danger: "git-clean", rest: "text", also: recordClean }],
     examples: {
       "git clean -fdx": "!git-clean, delete ./…",
       "git clean -f -e a.txt src": "!git-clean, delete* src",
@@ -154,12 +152,12 @@ export const workingTree: Program[] = [
   },
   {
     names: "checkout",
-    flags: `${SWITCHING} -f|--force -l --overlay --no-overlay -2|--ours -3|--theirs -p|--patch
+    flags: `${SWITCH_FLAGS} -f|--force -l --overlay --no-overlay -2|--ours -3|--theirs -p|--patch
       --ignore-skip-worktree-bits --pathspec-file-nul`,
-    values: `-b -B --orphan -t|--track? --recurse-submodules? --conflict ${HUNKS}`,
-    options: FROM_FILE,
+    values: `-b -B --orphan -t|--track? --recurse-submodules? --conflict ${HUNK_OPTIONS}`,
+    options: PATHSPEC_FILE,
     rest: "text",
-    also: checksOut,
+    also: recordCheckout,
     possibleClasses: ["git-discard"],
     variants: [
       { when: "-B", danger: "git-branch-delete" },
@@ -178,7 +176,7 @@ export const workingTree: Program[] = [
   },
   {
     names: "switch",
-    flags: `${SWITCHING} -f|--force|--discard-changes`,
+    flags: `${SWITCH_FLAGS} -f|--force|--discard-changes`,
     values: "-c|--create -C|--force-create --orphan -t|--track? --recurse-submodules? --conflict",
     rest: "text",
     variants: [
@@ -192,16 +190,16 @@ export const workingTree: Program[] = [
     names: "restore",
     flags: `-S|--staged -W|--worktree --ignore-unmerged --overlay --no-overlay -q|--quiet --progress -m|--merge
       -2|--ours -3|--theirs -p|--patch --ignore-skip-worktree-bits --pathspec-file-nul`,
-    values: `-s|--source --recurse-submodules? --conflict ${HUNKS}`,
-    options: FROM_FILE,
+    values: `-s|--source --recurse-submodules? --conflict ${HUNK_OPTIONS}`,
+    options: PATHSPEC_FILE,
     rest: "text",
-    also: (args, actions) => selectOperands(args, actions, NAMES),
+    also: (args, actions) => recordOperands(args, actions, NAMES_ONLY),
     edits: true,
     variants: [
       {
-        when: (args) => args.has("-W") || !surely(args, "-S"),
+        when: (args) => args.has("-W") || !certainlyHas(args, "-S"),
         danger: "git-discard",
-        also: (args, actions) => selectOperands(args, actions, tracked("write")),
+        also: (args, actions) => recordOperands(args, actions, trackedFiles("write")),
       },
     ],
     examples: {
@@ -214,8 +212,8 @@ export const workingTree: Program[] = [
     names: "reset",
     flags: `-q|--quiet --refresh --no-refresh --mixed --soft --hard --merge --keep -p|--patch -N|--intent-to-add
       --pathspec-file-nul`,
-    values: `--recurse-submodules? ${HUNKS}`,
-    options: FROM_FILE,
+    values: `--recurse-submodules? ${HUNK_OPTIONS}`,
+    options: PATHSPEC_FILE,
     rest: "text",
     variants: [
       { when: onlyUnstages, edits: true },
@@ -235,13 +233,18 @@ export const workingTree: Program[] = [
     subcommands: [
       {
         names: "push",
-        ...STASHING,
-        also: (args, actions) => stashes(args, actions, [...args.operands, ...unseen(args)]),
+        ...STASH_PUSH,
+        also: (args, actions) => recordStash(args, actions, [...args.operands, ...pathspecsFromFile(args)]),
       },
-      { names: "save", ...STASHING, also: (args, actions) => stashes(args, actions, []) },
+      { names: "save", ...STASH_PUSH, also: (args, actions) => recordStash(args, actions, []) },
       { names: "list", ...LOG },
       { names: "show", ...LOG, flags: `${LOG.flags} --include-untracked --only-untracked` },
-      ...alike("pop apply create", { flags: "--index -q|--quiet", rest: "text", edits: true, needsWritableTree: true }),
+      ...subcommands("pop apply create", {
+        flags: "--index -q|--quiet",
+        rest: "text",
+        edits: true,
+        needsWritableTree: true,
+      }),
       { names: "branch", rest: "text" },
       { names: "store", flags: "-q|--quiet", values: "-m|--message", rest: "text" },
       { names: "drop", flags: "-q|--quiet", rest: "text", danger: "git-discard" },
@@ -260,12 +263,12 @@ export const workingTree: Program[] = [
     flags: `--stat --numstat --summary --check --apply --index --cached -N|--intent-to-add --unsafe-paths -3|--3way
       --ours --theirs --union -z --ignore-space-change --ignore-whitespace -R|--reverse --unidiff-zero --reject
       --allow-overlap -v|--verbose -q|--quiet --inaccurate-eof --recount --allow-empty --no-add --binary`,
-    values: APPLYING,
-    options: { "--directory": appliesBeneath, "--build-fake-ancestor": "write" },
+    values: APPLY_OPTIONS,
+    options: { "--directory": "write", "--build-fake-ancestor": "write" },
     rest: "read",
     edits: true,
     also: (args, actions) =>
-      actions.patches({ sources: args.operands, strip: Number(args.value("-p") ?? 1), access: "edit" }),
+      actions.applyPatch({ sources: args.operands, strip: Number(args.value("-p") ?? 1), access: "edit" }),
     variants: [
       {
         when: (args) => args.has("--stat --numstat --summary --check") && !args.has("--apply --reject"),
@@ -287,8 +290,8 @@ export const workingTree: Program[] = [
       -m|--message-id --keep-cr -c|--scissors --ignore-space-change --ignore-whitespace --reject
       -r|--continue|--resolved --skip --abort --quit --retry --allow-empty --committer-date-is-author-date
       --ignore-date`,
-    values: `${APPLYING} --quoted-cr --patch-format --resolvemsg --show-current-patch? -S|--gpg-sign? --empty`,
-    options: { "--directory": appliesBeneath },
+    values: `${APPLY_OPTIONS} --quoted-cr --patch-format --resolvemsg --show-current-patch? -S|--gpg-sign? --empty`,
+    options: { "--directory": "write" },
     rest: "read",
     recursive: true,
     examples: { "git am -3 ../other/a.txt": "read ../other/a.txt" },

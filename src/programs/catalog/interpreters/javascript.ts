@@ -1,8 +1,8 @@
-import type { ProgramActions } from "../../actions.ts";
-import { firstIsCheck, namesCheck } from "../../helpers/check-names.ts";
-import { codeFrom, fromStdin, namesNoScript, preload, script } from "../../helpers/code-sources.ts";
-import { alike, describesItself, fileOrUrl, mayRead } from "../../helpers/common.ts";
-import type { Program } from "../../spec.ts";
+import { firstIsCheck, isCheckName } from "../../helpers/check-names.ts";
+import { codeSources, hasNoScript, preload, runsFile, runsStdin } from "../../helpers/code-sources.ts";
+import { describesItself, subcommands } from "../../helpers/entries.ts";
+import { fileOrUrl, mayRead } from "../../helpers/roles.ts";
+import type { Program, ProgramActions } from "../../spec.ts";
 
 function testFile(word: string, actions: ProgramActions): void {
   if (word.startsWith("-")) actions.guess(word);
@@ -31,21 +31,18 @@ const node = {
     "--snapshot-blob --build-snapshot-config --experimental-sea-config --test-rerun-failures": "guess",
     "--test-reporter-destination": (path, actions) => actions.file("write", path.replace(/^std(?:out|err)$/, "")),
   },
-  ...script,
+  ...runsFile,
   variants: [
-    ...codeFrom("-e -p --print"),
+    ...codeSources("-e -p --print"),
     { when: (args) => args.has("-p --print") && !args.values("-e --print").length, first: ["code"] },
-    {
-      when: (args) => args.has("-p --print") && !args.values("-e --print").length && namesNoScript(args),
-      ...fromStdin,
-    },
+    { when: (args) => args.has("-p --print") && !args.values("-e --print").length && hasNoScript(args), ...runsStdin },
     { when: "--test", first: [], rest: testFile, also: undefined, task: () => ["--test"], checks: true },
     {
       when: "--run",
       first: [],
       also: undefined,
       task: (args) => ["--run", ...args.values("--run")],
-      checks: (args) => args.values("--run").every(namesCheck),
+      checks: (args) => args.values("--run").every(isCheckName),
     },
     describesItself(),
   ],
@@ -91,8 +88,8 @@ export const javascriptRuntimes: Program[] = [
       "-P|--project": "read",
       "--cwd|--dir": "folder",
     },
-    ...script,
-    variants: [...codeFrom("-e"), describesItself()],
+    ...runsFile,
+    variants: [...codeSources("-e"), describesItself()],
     examples: { "ts-node -P a.txt tool.ts": "read a.txt, read tool.ts" },
   },
   {
@@ -104,12 +101,12 @@ export const javascriptRuntimes: Program[] = [
     options: { "-c|--config --cert --env-file|--env?": "read", "--import-map --preload --require": fileOrUrl },
     sharesOptions: true,
     harmless: "-q",
-    variants: [{ when: namesNoScript, ...fromStdin }, describesItself()],
+    variants: [{ when: hasNoScript, ...runsStdin }, describesItself()],
     unlisted: ([name = ""], actions) => /\.[cm]?[jt]sx?$/.test(name) && fileOrUrl(name, actions),
     subcommands: [
-      { names: "run serve", values: "--port --host", ...script, variants: [{ when: namesNoScript, ...fromStdin }] },
+      { names: "run serve", values: "--port --host", ...runsFile, variants: [{ when: hasNoScript, ...runsStdin }] },
       { names: "eval", flags: "-p|--print", inOrder: true, first: ["code"], task: "exact" },
-      { names: "repl", options: { "--eval": "code", "--eval-file": fileOrUrl }, ...fromStdin },
+      { names: "repl", options: { "--eval": "code", "--eval-file": fileOrUrl }, ...runsStdin },
       {
         names: "task",
         checks: firstIsCheck,
@@ -121,7 +118,7 @@ export const javascriptRuntimes: Program[] = [
         task: 1,
         variants: [{ when: "--eval", first: ["shell"], task: "exact" }],
       },
-      ...alike("test bench check", {
+      ...subcommands("test bench check", {
         checks: ({ operands }) => !operands.some((word) => word.includes(":")),
         values: "--filter --reporter",
         options: { "--junit-path": "write" },
@@ -135,9 +132,9 @@ export const javascriptRuntimes: Program[] = [
         variants: [{ when: "--fix", rest: "edit", implied: "." }],
       },
       { names: "fmt", checks: true, rest: "edit", implied: ".", variants: [{ when: "--check", rest: "read" }] },
-      ...alike("compile bundle", { options: { "-o|--output": "write" }, first: [fileOrUrl] }),
-      ...alike("install|i add outdated publish", { rest: mayRead, network: true }),
-      ...alike("remove uninstall info doc", { rest: mayRead }),
+      ...subcommands("compile bundle", { options: { "-o|--output": "write" }, first: [fileOrUrl] }),
+      ...subcommands("install|i add outdated publish", { rest: mayRead, network: true }),
+      ...subcommands("remove uninstall info doc", { rest: mayRead }),
     ],
     examples: {
       "deno run -A --allow-read=/etc tool.ts a.txt": "read tool.ts, guess a.txt",

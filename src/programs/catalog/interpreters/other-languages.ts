@@ -1,8 +1,7 @@
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { codeFrom, fromStdin, preload, script } from "../../helpers/code-sources.ts";
-import { describesItself, fileOrUrl, mayRead } from "../../helpers/common.ts";
-import type { Program } from "../../spec.ts";
+import { codeSources, preload, runsFile, runsStdin } from "../../helpers/code-sources.ts";
+import { describesItself, firstOperandIs } from "../../helpers/entries.ts";
+import { fileOrUrl, mayRead } from "../../helpers/roles.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 /** Everything after `-c CODE` or `-m MODULE` belongs to the code or the module. */
 function endPythonOptions(words: readonly string[]): readonly string[] {
@@ -18,25 +17,25 @@ function endPythonOptions(words: readonly string[]): readonly string[] {
   return words;
 }
 
-function pythonModule({ operands: [module = "", ...rest] }: Arguments, actions: ProgramActions): void {
+function recordPythonModule({ operands: [module = "", ...rest] }: Arguments, actions: ProgramActions): void {
   actions.run([module.replace(/\.__main__$/, ""), ...rest]);
 }
 
 /** With `-i`, standard input is run once the script, the code or the module has ended. */
-function pythonPrompt(args: Arguments, actions: ProgramActions): void {
-  if (args.has("-m")) pythonModule(args, actions);
+function recordPythonPrompt(args: Arguments, actions: ProgramActions): void {
+  if (args.has("-m")) recordPythonModule(args, actions);
   actions.code();
 }
 
 const DJANGO_CHECKS = /^(?:\.\/)?(?:manage\.py (?:test|check)$|(?:tests\/)?runtests\.py(?: |$))/;
 const KNOWN_MODULES = /^(?:pip|json\.tool|pytest|mypy|ruff|black|flake8|pylint|isort|coverage|tox)$/;
 
-/** A plain module name runs nothing of the agent's own. */
+/** A plain module name runs no code that the agent wrote, but anything else after `-M` is code. */
 function perlModule(text: string, actions: ProgramActions): void {
   if (!/^-?[\w:]+(?:=[\w:,]*)?$/.test(text)) actions.code(text);
 }
 
-/** Perl's line loop runs a name that ends in a pipe. */
+/** With `-n` or `-p`, Perl runs a file name that ends in `|` as a command. */
 function perlInput(name: string, actions: ProgramActions): void {
   if (name.trimEnd().endsWith("|")) actions.shell(name.trimEnd().slice(0, -1));
   else actions.file("read", name);
@@ -50,24 +49,24 @@ export const otherLanguages: Program[] = [
     values: "-W -X --check-hash-based-pycs",
     options: { "-c": "code" },
     rewrite: endPythonOptions,
-    ...script,
+    ...runsFile,
     variants: [
       { when: (args) => !args.has("-m") && DJANGO_CHECKS.test(args.operands.slice(0, 2).join(" ")), checks: true },
-      { when: ({ operands: [file = ""] }) => /(?:^|\/)manage\.py$/.test(file), task: 2 },
-      ...codeFrom("-c"),
+      { when: firstOperandIs(/(?:^|\/)manage\.py$/), task: 2 },
+      ...codeSources("-c"),
       {
         when: "-m",
         wrapperKind: "runner",
         first: [],
         rest: "text",
-        also: pythonModule,
+        also: recordPythonModule,
         task: ({ operands }) => ["-m", ...operands.slice(0, 1)],
         inheritsClass: "checks",
       },
       { when: (args) => args.has("-m") && args.operands[0] === "build", also: undefined, checks: true },
       // Any other module may be a file of the project that is named like a harmless program.
       { when: (args) => args.has("-m") && KNOWN_MODULES.test(args.operands[0] ?? ""), inheritsClass: "reading" },
-      { when: "-i", also: pythonPrompt, task: "exact", checks: false },
+      { when: "-i", also: recordPythonPrompt, task: "exact", checks: false },
       describesItself(),
     ],
     examples: {
@@ -95,9 +94,9 @@ export const otherLanguages: Program[] = [
     flags: "-a -c -f -g -l -n -p -s -S -t -T -u -U -w -W -X -NUM -v|--version -h|--help",
     values: "-i? -F? -C? -D? -V? -x? -I",
     options: { "-e|-E": "code", "-M|-m? -d?": perlModule },
-    ...script,
+    ...runsFile,
     variants: [
-      ...codeFrom("-e"),
+      ...codeSources("-e"),
       { when: "-n -p -a -F", rest: perlInput },
       { when: "-i", rest: "edit" },
       describesItself(),
@@ -118,14 +117,10 @@ export const otherLanguages: Program[] = [
     values:
       "-i? -F? -W? -x? -I -E|--encoding --external-encoding --internal-encoding --enable --disable --backtrace-limit",
     options: { "-e": "code", "-r": preload, "-C|-X": "folder" },
-    ...script,
+    ...runsFile,
     variants: [
-      {
-        when: ({ operands: [file = ""] }) =>
-          /^(?:\.\/)?(?:test|spec)\/[\w/]*(?:_test|_spec|test_\w{1,200})\.rb$/.test(file),
-        checks: true,
-      },
-      ...codeFrom("-e"),
+      { when: firstOperandIs(/^(?:\.\/)?(?:test|spec)\/[\w/]*(?:_test|_spec|test_\w{1,200})\.rb$/), checks: true },
+      ...codeSources("-e"),
       { when: "-n -p", rest: "read" },
       { when: "-i", rest: "edit" },
       {
@@ -155,9 +150,9 @@ export const otherLanguages: Program[] = [
       "-f|--file -F|--process-file -c|--php-ini -t|--docroot -z|--zend-extension": "read",
       "-d|--define": mayRead,
     },
-    ...script,
+    ...runsFile,
     variants: [
-      ...codeFrom("-r -B -R -E -f -F -S"),
+      ...codeSources("-r -B -R -E -f -F -S"),
       { when: "-l", rest: "read" },
       { when: (args) => args.operands[0] === "artisan" && !args.options.length, task: 2 },
       describesItself("--version --help -m --ini"),
@@ -172,11 +167,11 @@ export const otherLanguages: Program[] = [
     flags: "-i -v -E -W",
     values: "-l -j -O?",
     options: { "-e": "code" },
-    ...script,
+    ...runsFile,
     variants: [
-      ...codeFrom("-e"),
+      ...codeSources("-e"),
       { when: "-e", first: [fileOrUrl] },
-      { when: "-i", ...fromStdin },
+      { when: "-i", ...runsStdin },
       describesItself("-v"),
     ],
     examples: { "lua -e 'os.execute(\"make\")' tool.lua": "read tool.lua, names make" },
@@ -185,8 +180,8 @@ export const otherLanguages: Program[] = [
     names: "Rscript rscript",
     flags: "--vanilla --verbose --version --help",
     options: { "-e": "code" },
-    ...script,
-    variants: [...codeFrom("-e"), describesItself()],
+    ...runsFile,
+    variants: [...codeSources("-e"), describesItself()],
     examples: { "Rscript -e 'system(\"make\")'": "names make", "Rscript --vanilla tool.R": "read tool.R" },
   },
   {
@@ -200,8 +195,8 @@ export const otherLanguages: Program[] = [
           actions.possibleCommand(text.replace(/\\(.)/g, "$1"));
       },
     },
-    ...script,
-    variants: codeFrom("-e"),
+    ...runsFile,
+    variants: codeSources("-e"),
     examples: { "osascript -e 'do shell script \"make all\"'": "names make all" },
   },
   {

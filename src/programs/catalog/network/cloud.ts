@@ -1,42 +1,44 @@
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { isUrl, online } from "../../helpers/common.ts";
-import { aboutItself, type Reader, splitAt, transferOperands, withHome } from "../../helpers/network.ts";
-import type { Program } from "../../spec.ts";
+import { firstOperandIs, onlyVersionOrHelp, withNetwork } from "../../helpers/entries.ts";
+import { recordCopy, withoutTilde } from "../../helpers/network.ts";
+import { isUrl, splitAt } from "../../helpers/roles.ts";
+import type { Arguments, Program, ProgramActions, ValueRole } from "../../spec.ts";
 
 /** Any value of aws may come from `file://path`, where the path can be relative. */
-const awsValue: Reader = (value, actions) => {
+const awsValue: ValueRole = (value, actions) => {
   const [, path] = /(?:^|=)fileb?:\/\/(.*)/s.exec(value) ?? [];
-  if (path !== undefined) actions.file("read", withHome(path));
+  if (path !== undefined) actions.file("read", withoutTilde(path));
 };
 
 /** Buckets are always written as URLs, so any other operand is local. */
-function copies(
+function recordBucketCopy(
   verb: string,
   words: readonly string[],
   recursive: boolean,
   args: Arguments,
   actions: ProgramActions,
 ): void {
-  const whole = recursive || verb.endsWith("sync");
-  const ends = words.map((word, index) => (whole && index < words.length - 1 ? word.replace(/\/?$/, "/.") : word));
-  transferOperands(ends, actions, whole, (path) => ({ path, remote: isUrl(path) }));
+  const isTree = recursive || verb.endsWith("sync");
+  const endpoints = words.map((word, index) =>
+    isTree && index < words.length - 1 ? word.replace(/\/?$/, "/.") : word,
+  );
+  recordCopy(endpoints, actions, isTree, (path) => ({ path, remote: isUrl(path) }));
   const moved = verb === "mv" ? words.slice(0, -1) : [];
   const pruned = args.has("--delete -d --delete-unmatched-destination-objects") ? words.slice(-1) : [];
-  for (const path of [...moved, ...pruned]) if (!isUrl(path)) actions.file("delete", path, whole ? { tree: true } : {});
+  for (const path of [...moved, ...pruned])
+    if (!isUrl(path)) actions.file("delete", path, isTree ? { tree: true } : {});
 }
 
 const isCopy = (verb = ""): boolean => /^(?:cp|mv|r?sync)$/.test(verb);
 
-function copiesAfter(depth: number): (args: Arguments, actions: ProgramActions) => void {
+function bucketCopyAt(depth: number): (args: Arguments, actions: ProgramActions) => void {
   return (args, actions) => {
     const [verb = "", ...words] = args.operands.slice(depth);
-    copies(verb, words, args.has("--recursive -r"), args, actions);
+    recordBucketCopy(verb, words, args.has("--recursive -r"), args, actions);
   };
 }
 
-/** The groups nest to any depth, and `compute instances list` must not stand for `compute instances delete`. */
-function upToVerb({ operands }: Arguments): readonly string[] {
+/** Command groups nest to any depth, and approving `compute instances list` must not cover `… delete`. */
+function operandsUpToVerb({ operands }: Arguments): readonly string[] {
   const verb = operands
     .slice(0, 5)
     .findIndex((word) => /^(?:list|describe|show|get|read|create|update|set|deploy|delete|cp|ls|rm)(?:-|$)/.test(word));
@@ -66,8 +68,8 @@ const entries: Program[] = [
       for (const index of unlisted) awsValue(words[index] ?? "", actions);
     },
     variants: [
-      { when: ({ operands }) => operands[0] === "s3" && isCopy(operands[1]), rest: "text", also: copiesAfter(1) },
-      aboutItself,
+      { when: ({ operands }) => operands[0] === "s3" && isCopy(operands[1]), rest: "text", also: bucketCopyAt(1) },
+      onlyVersionOrHelp,
     ],
     examples: {
       "aws --region eu-west-1 ssm get-parameter --name /etc/hosts": "network",
@@ -86,11 +88,11 @@ const entries: Program[] = [
       --impersonate-service-account --billing-project --description -x|--exclude`,
     options: { "--flags-file --key-file --data-file --env-vars-file --access-token-file": "read" },
     first: ["text", "text"],
-    task: upToVerb,
+    task: operandsUpToVerb,
     variants: [
-      { when: ({ operands }) => operands[0] === "storage" && isCopy(operands[1]), rest: "text", also: copiesAfter(1) },
+      { when: ({ operands }) => operands[0] === "storage" && isCopy(operands[1]), rest: "text", also: bucketCopyAt(1) },
       { when: "--command", task: "exact" },
-      aboutItself,
+      onlyVersionOrHelp,
     ],
     examples: {
       "gcloud --project src compute ssh vm --command /etc/x": "network",
@@ -104,7 +106,7 @@ const entries: Program[] = [
     values: "-h -o -u -i -a -x -z",
     first: ["text"],
     task: 1,
-    variants: [{ when: ({ operands }) => isCopy(operands[0]), rest: "text", also: copiesAfter(0) }],
+    variants: [{ when: ({ operands }) => isCopy(operands[0]), rest: "text", also: bucketCopyAt(0) }],
     examples: { "gsutil -m cp gs://example/x.txt src": "network, write src/x.txt" },
   },
   {
@@ -112,8 +114,8 @@ const entries: Program[] = [
     flags: "--debug --verbose --only-show-errors -y|--yes --version -h|--help",
     values: "-o|--output --query --subscription -g|--resource-group -n|--name -l|--location --ids --scope",
     first: ["text", "text"],
-    task: upToVerb,
-    variants: [aboutItself],
+    task: operandsUpToVerb,
+    variants: [onlyVersionOrHelp],
     examples: { "az deployment group create -g src --parameters @a.txt": "network, guess a.txt" },
   },
   {
@@ -132,10 +134,10 @@ const entries: Program[] = [
     first: ["text"],
     task: 1,
     variants: [
-      { when: ({ operands }) => /^(?:state|workspace)$/.test(operands[0] ?? ""), task: 2 },
-      { when: ({ operands }) => /^(?:apply|show)$/.test(operands[0] ?? ""), rest: "read" },
+      { when: firstOperandIs(/^(?:state|workspace)$/), task: 2 },
+      { when: firstOperandIs(/^(?:apply|show)$/), rest: "read" },
       { when: "-destroy", task: "exact" },
-      aboutItself,
+      onlyVersionOrHelp,
     ],
     examples: {
       "terraform -chdir=src plan -var dir=/etc -var-file b.txt -out=plan": "network, read src/b.txt, write src/plan",
@@ -191,4 +193,4 @@ const entries: Program[] = [
   },
 ];
 
-export const cloud = entries.map(online);
+export const cloud = entries.map(withNetwork);

@@ -1,8 +1,8 @@
 import type { Access } from "../../../effects/effect.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { aboutItself, percentDecoded, type Reader, splitAt, withHome } from "../../helpers/network.ts";
-import type { Program } from "../../spec.ts";
+import { onlyVersionOrHelp } from "../../helpers/entries.ts";
+import { percentDecode, withoutTilde } from "../../helpers/network.ts";
+import { splitAt } from "../../helpers/roles.ts";
+import type { Arguments, Program, ProgramActions, ValueRole } from "../../spec.ts";
 
 const wordsOf = (text: string): string[] =>
   (text.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/s, "$2"));
@@ -10,10 +10,10 @@ const wordsOf = (text: string): string[] =>
 /** A client's file argument, which is a command if it starts with `|`. */
 function fileOrPipe(access: Access, word: string, actions: ProgramActions): void {
   if (word.startsWith("|")) actions.possibleCommand(word.slice(1));
-  else actions.file(access, withHome(word));
+  else actions.file(access, withoutTilde(word));
 }
 
-const redirects = (access: Access, rest: string, actions: ProgramActions): void =>
+const recordRedirect = (access: Access, rest: string, actions: ProgramActions): void =>
   fileOrPipe(access, rest.startsWith("|") ? rest : (wordsOf(rest)[0] ?? ""), actions);
 
 /** `\copy … from 'file'`, `… to program 'command'`. The last such clause follows any query. */
@@ -22,24 +22,25 @@ function psqlCopy(rest: string, actions: ProgramActions): void {
     [...rest.matchAll(/\b(from|to)\s+(program\s+)?('[^']*'|[^\s;]+)/gi)].at(-1) ?? [];
   const [word = ""] = wordsOf(target);
   if (program) actions.possibleCommand(word);
-  else if (!/^p?std(?:in|out)$/i.test(word)) actions.file(/^to$/i.test(direction) ? "write" : "read", withHome(word));
+  else if (!/^p?std(?:in|out)$/i.test(word))
+    actions.file(/^to$/i.test(direction) ? "write" : "read", withoutTilde(word));
 }
 
-const psqlCommand: Reader = (text, actions) => {
+const psqlCommand: ValueRole = (text, actions) => {
   actions.sql(text);
   const [head = "", name = ""] = /^\s*\\(!|\w+)\s*/.exec(text) ?? [];
   const rest = text.slice(head.length);
   if (name === "!") actions.possibleCommand(rest);
   else if (/^copy$/i.test(name)) psqlCopy(rest, actions);
-  else if (/^(?:ir?|include(?:_relative)?|lo_import)$/.test(name)) redirects("read", rest, actions);
-  else if (/^(?:o|out|gx?|w|write|s)$/.test(name)) redirects("write", rest, actions);
+  else if (/^(?:ir?|include(?:_relative)?|lo_import)$/.test(name)) recordRedirect("read", rest, actions);
+  else if (/^(?:o|out|gx?|w|write|s)$/.test(name)) recordRedirect("write", rest, actions);
   if (name) for (const [, command = ""] of rest.matchAll(/`([^`]*)`/g)) actions.possibleCommand(command);
 };
 
-const mysqlCommand: Reader = (text, actions) => {
+const mysqlCommand: ValueRole = (text, actions) => {
   actions.sql(text);
   for (const [, name = "", path = ""] of text.matchAll(/(?:^|;)[ \t]*(source |tee |\\[.T])([^;\n]*)/gim))
-    actions.file(/^\\?t/i.test(name) ? "write" : "read", withHome(path.trim()));
+    actions.file(/^\\?t/i.test(name) ? "write" : "read", withoutTilde(path.trim()));
   for (const [, path = ""] of text.matchAll(/\blocal\s+infile\s*["']([^"']*)/gi)) actions.file("read", path);
 };
 
@@ -61,38 +62,39 @@ const DOT_FILES: readonly (readonly [string, Access, 0 | -1])[] = [
 
 const withoutStreams = (word = ""): string => word.replace(/^(?:stdout|stderr|off|:memory:)$/, "");
 
-/** A dot command may be shortened to any start of its name. */
+/** A dot command may be shortened to any prefix of its name. */
 function dotCommand(line: string, actions: ProgramActions): void {
   const [head = "", name = ""] = /^\.\s*(\w*)\s*/.exec(line) ?? [];
   const rest = line.slice(head.length);
-  const is = (full: string): boolean => name !== "" && full.startsWith(name);
+  const abbreviates = (full: string): boolean => name !== "" && full.startsWith(name);
   const words = wordsOf(rest.replace(/--?(?:skip|schema) +\S+/g, "")).filter((word) => !word.startsWith("-"));
-  const [, access, index = 0] = DOT_FILES.find(([full]) => is(full)) ?? [];
-  if (is("shell") || is("system")) actions.possibleCommand(words.length === 1 ? (words[0] ?? "") : rest);
-  else if (is("cd")) actions.unknown("the database shell changes its folder");
-  else if (is("archive")) for (const word of words) actions.guess(word);
+  const [, access, index = 0] = DOT_FILES.find(([full]) => abbreviates(full)) ?? [];
+  if (abbreviates("shell") || abbreviates("system"))
+    actions.possibleCommand(words.length === 1 ? (words[0] ?? "") : rest);
+  else if (abbreviates("cd")) actions.unknown("the database shell changes its folder");
+  else if (abbreviates("archive")) for (const word of words) actions.guess(word);
   else if (access) fileOrPipe(access, rest.startsWith("|") ? rest : withoutStreams(words.at(index)), actions);
 }
 
 /** The statements of an embedded database that can name a file of this machine. */
-const NAMES_FILES =
+const MAY_NAME_FILES =
   /\b(?:attach|vacuum|copy|export|import|readfile|writefile|fsdir|zipfile|load_extension|read_\w+)\b|\b(?:from|join)\s*['"]/i;
 
-const embeddedCommand: Reader = (text, actions) => {
+const embeddedCommand: ValueRole = (text, actions) => {
   actions.sql(text);
-  if (NAMES_FILES.test(text)) actions.code(text);
+  if (MAY_NAME_FILES.test(text)) actions.code(text);
   for (const line of text.split("\n")) if (line.startsWith(".")) dotCommand(line, actions);
 };
 
 function databaseFile(name: string, actions: ProgramActions, args: Arguments): void {
   const [address, query = ""] = splitAt(name, "?");
-  const path = name.startsWith("file:") ? percentDecoded(address.replace(/^file:(?:\/\/[^/]*)?/, "")) : name;
+  const path = name.startsWith("file:") ? percentDecode(address.replace(/^file:(?:\/\/[^/]*)?/, "")) : name;
   const readOnly = args.has("-readonly") || (name.startsWith("file:") && /(?:^|&)mode=ro(?:&|$)/.test(query));
   if (!/^(?::memory:|md:)/.test(path)) actions.file(readOnly ? "read" : "edit", path);
 }
 
 /** Statements come from standard input unless one of these options gives them. */
-const fromInputWithout =
+const sqlFromStdinUnless =
   (options: string) =>
   (args: Arguments, actions: ProgramActions): void => {
     if (!args.has(options) || args.values("-f").includes("-")) actions.sql();
@@ -125,8 +127,8 @@ export const databases: Program[] = [
       "-L|--log-file": "write",
     },
     rest: "text",
-    also: fromInputWithout("-c -f -l"),
-    variants: [aboutItself],
+    also: sqlFromStdinUnless("-c -f -l"),
+    variants: [onlyVersionOrHelp],
     examples: {
       "psql -h /tmp src -Atc \"select '/etc/passwd'\"": "network",
       "psql postgres://example.com/db -c 'DROP TABLE t'": "network, !sql-drop",
@@ -145,7 +147,7 @@ export const databases: Program[] = [
       --exclude-table-data --exclude-database --extra-float-digits --include-foreign-data --rows-per-insert --snapshot`,
     options: { "-f|--file": "write", "--filter": "read" },
     rest: "text",
-    variants: [aboutItself],
+    variants: [onlyVersionOrHelp],
     examples: { "pg_dump -Fc -t src -f out src": "network, write out" },
   },
   {
@@ -155,7 +157,7 @@ export const databases: Program[] = [
     values: `${DUMP_VALUES} -I|--index -P|--function -T|--trigger --transaction-size`,
     options: { "-f|--file": "write", "-L|--use-list --filter": "read" },
     rest: "read",
-    variants: [{ when: (args) => args.has("-c") && args.has("-d"), danger: "sql-drop" }, aboutItself],
+    variants: [{ when: (args) => args.has("-c") && args.has("-d"), danger: "sql-drop" }, onlyVersionOrHelp],
     examples: {
       "pg_restore -d src a.txt": "network, read a.txt",
       "pg_restore --clean -d db a.txt": "network, !sql-drop, read a.txt",
@@ -184,8 +186,8 @@ export const databases: Program[] = [
       [MYSQL_FILES]: "read",
     },
     rest: "text",
-    also: fromInputWithout("-e"),
-    variants: [aboutItself],
+    also: sqlFromStdinUnless("-e"),
+    variants: [onlyVersionOrHelp],
     examples: {
       "mysql -uroot -p src -e 'truncate t'": "network, !sql-truncate",
       "mysql --defaults-file=a.txt -psecret <<< 'drop database d'": "network, !sql-drop, read a.txt",
@@ -199,7 +201,7 @@ export const databases: Program[] = [
     values: `${MYSQL_VALUES} -w|--where --ignore-table`,
     options: { "-r|--result-file -T|--tab --log-error": "write", [MYSQL_FILES]: "read" },
     rest: "text",
-    variants: [aboutItself],
+    variants: [onlyVersionOrHelp],
     examples: { "mysqldump -u root -r out src": "network, write out" },
   },
   {
@@ -221,7 +223,7 @@ export const databases: Program[] = [
       actions.sql();
       actions.code();
     },
-    variants: [aboutItself],
+    variants: [onlyVersionOrHelp],
     examples: {
       "sqlite3 -header -separator / app.db \"select '/etc/passwd'\" .tables .schema": "edit app.db",
       "sqlite3 --readonly app.db '.import --csv a.txt t' '.once out'": "read app.db, read a.txt, write out",
@@ -247,8 +249,8 @@ export const databases: Program[] = [
       "--pager": "shell",
     },
     rest: "text",
-    also: fromInputWithout("-q --queries-file"),
-    variants: [aboutItself],
+    also: sqlFromStdinUnless("-q --queries-file"),
+    variants: [onlyVersionOrHelp],
     examples: {
       "clickhouse-client -d src -q 'drop table t'": "network, !sql-drop",
       "clickhouse-client -q \"select 1 into outfile 'out'\"": "network, write out",
@@ -265,7 +267,7 @@ export const databases: Program[] = [
     inOrder: true,
     rest: "text",
     task: 1,
-    variants: [{ when: (args) => !args.operands.length || args.has("--eval"), task: "exact" }, aboutItself],
+    variants: [{ when: (args) => !args.operands.length || args.has("--eval"), task: "exact" }, onlyVersionOrHelp],
     examples: {
       "redis-cli -n 1 set src /etc/passwd": "network",
       "redis-cli --rdb out": "network, write out",
@@ -282,7 +284,7 @@ export const databases: Program[] = [
     also: (args, actions) => {
       if (!args.has("--eval -f")) actions.code();
     },
-    variants: [aboutItself],
+    variants: [onlyVersionOrHelp],
     examples: {
       "mongosh mongodb://example.com/src seed.js": "network, read seed.js",
       "mongosh src --eval 'fs.readFileSync(\"a.txt\")'": "network, guess a.txt",

@@ -1,29 +1,18 @@
 import { startsUnknown, UNKNOWN_NAME, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { isUrl, online } from "../../helpers/common.ts";
-import {
-  aboutItself,
-  byHost,
-  fileInUrl,
-  percentDecoded,
-  type Reader,
-  remoteName,
-  splitAt,
-  textOrFile,
-  usesUrl,
-} from "../../helpers/network.ts";
-import type { Program } from "../../spec.ts";
+import { onlyVersionOrHelp, withNetwork } from "../../helpers/entries.ts";
+import { fileInUrl, percentDecode, recordFileUrl, remoteName, taskByHost, textOrFile } from "../../helpers/network.ts";
+import { isUrl, splitAt } from "../../helpers/roles.ts";
+import type { Arguments, Program, ProgramActions, ValueRole } from "../../spec.ts";
 
 const inFolder = (folder: string | undefined, name: string): string =>
   folder && name !== "-" ? `${folder}/${name}` : name;
 
 /** curl has its own `{a,b}` and `[1-9]`. */
-const unglobbed = (word: string, args: Arguments): string =>
+const globsAsUnknown = (word: string, args: Arguments): string =>
   args.has("-g") ? word : word.replace(/\{[^{}]*\}|\[\w+-\w+(?::\d+)?\]/g, UNKNOWN_TEXT);
 
 const curlUrls = (args: Arguments): string[] =>
-  [...args.operands, ...args.values("--url")].map((url) => unglobbed(url, args));
+  [...args.operands, ...args.values("--url")].map((url) => globsAsUnknown(url, args));
 
 /** `--expand-data` is `--data` with `{{variables}}` in its value. */
 const withoutExpand = (words: readonly string[]): string[] =>
@@ -33,7 +22,7 @@ const withoutExpand = (words: readonly string[]): string[] =>
   });
 
 function curlUrl(word: string, actions: ProgramActions, args: Arguments): void {
-  const url = unglobbed(word, args);
+  const url = globsAsUnknown(word, args);
   const local = !isUrl(url) && args.value("--proto-default")?.toLowerCase() === "file";
   const path = fileInUrl(local ? `file:${url}` : url) ?? "";
   if (args.has("-T")) actions.file("write", path, { receives: path.endsWith("/") ? args.values("-T") : undefined });
@@ -41,10 +30,10 @@ function curlUrl(word: string, actions: ProgramActions, args: Arguments): void {
 }
 
 /** `name@file`, unless a `=` comes first. */
-const encodedField: Reader = (value, actions) => textOrFile(value.replace(/^[^=@\uFDD0-\uFDD2]*/, ""), actions);
+const encodedField: ValueRole = (value, actions) => textOrFile(value.replace(/^[^=@\uFDD0-\uFDD2]*/, ""), actions);
 
 /** `name=@file,file;type=…` or `name=<file`; `headers=@file` may follow either, or plain text. */
-const formField: Reader = (value, actions) => {
+const formField: ValueRole = (value, actions) => {
   const [name, content = startsUnknown(name) ? name : ""] = splitAt(value, "=");
   if (startsUnknown(content)) actions.file("read", content);
   const forms = [/;\s*headers=[@<](?:"([^"]*)"|([^;,]*))/g];
@@ -53,14 +42,14 @@ const formField: Reader = (value, actions) => {
     for (const [, quoted, plain = ""] of content.matchAll(form)) actions.file("read", quoted ?? plain.trim());
 };
 
-const writeOut: Reader = (format, actions) => {
+const writeOutFormat: ValueRole = (format, actions) => {
   textOrFile(format, actions);
   for (const [, path = ""] of format.matchAll(/%output\{(?:>>)?([^{}]*)\}/g)) actions.file("write", path);
 };
 
-const publicKey: Reader = (key, actions) => actions.file("read", key.startsWith("sha256//") ? "" : key);
+const publicKey: ValueRole = (key, actions) => actions.file("read", key.startsWith("sha256//") ? "" : key);
 
-function curlSaves(args: Arguments, actions: ProgramActions): void {
+function recordCurlOutput(args: Arguments, actions: ProgramActions): void {
   const named = args.values("-o").map((name) => (args.has("-g") ? name : name.replace(/#\d+/g, UNKNOWN_TEXT)));
   const remote = args.has("-O --remote-name-all") ? curlUrls(args).map(remoteName) : [];
   if (remote.length && args.has("-J")) remote.push(UNKNOWN_NAME);
@@ -68,7 +57,7 @@ function curlSaves(args: Arguments, actions: ProgramActions): void {
 }
 
 /** The `.wgetrc` commands that name a file or a program. */
-const wgetCommand: Reader = (command, actions) => {
+const wgetCommand: ValueRole = (command, actions) => {
   const [key, value = ""] = splitAt(command, "=");
   const name = key.replace(/[\s_-]/g, "").toLowerCase();
   if (name === "useaskpass") actions.run([value.trim()]);
@@ -76,11 +65,11 @@ const wgetCommand: Reader = (command, actions) => {
   else if (/^(?:postfile|bodyfile|input|loadcookies|privatekey)$/.test(name)) actions.file("read", value.trim());
 };
 
-function wgetSaves(args: Arguments, actions: ProgramActions): void {
+function recordWgetOutput(args: Arguments, actions: ProgramActions): void {
   if (args.has("-O --spider")) return;
-  const names = args.operands.map((url) => percentDecoded(remoteName(url)) || "index.html");
-  const unforeseen = args.has("-r -m -p -x -i --content-disposition --trust-server-names");
-  for (const name of unforeseen ? [UNKNOWN_NAME] : names) actions.file("write", inFolder(args.value("-P"), name));
+  const names = args.operands.map((url) => percentDecode(remoteName(url)) || "index.html");
+  const namesUnknown = args.has("-r -m -p -x -i --content-disposition --trust-server-names");
+  for (const name of namesUnknown ? [UNKNOWN_NAME] : names) actions.file("write", inFolder(args.value("-P"), name));
 }
 
 /** HTTPie's operands without the method: the URL, then the request items. */
@@ -92,7 +81,7 @@ const httpieUrls = (args: Arguments): string[] =>
     .slice(0, 1)
     .map((url) => url.replace(/^:(?=\d|\/|$)/, "localhost:"));
 
-function httpieFiles(args: Arguments, actions: ProgramActions): void {
+function recordHttpieFiles(args: Arguments, actions: ProgramActions): void {
   for (const item of httpieOperands(args).slice(1)) {
     const value = item.replace(/^(?:\\.|[^\\:=@\uFDD0-\uFDD2])*(?::=|==|[:=])?/, "");
     textOrFile(splitAt(value, ";type=")[0], actions);
@@ -100,7 +89,7 @@ function httpieFiles(args: Arguments, actions: ProgramActions): void {
   if (args.has("-d") && !args.has("-o")) actions.file("write", UNKNOWN_NAME);
 }
 
-const CURL_DETOURS = [
+const CURL_REROUTING = [
   "-K -x --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname",
   "--resolve --connect-to --doh-url --dns-servers --unix-socket --abstract-unix-socket",
 ].join(" ");
@@ -132,8 +121,9 @@ const entries: Program[] = [
       "-d|--data --data-ascii --data-binary --json -H|--header --proxy-header": textOrFile,
       "--data-urlencode --url-query --variable": encodedField,
       "-F|--form": formField,
-      "-w|--write-out": writeOut,
-      "-T|--upload-file": (path, actions, args) => actions.file("read", path === "." ? "-" : unglobbed(path, args)),
+      "-w|--write-out": writeOutFormat,
+      "-T|--upload-file": (path, actions, args) =>
+        actions.file("read", path === "." ? "-" : globsAsUnknown(path, args)),
       "-b|--cookie": (value, actions) => actions.file("read", value.includes("=") ? "" : value.replace(/^@/, "")),
       "-E|--cert --proxy-cert": (value, actions) => actions.file("read", value.replace(/(?<=..):.*/s, "")),
       "--pinnedpubkey --proxy-pinnedpubkey": publicKey,
@@ -145,9 +135,9 @@ const entries: Program[] = [
     },
     rewrite: withoutExpand,
     rest: curlUrl,
-    also: curlSaves,
+    also: recordCurlOutput,
     downloads: true,
-    variants: [...byHost(curlUrls, CURL_DETOURS), aboutItself],
+    variants: [...taskByHost(curlUrls, CURL_REROUTING), onlyVersionOrHelp],
     examples: {
       "curl -fsSL -H 'Accept: a/b' -d ../other -b a=b --head https://example.com/etc/passwd": "network",
       "curl -so out -D - -c jar -b a.txt example.com": "network, write jar, read a.txt, write out",
@@ -187,15 +177,15 @@ const entries: Program[] = [
       "--warc-file --warc-tempdir --hsts-file": "write",
       "--config --load-cookies --post-file --body-file --warc-dedup": "read",
       "--certificate --private-key --ca-certificate --ca-directory --crl-file": "read",
-      "-i|--input-file": (list, actions) => (isUrl(list) ? usesUrl(list, actions) : actions.file("read", list)),
+      "-i|--input-file": (list, actions) => (isUrl(list) ? recordFileUrl(list, actions) : actions.file("read", list)),
       "--pinnedpubkey": publicKey,
       "-e|--execute": wgetCommand,
       "--use-askpass": "program",
     },
     rest: "text",
-    also: wgetSaves,
+    also: recordWgetOutput,
     downloads: true,
-    variants: [...byHost(({ operands }) => operands, "-i -e -H --config"), aboutItself],
+    variants: [...taskByHost(({ operands }) => operands, "-i -e -H --config"), onlyVersionOrHelp],
     examples: {
       "wget -qO- --header 'A: /etc' https://example.com/x": "network",
       "wget -nv -P ../other https://example.com/%2eenv example.com":
@@ -219,9 +209,9 @@ const entries: Program[] = [
       "--session-read-only": (name, actions) => actions.file("read", name.includes("/") ? name : ""),
     },
     rest: "text",
-    also: httpieFiles,
+    also: recordHttpieFiles,
     downloads: true,
-    variants: [...byHost(httpieUrls, "--proxy"), aboutItself],
+    variants: [...taskByHost(httpieUrls, "--proxy"), onlyVersionOrHelp],
     examples: {
       "http POST :3000/api to=me@example.com dir=../other": "network",
       "http -f example.com 'f@a.txt;type=text/plain' g:=@b.txt -o out": "network, write out, read a.txt, read b.txt",
@@ -229,4 +219,4 @@ const entries: Program[] = [
   },
 ];
 
-export const http = entries.map(online);
+export const http = entries.map(withNetwork);

@@ -1,8 +1,6 @@
 import { startsUnknown } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { splitAt } from "../../helpers/network.ts";
-import type { Program } from "../../spec.ts";
+import { splitAt } from "../../helpers/roles.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 /** Traditional netcat and ncat run the value of `-c`. To the BSDs it is a flag, so a host or an option follows it. */
 const withoutBsdFlag = (words: readonly string[]): string[] =>
@@ -23,7 +21,7 @@ function socatAddress(address: string, access: "read" | "write" | "edit", action
     if (/^(?:cert|key|cafile)=/i.test(option)) actions.file("read", option.split("=")[1] ?? "");
 }
 
-function relays(args: Arguments, actions: ProgramActions): void {
+function recordSocat(args: Arguments, actions: ProgramActions): void {
   const from = args.has("-U") ? 1 : 0;
   for (const [index, operand] of args.operands.entries()) {
     const direction = index === from ? "read" : "write";
@@ -31,7 +29,7 @@ function relays(args: Arguments, actions: ProgramActions): void {
   }
 }
 
-const lookup = { rest: "text", task: 1, downloads: true } as const;
+const contactsHost = { rest: "text", task: 1, downloads: true } as const;
 
 export const socketsDns: Program[] = [
   {
@@ -48,7 +46,7 @@ export const socketsDns: Program[] = [
       "-x": (value, actions) => actions.guess(value, "write"),
     },
     rewrite: withoutBsdFlag,
-    ...lookup,
+    ...contactsHost,
     variants: [
       { when: "-U", rest: "edit" },
       { when: "-e -c --lua-exec -l -x --proxy", task: "exact" },
@@ -70,7 +68,7 @@ export const socketsDns: Program[] = [
     rewrite: (words) =>
       words.flatMap((word) => /^(-l[fp])(.+)$/s.exec(word)?.slice(1) ?? word.replace(/^(-l[my])\w+$/, "$1")),
     rest: "text",
-    also: relays,
+    also: recordSocat,
     downloads: true,
     task: "exact",
     examples: {
@@ -83,14 +81,14 @@ export const socketsDns: Program[] = [
   {
     names: "ping",
     values: "-c -e -F -G -g -h -I -i -l -M -m -N -p -Q -S -s -T -t -W -w -z",
-    ...lookup,
+    ...contactsHost,
     examples: { "ping -c 1 -W 2 example.com": "network" },
   },
   {
     names: "dig",
     values: "-b -c -p -q -t -x -y",
     options: { "-f -k": "read" },
-    ...lookup,
+    ...contactsHost,
     task: ({ operands }) => [operands.filter((word) => !word.startsWith("+")).join(" ")],
     variants: [{ when: "-f -q -x", task: "exact" }],
     examples: { "dig +short @example.com -f a.txt": "network, read a.txt" },
@@ -99,7 +97,7 @@ export const socketsDns: Program[] = [
     names: "nslookup",
     wholeOptions: true,
     values: "-type? -query? -port?",
-    ...lookup,
+    ...contactsHost,
     examples: { "nslookup src": "network" },
   },
   {
@@ -108,5 +106,5 @@ export const socketsDns: Program[] = [
     task: 1,
     examples: { "whois example.com": "network" },
   },
-  { names: "host", values: "-c -m -N -p -R -t -W", ...lookup, examples: { "host -t mx example.com": "network" } },
+  { names: "host", values: "-c -m -N -p -R -t -W", ...contactsHost, examples: { "host -t mx example.com": "network" } },
 ];

@@ -1,25 +1,22 @@
 import { isKnown, startsUnknown, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
 import { baseName } from "../../../paths/notation.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
+import { onlyVersionOrHelp } from "../../helpers/entries.ts";
 import {
-  aboutItself,
-  byHost,
-  type End,
-  endOf,
-  type Reader,
-  transfer,
-  transferOperands,
-  withHome,
+  type Endpoint,
+  endpointOf,
+  recordCopy,
+  recordTransfer,
+  taskByHost,
+  withoutTilde,
 } from "../../helpers/network.ts";
 import { optionTable, parseArguments } from "../../option-parser.ts";
-import type { Program } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions, ValueRole } from "../../spec.ts";
 
 /** `-o Key=value` or `-o 'Key value'`. */
-const setting: Reader = (text, actions) => {
+const sshSetting: ValueRole = (text, actions) => {
   const [head = "", key = ""] = /^[\s"]*(\w*)[\s="]*?(?:[\s=]+|$)/.exec(text.slice(0, 200)) ?? [];
   const value = text.slice(head.length);
-  const paths = (value.match(/"[^"]*"|\S+/g) ?? []).map((path) => withHome(path.replaceAll('"', "")));
+  const paths = (value.match(/"[^"]*"|\S+/g) ?? []).map((path) => withoutTilde(path.replaceAll('"', "")));
   if (!head && !isKnown(text)) actions.unknown("an ssh setting may be a command");
   if (value === "none") return;
   if (/^(?:proxy|local|knownhosts)command$/i.test(key)) actions.shell(value);
@@ -29,8 +26,8 @@ const setting: Reader = (text, actions) => {
 };
 
 const CONNECTION = {
-  "-o": setting,
-  "-i -F": (path, actions) => actions.file("read", path === "none" ? "" : withHome(path)),
+  "-o": sshSetting,
+  "-i -F": (path, actions) => actions.file("read", path === "none" ? "" : withoutTilde(path)),
 } satisfies Program["options"];
 
 const SSH: Program = {
@@ -41,7 +38,7 @@ const SSH: Program = {
 };
 
 /** ssh takes options on both sides of the destination, up to the first word of the command. */
-function optionsFirst(words: readonly string[]): readonly string[] {
+function moveOptionsFirst(words: readonly string[]): readonly string[] {
   const grammar = { table: optionTable(SSH), wholeOptions: false, inOrder: true };
   const { operands, beforeDashes } = parseArguments(words, grammar);
   const [destination, ...rest] = operands;
@@ -51,21 +48,23 @@ function optionsFirst(words: readonly string[]): readonly string[] {
 }
 
 const remoteOperands = ({ operands }: Arguments): string[] =>
-  operands.filter((word) => endOf(word).remote).map((word) => word.slice(0, word.length - endOf(word).path.length));
+  operands
+    .filter((word) => endpointOf(word).remote)
+    .map((word) => word.slice(0, word.length - endpointOf(word).path.length));
 
-const byRemoteHost = (detours: string) =>
-  byHost((args) => remoteOperands(args).map((host) => host.replace(/::?$/, "")), detours);
+const taskByRemoteHost = (reroutingOptions: string) =>
+  taskByHost((args) => remoteOperands(args).map((host) => host.replace(/::?$/, "")), reroutingOptions);
 
 /** An unquoted unknown word may hold more sources. */
-const spilledSource: Reader = (word, actions) => actions.file("read", word === UNKNOWN_WORDS ? word : "");
+const unknownSources: ValueRole = (word, actions) => actions.file("read", word === UNKNOWN_WORDS ? word : "");
 
 /** Plain ssh is what rsync runs anyway. */
-const remoteShell: Reader = (command, actions) => {
+const remoteShell: ValueRole = (command, actions) => {
   if (!/^ssh(?: +(?:-[46ACTqvx]+|-p *\d+|-l +\w+))*$/.test(command)) actions.shell(command);
 };
 
 /** The first rule that matches decides, so any rule that can include makes the exclusions uncertain. */
-function excludes(args: Arguments, actions: ProgramActions): void {
+function recordExclusions(args: Arguments, actions: ProgramActions): void {
   const patterns = args.values("--exclude");
   if (args.has("--include --include-from --exclude-from -f -F")) return;
   if (patterns.some((pattern) => /^[!+]/.test(pattern) || startsUnknown(pattern))) return;
@@ -75,31 +74,31 @@ function excludes(args: Arguments, actions: ProgramActions): void {
 
 const RSYNC_DELETES = "--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded";
 
-function prunes(sources: readonly End[], target: End, args: Arguments, actions: ProgramActions): void {
+function recordDeletes(sources: readonly Endpoint[], target: Endpoint, args: Arguments, actions: ProgramActions): void {
   actions.danger("recursive-delete");
   const tree = args.has("--delete-excluded") ? {} : true;
   for (const { path } of sources) actions.file("delete", `${target.path}/${baseName(path)}`, { tree });
 }
 
-function synchronises(args: Arguments, actions: ProgramActions): void {
-  const ends = args.operands.map(endOf);
-  const target = ends.length > 1 ? ends.pop() : undefined;
-  const local = ends.filter(({ remote }) => !remote);
+function recordRsync(args: Arguments, actions: ProgramActions): void {
+  const endpoints = args.operands.map(endpointOf);
+  const target = endpoints.length > 1 ? endpoints.pop() : undefined;
+  const local = endpoints.filter(({ remote }) => !remote);
   if (!target || args.has("-n --list-only")) {
     for (const { path } of local) actions.file("list", path);
     return;
   }
   const recursive = args.has("-r -a -d --files-from");
   // A final slash stands for the folder's contents.
-  const sources = ends.map((end) => ({ ...end, path: end.path.replace(/\/$/, "/.") }));
-  excludes(args, actions);
-  transfer(sources, target, actions, recursive);
-  if (args.has(RSYNC_DELETES) && !target.remote) prunes(sources, target, args, actions);
+  const sources = endpoints.map((end) => ({ ...end, path: end.path.replace(/\/$/, "/.") }));
+  recordExclusions(args, actions);
+  recordTransfer(sources, target, actions, recursive);
+  if (args.has(RSYNC_DELETES) && !target.remote) recordDeletes(sources, target, args, actions);
   if (args.has("--remove-source-files"))
     for (const { path } of local) actions.file("delete", path, recursive ? { tree: true } : {});
 }
 
-function keyFiles(args: Arguments, actions: ProgramActions): void {
+function recordKeyFiles(args: Arguments, actions: ProgramActions): void {
   const reads = args.has("-l -y -e -i -B -F -L -Q -r -Y");
   const edits = args.has("-p -c -R -H -k");
   for (const path of args.values("-f")) {
@@ -111,7 +110,7 @@ function keyFiles(args: Arguments, actions: ProgramActions): void {
 export const sshRsync: Program[] = [
   {
     ...SSH,
-    rewrite: optionsFirst,
+    rewrite: moveOptionsFirst,
     inOrder: true,
     rest: "text",
     downloads: true,
@@ -130,10 +129,10 @@ export const sshRsync: Program[] = [
     flags: "-3 -4 -6 -A -B -C -O -p -q -R -r -s -T -v",
     values: "-c -J -l -P -X",
     options: { ...CONNECTION, "-S -D": "program" },
-    rest: spilledSource,
-    also: (args, actions) => transferOperands(args.operands, actions, args.has("-r")),
+    rest: unknownSources,
+    also: (args, actions) => recordCopy(args.operands, actions, args.has("-r")),
     followsLinks: true,
-    variants: byRemoteHost("-o -F -J -S"),
+    variants: taskByRemoteHost("-o -F -J -S"),
     examples: {
       "scp -P 22 a.txt me@example.com:/etc/": "network, read a.txt",
       "scp -r src ./x:y example.com:": "network, read* src, read x:y",
@@ -151,7 +150,7 @@ export const sshRsync: Program[] = [
     task: "exact",
     also: (args, actions) => {
       const [source = "", target = "."] = args.operands;
-      if (endOf(source).remote && endOf(source).path) transferOperands([source, target], actions, args.has("-r"));
+      if (endpointOf(source).remote && endpointOf(source).path) recordCopy([source, target], actions, args.has("-r"));
       else actions.unknown("sftp's own commands can copy any file and run a shell");
     },
     examples: {
@@ -176,24 +175,25 @@ export const sshRsync: Program[] = [
       --sockopts --stderr --stop-after --stop-at --suffix --timeout`,
     options: {
       "-e|--rsh": remoteShell,
-      "--files-from": (list, actions) => actions.file("read", endOf(list).remote || list.startsWith(":") ? "" : list),
+      "--files-from": (list, actions) =>
+        actions.file("read", endpointOf(list).remote || list.startsWith(":") ? "" : list),
       "--exclude-from --include-from --password-file --read-batch --early-input --config": "read",
       "--log-file --write-batch --only-write-batch": "write",
       // These are on the receiving side, and start from the destination.
       "--backup-dir --partial-dir -T|--temp-dir --compare-dest --copy-dest --link-dest": (path, actions, args) => {
-        const target = endOf(args.operands.at(-1) ?? "");
+        const target = endpointOf(args.operands.at(-1) ?? "");
         if (!target.remote) actions.guess(path.startsWith("/") ? path : `${target.path}/${path}`);
       },
     },
-    rest: spilledSource,
-    also: synchronises,
+    rest: unknownSources,
+    also: recordRsync,
     exclusionHint: "--exclude=%",
     variants: [
-      ...byRemoteHost(`--rsync-path -M ${RSYNC_DELETES}`),
+      ...taskByRemoteHost(`--rsync-path -M ${RSYNC_DELETES}`),
       { when: (args) => !remoteOperands(args).length, task: 0, network: false, systemDanger: "system-copy" },
       { when: "-a -l", keepsLinks: true },
       { when: "-L -k --copy-unsafe-links", followsLinks: true },
-      aboutItself,
+      onlyVersionOrHelp,
     ],
     examples: {
       "rsync -avz -e 'ssh -p 22' --exclude /etc --delete src/ example.com:/srv/": "network, read* src",
@@ -211,7 +211,7 @@ export const sshRsync: Program[] = [
     values: "-a -b -C -E -F -f -I -M -m -N -n -O -P -R -r -t -V -Y -Z -z",
     options: { "-s -D -w": "read" },
     rest: "read",
-    also: keyFiles,
+    also: recordKeyFiles,
     task: "exact",
     examples: {
       "ssh-keygen -t ed25519 -C me@example.com -N '' -f key": "write key, write key.pub",

@@ -1,24 +1,23 @@
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { namesCheck } from "../../helpers/check-names.ts";
-import { alike, describesItself, endingOptionsAt, mayRead } from "../../helpers/common.ts";
+import { isCheckName } from "../../helpers/check-names.ts";
+import { describesItself, endOptionsAt, readOnlyText, subcommands, textSubcommands } from "../../helpers/entries.ts";
+import { mayRead } from "../../helpers/roles.ts";
 import { afterDashes, afterFirst, runner } from "../../helpers/runners.ts";
-import type { Program } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 /** cross-env takes any word with `name=` in it for a setting, and drops bare single quotes from the command. */
-function afterSettings({ operands }: Arguments): readonly string[] {
+function commandAfterAssignments({ operands }: Arguments): readonly string[] {
   const start = operands.findIndex((word) => word !== "" && !/\w=/.test(word));
   return start < 0 ? [] : operands.slice(start).map((word) => word.replace(/\\([\\'])|'|\\(?=[$"])/g, "$1"));
 }
 
-function assignsSettings(args: Arguments, actions: ProgramActions): void {
-  for (const word of args.operands.slice(0, args.operands.length - afterSettings(args).length)) {
+function recordAssignments(args: Arguments, actions: ProgramActions): void {
+  for (const word of args.operands.slice(0, args.operands.length - commandAfterAssignments(args).length)) {
     const [setting] = /\b\w+=.*/s.exec(word) ?? [];
     if (setting) actions.assign(setting);
   }
 }
 
-const crossEnv = runner(afterSettings);
+const crossEnv = runner(commandAfterAssignments);
 
 /** The Python program of this name has subcommands, and the Node program has none. */
 const dotenv = runner((args) => {
@@ -69,12 +68,12 @@ export const environments: Program[] = [
         first: ["text"],
         task: miseTasks,
         checks: (args) =>
-          args.operands.length > 0 && miseTasks(args).every((task) => task === ":::" || namesCheck(task)),
+          args.operands.length > 0 && miseTasks(args).every((task) => task === ":::" || isCheckName(task)),
       },
-      ...alike("install|i use|u upgrade|up ls-remote outdated", { rest: "text", network: true }),
-      ...alike("ls|list which where current", { rest: "text", inspects: true }),
+      ...textSubcommands("install|i use|u upgrade|up ls-remote outdated", { network: true }),
+      ...textSubcommands("ls|list which where current", { inspects: true }),
       { names: "uninstall", rest: "text" },
-      ...alike("tasks|t plugins|p settings config|cfg", { rest: "text", task: 1 }),
+      ...subcommands("tasks|t plugins|p settings config|cfg", { rest: "text", task: 1 }),
     ],
     examples: {
       "mise x node@22 -- make -j 2": "checks, via make -j 2",
@@ -91,7 +90,7 @@ export const environments: Program[] = [
       { names: "env", ...runner(afterFirst) },
       { names: "install", rest: "text", network: true },
       { names: "uninstall", rest: "text" },
-      ...alike("current version versions which", { rest: "text", readOnly: true }),
+      ...subcommands("current version versions which", readOnlyText),
       { names: "list", rest: "text" },
     ],
     examples: { "asdf exec make all": "checks, via make all" },
@@ -100,7 +99,7 @@ export const environments: Program[] = [
     names: "direnv",
     subcommands: [
       { names: "exec", ...runner(afterFirst), first: ["read"] },
-      ...alike("allow|permit|grant deny|block|disallow|revoke", { rest: "read" }),
+      ...subcommands("allow|permit|grant deny|block|disallow|revoke", { rest: "read" }),
       { names: "edit", rest: "edit" },
     ],
     examples: { "direnv exec src make all": "read src, via make all", "direnv edit a.txt": "edit a.txt" },
@@ -128,7 +127,7 @@ export const environments: Program[] = [
     inheritsClass: "checks",
     ...crossEnv,
     also: (args, actions) => {
-      assignsSettings(args, actions);
+      recordAssignments(args, actions);
       crossEnv.also?.(args, actions);
     },
     examples: {
@@ -140,8 +139,8 @@ export const environments: Program[] = [
     names: "cross-env-shell",
     ...crossEnv,
     also: (args, actions) => {
-      assignsSettings(args, actions);
-      actions.shell(afterSettings(args).join(" "));
+      recordAssignments(args, actions);
+      actions.shell(commandAfterAssignments(args).join(" "));
     },
     task: "exact",
     examples: {
@@ -159,17 +158,17 @@ export const environments: Program[] = [
     harmless: "-L -v --quiet --offline --extra-experimental-features --experimental-features",
     variants: [describesItself()],
     subcommands: [
-      ...alike("develop shell", {
+      ...subcommands("develop shell", {
         flags: "-c|--command -i|--ignore-environment",
         values: "-k|--keep -u|--unset --phase",
         options: { "--redirect": ["text", "read"] },
-        rewrite: endingOptionsAt(/^(?:-c|--command)$/),
+        rewrite: endOptionsAt(/^(?:-c|--command)$/),
         ...runner(afterDashes, { when: (args) => !args.has("-c"), also: (_, actions) => actions.shell() }),
         inOrder: false,
       }),
       { names: "run", ...runner(nixApp, { when: (args) => !nixApp(args).length, rest: "guess" }), inOrder: false },
-      ...alike("build eval search", { rest: mayRead }),
-      ...alike("flake profile store", { task: 1 }),
+      ...subcommands("build eval search", { rest: mayRead }),
+      ...subcommands("flake profile store", { task: 1 }),
     ],
     examples: {
       "nix develop .#ci -c make -f a.txt": "via make -f a.txt, read a.txt",

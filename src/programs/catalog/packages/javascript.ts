@@ -1,41 +1,38 @@
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { firstIsCheck, namesCheck } from "../../helpers/check-names.ts";
+import { firstIsCheck, isCheckName } from "../../helpers/check-names.ts";
 import { preload } from "../../helpers/code-sources.ts";
 import {
-  alike,
   describesItself,
   describesItselfInProject,
   fetchesPackages,
-  hasActions,
-  mayRead,
-  mayRun,
-  packageSpec,
+  readOnlyText,
+  subcommands,
   takesPackages,
-  takesText,
-} from "../../helpers/common.ts";
+  takesVerb,
+  textSubcommands,
+} from "../../helpers/entries.ts";
+import { mayRead, packageSpec, recordPossibleRun } from "../../helpers/roles.ts";
 import { afterFirst, fetchingRunner, fromPackage, inShellWith, runner, toolRunner } from "../../helpers/runners.ts";
-import type { Program, Usage } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions, Usage } from "../../spec.ts";
 
 const runsScript = { inOrder: true, first: ["text"], task: 1, checks: firstIsCheck } as const;
-const runsStarter = { ...runsScript, checks: false, network: true } as const;
-const asksRegistry = { ...takesText, network: true } as const;
+const runsInitializer = { ...runsScript, checks: false, network: true } as const;
+const queriesRegistry = { rest: "text", network: true } as const;
 
-/** Given a package, `install` is `add`, and a rule against that must see it. */
+/** Given a package, `install` means `add`, so a rule against `add` must match it too. */
 const installsOrAdds = (manager: string): Usage => ({
   ...fetchesPackages,
-  also: ({ operands }, actions) => operands.length && mayRun([manager, "add", ...operands], actions),
+  also: ({ operands }, actions) => operands.length && recordPossibleRun([manager, "add", ...operands], actions),
 });
 
-/** A name that is no script of the project is run as a program. Names that only scripts have are spared. */
+/** If the project has no script of this name, a program is run. Names that only scripts have are exempt. */
 function scriptOrProgram(words: readonly string[], actions: ProgramActions): void {
   const [name = "test"] = words;
   const onlyScript = /^(?:dev|build|lint|check|type-?check|test|format|coverage)$|^\w[\w-]*:[\w:-]+$/.test(name);
-  if (!onlyScript) mayRun(words, actions);
+  if (!onlyScript) recordPossibleRun(words, actions);
 }
 
-/** Such a name is a check by the look of it, or by what the program of that name does. */
-const unlistedScript = (name: string): Usage => ({ checks: namesCheck(name), inheritsClass: "checks" });
+/** An unlisted name is a check if it looks like one, or if the program of that name is one. */
+const unlistedScript = (name: string): Usage => ({ checks: isCheckName(name), inheritsClass: "checks" });
 
 const runsScriptOrProgram = {
   ...runsScript,
@@ -115,13 +112,13 @@ export const javascriptPackages: Program[] = [
       --if-present --json --color --no-audit --no-fund --offline --prefer-offline --ignore-scripts`,
     variants: [describesItself()],
     subcommands: [
-      ...alike(
+      ...subcommands(
         `install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall ci|clean-install|ic|install-clean|isntall-clean
         install-test|it install-ci-test|cit|sit|clean-install-test update|up|u|upgrade|udpate
         publish|pu|pub|publ|publi|publis`,
         fetchesPackages,
       ),
-      ...alike("uninstall|remove|rm|r|un|unlink|uni|unin link|ln pack", takesPackages),
+      ...subcommands("uninstall|remove|rm|r|un|unlink|uni|unin link|ln pack", takesPackages),
       {
         names: "run run-script rum urn",
         ...runsScript,
@@ -129,7 +126,7 @@ export const javascriptPackages: Program[] = [
         variants: [{ when: ({ operands }) => !operands.length, readOnly: true }],
       },
       { names: "test t tst", checks: true },
-      ...alike("start stop restart"),
+      ...subcommands("start stop restart"),
       {
         names: "init create innit",
         first: ["text"],
@@ -141,22 +138,25 @@ export const javascriptPackages: Program[] = [
       {
         names: "explore",
         wrapperKind: "runner",
-        ...takesText,
+        rest: "text",
         also: ({ operands }, actions) => actions.shell(operands.slice(1).join(" ") || undefined),
         task: "exact",
       },
-      ...alike("ls|list ll|la explain|why root prefix", { ...takesText, readOnly: true }),
-      ...alike("view|info|show|v search|find|s|se outdated unpublish deprecate login whoami ping", asksRegistry),
-      ...alike("dedupe|ddp rebuild|rb prune version|verison", takesText),
-      ...alike("audit dist-tag|dist-tags owner|author access token", { ...hasActions, network: true }),
-      { names: "cache", ...hasActions },
+      ...subcommands("ls|list ll|la explain|why root prefix", readOnlyText),
+      ...subcommands(
+        "view|info|show|v search|find|s|se outdated unpublish deprecate login whoami ping",
+        queriesRegistry,
+      ),
+      ...textSubcommands("dedupe|ddp rebuild|rb prune version|verison"),
+      ...subcommands("audit dist-tag|dist-tags owner|author access token", { ...takesVerb, network: true }),
+      { names: "cache", ...takesVerb },
       // Npm refuses to print a credential by its name.
       {
         names: "config c",
-        ...hasActions,
+        ...takesVerb,
         variants: [{ when: ({ operands }) => operands[0] === "get" && operands.length > 1, readOnly: true }],
       },
-      { names: "pkg", ...hasActions, variants: [{ when: ({ operands }) => operands[0] === "get", readOnly: true }] },
+      { names: "pkg", ...takesVerb, variants: [{ when: ({ operands }) => operands[0] === "get", readOnly: true }] },
     ],
     examples: {
       "npm i -D src @scope/name ../other": "network, read ../other",
@@ -200,19 +200,19 @@ export const javascriptPackages: Program[] = [
     unlistedUsage: unlistedScript,
     subcommands: [
       { names: "install i", ...installsOrAdds("pnpm") },
-      ...alike("add install-test|it update|up|upgrade publish", fetchesPackages),
-      ...alike("remove|rm|uninstall|un|uni link|ln pack", takesPackages),
+      ...subcommands("add install-test|it update|up|upgrade publish", fetchesPackages),
+      ...subcommands("remove|rm|uninstall|un|uni link|ln pack", takesPackages),
       { names: "run run-script", ...runsScript },
       { names: "test t tst", inOrder: true, checks: true },
       { names: "start", inOrder: true },
       { names: "exec", ...toolRunner(undefined, inShellWith("-c")) },
       { names: "dlx", ...pnpmDlx },
-      { names: "create", ...runsStarter },
+      { names: "create", ...runsInitializer },
       { names: "recursive multi m", ...toolRunner(({ operands }) => ["pnpm", ...operands]) },
-      ...alike("list|ls|ll why root bin", { ...takesText, readOnly: true }),
-      ...alike("outdated audit view|info fetch", asksRegistry),
-      ...alike("dedupe prune rebuild|rb init version", takesText),
-      ...alike("config|c store env", hasActions),
+      ...subcommands("list|ls|ll why root bin", readOnlyText),
+      ...subcommands("outdated audit view|info fetch", queriesRegistry),
+      ...textSubcommands("dedupe prune rebuild|rb init version"),
+      ...subcommands("config|c store env", takesVerb),
     ],
     examples: {
       "pnpm --filter ../other add src": "network",
@@ -244,8 +244,8 @@ export const javascriptPackages: Program[] = [
     unlisted: scriptOrProgram,
     unlistedUsage: unlistedScript,
     subcommands: [
-      ...alike("install add upgrade|up publish", fetchesPackages),
-      ...alike("remove link", takesPackages),
+      ...subcommands("install add upgrade|up publish", fetchesPackages),
+      ...subcommands("remove link", takesPackages),
       { names: "run", flags: "-T|--top-level -B|--binaries-only", ...runsScriptOrProgram },
       { names: "test", inOrder: true, checks: true },
       { names: "start", inOrder: true },
@@ -257,7 +257,7 @@ export const javascriptPackages: Program[] = [
         ...fetchingRunner(fromPackage, "--package"),
         network: true,
       },
-      { names: "create", ...runsStarter },
+      { names: "create", ...runsInitializer },
       { names: "workspace", ...toolRunner((args) => ["yarn", ...afterFirst(args)]) },
       { names: "global", ...runner(({ operands }) => ["yarn", ...operands]) },
       {
@@ -272,10 +272,10 @@ export const javascriptPackages: Program[] = [
           { names: "run", ...runsScriptOrProgram },
         ],
       },
-      ...alike("list why bin", { ...takesText, inspects: true }),
-      ...alike("info outdated audit", asksRegistry),
-      ...alike("dedupe init version", takesText),
-      ...alike("config cache npm set plugin", hasActions),
+      ...textSubcommands("list why bin", { inspects: true }),
+      ...subcommands("info outdated audit", queriesRegistry),
+      ...textSubcommands("dedupe init version"),
+      ...subcommands("config cache npm set plugin", takesVerb),
     ],
     examples: {
       "yarn add src": "network",
@@ -304,8 +304,8 @@ export const javascriptPackages: Program[] = [
     unlistedUsage: unlistedScript,
     subcommands: [
       { names: "install i", flags: "-d|-D|--dev -p|--production", ...installsOrAdds("bun") },
-      ...alike("add|a update publish outdated info", { ...bunPackages, network: true }),
-      ...alike("remove|rm|r|uninstall link why", bunPackages),
+      ...subcommands("add|a update publish outdated info", { ...bunPackages, network: true }),
+      ...subcommands("remove|rm|r|uninstall link why", bunPackages),
       {
         names: "run",
         ...runsScript,
@@ -328,8 +328,8 @@ export const javascriptPackages: Program[] = [
         options: { "--outdir --outfile": "write" },
         rest: "read",
       },
-      { names: "create c", ...runsStarter },
-      { names: "pm", ...hasActions },
+      { names: "create c", ...runsInitializer },
+      { names: "pm", ...takesVerb },
     ],
     examples: {
       "bun add -d src": "network",

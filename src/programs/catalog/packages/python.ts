@@ -1,19 +1,15 @@
-import type { Arguments } from "../../arguments.ts";
 import {
-  alike,
   describesItself,
   fetchesPackages,
-  fileOrUrl,
-  hasActions,
-  isUrl,
-  mayRead,
-  packageSpec,
-  programIfPath,
+  readOnlyText,
+  subcommands,
   takesPackages,
-  takesText,
-} from "../../helpers/common.ts";
+  takesVerb,
+  textSubcommands,
+} from "../../helpers/entries.ts";
+import { fileOrUrl, isUrl, mayRead, packageSpec, programIfPath } from "../../helpers/roles.ts";
 import { fetchingRunner, fromPackage, runner, toolRunner } from "../../helpers/runners.ts";
-import type { Program } from "../../spec.ts";
+import type { Arguments, Program } from "../../spec.ts";
 
 const pipInstall = {
   flags: "-U|--upgrade -I|--ignore-installed -y|--yes --user --pre --no-deps --no-index --dry-run --system",
@@ -88,25 +84,25 @@ export const pythonPackages: Program[] = [
       PIP_LOG_FILE: "write",
       PIP_LOCAL_LOG: "write",
       PIP_CACHE_DIR: "write",
-      PIP_CONFIG_FILE: (_, actions) => actions.changes(),
+      PIP_CONFIG_FILE: (_, actions) => actions.markOtherEffects(),
     },
     sharesOptions: true,
     harmless: "-q -v --isolated --no-input --no-color --no-cache-dir --disable-pip-version-check --retries --timeout",
     variants: [describesItself()],
     subcommands: [
-      ...alike("install download wheel", { ...pipInstall, network: true }),
+      ...subcommands("install download wheel", { ...pipInstall, network: true }),
       { names: "uninstall", ...pipInstall },
       {
         names: "list",
         flags: "-o|--outdated -u|--uptodate -e|--editable -l|--local --user --not-required --exclude-editable",
         values: "--format --exclude",
-        ...takesText,
+        rest: "text",
         readOnly: true,
         variants: [{ when: "-o -u", readOnly: false, network: true }],
       },
-      ...alike("show freeze check", { flags: "-f|--files --all --user", ...takesText, readOnly: true }),
-      ...alike("config cache", hasActions),
-      { names: "index", ...hasActions, network: true },
+      ...subcommands("show freeze check", { flags: "-f|--files --all --user", rest: "text", readOnly: true }),
+      ...subcommands("config cache", takesVerb),
+      { names: "index", ...takesVerb, network: true },
     ],
     examples: {
       "pip3 install -r a.txt -e '../other[dev]' src": "network, read a.txt, read ../other",
@@ -137,8 +133,8 @@ export const pythonPackages: Program[] = [
         sharesOptions: true,
         subcommands: [
           { names: "run uvx", ...uvx },
-          ...alike("install upgrade|update", fetchesPackages),
-          ...alike("uninstall list|ls dir", takesText),
+          ...subcommands("install upgrade|update", fetchesPackages),
+          ...textSubcommands("uninstall list|ls dir"),
         ],
       },
       {
@@ -147,20 +143,20 @@ export const pythonPackages: Program[] = [
         subcommands: [
           { names: "install", ...pipInstall, network: true },
           { names: "uninstall", ...pipInstall },
-          ...alike("compile sync", { network: true, options: { "-o|--output-file": "write" }, rest: fileOrUrl }),
-          ...alike("list|ls show freeze tree check", { values: "--format", ...takesText, inspects: true }),
+          ...subcommands("compile sync", { network: true, options: { "-o|--output-file": "write" }, rest: fileOrUrl }),
+          ...subcommands("list|ls show freeze tree check", { values: "--format", rest: "text", inspects: true }),
         ],
       },
-      ...alike("add remove", {
+      ...subcommands("add remove", {
         network: true,
         values: "--optional --rev --tag --branch",
         options: { "-r|--requirements": fileOrUrl, "--script": "edit" },
         ...takesPackages,
       }),
-      ...alike("sync lock", { ...takesText, network: true }),
-      { names: "tree", ...takesText, checks: true },
-      { names: "version", ...takesText },
-      { names: "export", values: "--format", options: { "-o|--output-file": "write" }, ...takesText },
+      ...textSubcommands("sync lock", { network: true }),
+      { names: "tree", rest: "text", checks: true },
+      { names: "version", rest: "text" },
+      { names: "export", values: "--format", options: { "-o|--output-file": "write" }, rest: "text" },
       { names: "venv virtualenv v", values: "--prompt", rest: "mkdir" },
       {
         names: "init",
@@ -170,7 +166,7 @@ export const pythonPackages: Program[] = [
       },
       { names: "build", checks: true, options: { "-o|--out-dir": "write" }, rest: "read" },
       { names: "publish", network: true, values: "-t|--token -u|--username -p|--password --publish-url", rest: "read" },
-      ...alike("python cache self", hasActions),
+      ...subcommands("python cache self", takesVerb),
     ],
     examples: {
       "uv run --with src --python 3.12 pytest -k /usr/": "network, via pytest -k /usr/",
@@ -204,7 +200,7 @@ export const pythonPackages: Program[] = [
         network: true,
       },
       { names: "runpip", ...runner(({ operands }) => ["pip", ...operands.slice(1)]) },
-      ...alike("install inject upgrade reinstall", fetchesPackages),
+      ...subcommands("install inject upgrade reinstall", fetchesPackages),
       { names: "uninstall", ...takesPackages },
       { names: "list", flags: "--short --json", readOnly: true },
     ],
@@ -219,23 +215,23 @@ export const pythonPackages: Program[] = [
     variants: [describesItself("--version")],
     subcommands: [
       { names: "run", ...toolRunner() },
-      ...alike("add install sync update lock", { ...poetryPackages, network: true }),
-      ...alike("remove version", poetryPackages),
-      ...alike("show check", { ...poetryPackages, flags: "-t|--tree --why --lock", inspects: true }),
+      ...subcommands("add install sync update lock", { ...poetryPackages, network: true }),
+      ...subcommands("remove version", poetryPackages),
+      ...subcommands("show check", { ...poetryPackages, flags: "-t|--tree --why --lock", inspects: true }),
       {
         names: "publish",
         network: true,
         values: "-r|--repository -u|--username -p|--password",
         options: { "--cert --client-cert --dist-dir": "read" },
-        ...takesText,
+        rest: "text",
       },
-      ...alike("build export", {
+      ...subcommands("build export", {
         checks: true,
         values: "-f|--format -l|--local-version -c|--config-settings",
         options: { "-o|--output": "write" },
-        ...takesText,
+        rest: "text",
       }),
-      ...alike("env self cache source config", hasActions),
+      ...subcommands("env self cache source config", takesVerb),
     ],
     examples: {
       "poetry -q run pytest -q a.txt": "checks, via pytest -q a.txt, read a.txt",
@@ -253,9 +249,9 @@ export const pythonPackages: Program[] = [
     variants: [describesItself("--version")],
     subcommands: [
       { names: "run", flags: "-s|--site-packages -l|--list", ...toolRunner(uvCommand) },
-      ...alike("add install sync update lock show publish", fetchesPackages),
-      ...alike("remove list", takesPackages),
-      ...alike("venv self cache config python", hasActions),
+      ...subcommands("add install sync update lock show publish", fetchesPackages),
+      ...subcommands("remove list", takesPackages),
+      ...subcommands("venv self cache config python", takesVerb),
     ],
     examples: { "pdm run --venv test make all": "checks, via make all" },
   },
@@ -269,8 +265,8 @@ export const pythonPackages: Program[] = [
     variants: [describesItself()],
     subcommands: [
       { names: "run", ...toolRunner() },
-      ...alike("uninstall graph", takesText),
-      ...alike("install update sync lock", {
+      ...textSubcommands("uninstall graph"),
+      ...subcommands("install update sync lock", {
         network: true,
         values: "-i|--index --extra-index-url --categories",
         options: { "-r|--requirements": fileOrUrl, "-e|--editable": packageSpec },
@@ -292,8 +288,8 @@ export const pythonPackages: Program[] = [
         ...hatchRun,
         variants: [...hatchRun.variants, { when: runsCheckScript, also: undefined, checks: true }],
       },
-      ...alike("test fmt build", { values: "-k -m", rest: mayRead, checks: true }),
-      ...alike("env python dep config", { task: 1 }),
+      ...subcommands("test fmt build", { values: "-k -m", rest: mayRead, checks: true }),
+      ...subcommands("env python dep config", { task: 1 }),
     ],
     examples: { "hatch run +py=3.12 test:make all": "checks, via make all" },
   },
@@ -316,15 +312,15 @@ export const pythonPackages: Program[] = [
         },
         ...toolRunner(),
       },
-      ...alike("install create update|upgrade remove|uninstall", {
+      ...subcommands("install create update|upgrade remove|uninstall", {
         network: true,
         values: "--repodata-fn --subdir|--platform --solver --format",
         options: { "-p|--prefix": "write", "-f|--file": fileOrUrl, "--clone": mayRead },
         ...takesPackages,
       }),
-      ...alike("list info", { ...takesText, readOnly: true }),
-      { names: "search", ...takesText, network: true },
-      { names: "env", options: { "-f|--file": "guess", "-p|--prefix": "write" }, ...hasActions },
+      ...subcommands("list info", readOnlyText),
+      { names: "search", rest: "text", network: true },
+      { names: "env", options: { "-f|--file": "guess", "-p|--prefix": "write" }, ...takesVerb },
     ],
     examples: {
       "conda run -n src --no-capture-output make all": "checks, via make all",

@@ -1,9 +1,10 @@
 import { firstIsCheck } from "../../helpers/check-names.ts";
-import { alike, describesItself, packageSpec } from "../../helpers/common.ts";
+import { describesItself, firstOperandIs, subcommands, textSubcommands } from "../../helpers/entries.ts";
+import { packageSpec } from "../../helpers/roles.ts";
 import { afterFirst, runner, toolRunner } from "../../helpers/runners.ts";
 import type { Program } from "../../spec.ts";
 
-const gems = {
+const gemCommand = {
   values: "-v|--version -s|--source --platform",
   options: { "-i|--install-dir -n|--bindir": "write" },
   rest: packageSpec,
@@ -36,9 +37,9 @@ export const rubyPhpRustup: Program[] = [
         rest: "text",
       },
       { names: "lock", network: true, options: { "--lockfile": "write" }, rest: "text" },
-      ...alike("update outdated", { rest: "text", network: true }),
-      ...alike("info show list|ls", { flags: "--path --paths --name-only", rest: "text", inspects: true }),
-      ...alike("remove check|c", { rest: "text" }),
+      ...textSubcommands("update outdated", { network: true }),
+      ...subcommands("info show list|ls", { flags: "--path --paths --name-only", rest: "text", inspects: true }),
+      ...textSubcommands("remove check|c"),
     ],
     examples: {
       "bundle exec rspec -e /usr/ a.txt": "checks, via rspec -e /usr/ a.txt, read a.txt",
@@ -57,15 +58,15 @@ export const rubyPhpRustup: Program[] = [
     harmless: "-C -q",
     variants: [describesItself()],
     subcommands: [
-      ...alike("install|i update fetch", { ...gems, network: true }),
-      { names: "uninstall", ...gems },
-      ...alike("list info which contents", {
+      ...subcommands("install|i update fetch", { ...gemCommand, network: true }),
+      { names: "uninstall", ...gemCommand },
+      ...subcommands("list info which contents", {
         flags: "-l|--local -a|--all -d|--details -e|--exact -i|--installed -r|--remote -b|--both",
         rest: "text",
         readOnly: true,
         variants: [{ when: "-r -b", readOnly: false, network: true }],
       }),
-      ...alike("search yank owner", { rest: "text", network: true }),
+      ...textSubcommands("search yank owner", { network: true }),
       { names: "build", options: { "-o|--output": "write" }, rest: "read", checks: true },
       { names: "push", values: "--host -k|--key --otp", rest: "read", network: true },
       { names: "exec", values: "-v|--version -g|--gem", ...runner() },
@@ -79,8 +80,8 @@ export const rubyPhpRustup: Program[] = [
     sharesOptions: true,
     harmless: "-d -q -n -v --no-ansi --no-plugins --no-scripts",
     subcommands: [
-      ...alike("install|i update|u|upgrade require|r outdated", { rest: "text", network: true }),
-      ...alike("remove|rm|uninstall show|info dump-autoload|dumpautoload", { rest: "text" }),
+      ...textSubcommands("install|i update|u|upgrade require|r outdated", { network: true }),
+      ...textSubcommands("remove|rm|uninstall show|info dump-autoload|dumpautoload"),
       { names: "run-script run", values: "--timeout", first: ["text"], task: 1, checks: firstIsCheck },
       { names: "exec", flags: "-l|--list", ...runner(), inOrder: false },
       { names: "global", ...runner(({ operands }) => ["composer", ...operands]) },
@@ -98,15 +99,15 @@ export const rubyPhpRustup: Program[] = [
     variants: [describesItself()],
     subcommands: [
       { names: "run", flags: "--install", ...runner(afterFirst), inheritsClass: "checks" },
-      ...alike("toolchain target component override self", {
+      ...subcommands("toolchain target component override self", {
         task: 1,
         variants: [
           { when: ({ operands }) => operands.join() === "list", rest: "text", readOnly: true },
-          { when: ({ operands: [verb = ""] }) => /^(?:add|install|update)$/.test(verb), network: true },
+          { when: firstOperandIs(/^(?:add|install|update)$/), network: true },
         ],
       }),
-      ...alike("update|upgrade|up install", { rest: "text", network: true }),
-      ...alike("uninstall default show which", { rest: "text" }),
+      ...textSubcommands("update|upgrade|up install", { network: true }),
+      ...textSubcommands("uninstall default show which"),
     ],
     examples: { "rustup run nightly cargo test": "checks, via cargo test" },
   },

@@ -1,31 +1,31 @@
-import type { Arguments } from "../../arguments.ts";
-import { aboutItself, changes, type Reader, splitAt } from "../../helpers/network.ts";
-import type { Program, Variant } from "../../spec.ts";
+import { onlyVersionOrHelp } from "../../helpers/entries.ts";
+import { otherEffect, settingsFile, splitAt } from "../../helpers/roles.ts";
+import type { Arguments, Program, ValueRole, Variant } from "../../spec.ts";
 
 /** A package is a name, unless it is written as a path or has the ending of a package file. */
-const packageOrFile: Reader = (word, actions) => {
+const packageOrFile: ValueRole = (word, actions) => {
   if (/^\.{0,2}\/|^[^:]*\.(?:deb|rpm|apk|rb|pkg\.tar\.\w+)$/.test(word)) actions.file("read", word);
 };
 
-const aptSetting: Reader = (setting, actions) => {
+const aptSetting: ValueRole = (setting, actions) => {
   const [name, value = ""] = splitAt(setting, "=");
   if (/invoke|pre-install-pkgs|dir::bin|proxy-?auto-?detect/i.test(name)) actions.shell(value);
   else if (/^dir\b/i.test(name)) actions.guess(value);
-  actions.changes();
+  actions.markOtherEffects();
 };
 
-const querying = (verbs: string, traits: Partial<Variant> = {}): Variant => ({
+const takesTextAfter = (verbs: string, usage: Partial<Variant> = {}): Variant => ({
   when: ({ operands }) => verbs.split(" ").includes(operands[0] ?? ""),
   rest: "text",
-  ...traits,
+  ...usage,
 });
 
-/** These programs name their operation by an option. */
-const operation = ({ options }: Arguments): string[] => [
+/** `dpkg` and `pacman` choose their operation with options, so an approval remembers those. */
+const operationOptions = ({ options }: Arguments): string[] => [
   options.map(({ spec, name }) => spec?.names[0] ?? name).join(" "),
 ];
 
-const fetching: Variant = {
+const downloadsPackages: Variant = {
   when: ({ operands: [verb = ""] }) =>
     /^(?:(?:re)?install|in|add|update|up|(?:dist-|full-)?upgrade|download|source|fetch|tap|refresh|makecache)$/.test(
       verb,
@@ -33,7 +33,7 @@ const fetching: Variant = {
   network: true,
 };
 
-const manager = { first: ["text"], rest: packageOrFile, task: 1 } as const;
+const verbThenPackages = { first: ["text"], rest: packageOrFile, task: 1 } as const;
 
 const DPKG_QUERIES =
   "-l -L -s -S -p -W --get-selections --print-architecture --print-foreign-architectures --compare-versions";
@@ -45,19 +45,12 @@ export const systemPackages: Program[] = [
       -n|--names-only --installed --upgradable --full --purge --reinstall --no-install-recommends -v|--version -h|--help
       -b|--compile|--build`,
     values: "-t|--target-release|--default-release -P|--build-profiles --host-architecture",
-    options: {
-      "--with-source": "read",
-      "-o|--option": aptSetting,
-      "-c|--config-file": (path, actions) => {
-        actions.file("read", path);
-        actions.changes();
-      },
-    },
-    ...manager,
+    options: { "--with-source": "read", "-o|--option": aptSetting, "-c|--config-file": settingsFile },
+    ...verbThenPackages,
     variants: [
-      fetching,
-      querying("list show search policy depends rdepends madison showmanual", { readOnly: true }),
-      aboutItself,
+      downloadsPackages,
+      takesTextAfter("list show search policy depends rdepends madison showmanual", { readOnly: true }),
+      onlyVersionOrHelp,
     ],
     examples: {
       "apt-get install -y -t stable src ./x.deb": "network, read x.deb",
@@ -74,7 +67,7 @@ export const systemPackages: Program[] = [
     values: "-f|--showformat",
     options: { "--pre-invoke --post-invoke --status-logger": "shell", "--root --admindir --instdir --log": "edit" },
     rest: packageOrFile,
-    task: operation,
+    task: operationOptions,
     variants: [
       {
         when: (args) => args.has(DPKG_QUERIES) && args.hasOnly(`${DPKG_QUERIES} -f --no-pager`),
@@ -83,7 +76,7 @@ export const systemPackages: Program[] = [
       },
       { when: "-i --unpack -c -I", rest: "read" },
       { when: "-x -X -e -b", first: ["read"], rest: "write" },
-      aboutItself,
+      onlyVersionOrHelp,
     ],
     examples: {
       "dpkg -S /etc/passwd": "read-only",
@@ -96,8 +89,8 @@ export const systemPackages: Program[] = [
     flags: "-y|--assumeyes -q|--quiet --version --help",
     values: "--enablerepo --disablerepo --repo -x|--exclude --releasever --setopt",
     options: { "-c|--config": "read", "--installroot --downloaddir|--destdir": "write" },
-    ...manager,
-    variants: [fetching, querying("provides whatprovides search"), aboutItself],
+    ...verbThenPackages,
+    variants: [downloadsPackages, takesTextAfter("provides whatprovides search"), onlyVersionOrHelp],
     examples: { "dnf --repo x install -y src x.rpm": "network, read x.rpm", "yum provides /usr/bin/make": "" },
   },
   {
@@ -105,8 +98,8 @@ export const systemPackages: Program[] = [
     flags: "-U|--update-cache -q|--quiet --no-cache --version --help",
     values: "-t|--virtual -X|--repository --arch",
     options: { "-p|--root --cache-dir": "write", "--repositories-file --keys-dir": "read" },
-    ...manager,
-    variants: [fetching, querying("info search"), aboutItself],
+    ...verbThenPackages,
+    variants: [downloadsPackages, takesTextAfter("info search"), onlyVersionOrHelp],
     examples: { "apk add --no-cache -t .deps src": "network" },
   },
   {
@@ -117,15 +110,15 @@ export const systemPackages: Program[] = [
     options: {
       "--config --hookdir": "read",
       "-r|--root -b|--dbpath --cachedir --logfile": "write",
-      "--sysroot": changes,
+      "--sysroot": otherEffect,
     },
     rest: "text",
-    task: operation,
+    task: operationOptions,
     variants: [
       { when: "-S", network: true },
       { when: "-U", rest: packageOrFile },
       { when: (args) => args.has("-Q") && args.hasOnly("-Q -s -i -l -o -e -q -u"), readOnly: true },
-      aboutItself,
+      onlyVersionOrHelp,
     ],
     examples: {
       "pacman -Syu src": "network",
@@ -137,16 +130,16 @@ export const systemPackages: Program[] = [
     names: "brew",
     flags: "--cask --formula --versions --prefix --cellar -1 -q|--quiet -v|--verbose -f|--force --version --help",
     options: { "--file": "edit" },
-    ...manager,
+    ...verbThenPackages,
     variants: [
-      fetching,
-      querying("services bundle", { task: 2 }),
+      downloadsPackages,
+      takesTextAfter("services bundle", { task: 2 }),
       {
         when: (args) => /^services (?:stop|restart|kill)$/.test(args.operands.slice(0, 2).join(" ")),
         danger: "service-control",
       },
       { when: ({ words }) => words.join() === "--prefix", readOnly: true },
-      aboutItself,
+      onlyVersionOrHelp,
     ],
     examples: {
       "brew install example/tap/src": "network",

@@ -1,11 +1,10 @@
 import { startsUnknown, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
-import type { Listing, ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
+import type { Listing } from "../../actions.ts";
 import { type Primary, treeFor } from "../../languages/find.ts";
-import type { Program } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
-const MAX_READINGS = 400_000;
-const EXECUTES = /^-(?:exec|ok)(?:dir)?$/;
+const MAX_PARSE_STEPS = 400_000;
+const EXEC_ACTION = /^-(?:exec|ok)(?:dir)?$/;
 const WITHOUT_VALUE = new Set(
   `( ) ! , -not -a -and -o -or -true -false -print -print0 -ls -delete -prune -quit -depth -d -xdev -mount -follow -noleaf
   -daystart -empty -executable -readable -writable -nouser -nogroup -ignore_readdir_race -noignore_readdir_race -warn
@@ -15,7 +14,7 @@ const WITH_VALUE =
   /^-(?:i?(?:l?name|path|wholename|regex)|x?type|m(?:ax|in)depth|[acmB](?:time|min|newer)|newer\w{0,2}|size|perm|[ug]id|user|group|links|inum|samefile|fstype|used|regextype|printf|fprint0?|fls|files0-from|context|flags|xattrname|bsd-depth)$/;
 
 function valueCount(name: string, words: readonly string[], start: number): number {
-  if (!EXECUTES.test(name)) return name === "-fprintf" ? 2 : Number(WITH_VALUE.test(name));
+  if (!EXEC_ACTION.test(name)) return name === "-fprintf" ? 2 : Number(WITH_VALUE.test(name));
   let end = start;
   while (end < words.length && words[end] !== ";" && !(words[end] === "+" && words[end - 1] === "{}")) end++;
   return end - start;
@@ -29,7 +28,7 @@ function primariesIn(words: readonly string[]): Primary[] {
     const name = word === "-depth" && /^[-+]?\d+$/.test(words[index] ?? "") ? "-bsd-depth" : word;
     const args = words.slice(index, index + valueCount(name, words, index));
     primaries.push({ name, args });
-    index += args.length + Number(EXECUTES.test(name));
+    index += args.length + Number(EXEC_ACTION.test(name));
   }
   return primaries;
 }
@@ -45,7 +44,7 @@ function withoutOptions(operands: readonly string[]): string[] {
   return [...roots, ...operands.slice(index)];
 }
 
-function finds({ operands }: Arguments, actions: ProgramActions): void {
+function recordFind({ operands }: Arguments, actions: ProgramActions): void {
   const words = withoutOptions(operands);
   const end = words.findIndex((word) => /^(?:-|[(!]$)/.test(word));
   const written = end < 0 ? words : words.slice(0, end);
@@ -53,25 +52,25 @@ function finds({ operands }: Arguments, actions: ProgramActions): void {
   const fromFile = primaries.some(({ name }) => name === "-files0-from");
   const roots = written.length ? written : [fromFile ? UNKNOWN_WORDS : "."];
   const follows = operands.some((word) => word === "-follow" || /^-[HPEXdsx]*L[HLPEXdsx]*f?$/.test(word));
-  // Each action reads the whole expression for each root.
-  const listed = roots.length > 1 && roots.length * primaries.length ** 2 > MAX_READINGS ? [UNKNOWN_WORDS] : roots;
+  // The expression is parsed again for each action and each root, so very many roots are treated as unknown.
+  const listed = roots.length > 1 && roots.length * primaries.length ** 2 > MAX_PARSE_STEPS ? [UNKNOWN_WORDS] : roots;
   const listings = (action?: Primary): Listing[] =>
     listed.map((root) => ({ root, tree: treeFor(primaries, action, root, follows) }));
 
   for (const root of roots) actions.file("list", root, { implied: !written.length });
-  for (const primary of primaries) act(primary, actions, listings);
+  for (const primary of primaries) recordPrimary(primary, actions, listings);
   if (operands.some((word) => word.includes(UNKNOWN_WORDS)))
     actions.unknown("find is given unknown words, which may be an action");
   const outputs = primaries.filter(
-    ({ name }) => /^-(?:print[0f]?|ls|delete|f(?:print[0f]?|ls))$/.test(name) || EXECUTES.test(name),
+    ({ name }) => /^-(?:print[0f]?|ls|delete|f(?:print[0f]?|ls))$/.test(name) || EXEC_ACTION.test(name),
   );
   if (outputs.every(({ name }) => /^-print0?$/.test(name)))
-    actions.prints(outputs.length ? outputs.flatMap(listings) : listings());
+    actions.printNames(outputs.length ? outputs.flatMap(listings) : listings());
 }
 
-function act(primary: Primary, actions: ProgramActions, listings: (action: Primary) => Listing[]): void {
+function recordPrimary(primary: Primary, actions: ProgramActions, listings: (action: Primary) => Listing[]): void {
   const { name, args } = primary;
-  if (EXECUTES.test(name)) {
+  if (EXEC_ACTION.test(name)) {
     actions.run(args, {
       items: listings(primary),
       replaceString: "{}",
@@ -84,7 +83,7 @@ function act(primary: Primary, actions: ProgramActions, listings: (action: Prima
   } else if (/^-f(?:print[0f]?|ls)$/.test(name)) actions.file("write", args[0] ?? "");
   else if (name === "-files0-from") actions.file("read", args[0] ?? "");
   else if (startsUnknown(name)) actions.unknown("find is given unknown words, which may be an action");
-  else if (!WITHOUT_VALUE.has(name) && !WITH_VALUE.test(name)) actions.changes();
+  else if (!WITHOUT_VALUE.has(name) && !WITH_VALUE.test(name)) actions.markOtherEffects();
 }
 
 export const find: Program[] = [
@@ -93,7 +92,7 @@ export const find: Program[] = [
     rewrite: (words) => ["--", ...words],
     rest: "text",
     readOnly: true,
-    also: finds,
+    also: recordFind,
     possibleClasses: ["find-delete", "find-exec-delete"],
     examples: {
       "find . -name '*.ts' -o -path '/etc/*'": "read-only, list .",

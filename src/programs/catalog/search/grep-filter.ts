@@ -1,6 +1,6 @@
 import { isKnown } from "../../../effects/placeholders.ts";
 import { anyGlob, escapeGlob } from "../../../text/glob.ts";
-import type { Arguments } from "../../arguments.ts";
+import type { Arguments } from "../../spec.ts";
 
 const MAX_LENGTH = 200;
 const TOKEN = /\.\*|\\[./-]|[\w/ ,@=.-]|./gs;

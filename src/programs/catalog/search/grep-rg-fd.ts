@@ -2,32 +2,30 @@ import { expand } from "brace-expansion";
 import type { TreeEntry } from "../../../effects/effect.ts";
 import { isKnown, UNKNOWN_NAME } from "../../../effects/placeholders.ts";
 import { anyGlob, escapeGlob, Glob } from "../../../text/glob.ts";
-import type { Listing, ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
+import type { Listing } from "../../actions.ts";
 import { filteredTree } from "../../filters.ts";
-import { numbered } from "../../helpers/printing.ts";
-import type { Program, Variant } from "../../spec.ts";
+import { numberedLines } from "../../helpers/printing.ts";
+import type { Arguments, Program, ProgramActions, Variant } from "../../spec.ts";
 import { grepFilter } from "./grep-filter.ts";
 
 const MAX_GLOBS = 100;
 
 /** A glob as ripgrep and fd take it: with braces, and negated by `!`. */
-function narrow(pattern: string, actions: ProgramActions): void {
+function globFilter(pattern: string, actions: ProgramActions): void {
   const negated = pattern.startsWith("!");
   const globs = expand(pattern.slice(negated ? 1 : 0), { max: MAX_GLOBS });
   if (!negated && globs.length >= MAX_GLOBS) actions.filter("*", true, "files");
-  for (const glob of globs)
-    actions.filter(glob, !negated, negated ? (glob.endsWith("/") ? "folders" : "both") : "files");
+  for (const glob of globs) {
+    const excluded = glob.endsWith("/") ? "folders" : "both";
+    actions.filter(glob, !negated, negated ? excluded : "files");
+  }
 }
 
-/** A glob that ignores case may keep more than it says. */
-const narrowLoosely = (pattern: string, actions: ProgramActions): void =>
-  narrow(
-    pattern.includes("[")
-      ? "*"
-      : pattern.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`),
-    actions,
-  );
+/** A glob that ignores case matches more than its literal letters. */
+function caselessGlobFilter(pattern: string, actions: ProgramActions): void {
+  const inBothCases = pattern.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
+  globFilter(pattern.includes("[") ? "*" : inBothCases, actions);
+}
 
 const RIPGREP_TYPES = new Map(
   Object.entries({
@@ -47,12 +45,12 @@ const RIPGREP_TYPES = new Map(
   }),
 );
 
-function narrowByType(type: string, actions: ProgramActions): void {
+function typeFilter(type: string, actions: ProgramActions): void {
   const name = { python: "py", markdown: "md", typescript: "ts" }[type] ?? type;
-  narrow(RIPGREP_TYPES.get(name) ?? "*", actions);
+  globFilter(RIPGREP_TYPES.get(name) ?? "*", actions);
 }
 
-const filters: Variant[] = [
+const grepVariants: Variant[] = [
   { when: (args) => args.hasOnly("-e -E -F -G -P -i -v -w -x -m -a -s -z --color"), prints: "lines" },
   {
     when: (args) => args.has("-c") && !args.has("-r -R -H") && args.operands.length <= (args.has("-e -f") ? 1 : 2),
@@ -60,7 +58,7 @@ const filters: Variant[] = [
   },
   {
     when: (args) => args.has("-n") && args.hasOnly("-n -m -E -F -i -w -x -v") && args.operands.length <= 2,
-    prints: () => numbered(":"),
+    prints: () => numberedLines(":"),
   },
   { when: "-l -L", prints: "names" },
   { when: "-q", prints: "nothing" },
@@ -90,7 +88,7 @@ function ripgrepSkips(args: Arguments): ("hidden" | "unsearched")[] {
   return [...(hidden ? [] : (["hidden"] as const)), ...(ignored ? [] : (["unsearched"] as const))];
 }
 
-const skipping = (test: (args: Arguments) => readonly string[]): Variant[] =>
+const skipVariants = (test: (args: Arguments) => readonly string[]): Variant[] =>
   ([[], ["hidden"], ["unsearched"]] as const).map((skips) => ({
     when: (args) => test(args).join() === skips.join(),
     skips,
@@ -117,7 +115,7 @@ function fdListings(args: Arguments, actions: ProgramActions): Listing[] {
   return (all.length ? all : ["."]).map((root) => ({ root, tree: { ...tree, selects, unfiltered } }));
 }
 
-/** `-x` takes the words up to a `;`. They are packed into one value, which holds no NUL otherwise. */
+/** `-x` takes the words up to a `;`. They are joined into one value with NUL, which no argument can contain. */
 function packCommands(words: readonly string[]): readonly string[] {
   const start = words.findIndex((word) => /^(?:-[HIusigFalLpq01]*[xX]|--exec|--exec-batch)$/.test(word));
   if (start < 0) return words;
@@ -126,10 +124,10 @@ function packCommands(words: readonly string[]): readonly string[] {
   return [...words.slice(0, start + 1), words.slice(start + 1, end).join("\0"), ...packCommands(words.slice(end + 1))];
 }
 
-function finds(args: Arguments, actions: ProgramActions): void {
+function recordFd(args: Arguments, actions: ProgramActions): void {
   const listings = fdListings(args, actions);
   for (const { root } of listings) actions.file("list", root, { implied: args.operands.length < 2 });
-  if (!args.has("-x -X -l --format")) actions.prints(listings);
+  if (!args.has("-x -X -l --format")) actions.printNames(listings);
   for (const command of args.values("-x -X")) {
     const words = command.replace(/\{(?:\/\/?|\/?\.)\}/g, UNKNOWN_NAME).split("\0");
     const replaceString = /\{(?:\/\/?|\/?\.)?\}/.test(command) ? "{}" : undefined;
@@ -171,7 +169,7 @@ export const search: Program[] = [
     exclusionHint: "--exclude=%",
     keeps: (args) => grepFilter(args, args.has("-E -P")),
     variants: [
-      ...filters,
+      ...grepVariants,
       {
         when: (args) => args.has("-r -R") || args.values("-d").some((action) => !/^(?:skip|read)$/.test(action)),
         recursive: true,
@@ -208,9 +206,9 @@ export const search: Program[] = [
       --field-context-separator --dfa-size-limit --regex-size-limit --hyperlink-format --generate`,
     options: {
       "-f|--file --ignore-file": "read",
-      "-g|--glob": narrow,
-      "--iglob": narrowLoosely,
-      "-t|--type": narrowByType,
+      "-g|--glob": globFilter,
+      "--iglob": caselessGlobFilter,
+      "-t|--type": typeFilter,
       "--pre --hostname-bin": "program",
     },
     first: ["text"],
@@ -230,7 +228,7 @@ export const search: Program[] = [
       { when: "--help --version --type-list --pcre2-version --generate", implied: undefined },
       { when: "-L", followsLinks: true },
       { when: "--type-add --glob-case-insensitive", also: (_, actions) => actions.filter("*", true, "files") },
-      ...skipping(ripgrepSkips),
+      ...skipVariants(ripgrepSkips),
     ],
     examples: {
       "rg -n x": "read-only, read* .",
@@ -313,14 +311,14 @@ export const search: Program[] = [
       -o|--owner -c|--color -j|--threads --max-results --and --format --path-separator --search-path -x|--exec
       -X|--exec-batch --batch-size --hyperlink? --strip-cwd-prefix?`,
     options: {
-      "-E|--exclude": (glob, actions) => narrow(`!${glob}`, actions),
+      "-E|--exclude": (glob, actions) => globFilter(`!${glob}`, actions),
       "--ignore-file": "read",
       "-C|--base-directory": "folder",
     },
     rewrite: packCommands,
     rest: "text",
     readOnly: true,
-    also: finds,
+    also: recordFd,
     examples: {
       "fd -e ts /api/ src": "read-only, list src",
       "fd -e ts -x wc -l": "read-only, list ., run wc -l ./…, read ./…",

@@ -1,7 +1,5 @@
 import { startsUnknown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import type { Program } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 const LONG_OPTION = /^--?(login|verbose|restricted|noprofile|norc|noediting|posix|version|help|rcfile|init-file)$/;
 
@@ -20,13 +18,9 @@ function withPlusOptions(words: readonly string[]): string[] {
   const result = [...words];
   for (let index = 0; /^[-+]/.test(result[index] ?? "") && result[index] !== "--"; index++) {
     const word = result[index] ?? "";
-    result[index] =
-      word === "-"
-        ? "--"
-        : word
-            .replace(/^\+(.*)/, (_, letters) => `-e${letters.replaceAll("n", "i")}`)
-            .replace(/^(-[a-zA-Z]{0,99})([oO])([a-zA-Z]+)$/, "$1$3$2");
-    if (word === "-") break;
+    if (word === "-") return result.with(index, "--");
+    const withMinus = word.replace(/^\+(.*)/, (_, letters) => `-e${letters.replaceAll("n", "i")}`);
+    result[index] = withMinus.replace(/^(-[a-zA-Z]{0,99})([oO])([a-zA-Z]+)$/, "$1$3$2");
     if (/^[-+][a-zA-Z]*[oO]|^--(?:rcfile|init-file)$/.test(word)) index++;
   }
   return result;
@@ -34,7 +28,7 @@ function withPlusOptions(words: readonly string[]): string[] {
 
 const PLAIN_SETTINGS = /^(?:errexit|nounset|pipefail|xtrace|verbose|noclobber|posix|extglob|errtrace|inherit_errexit)$/;
 
-function runsCode(args: Arguments, actions: ProgramActions): void {
+function recordShellCode(args: Arguments, actions: ProgramActions): void {
   const [first, ...rest] = args.operands;
   if (args.has("-k") || !args.values("-o -O").every((name) => PLAIN_SETTINGS.test(name))) {
     actions.unknown("it changes how the shell reads commands");
@@ -58,7 +52,7 @@ export const shells: Program[] = [
     rest: "text",
     wrapperKind: "wrapper",
     task: 1,
-    also: runsCode,
+    also: recordShellCode,
     variants: [
       { when: "-c", task: "exact" },
       { when: "--version --help", also: undefined, readOnly: true },

@@ -6,36 +6,30 @@ import {
   UNKNOWN_NUMBER,
   UNKNOWN_TEXT,
 } from "../../../effects/placeholders.ts";
-import type { Arguments } from "../../arguments.ts";
-import { echoed, formatted } from "../../helpers/printing.ts";
-import type { Input, Program } from "../../spec.ts";
+import { readOnlyText } from "../../helpers/entries.ts";
+import { echoOutput, formatted } from "../../helpers/printing.ts";
+import type { Arguments, OutputContext, Program } from "../../spec.ts";
 
-const prints = { readOnly: true, rest: "text" } as const;
+const eachOnLine = (words: readonly string[], convert: (word: string) => string): string =>
+  words.map((word) => `${convert(word)}\n`).join("");
 
-function baseNames(args: Arguments): string {
-  const [names, suffix] = args.has("-a -s")
-    ? [args.operands, args.value("-s")]
-    : [args.operands.slice(0, 1), args.operands[1]];
-  return names
-    .map((name) => `${isKnown(name + (suffix ?? "")) ? posix.basename(name, suffix) : UNKNOWN_NAME}\n`)
-    .join("");
+function basenameOutput(args: Arguments): string {
+  const several = args.has("-a -s");
+  const suffix = several ? args.value("-s") : args.operands[1];
+  const names = several ? args.operands : args.operands.slice(0, 1);
+  return eachOnLine(names, (name) => (isKnown(name + (suffix ?? "")) ? posix.basename(name, suffix) : UNKNOWN_NAME));
 }
 
-const folderNames = ({ operands }: Arguments): string =>
-  operands
-    .map(
-      (path) =>
-        `${isKnownButNumbers(path) ? posix.dirname(path) : path.replace(/[\uFDD4-\uFDEF]$|.*/s, UNKNOWN_TEXT)}\n`,
-    )
-    .join("");
+const dirnameOutput = ({ operands }: Arguments): string =>
+  eachOnLine(operands, (path) =>
+    isKnownButNumbers(path) ? posix.dirname(path) : path.replace(/[\uFDD4-\uFDEF]$|.*/s, UNKNOWN_TEXT),
+  );
 
-/** Links are left unresolved, which names the same file. */
-const absoluteNames = (args: Arguments, { cwd }: Input): string =>
-  args.operands
-    .map((path) => `${/^[/\uFDD0\uFDD1]/.test(path) ? path : `${cwd}/${path}`.replace(/\/\.$/, "")}\n`)
-    .join("");
+/** Links are left unresolved, because the path names the same file either way. */
+const realpathOutput = (args: Arguments, { cwd }: OutputContext): string =>
+  eachOnLine(args.operands, (path) => (/^[/\uFDD0\uFDD1]/.test(path) ? path : `${cwd}/${path}`.replace(/\/\.$/, "")));
 
-function dated(args: Arguments): string {
+function dateOutput(args: Arguments): string {
   const format = args.operands.find((word) => word.startsWith("+"));
   if (!format || !isKnown(format)) return UNKNOWN_TEXT;
   const numbers = format
@@ -46,28 +40,28 @@ function dated(args: Arguments): string {
   return `${numbers.replace(/%[-_^#\d:]*./g, UNKNOWN_TEXT)}\n`;
 }
 
-function temporaryName(args: Arguments, { temp }: Pick<Input, "temp">): string {
+function mktempOutput(args: Arguments, { temp }: Pick<OutputContext, "temp">): string {
   const [template] = args.operands;
   const inTemp = template === undefined || args.has("-t -p --tmpdir");
   const folder = inTemp ? `${(args.value("-p --tmpdir") || temp).replace(/\/$/, "")}/` : "";
   return `${folder}${(template ?? "tmp.XXX").replace(/(?:(?<!X)X{3,}|$)(?=[^X]*$)/, UNKNOWN_NUMBER)}${args.value("--suffix") ?? ""}\n`;
 }
 
-/** Programs that work out a value and print it. Following them keeps later words known. */
+/** Programs that compute a value and print it. Knowing their output keeps a word such as `$(basename a/b)` known. */
 export const utilities: Program[] = [
   {
     names: "echo",
     builtin: true,
     rewrite: (words) => ["--", ...words],
-    ...prints,
-    prints: ({ operands }) => echoed(operands),
+    ...readOnlyText,
+    prints: ({ operands }) => echoOutput(operands),
     examples: { "echo -n ../other/a.txt": "read-only", "cat $(echo a.txt)": "read-only, read a.txt, run echo a.txt" },
   },
   {
     names: "printf",
     builtin: true,
     inOrder: true,
-    ...prints,
+    ...readOnlyText,
     prints: ({ operands }) => formatted(operands),
     examples: { "cat $(printf '%s.txt ' a b)": "read-only, read a.txt, read b.txt, run printf %s.txt  a b" },
   },
@@ -75,7 +69,7 @@ export const utilities: Program[] = [
     names: "pwd",
     builtin: true,
     flags: "-L -P",
-    ...prints,
+    ...readOnlyText,
     prints: (_, { cwd }) => `${cwd}\n`,
     examples: { pwd: "read-only" },
   },
@@ -83,22 +77,22 @@ export const utilities: Program[] = [
     names: "true false test [",
     rewrite: () => [],
     wrapperKind: "inert",
-    ...prints,
+    ...readOnlyText,
     prints: "nothing",
     examples: { "/usr/bin/test -f a.txt": "no-allow, read-only" },
   },
-  { names: "sleep", ...prints, prints: "nothing", examples: { "sleep 1": "read-only" } },
+  { names: "sleep", ...readOnlyText, prints: "nothing", examples: { "sleep 1": "read-only" } },
   {
     names: "type help jobs",
     builtin: true,
     flags: "-a -f -p -P -t -l -r -s",
-    ...prints,
+    ...readOnlyText,
     examples: { "type -a make": "read-only" },
   },
   {
     names: "which",
     flags: "-a|--all -s",
-    ...prints,
+    ...readOnlyText,
     prints: (args) =>
       args.operands.length === 1 && !args.has("-a")
         ? `${UNKNOWN_TEXT}/${posix.basename(args.operands[0] ?? "")}\n`
@@ -109,15 +103,15 @@ export const utilities: Program[] = [
     names: "basename",
     flags: "-a|--multiple -z|--zero",
     values: "-s|--suffix",
-    ...prints,
-    prints: baseNames,
+    ...readOnlyText,
+    prints: basenameOutput,
     examples: { "cat $(basename /usr/a.txt.gz .gz)": "read-only, read a.txt, run basename /usr/a.txt.gz .gz" },
   },
   {
     names: "dirname",
     flags: "-z|--zero",
-    ...prints,
-    prints: folderNames,
+    ...readOnlyText,
+    prints: dirnameOutput,
     examples: { "cat $(dirname src/x)/b.txt": "read-only, read src/b.txt, run dirname src/x" },
   },
   {
@@ -125,8 +119,8 @@ export const utilities: Program[] = [
     flags:
       "-E|--canonicalize -e|--canonicalize-existing -m|--canonicalize-missing -L|--logical -P|--physical -q|--quiet -s|--strip|--no-symlinks -z|--zero",
     values: "--relative-to --relative-base",
-    ...prints,
-    prints: absoluteNames,
+    ...readOnlyText,
+    prints: realpathOutput,
     variants: [{ when: "--relative-to --relative-base", prints: undefined }],
     examples: { "cat $(realpath a.txt)": "read-only, read a.txt, run realpath a.txt" },
   },
@@ -134,8 +128,8 @@ export const utilities: Program[] = [
     names: "readlink greadlink",
     flags:
       "-f|--canonicalize -e|--canonicalize-existing -m|--canonicalize-missing -n|--no-newline -q|--quiet -s|--silent -v|--verbose -z|--zero",
-    ...prints,
-    variants: [{ when: "-f -e -m", prints: absoluteNames }],
+    ...readOnlyText,
+    variants: [{ when: "-f -e -m", prints: realpathOutput }],
     examples: { "readlink -f ../other": "read-only" },
   },
   {
@@ -143,8 +137,8 @@ export const utilities: Program[] = [
     flags: "-u|--utc|--universal -R|--rfc-email --debug --resolution -j -n --help --version",
     values: "-d|--date -I|--iso-8601? --rfc-3339 -s|--set -v -z -r|--reference",
     options: { "-f|--file": "read" },
-    ...prints,
-    prints: dated,
+    ...readOnlyText,
+    prints: dateOutput,
     variants: [
       {
         when: (args) => args.has("-s") || (!args.has("-j") && args.operands.some((word) => !word.startsWith("+"))),
@@ -158,7 +152,7 @@ export const utilities: Program[] = [
     names: "seq",
     flags: "-w|--equal-width -NUM",
     values: "-f|--format -s|--separator",
-    ...prints,
+    ...readOnlyText,
     prints: "number",
     variants: [{ when: "-f -s", prints: undefined }],
     examples: { "seq 1 10": "read-only" },
@@ -166,25 +160,32 @@ export const utilities: Program[] = [
   {
     names: "expr",
     rewrite: (words) => ["--", ...words],
-    ...prints,
+    ...readOnlyText,
     prints: ({ operands }) =>
       operands.length === 3 && /^[-+*/%]$/.test(operands[1] ?? "") ? `${UNKNOWN_NUMBER}\n` : UNKNOWN_TEXT,
     examples: { "expr 10 / 2": "read-only" },
   },
-  { names: "nproc", flags: "--all", values: "--ignore", ...prints, prints: "number", examples: { nproc: "read-only" } },
+  {
+    names: "nproc",
+    flags: "--all",
+    values: "--ignore",
+    ...readOnlyText,
+    prints: "number",
+    examples: { nproc: "read-only" },
+  },
   {
     names: "mktemp",
     edits: true,
     flags: "-d|--directory -u|--dry-run -q|--quiet -t",
     values: "--suffix -p --tmpdir?",
     rest: "text",
-    prints: temporaryName,
+    prints: mktempOutput,
     variables: {
       TMPDIR: (folder, actions) => !folder.startsWith("/") && actions.file("write", `${folder}/tmp.${UNKNOWN_NUMBER}`),
     },
     also: (args, actions) => {
       const chosen = args.value("-p --tmpdir") || (args.operands.length && !args.has("-t --tmpdir"));
-      if (chosen && !args.has("-u")) actions.file("write", temporaryName(args, { temp: "" }).trimEnd());
+      if (chosen && !args.has("-u")) actions.file("write", mktempOutput(args, { temp: "" }).trimEnd());
       // BSD makes a file for each template, and only the word after `-t` goes to the temporary folder.
       for (const template of args.operands.slice(1))
         actions.file("write", template.replace(/(?<!X)X+$/, UNKNOWN_NUMBER));

@@ -1,8 +1,8 @@
-import { type Reader, usesUrl } from "../../helpers/network.ts";
-import type { Program } from "../../spec.ts";
+import { recordFileUrl } from "../../helpers/network.ts";
+import type { Program, ValueRole } from "../../spec.ts";
 
-const opens: Reader = (word, actions) => {
-  if (/^[a-z][\w+.-]+:/i.test(word)) usesUrl(word, actions);
+const openedFileOrUrl: ValueRole = (word, actions) => {
+  if (/^[a-z][\w+.-]+:/i.test(word)) recordFileUrl(word, actions);
   else actions.file("read", word);
 };
 
@@ -11,9 +11,9 @@ export const desktop: Program[] = [
     names: "open xdg-open",
     flags: "-e -t -f -F -W -R -n -g -j -h --args",
     values: "-a -b -s --env",
-    options: { "-u": opens, "-i|--stdin": "read", "-o|--stdout --stderr": "write" },
+    options: { "-u": openedFileOrUrl, "-i|--stdin": "read", "-o|--stdout --stderr": "write" },
     rewrite: (words) => (words.includes("--args") ? words.slice(0, words.indexOf("--args") + 1) : words),
-    rest: opens,
+    rest: openedFileOrUrl,
     task: 1,
     variants: [{ when: "-a -b -u --args", task: "exact" }],
     examples: {

@@ -1,9 +1,10 @@
 import { isKnown } from "../../../effects/placeholders.ts";
-import { changes } from "../../helpers/network.ts";
+import { firstOperandIs } from "../../helpers/entries.ts";
+import { otherEffect } from "../../helpers/roles.ts";
 import type { Program } from "../../spec.ts";
 
-/** A program that only reports, and whose operands are names. */
-const reporting = (names: string, example: string, flags: string, values = ""): Program => ({
+/** A read-only program whose operands are names. */
+const query = (names: string, example: string, flags: string, values = ""): Program => ({
   names,
   flags: `${flags} --help --version`,
   values,
@@ -13,16 +14,16 @@ const reporting = (names: string, example: string, flags: string, values = ""): 
 });
 
 export const information: Program[] = [
-  reporting(
+  query(
     "free",
     "free -h -s 1",
     `-b|--bytes -k|--kibi -m|--mebi -g|--gibi --tebi --pebi --kilo --mega --giga --tera --peta -h|--human --si -l|--lohi
     -t|--total -v|--committed -w|--wide -V`,
     "-s|--seconds -c|--count",
   ),
-  reporting("uptime", "uptime -p", "-p|--pretty -s|--since -h -V"),
+  query("uptime", "uptime -p", "-p|--pretty -s|--since -h -V"),
   {
-    ...reporting(
+    ...query(
       "uname",
       "uname -sm",
       `-a|--all -s|--kernel-name -n|--nodename -r|--kernel-release -v|--kernel-version -m|--machine -p|--processor
@@ -31,26 +32,26 @@ export const information: Program[] = [
     // The agent cannot choose these names, so they are as harmless in a word as a number.
     variants: [{ when: (args) => args.options.length < 2 && args.hasOnly("-s -m -r -p"), prints: "number" }],
   },
-  reporting("whoami logname", "whoami", ""),
-  reporting("groups", "groups src", ""),
-  reporting(
+  query("whoami logname", "whoami", ""),
+  query("groups", "groups src", ""),
+  query(
     "who",
     "who am i",
     `-a|--all -b|--boot -d|--dead -H|--heading -l|--login -m -p|--process -q|--count -r|--runlevel -s|--short -t|--time
     -T|-w|--mesg -u|--users`,
   ),
-  reporting("locale", "locale -a", "-a|--all-locales -m|--charmaps -c|--category-name -k|--keyword-name -v|--verbose"),
-  reporting("tty", "tty -s", "-s|--silent|--quiet"),
-  reporting("tput", "tput setaf 1", "-S -x -V", "-T"),
-  reporting("clear", "clear", "-x -V", "-T"),
-  reporting("getconf", "getconf PATH_MAX /etc", "-a", "-v"),
-  reporting(
+  query("locale", "locale -a", "-a|--all-locales -m|--charmaps -c|--category-name -k|--keyword-name -v|--verbose"),
+  query("tty", "tty -s", "-s|--silent|--quiet"),
+  query("tput", "tput setaf 1", "-S -x -V", "-T"),
+  query("clear", "clear", "-x -V", "-T"),
+  query("getconf", "getconf PATH_MAX /etc", "-a", "-v"),
+  query(
     "lscpu",
     "lscpu -e=cpu",
     "-a|--all -b|--online -B|--bytes -c|--offline -J|--json -x|--hex -y|--physical --output-all -h -V",
     "-C|--caches? -e|--extended? -p|--parse?",
   ),
-  reporting(
+  query(
     "lsblk",
     "lsblk -o NAME /dev/sda",
     `-A|--noempty -D|--discard -J|--json -M|--merge -O|--output-all -P|--pairs -S|--scsi -a|--all -b|--bytes -d|--nodeps
@@ -58,18 +59,14 @@ export const information: Program[] = [
     -z|--zoned -h -V`,
     "-E|--dedup -I|--include -T|--tree? -e|--exclude -o|--output -w|--width -x|--sort",
   ),
-  reporting("whereis", "whereis -b src", "-b -m -s -u -l -a -q"),
-  reporting(
+  query("whereis", "whereis -b src", "-b -m -s -u -l -a -q"),
+  query(
     "sw_vers",
     "sw_vers -productVersion",
     "-productName|--productName -productVersion|--productVersion -buildVersion|--buildVersion",
   ),
   {
-    ...reporting(
-      "id",
-      "id -un src",
-      "-a -u|--user -g|--group -G|--groups -n|--name -r|--real -z|--zero -Z|--context -p",
-    ),
+    ...query("id", "id -un src", "-a -u|--user -g|--group -G|--groups -n|--name -r|--real -z|--zero -Z|--context -p"),
     variants: [{ when: (args) => args.has("-u -g") && args.hasOnly("-u -g -r"), prints: "number" }],
     examples: { "id -un src": "read-only", "cat /tmp/x.$(id -u)": "read-only, read /tmp/x.…, run id -u" },
   },
@@ -78,7 +75,7 @@ export const information: Program[] = [
     flags: `-a|--alias -A|--all-fqdns -d|--domain -f|--fqdn|--long -i|--ip-address -I|--all-ip-addresses -s|--short
       -y|--yp|--nis -b|--boot -h|--help -V|--version`,
     options: { "-F|--file": "read" },
-    rest: changes,
+    rest: otherEffect,
     readOnly: true,
     variants: [{ when: "-F -b", readOnly: false }],
     examples: { "hostname -I": "read-only", "hostname src": "" },
@@ -90,9 +87,7 @@ export const information: Program[] = [
     rest: "text",
     task: 1,
     // The other databases hold password hashes or are looked up on the network.
-    variants: [
-      { when: ({ operands }) => /^(?:passwd|group|services|protocols)$/.test(operands[0] ?? ""), readOnly: true },
-    ],
+    variants: [{ when: firstOperandIs(/^(?:passwd|group|services|protocols)$/), readOnly: true }],
     examples: { "getent passwd src": "read-only", "getent shadow": "", "getent hosts example.com": "" },
   },
   {
@@ -100,7 +95,7 @@ export const information: Program[] = [
     flags: `-a|-A|-X|--all -b|--binary -e|--ignore -N|--names -n|--values -q|--quiet -w|--write -o -x -d -i --system
       -p|-f|--load -h|--help -V|--version`,
     values: "-r|--pattern",
-    rest: (word, actions) => (word.includes("=") || !isKnown(word) ? actions.changes() : undefined),
+    rest: (word, actions) => (word.includes("=") || !isKnown(word) ? actions.markOtherEffects() : undefined),
     readOnly: true,
     variants: [
       { when: "-w -p --system", readOnly: false, task: "exact" },

@@ -1,28 +1,28 @@
 import { isKnown } from "../../../effects/placeholders.ts";
-import type { Arguments } from "../../arguments.ts";
-import { changes } from "../../helpers/network.ts";
-import type { Program } from "../../spec.ts";
+import { readOnlyText } from "../../helpers/entries.ts";
+import { otherEffect } from "../../helpers/roles.ts";
+import type { Arguments, Program } from "../../spec.ts";
 
 const SIGNAL =
   /^-(?:\d+|sig\w+|hup|int|quit|ill|trap|abrt|bus|fpe|kill|usr[12]|segv|pipe|alrm|term|chld|cont|stop|tstp|ttin|ttou|winch|info)$/i;
 
 /** `-9` and `-KILL` are short for `--signal`. */
-function namingSignals(words: readonly string[]): string[] {
+function withSignalOptions(words: readonly string[]): string[] {
   const end = words.includes("--") ? words.indexOf("--") : words.length;
   return words.map((word, index) => (index < end && SIGNAL.test(word) ? `--signal=${word.slice(1)}` : word));
 }
 
 /** Only kill's first word can be a signal. A later `-1` names processes. */
-function signalFirst(words: readonly string[]): readonly string[] {
+function withLeadingSignal(words: readonly string[]): readonly string[] {
   const length = /^(?:-s|-n|--signal)$/.test(words[0] ?? "") ? 2 : 1;
   const targets = words.slice(length);
-  return [...namingSignals(words.slice(0, length)), ...(/^-\d/.test(targets[0] ?? "") ? ["--"] : []), ...targets];
+  return [...withSignalOptions(words.slice(0, length)), ...(/^-\d/.test(targets[0] ?? "") ? ["--"] : []), ...targets];
 }
 
-const forces = (args: Arguments): boolean =>
+const maySendKill = (args: Arguments): boolean =>
   args.values("--signal").some((signal) => /^(?:sig)?(?:0*9|kill)$/i.test(signal) || !isKnown(signal));
 
-const matchesAll = (args: Arguments): boolean =>
+const matchesEveryProcess = (args: Arguments): boolean =>
   args.value("--signal") !== "0" && args.operands.some((pattern) => /^\^?(?:\.[*+]\$?|\.)?$/.test(pattern));
 
 /** Signal 0 only asks whether a process is there. */
@@ -36,7 +36,7 @@ const showsEnvironment = (args: Arguments): boolean =>
   args.has("-E") ||
   args.operands.some((word, index) => /^[a-df-zA-Z]*e/.test(word) && !/[oOkU]$/.test(args.operands[index - 1] ?? ""));
 
-const MATCHING = {
+const processMatching = {
   flags: `-c|--count -f|--full -i|--ignore-case -n|--newest -o|--oldest -x|--exact -L|--logpidfile -A|--ignore-ancestors
     -v|--inverse -l|--list-name -a|--list-full -w|--lightweight -e|--echo -I -q -h|--help -V|--version`,
   values: `-d|--delimiter -g|--pgroup -G|--group -O|--older -P|--parent -s|--session -t|--terminal -u|--euid -U|--uid
@@ -44,8 +44,6 @@ const MATCHING = {
   options: { "-F|--pidfile": "read" },
   rest: "text",
 } as const;
-
-const reports = { rest: "text", readOnly: true } as const;
 
 export const processes: Program[] = [
   {
@@ -57,7 +55,7 @@ export const processes: Program[] = [
     builtin: true,
     flags: "-l|--list -L|--table",
     values: "-s|-n|--signal -q|--queue",
-    rewrite: signalFirst,
+    rewrite: withLeadingSignal,
     inOrder: true,
     rest: "text",
     variants: [
@@ -72,12 +70,12 @@ export const processes: Program[] = [
   },
   {
     names: "pkill",
-    ...MATCHING,
-    rewrite: namingSignals,
+    ...processMatching,
+    rewrite: withSignalOptions,
     task: 1,
     variants: [
-      { when: forces, danger: "pkill-force" },
-      { when: (args) => args.hasOnly("--signal -f -i -e") && matchesAll(args), floorViolation: "kill-all" },
+      { when: maySendKill, danger: "pkill-force" },
+      { when: (args) => args.hasOnly("--signal -f -i -e") && matchesEveryProcess(args), floorViolation: "kill-all" },
       { when: (args) => args.has("-v") || !args.operands.length, task: "exact" },
     ],
     examples: {
@@ -93,14 +91,14 @@ export const processes: Program[] = [
     flags: `-e|--exact -I|--ignore-case -g|--process-group -i|--interactive -l|--list -q|--quiet -r|-m|--regexp -v|--verbose
       -w|--wait -V|--version`,
     values: "-s|--signal -u|--user -y|--younger-than -o|--older-than -n|--ns -Z|--context -t -c",
-    rewrite: namingSignals,
+    rewrite: withSignalOptions,
     rest: "text",
     task: 1,
     variants: [
-      { when: forces, danger: "killall-force" },
+      { when: maySendKill, danger: "killall-force" },
       { when: "-r", danger: "killall-regex" },
       {
-        when: (args) => args.has("-r") && args.hasOnly("--signal -r -q -v -w") && matchesAll(args),
+        when: (args) => args.has("-r") && args.hasOnly("--signal -r -q -v -w") && matchesEveryProcess(args),
         floorViolation: "kill-all",
       },
     ],
@@ -112,7 +110,7 @@ export const processes: Program[] = [
   },
   {
     names: "pgrep",
-    ...MATCHING,
+    ...processMatching,
     readOnly: true,
     variants: [{ when: (args) => !args.has("-l -a -d -h -V"), prints: "number" }],
     examples: {
@@ -124,7 +122,7 @@ export const processes: Program[] = [
     names: "pidof",
     flags: "-s -c -q -w -x -z",
     values: "-o",
-    ...reports,
+    ...readOnlyText,
     prints: "number",
     examples: { "pidof src": "read-only" },
   },
@@ -134,7 +132,7 @@ export const processes: Program[] = [
       --no-headers|--no-heading -NUM --forest --cumulative -V|--version --help`,
     values: `-C -G|--Group -g|--group -p|--pid --ppid -q|--quick-pid -s|--sid -t|--tty -u|--user -U|--User -o|--format -O
       --sort --cols|--columns|--width --rows|--lines`,
-    ...reports,
+    ...readOnlyText,
     variants: [{ when: showsEnvironment, readOnly: false }],
     examples: { "ps aux --sort=-%mem": "read-only", "ps -eo pid,etime -p 1": "read-only", "ps eww 1": "" },
   },
@@ -152,7 +150,7 @@ export const processes: Program[] = [
     names: "lsof",
     flags: "-a -b -C -h -l -n -N -O -P -Q -R -t -U -v -V -w -X",
     values: "-c -d -p -u -i? -s? -F? -g? -K? -L? -o? -r? -S? -T? -x?",
-    ...reports,
+    ...readOnlyText,
     variants: [{ when: (args) => args.has("-t") && !args.has("-F -r -h -v"), prints: "number" }],
     examples: { "lsof -nP -iTCP -sTCP:LISTEN": "read-only", "lsof -ti :3000": "read-only", "lsof +D src": "read-only" },
   },
@@ -163,8 +161,8 @@ export const processes: Program[] = [
       -t|--tcp -M|--mptcp -S|--sctp -u|--udp -d|--dccp -w|--raw -x|--unix -K|--kill -H|--no-header -O|--oneline --tos
       --cgroup --vsock -h|--help -V|--version`,
     values: "-f|--family -A|--query|--socket",
-    options: { "-D|--diag": "write", "-F|--filter": "read", "-N|--net": changes },
-    ...reports,
+    options: { "-D|--diag": "write", "-F|--filter": "read", "-N|--net": otherEffect },
+    ...readOnlyText,
     variants: [{ when: "-K", readOnly: false }],
     examples: { "ss -tlnp sport = :80": "read-only", "ss -K dport = :80": "" },
   },
@@ -174,7 +172,7 @@ export const processes: Program[] = [
       -g|--groups -s|--statistics -e|--extend -o|--timers -v|--verbose -W|--wide -c|--continuous -4 -6 -b -d -L -m
       -h|--help -V|--version`,
     values: "-f -I -A|--protocol",
-    ...reports,
+    ...readOnlyText,
     examples: { "netstat -tulpn": "read-only", "netstat -anv -p tcp": "read-only" },
   },
 ];

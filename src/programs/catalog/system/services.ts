@@ -1,14 +1,12 @@
-import { changes } from "../../helpers/network.ts";
+import { anyOperandIs, textSubcommands } from "../../helpers/entries.ts";
+import { otherEffect } from "../../helpers/roles.ts";
 import type { Program, Variant } from "../../spec.ts";
-
-const each = (names: string, entry: Omit<Program, "names">): Program[] =>
-  names.split(/\s+/).map((name) => ({ names: name, rest: "text", ...entry }));
 
 /** A unit is a name, or the path of its file. */
 const unit: Program["rest"] = (word, actions) => actions.file("read", word.includes("/") ? word : "");
 
 const reachesShutdown: Variant = {
-  when: ({ operands }) => operands.some((name) => /^(?:poweroff|reboot|halt|kexec|runlevel[06])\.target$/.test(name)),
+  when: anyOperandIs(/^(?:poweroff|reboot|halt|kexec|runlevel[06])\.target$/),
   floorViolation: "shutdown",
 };
 
@@ -21,29 +19,29 @@ export const services: Program[] = [
       --no-pager --no-legend --no-ask-password --global --runtime -f|--force --plain --with-dependencies`,
     values: `-t|--type --state -p|--property -P --job-mode --check-inhibitors --kill-whom -s|--signal --what --legend
       --preset-mode -n|--lines -o|--output --boot-loader-menu --boot-loader-entry --timestamp --message --when`,
-    options: { "-H|--host -M|--machine --image": changes, "--root": "list" },
+    options: { "-H|--host -M|--machine --image": otherEffect, "--root": "list" },
     harmless: "--user --system --no-pager --no-legend --no-ask-password --plain -q -l",
     readOnly: true,
     subcommands: [
-      ...each(
+      ...textSubcommands(
         `stop restart try-restart condrestart reload-or-restart try-reload-or-restart reload-or-try-restart force-reload
         condstop disable mask kill`,
         { danger: "service-control" },
       ),
-      ...each("isolate", { danger: "service-control", variants: [reachesShutdown] }),
-      ...each("start", { task: 1, variants: [reachesShutdown] }),
-      ...each("poweroff reboot soft-reboot halt kexec", {
+      ...textSubcommands("isolate", { danger: "service-control", variants: [reachesShutdown] }),
+      ...textSubcommands("start", { task: 1, variants: [reachesShutdown] }),
+      ...textSubcommands("poweroff reboot soft-reboot halt kexec", {
         floorViolation: "shutdown",
         variants: [{ when: "--help --dry-run", floorViolation: undefined }],
       }),
-      ...each(
+      ...textSubcommands(
         `status show cat get-default is-active is-enabled is-failed is-system-running list-units list-unit-files
         list-sockets list-timers list-jobs list-dependencies list-automounts list-paths list-machines`,
         { readOnly: true },
       ),
-      ...each("enable reenable link", { rest: unit, task: 1 }),
-      ...each("reload unmask edit revert preset set-property", { task: 1 }),
-      ...each("daemon-reload daemon-reexec reset-failed show-environment suspend", {}),
+      ...textSubcommands("enable reenable link", { rest: unit, task: 1 }),
+      ...textSubcommands("reload unmask edit revert preset set-property", { task: 1 }),
+      ...textSubcommands("daemon-reload daemon-reexec reset-failed show-environment suspend"),
     ],
     examples: {
       "systemctl --user status src --no-pager -n 5": "read-only",
@@ -75,9 +73,9 @@ export const services: Program[] = [
   {
     names: "launchctl",
     subcommands: [
-      ...each("reboot", { floorViolation: "shutdown" }),
-      ...each("list print-disabled blame version", { readOnly: true }),
-      ...each("stop unload bootout disable remove kill", { danger: "service-control" }),
+      ...textSubcommands("reboot", { floorViolation: "shutdown" }),
+      ...textSubcommands("list print-disabled blame version", { readOnly: true }),
+      ...textSubcommands("stop unload bootout disable remove kill", { danger: "service-control" }),
       {
         names: "kickstart",
         flags: "-k -p",
@@ -89,7 +87,7 @@ export const services: Program[] = [
       { names: "bootstrap", first: ["text"], rest: "read", task: 2 },
       { names: "submit", values: "-l", options: { "-p": "program", "-o -e": "write" }, rest: "command" },
       { names: "asuser bsexec", first: ["text"], rest: "command" },
-      ...each("start enable print getenv setenv unsetenv", { task: 1 }),
+      ...textSubcommands("start enable print getenv setenv unsetenv", { task: 1 }),
     ],
     examples: {
       "launchctl list": "read-only",
@@ -109,7 +107,7 @@ export const services: Program[] = [
     options: {
       "-D|--directory -i|--file --root": "read",
       "--cursor-file": "edit",
-      "--vacuum-size --vacuum-files --vacuum-time --image": changes,
+      "--vacuum-size --vacuum-files --vacuum-time --image": otherEffect,
     },
     rest: "text",
     readOnly: true,

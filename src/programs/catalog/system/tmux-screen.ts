@@ -1,11 +1,11 @@
 import { isKnown } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { type Reader, withHome } from "../../helpers/network.ts";
-import type { Program } from "../../spec.ts";
+import { textSubcommands } from "../../helpers/entries.ts";
+import { withoutTilde } from "../../helpers/network.ts";
+import { settingsFile } from "../../helpers/roles.ts";
+import type { Arguments, Program, ProgramActions, ValueRole } from "../../spec.ts";
 
-/** An option of our own: tmux has no long ones. */
-const THEN = "--then";
+/** An invented option that carries a further command. It cannot clash, because tmux has no long options. */
+const NEXT_COMMAND = "--then";
 
 /** A word that ends in `;` ends a tmux command. Each further command is packed into an option, and runs on its own. */
 function packSequence(words: readonly string[]): readonly string[] {
@@ -16,50 +16,50 @@ function packSequence(words: readonly string[]): readonly string[] {
     if (ends) commands.push([]);
   }
   const [first = [], ...others] = commands.filter((command) => command.length);
-  return [...others.flatMap((command) => [THEN, command.join("\0")]), ...first];
+  return [...others.flatMap((command) => [NEXT_COMMAND, command.join("\0")]), ...first];
 }
 
 /** `#(…)` in a format is a shell command. */
-const format: Reader = (text, actions) => {
+const tmuxFormat: ValueRole = (text, actions) => {
   if (text.includes("#(") || !isKnown(text)) actions.possibleCommand(text.replaceAll("#(", "\n("));
 };
 
-/** One word is shell code; several are a command as they stand. */
-function starts({ operands }: Arguments, actions: ProgramActions): void {
+/** One word is shell code, and several words are run directly as a command. */
+function recordCommand({ operands }: Arguments, actions: ProgramActions): void {
   if (operands.length === 1) actions.shell(operands[0]);
   else actions.run(operands);
 }
 
-const starting = (names: string, flags: string, values: string): Program => ({
+const launchCommand = (names: string, flags: string, values: string): Program => ({
   names,
   flags,
   values: `-t ${values}`,
-  options: { "-c": "folder", "-e": (assignment, actions) => actions.assign(assignment), "-F": format },
+  options: { "-c": "folder", "-e": (assignment, actions) => actions.assign(assignment), "-F": tmuxFormat },
   inOrder: true,
   rest: "text",
-  also: starts,
+  also: recordCommand,
 });
 
 const NAMED_KEY = /^(?:Enter|KPEnter|Escape|Tab|BSpace|Up|Down|Left|Right|Home|End|[CM]-.)$/i;
 
-function types(args: Arguments, actions: ProgramActions): void {
+function recordSentKeys(args: Arguments, actions: ProgramActions): void {
   const typed = (key: string): string => (NAMED_KEY.test(key) ? "\n" : key.replace(/^Space$/i, " "));
   const byCode = (key: string): string => String.fromCharCode(Number.parseInt(key, 16) || 10);
   const keys = args.has("-l") ? args.operands : args.operands.map(args.has("-H") ? byCode : typed);
   if (keys.join("").trim()) actions.possibleCommand(keys.join(""));
 }
 
-const listing = (names: string): Program => ({
+const listCommand = (names: string): Program => ({
   names,
   flags: "-a -s",
   values: "-t",
-  options: { "-F -f": format },
+  options: { "-F -f": tmuxFormat },
   rest: "text",
   readOnly: true,
 });
 
 /** `-X` sends a command to a running screen, and `stuff` types its text. */
-function sendsToScreen({ operands: [command, ...words] }: Arguments, actions: ProgramActions): void {
+function recordScreenCommand({ operands: [command, ...words] }: Arguments, actions: ProgramActions): void {
   if (command === "hardcopy") actions.file("write", words.at(-1) ?? "");
   else if (words.length) actions.possibleCommand(words.join(" ").replace(/\\[nr]|\^[MJ]|\r/g, "\n"));
 }
@@ -71,13 +71,10 @@ export const tmuxScreen: Program[] = [
     values: "-L -S -T",
     options: {
       "-c": "shell",
-      "-f": (path, actions) => {
-        actions.file("read", path);
-        actions.changes();
-      },
-      [THEN]: (command, actions) => actions.run(["tmux", ...command.split("\0")]),
+      "-f": settingsFile,
+      [NEXT_COMMAND]: (command, actions) => actions.run(["tmux", ...command.split("\0")]),
     },
-    harmless: `-2 -u -L -S ${THEN}`,
+    harmless: `-2 -u -L -S ${NEXT_COMMAND}`,
     rewrite: packSequence,
     variants: [{ when: ({ words }) => words.join() === "-V", readOnly: true }],
     // Commands can be shortened, and many of them take a command to run later.
@@ -85,13 +82,13 @@ export const tmuxScreen: Program[] = [
       for (const word of words.slice(1)) if (!word.startsWith("-")) actions.possibleCommand(word);
     },
     subcommands: [
-      starting("new-session new", "-A -d -D -E -P -X", "-f -n -s -x -y"),
-      starting("new-window neww", "-a -b -d -k -P -S", "-n"),
-      starting("split-window splitw split", "-b -d -f -h -I -v -P -Z", "-l -p"),
-      starting("respawn-pane respawnp", "-k", ""),
-      starting("respawn-window respawnw", "-k", ""),
-      starting("run-shell run", "-b -C", "-d"),
-      starting("pipe-pane pipep", "-I -O -o", ""),
+      launchCommand("new-session new", "-A -d -D -E -P -X", "-f -n -s -x -y"),
+      launchCommand("new-window neww", "-a -b -d -k -P -S", "-n"),
+      launchCommand("split-window splitw split", "-b -d -f -h -I -v -P -Z", "-l -p"),
+      launchCommand("respawn-pane respawnp", "-k", ""),
+      launchCommand("respawn-window respawnw", "-k", ""),
+      launchCommand("run-shell run", "-b -C", "-d"),
+      launchCommand("pipe-pane pipep", "-I -O -o", ""),
       {
         names: "display-popup popup",
         flags: "-B -C -E",
@@ -99,7 +96,7 @@ export const tmuxScreen: Program[] = [
         options: { "-d": "folder" },
         inOrder: true,
         rest: "text",
-        also: starts,
+        also: recordCommand,
       },
       {
         names: "if-shell if",
@@ -114,7 +111,7 @@ export const tmuxScreen: Program[] = [
         values: "-c -N -t",
         inOrder: true,
         rest: "text",
-        also: types,
+        also: recordSentKeys,
       },
       {
         names: "capture-pane capturep",
@@ -127,25 +124,24 @@ export const tmuxScreen: Program[] = [
         names: "display-message display",
         flags: "-a -p -v",
         values: "-c -d -t",
-        options: { "-F": format },
-        rest: format,
+        options: { "-F": tmuxFormat },
+        rest: tmuxFormat,
       },
-      { names: "load-buffer loadb", values: "-b -t", rest: (path, actions) => actions.file("read", withHome(path)) },
-      { names: "save-buffer saveb", values: "-b", rest: (path, actions) => actions.file("write", withHome(path)) },
+      {
+        names: "load-buffer loadb",
+        values: "-b -t",
+        rest: (path, actions) => actions.file("read", withoutTilde(path)),
+      },
+      { names: "save-buffer saveb", values: "-b", rest: (path, actions) => actions.file("write", withoutTilde(path)) },
       { names: "source-file source", values: "-t", rest: "read", task: "exact" },
-      ...["list-sessions ls", "list-windows lsw", "list-panes lsp", "list-clients lsc", "has-session has"].map(listing),
-      ...[
-        "kill-server",
-        "kill-session",
-        "kill-window killw",
-        "kill-pane killp",
-        "attach-session attach a",
-        "select-pane selectp",
-        "select-window selectw",
-        "resize-pane resizep",
-        "resize-window resizew",
-        "clear-history clearhist",
-      ].map((names): Program => ({ names, values: "-t -x -y", rest: "text" })),
+      ...["list-sessions ls", "list-windows lsw", "list-panes lsp", "list-clients lsc", "has-session has"].map(
+        listCommand,
+      ),
+      ...textSubcommands(
+        `kill-server kill-session kill-window|killw kill-pane|killp attach-session|attach|a select-pane|selectp
+        select-window|selectw resize-pane|resizep resize-window|resizew clear-history|clearhist`,
+        { values: "-t -x -y" },
+      ),
     ],
     examples: {
       "tmux new-session -d -s src -x 80 'make; make all'": "run make, run make all",
@@ -168,7 +164,7 @@ export const tmuxScreen: Program[] = [
     variants: [
       { when: (args) => args.has("-r -R -x -ls -wipe") || (args.has("-d -D") && !args.has("-m")), rest: "text" },
       { when: (args) => args.has("-ls -v") && args.hasOnly("-ls -v"), readOnly: true },
-      { when: "-X -Q", rest: "text", also: sendsToScreen },
+      { when: "-X -Q", rest: "text", also: recordScreenCommand },
     ],
     examples: {
       "screen -dmS src make -j4": "run make -j4",

@@ -1,13 +1,12 @@
-import type { ProgramActions } from "../../actions.ts";
 import { firstFields } from "../../helpers/printing.ts";
 import { readAwkProgram } from "../../languages/awk.ts";
-import type { Program } from "../../spec.ts";
+import type { Program, ProgramActions } from "../../spec.ts";
 
 const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
 
-function loads(path: string, actions: ProgramActions): void {
+function awkSourceFile(path: string, actions: ProgramActions): void {
   if (path !== "inplace") actions.file("read", path);
-  actions.changes();
+  actions.markOtherEffects();
 }
 
 export const awk: Program[] = [
@@ -18,7 +17,7 @@ export const awk: Program[] = [
       -C|--copyright -h|--help -V|--version -safe`,
     values: "-F|--field-separator -v|--assign -W -L|--lint?",
     options: {
-      "-f|--file -E|--exec -i|--include -l|--load": loads,
+      "-f|--file -E|--exec -i|--include -l|--load": awkSourceFile,
       "-e|--source": readAwkProgram,
       "-d|--dump-variables? -o|--pretty-print? -p|--profile?": "write",
     },
@@ -34,9 +33,9 @@ export const awk: Program[] = [
         when: (args) => args.hasOnly("-F") && /^\{ ?print \$1;? ?\}$/.test(args.operands.join()),
         prints: (args, { stdin }) => firstFields(stdin, args.value("-F") ?? " \t"),
       },
-      // Without a name, the reports go to files that gawk names.
+      // Without a value, these options write reports to files whose names gawk chooses.
       { when: "-W -d -o -p", readOnly: false },
-      { when: (args) => args.values("-W").some((name) => /^e(?:x|xe|xec)?$/.test(name)), first: [loads] },
+      { when: (args) => args.values("-W").some((name) => /^e(?:x|xe|xec)?$/.test(name)), first: [awkSourceFile] },
     ],
     examples: {
       "awk -F/ -v root=/srv '/a|b/ && $2 > 1 { print root, $1 / 2, ($3 > 1) }' a.txt n=1": "read-only, read a.txt",

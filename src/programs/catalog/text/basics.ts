@@ -1,11 +1,8 @@
 import { isKnownButNumbers, UNKNOWN_NUMBER, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { readsListed } from "../../helpers/files.ts";
-import { numbered } from "../../helpers/printing.ts";
-import type { Input, Program } from "../../spec.ts";
-
-const reads = { rest: "read", readOnly: true } as const;
+import { readOnlyFiles } from "../../helpers/entries.ts";
+import { readsFileList } from "../../helpers/files.ts";
+import { numberedLines } from "../../helpers/printing.ts";
+import type { Arguments, OutputContext, Program, ProgramActions } from "../../spec.ts";
 
 /** In the old forms `-5c` and `+5`, the `c` takes no value and the `+5` is no file. */
 function withCountOption(words: readonly string[]): readonly string[] {
@@ -26,7 +23,7 @@ const BLANKS = new Map([
   ["[:space:]", " \t\n\r\v\f"],
 ]);
 
-function translated(args: Arguments, { stdin }: Input): string {
+function trOutput(args: Arguments, { stdin }: OutputContext): string {
   const [from = "", to] = args.operands;
   if (!args.options.length && BLANKS.get(from) === "\n" && /^\\0{1,3}$/.test(to ?? ""))
     return stdin.replaceAll("\n", "\0");
@@ -37,12 +34,12 @@ function translated(args: Arguments, { stdin }: Input): string {
   return [...stdin].filter((char) => !deleted.has(char)).join("");
 }
 
-function splits(args: Arguments, actions: ProgramActions): void {
+function recordSplit(args: Arguments, actions: ProgramActions): void {
   const name = `${args.operands[1] ?? "x"}${UNKNOWN_NUMBER}${args.value("--additional-suffix") ?? ""}`;
   if (!args.has("--filter")) actions.file("write", name);
 }
 
-function splitsByContext(args: Arguments, actions: ProgramActions): void {
+function recordCsplit(args: Arguments, actions: ProgramActions): void {
   const suffix = (args.value("-b") ?? "%d").replace(/%[#'\d.-]{0,9}[diuoxX]/, UNKNOWN_NUMBER);
   actions.file("write", (args.value("-f") ?? "xx") + suffix);
 }
@@ -52,7 +49,7 @@ export const basics: Program[] = [
     names: "cat gcat",
     flags: `-A|--show-all -b|--number-nonblank -e -E|--show-ends -l -n|--number -s|--squeeze-blank -t -T|--show-tabs -u
       -v|--show-nonprinting --help --version`,
-    ...reads,
+    ...readOnlyFiles,
     prints: (args, { stdin }) =>
       args.hasOnly("-u") && args.operands.every((word) => word === "-") ? stdin : UNKNOWN_TEXT,
     examples: { "cat -et a.txt - b.txt": "read-only, read a.txt, read b.txt" },
@@ -61,7 +58,7 @@ export const basics: Program[] = [
     names: "tac gtac",
     flags: "-b|--before -r|--regex --help --version",
     values: "-s|--separator",
-    ...reads,
+    ...readOnlyFiles,
     variants: [{ when: ({ options }) => !options.length, prints: "lines" }],
     examples: { "tac -s / a.txt": "read-only, read a.txt" },
   },
@@ -70,7 +67,7 @@ export const basics: Program[] = [
     flags: "-NUM -q|--quiet|--silent -v|--verbose -z|--zero-terminated --help --version",
     values: "-c|--bytes -n|--lines",
     rewrite: withCountOption,
-    ...reads,
+    ...readOnlyFiles,
     variants: [{ when: (args) => args.hasOnly("-NUM -n -q -z"), prints: "lines" }],
     examples: {
       "head -20 a.txt": "read-only, read a.txt",
@@ -84,7 +81,7 @@ export const basics: Program[] = [
     flags: "-NUM -f -F -r --retry -q|--quiet|--silent -v|--verbose -z|--zero-terminated --debug --help --version",
     values: "-b -c|--bytes -n|--lines --follow? --max-unchanged-stats --pid -s|--sleep-interval",
     rewrite: withCountOption,
-    ...reads,
+    ...readOnlyFiles,
     variants: [{ when: (args) => args.hasOnly("-NUM -n -q -r -z"), prints: "lines" }],
     examples: {
       "tail -n +2 a.txt": "read-only, read a.txt",
@@ -97,11 +94,11 @@ export const basics: Program[] = [
     names: "wc gwc",
     flags: "-c|--bytes -m|--chars -l|--lines -L|--max-line-length -w|--words --help --version",
     values: "--files0-from --total",
-    ...reads,
+    ...readOnlyFiles,
     also: (args, actions) => {
-      for (const list of args.values("--files0-from")) readsListed(list, actions);
+      for (const list of args.values("--files0-from")) readsFileList(list, actions);
     },
-    prints: (args) => (args.operands.length ? numbered(" ") : `${UNKNOWN_NUMBER}\n`),
+    prints: (args) => (args.operands.length ? numberedLines(" ") : `${UNKNOWN_NUMBER}\n`),
     variants: [{ when: (args) => !args.hasOnly("-c -m -l -L -w"), prints: undefined }],
     examples: { "wc -l a.txt": "read-only, read a.txt", "wc --files0-from a.txt": "read-only, read a.txt, read …" },
   },
@@ -115,10 +112,10 @@ export const basics: Program[] = [
     options: {
       "-o|--output -T|--temporary-directory": "write",
       "--random-source": "read",
-      "--files0-from": readsListed,
+      "--files0-from": readsFileList,
       "--compress-program": "program",
     },
-    ...reads,
+    ...readOnlyFiles,
     variants: [{ when: (args) => !args.has("--debug --help --version"), prints: "lines" }],
     examples: {
       "sort -t / -k 2,2n a.txt": "read-only, read a.txt",
@@ -141,7 +138,7 @@ export const basics: Program[] = [
     flags: "-e|--echo -r|--repeat -z|--zero-terminated --help --version",
     values: "-i|--input-range -n|--head-count",
     options: { "-o|--output": "write", "--random-source": "read" },
-    ...reads,
+    ...readOnlyFiles,
     variants: [
       { when: (args) => args.hasOnly("-n -r -z"), prints: "lines" },
       { when: "-i", prints: "number" },
@@ -155,7 +152,7 @@ export const basics: Program[] = [
     inOrder: true,
     rest: "text",
     readOnly: true,
-    prints: translated,
+    prints: trOutput,
     examples: {
       "tr / -": "read-only",
       "wc -l | tr -d ' \\n' | xargs sleep": "read-only, run tr -d  \\n, via xargs sleep, run sleep …",
@@ -194,7 +191,7 @@ export const basics: Program[] = [
     options: { "--filter": "shell" },
     first: ["read"],
     rest: "text",
-    also: splits,
+    also: recordSplit,
     examples: {
       "split -l 10 a.txt ../other/part": "edits, read a.txt, write ../other/part…",
       "split --filter=make a.txt": "read a.txt, run make",
@@ -206,7 +203,7 @@ export const basics: Program[] = [
     values: "-b|--suffix-format -f|--prefix -n|--digits",
     first: ["read"],
     rest: "text",
-    also: splitsByContext,
+    also: recordCsplit,
     examples: { "csplit -f src/p -b %02d.md a.txt /usr/ '{*}'": "read a.txt, write src/p….md" },
   },
 ];

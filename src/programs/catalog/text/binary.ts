@@ -1,17 +1,15 @@
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { readsOrExpands } from "../../helpers/files.ts";
-import type { Program } from "../../spec.ts";
+import { readOnlyFiles } from "../../helpers/entries.ts";
+import { fileOrArgumentFile } from "../../helpers/files.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
-const reads = { rest: "read", readOnly: true } as const;
-const inspects = { rest: readsOrExpands, readOnly: true } as const;
+const readsObjectFiles = { rest: fileOrArgumentFile, readOnly: true } as const;
 
 /** `-n` takes its files in pairs. */
-function convertsPairs({ operands }: Arguments, actions: ProgramActions): void {
+function recordFilePairs({ operands }: Arguments, actions: ProgramActions): void {
   for (const [index, path] of operands.entries()) actions.file(index % 2 ? "write" : "read", path);
 }
 
-function writesTextBeside({ operands }: Arguments, actions: ProgramActions): void {
+function recordDefaultOutput({ operands }: Arguments, actions: ProgramActions): void {
   const [source, target] = operands;
   if (source && source !== "-" && target === undefined) actions.file("write", `${source.replace(/\.pdf$/i, "")}.txt`);
 }
@@ -23,7 +21,7 @@ export const binary: Program[] = [
     flags:
       "-a -b -B -c -d -D -e -f -F -h -H -i -I -l -L -o -O -s -x -X -v|--output-duplicates --traditional --help --version",
     values: "-A|--address-radix --endian -j|--skip-bytes -N|--read-bytes -S --strings? -t|--format -w|--width?",
-    ...reads,
+    ...readOnlyFiles,
     examples: { "od -An -t x1 -w a.txt": "read-only, read a.txt" },
   },
   {
@@ -46,24 +44,24 @@ export const binary: Program[] = [
       -x|--two-bytes-hex -X|--one-byte-hex -v|--no-squeezing -h|--help -V|--version`,
     values: "-L|--color? -e|--format -n|--length -s|--skip",
     options: { "-f|--format-file": "read" },
-    ...reads,
+    ...readOnlyFiles,
     examples: { "hexdump -e '/1 \"%x\"' -n 8 a.txt": "read-only, read a.txt" },
   },
   {
     names: "strings",
     flags: "-NUM -a|--all -d|--data -f|--print-file-name -w|--include-all-whitespace -o -h|--help -v|-V|--version",
     values: "-n|--bytes -t|--radix -T|--target -e|--encoding -U|--unicode -s|--output-separator",
-    ...inspects,
+    ...readsObjectFiles,
     examples: { "strings -n 8 a.txt": "read-only, read a.txt", "strings @a.txt": "read a.txt, read …" },
   },
   {
     names: "base64 gbase64 base32 basenc",
-    // The file after macOS's -i is read as an operand is.
+    // On macOS, -i takes a file. It is listed as a flag, so that file is read as an operand.
     flags: `-d|-D|--decode -i|--ignore-garbage --base64 --base64url --base32 --base32hex --base16 --base2msbf --base2lsbf
       --z85 -h|--help --version`,
     values: "-w|--wrap -b|--break",
     options: { "--input": "read", "-o|--output": "write" },
-    ...reads,
+    ...readOnlyFiles,
     examples: {
       "base64 -w 0 a.txt": "read-only, read a.txt",
       "base64 -i a.txt -o b.txt": "edits, write b.txt, read a.txt",
@@ -71,18 +69,18 @@ export const binary: Program[] = [
   },
   {
     names: "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum cksum sum",
-    // The files that -c names only get a yes or a no, so just the list counts as read.
+    // With -c, the listed files are only reported as matching or not, so just the list counts as read.
     flags: `-b|--binary -c|--check --tag --untagged -t|--text -z|--zero --ignore-missing -q|--quiet --status --strict
       -w|--warn -U|--UNIVERSAL -0|--01 -r -s|--sysv --base64 --raw --debug -h|--help -v|--version`,
     values: "-a|--algorithm -l|--length -o",
-    ...reads,
+    ...readOnlyFiles,
     examples: { "shasum -a 256 a.txt": "read-only, read a.txt", "sha256sum -c a.txt": "read-only, read a.txt" },
   },
   {
     names: "md5",
     flags: "-p -q -r -t -x",
     values: "-s -c",
-    ...reads,
+    ...readOnlyFiles,
     examples: { "md5 -q -s /etc a.txt": "read-only, read a.txt" },
   },
   {
@@ -90,7 +88,7 @@ export const binary: Program[] = [
     flags: "-l|--list -c -s|--silent --verbose -?|--help --usage -V|--version",
     values: "-f|--from-code -t|--to-code",
     options: { "-o|--output": "write" },
-    ...reads,
+    ...readOnlyFiles,
     examples: { "iconv -f latin1 -t ascii//TRANSLIT -o b.txt a.txt": "edits, write b.txt, read a.txt" },
   },
   {
@@ -105,7 +103,7 @@ export const binary: Program[] = [
     systemDanger: "system-edit",
     variants: [
       { when: (args) => args.hasOnly("-i -O") && args.has("-i -O") && args.options[0]?.from === 0, rest: "read" },
-      { when: (args) => args.options[0]?.from === 0 && args.hasOnly("-n"), rest: "text", also: convertsPairs },
+      { when: (args) => args.options[0]?.from === 0 && args.hasOnly("-n"), rest: "text", also: recordFilePairs },
     ],
     examples: {
       "dos2unix -c mac a.txt": "edits, edit a.txt",
@@ -122,7 +120,7 @@ export const binary: Program[] = [
       -z|--decompress -I|--histogram -W|--wide -T|--silent-truncation -H|--help -v|--version`,
     values: `--sym-base --demangle? -U|--unicode -x|--hex-dump -p|--string-dump -R|--relocated-dump -w|--debug-dump?
       --dwarf-depth --dwarf-start --ctf --ctf-parent --ctf-symbols --ctf-strings --sframe?`,
-    ...inspects,
+    ...readsObjectFiles,
     examples: { "readelf -W -p .comment a.txt": "read-only, read a.txt" },
   },
   {
@@ -136,7 +134,7 @@ export const binary: Program[] = [
       -j|--section -M|--disassembler-options --endian -I|--include --demangle? -U|--unicode --start-address --stop-address
       --insn-width --adjust-vma --prefix --prefix-strip --dwarf-depth --dwarf-start --ctf-parent --visualize-jumps?
       --disassembler-color`,
-    ...inspects,
+    ...readsObjectFiles,
     examples: { "objdump -d -j .text -M intel a.txt": "read-only, read a.txt" },
   },
   {
@@ -147,7 +145,7 @@ export const binary: Program[] = [
       --with-symbol-versions -h|--help -V|--version`,
     values: "--demangle? -f|--format --ifunc-chars -t|--radix --target --unicode -X",
     options: { "--plugin": "program" },
-    ...inspects,
+    ...readsObjectFiles,
     implied: "a.out",
     examples: { "nm -gC -t d a.txt": "read-only, read a.txt" },
   },
@@ -166,7 +164,7 @@ export const binary: Program[] = [
     first: ["read"],
     rest: "write",
     readOnly: true,
-    also: writesTextBeside,
+    also: recordDefaultOutput,
     examples: {
       "pdftotext -layout -f 2 a.pdf -": "read-only, read a.pdf",
       "pdftotext a.pdf": "edits, read a.pdf, write a.txt",

@@ -1,31 +1,28 @@
 import type { TreeEntry } from "../../../effects/effect.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
 import { filteredTree } from "../../filters.ts";
-import type { Program } from "../../spec.ts";
+import { readOnlyFiles } from "../../helpers/entries.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
-const reads = { rest: "read", readOnly: true } as const;
-
-const IGNORING = `-i|--ignore-case -E|--ignore-tab-expansion -Z|--ignore-trailing-space -b|--ignore-space-change
+const COMMON_FLAGS = `-i|--ignore-case -E|--ignore-tab-expansion -Z|--ignore-trailing-space -b|--ignore-space-change
   -B|--ignore-blank-lines --strip-trailing-cr -a|--text -t|--expand-tabs -d|--minimal -H|--speed-large-files --help
   -v|--version`;
 
 /** Even without `-r`, the files directly in a folder are compared. */
-function compares(path: string, actions: ProgramActions, args: Arguments): void {
+function comparedPath(path: string, actions: ProgramActions, args: Arguments): void {
   const tree = filteredTree(actions.filters, { followsLinks: !args.has("--no-dereference"), exclusionHint: "-x %" });
   const descendsInto = args.has("-r") ? tree.descendsInto : ({ depth }: TreeEntry): boolean => depth < 1;
   actions.file("read", path, { tree: { ...tree, descendsInto } });
 }
 
-/** The pattern is held against names, so one with a slash leaves nothing out. */
-function excludes(glob: string, actions: ProgramActions): void {
+/** The pattern is matched against names, so one with a slash excludes nothing. */
+function excludedName(glob: string, actions: ProgramActions): void {
   if (!glob.includes("/")) actions.filter(glob, false, "both");
 }
 
 export const diff: Program[] = [
   {
     names: "diff gdiff colordiff",
-    flags: `${IGNORING} -NUM --normal -q|--brief -s|--report-identical-files -c -u -e|--ed -f -n|--rcs -y|--side-by-side
+    flags: `${COMMON_FLAGS} -NUM --normal -q|--brief -s|--report-identical-files -c -u -e|--ed -f -n|--rcs -y|--side-by-side
       --left-column --suppress-common-lines -p|--show-c-function -T|--initial-tab --suppress-blank-empty -l|--paginate
       -r|--recursive --no-dereference -N|--new-file -P|--unidirectional-new-file --ignore-file-name-case
       --no-ignore-file-name-case -w|--ignore-all-space --binary`,
@@ -33,8 +30,8 @@ export const diff: Program[] = [
       -I|--ignore-matching-lines -D|--ifdef --line-format --old-line-format --new-line-format --unchanged-line-format
       --old-group-format --new-group-format --changed-group-format --unchanged-group-format --horizon-lines --color?
       --palette -A|--algorithm`,
-    options: { "-x|--exclude": excludes, "-X|--exclude-from": "read", "--from-file --to-file": compares },
-    rest: compares,
+    options: { "-x|--exclude": excludedName, "-X|--exclude-from": "read", "--from-file --to-file": comparedPath },
+    rest: comparedPath,
     readOnly: true,
     examples: {
       "diff -U 3 --label /old -I /x/ a.txt b.txt": "read-only, read a.txt, read b.txt",
@@ -48,15 +45,15 @@ export const diff: Program[] = [
       --strip-trailing-cr -T|--initial-tab --help -v|--version`,
     values: "-L|--label",
     options: { "--diff-program": "program" },
-    ...reads,
+    ...readOnlyFiles,
     examples: { "diff3 -m -L /mine a.txt b.txt run.sh": "read-only, read a.txt, read b.txt, read run.sh" },
   },
   {
     names: "sdiff",
-    flags: `${IGNORING} -W|--ignore-all-space -l|--left-column -s|--suppress-common-lines`,
+    flags: `${COMMON_FLAGS} -W|--ignore-all-space -l|--left-column -s|--suppress-common-lines`,
     values: "-I|--ignore-matching-lines -w|--width --tabsize",
     options: { "-o|--output": "write", "--diff-program": "program" },
-    rest: compares,
+    rest: comparedPath,
     readOnly: true,
     examples: { "sdiff -w 80 -o out a.txt b.txt": "edits, write out, read a.txt, read b.txt" },
   },
@@ -73,7 +70,7 @@ export const diff: Program[] = [
     names: "comm",
     flags: "-1 -2 -3 -i --check-order --nocheck-order --total -z|--zero-terminated --help --version",
     values: "--output-delimiter",
-    ...reads,
+    ...readOnlyFiles,
     examples: { "comm -12 a.txt b.txt": "read-only, read a.txt, read b.txt" },
   },
 ];

@@ -1,23 +1,22 @@
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import type { Program } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 const FROM_INPUT = "the editor takes commands from its standard input";
 
-/** Moves, plain substitutions, saving and quitting. */
+/** Whether an ex command only moves, substitutes plain text, saves or quits. */
 const staysInFile = (command: string): boolean =>
   /^(?:[wqxa]{0,3}!?|write|quit!?|update|d|p|s\/.*|\/[^/]*(?:\/d?)?)$/.test(command) &&
   !/\\=|[\uFDD0-\uFDD2]/.test(command);
 
-function followsFileCommand(command: string, actions: ProgramActions): void {
+function readExCommand(command: string, actions: ProgramActions): void {
   const [, verb, path = ""] =
     /^(r|read|w|write|wq|x|sav|saveas|e|edit)!? +(?:>> *)?([^\s`%#$*~+!]+)$/.exec(command) ?? [];
-  if (verb) actions.file(verb.startsWith("r") ? "read" : verb.startsWith("e") ? "edit" : "write", path);
+  if (verb?.startsWith("r")) actions.file("read", path);
+  else if (verb) actions.file(verb.startsWith("e") ? "edit" : "write", path);
   else if (!staysInFile(command)) actions.unknown("an editor command can run anything");
 }
 
 /** A line of ex commands. `!` takes the rest of the line, bars included. */
-function followsLine(line: string, actions: ProgramActions): void {
+function readExLine(line: string, actions: ProgramActions): void {
   const parts = line.split("|");
   for (const [index, part] of parts.entries()) {
     const command = part.replace(/^[\s:%\d,.$]*(?:sil(?:ent)?!? +)?/, "");
@@ -26,34 +25,34 @@ function followsLine(line: string, actions: ProgramActions): void {
       actions.shell([code, ...parts.slice(index + 1)].join("|"));
       return;
     }
-    followsFileCommand(command.trim(), actions);
+    readExCommand(command.trim(), actions);
   }
 }
 
-function followsCommands(commands: string, actions: ProgramActions): void {
-  for (const line of commands.split("\n")) followsLine(line, actions);
+function readExCommands(commands: string, actions: ProgramActions): void {
+  for (const line of commands.split("\n")) readExLine(line, actions);
 }
 
-function editsOrFollows(word: string, actions: ProgramActions): void {
-  if (word.startsWith("+")) followsCommands(word.slice(1), actions);
+function fileOrExCommand(word: string, actions: ProgramActions): void {
+  if (word.startsWith("+")) readExCommands(word.slice(1), actions);
   else actions.file("edit", word);
 }
 
-/** Unless it is told to quit, whatever is on standard input is typed into it. */
-function takesKeys(args: Arguments, actions: ProgramActions): void {
+/** Unless the editor is told to quit, it takes its standard input as typed keys. */
+function recordTypedInput(args: Arguments, actions: ProgramActions): void {
   const commands = [...args.values("-c"), ...args.operands.filter((word) => word.startsWith("+"))];
   const quits = commands.some((command) => /(?:^|[+:| ])(?:w?qa?|xa?|quit)!?$/.test(command));
   if (!quits && !args.has("-h --version")) actions.unknown(FROM_INPUT);
 }
 
-function runsScript(path: string, actions: ProgramActions): void {
+function editorScript(path: string, actions: ProgramActions): void {
   if (/^(?:NONE|NORC|DEFAULTS)$/.test(path)) return;
   actions.file("read", path);
   actions.unknown("an editor script can run anything");
 }
 
 /** `+cmd` is typed into the pager, where `!` and `|` start a shell. */
-function pages(word: string, actions: ProgramActions): void {
+function fileOrPagerCommand(word: string, actions: ProgramActions): void {
   if (!word.startsWith("+")) actions.file("read", word);
   else if (!/^\+{1,2}(?:\d*[FGgp]?|[/?][^\n\r\uFDD0-\uFDD2]*)$/.test(word))
     actions.unknown("a pager command can run anything");
@@ -70,9 +69,9 @@ export const editorsPagers: Program[] = [
     options: {
       "-o|--log-file -O|--LOG-FILE": "write",
       "-T|--tag-file": "read",
-      "-k|--lesskey-file --lesskey-src": runsScript,
+      "-k|--lesskey-file --lesskey-src": editorScript,
     },
-    rest: pages,
+    rest: fileOrPagerCommand,
     readOnly: true,
     examples: {
       "less -RN +/usr -p /x a.txt": "read-only, read a.txt",
@@ -85,7 +84,7 @@ export const editorsPagers: Program[] = [
     flags: `-NUM -d|--silent -f|--logical -l|--no-pause -c|--print-over -p|--clean-print -e|--exit-on-eof -s|--squeeze
       -u|--plain -h|--help -V|--version`,
     values: "-n? --lines",
-    rest: pages,
+    rest: fileOrPagerCommand,
     readOnly: true,
     examples: { "more +10 a.txt": "read-only, read a.txt" },
   },
@@ -111,14 +110,14 @@ export const editorsPagers: Program[] = [
     // In ex mode -s takes no value. Otherwise it names a script, which then counts as an operand.
     values: "-T -t -s? -V? -p? -o? -O?",
     options: {
-      "-c --cmd": followsCommands,
-      "-S -u -U": runsScript,
+      "-c --cmd": readExCommands,
+      "-S -u -U": editorScript,
       "-q": "read",
       "-w -W --startuptime --log": "write",
       "-i": (path, actions) => actions.file("edit", path === "NONE" ? "" : path),
     },
-    rest: editsOrFollows,
-    also: takesKeys,
+    rest: fileOrExCommand,
+    also: recordTypedInput,
     task: "exact",
     systemDanger: "system-edit",
     examples: {

@@ -1,24 +1,22 @@
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
 import { readSedScript } from "../../languages/sed.ts";
-import type { Program } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 /** BSD's `-l` takes no value, so what GNU takes for a length may be the script or more options. */
-function setsLineLength(length: string, actions: ProgramActions): void {
+function lineLength(length: string, actions: ProgramActions): void {
   if (!/^\d+$/.test(length)) actions.unknown("GNU and BSD sed differ on what follows -l");
 }
 
-/** BSD's `-i` takes its suffix as a word of its own. GNU's would take these words for a script, and none is one. */
+/** BSD's `-i` takes its suffix as a separate word. `''` and `.bak` are no valid script, so they must be a suffix. */
 const withoutBsdSuffix = (words: readonly string[]): string[] =>
   words.filter(
     (word, index) =>
       !(/^-[a-zA-Z]*i$/.test(words[index - 1] ?? "") && /^(?:\.\w+)?$/.test(word) && index < words.length - 2),
   );
 
-function followsScript(args: Arguments, actions: ProgramActions): void {
+function recordScript(args: Arguments, actions: ProgramActions): void {
   if (args.has("--sandbox")) return;
   readSedScript(args.has("-e -f") ? args.values("-e").join("\n") : (args.operands[0] ?? ""), actions);
-  if (args.has("-f")) actions.changes();
+  if (args.has("-f")) actions.markOtherEffects();
 }
 
 export const sed: Program[] = [
@@ -27,13 +25,13 @@ export const sed: Program[] = [
     flags: `-n|--quiet|--silent -E|-r|--regexp-extended -s|--separate -u|--unbuffered -z|--null-data|--zero-terminated
       -a -H --posix --debug --sandbox --follow-symlinks -b|--binary --help --version`,
     values: "-e|--expression -i|--in-place? -I",
-    options: { "-f|--file": "read", "-l|--line-length": setsLineLength },
+    options: { "-f|--file": "read", "-l|--line-length": lineLength },
     rewrite: withoutBsdSuffix,
     first: ["text"],
     rest: "read",
     readOnly: true,
     systemDanger: "system-edit",
-    also: followsScript,
+    also: recordScript,
     variants: [
       { when: "-e -f", first: [] },
       { when: "-i -I", rest: "edit", readOnly: false, edits: true },

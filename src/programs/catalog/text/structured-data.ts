@@ -1,8 +1,9 @@
 import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import { type Arguments, namesOf } from "../../arguments.ts";
-import { placedOperands } from "../../helpers/files.ts";
-import type { Program, Role } from "../../spec.ts";
+import { namesOf } from "../../arguments.ts";
+import { firstOperandIs } from "../../helpers/entries.ts";
+import { indexedOperands } from "../../helpers/files.ts";
+import { settingsFile } from "../../helpers/roles.ts";
+import type { Arguments, Program, ProgramActions, Role } from "../../spec.ts";
 
 const JQ_FLAGS = `-c|--compact-output -n|--null-input -e|--exit-status -r|--raw-output -j|--join-output -R|--raw-input
   -a|--ascii-output -C|--color-output -M|--monochrome-output -S|--sort-keys --raw-output0 --tab --unbuffered --stream
@@ -13,49 +14,38 @@ const JQ_OPTIONS: Record<string, Role[]> = {
 };
 
 /** A module or data file is looked up along a search path that the filter can set. */
-function filters(filter: string, actions: ProgramActions): void {
+function jqFilter(filter: string, actions: ProgramActions): void {
   if (/(?:^|[\s;])(?:import|include)\s*["#]/.test(filter)) actions.file("read", UNKNOWN_TEXT);
 }
 
 /** The operands after `--args` are values, and those before it are still files. */
-function readsBeforeValues(args: Arguments, actions: ProgramActions): void {
+function recordFilesBeforeArgs(args: Arguments, actions: ProgramActions): void {
   const start = args.options.find((option) => /^--(?:json)?args$/.test(namesOf(option)[0] ?? ""))?.from ?? 0;
-  for (const [index, path] of placedOperands(args).slice(1)) if (index < start) actions.file("read", path);
+  for (const [index, path] of indexedOperands(args).slice(1)) if (index < start) actions.file("read", path);
 }
 
-function loads(expression: string, actions: ProgramActions): void {
+function yqExpression(expression: string, actions: ProgramActions): void {
   for (const [, path = UNKNOWN_TEXT] of expression.matchAll(
     /\b(?:(?:str|xml_?)?load\w{0,8}|eval)\s*\((?:"([^"\\]{1,4096})"\))?/g,
   ))
     actions.file("read", path);
-  filters(expression, actions);
+  jqFilter(expression, actions);
 }
 
 /** The expression may be left out, and yq takes it for a file if there is one by that name. */
-function evaluates(word: string, actions: ProgramActions, args: Arguments): void {
+function yqExpressionOrFile(word: string, actions: ProgramActions, args: Arguments): void {
   if (word !== ".") actions.guess(word, args.has("-i") ? "edit" : "read");
-  loads(word, actions);
+  yqExpression(word, actions);
 }
 
-function readsDocument(name: string, actions: ProgramActions): void {
-  if (/^(?:https?|ftp):\/\//i.test(name)) actions.changes();
+function xmlDocument(name: string, actions: ProgramActions): void {
+  if (/^(?:https?|ftp):\/\//i.test(name)) actions.markOtherEffects();
   else actions.file("read", name.replace(/^file:\/\/(?:localhost)?/i, ""));
 }
 
-function readsPassword(source: string, actions: ProgramActions): void {
+function passwordSource(source: string, actions: ProgramActions): void {
   if (source.startsWith("file:")) actions.file("read", source.slice(5));
 }
-
-/** Settings can name an engine, which is code. */
-function readsSettings(path: string, actions: ProgramActions): void {
-  actions.file("read", path);
-  actions.changes();
-}
-
-const commandIs =
-  (names: RegExp) =>
-  ({ operands }: Arguments): boolean =>
-    names.test(operands[0] ?? "");
 
 /** Programs for structured data. */
 export const structuredData: Program[] = [
@@ -64,12 +54,12 @@ export const structuredData: Program[] = [
     flags: `${JQ_FLAGS} -s|--slurp -f|--from-file -b|--binary --args --jsonargs`,
     values: "--indent",
     options: { ...JQ_OPTIONS, "-L|--library-path": "list" },
-    first: [filters],
+    first: [jqFilter],
     rest: "read",
     readOnly: true,
     variants: [
       { when: "-f", first: ["read"] },
-      { when: "--args --jsonargs", rest: "text", also: readsBeforeValues },
+      { when: "--args --jsonargs", rest: "text", also: recordFilesBeforeArgs },
     ],
     examples: {
       "jq -r .env a.txt": "read-only, read a.txt",
@@ -87,13 +77,13 @@ export const structuredData: Program[] = [
     values: "-o|--output-format -p|--input-format -I|--indent -w|--width --front-matter",
     options: {
       ...JQ_OPTIONS,
-      "--expression": loads,
+      "--expression": yqExpression,
       "--from-file": "read",
       "-f": (value, actions) => actions.guess(value, "read"),
       "--split-exp": (_, actions) => actions.file("write", UNKNOWN_TEXT),
     },
     rewrite: (words) => (/^(?:e|ea|eval|eval-all)$/.test(words[0] ?? "") ? words.slice(1) : words),
-    first: [evaluates],
+    first: [yqExpressionOrFile],
     rest: "read",
     readOnly: true,
     systemDanger: "system-edit",
@@ -117,8 +107,8 @@ export const structuredData: Program[] = [
       -quiet -timing -html -xmlout -nodefdtd -push -memory -nowarning -noblanks -nocdata -format -dropdtd -c14n -c14n11
       -exc-c14n -nsclean -nocatalogs -xinclude -noxincludenode -loaddtd -dtdattr -stream -walker -sax1 -sax -shell`,
     values: "-xpath -pattern -encode -pretty -maxmem -dtdvalidfpi -path",
-    options: { "-o|-output": "write", "-schema -relaxng -schematron -dtdvalid": readsDocument },
-    rest: readsDocument,
+    options: { "-o|-output": "write", "-schema -relaxng -schematron -dtdvalid": xmlDocument },
+    rest: xmlDocument,
     readOnly: true,
     variants: [
       // The document says which other files to take in.
@@ -146,16 +136,17 @@ export const structuredData: Program[] = [
         -recip`]: "read",
       "-out -keyout -certsout -outdir -writerand -sess_out -keylogfile -msgfile": "write",
       "-CAserial": "edit",
-      "-pass -passin -passout -password": readsPassword,
-      "-config": readsSettings,
+      "-pass -passin -passout -password": passwordSource,
+      // The settings can name an engine, which is code.
+      "-config": settingsFile,
     },
     first: ["text"],
     task: 1,
     variants: [
-      { when: commandIs(/^(?:dgst|md5|sha\d+|verify)$/), rest: "read", readOnly: true },
-      { when: commandIs(/^(?:version|rand|ciphers)$/), rest: "text", readOnly: true },
-      { when: commandIs(/^(?:base64|enc|x509|crl|rsa|ec|pkey|asn1parse)$/), readOnly: true },
-      { when: commandIs(/^s_client$/), downloads: true },
+      { when: firstOperandIs(/^(?:dgst|md5|sha\d+|verify)$/), rest: "read", readOnly: true },
+      { when: firstOperandIs(/^(?:version|rand|ciphers)$/), rest: "text", readOnly: true },
+      { when: firstOperandIs(/^(?:base64|enc|x509|crl|rsa|ec|pkey|asn1parse)$/), readOnly: true },
+      { when: firstOperandIs(/^s_client$/), downloads: true },
     ],
     examples: {
       "openssl rand -hex 16": "read-only",

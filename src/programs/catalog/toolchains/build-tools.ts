@@ -1,19 +1,11 @@
 import { startsUnknown } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { allAreChecks, buildsOrChecks, namesCheck } from "../../helpers/check-names.ts";
-import {
-  alike,
-  describesItself,
-  describesItselfInProject,
-  endingOptionsAt,
-  mayRead,
-  targets,
-} from "../../helpers/common.ts";
+import { allAreChecks, buildsOrChecks, isCheckName, targetsOf } from "../../helpers/check-names.ts";
+import { describesItself, describesItselfInProject, endOptionsAt, subcommands } from "../../helpers/entries.ts";
+import { mayRead } from "../../helpers/roles.ts";
 import { runner } from "../../helpers/runners.ts";
-import type { Program } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
-/** Make's `$(shell …)` is the shell's `$(…)`, and a recipe may start with signs of its own. */
+/** Make's `$(shell …)` is the shell's `$(…)`, and a recipe may start with `@`, `+` or `-`. */
 const makeCode = (text: string, actions: ProgramActions): void =>
   actions.possibleCommand(text.replace(/\$([({])shell\s/g, "$(").replace(/(^\t|; ?)[@+-]{1,3}/gm, "$1"));
 
@@ -48,13 +40,13 @@ const cmakeCommand = ({ operands: [name = "", ...rest] }: Arguments): string[] =
   ...rest,
 ];
 
-const mesonStep = {
+const mesonOptions = {
   values: "-j|--jobs --suite -t|--timeout-multiplier --test-args",
   options: { "-C": "folder", "--destdir": "write", "--wrapper": "shell" },
   rest: "text",
 } as const;
 
-const bazelStep = {
+const bazelOptions = {
   values: "-c|--compilation_mode --config -j|--jobs --test_filter --test_output --test_arg --define --output",
   options: { "--run_under": "shell" },
   rest: "text",
@@ -67,7 +59,7 @@ const MAVEN_CHECKS =
 const isGradleCheck = (task: string): boolean =>
   /^(?:classes|testClasses|jar|javadoc|spotlessApply|jacocoTestReport|tasks|dependencies|projects)$/.test(
     task.replace(/^.*:/, ""),
-  ) || namesCheck(task.replace(/^.*:/, "").replace("Release", ""));
+  ) || isCheckName(task.replace(/^.*:/, "").replace("Release", ""));
 
 export const buildTools: Program[] = [
   {
@@ -80,7 +72,7 @@ export const buildTools: Program[] = [
       -W|--what-if|--new-file|--assume-new`,
     options: { "-C|--directory": "folder", "-f|--file|--makefile": buildFile, "-E|--eval": makeCode },
     rest: targetOrSetting,
-    task: targets,
+    task: targetsOf,
     variants: [describesItself()],
     examples: {
       "make -j 4 src V=1": "",
@@ -92,7 +84,7 @@ export const buildTools: Program[] = [
   },
   {
     names: "just",
-    // A further word is a recipe or its argument.
+    // A later operand may be another recipe or an argument, so all must look like checks.
     checks: allAreChecks(),
     flags:
       "-c|--command -l|--list --choose --summary --dump --evaluate -n|--dry-run -q|--quiet -v|--verbose --yes -V|--version -h|--help",
@@ -109,9 +101,9 @@ export const buildTools: Program[] = [
     inOrder: true,
     rest: (word, actions, args) => {
       if (/^[\w-]+=/.test(word) && !word.startsWith("-")) targetOrSetting(word, actions);
-      else if (word !== targets(args)[0]) actions.guess(word);
+      else if (word !== targetsOf(args)[0]) actions.guess(word);
     },
-    task: (args) => targets(args).slice(0, 1),
+    task: (args) => targetsOf(args).slice(0, 1),
     variants: [
       { when: "-c", wrapperKind: "runner", rest: "command", task: "exact" },
       describesItself("--version --help --list --summary --dump --show"),
@@ -146,7 +138,7 @@ export const buildTools: Program[] = [
       "-e|--execute -p|--execute-print -E|--execute-continue": "code",
     },
     rest: (word, actions) => word.includes("=") && actions.guess(word),
-    task: targets,
+    task: targetsOf,
     variants: [describesItself(), describesItselfInProject("-T -D")],
     examples: { "rake src TEST=a.txt": "guess a.txt", "rake -e 'system(\"make\")'": "names make" },
   },
@@ -157,18 +149,18 @@ export const buildTools: Program[] = [
     values: "-j -k -l -d -t -w",
     options: { "-C": "folder", "-f": buildFile },
     rest: "text",
-    task: (args) => [...args.values("-t").flatMap((tool) => ["-t", tool]), ...targets(args)],
+    task: (args) => [...args.values("-t").flatMap((tool) => ["-t", tool]), ...targetsOf(args)],
     variants: [describesItself()],
     examples: { "ninja -C ../other -j 4 src": "in ../other" },
   },
   {
     names: "cmake",
-    checks: (args) => !args.has("-E -P --install") && args.values("-t").every(namesCheck),
+    checks: (args) => !args.has("-E -P --install") && args.values("-t").every(isCheckName),
     flags: "-E -N --fresh --clean-first --trace -v|--verbose --version -h|--help",
     values:
       "-D -U -G -T -A -W? -L? --preset --config -t|--target -j|--parallel? --log-level --component --install-prefix",
     options: { "-S -C -P --toolchain --install": "read", "-B --build --prefix --graphviz": "write" },
-    rewrite: endingOptionsAt(/^-E$/),
+    rewrite: endOptionsAt(/^-E$/),
     rest: mayRead,
     task: (args) => [...["--build", "--install", "-P"].filter((mode) => args.has(mode)), ...args.values("-P -t")],
     variants: [{ when: "-E", ...runner(cmakeCommand), task: "exact" }, describesItself()],
@@ -183,14 +175,14 @@ export const buildTools: Program[] = [
     flags: "-v|--version -h|--help",
     variants: [describesItself()],
     subcommands: [
-      ...alike("setup configure", {
+      ...subcommands("setup configure", {
         values: "-D --prefix --buildtype --backend --libdir --default-library --wrap-mode",
         options: { "--cross-file --native-file": "read" },
         first: ["write"],
         rest: "read",
       }),
-      ...alike("compile test", { ...mesonStep, checks: true }),
-      { names: "install", ...mesonStep },
+      ...subcommands("compile test", { ...mesonOptions, checks: true }),
+      { names: "install", ...mesonOptions },
       { names: "devenv", options: { "-C -w|--workdir": "folder" }, ...runner() },
     ],
     examples: { "meson setup out --prefix /usr": "write out", "meson test -C ../other src": "checks, in ../other" },
@@ -199,9 +191,9 @@ export const buildTools: Program[] = [
     names: "bazel bazelisk",
     options: { "--output_base --output_user_root": "write", "--bazelrc": "read" },
     subcommands: [
-      ...alike("build test coverage query cquery aquery info", { ...bazelStep, checks: true }),
-      { names: "fetch", ...bazelStep, network: true },
-      { names: "clean", ...bazelStep },
+      ...subcommands("build test coverage query cquery aquery info", { ...bazelOptions, checks: true }),
+      { names: "fetch", ...bazelOptions, network: true },
+      { names: "clean", ...bazelOptions },
       {
         names: "run",
         values: "-c|--compilation_mode --config",
@@ -226,7 +218,7 @@ export const buildTools: Program[] = [
       "-D|--define": (setting, actions) => setting.startsWith("exec.") && targetOrSetting(setting, actions),
     },
     rest: "text",
-    task: targets,
+    task: targetsOf,
     checks: allAreChecks((goal) => MAVEN_CHECKS.test(goal)),
     variants: [{ when: ({ operands }) => operands.includes("deploy"), network: true }, describesItselfInProject()],
     examples: {
@@ -247,7 +239,7 @@ export const buildTools: Program[] = [
       "--args": "guess",
     },
     rest: "text",
-    task: targets,
+    task: targetsOf,
     checks: (args) => !args.has("-I") && allAreChecks(isGradleCheck)(args),
     variants: [
       {
@@ -270,7 +262,7 @@ export const buildTools: Program[] = [
     checks: (args) => {
       const [first = "", ...others] = args.operands.slice(0, args.beforeDashes);
       const tasks = [...(/^(?:run|run-many|affected)$/.test(first) ? [] : [first]), ...others, ...args.values("-t")];
-      return tasks.length > 0 && tasks.every(namesCheck);
+      return tasks.length > 0 && tasks.every(isCheckName);
     },
     examples: { "turbo run build test --filter src": "checks", "nx affected -t deploy": "" },
   },

@@ -1,13 +1,13 @@
-import type { ProgramActions } from "../../actions.ts";
-import { mayRead, packageSpec } from "../../helpers/common.ts";
-import type { Program } from "../../spec.ts";
+import { firstOperandIs } from "../../helpers/entries.ts";
+import { mayRead, packageSpec } from "../../helpers/roles.ts";
+import type { Program, ProgramActions } from "../../spec.ts";
 
 /** A prompt is text, and `@file` attaches a file to it. */
 function promptOrFile(word: string, actions: ProgramActions): void {
   if (word.startsWith("@")) actions.file("read", word.slice(1));
 }
 
-function reconfigures(_: string, actions: ProgramActions): void {
+function reconfiguresGate(_: string, actions: ProgramActions): void {
   actions.reconfigures = true;
 }
 
@@ -32,11 +32,11 @@ export const codingAgents: Program[] = [
     rest: promptOrFile,
     task: "exact",
     network: true,
-    variables: { PI_CODING_AGENT_DIR: reconfigures, PI_PERMISSION_PARENT: reconfigures },
+    variables: { PI_CODING_AGENT_DIR: reconfiguresGate, PI_PERMISSION_PARENT: reconfiguresGate },
     variants: [
       { when: ({ operands }) => operands[0] === "install", rest: packageSpec },
       // Each of these changes Pi's settings, or starts an agent that has no gate.
-      { when: ({ operands: [verb = ""] }) => /^(?:install|remove|uninstall|config)$/.test(verb), reconfigures: true },
+      { when: firstOperandIs(/^(?:install|remove|uninstall|config)$/), reconfigures: true },
       { when: (args) => args.has("-ne --agent-dir"), reconfigures: true },
       { when: "--help", reconfigures: false },
       { when: "--export", rest: "write" },
@@ -55,7 +55,7 @@ export const codingAgents: Program[] = [
     task: 1,
     variants: [
       { when: ({ operands: [verb] }) => verb === "check", rest: "text" },
-      { when: ({ operands: [verb = ""] }) => /^(?:check|lint)$/.test(verb), readOnly: true },
+      { when: firstOperandIs(/^(?:check|lint)$/), readOnly: true },
       {
         when: ({ operands: [verb, next] }) =>
           /^(?:init|install|uninstall|trust)$/.test(verb ?? "") || (verb === "approvals" && next === "revoke"),
@@ -86,9 +86,9 @@ export const codingAgents: Program[] = [
     task: "exact",
     network: true,
     variables: {
-      CLAUDE_CONFIG_DIR: reconfigures,
-      CLAUDE_CODE_SIMPLE: reconfigures,
-      CLAUDE_CODE_SAFE_MODE: reconfigures,
+      CLAUDE_CONFIG_DIR: reconfiguresGate,
+      CLAUDE_CODE_SIMPLE: reconfiguresGate,
+      CLAUDE_CODE_SAFE_MODE: reconfiguresGate,
     },
     variants: [{ when: "--bare", reconfigures: true }],
     examples: {
@@ -109,7 +109,7 @@ export const codingAgents: Program[] = [
     rest: "text",
     task: "exact",
     network: true,
-    variables: { CODEX_HOME: reconfigures },
+    variables: { CODEX_HOME: reconfiguresGate },
     variants: [
       {
         when: ({ words }) => words.some((word) => /^(?:--disable=)?hooks$|features\.hooks\s*=/.test(word)),
@@ -126,7 +126,7 @@ export const codingAgents: Program[] = [
     rest: "text",
     edits: true,
     also: ({ operands: [text] }, actions) =>
-      actions.patches({ sources: [], strip: 0, access: "edit", byAgent: { text } }),
+      actions.applyPatch({ sources: [], strip: 0, access: "edit", byAgent: { text } }),
     examples: { "apply_patch '*** Delete File: a.txt'": "edits, delete a.txt" },
   },
 ];

@@ -1,9 +1,9 @@
-import type { ProgramActions } from "../../actions.ts";
-import { alike, describesItself, mayRead } from "../../helpers/common.ts";
-import type { Program } from "../../spec.ts";
+import { describesItself, subcommands } from "../../helpers/entries.ts";
+import { mayRead } from "../../helpers/roles.ts";
+import type { Program, ProgramActions } from "../../spec.ts";
 
 /** `@file` holds more arguments. */
-const source = (word: string, actions: ProgramActions): void => actions.file("read", word.replace(/^@/, ""));
+const sourceFile = (word: string, actions: ProgramActions): void => actions.file("read", word.replace(/^@/, ""));
 
 export const compilers: Program[] = [
   {
@@ -21,7 +21,7 @@ export const compilers: Program[] = [
       "-include|--include -imacros|--imacros -T -B -specs -fplugin": "read",
       "-wrapper": (words, actions) => actions.run(words.split(",")),
     },
-    rest: source,
+    rest: sourceFile,
     variants: [describesItself("--version --help -v -dumpversion -dumpmachine")],
     examples: {
       "gcc -std=c11 -Wall -O2 -pthread -fno-common -I /usr/include -lm -o out a.c": "checks, write out, read a.c",
@@ -43,7 +43,7 @@ export const compilers: Program[] = [
       "--outDir --outFile --declarationDir --tsBuildInfoFile --generateTrace --generateCpuProfile --pprofDir": "write",
     },
     wholeOptions: true,
-    rest: (word, actions) => /^(?:true|false)$/.test(word) || source(word, actions),
+    rest: (word, actions) => /^(?:true|false)$/.test(word) || sourceFile(word, actions),
     variants: [describesItself()],
     examples: {
       "tsc --noEmit --pretty false -p a.txt": "checks, read a.txt",
@@ -61,7 +61,7 @@ export const compilers: Program[] = [
       --system --upgrade-module-path --add-exports --add-reads --patch-module -Xmaxerrs -Xmaxwarns`,
     options: { "-d -s -h -Xstdout": "write" },
     wholeOptions: true,
-    rest: source,
+    rest: sourceFile,
     variants: [describesItself()],
     examples: {
       "javac -cp /usr/lib -d out A.java @a.txt": "checks, write out, read A.java, read a.txt",
@@ -85,11 +85,11 @@ export const compilers: Program[] = [
     sharesOptions: true,
     variants: [describesItself("--version --help --info --list-sdks --list-runtimes")],
     subcommands: [
-      ...alike("build test", { values: "--filter -l|--logger --collect", rest: mayRead, checks: true }),
-      ...alike("clean pack publish", { rest: mayRead }),
+      ...subcommands("build test", { values: "--filter -l|--logger --collect", rest: mayRead, checks: true }),
+      ...subcommands("clean pack publish", { rest: mayRead }),
       { names: "restore", rest: mayRead, network: true },
       { names: "format", checks: true, rest: "edit", variants: [{ when: "--verify-no-changes", rest: "read" }] },
-      ...alike("new add remove tool nuget ef exec", { task: 1 }),
+      ...subcommands("new add remove tool nuget ef exec", { task: 1 }),
     ],
     unlisted: ([name = ""], actions) => name.endsWith(".dll") && actions.file("read", name),
     examples: {

@@ -1,9 +1,7 @@
 import { sanitize, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { alike, describesItself } from "../../helpers/common.ts";
+import { describesItself, firstOperandIs, subcommands } from "../../helpers/entries.ts";
 import { runner } from "../../helpers/runners.ts";
-import type { Input, Program, Variant } from "../../spec.ts";
+import type { Arguments, OutputContext, Program, ProgramActions, Variant } from "../../spec.ts";
 
 /** An import path is text, and `./dir/...` stands for the packages beneath a folder. */
 function goPackage(word: string, actions: ProgramActions): void {
@@ -24,7 +22,7 @@ const BUILD_OPTIONS = {
   "-ldflags": linkerFlags,
 } as const;
 
-const builds = {
+const buildCommand = {
   writes: "no-script",
   wholeOptions: true,
   flags: "-a -n -v -x -race -msan -asan -cover -work -trimpath -json -modcacherw -linkshared",
@@ -34,8 +32,8 @@ const builds = {
   rest: goPackage,
 } satisfies Omit<Program, "names">;
 
-/** Agents read their dependencies by way of `go env`. Where Go's own settings file has a say, the folder is unknown. */
-function goFolder({ words }: Arguments, { initialEnvironment }: Input): string {
+/** Agents find their dependencies with `go env GOPATH`. If Go's settings file may set the folder, it is unknown. */
+function goEnvOutput({ words }: Arguments, { initialEnvironment }: OutputContext): string {
   const start = /^GO(?:PATH|MODCACHE)$/.test(words.join(" ")) ? initialEnvironment() : undefined;
   if (!start) return UNKNOWN_TEXT;
   const { home, variables, text } = start;
@@ -48,7 +46,7 @@ function goFolder({ words }: Arguments, { initialEnvironment }: Input): string {
 }
 
 /** A package with a version is taken from the network. */
-const fetches: Variant = {
+const fetchesVersion: Variant = {
   when: ({ operands }) => operands.some((word) => word.includes("@")),
   network: true,
   readOnly: false,
@@ -63,36 +61,44 @@ export const go: Program[] = [
     sharesOptions: true,
     harmless: "-C",
     subcommands: [
-      ...alike("build vet fmt fix", { ...builds, checks: true }),
-      { names: "get", ...builds, network: true },
-      { names: "install", ...builds, variants: [fetches] },
-      { names: "clean", ...builds },
+      ...subcommands("build vet fmt fix", { ...buildCommand, checks: true }),
+      { names: "get", ...buildCommand, network: true },
+      { names: "install", ...buildCommand, variants: [fetchesVersion] },
+      { names: "clean", ...buildCommand },
       {
         names: "test",
         checks: true,
-        ...builds,
-        flags: `${builds.flags} -c -short -failfast -fullpath -benchmem -args`,
-        values: `${builds.values} -run -skip -bench -benchtime -fuzz -fuzztime -fuzzminimizetime -list -count -cpu -parallel
+        ...buildCommand,
+        flags: `${buildCommand.flags} -c -short -failfast -fullpath -benchmem -args`,
+        values: `${buildCommand.values} -run -skip -bench -benchtime -fuzz -fuzztime -fuzzminimizetime -list -count -cpu -parallel
           -shuffle -timeout -vet -blockprofilerate -memprofilerate -mutexprofilefraction`,
         options: {
           ...BUILD_OPTIONS,
           "-coverprofile -cpuprofile -memprofile -blockprofile -mutexprofile -trace -outputdir": "write",
         },
       },
-      { names: "run", ...builds, inOrder: true, first: [goPackage], rest: "guess", task: 1, variants: [fetches] },
-      { names: "generate", ...builds, values: `${builds.values} -run -skip` },
+      {
+        names: "run",
+        ...buildCommand,
+        inOrder: true,
+        first: [goPackage],
+        rest: "guess",
+        task: 1,
+        variants: [fetchesVersion],
+      },
+      { names: "generate", ...buildCommand, values: `${buildCommand.values} -run -skip` },
       {
         names: "list",
-        ...builds,
-        flags: `${builds.flags} -m -e -deps -test -find -u -versions -retracted -export -compiled`,
-        values: `${builds.values} -f`,
+        ...buildCommand,
+        flags: `${buildCommand.flags} -m -e -deps -test -find -u -versions -retracted -export -compiled`,
+        values: `${buildCommand.values} -f`,
         readOnly: true,
         variants: [
           { when: (args) => args.has("-export -compiled") || args.value("-mod") === "mod", readOnly: false },
           // The graph of all modules is fetched as needed.
           { when: (args) => args.has("-m") && args.operands.length > 0, readOnly: false, checks: true },
-          { ...fetches, when: "-u -versions -retracted" },
-          fetches,
+          { ...fetchesVersion, when: "-u -versions -retracted" },
+          fetchesVersion,
         ],
       },
       {
@@ -101,17 +107,17 @@ export const go: Program[] = [
         flags: "-all -c -cmd -short -src -u",
         rest: goPackage,
         readOnly: true,
-        variants: [fetches],
+        variants: [fetchesVersion],
       },
-      ...alike("mod work", {
+      ...subcommands("mod work", {
         wholeOptions: true,
         options: { "-o": "write" },
         first: ["text"],
         rest: goPackage,
         task: 1,
         variants: [
-          { when: ({ operands: [verb = ""] }) => /^(?:graph|why|verify)$/.test(verb), checks: true },
-          { when: ({ operands: [verb = ""] }) => /^(?:download|tidy|vendor|sync)$/.test(verb), network: true },
+          { when: firstOperandIs(/^(?:graph|why|verify)$/), checks: true },
+          { when: firstOperandIs(/^(?:download|tidy|vendor|sync)$/), network: true },
         ],
       }),
       {
@@ -123,12 +129,7 @@ export const go: Program[] = [
         inheritsClass: "checks",
         variants: [
           ...runner().variants,
-          {
-            when: ({ operands: [tool = ""] }) => /^(?:cover|vet)$/.test(tool),
-            also: undefined,
-            rest: "guess",
-            checks: true,
-          },
+          { when: firstOperandIs(/^(?:cover|vet)$/), also: undefined, rest: "guess", checks: true },
         ],
       },
       {
@@ -137,7 +138,7 @@ export const go: Program[] = [
         flags: "-json -changed -u -w",
         rest: "text",
         readOnly: true,
-        prints: goFolder,
+        prints: goEnvOutput,
         variants: [{ when: "-w -u", readOnly: false, task: "exact" }],
       },
       { names: "version", wholeOptions: true, flags: "-m -v", rest: "read", readOnly: true },

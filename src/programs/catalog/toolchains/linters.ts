@@ -1,7 +1,8 @@
-import { alike, describesItself, describesItselfInProject, mayRead, programIfPath } from "../../helpers/common.ts";
+import { describesItself, describesItselfInProject, readOnlyText, subcommands } from "../../helpers/entries.ts";
+import { mayRead, programIfPath } from "../../helpers/roles.ts";
 import type { Program, Variant } from "../../spec.ts";
 
-/** With these options it changes its operands, or else the working folder. */
+/** With these options the tool edits its operands, or else the working folder. */
 const fixesWith = (options: string): Variant => ({ when: options, rest: "edit", implied: "." });
 
 const checksWith = (options: string): Variant => ({ when: options, rest: "read" });
@@ -41,7 +42,7 @@ export const linters: Program[] = [
     options: { "--config-path": "read" },
     sharesOptions: true,
     variants: [describesItself()],
-    subcommands: alike("check lint format ci", {
+    subcommands: subcommands("check lint format ci", {
       checks: true,
       rest: "read",
       variants: [fixesWith("--write --apply --apply-unsafe")],
@@ -76,7 +77,7 @@ export const linters: Program[] = [
         implied: ".",
         variants: [checksWith("--check --diff")],
       },
-      ...alike("rule linter version", { rest: "text", readOnly: true }),
+      ...subcommands("rule linter version", readOnlyText),
     ],
     examples: {
       "ruff check --select E,F src": "checks, read src",

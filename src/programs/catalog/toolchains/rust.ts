@@ -1,6 +1,6 @@
-import type { ProgramActions } from "../../actions.ts";
-import { alike, describesItself, mayRead } from "../../helpers/common.ts";
-import type { Program } from "../../spec.ts";
+import { describesItself, firstOperandIs, readOnlyText, subcommands } from "../../helpers/entries.ts";
+import { mayRead, splitAt } from "../../helpers/roles.ts";
+import type { Program, ProgramActions } from "../../spec.ts";
 
 /** `+nightly` picks an installed toolchain, and `+/path` any folder of programs. */
 function withToolchainOption(words: readonly string[]): readonly string[] {
@@ -10,19 +10,14 @@ function withToolchainOption(words: readonly string[]): readonly string[] {
 }
 
 /** A file, or a setting, some of which name a program. */
-function setting(text: string, actions: ProgramActions): void {
-  const equals = text.indexOf("=");
-  if (equals < 0) mayRead(text, actions);
-  else if (/runner|wrapper|linker|rustc|rustdoc|provider/.test(text.slice(0, equals)))
-    actions.possibleCommand(
-      text
-        .slice(equals + 1)
-        .replace(/["'[\],]/g, " ")
-        .trim(),
-    );
+function configOverride(text: string, actions: ProgramActions): void {
+  const [key, value] = splitAt(text, "=");
+  if (value === undefined) mayRead(text, actions);
+  else if (/runner|wrapper|linker|rustc|rustdoc|provider/.test(key))
+    actions.possibleCommand(value.replace(/["'[\],]/g, " ").trim());
 }
 
-const builds = {
+const buildCommand = {
   flags: `-r|--release --workspace --all --lib --bins --examples --tests --benches --all-targets --doc --all-features
     --no-default-features --no-run --no-fail-fast --no-deps --fix`,
   values: `-p|--package --exclude --bin --example --test --bench -F|--features -j|--jobs --profile --target
@@ -30,7 +25,7 @@ const builds = {
   rest: "text",
 } as const;
 
-const crates = {
+const crateCommand = {
   values: "--version|--vers --git --branch --tag --rev --registry -F|--features -p|--package --bin --precise --target",
   options: { "--path": "read", "--root": "write" },
   rest: "text",
@@ -45,27 +40,27 @@ export const rust: Program[] = [
       "-C": "folder",
       "--manifest-path --toolchain": "read",
       "--target-dir --artifact-dir": "write",
-      "--config": setting,
+      "--config": configOverride,
     },
     rewrite: withToolchainOption,
     sharesOptions: true,
     harmless: "--channel -C -q -v --color --locked --offline --frozen",
     variants: [describesItself("--version --help --list --explain -v")],
     subcommands: [
-      ...alike("build|b check|c test|t bench doc|d clippy fix", { ...builds, checks: true }),
-      ...alike("tree metadata", {
-        ...builds,
-        flags: `${builds.flags} --duplicates|-d --no-dedupe`,
-        values: `${builds.values} --format-version --depth -e|--edges -i|--invert --prefix`,
+      ...subcommands("build|b check|c test|t bench doc|d clippy fix", { ...buildCommand, checks: true }),
+      ...subcommands("tree metadata", {
+        ...buildCommand,
+        flags: `${buildCommand.flags} --duplicates|-d --no-dedupe`,
+        values: `${buildCommand.values} --format-version --depth -e|--edges -i|--invert --prefix`,
         checks: true,
         // Otherwise it may fetch crates and write the lock file.
         variants: [{ when: "--locked --frozen --no-deps", readOnly: true }],
       }),
-      ...alike("version help locate-project pkgid", { rest: "text", readOnly: true }),
-      ...alike("clean package", builds),
-      ...alike("publish fetch login owner", { ...builds, network: true }),
-      { names: "run r", ...builds, inOrder: true, rest: "guess" },
-      { names: "nextest", ...builds, task: 1, checks: ({ operands: [verb = ""] }) => /^(?:run|r|list)$/.test(verb) },
+      ...subcommands("version help locate-project pkgid", readOnlyText),
+      ...subcommands("clean package", buildCommand),
+      ...subcommands("publish fetch login owner", { ...buildCommand, network: true }),
+      { names: "run r", ...buildCommand, inOrder: true, rest: "guess" },
+      { names: "nextest", ...buildCommand, task: 1, checks: firstOperandIs(/^(?:run|r|list)$/) },
       {
         names: "fmt",
         checks: true,
@@ -74,9 +69,9 @@ export const rust: Program[] = [
         rest: "guess",
         also: (args, actions) => args.words.includes("--check") || actions.file("edit", ".", { implied: true }),
       },
-      ...alike("add install update search info yank", { ...crates, network: true }),
-      ...alike("remove|rm uninstall", crates),
-      ...alike("new init", { values: "--name --edition --vcs --registry", rest: "mkdir" }),
+      ...subcommands("add install update search info yank", { ...crateCommand, network: true }),
+      ...subcommands("remove|rm uninstall", crateCommand),
+      ...subcommands("new init", { values: "--name --edition --vcs --registry", rest: "mkdir" }),
       {
         names: "watch",
         flags: "-c|--clear",
@@ -105,7 +100,7 @@ export const rust: Program[] = [
     options: {
       "-o --out-dir": "write",
       "--toolchain": "read",
-      "-C|--codegen": setting,
+      "-C|--codegen": configOverride,
       "--emit": (kinds, actions) => {
         for (const kind of kinds.split(",")) actions.file("write", kind.split("=")[1] ?? "");
       },

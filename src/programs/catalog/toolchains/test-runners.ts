@@ -1,26 +1,31 @@
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import { namesCheck } from "../../helpers/check-names.ts";
+import { isCheckName } from "../../helpers/check-names.ts";
 import { preload } from "../../helpers/code-sources.ts";
-import { alike, describesItself, describesItselfInProject, mayRead } from "../../helpers/common.ts";
+import {
+  describesItself,
+  describesItselfInProject,
+  firstOperandIs,
+  subcommands,
+  textSubcommands,
+} from "../../helpers/entries.ts";
+import { mayRead } from "../../helpers/roles.ts";
 import { afterDashes, runner } from "../../helpers/runners.ts";
-import type { Program } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 /** `path::test` in pytest; `path:line` and `path[1:2]` in RSpec. */
 const testFile = (word: string, actions: ProgramActions): void =>
   actions.file("read", word.replace(/^@/, "").split(/::|:\d|\[\d/, 1)[0] ?? "");
 
-const measured = (args: Arguments): string[] =>
+const coverageCommand = (args: Arguments): string[] =>
   args.operands.length ? ["python", ...(args.has("-m") ? ["-m"] : []), ...args.operands] : [];
 
 const toxEnvironments = (args: Arguments): string[] => args.values("-e").flatMap((name) => ["-e", name]);
 
 /** An environment is named after its task or its version of Python. Without one, the default ones run. */
-const onlyChecks = (args: Arguments): boolean =>
+const runsOnlyChecks = (args: Arguments): boolean =>
   args
     .values("-e")
     .flatMap((list) => list.split(","))
-    .every((name) => /^(?:py(?:py)?[\d.]*|3\.\d+)$/.test(name) || namesCheck(name.replace(/^py[\d.]*-/, "")));
+    .every((name) => /^(?:py(?:py)?[\d.]*|3\.\d+)$/.test(name) || isCheckName(name.replace(/^py[\d.]*-/, "")));
 
 export const testRunners: Program[] = [
   {
@@ -59,17 +64,17 @@ export const testRunners: Program[] = [
         flags: "-m|--module -a|--append --branch -L|--pylib -p|--parallel-mode --timid",
         values: "--concurrency --context --save-signal --source",
         options: { "--data-file": "write" },
-        ...runner(measured),
+        ...runner(coverageCommand),
         inheritsClass: "checks",
       },
       { names: "report", checks: true, values: "--format --sort", rest: mayRead },
-      ...alike("html annotate", {
+      ...subcommands("html annotate", {
         checks: true,
         values: "--title",
         options: { "-d|--directory": "write" },
         rest: mayRead,
       }),
-      ...alike("xml json lcov", { checks: true, options: { "-o": "write" }, rest: mayRead }),
+      ...subcommands("xml json lcov", { checks: true, options: { "-o": "write" }, rest: mayRead }),
       { names: "combine", checks: true, options: { "--data-file": "write" } },
       { names: "erase", options: { "--data-file": "delete" } },
     ],
@@ -86,10 +91,10 @@ export const testRunners: Program[] = [
     values: "-e -m -f -p|--parallel?",
     options: { "-c|--conf": "read", "--workdir --result-json": "write" },
     task: toxEnvironments,
-    checks: onlyChecks,
+    checks: runsOnlyChecks,
     subcommands: [
       { names: "exec e", ...runner(afterDashes), inOrder: false },
-      ...alike("run|r run-parallel|p", { task: toxEnvironments, checks: onlyChecks }),
+      ...subcommands("run|r run-parallel|p", { task: toxEnvironments, checks: runsOnlyChecks }),
     ],
     sharesOptions: true,
     // What follows `--` is for the tests, and no subcommand.
@@ -99,7 +104,7 @@ export const testRunners: Program[] = [
   {
     names: "nox",
     values: "-e|-s|--sessions|--session -p|--python -k|--keywords -t|--tags",
-    checks: (args) => !args.has("-k -t") && !args.operands.slice(0, args.beforeDashes).length && onlyChecks(args),
+    checks: (args) => !args.has("-k -t") && !args.operands.slice(0, args.beforeDashes).length && runsOnlyChecks(args),
     task: (args) => [...toxEnvironments(args), ...args.operands.slice(0, args.beforeDashes)],
     examples: { "nox -s tests": "checks", "nox -s release": "" },
   },
@@ -125,8 +130,8 @@ export const testRunners: Program[] = [
   {
     names: "vite next nuxt astro ng rails",
     task: 1,
-    checks: ({ operands: [name = ""] }) => /^(?:build|lint|check|typecheck|test(?::\w+)?)$/.test(name),
-    variants: [{ when: ({ operands: [name = ""] }) => /^(?:runner|r|console|c)$/.test(name), task: "exact" }],
+    checks: firstOperandIs(/^(?:build|lint|check|typecheck|test(?::\w+)?)$/),
+    variants: [{ when: firstOperandIs(/^(?:runner|r|console|c)$/), task: "exact" }],
     examples: { "vite build": "checks", "rails test": "checks", "next dev": "" },
   },
   {
@@ -183,7 +188,7 @@ export const testRunners: Program[] = [
         options: { "-c|--config": "read", "--output": (path, actions) => actions.file("delete", path, { tree: {} }) },
         rest: "text",
       },
-      ...alike("install install-deps", { rest: "text", network: true }),
+      ...textSubcommands("install install-deps", { network: true }),
       { names: "uninstall", rest: "text" },
     ],
     examples: { "playwright test /usr/ -g /etc/ -c a.txt": "checks, read a.txt" },

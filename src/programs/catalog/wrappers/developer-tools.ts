@@ -2,7 +2,7 @@ import { afterDashes, runner } from "../../helpers/runners.ts";
 import type { Program } from "../../spec.ts";
 import { setsVariable } from "./shared.ts";
 
-/** Tools that watch, measure, debug or supply secrets to a command. Each needs an allow, and so is a runner. */
+/** Tools that watch, measure, debug or supply secrets to a command. Each needs an allow itself, and so is a runner. */
 export const launchers: Program[] = [
   {
     names: "c8 nyc",

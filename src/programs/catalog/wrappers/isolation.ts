@@ -1,11 +1,11 @@
 import type { Program } from "../../spec.ts";
-import { launcher, setsVariable } from "./shared.ts";
+import { commandRunner, setsVariable } from "./shared.ts";
 
-/** Programs that run a command in other surroundings: a namespace, a display, a clock. */
+/** Programs that run a command in a changed environment, such as another namespace, display or clock. */
 export const isolation: Program[] = [
   {
     names: "firejail valgrind dbus-run-session proxychains torsocks",
-    ...launcher,
+    ...commandRunner,
     examples: { "valgrind make": "via make" },
   },
   {
@@ -14,7 +14,7 @@ export const isolation: Program[] = [
     values: `--propagation --setgroups -S|--setuid -G|--setgid --map-user --map-group --map-users --map-groups --owner
       --monotonic --boottime -l|--load-interp -R|--root`,
     options: { "-w|--wd": "folder" },
-    ...launcher,
+    ...commandRunner,
     examples: { "unshare make": "via make", "unshare -rn --propagation slave make": "via make" },
   },
   {
@@ -22,7 +22,7 @@ export const isolation: Program[] = [
     flags: "-a|--all -e|--env -F|--no-fork -c|--join-cgroup --preserve-credentials --keep-caps",
     values: `-t|--target -N|--net-socket -W|--wdns -m|--mount? -u|--uts? -i|--ipc? -n|--net? -p|--pid? -C|--cgroup?
       -U|--user? -T|--time? -S|--setuid? -G|--setgid? -r|--root? -w|--wd?`,
-    ...launcher,
+    ...commandRunner,
     examples: { "nsenter -t 1 -m -n make": "via make" },
   },
   {
@@ -38,7 +38,7 @@ export const isolation: Program[] = [
         if (property.startsWith("Exec")) actions.possibleCommand(property.slice(property.indexOf("=") + 1));
       },
     },
-    ...launcher,
+    ...commandRunner,
     examples: {
       "systemd-run --user -p MemoryMax=1G make": "via make",
       "systemd-run -p ExecStartPre=ninja make": "names ninja, via make",
@@ -49,7 +49,7 @@ export const isolation: Program[] = [
     flags: "-a|--auto-servernum -l|--listen-tcp",
     values: "-n|--server-num -p|--xauth-protocol -s|--server-args -w|--wait",
     options: { "-e|--error-file -f|--auth-file": "write" },
-    ...launcher,
+    ...commandRunner,
     examples: { "xvfb-run -a -s '-screen 0 640x480x8' -e x.log make": "write x.log, via make" },
   },
   {
@@ -57,7 +57,7 @@ export const isolation: Program[] = [
     flags: "-u|--unknown-is-real",
     values: "-b|--fd-base",
     options: { "-i -l|--lib": "read", "-s": "write", "--faked": "shell" },
-    ...launcher,
+    ...commandRunner,
     examples: { "fakeroot -s state make": "write state, via make" },
   },
   {
@@ -66,7 +66,7 @@ export const isolation: Program[] = [
       -M|--multi-line-ext -O|--only-cook -P|--pre-given -q|--quote-characters -s|--histsize -S|--substitute-prompt
       -t|--set-term-name -w|--wait-before-prompt -a|--always-readline? -m|--multi-line? -p|--prompt-colour?`,
     options: { "-f|--file": "read", "-H|--history-filename -l|--logfile": "write", "-z|--filter": "shell" },
-    ...launcher,
+    ...commandRunner,
     examples: { "rlwrap -s 10 -l x.log make": "write x.log, via make" },
   },
   {
@@ -74,7 +74,7 @@ export const isolation: Program[] = [
     flags: "--skip-chdir",
     values: "--userspec --groups",
     first: ["text"],
-    ...launcher,
+    ...commandRunner,
     examples: { "chroot /mnt make": "via make", "chroot --userspec www /mnt make": "via make" },
   },
   {
@@ -83,7 +83,7 @@ export const isolation: Program[] = [
     values: "-p",
     options: { "--date-prog": "program" },
     first: ["text"],
-    ...launcher,
+    ...commandRunner,
     examples: { "faketime -p 1 -f +1d make": "via make" },
   },
 ];

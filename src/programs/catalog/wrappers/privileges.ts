@@ -1,5 +1,5 @@
 import type { Program } from "../../spec.ts";
-import { assignsAndRuns, launcher } from "./shared.ts";
+import { commandRunner, recordAssignmentsAndCommand } from "./shared.ts";
 
 /** Programs that run a command as another user or group. */
 export const privileges: Program[] = [
@@ -16,7 +16,7 @@ export const privileges: Program[] = [
     freshEnvironment: true,
     task: "exact",
     rest: "text",
-    also: assignsAndRuns,
+    also: recordAssignmentsAndCommand,
     variants: [
       { when: "-S -A -s -i", danger: "privileged-sudo" },
       {
@@ -65,7 +65,7 @@ export const privileges: Program[] = [
     names: "sg",
     options: { "-c": "shell" },
     rewrite: (words) => (words[0] === "-" ? words.slice(1) : words),
-    ...launcher,
+    ...commandRunner,
     freshEnvironment: true,
     first: ["text"],
     rest: "shell",
@@ -77,7 +77,7 @@ export const privileges: Program[] = [
     flags: "--nnp|--no-new-privs --clear-groups --keep-groups --init-groups --reset-env",
     values: `--ambient-caps --inh-caps --bounding-set --ruid --euid --rgid --egid --reuid --regid --groups --securebits
       --pdeathsig --selinux-label --apparmor-profile`,
-    ...launcher,
+    ...commandRunner,
     examples: { "setpriv --reuid 1000 --init-groups make": "via make" },
   },
 ];

@@ -1,7 +1,7 @@
 import type { Program } from "../../spec.ts";
 import { setsVariable } from "./shared.ts";
 
-/** Programs that trace or time a command. Both need an allow. */
+/** Programs that trace or time a command. Both the program and the command need an allow. */
 export const tracers: Program[] = [
   {
     names: "strace",

@@ -1,15 +1,14 @@
 import { isKnown, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import type { Program } from "../../spec.ts";
-import { assignsAndRuns } from "./shared.ts";
+import { firstOperandIs } from "../../helpers/entries.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import { recordAssignmentsAndCommand } from "./shared.ts";
 
 const wrapper = { wrapperKind: "wrapper", rest: "command" } as const;
 
 const SPLIT_OPTION = /^(?:-([iv0]*)S|--s[plitsrng-]*=?)(.*)$/s;
 
-/** `env -S` splits its value into arguments. Its escapes and variables are left to be unknown. */
-function splitString(words: readonly string[]): readonly string[] {
+/** `env -S` splits its value into arguments. A part with an escape or a variable becomes unknown. */
+function expandSplitString(words: readonly string[]): readonly string[] {
   const isValue = (index: number): boolean =>
     /^-[a-z]*[uCPaLU]$|^--(?:unset|chdir|argv0)$/.test(words[index - 1] ?? "");
   const index = words.findIndex((word, at) => !isValue(at) && (SPLIT_OPTION.test(word) || !word.startsWith("-")));
@@ -27,7 +26,7 @@ function splitString(words: readonly string[]): readonly string[] {
   ];
 }
 
-const runsJoined = ({ operands }: Arguments, actions: ProgramActions): void => actions.shell(operands.join(" "));
+const recordJoinedCode = ({ operands }: Arguments, actions: ProgramActions): void => actions.shell(operands.join(" "));
 
 /** Programs that only change how a command runs, and so need no allow. */
 export const transparent: Program[] = [
@@ -36,11 +35,11 @@ export const transparent: Program[] = [
     flags: "-i|--ignore-environment -0|--null -v|--debug --list-signal-handling --help --version",
     values: "-u|--unset -a|--argv0 -L -U --block-signal? --default-signal? --ignore-signal?",
     options: { "-C|--chdir": "folder", "-P": (folders, actions) => actions.assign(`PATH=${folders}`) },
-    rewrite: splitString,
+    rewrite: expandSplitString,
     inOrder: true,
     wrapperKind: "wrapper",
     rest: "text",
-    also: assignsAndRuns,
+    also: recordAssignmentsAndCommand,
     variants: [{ when: (args) => args.has("-i -u") || args.operands[0] === "-", freshEnvironment: true }],
     examples: {
       "env CI=1 make all": "no-allow, run make all",
@@ -111,7 +110,7 @@ export const transparent: Program[] = [
     ...wrapper,
     variants: [
       // The priority may be left out.
-      { when: ({ operands }) => /^\d+$/.test(operands[0] ?? ""), first: ["text"] },
+      { when: firstOperandIs(/^\d+$/), first: ["text"] },
       { when: "-p", rest: "text" },
     ],
     examples: { "chrt -d -T 1000 0 make": "no-allow, run make", "chrt -o make all": "no-allow, run make all" },
@@ -158,7 +157,7 @@ export const transparent: Program[] = [
     inOrder: true,
     wrapperKind: "wrapper",
     rest: "text",
-    also: runsJoined,
+    also: recordJoinedCode,
     variants: [{ when: "-x", rest: "command", also: undefined }],
     examples: { "watch -n 1 'make; make all'": "no-allow, run make, run make all" },
   },

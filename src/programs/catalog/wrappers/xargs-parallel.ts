@@ -1,32 +1,27 @@
-import type { ProgramActions } from "../../actions.ts";
-import type { Arguments } from "../../arguments.ts";
-import type { Program } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
-function runsOnItems(args: Arguments, actions: ProgramActions): void {
+function recordXargs(args: Arguments, actions: ProgramActions): void {
   const replaceString = args.value("-I -J -i") ?? (args.has("-i") ? "{}" : undefined);
   const byLine = args.has("-0 -I -i") || /^(?:\n|\\n)$/.test(args.value("-d") ?? "");
-  const known = !args.has("-a") && (byLine || !args.has("-d"));
-  const items = known ? (byLine ? "stdin-lines" : "stdin-words") : "unknown";
+  const stdinItems = byLine ? "stdin-lines" : "stdin-words";
+  const items = args.has("-a") || (!byLine && args.has("-d")) ? "unknown" : stdinItems;
   const batch = Number(args.value("-n") ?? (args.has("-L -l") ? 1 : Number.NaN)) || undefined;
-  actions.run(args.operands.length ? args.operands : ["echo"], {
-    items,
-    replaceString,
-    batch,
-    deleteDanger: "xargs-delete",
-  });
+  const command = args.operands.length ? args.operands : ["echo"];
+  actions.run(command, { items, replaceString, batch, deleteDanger: "xargs-delete" });
 }
 
 /** GNU parallel joins its command into shell code, and has a language of its own for the arguments. */
-function runsInParallel({ operands }: Arguments, actions: ProgramActions): void {
+function recordParallel({ operands }: Arguments, actions: ProgramActions): void {
   const end = operands.findIndex((word) => /^:::+\+?$/.test(word));
   const command = (end < 0 ? operands : operands.slice(0, end)).join(" ");
-  const listed = end >= 0 && operands[end] === ":::" && !operands.slice(end + 1).some((word) => word.startsWith(":::"));
+  const inlineItems =
+    end >= 0 && operands[end] === ":::" && !operands.slice(end + 1).some((word) => word.startsWith(":::"));
   const code = command.includes("{}") ? command.replaceAll("{}", '"$1"') : `${command} "$1"`;
-  if (!command && listed) for (const job of operands.slice(end + 1)) actions.shell(job);
-  else if (!command || /\{(?:[^{}]+|\{)\}/.test(command) || (end >= 0 && !listed)) {
+  if (!command && inlineItems) for (const job of operands.slice(end + 1)) actions.shell(job);
+  else if (!command || /\{(?:[^{}]+|\{)\}/.test(command) || (end >= 0 && !inlineItems)) {
     actions.shell(command);
     actions.unknown("parallel builds its commands when it runs");
-  } else if (listed) for (const item of operands.slice(end + 1)) actions.shell(code, ["sh", item]);
+  } else if (inlineItems) for (const item of operands.slice(end + 1)) actions.shell(code, ["sh", item]);
   else actions.run(["sh", "-c", code, "sh"], { items: "stdin-lines", batch: 1 });
 }
 
@@ -45,7 +40,7 @@ export const xargsParallel: Program[] = [
     inOrder: true,
     wrapperKind: "wrapper",
     rest: "text",
-    also: runsOnItems,
+    also: recordXargs,
     examples: {
       "xargs wc -l <<< a.txt": "no-allow, run wc -l a.txt, read a.txt",
       "xargs -I % cat src/% <<< b.txt": "no-allow, run cat src/b.txt, read src/b.txt",
@@ -72,7 +67,7 @@ export const xargsParallel: Program[] = [
     inOrder: true,
     wrapperKind: "wrapper",
     rest: "text",
-    also: runsInParallel,
+    also: recordParallel,
     examples: {
       "parallel --load 80% make ::: all": "no-allow, run make all",
       "parallel -n 2 make ::: all": "no-allow, unknown, run make all",
