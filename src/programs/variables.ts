@@ -23,7 +23,7 @@ const LOADING_VALUES = new Map([
   ["NODE_OPTIONS", /(?:^|[\s"])(?:-r|--require|--import|--(?:experimental-)?loader|--inspect)/],
   ["GOFLAGS", /-(?:toolexec|exec|vettool|overlay)/],
   ["MAKEFLAGS", /--eval|-E|=.*=|SHELL/],
-  // The project's own folders are what an allowed Python program runs anyway.
+  // Only folders outside the project count, because an allowed Python program runs the project's code anyway.
   ["PYTHONPATH", /(?:^|:)[/~]|\.\./],
 ]);
 

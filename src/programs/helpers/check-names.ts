@@ -12,7 +12,7 @@ const QUALIFIERS =
   wordSet(`unit integration smoke browser api ui web type static style code docs doc go py python js ts rust
   java kotlin run spotless ktlint debug`);
 
-/** A name with one of these does more than check. */
+/** A name that contains one of these words, such as `test-deploy`, does more than check. */
 const ACTION_WORDS =
   wordSet(`deploy publish release install uninstall push upload ship submit send run exec start serve server up
   down dev migrate migration migrations seed db database drop reset clean delete destroy remove rm prune purge nuke wipe

@@ -6,7 +6,7 @@ import { isUrl, splitAt } from "./roles.ts";
 /** For a program that expands `~` itself. The catalog does not know the home folder, so it becomes unknown text. */
 export const withoutTilde = (path: string): string => path.replace(/^~[\w-]*(?=\/|$)/, UNKNOWN_TEXT);
 
-/** Go's option parser takes `-f=x` for `-f x`. */
+/** Go's option parser reads `-f=x` as `-f x`. */
 export const stripEquals = (value: string): string => value.replace(/^=/, "");
 
 /** Text, or `@` and a file to take it from. */
@@ -75,7 +75,7 @@ export interface Endpoint {
   readonly remote: boolean;
 }
 
-/** `host:path` is remote unless a slash comes before the colon. A drive is told from a host by its backslash. */
+/** `host:path` is remote unless a slash comes before the colon. `C:\path` is a Windows drive, not a host. */
 export function endpointOf(word: string): Endpoint {
   if (isUrl(word)) return { path: withoutScheme(word).replace(/^[^/]*/, ""), remote: true };
   const [prefix] = /^(?![a-z]:\\)(?:[^/:[]*\[[^\]/]*\]|[^/:]+)::?/i.exec(word) ?? [];

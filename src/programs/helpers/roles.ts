@@ -33,7 +33,7 @@ export function packageSpec(spec: string, actions: ProgramActions): void {
   if (!isUrl(path) && /^\.{0,2}\/|^\.\.?$|\.(?:tgz|tar\.gz|whl|zip|gem)$/.test(path)) actions.file("read", path);
 }
 
-/** A file that a tool is told to run, where it also takes a name or a version. */
+/** The role of a value such as `--python`'s, which is a name or version, or else the path of a program to run. */
 export function programIfPath(word: string, actions: ProgramActions): void {
   if (word.includes("/")) actions.run([word]);
   else actions.markOtherEffects();

@@ -29,7 +29,7 @@ function taskLength([program = "", next = "-"]: readonly string[]): number {
 const isShellCode = (word: string): boolean => /[\s;|&]/.test(word) && !/^[./]/.test(word);
 
 function recordCommand(args: Arguments, command: readonly string[], actions: ProgramActions): void {
-  // An unquoted unknown word before the command may hold the command.
+  // An unquoted `$x` before the command may itself expand to a command.
   const before = args.words.slice(0, Math.max(0, args.words.length - command.length));
   if (before.some((word) => word.includes(UNKNOWN_WORDS))) actions.run([UNKNOWN_WORDS]);
   if (isShellCode(command[0] ?? "")) actions.shell(command.join(" "));

@@ -26,7 +26,7 @@ const IMPOSSIBLE_NAME = "\u0001\u0002\u0003";
 const ALWAYS_TRUE =
   /^-(?:true|print0?|f?printf?0?|f?ls|prune|depth|m(?:ax|in)depth|xdev|mount|follow|noleaf|regextype|daystart)$/;
 
-/** Which entries beneath a root may reach an action. Without one, which make the whole expression true. */
+/** Selects the entries beneath a root that may reach an action or, without one, may make the expression true. */
 export function treeFor(
   primaries: readonly Primary[],
   action: Primary | undefined,

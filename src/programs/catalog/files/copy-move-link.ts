@@ -46,7 +46,7 @@ function recordLinks(args: Arguments, actions: ProgramActions): void {
   const verbatim = args.has("-s") && !args.has("-r");
   const linkFolder = isFolder ? link : folderOf(link);
   const from = verbatim ? linkFolder : ".";
-  // A file can be changed through a hard link, and no later call could tell.
+  // A file can be changed through a hard link without any later call noticing, so making one counts as an edit.
   for (const source of sources) actions.file(args.has("-s") ? "read" : "edit", resolveFrom(from, source));
   actions.file("write", link, {
     receives: sources,

@@ -153,7 +153,7 @@ export const commitsAndRefs: Program[] = [
       { names: "run", rest: "command", task: "exact" },
       { names: "replay", rest: "read" },
       { names: "log", readOnly: true },
-      // A word that is no option is run: as a program if it starts with `git` or is `tig`, else as a subcommand.
+      // A first word that is not an option is run: as a program if it is `tig` or starts with `git`, else by git.
       { names: "visualize view", ...LOG, readOnly: false, task: "exact", also: recordVisualize },
       ...textSubcommands("start good|old bad|new skip reset next terms", { needsWritableTree: true }),
     ],

@@ -59,7 +59,7 @@ function hatchCommand({ operands }: Arguments): readonly string[] {
 
 const hatchRun = { ...runner(hatchCommand), inheritsClass: "checks" } as const;
 
-/** These names are scripts of the project, and no programs. */
+/** These names are scripts of the project, not programs. */
 const runsCheckScript = (args: Arguments): boolean =>
   /^(?:test|lint|check|cov|fmt|format|typing)$/.test(hatchCommand(args)[0] ?? "");
 

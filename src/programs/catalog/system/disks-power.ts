@@ -4,7 +4,7 @@ import type { Arguments, Program, ProgramActions, ValueRole, Variant } from "../
 
 const hasDeviceOperand = ({ operands }: Arguments): boolean => operands.some((word) => word.startsWith("/dev/"));
 
-/** The formatters share no options. The target is the last operand, unless a size follows it. */
+/** The `mkfs` programs share no options. The target is the last operand, unless a size follows it. */
 const targetOf = ({ operands }: Arguments): string => operands.findLast((word) => !/^\d+[kmgt]?$/i.test(word)) ?? "";
 
 const recordTarget = (args: Arguments, actions: ProgramActions): void => actions.file("write", targetOf(args));

@@ -4,7 +4,7 @@ import { readsFileList } from "../../helpers/files.ts";
 import { numberedLines } from "../../helpers/printing.ts";
 import type { Arguments, OutputContext, Program, ProgramActions } from "../../spec.ts";
 
-/** In the old forms `-5c` and `+5`, the `c` takes no value and the `+5` is no file. */
+/** In the old forms `-5c` and `+5`, the `c` takes no value and the `+5` is not a file. */
 function withCountOption(words: readonly string[]): readonly string[] {
   const [, count, letters = ""] = /^(\+\d+|-\d+(?=[bcklm]))([bcfklmqrvz]*)$/.exec(words[0] ?? "") ?? [];
   if (count === undefined) return words;

@@ -9,7 +9,7 @@ function withToolchainOption(words: readonly string[]): readonly string[] {
   return [`${/^\+[\w.-]+$/.test(first) ? "--channel" : "--toolchain"}=${first.slice(1)}`, ...rest];
 }
 
-/** A file, or a setting, some of which name a program. */
+/** The value is a file or a `key=value` setting. Some settings name a program to run. */
 function configOverride(text: string, actions: ProgramActions): void {
   const [key, value] = splitAt(text, "=");
   if (value === undefined) mayRead(text, actions);
@@ -53,7 +53,7 @@ export const rust: Program[] = [
         flags: `${buildCommand.flags} --duplicates|-d --no-dedupe`,
         values: `${buildCommand.values} --format-version --depth -e|--edges -i|--invert --prefix`,
         checks: true,
-        // Otherwise it may fetch crates and write the lock file.
+        // Without these options it may fetch crates and write the lock file.
         variants: [{ when: "--locked --frozen --no-deps", readOnly: true }],
       }),
       ...subcommands("version help locate-project pkgid", readOnlyText),

@@ -97,7 +97,7 @@ export const testRunners: Program[] = [
       ...subcommands("run|r run-parallel|p", { task: toxEnvironments, checks: runsOnlyChecks }),
     ],
     sharesOptions: true,
-    // What follows `--` is for the tests, and no subcommand.
+    // What follows `--` goes to the tests, and is not a subcommand.
     rewrite: (words) => (words[0]?.startsWith("-") && words.includes("--") ? ["run", ...words] : words),
     examples: { "tox -e src -- a.txt": "guess a.txt", "tox exec -e py -- make all": "via make all" },
   },
