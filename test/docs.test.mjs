@@ -4,13 +4,17 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { openCli, SYSTEM_NODE } from "./support/cli.mjs";
+import { NEEDS_SANDBOX } from "./support/confinement.mjs";
 import { makeHome } from "./support/folders.mjs";
 import { assertVerdicts, openGate } from "./support/gate.mjs";
-import { blocksIn, page, transcripts } from "./support/manual.mjs";
+import { assertExamples, blocksIn, page, transcripts } from "./support/manual.mjs";
 import { PACKAGE } from "./support/pi.mjs";
 import { EXAMPLE_FILES, summary } from "./support/summary.mjs";
 
-const PAGES = ["README.md", ...fs.readdirSync(path.join(PACKAGE, "docs")).map((name) => `docs/${name}`)];
+const PAGES = [
+  ...fs.readdirSync(PACKAGE).filter((name) => /^(README|SECURITY|CONTRIBUTING)\.md$/.test(name)),
+  ...fs.readdirSync(path.join(PACKAGE, "docs")).map((name) => `docs/${name}`),
+];
 const configIn = (text) => blocksIn(text, "jsonc")[0];
 
 for (const name of ["README.md", "docs/classes.md"])
@@ -24,6 +28,32 @@ for (const name of ["README.md", "docs/classes.md"])
       rows.map(([, , verdict]) => verdict),
     );
   });
+
+for (const name of ["README.md", "docs/rules.md", "docs/presets.md", "docs/protection.md", "docs/commands.md"])
+  test(`the examples in ${name} are true`, () => assert.ok(assertExamples(page(name)) > 0));
+
+test("the examples in docs/sandbox.md are true", NEEDS_SANDBOX, () =>
+  assert.ok(assertExamples(page("docs/sandbox.md")) > 0),
+);
+
+test("the paths that are listed for a class are in it, and the exceptions are not", () => {
+  const [secrets, exceptions, runsLater] = blocksIn(page("docs/classes.md"), "text");
+  const sample = (pattern) =>
+    pattern
+      .replace(/^AGENT/, "~/.pi/agent")
+      .replace(/\/$/, "/a")
+      .replaceAll("*", "a");
+  const calls = (tool, list, folder = "") =>
+    list.match(/\S+/g).map((pattern) => [tool, { path: sample(pattern.replace(/^\*/, `${folder}*`)) }]);
+  const denying = (id) => openGate({ permission: { "*": "allow", path: { [id]: "deny" } } });
+  // Every file in ~/.ssh is a secret, so only an exception can be read there.
+  assertVerdicts(denying("@secrets"), { deny: calls("read", secrets), allow: calls("read", exceptions, "~/.ssh/") });
+  assertVerdicts(denying("@runs-later"), { deny: calls("write", runsLater) });
+});
+
+test("the glossary has at most 15 terms", () => {
+  assert.ok(page("docs/glossary.md").match(/^## /gm).length <= 15);
+});
 
 test("each known gap is still one", () => {
   const [, gaps] = page("docs/commands.md").split("## Known gaps");
