@@ -2,7 +2,7 @@ import type { Access, FileAccess } from "../effects/effect.ts";
 import { sanitize } from "../effects/placeholders.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import { commandEffects } from "../shell/index.ts";
-import { shellQuoted } from "../text/quoting.ts";
+import { shellQuote } from "../text/quoting.ts";
 import { asGivenToTool } from "./tool-path.ts";
 
 /** A file that another host's tool opens. */
@@ -43,7 +43,7 @@ export function namedFileEffects(file: NamedFile, paths: PathContext, folder = p
 
 /** The program table knows which files ripgrep's options select. The command is only analysed, never run. */
 function treeOf(options: readonly string[], folder: string, paths: PathContext): FileAccess["tree"] {
-  const words = ["rg", ...options, "--regexp=", "--", folder].map(shellQuoted);
+  const words = ["rg", ...options, "--regexp=", "--", folder].map(shellQuote);
   const search = commandEffects(words.join(" "), paths).find((effect) => effect.kind === "file" && effect.tree);
   return search?.kind === "file" ? search.tree : {};
 }

@@ -3,7 +3,7 @@ import type { Access, Effect, FileAccess } from "../effects/effect.ts";
 import { sanitize, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { MAX_PATH_LENGTH, type PathContext } from "../paths/path-context.ts";
 import { commandEffects } from "../shell/index.ts";
-import { shellQuoted } from "../text/quoting.ts";
+import { shellQuote } from "../text/quoting.ts";
 import { asObject, type JsonObject, stringAt } from "../util/json.ts";
 import { isMcpTool, type McpToolFacts, mcpUse } from "./mcp-call.ts";
 import { type NamedFile, namedFileEffects } from "./named-files.ts";
@@ -72,7 +72,7 @@ export function commandOf(
   const tool = shellToolOf(name, shellTools);
   if (!tool) return undefined;
   const given = input[tool.commandArgument];
-  const words = Array.isArray(given) ? given.map((word) => shellQuoted(String(word))).join(" ") : undefined;
+  const words = Array.isArray(given) ? given.map((word) => shellQuote(String(word))).join(" ") : undefined;
   // A command that cannot be found in the input is unknown, not empty.
   const command = typeof given === "string" ? given : (words ?? `eval ${UNKNOWN_TEXT}`);
   return { command, workdir: (tool.workdirArgument && stringAt(input, tool.workdirArgument)) || folder };

@@ -6,7 +6,7 @@ import { explainReason } from "../messages/call-verdict.ts";
 import { describeAccess, describeRule } from "../messages/parts.ts";
 import { strictest } from "../policy/rule.ts";
 import { clip } from "../text/display.ts";
-import { shellQuoted } from "../text/quoting.ts";
+import { shellQuote } from "../text/quoting.ts";
 import type { Output } from "./output.ts";
 
 const WIDTH = 200;
@@ -47,7 +47,7 @@ function showBranches(out: Output, branches: readonly Branch[], indent: string, 
 function labelOf(effect: Effect, home: string): string {
   switch (effect.kind) {
     case "run":
-      return effect.words.map((word, index) => (index && /^$|\s/.test(word) ? shellQuoted(word) : word)).join(" ");
+      return effect.words.map((word, index) => (index && /^$|\s/.test(word) ? shellQuote(word) : word)).join(" ");
     case "file":
       return describeAccess(effect, home);
     case "skill":

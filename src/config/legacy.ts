@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { shellQuoted } from "../text/quoting.ts";
+import { shellQuote } from "../text/quoting.ts";
 import { ConfigFile } from "./config-file.ts";
 import type { Locations } from "./locations.ts";
 import type { Settings } from "./settings.ts";
@@ -21,6 +21,6 @@ export function readLegacyConfig(locations: Locations, trusted: TrustedFiles | u
     return (file === oldProject ? config.parse(trusted?.get(file)) : config.read()).settings;
   };
   const warningFor = (file: string): string =>
-    `The rules in ${file} are not enforced there. Move it: mv ${shellQuoted(file)} ${shellQuoted(file === oldProject ? projectConfig : globalConfig)}`;
+    `The rules in ${file} are not enforced there. Move it: mv ${shellQuote(file)} ${shellQuote(file === oldProject ? projectConfig : globalConfig)}`;
   return { settings: found.map(settingsOf), warnings: found.map(warningFor) };
 }

@@ -1,4 +1,4 @@
-import { memoised } from "../util/memoise.ts";
+import { memoise } from "../util/memoise.ts";
 import { CommandIndex } from "./command-index.ts";
 import type { Pattern } from "./patterns/pattern.ts";
 import { type Direction, isSpecific, type Rule, restricts } from "./rule.ts";
@@ -17,8 +17,8 @@ export class RuleSet {
   readonly sections: readonly Section[];
   #commandIndex: CommandIndex | undefined;
   #allowsWriting: boolean | undefined;
-  readonly #rulesOn = memoised((direction: Direction | undefined) =>
-    memoised((surface: string): readonly Rule[] => {
+  readonly #rulesOn = memoise((direction: Direction | undefined) =>
+    memoise((surface: string): readonly Rule[] => {
       const plain = this.sections.filter(({ key }) => key.match([surface]) === "yes");
       const directed = this.sections.filter(({ key }) => direction && key.text === `${surface}_${direction}`);
       return [...plain, ...directed].flatMap((section) => section.rules);
@@ -46,7 +46,7 @@ export class RuleSet {
   }
 
   /** Whether the catch-all denies and no later rule makes an exception. */
-  readonly deniesAll = memoised((surface: string): boolean => {
+  readonly deniesAll = memoise((surface: string): boolean => {
     const rules = this.on(surface);
     const catchAll = this.catchAll(surface);
     return [catchAll, ...rules.slice(rules.indexOf(catchAll) + 1)].every(({ action }) => action === "deny");

@@ -3,7 +3,7 @@ import { isKnownButNumbers } from "../effects/placeholders.ts";
 import { HOSTS } from "../host-table.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
 import type { PathContext } from "../paths/path-context.ts";
-import { memoised } from "../util/memoise.ts";
+import { memoise } from "../util/memoise.ts";
 import { Pattern } from "./patterns/pattern.ts";
 import type { RuleMatch } from "./rule.ts";
 
@@ -42,7 +42,7 @@ export class SelfProtection {
   readonly #given: readonly string[];
   #resolved: OwnFile[] | undefined;
   /** A recursive access asks about thousands of paths in one folder, so the own files near each folder are cached. */
-  readonly #nearFolder = memoised((folder: string) => this.#ownFiles.filter(({ key }) => overlap(key, folder)));
+  readonly #nearFolder = memoise((folder: string) => this.#ownFiles.filter(({ key }) => overlap(key, folder)));
 
   /** `files` are the files and folders to protect besides those that are known by their names. */
   constructor(paths: PathContext, files: readonly string[]) {

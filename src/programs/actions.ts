@@ -20,7 +20,7 @@ export interface FileUse {
   /** If the path is a link to a folder, the link is replaced and the folder receives nothing, as with `ln -n`. */
   readonly replacesLink?: boolean;
   /** The new folder is also filled with unknown files, as by `git clone`. */
-  readonly fills?: boolean;
+  readonly fillsFolder?: boolean;
   /** The deletion is part of a move. */
   readonly moved?: boolean;
   /** The path is deleted only if it is an empty folder. */
@@ -32,11 +32,12 @@ export interface Listing {
   readonly root: string;
   readonly tree: TreeFilter;
   /** The names are printed without their root. */
-  readonly bare?: boolean;
+  readonly omitsRoot?: boolean;
 }
 
 /** A command that a program runs. */
-export interface Launch {
+export interface NestedCommand {
+  readonly kind: "command";
   readonly words: readonly string[];
   /** The source of more arguments, as with `xargs`. They are appended, or replace `replaceString`. */
   readonly items?: readonly Listing[] | "stdin-words" | "stdin-lines" | "unknown";
@@ -44,14 +45,14 @@ export interface Launch {
   /** How many items one run gets, if not all. */
   readonly batch?: number;
   /** The command runs in the folder of each item, as with `find -execdir`. */
-  readonly beside?: boolean;
+  readonly inItemFolder?: boolean;
   /** The dangerous class that applies if the command is `rm`. */
   readonly deleteDanger?: Danger;
 }
 
 /** Anything that a program runs. */
-export type Nested =
-  | ({ readonly kind: "command" } & Launch)
+export type NestedRun =
+  | NestedCommand
   /** Without text or path, the code comes from standard input. `words` are `$0`, `$1`… */
   | { readonly kind: "shell"; readonly text?: string; readonly path?: string; readonly words?: readonly string[] }
   | { readonly kind: "code" | "sql"; readonly text?: string }
@@ -65,7 +66,7 @@ export interface Patching {
   readonly strip: number | undefined;
   readonly access: "read" | "edit";
   /** The patch is in `apply_patch`'s format, whose paths may lead anywhere. `text` is set if an argument holds it. */
-  readonly byAgent?: { readonly text?: string };
+  readonly applyPatchFormat?: { readonly text?: string };
 }
 
 export interface Filter {
@@ -79,7 +80,7 @@ const isChange = (access: Access): boolean => access !== "read" && access !== "l
 /** Collects what one run of a program does. An entry's roles and its `also` function call these methods. */
 export class ProgramActions {
   readonly files: FileUse[] = [];
-  readonly nested: Nested[] = [];
+  readonly nested: NestedRun[] = [];
   readonly folders: string[] = [];
   readonly filters: Filter[] = [];
   readonly assignments: string[] = [];
@@ -93,7 +94,7 @@ export class ProgramActions {
   reconfigures = false;
   hasOtherEffects = false;
   /** An argument outside the prefix decides what runs, so only the whole command can be approved. */
-  exact = false;
+  needsExactApproval = false;
 
   /** Records an access to a file. An empty path and `-`, which is a standard stream, are ignored. */
   file(access: Access, path: string, details: Omit<FileUse, "access" | "path"> = {}): void {
@@ -111,7 +112,7 @@ export class ProgramActions {
     this.folders.push(folder);
   }
 
-  run(words: readonly string[], details: Omit<Launch, "words"> = {}): void {
+  run(words: readonly string[], details: Omit<NestedCommand, "kind" | "words"> = {}): void {
     if (!words.length) return;
     // Passing items to a command is no effect of its own, because that command is evaluated separately.
     if (details.items) this.nested.push({ kind: "command", words, ...details });
@@ -136,7 +137,7 @@ export class ProgramActions {
 
   /** Text that may reach a shell. Only ask and deny rules apply to it. Unless `inPrefix`, approval is exact. */
   possibleCommand(text: string, { inPrefix = false } = {}): void {
-    this.exact ||= !inPrefix;
+    this.needsExactApproval ||= !inPrefix;
     this.#addNested({ kind: "possible-command", text });
   }
 
@@ -181,7 +182,7 @@ export class ProgramActions {
     this.hasOtherEffects = true;
   }
 
-  #addNested(nested: Nested): void {
+  #addNested(nested: NestedRun): void {
     this.nested.push(nested);
     this.markOtherEffects();
   }

@@ -1,4 +1,4 @@
-import { memoised } from "../util/memoise.ts";
+import { memoise } from "../util/memoise.ts";
 import type { Role } from "./spec.ts";
 
 export interface OptionSpec {
@@ -19,7 +19,7 @@ export interface Option {
 }
 
 /** Splits a list of names from the catalog, such as `"-r|-R -f"`. */
-export const splitNames = memoised((names: string): readonly string[] => names.split(/[\s|]+/));
+export const splitNames = memoise((names: string): readonly string[] => names.split(/[\s|]+/));
 
 export const namesOf = (option: Option): readonly string[] => option.spec?.names ?? [option.name];
 

@@ -1,5 +1,5 @@
 import { UNKNOWN_WORDS } from "../effects/placeholders.ts";
-import { memoised } from "../util/memoise.ts";
+import { memoise } from "../util/memoise.ts";
 import { type FileUse, ProgramActions } from "./actions.ts";
 import type { Arguments, Option } from "./arguments.ts";
 import { type Classification, classify } from "./classification.ts";
@@ -12,7 +12,7 @@ export interface Behaviour extends Classification {
   readonly usage: Usage;
   readonly actions: ProgramActions;
   /** It has an option that we do not know, which may have taken an operand as its value. */
-  readonly unsure: boolean;
+  readonly hasUnknownOption: boolean;
   /** The words after the program's name that an approval may remember. */
   readonly task: readonly string[] | undefined;
 }
@@ -39,14 +39,14 @@ export function behaviourOf(program: Program, words: readonly string[], environm
   if (args.words.some((word) => word.includes(UNKNOWN_WORDS))) applyUnknownWords(usage, actions, args);
   usage.also?.(args, actions);
 
-  const unsure = options.some((option) => !option.spec);
-  const task = actions.exact ? undefined : taskOf(usage, invocation);
-  const { readOnly, traits, possibleClasses } = classify(invocation, usage, actions, unsure);
-  return { invocation, usage, actions, unsure, task, readOnly, traits, possibleClasses };
+  const hasUnknownOption = options.some((option) => !option.spec);
+  const task = actions.needsExactApproval ? undefined : taskOf(usage, invocation);
+  const { readOnly, traits, possibleClasses } = classify(invocation, usage, actions, hasUnknownOption);
+  return { invocation, usage, actions, hasUnknownOption, task, readOnly, traits, possibleClasses };
 }
 
 /** Each combination of variants is merged only once. */
-const mergers = memoised((usage: Usage) => memoised((variant: Usage): Usage => ({ ...usage, ...variant })));
+const mergers = memoise((usage: Usage) => memoise((variant: Usage): Usage => ({ ...usage, ...variant })));
 const withVariant = (usage: Usage, variant: Usage): Usage => mergers(usage)(variant);
 
 function usageOf(entry: Program, args: Arguments, actions: ProgramActions): Usage {
@@ -55,8 +55,11 @@ function usageOf(entry: Program, args: Arguments, actions: ProgramActions): Usag
   return variants.reduce(withVariant, entry);
 }
 
-function taskOf({ task = 0 }: Usage, { args, subcommands, meant, bare }: Invocation): readonly string[] | undefined {
-  if (task === "exact" || meant.length > bare.length) return undefined;
+function taskOf(
+  { task = 0 }: Usage,
+  { args, subcommands, withoutHarmlessOptions, withoutGlobalOptions }: Invocation,
+): readonly string[] | undefined {
+  if (task === "exact" || withoutHarmlessOptions.length > withoutGlobalOptions.length) return undefined;
   return [...subcommands, ...(typeof task === "number" ? args.operands.slice(0, task) : task(args))];
 }
 

@@ -22,23 +22,23 @@ export interface Classification {
 
 const SQL_CLASSES: readonly PossibleClass[] = ["sql-drop", "sql-delete-all", "sql-truncate"];
 
-/** A harmless class must be proved, so anything unknown rules it out. `unsure` means that an option is unlisted. */
+/** A harmless class must be proved, so anything unknown rules it out. */
 export function classify(
   invocation: Invocation,
   usage: Usage,
   actions: ProgramActions,
-  unsure: boolean,
+  hasUnknownOption: boolean,
 ): Classification {
   const { args, entries } = invocation;
   const takesOptions = Boolean(entries.at(-1)?.options ?? entries.at(-1)?.variants);
   const mayHideOption = takesOptions && args.operands.slice(0, args.beforeDashes).some(startsUnknown);
-  const proved = !actions.hasOtherEffects && !unsure && !mayHideOption;
+  const proved = !actions.hasOtherEffects && !hasUnknownOption && !mayHideOption;
   const reads = proved && !actions.writesFiles;
   const readOnly = reads && Boolean(usage.readOnly);
   const has: Record<Trait, unknown> = {
     inspects: reads && usage.inspects,
     edits: proved && !readOnly && (usage.edits ?? usage.readOnly) && !deletesUnnamedFiles(actions),
-    checks: isCheck(usage, args) && runsNothingElse(actions) && !hasOpenWords(args),
+    checks: isCheck(usage, args) && runsNothingElse(actions) && !mayHideOptions(args),
     network: !readOnly && (usage.network ?? usage.downloads ?? entries.findLast(declaresNetwork)?.network),
   };
   const traits = (Object.keys(has) as Trait[]).filter((trait) => has[trait]);
@@ -52,10 +52,10 @@ const isCheck = ({ checks = false }: Usage, args: Arguments): boolean =>
 
 /**
  * Whether a check does nothing besides checking. The only thing it may run is a script's name, as a possible command;
- * any other possible command sets `exact`. It must not empty a folder that it is given.
+ * any other possible command needs an exact approval. It must not empty a folder that it is given.
  */
-const runsNothingElse = ({ nested, exact, files }: ProgramActions): boolean =>
-  !exact &&
+const runsNothingElse = ({ nested, needsExactApproval, files }: ProgramActions): boolean =>
+  !needsExactApproval &&
   nested.every(({ kind }) => kind === "possible-command") &&
   !files.some(({ access, tree }) => access === "delete" && tree);
 
@@ -63,7 +63,7 @@ const deletesUnnamedFiles = ({ files }: ProgramActions): boolean =>
   files.some(({ access, moved, path, listing }) => access === "delete" && !moved && (listing || holdsListing(path)));
 
 /** Whether an unknown word, other than the quoted value of an option, may turn out to be any option. */
-export const hasOpenWords = ({ words, options, operands, beforeDashes }: Arguments): boolean =>
+export const mayHideOptions = ({ words, options, operands, beforeDashes }: Arguments): boolean =>
   operands.slice(0, beforeDashes).some(mayBeOption) ||
   options.some(({ name, from, to }, index) => {
     const checked = options[index - 1]?.from === from && options[index - 1]?.to === to;
@@ -74,7 +74,7 @@ function possibleClassesOf({ entries, args, subcommands }: Invocation, { nested 
   const statements = nested.some((one) => one.kind === "sql" && isArbitrary(one.text ?? "")) ? SQL_CLASSES : [];
   const unknownSubcommand = !isKnown(subcommands.at(-1) ?? "");
   const entry = entries.at(unknownSubcommand ? -2 : -1);
-  return [...statements, ...(entry && (unknownSubcommand || hasOpenWords(args)) ? possibleClassesIn(entry) : [])];
+  return [...statements, ...(entry && (unknownSubcommand || mayHideOptions(args)) ? possibleClassesIn(entry) : [])];
 }
 
 function possibleClassesIn(entry: Program): PossibleClass[] {

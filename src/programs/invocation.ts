@@ -13,9 +13,9 @@ export interface Invocation {
   /** The options that stood before a subcommand. */
   readonly globalOptions: readonly Option[];
   /** The arguments without the `harmless` global options. */
-  readonly meant: readonly string[];
+  readonly withoutHarmlessOptions: readonly string[];
   /** The arguments without any global options. */
-  readonly bare: readonly string[];
+  readonly withoutGlobalOptions: readonly string[];
 }
 
 /** All options of an invocation, before and after its subcommands. */
@@ -27,8 +27,12 @@ const grammars = new WeakMap<Program, Grammar>();
 function grammarOf(program: Program, inherited: OptionTable | undefined): Grammar {
   let grammar = grammars.get(program);
   if (!grammar) {
-    const inOrder = program.inOrder ?? (Boolean(program.subcommands) || program.rest === "command");
-    grammar = { table: optionTable(program, inherited), wholeOptions: program.wholeOptions ?? false, inOrder };
+    const optionsFirst = program.optionsFirst ?? (Boolean(program.subcommands) || program.rest === "command");
+    grammar = {
+      table: optionTable(program, inherited),
+      singleDashOptions: program.singleDashOptions ?? false,
+      optionsFirst,
+    };
     grammars.set(program, grammar);
   }
   return grammar;
@@ -39,7 +43,14 @@ export function invocationOf(program: Program, words: readonly string[], inherit
   const args = parseArguments(program.rewrite?.(words) ?? words, grammar);
   const [name] = args.operands;
   if (!program.subcommands || name === undefined) {
-    return { entries: [program], subcommands: [], args, globalOptions: [], meant: words, bare: words };
+    return {
+      entries: [program],
+      subcommands: [],
+      args,
+      globalOptions: [],
+      withoutHarmlessOptions: words,
+      withoutGlobalOptions: words,
+    };
   }
   const rest = args.operands.slice(1);
   const subcommand = program.subcommands.find(({ names }) => splitNames(names).includes(name));
@@ -54,8 +65,8 @@ export function invocationOf(program: Program, words: readonly string[], inherit
       ? new Arguments(inner.args.words, [...args.options, ...options], operands, beforeDashes)
       : inner.args,
     globalOptions: [...args.options, ...inner.globalOptions],
-    meant: [...withoutHarmless(args, program), name, ...inner.meant],
-    bare: [name, ...inner.bare],
+    withoutHarmlessOptions: [...withoutHarmless(args, program), name, ...inner.withoutHarmlessOptions],
+    withoutGlobalOptions: [name, ...inner.withoutGlobalOptions],
   };
 }
 
@@ -66,8 +77,15 @@ function unlistedInvocation(parent: Program, name: string, words: readonly strin
     ...parent.unlistedUsage?.(name),
     also: (_args, actions) => parent.unlisted?.([name, ...words], actions),
   };
-  const args = parseArguments(words, { ...grammar, table, inOrder: false });
-  return { entries: [entry], subcommands: [], args, globalOptions: [], meant: words, bare: words };
+  const args = parseArguments(words, { ...grammar, table, optionsFirst: false });
+  return {
+    entries: [entry],
+    subcommands: [],
+    args,
+    globalOptions: [],
+    withoutHarmlessOptions: words,
+    withoutGlobalOptions: words,
+  };
 }
 
 function withoutHarmless(args: Arguments, { harmless = "", harmlessWith }: Program): string[] {

@@ -1,6 +1,6 @@
 import { bestOf, type Match } from "../effects/effect.ts";
 import { startsUnknown } from "../effects/placeholders.ts";
-import { memoised } from "../util/memoise.ts";
+import { memoise } from "../util/memoise.ts";
 import { namesOf, type Option } from "./arguments.ts";
 import { type Invocation, invocationOf, optionsOf } from "./invocation.ts";
 import type { Program } from "./spec.ts";
@@ -36,8 +36,8 @@ export function matchByOptions(
 }
 
 /** A pattern's options, and the rest of its words after the program's name. */
-const parsePattern = memoised((program: Program) =>
-  memoised((pattern: string) => {
+const parsePattern = memoise((program: Program) =>
+  memoise((pattern: string) => {
     const words = pattern.split(/ +/).slice(1);
     const rule = invocationOf(program, words.map(withoutClusterStar));
     const nonOptions = ["", ...rule.subcommands, ...rule.args.operands];

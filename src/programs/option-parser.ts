@@ -5,8 +5,8 @@ export type OptionTable = ReadonlyMap<string, OptionSpec>;
 
 export interface Grammar {
   readonly table: OptionTable;
-  readonly wholeOptions: boolean;
-  readonly inOrder: boolean;
+  readonly singleDashOptions: boolean;
+  readonly optionsFirst: boolean;
 }
 
 export function optionTable(program: Program, inherited: OptionTable = new Map()): OptionTable {
@@ -29,7 +29,7 @@ export function parseArguments(words: readonly string[], grammar: Grammar): Argu
   const options: Option[] = [];
   const operands: string[] = [];
   let index = 0;
-  while (index < words.length && words[index] !== "--" && (isOption(words[index]) || !grammar.inOrder)) {
+  while (index < words.length && words[index] !== "--" && (isOption(words[index]) || !grammar.optionsFirst)) {
     const found = isOption(words[index]) ? readOptions(words, index, grammar) : [];
     for (const option of found) options.push(option);
     if (!found.length) operands.push(words[index] ?? "");
@@ -46,13 +46,13 @@ export function parseArguments(words: readonly string[], grammar: Grammar): Argu
 
 const isOption = (word = ""): boolean => word.length > 1 && word.startsWith("-");
 
-function readOptions(words: readonly string[], index: number, { table, wholeOptions }: Grammar): Option[] {
+function readOptions(words: readonly string[], index: number, { table, singleDashOptions }: Grammar): Option[] {
   const word = words[index] ?? "";
   if (/^-\d+$/.test(word) && table.has("-NUM")) return [option(words, index, "-NUM", table.get("-NUM"))];
   const equals = word.indexOf("=");
   const name = equals < 0 ? word : word.slice(0, equals);
   const attached = equals < 0 ? undefined : word.slice(equals + 1);
-  if (wholeOptions) return [option(words, index, name, table.get(name) ?? table.get(name.slice(1)), attached)];
+  if (singleDashOptions) return [option(words, index, name, table.get(name) ?? table.get(name.slice(1)), attached)];
   if (word.startsWith("--"))
     return [option(words, index, name, table.get(name) ?? findByAbbreviation(name, table), attached)];
   if (name.length > 2 && table.has(name)) return [option(words, index, name, table.get(name), attached)];

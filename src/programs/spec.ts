@@ -23,9 +23,9 @@ export interface Program extends Usage {
   /** Options whose value has a role, such as a file to read. A list of roles takes that many values. */
   readonly options?: Readonly<Record<string, Role | readonly Role[]>>;
   /** `-name` is one option and not a cluster of letters, as in Go and Java. */
-  readonly wholeOptions?: boolean;
+  readonly singleDashOptions?: boolean;
   /** The first operand ends the options. This is implied by `subcommands` and by `rest: "command"`. */
-  readonly inOrder?: boolean;
+  readonly optionsFirst?: boolean;
   /** Rewrites unusual syntax, such as `tar czf`, into options and operands before they are parsed. */
   readonly rewrite?: (words: readonly string[]) => readonly string[];
   /** Equivalent arguments that ask and deny rules also match. Synonyms of options and subcommands need none. */
@@ -125,7 +125,7 @@ export interface Usage {
   /** What it prints. By default the output is unknown. */
   readonly prints?: Output;
   /** With `prints: "lines"`, returns a test for the lines that it prints, if the arguments allow one. */
-  readonly keeps?: (args: Arguments) => ((line: string) => boolean) | undefined;
+  readonly lineFilter?: (args: Arguments) => ((line: string) => boolean) | undefined;
 }
 
 /**

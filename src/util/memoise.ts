@@ -1,5 +1,5 @@
 /** Caches a function's results for ever. Unless the cache itself is short-lived, the agent must not choose its keys. */
-export function memoised<Key, Value>(work: (key: Key) => Value): (key: Key) => Value {
+export function memoise<Key, Value>(work: (key: Key) => Value): (key: Key) => Value {
   const answers = new Map<Key, Value>();
   return (key) => {
     let answer = answers.get(key);

@@ -62,8 +62,8 @@ const placeOf = ({ source }: Rule, beside: Written): string =>
   source?.file === beside.source.file ? `line ${source.line}` : `${source?.file}:${source?.line}`;
 
 function moveBelow(rule: Written, winner: Rule): string {
-  const inOrder = winner.source?.file === rule.source.file && winner.source.line >= rule.source.line;
-  return inOrder
+  const optionsFirst = winner.source?.file === rule.source.file && winner.source.line >= rule.source.line;
+  return optionsFirst
     ? `The last rule that matches wins, so move it below ${placeOf(winner, rule)}.`
     : `A weaker config holds this pattern too, and that fixes its place. Put it below ${JSON.stringify(winner.pattern?.text)} there.`;
 }

@@ -3,7 +3,7 @@ import type { FileAccess, Location, Match } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/placeholders.ts";
 import { beneath, joinPath } from "../../paths/notation.ts";
 import type { PathContext } from "../../paths/path-context.ts";
-import { memoised } from "../../util/memoise.ts";
+import { memoise } from "../../util/memoise.ts";
 import { type Direction, type Rule, restricts } from "../rule.ts";
 import { type ClassPatterns, patternsOf } from "./path-classes.ts";
 import type { Pattern } from "./pattern.ts";
@@ -13,10 +13,10 @@ type File = Pick<FileAccess, "location" | "access">;
 /** Matches paths against patterns and classes. An allow must match the real path. An ask or a deny may match an alias. */
 export class PathMatcher {
   readonly #paths: PathContext;
-  readonly #classPatterns = memoised((id: PathClass) => patternsOf(id, this.#paths));
+  readonly #classPatterns = memoise((id: PathClass) => patternsOf(id, this.#paths));
 
   /** The patterns of a class whose literal start leads through a link, such as `~/.ssh/*` where `~/.ssh` is one. */
-  readonly #linkedClassPatterns = memoised((id: PathClass): ClassPatterns => {
+  readonly #linkedClassPatterns = memoise((id: PathClass): ClassPatterns => {
     const all = this.#classPatterns(id);
     const isLinked = ({ fixedStart }: Pattern): boolean =>
       fixedStart !== "" && joinPath(this.#real(fixedStart), "") !== joinPath(fixedStart, "");
@@ -24,7 +24,7 @@ export class PathMatcher {
   });
 
   /** The real path of a rule's folder. It is empty if the rule already writes the folder as its real path. */
-  readonly #targetOf = memoised((folder: string): string => {
+  readonly #targetOf = memoise((folder: string): string => {
     const real = this.#real(folder);
     return real === folder || real === joinPath(this.#paths.realCwd, folder) ? "" : real;
   });

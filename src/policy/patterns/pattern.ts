@@ -2,7 +2,7 @@ import { COMMAND_CLASSES, type CommandClass, PATH_CLASSES, type PathClass } from
 import type { Match } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/placeholders.ts";
 import type { Notation } from "../../paths/notation.ts";
-import { memoised } from "../../util/memoise.ts";
+import { memoise } from "../../util/memoise.ts";
 import { ANY, markWildcards, Wildcards } from "./wildcards.ts";
 
 const HOME = /(?<=^| )(?:~|\$HOME|\$\{HOME\})(?=[/\\ ]|$)/g;
@@ -13,7 +13,7 @@ const classIn = <Id extends string>(text: string, classes: Record<Id, string>): 
 /** `git *` also matches a bare `git`. */
 const withOptionalTail = (form: string): string[] => (form.endsWith(` ${ANY}`) ? [form, form.slice(0, -2)] : [form]);
 
-const cachedPattern = memoised((home: string) => memoised((text: string) => new Pattern(text, home)));
+const cachedPattern = memoise((home: string) => memoise((text: string) => new Pattern(text, home)));
 
 /** A rule's pattern: `*` is any text, `?` is one character, and a final ` *` may also match nothing. */
 export class Pattern {

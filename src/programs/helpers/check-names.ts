@@ -31,7 +31,7 @@ export function isCheckName(name: string): boolean {
 }
 
 /** Whether a script has a usual name for a check, such as `test.sh`. A tool's name could be an impostor's. */
-export const namesCheckScript = (file: string): boolean =>
+export const isCheckScriptName = (file: string): boolean =>
   /\/(?:(?:run[-_]?)?tests?|lint|check|build|format)(?:\.(?:sh|py|rb|[cm]?[jt]s))?$/.test(file);
 
 export const firstIsCheck = ({ operands }: Arguments): boolean => isCheckName(operands[0] ?? "");

@@ -1,7 +1,7 @@
 import type { Arguments, ProgramActions, Variant } from "../spec.ts";
 import { fileOrUrl } from "./roles.ts";
 
-export const runsFile = { inOrder: true, first: [fileOrUrl], task: 1 } as const;
+export const runsFile = { optionsFirst: true, first: [fileOrUrl], task: 1 } as const;
 
 export const runsStdin = {
   also: (_: Arguments, actions: ProgramActions): void => actions.code(),
@@ -23,6 +23,6 @@ export function preload(specifier: string, actions: ProgramActions): void {
   if (specifier.startsWith("data:")) actions.code(specifier.replace(/%([0-7][\da-f])/gi, decodeURIComponent));
   else if (/^\.{0,2}\/|^file:/.test(specifier)) {
     fileOrUrl(specifier, actions);
-    actions.exact = true;
+    actions.needsExactApproval = true;
   }
 }

@@ -1,6 +1,6 @@
 import { isKnown, startsUnknown, UNKNOWN_NUMBER, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
 import { decodeEscapes } from "../../text/escapes.ts";
-import { shellQuoted } from "../../text/quoting.ts";
+import { shellQuote } from "../../text/quoting.ts";
 
 const MAX_LENGTH = 1 << 21;
 
@@ -15,7 +15,7 @@ export function echoOutput(words: readonly string[]): string {
 }
 
 /** What `printf` prints for a format and its arguments. */
-export function formatted([format = "", ...args]: readonly string[]): string {
+export function printfOutput([format = "", ...args]: readonly string[]): string {
   if (
     startsUnknown(format) ||
     args.some((word) => word.includes(UNKNOWN_WORDS)) ||
@@ -38,7 +38,7 @@ export function formatted([format = "", ...args]: readonly string[]): string {
 function formatDirective(directive: string, value: string): string {
   if (directive === "%s") return value;
   if (directive === "%b") return isKnown(value) ? decodeEscapes(value) : UNKNOWN_TEXT;
-  if (directive === "%q") return isKnown(value) ? shellQuoted(value) : UNKNOWN_TEXT;
+  if (directive === "%q") return isKnown(value) ? shellQuote(value) : UNKNOWN_TEXT;
   if (directive === "%d" && /^(?:0|[1-9]\d*)$/.test(value)) return value;
   return /^%0?\d*[diu]$/.test(directive) ? UNKNOWN_NUMBER : UNKNOWN_TEXT;
 }
@@ -46,11 +46,11 @@ function formatDirective(directive: string, value: string): string {
 /** Stands for any number of lines that each start with a number and a separator, as `wc` and `grep -n` print. */
 export const numberedLines = (separator: string): string => `${UNKNOWN_NUMBER}${separator}${UNKNOWN_TEXT}\n`;
 
-export const numberedBy = (output: string): string | undefined =>
+export const numberSeparatorOf = (output: string): string | undefined =>
   [":", " ", "\t"].find((separator) => output === numberedLines(separator));
 
 /** The first field of each line. */
 export const firstFields = (input: string, separators: string): string =>
-  input === `${UNKNOWN_NUMBER}\n` || separators.includes(numberedBy(input) ?? UNKNOWN_TEXT)
+  input === `${UNKNOWN_NUMBER}\n` || separators.includes(numberSeparatorOf(input) ?? UNKNOWN_TEXT)
     ? `${UNKNOWN_NUMBER}\n`
     : UNKNOWN_TEXT;

@@ -1,4 +1,4 @@
-import { shellQuoted } from "../../text/quoting.ts";
+import { shellQuote } from "../../text/quoting.ts";
 import type { ProgramActions, ValueRole } from "../spec.ts";
 
 /** The text before and after the first separator. */
@@ -40,7 +40,7 @@ export function programIfPath(word: string, actions: ProgramActions): void {
 }
 
 function escapeWord(word: string): string {
-  if (!word || word.includes("\n")) return shellQuoted(word);
+  if (!word || word.includes("\n")) return shellQuote(word);
   return word.replace(/[\s;|&<>()'"`$\\#]/g, "\\$&");
 }
 

@@ -4,7 +4,9 @@ import { wrappers } from "../catalog/wrappers/index.ts";
 import type { Arguments, Program, ProgramActions, Usage, Variant } from "../spec.ts";
 
 type CommandFinder = (args: Arguments) => readonly string[];
-type Runner = Pick<Program, "wrapperKind" | "inOrder" | "rest" | "also" | "task"> & { readonly variants: Variant[] };
+type Runner = Pick<Program, "wrapperKind" | "optionsFirst" | "rest" | "also" | "task"> & {
+  readonly variants: Variant[];
+};
 
 const INTERPRETERS = /^(?:node|nodejs|tsx|ts-node|python|pypy|perl|ruby|php|lua|luajit|Rscript|osascript)$/;
 
@@ -40,7 +42,7 @@ function recordCommand(args: Arguments, command: readonly string[], actions: Pro
 export function runner(commandOf: CommandFinder = ({ operands }) => operands, ...variants: Variant[]): Runner {
   return {
     wrapperKind: "runner",
-    inOrder: true,
+    optionsFirst: true,
     rest: "text",
     also: (args, actions) => recordCommand(args, commandOf(args), actions),
     task: (args) => {

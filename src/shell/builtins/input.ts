@@ -8,7 +8,7 @@ import {
   UNKNOWN_TEXT,
 } from "../../effects/placeholders.ts";
 import type { Arguments } from "../../programs/arguments.ts";
-import { formatted } from "../../programs/helpers/printing.ts";
+import { printfOutput } from "../../programs/helpers/printing.ts";
 import { runProgram } from "../commands/program.ts";
 import { recordBuiltin } from "../commands/runs.ts";
 import type { Cursor } from "../cursor.ts";
@@ -111,6 +111,6 @@ export const printf: Builtin = (cursor, shell, command) => {
   if (/%\d*n/.test(args.operands[0] ?? "")) cursor.recordUnknown(command.cause, "printf's %n assigns to a variable");
   if (name === undefined) return runProgram(cursor, shell, command);
   recordBuiltin(cursor, command);
-  store(cursor, shell, name, asOneWord(formatted(args.operands)).replaceAll("\0", UNKNOWN_TEXT), command.cause);
+  store(cursor, shell, name, asOneWord(printfOutput(args.operands)).replaceAll("\0", UNKNOWN_TEXT), command.cause);
   return withStatus(shell, "ok");
 };

@@ -8,7 +8,7 @@ import {
   UNKNOWN_TEXT,
   UNKNOWN_WORDS,
 } from "../../effects/placeholders.ts";
-import type { Launch, Nested } from "../../programs/actions.ts";
+import type { NestedCommand, NestedRun } from "../../programs/actions.ts";
 import { shellEscapes, sqlDangers } from "../../programs/languages/sql.ts";
 import type { Command } from "../cursor.ts";
 import { assign, parseAssignment } from "../execute/assignment.ts";
@@ -19,8 +19,6 @@ import { runPossibleCommand, scanInlineCode } from "./inline-code.ts";
 import { listingWords } from "./output.ts";
 import { addDanger, type ProgramContext, upstreamCommands } from "./runs.ts";
 import { markIfDownloaded, runShellCode } from "./scripts.ts";
-
-type NestedCommand = Extract<Nested, { kind: "command" }>;
 
 /** Runs what a program runs in turn, as `sudo` or `xargs` does. Returns the output, if just one command ran once. */
 export function runNestedCommands(outer: ProgramContext): string | undefined {
@@ -47,7 +45,7 @@ function narrowPrefix(run: Run, nested: readonly Run[], isRunner: boolean): void
   Object.assign(run, { prefix: prefix && [...prefix, ...more], runsReader: only?.readOnly, runsMore: true });
 }
 
-function runNested(context: ProgramContext, nested: Nested): string | undefined {
+function runNested(context: ProgramContext, nested: NestedRun): string | undefined {
   const { cursor, command, run } = context;
   switch (nested.kind) {
     case "command":
@@ -106,14 +104,14 @@ function runOnce(context: ProgramContext, nested: NestedCommand, words: readonly
   const ifRm = nested.deleteDanger ? { danger: nested.deleteDanger, sharedWith } : outer.ifRm;
   const child = childShell(context);
   // `find -execdir` runs in each item's folder. The items keep their full paths here, so only other paths are affected.
-  if (nested.beside && nested.words.slice(1).some((word) => /\w[./]\w|^\.\w|\.\./.test(word)))
+  if (nested.inItemFolder && nested.words.slice(1).some((word) => /\w[./]\w|^\.\w|\.\./.test(word)))
     child.moveTo(UNKNOWN_TEXT);
   if (typeof nested.items === "string") child.stdin = { text: "" };
   const cause = { ...outer.cause, text: displayText(nested.words, outer.cause) };
   const command: Command = { words, cause, substitutions: outer.substitutions, lookup: "programs", ifRm };
   const inner = cursor.deeper();
   // An option that we do not know may have taken the first word as its value.
-  if (behaviour.unsure && words.length > 1)
+  if (behaviour.hasUnknownOption && words.length > 1)
     inner.with({ needsNoAllow: "all" }).runCommand(child.clone(), { ...command, words: words.slice(1) });
   return exitShells(inner, inner.runCommand(child, command), cause);
 }
@@ -149,7 +147,10 @@ function splitInput(input: string, kind: "stdin-words" | "stdin-lines" | "unknow
  * Yields the commands that result from adding the items, and one command even if there are no items. They are made one
  * by one, because the budget may run out long before the items do.
  */
-function* commandsWithItems({ words, replaceString, batch }: Launch, items: readonly string[]): Generator<string[]> {
+function* commandsWithItems(
+  { words, replaceString, batch }: NestedCommand,
+  items: readonly string[],
+): Generator<string[]> {
   if (replaceString !== undefined) {
     for (const item of items.length ? items : [UNKNOWN_NUMBER])
       yield words.map((word) => word.split(replaceString).join(asOneWord(item)));

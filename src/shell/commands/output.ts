@@ -10,7 +10,7 @@ import {
 import { joinPath } from "../../paths/notation.ts";
 import type { Listing } from "../../programs/actions.ts";
 import { filteredTree } from "../../programs/filters.ts";
-import { numberedBy } from "../../programs/helpers/printing.ts";
+import { numberSeparatorOf } from "../../programs/helpers/printing.ts";
 import type { InitialEnvironment } from "../../programs/spec.ts";
 import type { Cursor } from "../cursor.ts";
 import type { Shell } from "../state/shell.ts";
@@ -21,11 +21,11 @@ const MAX_SETTINGS_BYTES = 65_536;
 /** What a program prints. `nestedOutput` is the output of the one command that it ran, if there was just one. */
 export function outputOf(context: ProgramContext, nestedOutput: string | undefined): string {
   const { cursor, shell, run, cwd } = context;
-  const { usage, actions, invocation, unsure } = context.behaviour;
+  const { usage, actions, invocation, hasUnknownOption } = context.behaviour;
   const { prints } = usage;
   if (actions.nested.length)
     return usage.wrapperKind === "wrapper" && !actions.listings ? (nestedOutput ?? UNKNOWN_TEXT) : UNKNOWN_TEXT;
-  if (unsure) return UNKNOWN_TEXT;
+  if (hasUnknownOption) return UNKNOWN_TEXT;
   const key = run.words.join("\0");
   if (actions.listings) return searchOutput(cursor, listingWords(context, actions.listings, key));
   if (typeof prints === "function") {
@@ -69,17 +69,17 @@ const asLines = (names: readonly string[]): string => names.map((name) => `${nam
  * passes through. Known text would really have to be filtered, so it becomes unknown.
  */
 function filterLines({ cursor: { analysis }, shell: { input }, behaviour }: ProgramContext, key: string): string {
-  const keeps = behaviour.usage.keeps?.(behaviour.invocation.args);
-  if (numberedBy(input) !== undefined) return input;
+  const lineFilter = behaviour.usage.lineFilter?.(behaviour.invocation.args);
+  if (numberSeparatorOf(input) !== undefined) return input;
   const lines = input.split("\n").filter(Boolean);
   if (!lines.every((one) => endsInListing(one) || one === UNKNOWN_NUMBER || one === UNKNOWN_NAME)) return UNKNOWN_TEXT;
   const narrowListing = (line: string): string => {
     const start = line.slice(0, -1);
     const listing = analysis.listingFor(line.slice(-1));
-    if (!keeps || !listing || !isKnown(start)) return line;
+    if (!lineFilter || !listing || !isKnown(start)) return line;
     const { root, tree } = listing;
     const selects: TreeFilter["selects"] = (entry) =>
-      (!entry.path || keeps(start + entry.path)) && (tree.selects?.(entry) ?? true);
+      (!entry.path || lineFilter(start + entry.path)) && (tree.selects?.(entry) ?? true);
     return start + analysis.placeholderFor(root, { ...tree, selects, unfiltered: false }, `${line} ${key}`);
   };
   return asLines(lines.map(narrowListing));
@@ -105,13 +105,13 @@ function namesOfOperands(context: ProgramContext, key: string): string {
 
 /** One word for each listing, with a placeholder that stands for all the names beneath its root. */
 export function listingWords({ cursor, cwd }: ProgramContext, listings: readonly Listing[], key: string): string[] {
-  return listings.map(({ root, tree, bare }, index) => {
+  return listings.map(({ root, tree, omitsRoot }, index) => {
     const { real, found } = cursor.paths.locate(root, cwd);
     if (found === "file") return root;
     if (endsInListing(root)) return root.slice(0, -1) + UNKNOWN_NAME;
     const names = isKnownButNumbers(real)
       ? cursor.analysis.placeholderFor(real, tree, `${index} ${key}`)
       : UNKNOWN_NAME;
-    return bare ? names : joinPath(root, names);
+    return omitsRoot ? names : joinPath(root, names);
   });
 }

@@ -76,11 +76,12 @@ function recordFiles(context: ProgramContext): void {
 }
 
 function filesOfPatch({ cursor, shell, cwd }: ProgramContext, patching: Patching): FileUse[] {
-  const { sources, strip, access, byAgent } = patching;
+  const { sources, strip, access, applyPatchFormat } = patching;
   const named = sources.filter((source) => source !== "-").map((source) => cursor.paths.locate(source, cwd).real);
   const files = named.length || !shell.stdin.file ? named : [shell.stdin.file];
   const texts = files.length ? files.flatMap((file) => cursor.analysis.pendingWrites.versions(file)) : [shell.input];
-  if (byAgent) return filesOfAgentPatches(byAgent.text === undefined ? texts : [byAgent.text]);
+  if (applyPatchFormat)
+    return filesOfAgentPatches(applyPatchFormat.text === undefined ? texts : [applyPatchFormat.text]);
   // A patch that cannot be read may name any file, but these programs refuse a name that leads out of the folder.
   const unknown = !texts.length || !texts.every(isKnown) || Number.isNaN(strip) ? [`./${UNKNOWN_NAME}`] : [];
   return [...texts.flatMap((text) => patchedFiles(text, strip)), ...unknown].map((path) => ({ access, path }));

@@ -85,12 +85,12 @@ function formsOf(
   { invocation }: Behaviour,
 ): Pick<Run, "canonicalForms" | "typedForms" | "aliasForms" | "matchByOptions"> {
   const [word = "", ...args] = words;
-  const canonicalForms = joinForms(forms, invocation.meant);
+  const canonicalForms = joinForms(forms, invocation.withoutHarmlessOptions);
   // Behind a wrapper such as xargs, the typed text may lack arguments, so it is left out.
   const typed = lookup === "functions" && !word.includes("/../") ? [cause.text] : [];
   const typedNames = /^\/(?:usr\/)?bin\/[^/]+$/.test(word) && genuine ? [...forms, name] : forms;
-  const synonyms = program.synonyms?.(invocation.bare) ?? [];
-  const allForms = joinForms([...aliases, ...forms], invocation.bare, args, ...synonyms);
+  const synonyms = program.synonyms?.(invocation.withoutGlobalOptions) ?? [];
+  const allForms = joinForms([...aliases, ...forms], invocation.withoutGlobalOptions, args, ...synonyms);
   return {
     canonicalForms,
     typedForms: [...typed, ...joinForms(typedNames, args)],
@@ -108,9 +108,9 @@ function joinForms(programs: readonly string[], ...lists: (readonly string[])[])
   return [...new Set(programs.flatMap((program) => tails.map((tail) => program + tail)))];
 }
 
-function isTransparentWrapper({ usage: { wrapperKind }, actions, unsure }: Behaviour): boolean {
+function isTransparentWrapper({ usage: { wrapperKind }, actions, hasUnknownOption }: Behaviour): boolean {
   const wraps = actions.nested.some(({ kind }) => kind === "command" || kind === "shell");
-  return wrapperKind === "inert" || (wrapperKind === "wrapper" && wraps && !unsure);
+  return wrapperKind === "inert" || (wrapperKind === "wrapper" && wraps && !hasUnknownOption);
 }
 
 export function recordBuiltin(

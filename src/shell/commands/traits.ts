@@ -1,7 +1,7 @@
 import type { Run, Trait } from "../../effects/effect.ts";
 import type { Behaviour } from "../../programs/behaviour.ts";
-import { hasOpenWords } from "../../programs/classification.ts";
-import { namesCheckScript } from "../../programs/helpers/check-names.ts";
+import { mayHideOptions } from "../../programs/classification.ts";
+import { isCheckScriptName } from "../../programs/helpers/check-names.ts";
 import { isProjectTool } from "../../programs/system-paths.ts";
 import type { ProgramContext } from "./runs.ts";
 
@@ -18,17 +18,24 @@ export function traitsOf(context: ProgramContext, nested: readonly Run[]): Trait
 
 const isCheckScript = ({ cursor: { paths, analysis }, resolved: { file }, behaviour }: ProgramContext): boolean =>
   file !== undefined &&
-  namesCheckScript(file) &&
+  isCheckScriptName(file) &&
   paths.contains(paths.realCwd, file) &&
   !analysis.pendingWrites.isWritten(file) &&
-  !hasOpenWords(behaviour.invocation.args);
+  !mayHideOptions(behaviour.invocation.args);
 
 /** The traits that a toolchain's runner takes from what it runs, as `uv run` does from `pytest`. */
-function inheritedTraits({ usage, actions, invocation, unsure }: Behaviour, nested: readonly Run[]): Trait[] {
-  if (!usage.inheritsClass || actions.nested.length !== 1 || actions.exact || hasOpenWords(invocation.args)) return [];
+function inheritedTraits({ usage, actions, invocation, hasUnknownOption }: Behaviour, nested: readonly Run[]): Trait[] {
+  if (
+    !usage.inheritsClass ||
+    actions.nested.length !== 1 ||
+    actions.needsExactApproval ||
+    mayHideOptions(invocation.args)
+  )
+    return [];
   if (!nested.length || nested.some(({ dangers }) => dangers.size)) return [];
   const inherited: Trait[] = nested.every(({ traits }) => traits.has("checks")) ? ["checks"] : [];
   const onlyReads = nested.every(({ readOnly, traits }) => readOnly || traits.has("inspects"));
-  if (usage.inheritsClass === "reading" && !unsure && !actions.writesFiles && onlyReads) inherited.push("inspects");
+  if (usage.inheritsClass === "reading" && !hasUnknownOption && !actions.writesFiles && onlyReads)
+    inherited.push("inspects");
   return inherited;
 }

@@ -1,7 +1,7 @@
 import type { Cause } from "../../effects/effect.ts";
 import { asOneWord, isKnown, UNKNOWN_NUMBER } from "../../effects/placeholders.ts";
 import { changesWhatRuns, commandIn } from "../../programs/variables.ts";
-import { shellQuoted } from "../../text/quoting.ts";
+import { shellQuote } from "../../text/quoting.ts";
 import type { Cursor } from "../cursor.ts";
 import { stepsForMap } from "../limits.ts";
 import type { Shell } from "../state/shell.ts";
@@ -55,7 +55,7 @@ function applySpecialVariable(cursor: Cursor, shell: Shell, name: string, cause:
   // The other prompts may be unknown: only an interactive shell shows them, and activation scripts add to them.
   if (/^(?:PS4|BASH_ENV)$/.test(name) && (value.includes("\\") || !isKnown(value)))
     cursor.recordUnknown(cause, `bash expands ${name} again`);
-  const code = name === "BASH_ENV" && isKnown(value) ? `. ${shellQuoted(value)}` : commandIn(name, value);
+  const code = name === "BASH_ENV" && isKnown(value) ? `. ${shellQuote(value)}` : commandIn(name, value);
   if (code === undefined || cursor.callStack.includes(`${name}=${value}`)) return;
   const inner = cursor.inNewShell().inCall(`${name}=${value}`).with({ needsNoAllow: "all" });
   const child = shell.childProcess({ dialect: name === "BASH_ENV" ? "bash" : "sh" });

@@ -1,6 +1,6 @@
 import type { Assignment, CommandArgument, Command as CommandNode } from "unbash";
 import type { Cause } from "../../effects/effect.ts";
-import { shellQuoted } from "../../text/quoting.ts";
+import { shellQuote } from "../../text/quoting.ts";
 import type { Command, Cursor } from "../cursor.ts";
 import { RESERVED_WORDS } from "../parsing.ts";
 import { withStatus } from "../state/alternatives.ts";
@@ -40,7 +40,7 @@ function wordsOf(expander: Expander, word: CommandArgument): string[] {
   if (word.type === "Word") return expander.fields(word);
   // This is an argument of `declare`, `export` or the like. The builtin gets it as bash would print it.
   const { name, subscript, append, value } = expander.assignment(word);
-  const text = typeof value === "string" ? value : `(${value.map(shellQuoted).join(" ")})`;
+  const text = typeof value === "string" ? value : `(${value.map(shellQuote).join(" ")})`;
   return [`${name}${subscript === undefined ? "" : `[${subscript}]`}${append ? "+" : ""}=${text}`];
 }
 

@@ -125,10 +125,10 @@ export class FileRecorder {
 
   /** The details that the floor needs to tell how destructive an access is. */
   #floorDetails(use: FileUse): Pick<FileAccess, "operation" | "ifEmpty"> {
-    const { access, path, moved, onlyEmpty, makes, tree, listing, fills } = use;
+    const { access, path, moved, onlyEmpty, makes, tree, listing, fillsFolder } = use;
     if (onlyEmpty) return { operation: "rmdir" };
     if (moved) return { operation: "move" };
-    if (makes === "folder" && !fills) return { operation: "mkdir" };
+    if (makes === "folder" && !fillsFolder) return { operation: "mkdir" };
     if (access === "delete")
       return { ifEmpty: deletedIfEmpty(this.#cursor.paths, path, this.#cwd, Boolean(tree ?? listing?.unfiltered)) };
     return access === "write" && this.#options.onlyAttributes ? { operation: "attributes" } : {};

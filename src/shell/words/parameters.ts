@@ -15,7 +15,7 @@ import {
   UNKNOWN_TEXT,
   UNKNOWN_WORDS,
 } from "../../effects/placeholders.ts";
-import { shellQuoted } from "../../text/quoting.ts";
+import { shellQuote } from "../../text/quoting.ts";
 import type { Cursor } from "../cursor.ts";
 import { assign } from "../execute/assignment.ts";
 import type { Shell } from "../state/shell.ts";
@@ -163,7 +163,7 @@ export class ParameterExpander {
       this.#cursor.expandText(this.#shell, item);
       this.#cursor.recordUnknown(this.#cursor.cause(part), "it expands a value as a prompt, which can run commands");
     }
-    return letter === "Q" && isKnown(item) ? shellQuoted(item) : UNKNOWN_WORDS;
+    return letter === "Q" && isKnown(item) ? shellQuote(item) : UNKNOWN_WORDS;
   }
 
   #pieces({ items, list }: Value, quoted: boolean): Piece[] {

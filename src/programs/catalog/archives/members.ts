@@ -13,7 +13,7 @@ export function excludeMatching(member: string, patterns: readonly string[]): No
 
 /** An archive's contents are unknown, so this records the target folder and the members that are asked for by name. */
 export function recordExtraction(folder: string, members: readonly string[], actions: ProgramActions): void {
-  actions.file("write", folder, { makes: "folder", fills: true, implied: folder === "." });
+  actions.file("write", folder, { makes: "folder", fillsFolder: true, implied: folder === "." });
   actions.markOtherEffects();
   for (const member of members)
     if (!hasWildcard(member)) actions.file("write", resolveFrom(folder, member.replace(/^\/+/, "")));

@@ -55,7 +55,7 @@ function recordHiddenMounts({ options, operands }: Arguments, actions: ProgramAc
 }
 
 /** The first operand is the image, container or service, and the others are a command for the container. */
-export const inContainer = { inOrder: true, rest: "text", task: 1, also: recordHiddenMounts } as const;
+export const inContainer = { optionsFirst: true, rest: "text", task: 1, also: recordHiddenMounts } as const;
 
 export const RUN: Omit<Program, "names"> = {
   flags: `-d|--detach --help --init -i|--interactive --no-healthcheck --oom-kill-disable --privileged -P|--publish-all

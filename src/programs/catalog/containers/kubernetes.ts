@@ -95,7 +95,7 @@ const KUBECTL_SUBCOMMANDS: Program[] = [
     also: ({ operands }, actions) => recordCopy(operands, actions, true, podEndpoint),
   },
   { names: "rsync", rest: "text", also: ({ operands }, actions) => recordCopy(operands, actions, true) },
-  { names: "rsh", inOrder: true, rest: "text", task: 1 },
+  { names: "rsh", optionsFirst: true, rest: "text", task: 1 },
   { names: "kustomize", options: { "-o|--output": outputFile, "--helm-command": "program" }, rest: inputFileOrUrl },
   {
     names: "proxy",

@@ -11,7 +11,7 @@ function recordLsOutput(args: Arguments, actions: ProgramActions): void {
   const roots = args.operands.length ? args.operands : ["."];
   const selects = ({ depth, name }: TreeEntry): boolean => depth === 1 && (args.has("-A") || !name.startsWith("."));
   const tree = { selects, descendsInto: ({ depth }: TreeEntry): boolean => depth < 1, unfiltered: true };
-  if (!args.has("-d")) actions.printNames(roots.map((root) => ({ root, bare: true, tree })));
+  if (!args.has("-d")) actions.printNames(roots.map((root) => ({ root, omitsRoot: true, tree })));
 }
 
 /** GNU's `-I` takes a pattern without a slash. BSD's is a flag, so the word after it is an operand. */

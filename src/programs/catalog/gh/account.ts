@@ -53,7 +53,7 @@ export const account: Program[] = [
     values: "-q|--jq --json --license -L|--limit --order --owner --pin --precompiled --sort -t|--template",
     subcommands: [
       { names: "create", rest: "mkdir" },
-      { names: "exec", inOrder: true, first: ["text"], task: 1 },
+      { names: "exec", optionsFirst: true, first: ["text"], task: 1 },
       { names: "install", rest: "text", task: 1 },
       ...textSubcommands("browse list|ls remove|uninstall search upgrade"),
     ],

@@ -128,7 +128,7 @@ export const config: Program = {
     GIT_CONFIG: configFile,
   },
   rewrite: verbAsOption,
-  inOrder: true,
+  optionsFirst: true,
   rest: "text",
   readOnly: true,
   variants: [{ when: writesConfig, readOnly: false, task: "exact", also: recordConfigWrite }],

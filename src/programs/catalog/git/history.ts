@@ -77,7 +77,7 @@ function recordDiff(args: Arguments, actions: ProgramActions): void {
   if (outside || !args.has("--name-only") || !args.hasOnly("--name-only --cached --diff-filter -z --relative")) return;
   // An older commit may hold a file that git no longer tracks.
   const skips = operands.slice(0, beforeDashes).every((word) => word === "HEAD") ? trackedFiles("read").skips : [];
-  actions.printNames([{ root: ".", bare: true, tree: { selects: ({ kind }) => kind !== "folder", skips } }]);
+  actions.printNames([{ root: ".", omitsRoot: true, tree: { selects: ({ kind }) => kind !== "folder", skips } }]);
 }
 
 const DIFF_COMMAND_FLAGS = `${DIFF_FLAGS} --cached|--staged --merge-base --no-index -0 -1|--base -2|--ours -3|--theirs`;

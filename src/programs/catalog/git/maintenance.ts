@@ -95,7 +95,7 @@ export const maintenance: Program[] = [
     names: "for-each-repo",
     flags: "--keep-going",
     values: "--config",
-    inOrder: true,
+    optionsFirst: true,
     rest: "text",
     also: ({ operands }, actions) => actions.run(["git", "-C", UNKNOWN_TEXT, ...operands]),
     task: "exact",

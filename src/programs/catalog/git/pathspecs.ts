@@ -91,7 +91,7 @@ export function recordPathspecs(
     const contentsOnly = isPattern(spec) || (root === "." && access !== "read");
     const extent = contentsOnly ? { listing: tree } : { tree };
     actions.file(access, root, { guessed, implied, ...(access === "list" ? {} : extent) });
-    return { root, tree, bare: root === "." };
+    return { root, tree, omitsRoot: root === "." };
   });
 }
 

@@ -34,7 +34,7 @@ function storedRemote(address: string, actions: ProgramActions): void {
 export function recordCloneFolder(address: string, folder: string | undefined, actions: ProgramActions): void {
   const name = address.split(/[/:]/).findLast((part) => part && part !== ".git") ?? "";
   const implied = address.startsWith("ext::") || !isKnown(name) ? "" : name.replace(/\.(?:git|bundle)$/, "");
-  actions.file("write", folder ?? implied, { makes: "folder", fills: true });
+  actions.file("write", folder ?? implied, { makes: "folder", fillsFolder: true });
 }
 
 function recordClone({ operands: [address = "", folder] }: Arguments, actions: ProgramActions): void {
@@ -205,7 +205,7 @@ export const remotes: Program[] = [
       {
         names: "foreach",
         flags: "--recursive -q|--quiet",
-        inOrder: true,
+        optionsFirst: true,
         rest: "text",
         also: recordForeach,
         task: "exact",

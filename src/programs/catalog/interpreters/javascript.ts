@@ -105,7 +105,7 @@ export const javascriptRuntimes: Program[] = [
     unlisted: ([name = ""], actions) => /\.[cm]?[jt]sx?$/.test(name) && fileOrUrl(name, actions),
     subcommands: [
       { names: "run serve", values: "--port --host", ...runsFile, variants: [{ when: hasNoScript, ...runsStdin }] },
-      { names: "eval", flags: "-p|--print", inOrder: true, first: ["code"], task: "exact" },
+      { names: "eval", flags: "-p|--print", optionsFirst: true, first: ["code"], task: "exact" },
       { names: "repl", options: { "--eval": "code", "--eval-file": fileOrUrl }, ...runsStdin },
       {
         names: "task",
@@ -113,7 +113,7 @@ export const javascriptRuntimes: Program[] = [
         flags: "--eval -r|--recursive",
         values: "-f|--filter",
         options: { "--cwd": "folder" },
-        inOrder: true,
+        optionsFirst: true,
         first: ["text"],
         task: 1,
         variants: [{ when: "--eval", first: ["shell"], task: "exact" }],

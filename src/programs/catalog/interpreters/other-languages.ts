@@ -204,8 +204,8 @@ export const otherLanguages: Program[] = [
     flags: "-jar -m|--module -ea -server --enable-preview -version|--version -h|-help|--help",
     values: `-cp|-classpath|--class-path -p|--module-path --upgrade-module-path --add-modules --add-opens --add-exports
       --add-reads --patch-module --enable-native-access --source`,
-    wholeOptions: true,
-    inOrder: true,
+    singleDashOptions: true,
+    optionsFirst: true,
     first: [mayRead],
     task: 1,
     variants: [

@@ -120,7 +120,7 @@ const entries: Program[] = [
   },
   {
     names: "terraform tofu terragrunt",
-    wholeOptions: true,
+    singleDashOptions: true,
     flags: "-auto-approve -no-color -json -raw -upgrade -reconfigure -destroy -check -diff -recursive -version -help",
     values: `-var -target -replace -exclude -parallelism -lock-timeout -input? -lock? -refresh? -backend? -lockfile
       -cloud-run`,

@@ -206,7 +206,7 @@ export const databases: Program[] = [
   },
   {
     names: "sqlite3 sqlite duckdb",
-    wholeOptions: true,
+    singleDashOptions: true,
     flags: `-append -ascii -bail -batch -box -column -csv -echo -header -noheader -help -html -interactive -json -line -list
       -markdown -nofollow -quote -readonly -safe -stats -table -tabs -version -zip -unsigned -no-stdin`,
     values: "-separator -newline -nullvalue -mmap -maxsize -nonce -vfs -heap -escape",
@@ -264,7 +264,7 @@ export const databases: Program[] = [
     values: `-h -p -s -a|--pass -u -r -i -n -d -D -t -X --user --sni --pattern --count --pipe-timeout --cluster
       --tls-ciphers --tls-ciphersuites --show-pushes --lru-test --memkeys-samples --quoted-pattern --intrinsic-latency`,
     options: { "--eval --cacert --cacertdir --cert --key": "read", "--rdb --functions-rdb": "write" },
-    inOrder: true,
+    optionsFirst: true,
     rest: "text",
     task: 1,
     variants: [{ when: (args) => !args.operands.length || args.has("--eval"), task: "exact" }, onlyVersionOrHelp],

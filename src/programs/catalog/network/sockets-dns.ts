@@ -95,7 +95,7 @@ export const socketsDns: Program[] = [
   },
   {
     names: "nslookup",
-    wholeOptions: true,
+    singleDashOptions: true,
     values: "-type? -query? -port?",
     ...contactsHost,
     examples: { "nslookup src": "network" },

@@ -39,7 +39,7 @@ const SSH: Program = {
 
 /** ssh takes options on both sides of the destination, up to the first word of the command. */
 function moveOptionsFirst(words: readonly string[]): readonly string[] {
-  const grammar = { table: optionTable(SSH), wholeOptions: false, inOrder: true };
+  const grammar = { table: optionTable(SSH), singleDashOptions: false, optionsFirst: true };
   const { operands, beforeDashes } = parseArguments(words, grammar);
   const [destination, ...rest] = operands;
   if (destination === undefined || beforeDashes !== undefined) return words;
@@ -111,7 +111,7 @@ export const sshRsync: Program[] = [
   {
     ...SSH,
     rewrite: moveOptionsFirst,
-    inOrder: true,
+    optionsFirst: true,
     rest: "text",
     downloads: true,
     task: 1,

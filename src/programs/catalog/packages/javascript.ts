@@ -14,7 +14,7 @@ import { mayRead, packageSpec, recordPossibleRun } from "../../helpers/roles.ts"
 import { afterFirst, fetchingRunner, fromPackage, inShellWith, runner, toolRunner } from "../../helpers/runners.ts";
 import type { Arguments, Program, ProgramActions, Usage } from "../../spec.ts";
 
-const runsScript = { inOrder: true, first: ["text"], task: 1, checks: firstIsCheck } as const;
+const runsScript = { optionsFirst: true, first: ["text"], task: 1, checks: firstIsCheck } as const;
 const runsInitializer = { ...runsScript, checks: false, network: true } as const;
 const queriesRegistry = { rest: "text", network: true } as const;
 
@@ -122,7 +122,7 @@ export const javascriptPackages: Program[] = [
       {
         names: "run run-script rum urn",
         ...runsScript,
-        inOrder: false,
+        optionsFirst: false,
         variants: [{ when: ({ operands }) => !operands.length, readOnly: true }],
       },
       { names: "test t tst", checks: true },
@@ -134,7 +134,7 @@ export const javascriptPackages: Program[] = [
         variants: [{ when: ({ operands }) => operands.length > 0, network: true }],
       },
       // Unlike npx, it takes options for itself up to a `--`.
-      { names: "exec x exe", ...npmExec, inOrder: false },
+      { names: "exec x exe", ...npmExec, optionsFirst: false },
       {
         names: "explore",
         wrapperKind: "runner",
@@ -203,8 +203,8 @@ export const javascriptPackages: Program[] = [
       ...subcommands("add install-test|it update|up|upgrade publish", fetchesPackages),
       ...subcommands("remove|rm|uninstall|un|uni link|ln pack", takesPackages),
       { names: "run run-script", ...runsScript },
-      { names: "test t tst", inOrder: true, checks: true },
-      { names: "start", inOrder: true },
+      { names: "test t tst", optionsFirst: true, checks: true },
+      { names: "start", optionsFirst: true },
       { names: "exec", ...toolRunner(undefined, inShellWith("-c")) },
       { names: "dlx", ...pnpmDlx },
       { names: "create", ...runsInitializer },
@@ -247,8 +247,8 @@ export const javascriptPackages: Program[] = [
       ...subcommands("install add upgrade|up publish", fetchesPackages),
       ...subcommands("remove link", takesPackages),
       { names: "run", flags: "-T|--top-level -B|--binaries-only", ...runsScriptOrProgram },
-      { names: "test", inOrder: true, checks: true },
-      { names: "start", inOrder: true },
+      { names: "test", optionsFirst: true, checks: true },
+      { names: "start", optionsFirst: true },
       { names: "exec", ...toolRunner() },
       {
         names: "dlx",

@@ -83,7 +83,7 @@ export const rubyPhpRustup: Program[] = [
       ...textSubcommands("install|i update|u|upgrade require|r outdated", { network: true }),
       ...textSubcommands("remove|rm|uninstall show|info dump-autoload|dumpautoload"),
       { names: "run-script run", values: "--timeout", first: ["text"], task: 1, checks: firstIsCheck },
-      { names: "exec", flags: "-l|--list", ...runner(), inOrder: false },
+      { names: "exec", flags: "-l|--list", ...runner(), optionsFirst: false },
       { names: "global", ...runner(({ operands }) => ["composer", ...operands]) },
     ],
     examples: {

@@ -74,7 +74,7 @@ function recordPrimary(primary: Primary, actions: ProgramActions, listings: (act
     actions.run(args, {
       items: listings(primary),
       replaceString: "{}",
-      beside: name.endsWith("dir"),
+      inItemFolder: name.endsWith("dir"),
       deleteDanger: "find-exec-delete",
     });
   } else if (name === "-delete") {

@@ -167,7 +167,7 @@ export const search: Program[] = [
     rest: "read",
     readOnly: true,
     exclusionHint: "--exclude=%",
-    keeps: (args) => grepFilter(args, args.has("-E -P")),
+    lineFilter: (args) => grepFilter(args, args.has("-E -P")),
     variants: [
       ...grepVariants,
       {
@@ -219,7 +219,7 @@ export const search: Program[] = [
     readOnly: true,
     skips: ["hidden", "unsearched"],
     exclusionHint: "-g '!%'",
-    keeps: (args) => grepFilter(args, true),
+    lineFilter: (args) => grepFilter(args, true),
     variants: [
       { when: (args) => args.hasOnly("-e -F -i -S -s -v -w -x -m"), prints: "lines" },
       { when: "-l --files-without-match", prints: "names" },

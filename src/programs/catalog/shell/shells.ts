@@ -48,7 +48,7 @@ export const shells: Program[] = [
     values: "-o -O",
     options: { "--rcfile|--init-file": (path, actions) => actions.script(path) },
     rewrite: (words) => withPlusOptions(withTwoDashes(words)),
-    inOrder: true,
+    optionsFirst: true,
     rest: "text",
     wrapperKind: "wrapper",
     task: 1,

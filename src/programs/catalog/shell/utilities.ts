@@ -7,7 +7,7 @@ import {
   UNKNOWN_TEXT,
 } from "../../../effects/placeholders.ts";
 import { readOnlyText } from "../../helpers/entries.ts";
-import { echoOutput, formatted } from "../../helpers/printing.ts";
+import { echoOutput, printfOutput } from "../../helpers/printing.ts";
 import type { Arguments, OutputContext, Program } from "../../spec.ts";
 
 const eachOnLine = (words: readonly string[], convert: (word: string) => string): string =>
@@ -60,9 +60,9 @@ export const utilities: Program[] = [
   {
     names: "printf",
     builtin: true,
-    inOrder: true,
+    optionsFirst: true,
     ...readOnlyText,
-    prints: ({ operands }) => formatted(operands),
+    prints: ({ operands }) => printfOutput(operands),
     examples: { "cat $(printf '%s.txt ' a b)": "read-only, read a.txt, read b.txt, run printf %s.txt  a b" },
   },
   {

@@ -23,10 +23,16 @@ export const desktop: Program[] = [
     },
   },
   // The clipboard may hold a password, so reading it is not harmless either.
-  { names: "pbcopy pbpaste", wholeOptions: true, values: "-pboard -Prefer", rest: "text", examples: { pbpaste: "" } },
+  {
+    names: "pbcopy pbpaste",
+    singleDashOptions: true,
+    values: "-pboard -Prefer",
+    rest: "text",
+    examples: { pbpaste: "" },
+  },
   {
     names: "xclip",
-    wholeOptions: true,
+    singleDashOptions: true,
     flags: "-i|-in -o|-out -f|-filter -r|-rmlastnl -quiet -silent -verbose -noutf8",
     values: "-selection|-select|-sel|-se -t|-target -d|-display -l|-loops",
     rest: "read",

@@ -56,7 +56,7 @@ export const processes: Program[] = [
     flags: "-l|--list -L|--table",
     values: "-s|-n|--signal -q|--queue",
     rewrite: withLeadingSignal,
-    inOrder: true,
+    optionsFirst: true,
     rest: "text",
     variants: [
       {

@@ -21,7 +21,7 @@ export const awk: Program[] = [
       "-e|--source": readAwkProgram,
       "-d|--dump-variables? -o|--pretty-print? -p|--profile?": "write",
     },
-    inOrder: true,
+    optionsFirst: true,
     first: [readAwkProgram],
     rest: (word, actions, args) => {
       if (!isAssignment(word)) actions.file(args.values("-i").includes("inplace") ? "edit" : "read", word);

@@ -149,7 +149,7 @@ export const basics: Program[] = [
   {
     names: "tr gtr",
     flags: "-c|-C|--complement -d|--delete -s|--squeeze-repeats -t|--truncate-set1 -u --help --version",
-    inOrder: true,
+    optionsFirst: true,
     rest: "text",
     readOnly: true,
     prints: trOutput,

@@ -158,7 +158,7 @@ export const binary: Program[] = [
   },
   {
     names: "pdftotext",
-    wholeOptions: true,
+    singleDashOptions: true,
     flags: "-layout -raw -nodiag -htmlmeta -tsv -listenc -nopgbrk -bbox -bbox-layout -cropbox -q -v -h|-help",
     values: "-f -l -r -x -y -W -H -fixed -enc -eol -colspacing -opw -upw",
     first: ["read"],

@@ -102,7 +102,7 @@ export const structuredData: Program[] = [
   },
   {
     names: "xmllint",
-    wholeOptions: true,
+    singleDashOptions: true,
     flags: `-version -debug -copy -recover -huge -noent -noenc -noout -nonet -nocompact -htmlout -nowrap -valid -postvalid
       -quiet -timing -html -xmlout -nodefdtd -push -memory -nowarning -noblanks -nocdata -format -dropdtd -c14n -c14n11
       -exc-c14n -nsclean -nocatalogs -xinclude -noxincludenode -loaddtd -dtdattr -stream -walker -sax1 -sax -shell`,
@@ -123,7 +123,7 @@ export const structuredData: Program[] = [
   },
   {
     names: "openssl",
-    wholeOptions: true,
+    singleDashOptions: true,
     flags: `-help -a -A -base64 -hex -binary -c -d -e -r -text -noout -new -x509 -req -nodes -noenc -batch -check -modulus
       -pubin -pubout -pubkey -subject -issuer -dates -startdate -enddate -serial -fingerprint -hash -purpose -salt -nosalt
       -pbkdf2 -sign -verify -export -nokeys -nocerts -showcerts -quiet -brief -md5 -sha1 -sha224 -sha256 -sha384 -sha512`,

@@ -98,7 +98,7 @@ export const buildTools: Program[] = [
       "--shell": "program",
       "--shell-arg --chooser": "possible-command",
     },
-    inOrder: true,
+    optionsFirst: true,
     rest: (word, actions, args) => {
       if (/^[\w-]+=/.test(word) && !word.startsWith("-")) targetOrSetting(word, actions);
       else if (word !== targetsOf(args)[0]) actions.guess(word);

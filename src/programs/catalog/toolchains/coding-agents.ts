@@ -126,7 +126,7 @@ export const codingAgents: Program[] = [
     rest: "text",
     edits: true,
     also: ({ operands: [text] }, actions) =>
-      actions.applyPatch({ sources: [], strip: 0, access: "edit", byAgent: { text } }),
+      actions.applyPatch({ sources: [], strip: 0, access: "edit", applyPatchFormat: { text } }),
     examples: { "apply_patch '*** Delete File: a.txt'": "edits, delete a.txt" },
   },
 ];

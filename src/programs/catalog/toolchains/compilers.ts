@@ -42,7 +42,7 @@ export const compilers: Program[] = [
       "-p|--project": "read",
       "--outDir --outFile --declarationDir --tsBuildInfoFile --generateTrace --generateCpuProfile --pprofDir": "write",
     },
-    wholeOptions: true,
+    singleDashOptions: true,
     rest: (word, actions) => /^(?:true|false)$/.test(word) || sourceFile(word, actions),
     variants: [describesItself()],
     examples: {
@@ -60,7 +60,7 @@ export const compilers: Program[] = [
       -bootclasspath|--boot-class-path -endorseddirs -extdirs --limit-modules --module-source-path --module-version -profile
       --system --upgrade-module-path --add-exports --add-reads --patch-module -Xmaxerrs -Xmaxwarns`,
     options: { "-d -s -h -Xstdout": "write" },
-    wholeOptions: true,
+    singleDashOptions: true,
     rest: sourceFile,
     variants: [describesItself()],
     examples: {
@@ -72,7 +72,7 @@ export const compilers: Program[] = [
     names: "javap",
     flags: "-p|-private -public -protected -package -c -s -l -v|-verbose -constants -sysinfo -version -help|--help",
     values: "-cp|-classpath|--class-path -m|--module --module-path",
-    wholeOptions: true,
+    singleDashOptions: true,
     rest: mayRead,
     readOnly: true,
     examples: { "javap -p -c java.lang.Void": "read-only" },

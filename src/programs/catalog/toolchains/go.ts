@@ -24,7 +24,7 @@ const BUILD_OPTIONS = {
 
 const buildCommand = {
   writes: "no-script",
-  wholeOptions: true,
+  singleDashOptions: true,
   flags: "-a -n -v -x -race -msan -asan -cover -work -trimpath -json -modcacherw -linkshared",
   values:
     "-p -tags -mod -covermode -coverpkg -gcflags -asmflags -gccgoflags -buildmode -compiler -installsuffix -pgo -buildvcs?",
@@ -57,7 +57,7 @@ export const go: Program[] = [
   {
     names: "go",
     options: { "-C": "folder" },
-    wholeOptions: true,
+    singleDashOptions: true,
     sharesOptions: true,
     harmless: "-C",
     subcommands: [
@@ -80,7 +80,7 @@ export const go: Program[] = [
       {
         names: "run",
         ...buildCommand,
-        inOrder: true,
+        optionsFirst: true,
         first: [goPackage],
         rest: "guess",
         task: 1,
@@ -103,14 +103,14 @@ export const go: Program[] = [
       },
       {
         names: "doc",
-        wholeOptions: true,
+        singleDashOptions: true,
         flags: "-all -c -cmd -short -src -u",
         rest: goPackage,
         readOnly: true,
         variants: [fetchesVersion],
       },
       ...subcommands("mod work", {
-        wholeOptions: true,
+        singleDashOptions: true,
         options: { "-o": "write" },
         first: ["text"],
         rest: goPackage,
@@ -122,7 +122,7 @@ export const go: Program[] = [
       }),
       {
         names: "tool",
-        wholeOptions: true,
+        singleDashOptions: true,
         flags: "-n",
         options: { "-modfile -overlay": "read" },
         ...runner(),
@@ -134,14 +134,14 @@ export const go: Program[] = [
       },
       {
         names: "env",
-        wholeOptions: true,
+        singleDashOptions: true,
         flags: "-json -changed -u -w",
         rest: "text",
         readOnly: true,
         prints: goEnvOutput,
         variants: [{ when: "-w -u", readOnly: false, task: "exact" }],
       },
-      { names: "version", wholeOptions: true, flags: "-m -v", rest: "read", readOnly: true },
+      { names: "version", singleDashOptions: true, flags: "-m -v", rest: "read", readOnly: true },
       { names: "help", rest: "text", readOnly: true },
     ],
     examples: {
@@ -167,8 +167,8 @@ export const go: Program[] = [
     flags: "-l -d -e -s -w -v -extra -format-only",
     values: "-r -local -srcdir -lang",
     options: { "-cpuprofile -memprofile -trace": "write" },
-    wholeOptions: true,
-    inOrder: true,
+    singleDashOptions: true,
+    optionsFirst: true,
     rest: "read",
     readOnly: true,
     variants: [{ when: "-w", rest: "edit", readOnly: false, edits: true }],
@@ -208,7 +208,7 @@ export const go: Program[] = [
     flags: "-version -json -test",
     values: "-checks -f -fail -go -tags -explain -db -format -mode -scan -show",
     options: { "-C": "folder" },
-    wholeOptions: true,
+    singleDashOptions: true,
     rest: goPackage,
     variants: [{ when: (args) => args.value("-mode") === "binary", rest: "read" }],
     examples: {

@@ -193,8 +193,8 @@ export const linters: Program[] = [
     flags: `-l|--list -w|--write -d|--diff -p|--posix -s|--simplify -bn|--binary-next-line -ci|--case-indent
       -sr|--space-redirects -kp|--keep-padding -fn|--func-next-line -mn|--minify -f|--find --version`,
     values: "-i|--indent -ln|--language-dialect --filename",
-    wholeOptions: true,
-    inOrder: true,
+    singleDashOptions: true,
+    optionsFirst: true,
     rest: "read",
     readOnly: true,
     // Go takes a long option with one dash too.

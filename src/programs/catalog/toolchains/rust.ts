@@ -59,7 +59,7 @@ export const rust: Program[] = [
       ...subcommands("version help locate-project pkgid", readOnlyText),
       ...subcommands("clean package", buildCommand),
       ...subcommands("publish fetch login owner", { ...buildCommand, network: true }),
-      { names: "run r", ...buildCommand, inOrder: true, rest: "guess" },
+      { names: "run r", ...buildCommand, optionsFirst: true, rest: "guess" },
       { names: "nextest", ...buildCommand, task: 1, checks: firstOperandIs(/^(?:run|r|list)$/) },
       {
         names: "fmt",

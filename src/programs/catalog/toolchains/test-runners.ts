@@ -93,7 +93,7 @@ export const testRunners: Program[] = [
     task: toxEnvironments,
     checks: runsOnlyChecks,
     subcommands: [
-      { names: "exec e", ...runner(afterDashes), inOrder: false },
+      { names: "exec e", ...runner(afterDashes), optionsFirst: false },
       ...subcommands("run|r run-parallel|p", { task: toxEnvironments, checks: runsOnlyChecks }),
     ],
     sharesOptions: true,

@@ -36,7 +36,7 @@ export const launchers: Program[] = [
   {
     names: "op doppler aws-vault infisical lerna fnm lldb",
     ...runner(afterDashes),
-    inOrder: false,
+    optionsFirst: false,
     task: 1,
     variants: [{ when: ({ beforeDashes }) => beforeDashes !== undefined, task: "exact" }],
     examples: { "op run --env-file=x -- make": "via make", "doppler secrets": "" },
@@ -56,7 +56,7 @@ export const launchers: Program[] = [
   },
   {
     names: "gdb",
-    wholeOptions: true,
+    singleDashOptions: true,
     flags: "-batch -batch-silent -q|-quiet|-silent -nx -nh -nw -tui -return-child-result -args",
     values: "-p|-pid -directory -interpreter -tty -b -l -D|-data-directory",
     options: {

@@ -11,7 +11,7 @@ export const privileges: Program[] = [
     values: `-C|--close-from -g|--group -h|--host -p|--prompt -R|--chroot -r|--role -t|--type -T|--command-timeout
       -U|--other-user -u|--user --preserve-env?`,
     options: { "-D|--chdir": "folder" },
-    inOrder: true,
+    optionsFirst: true,
     wrapperKind: "runner",
     freshEnvironment: true,
     task: "exact",

@@ -37,7 +37,7 @@ export const xargsParallel: Program[] = [
     values: `-d|--delimiter -E -e|--eof? -I -i|--replace? -J -L -l|--max-lines? -n|--max-args -P|--max-procs -R -S
       -s|--max-chars --process-slot-var`,
     options: { "-a|--arg-file": "read" },
-    inOrder: true,
+    optionsFirst: true,
     wrapperKind: "wrapper",
     rest: "text",
     also: recordXargs,
@@ -64,7 +64,7 @@ export const xargsParallel: Program[] = [
         buildsCommands,
       "--joblog|--jl --results|--res --tmpdir": "write",
     },
-    inOrder: true,
+    optionsFirst: true,
     wrapperKind: "wrapper",
     rest: "text",
     also: recordParallel,
