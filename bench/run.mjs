@@ -62,16 +62,15 @@ const ms = (value) => `${value.toFixed(value < 10 ? 3 : 0)} ms`;
 const times = (ratio) => `${ratio.toFixed(2)}×`;
 
 async function decisions() {
-  const extensions = [PACKAGE, peer, here("baselines/parse-only.mjs"), here("baselines/floor.mjs")];
+  const extensions = [PACKAGE, peer, here("baselines/parse-only.mjs"), here("baselines/disk-only.mjs")];
   const results = await inTurn(
     3,
     extensions.map((extension) => () => job("decisions", { extension, ...given })),
   );
-  return Object.entries({ p50: 8, p99: 5 }).map(([key, target]) => {
-    const [own, theirs, parsing, floor] = results.map((runs) => median(runs.map((run) => run[key])));
-    const cells = [`${ms(own)}, ${times(theirs / own)} faster`, ms(theirs), ms(parsing), ms(floor)];
-    return [`Decision, ${key}`, `${target}× faster`, theirs / own >= target, ...cells];
-  });
+  return ["p50", "p99"].map((key) => [
+    `Decision, ${key}`,
+    ...results.map((runs) => ms(median(runs.map((run) => run[key])))),
+  ]);
 }
 
 async function piStart() {
@@ -85,9 +84,7 @@ async function piStart() {
     all.map((pi) => timed(() => pi.print([bash("ls")]))),
   );
   const [bare, ...others] = results.map((runs) => median(runs.slice(1)));
-  return [
-    [`\`pi -p\`, against ${ms(bare)} bare`, "1.2×", others[0] / bare <= 1.2, ...others.map((one) => times(one / bare))],
-  ];
+  return [[`\`pi -p\`, against ${ms(bare)} bare`, ...others.map((one) => times(one / bare))]];
 }
 
 async function cliStart() {
@@ -102,12 +99,7 @@ async function cliStart() {
     const [bare, ...own] = results.map((runs) => median(runs.slice(1)));
     const version = execFileSync(node, ["-p", "parseInt(process.versions.node)"], { encoding: "utf8" }).trim();
     for (const [index, name] of ["check", "hook"].entries())
-      rows.push([
-        `\`${name}\`, against ${ms(bare)} of Node ${version}`,
-        "1.8×",
-        own[index] / bare <= 1.8,
-        times(own[index] / bare),
-      ]);
+      rows.push([`\`${name}\`, against ${ms(bare)} of Node ${version}`, times(own[index] / bare)]);
   }
   return rows;
 }
@@ -115,7 +107,7 @@ async function cliStart() {
 const growth = () =>
   Object.keys(GROWING).map((name) => {
     const { time, memory } = job("growth", { name });
-    return [`10× the ${name}`, "12×", time <= 12 && memory <= 12, `time ${times(time)}, memory ${times(memory)}`];
+    return [`10× the ${name}`, `time ${times(time)}, memory ${times(memory)}`];
   });
 
 function hard() {
@@ -129,32 +121,18 @@ function hard() {
     return { name, ...result };
   });
   const slowest = results.reduce((one, other) => (other.ms > one.ms ? other : one));
-  return [
-    [`The slowest of ${results.length} hard inputs`, "1 s", slowest.ms < 1000, `${ms(slowest.ms)}, ${slowest.name}`],
-  ];
+  return [[`The slowest of ${results.length} hard inputs`, `${ms(slowest.ms)}, ${slowest.name}`]];
 }
 
 function endurance() {
   const [early, late] = job("endurance", { extension: PACKAGE }).map((bytes) => bytes / 2 ** 20);
-  return [
-    [
-      "Heap after 20,000 and 100,000 decisions",
-      "no growth",
-      late - early < 1,
-      `${early.toFixed(1)} MB, ${late.toFixed(1)} MB`,
-    ],
-  ];
+  return [["Heap after 20,000 and 100,000 decisions", `${early.toFixed(1)} MB, ${late.toFixed(1)} MB`]];
 }
 
 const sandbox = () =>
   [100, 2000].map((folders) => {
     const { plain, more } = job("sandbox", { extension: PACKAGE, folders });
-    return [
-      `Confined, among ${(folders * 10).toLocaleString("en")} files`,
-      "30 ms more",
-      more < 30,
-      `${ms(more)} more than ${ms(plain)}`,
-    ];
+    return [`Confined, among ${(folders * 10).toLocaleString("en")} files`, `${ms(more)} more than ${ms(plain)}`];
   });
 
 const MEASURES = { decisions, pi: piStart, check: cliStart, sandbox, growth, hard, memory: endurance };
@@ -162,11 +140,10 @@ const chosen = values.only?.split(",") ?? Object.keys(MEASURES);
 if (!chosen.every((name) => name in MEASURES)) throw new Error(`--only takes some of ${Object.keys(MEASURES)}`);
 const given = inputs();
 const peer = chosen.includes("decisions") || chosen.includes("pi") ? installPeer() : undefined;
-const rows = [["Measure", "Target", "Met", "This gate", "The peer", "Parse only", "Floor"]];
+const rows = [["Measure", "This gate", "The old gate", "Parse only", "Disk only"]];
 for (const name of chosen) {
   console.error(`Measuring ${name}…`);
-  for (const [measure, target, met, ...cells] of await MEASURES[name]())
-    rows.push([measure, target, met ? "yes" : "no", ...cells]);
+  rows.push(...(await MEASURES[name]()));
 }
 const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
 rows.splice(

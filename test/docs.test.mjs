@@ -32,6 +32,11 @@ for (const name of ["README.md", "docs/classes.md"])
 for (const name of ["README.md", "docs/rules.md", "docs/presets.md", "docs/protection.md", "docs/commands.md"])
   test(`the examples in ${name} are true`, () => assert.ok(assertExamples(page(name)) > 0));
 
+test("the architecture's first example is true", () => {
+  const text = page("docs/architecture.md");
+  assert.deepEqual(transcripts(text), blocksIn(text, "console"));
+});
+
 test("the examples in docs/sandbox.md are true", NEEDS_SANDBOX, () =>
   assert.ok(assertExamples(page("docs/sandbox.md")) > 0),
 );
@@ -94,8 +99,8 @@ test("every config in the manual loads without a warning, and so do the saved ap
   assert.equal(cli.json("approvals", "--all").approvals.length, 2);
 });
 
-test("the program that the architecture shows does what its examples say", () => {
-  const [entry] = blocksIn(page("docs/architecture.md"), "ts");
+test("the program that the manual shows does what its examples say", () => {
+  const [entry] = blocksIn(page("docs/adding-a-program.md"), "ts");
   const examples = [...entry.split("examples:")[1].matchAll(/"(.*)": "(.*)"/g)];
   assert.notEqual(examples.length, 0);
   for (const [, command, expected] of examples) assert.equal(summary(makeHome(EXAMPLE_FILES), command), expected);
