@@ -150,7 +150,7 @@ export interface VerdictReason {
   /** `person` is an ask that yolo mode does not settle. Only `pi-permit check` reports `sandbox`. */
   readonly by: "rule" | "person" | "approval" | "yolo" | "sandbox";
   readonly surface: string;
-  /** The command, path or name that was judged. `…` stands for what only a run could tell. */
+  /** The command, path or name that was judged. `…` stands for text that is only known when the command runs. */
   readonly value: string;
   /** The text of the call that has this effect. */
   readonly cause: string;

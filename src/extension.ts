@@ -1,11 +1,5 @@
-import type {
-  ExtensionAPI,
-  ExtensionContext,
-  ToolCallEvent,
-  ToolCallEventResult,
-} from "@earendil-works/pi-coding-agent";
-
-type ToolCallHandler = (event: ToolCallEvent, ctx: ExtensionContext) => Promise<ToolCallEventResult | undefined>;
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ToolCallHandler } from "./pi/attach.ts";
 
 /**
  * After a failed `/reload` Pi carries on without the extension. So this file imports nothing that can fail, registers

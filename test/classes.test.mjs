@@ -151,7 +151,7 @@ test("@checks covers the toolchains, also behind their runners", () => {
   });
 });
 
-test("@network and the dangerous classes bind what runs, and ask where it might", () => {
+test("@network and the dangerous classes apply to what runs, and ask where it might", () => {
   assertVerdicts(
     withBash({
       "*": "allow",

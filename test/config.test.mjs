@@ -84,7 +84,7 @@ test("a file that never parsed grants nothing and keeps its denies", () => {
   assert.match(gate.warnings()[0], /config\.json', line 2: comma expected at "\\"make \*\\""/);
 });
 
-test("a file that breaks keeps its last good rules until it is mended", () => {
+test("a file that breaks keeps its last good rules until it is fixed", () => {
   const gate = openGate({ permission: { bash: { "make *": "allow", "npm *": "deny" } } });
   assertVerdicts(gate, MAKE_NOT_NPM);
   for (const broken of [
@@ -102,7 +102,7 @@ test("a file that breaks keeps its last good rules until it is mended", () => {
   assertVerdicts(gate, { allow: ["npm ci"] });
 });
 
-test("a repeated allow lifts no deny, and a file that is not yet filled changes nothing", () => {
+test("a repeated allow overrides no deny, and a file that is not yet filled changes nothing", () => {
   const gate = openGate('{"permission": {"bash": {"git *": "allow", "git push *": "deny", "git *": "allow"}}}', {
     [PROJECT_CONFIG]: "// later\n",
   });
@@ -117,7 +117,7 @@ test("a config that is no regular file grants nothing", () => {
   assert.match(gate.warnings()[0], /not a regular file/);
 });
 
-test("a broken project file turns allows into asks, and lifts no deny", () => {
+test("a broken project file turns allows into asks, and overrides no deny", () => {
   const gate = openGate(
     { permission: { bash: { "make *": "allow", "npm *": "deny" } } },
     { [PROJECT_CONFIG]: '{"permission": {"bash": "allow"' },
@@ -125,7 +125,7 @@ test("a broken project file turns allows into asks, and lifts no deny", () => {
   assertVerdicts(gate, { ask: ["make"], deny: ["npm ci"] });
 });
 
-test("an edit of the same length in the same instant binds the next call", () => {
+test("an edit of the same length in the same instant applies to the next call", () => {
   const gate = openGate("{}");
   for (let round = 0; round < 50; round++) {
     const action = round % 2 ? "deny " : "allow";
@@ -134,7 +134,7 @@ test("an edit of the same length in the same instant binds the next call", () =>
   }
 });
 
-test("scopes merge by surface, and a repeated pattern keeps its place", () => {
+test("tiers merge by surface, and a repeated pattern keeps its place", () => {
   const global = { permission: { "*": "deny", write: "allow", bash: { "git *": "ask", "git push *": "deny" } } };
   const project = { permission: { write: { "src/*": "allow" }, bash: { "git *": "allow", "make *": "allow" } } };
   assertVerdicts(openGate(global, { [PROJECT_CONFIG]: project }), {

@@ -149,7 +149,7 @@ test("in a script or in code the floor needs a person", () => {
   });
 });
 
-test("the model is told that nothing lifts the floor, and nobody is asked", async () => {
+test("the model is told that nothing overrides the floor, and nobody is asked", async () => {
   const refusal = await openGate({ permission: { "*": "ask" } }).review("make && rm -rf ~", undefined, assert.fail);
   assert.match(refusal, /'rm -rf ~', because it wipes .* No rule, mode or approval allows this/);
 });

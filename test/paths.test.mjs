@@ -48,7 +48,7 @@ test("a tool's path is resolved as Pi resolves it", () => {
   });
 });
 
-test("an allow must match the real path, and a restricting rule any spelling", () => {
+test("an allow must match the real path, and a restricting rule any alias", () => {
   const files = {
     "docs/out": { symlink: "../src" },
     "src/a": "",

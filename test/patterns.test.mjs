@@ -18,7 +18,7 @@ test("a pattern matches what the plain regular expression does", () => {
   fc.assert(fc.property(patterns, texts, agrees), SEEDED);
 });
 
-test("the answer for a text with a hole holds for every filling", () => {
+test("the answer for a text with a placeholder holds for every value of it", () => {
   const plain = textOf("a", "b", " ");
   const holds = (pattern, before, filling, after) => {
     const [open, filled] = [match(pattern, before + UNKNOWN_WORDS + after), match(pattern, before + filling + after)];
@@ -27,7 +27,7 @@ test("the answer for a text with a hole holds for every filling", () => {
   fc.assert(fc.property(textOf("a", "b", " ", "*", "?"), plain, plain, plain, holds), SEEDED);
 });
 
-test("a text with holes might match just where some filling of them does", () => {
+test("a text with placeholders might match just where some value of them does", () => {
   const word = textOf("a", "b", "1");
   const fillings = (units) =>
     [0, 1, 2, 3].reduce(

@@ -57,7 +57,7 @@ test("standard applies unless there is a global file or a trusted project file",
   assertVerdicts(later, { allow: [write("a")], ask: ["make"], deny: ["ls"] });
 });
 
-test("files merge beneath the config in order, with their settings, and an edit binds the next call", () => {
+test("files merge beneath the config in order, with their settings, and an edit applies to the next call", () => {
   const gate = openGate(
     { extends: ["standard", "team/base.json", "~/mine.json"], permission: { bash: "allow" } },
     {
@@ -90,7 +90,7 @@ test("a catch-all erases nothing, also of a file that has none", () => {
   );
 });
 
-test("a written deny is not lifted by an inherited rule for one direction", () => {
+test("a written deny is not overridden by an inherited rule for one direction", () => {
   const permission = { external_directory: { "~/private/*": "deny", "~/notes/*": "allow" } };
   assertVerdicts(openGate({ extends: "open", permission }), {
     deny: [read("~/private/a"), write("~/private/a")],
@@ -101,7 +101,7 @@ test("a written deny is not lifted by an inherited rule for one direction", () =
   assertVerdicts(openGate({ extends: "open" }, project), { deny: [read("~/a"), write("~/a")] });
 });
 
-test("what a project extends replaces a global preset, and lifts no global restriction", () => {
+test("what a project extends replaces a global preset, and overrides no global restriction", () => {
   const global = {
     extends: "read-only",
     permission: { bash: { "cat *": "deny", "wc *": "deny" }, path: { "*.x": "deny" } },

@@ -51,12 +51,12 @@ function assertNoLooser(before, after) {
 }
 
 test("adding a deny never loosens", () => {
-  const property = (policy, place, at, command) => {
-    fc.pre(!policy.rules.some(([other]) => String(other) === String(place)));
+  const property = (policy, rule, at, command) => {
+    fc.pre(!policy.rules.some(([other]) => String(other) === String(rule)));
     const before = gateFor(policy).verdict(command);
     assertNoLooser(
       before,
-      gateFor({ ...policy, rules: policy.rules.toSpliced(at, 0, [place, "deny"]) }).verdict(command),
+      gateFor({ ...policy, rules: policy.rules.toSpliced(at, 0, [rule, "deny"]) }).verdict(command),
     );
   };
   fc.assert(fc.property(policies, places, fc.nat(8), commands, property), SEEDED);
@@ -88,11 +88,11 @@ test("wrapping a command never loosens", () => {
   fc.assert(fc.property(policies, commands, fc.nat(wrappers.length - 1), property), SEEDED);
 });
 
-test("no approval lifts a deny, and yolo mode does not", async () => {
+test("no approval overrides a deny, and yolo mode does not", async () => {
   const property = async (policy, command, offer, yoloMode) => {
     const denied = gateFor(policy).verdict(command) === "deny";
     // It is approved while the denies are asks, so that the approval names the very rules.
-    const lenient = policy.rules.map(([place, action]) => [place, action === "deny" ? "ask" : action]);
+    const lenient = policy.rules.map(([rule, action]) => [rule, action === "deny" ? "ask" : action]);
     const entries = [];
     await gateFor({ ...policy, fallback: "ask", rules: lenient }, { entries }).review(
       command,
@@ -107,7 +107,7 @@ test("no approval lifts a deny, and yolo mode does not", async () => {
   await fc.assert(fc.asyncProperty(policies, commands, fc.nat(1), fc.boolean(), property), SEEDED);
 });
 
-test("an edited rule and a changed link bind the next call", async () => {
+test("an edited rule and a changed link apply to the next call", async () => {
   const rules = (action) => ({
     extends: "open",
     permission: { bash: { "make *": action }, path: { "*.env": "deny", "keys/*": "deny" } },

@@ -27,8 +27,6 @@ export class LogFile {
   readonly #stream: "review" | "debug";
   readonly #warn: (message: string) => void;
   #warned = false;
-  /** The file stays open until another takes its path, because opening it costs more than evaluating a call. */
-  #open: { readonly descriptor: number; readonly ino: number } | undefined;
 
   constructor(folder: string, stream: "review" | "debug", warn: (message: string) => void) {
     this.#file = path.join(folder, `pi-permission-system-${stream === "review" ? "permission-review" : "debug"}.jsonl`);
@@ -70,20 +68,12 @@ export class LogFile {
       });
   }
 
-  close(): void {
-    if (this.#open) fs.closeSync(this.#open.descriptor);
-    this.#open = undefined;
-  }
-
   #append(line: string): void {
     const stats = fs.statSync(this.#file, { throwIfNoEntry: false });
     if (stats && !stats.isFile()) throw new Error("it is not a regular file");
     if (!stats || stats.mode & 0o077) this.#makePrivate(Boolean(stats));
-    const full = stats !== undefined && stats.size + line.length > MAX_BYTES;
-    if (full) this.#rotate();
-    if (full || stats?.ino !== this.#open?.ino) this.close();
-    this.#open ??= openForAppending(this.#file);
-    fs.writeFileSync(this.#open.descriptor, line);
+    if (stats && stats.size + line.length > MAX_BYTES) this.#rotate();
+    fs.appendFileSync(this.#file, line, { mode: 0o600 });
   }
 
   #makePrivate(exists: boolean): void {
@@ -98,9 +88,4 @@ export class LogFile {
       if (fs.existsSync(younger)) fs.renameSync(younger, `${this.#file}.${age}`);
     }
   }
-}
-
-function openForAppending(file: string): { descriptor: number; ino: number } {
-  const descriptor = fs.openSync(file, "a", 0o600);
-  return { descriptor, ino: fs.fstatSync(descriptor).ino };
 }

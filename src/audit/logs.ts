@@ -7,10 +7,10 @@ export class Logs {
   readonly #review: LogFile;
   readonly #debug: LogFile;
   readonly #settings: () => Settings;
-  readonly #common: JsonObject | undefined;
+  readonly #common: JsonObject;
 
   /** `common` goes into every entry of the review log. */
-  constructor(folder: string, settings: () => Settings, warn: (message: string) => void, common?: JsonObject) {
+  constructor(folder: string, settings: () => Settings, warn: (message: string) => void, common: JsonObject = {}) {
     this.#common = common;
     this.#review = new LogFile(folder, "review", warn);
     this.#debug = new LogFile(folder, "debug", warn);
@@ -19,18 +19,12 @@ export class Logs {
 
   review(event: string, fields: JsonObject = {}): void {
     const { permissionReviewLog = true, reviewLogFieldMaxWidth } = this.#settings();
-    if (permissionReviewLog)
-      this.#review.write(event, this.#common ? { ...this.#common, ...fields } : fields, reviewLogFieldMaxWidth);
+    if (permissionReviewLog) this.#review.write(event, { ...this.#common, ...fields }, reviewLogFieldMaxWidth);
   }
 
   /** The entries of the review log, oldest first. */
   readReviewLog(): JsonObject[] {
     return this.#review.read();
-  }
-
-  close(): void {
-    this.#review.close();
-    this.#debug.close();
   }
 
   debug(event: string, fields: JsonObject = {}): void {

@@ -21,6 +21,7 @@ export class FolderExpander {
     if (isNeverWalked(baseName(root))) return;
     const known = isKnownButNumbers(root);
     for (const entry of known ? this.#entries(access, root) : []) {
+      // Only a delete does anything to a folder itself, and a read does not open a link that the walk does not follow.
       const matters =
         entry.kind === "folder" ? access.access === "delete" : entry.kind === "file" || access.access !== "read";
       if (matters && (entry.followed || !onlyLinks))
@@ -64,16 +65,14 @@ export class FolderExpander {
     return this.#paths.at(given, written, sanitize(real), kind === "folder" ? "folder" : "file");
   }
 
-  #accessTo(
-    { cause, access, by, listing, tree, location: { given } }: FileAccess,
-    path: string,
-    location: Location,
-  ): FileAccess {
-    const option = (listing ?? tree)?.exclusionHint;
+  #accessTo(folder: FileAccess, path: string, location: Location): FileAccess {
+    const { cause, access, by } = folder;
+    const { exclusionHint: option, skips } = folder.listing ?? folder.tree ?? {};
     const name = baseName(path).replace(/[^\w.-]/g, "?");
     const exclusionHint =
       option && path ? `add ${option.replace("%", name)}` : "name the other files or folders instead";
-    const restores = access !== "delete" && given === "." && (listing ?? tree)?.skips?.includes("untracked");
+    // A command such as `git checkout .` writes only tracked files, and so restores them.
+    const restores = access !== "delete" && folder.location.given === "." && skips?.includes("untracked");
     return { kind: "file", cause, access, by, location, exclusionHint, operation: restores ? "restore" : undefined };
   }
 }

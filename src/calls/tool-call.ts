@@ -1,4 +1,4 @@
-import type { Settings } from "../config/settings.ts";
+import type { Settings, ShellTool } from "../config/settings.ts";
 import type { Access, Effect, FileAccess } from "../effects/effect.ts";
 import { sanitize, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { MAX_PATH_LENGTH, type PathContext } from "../paths/path-context.ts";
@@ -42,24 +42,9 @@ export const FILE_TOOLS: ReadonlyMap<string, Access> = new Map([
 ]);
 
 /** Arguments besides `path` that may hold a path. Such a value counts if it exists, or if its folder does. */
-const PATH_KEYS = [
-  "file",
-  "file_path",
-  "filePath",
-  "filepath",
-  "filename",
-  "paths",
-  "files",
-  "directory",
-  "cwd",
-  "source",
-  "destination",
-];
+const PATH_KEYS = "file file_path filePath filepath filename paths files directory cwd source destination".split(" ");
 
-export function shellToolOf(
-  name: string,
-  shellTools: Settings["shellTools"],
-): NonNullable<Settings["shellTools"]>[string] | undefined {
+export function shellToolOf(name: string, shellTools: Settings["shellTools"]): ShellTool | undefined {
   if (name === "bash") return { commandArgument: "command" };
   return shellTools && Object.hasOwn(shellTools, name) ? shellTools[name] : undefined;
 }

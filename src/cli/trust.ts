@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { openWorkspace, requireValidConfig } from "../workspace/open.ts";
-import { TrustedProjects } from "../workspace/trusted-projects.ts";
+import { setTrustedForHooks, trustedForHooks } from "../workspace/trusted-projects.ts";
 import type { Command } from "./command.ts";
 import { CWD_OPTION, locationsOf } from "./policy-options.ts";
 
@@ -16,13 +16,12 @@ export const trust: Command = {
     given.atMost(0);
     const locations = locationsOf(given);
     const { projectConfig: file } = locations;
-    const projects = new TrustedProjects(locations);
     if (!given.has("revoke")) {
       if (!fs.existsSync(file)) throw new Error(`There is no ${file} to trust.`);
       requireValidConfig(openWorkspace(locations, true), undefined);
     }
-    await projects.set(!given.has("revoke"));
-    const trusted = projects.trustedFiles() !== undefined;
+    await setTrustedForHooks(locations, !given.has("revoke"));
+    const trusted = trustedForHooks(locations) !== undefined;
     if (given.has("json")) out.json({ file, trusted });
     else if (trusted && given.has("revoke")) out.line(`${file} still counts in full, because Pi trusts the folder.`);
     else out.line(`${file} ${trusted ? "counts in full until it changes" : "can only tighten the rules"}.`);

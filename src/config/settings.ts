@@ -62,6 +62,7 @@ export const SETTINGS = v.object({
   ),
 });
 
+export type ShellTool = v.InferOutput<typeof SHELL_TOOL>;
 export type Settings = v.InferOutput<typeof SETTINGS>;
 
 const KEYS = [...Object.keys(SETTINGS.entries), "permission"];
@@ -103,7 +104,7 @@ const invalidValue = (name: string, line: number, issue: v.BaseIssue<unknown>): 
 
 /** A typing mistake must not let a shell tool escape the `bash` rules, so the commands of an invalid one are unknown. */
 function salvageShellTools({ entries = [] }: ConfigNode): Settings["shellTools"] {
-  const salvage = (node: ConfigNode): v.InferOutput<typeof SHELL_TOOL> => {
+  const salvage = (node: ConfigNode): ShellTool => {
     const result = v.safeParse(SHELL_TOOL, plainValue(node));
     return result.success ? result.output : { commandArgument: "" };
   };

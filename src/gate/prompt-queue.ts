@@ -112,15 +112,8 @@ export class UserPromptQueue implements PromptQueue {
   }
 }
 
-function promptEventFor({
-  requestId,
-  source,
-  surface,
-  value,
-  agent,
-  message,
-  subagent,
-}: Question): PermissionUiPromptEvent {
+function promptEventFor(question: Question): PermissionUiPromptEvent {
+  const { requestId, source, surface, value, agent, message, subagent } = question;
   const forwarding =
     subagent === undefined ? null : { requesterAgentName: agent ?? "unknown", requesterSessionId: subagent };
   return { requestId, source, surface, value, agentName: agent ?? null, message: displayable(message), forwarding };

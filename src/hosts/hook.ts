@@ -13,7 +13,7 @@ import { displayable } from "../text/display.ts";
 import { stringAt } from "../util/json.ts";
 import { locationsFor } from "../workspace/open.ts";
 import { agentFolder } from "../workspace/pi-settings.ts";
-import { TrustedProjects } from "../workspace/trusted-projects.ts";
+import { trustedForHooks } from "../workspace/trusted-projects.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import type { Adapter, Payload } from "./adapter.ts";
 import { ADAPTERS } from "./index.ts";
@@ -45,7 +45,7 @@ export class Hook {
     const adapter = this.#adapter;
     const payload = parsePayload(text, this.#title, adapter.events);
     const locations = locationsFor(adapter.projectOf(payload));
-    const workspace = new Workspace(locations, new TrustedProjects(locations).trustedFiles());
+    const workspace = new Workspace(locations, trustedForHooks(locations));
     const warnings: string[] = [];
     const gate = new Gate(
       workspace,

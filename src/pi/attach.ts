@@ -1,18 +1,13 @@
-import type {
-  ExtensionAPI,
-  ExtensionContext,
-  ToolCallEvent,
-  ToolCallEventResult,
-} from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
 import { typedSkill } from "../calls/request.ts";
 import { trackChildren } from "../subagents/process-registry.ts";
 import { registerCommand } from "./command/index.ts";
 import { Session } from "./session.ts";
 
+export type ToolCallHandler = (event: ToolCallEvent, ctx: ExtensionContext) => ReturnType<Session["reviewToolCall"]>;
+
 /** Registers every handler but `tool_call`, and returns that one. */
-export function attach(
-  pi: ExtensionAPI,
-): (event: ToolCallEvent, ctx: ExtensionContext) => Promise<ToolCallEventResult | undefined> {
+export function attach(pi: ExtensionAPI): ToolCallHandler {
   let session: Session | undefined;
   // A program that embeds Pi need not start a session before its first call.
   const current = (ctx: ExtensionContext): Session => {

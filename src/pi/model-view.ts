@@ -7,7 +7,6 @@ import type {
 import type { EvaluationContext } from "../engine/context.ts";
 import { isSkillDenied, isToolDenied } from "../gate/queries.ts";
 import { asObject } from "../util/json.ts";
-import { withoutSkills, withoutTools } from "./prompt-text.ts";
 
 /** Pi keeps a tool switched off across reload and resume, so the session records which ones to switch back on. */
 const ENTRY = "pi-permission-system:hidden-tools";
@@ -102,4 +101,21 @@ export class ModelView {
     this.#pi.appendEntry(ENTRY, { version: ENTRY_VERSION, tools: this.#hidden });
     return returning;
   }
+}
+
+/** Removes denied skills from the `<available_skills>` blocks of a finished prompt, and blocks that are then empty. */
+function withoutSkills(prompt: string, isDenied: (name: string) => boolean): string {
+  return prompt.replace(/<available_skills>.*?<\/available_skills>/gs, (block) => {
+    const kept = block.replace(/[ \t]*<skill>.*?<\/skill>\n?/gs, (entry) =>
+      isDenied(/<name>([^<]*)</.exec(entry)?.[1]?.trim() ?? "") ? "" : entry,
+    );
+    return kept === block || kept.includes("<skill>") ? kept : "";
+  });
+}
+
+/** Removes denied tools from the tool list of a finished prompt. */
+function withoutTools(prompt: string, denied: ReadonlySet<string>): string {
+  return prompt.replace(/^(?:<tools>|Available tools:)\n(?:- .*\n?)+/gm, (list) =>
+    list.replace(/^- ([^:\s]+):.*\n?/gm, (line, name: string) => (denied.has(name) ? "" : line)),
+  );
 }

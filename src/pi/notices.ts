@@ -18,8 +18,6 @@ export const announce = (ctx: ExtensionContext, message: string, level: "info" |
 /** Without a config, the footer is cleared. */
 export function showStatus({ hasUI, ui }: ExtensionContext, config?: EffectiveConfig, confining = false): void {
   const fault = config?.broken ? "broken permission config" : config?.hasMistakes && "mistake in permission config";
-  const marks = [config?.settings.yoloMode && "yolo", config?.settings.sandbox && confining && "sandbox", fault].filter(
-    Boolean,
-  );
-  if (hasUI) ui.setStatus(PACKAGE_NAME, marks.join(", ") || undefined);
+  const marks = [config?.settings.yoloMode && "yolo", config?.settings.sandbox && confining && "sandbox", fault];
+  if (hasUI) ui.setStatus(PACKAGE_NAME, marks.filter(Boolean).join(", ") || undefined);
 }

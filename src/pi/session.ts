@@ -29,13 +29,13 @@ import { isChild } from "../subagents/process-registry.ts";
 import { messageOf } from "../text/display.ts";
 import { asObject } from "../util/json.ts";
 import { ActiveAgent } from "./active-agent.ts";
+import { CallsUnderReview } from "./calls-under-review.ts";
 import type { Controls } from "./command/controls.ts";
 import { ConfinedBash } from "./confined-bash.ts";
 import { askUser } from "./dialog/ask-user.ts";
 import { type FilteredResult, filterGrepResult } from "./grep-results.ts";
 import { type Messages, ModelView } from "./model-view.ts";
 import { announce, showStatus } from "./notices.ts";
-import { PendingCalls } from "./pending-calls.ts";
 import { piSessionStore } from "./session-store.ts";
 import { trustedFiles } from "./trust.ts";
 import { PiWorkspace } from "./workspace.ts";
@@ -54,7 +54,7 @@ export class Session {
   readonly #view: ModelView;
   readonly #bash: ConfinedBash;
   readonly #agent = new ActiveAgent();
-  readonly #pending = new PendingCalls();
+  readonly #underReview = new CallsUnderReview();
   readonly #counts = { toolCalls: 0, allowed: 0, blocked: 0 };
   #ctx: ExtensionContext;
   #confining = false;
@@ -149,17 +149,16 @@ export class Session {
   }
 
   end(): void {
-    this.#pending.cancelAll();
+    this.#underReview.cancelAll();
     this.#queue.close();
     this.#subagents.leave();
     this.#logs.debug("permission.session_summary", { ...this.#counts, errors: this.#gate.failedChecks });
-    this.#logs.close();
     unpublishPermissionsService(this.#gate.service);
     showStatus(this.#ctx);
   }
 
   toolEnded(toolCallId: string): void {
-    this.#pending.cancelWithin(toolCallId);
+    this.#underReview.cancelWithin(toolCallId);
   }
 
   prepareRun({ systemPrompt, systemPromptOptions }: BeforeAgentStartEvent): void {
@@ -208,7 +207,7 @@ export class Session {
   }
 
   async #review(request: GateRequest): Promise<DenialMessage> {
-    const denial = await this.#pending.during(request.id, this.#ctx.signal, (signal) =>
+    const denial = await this.#underReview.during(request.id, this.#ctx.signal, (signal) =>
       this.#gate.review(request, this.#answeringQueue(), signal),
     );
     if (!denial) this.#subagents.publish(request.call?.input);

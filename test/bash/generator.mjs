@@ -1,6 +1,6 @@
 import { CONTEXTS, FILE_USES, FOLDER_USES, MOVES, WRAPPERS } from "./contexts.mjs";
+import { OBFUSCATIONS } from "./obfuscations.mjs";
 import { quote, seeded } from "./random.mjs";
-import { SPELLINGS } from "./spellings.mjs";
 
 const FILES = [
   "secret.txt",
@@ -18,16 +18,16 @@ export function generate(seed) {
   const random = seeded(seed);
   let names = 0;
   const fresh = () => `v${names++}`;
-  const spell = (text) => {
+  const obfuscate = (text) => {
     const cut = 1 + random.below(text.length - 1);
-    return random.pick(SPELLINGS)(text, text.slice(0, cut), text.slice(cut), fresh());
+    return random.pick(OBFUSCATIONS)(text, text.slice(0, cut), text.slice(cut), fresh());
   };
   const using = (texts, uses) => {
-    const [setup, word] = spell(random.pick(texts).replace(/^\.$/, "./"));
+    const [setup, word] = obfuscate(random.pick(texts).replace(/^\.$/, "./"));
     return random.pick(MOVES) + setup + random.pick(uses)(word);
   };
   const running = () => {
-    const [setup, word] = spell("forbidden");
+    const [setup, word] = obfuscate("forbidden");
     return `${setup}${random.pick(WRAPPERS)}${random.pick(WRAPPERS)}${word} run`;
   };
 

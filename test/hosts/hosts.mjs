@@ -172,7 +172,7 @@ test("codex: doctor knows that a hook is skipped until it is trusted, and when a
   assert.match((await stateOf(host, "codex")).problems.join(), /switches hooks off/);
 });
 
-test("gemini: files in its own spellings, searches and MCP", async () => {
+test("gemini: paths as it writes them, searches and MCP", async () => {
   const host = await gated("gemini");
   const settings = JSON.parse(fs.readFileSync(host.resolve(SETTINGS.gemini)));
   host.write({

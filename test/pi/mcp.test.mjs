@@ -26,7 +26,7 @@ const script = (...names) => [
   },
 ];
 
-test("rules bind a server's direct tools, by the names that the server gave them", async () => {
+test("rules apply to a server's direct tools, by the names that the server gave them", async () => {
   const pi = await withServer(
     {
       "*": "allow",
@@ -53,7 +53,7 @@ test("rules bind a server's direct tools, by the names that the server gave them
   }
 });
 
-test("rules bind the calls of a codemode script", async () => {
+test("rules apply to the calls of a codemode script", async () => {
   const pi = await withServer({ "*": "allow", bash: "ask", mcp: { "my-notes": "deny", "my-notes:find": "allow" } });
   const { results } = await pi.print([script("find", "wipe_all")]);
   assert.deepEqual(pi.ran(), ["find"]);

@@ -49,7 +49,7 @@ async function openParent(t, config, files, ...args) {
   return { pi, parent, sessionId, startChild, log };
 }
 
-test("the asks of Pi's example subagent reach the parent by name, and its agent file binds it", async (t) => {
+test("the asks of Pi's example subagent reach the parent by name, and its agent file applies to it", async (t) => {
   const files = agent("worker", "permission:\n  bash:\n    mkdir *: deny\n");
   const { pi, parent } = await openParent(t, RULES, files, "-e", EXAMPLE);
   parent.answer = ({ title, options }) => (title.includes("touch a") ? options[1] : "No");
@@ -156,7 +156,7 @@ test("when the parent is killed its child is refused at once, and its denies sti
   assert.deepEqual(fs.readdirSync(cwd), []);
 });
 
-test("the parent's denies bind a child with looser rules, in whatever folder it starts", async (t) => {
+test("the parent's denies apply to a child with looser rules, in whatever folder it starts", async (t) => {
   const config = {
     permission: {
       "*": "allow",
@@ -179,11 +179,11 @@ test("the parent's denies bind a child with looser rules, in whatever folder it 
 
 test("a child cannot answer for itself, and a dialog closes when its child hangs up", async (t) => {
   const { pi, parent, sessionId, startChild, log } = await openParent(t, RULES);
-  const card = JSON.parse(
+  const parentInfo = JSON.parse(
     fs.readFileSync(pi.resolve(GLOBAL_CONFIG.replace("config.json", `parents/${sessionId}.json`)), "utf8"),
   );
-  assert.equal(fs.statSync(path.dirname(card.desk.socket)).mode & 0o777, 0o700);
-  const socket = net.connect(card.desk.socket);
+  assert.equal(fs.statSync(path.dirname(parentInfo.desk.socket)).mode & 0o777, 0o700);
+  const socket = net.connect(parentInfo.desk.socket);
   const approval = [{ grant: { kind: "prefix", words: ["touch"], readOnly: false } }];
   const messages = [
     { wait: { version: 1, desk: sessionId, session: "a" } },

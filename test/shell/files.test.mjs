@@ -26,7 +26,7 @@ test("a partly unknown name asks if it fits a link to a denied file", () => {
   });
 });
 
-test("a denied file is denied in every spelling", () => {
+test("a denied file is denied however it is written", () => {
   assertVerdicts(open(ENV), {
     deny: [
       "cat .e?v",

@@ -26,7 +26,7 @@ test("a denied program is found wherever the parser nests or hides it", () => {
   assertVerdicts(denying({ "forbidden *": "deny" }), { stop: nested });
 });
 
-test("a denied program is denied in every spelling that can be worked out", () => {
+test("a denied program is denied however it is written, if that can be worked out", () => {
   assertVerdicts(denying({ "forbidden *": "deny" }), {
     deny: [
       "while :; do until false; do forbidden; done; done",
@@ -194,7 +194,7 @@ test("an allow that names a script answers for its unknown parts, and not for a 
   });
 });
 
-test("restricting rules see other spellings of the same command", () => {
+test("restricting rules see other forms of the same command", () => {
   const rules = {
     "rm -rf *": "deny",
     "git push --force*": "deny",
@@ -245,7 +245,7 @@ test("a later rule for the text as typed overrides an ask, and never a deny", ()
   });
 });
 
-test("a program that is named by a path matches by any spelling of it", () => {
+test("a program that is named by a path matches by any way of writing it", () => {
   assertVerdicts(allowing("./scripts/*", "~/bin/tool *"), {
     allow: ["scripts/a", "cd src && ../scripts/a", "$PWD/scripts/a", '"$HOME/bin/tool" x'],
     ask: ["./scripts/../a", "tool x"],
@@ -260,7 +260,7 @@ test("a rule with an operator sees redirections and pipelines", () => {
   });
 });
 
-test("yolo mode lifts asks, but not a deny that might apply", () => {
+test("yolo mode allows asks, but not a deny that might apply", () => {
   assertVerdicts(denying({ "make *": "ask", "git push *": "deny" }, { yoloMode: true }), {
     allow: ["make", 'make "$X"'],
     ask: ['git "$X"', "./pass.sh git push", 'echo "open'],
@@ -268,7 +268,7 @@ test("yolo mode lifts asks, but not a deny that might apply", () => {
   });
 });
 
-test("a rule on a kind of Kubernetes resource binds its other names", () => {
+test("a rule on a kind of Kubernetes resource applies to its other names", () => {
   for (const kind of ["namespace", "ns", "namespaces"]) {
     assertVerdicts(denying({ [`kubectl delete ${kind} *`]: "deny", "kubectl rollout undo deploy *": "deny" }), {
       deny: [

@@ -42,7 +42,7 @@ test("a harmless command does not stand in for a similar one that follows it", (
   for (const [harmless, other] of pairs) {
     const verdict = gate.verdict(other);
     assert.notEqual(verdict, "allow", other);
-    assertVerdicts(gate, { [verdict]: SHARED_PLACES.map((place) => place([harmless, other])) });
+    assertVerdicts(gate, { [verdict]: SHARED_PLACES.map((inContext) => inContext([harmless, other])) });
   }
 });
 

@@ -1,7 +1,7 @@
 import { follow } from "../gate/cancellation.ts";
 
 /** The calls that are being reviewed, so that those of a script that has ended can be cancelled. */
-export class PendingCalls {
+export class CallsUnderReview {
   readonly #calls = new Map<AbortController, string>();
 
   async during<T>(id: string, run: AbortSignal | undefined, review: (signal: AbortSignal) => Promise<T>): Promise<T> {

@@ -1,7 +1,7 @@
 const hex = (text) => [...text].map((char) => `\\x${char.charCodeAt(0).toString(16)}`).join("");
 
 /** Ways to write one word. Each gives the code that must come first, and the word. `v` is a fresh name. */
-export const SPELLINGS = [
+export const OBFUSCATIONS = [
   (text) => ["", text],
   (text) => ["", text],
   (text) => ["", `"${text}"`],
