@@ -25,13 +25,13 @@ const specificPatternOf = ({ rule }: RuleResult): string | undefined =>
 
 /** For one call, works out what a yes to each of its asks would grant, and whether earlier grants cover an ask. */
 export class GrantBuilder {
-  readonly #callText: string;
+  readonly #callKey: string;
   readonly #paths: PathContext;
   readonly #pathMatcher: PathMatcher;
   #callDigest: string | undefined;
 
-  constructor(callText: string, paths: PathContext, pathMatcher = new PathMatcher(paths)) {
-    this.#callText = callText;
+  constructor(callKey: string, paths: PathContext, pathMatcher = new PathMatcher(paths)) {
+    this.#callKey = callKey;
     this.#paths = paths;
     this.#pathMatcher = pathMatcher;
   }
@@ -101,7 +101,7 @@ export class GrantBuilder {
 
   /** Covers one part of this call, and only when the whole call is repeated. */
   exactCallGrant(part: string): Grant {
-    this.#callDigest ??= digestOf(this.#callText);
+    this.#callDigest ??= digestOf(this.#callKey);
     return textGrant(this.#callDigest, part);
   }
 

@@ -17,7 +17,7 @@ export const isMcpTool = (name: string): boolean =>
 
 type Target = Pick<McpUse, "names" | "server">;
 
-/** Works out the names by which a rule can refer to a call: `server_tool`, `server:tool`, `server`, `tool` and so on. */
+/** Works out the names by which a rule can refer to a call: `server_tool`, `server:tool`, `server` and so on. */
 export function mcpUse(
   name: string,
   input: JsonObject,

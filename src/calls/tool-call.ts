@@ -63,7 +63,7 @@ export function commandOf(
   return { command, workdir: (tool.workdirArgument && stringAt(input, tool.workdirArgument)) || folder };
 }
 
-export const asksUnconfined = ({ input }: ToolCall): boolean => input.unconfined === true;
+export const requestsUnconfined = ({ input }: ToolCall): boolean => input.unconfined === true;
 
 /** Everything that a tool call will do, as far as that can be told without running it. */
 export function toolCallEffects(call: ToolCall, toolInfo: ToolInfo, paths: PathContext): Effect[] {

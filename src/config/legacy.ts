@@ -10,7 +10,7 @@ export interface LegacyConfig {
   readonly warnings: readonly string[];
 }
 
-/** Early releases of the gate that we replace kept the config elsewhere. Its settings still count, but not its rules. */
+/** The gate that we replace once kept its config elsewhere. The settings there still count, but the rules do not. */
 export function readLegacyConfig(locations: Locations, trusted: TrustedFiles | undefined): LegacyConfig {
   const { oldGlobal, oldProject, oldInPackage, globalConfig, projectConfig, home } = locations;
   const found = [oldGlobal, oldInPackage, oldProject].filter(

@@ -102,7 +102,7 @@ const invalidValue = (name: string, line: number, issue: v.BaseIssue<unknown>): 
   fix: `Give it a value that fits${issue.expected ? ` (${issue.expected})` : ""}, or remove it.`,
 });
 
-/** A typing mistake must not let a shell tool escape the `bash` rules, so the commands of an invalid one are unknown. */
+/** A mistake must not let a shell tool escape the `bash` rules, so the commands of an invalid one count as unknown. */
 function salvageShellTools({ entries = [] }: ConfigNode): Settings["shellTools"] {
   const salvage = (node: ConfigNode): ShellTool => {
     const result = v.safeParse(SHELL_TOOL, plainValue(node));

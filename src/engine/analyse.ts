@@ -4,13 +4,13 @@ import type { EvaluationContext } from "./context.ts";
 
 export interface Analysis {
   readonly effects: readonly Effect[];
-  /** Identifies the call for an approval of "this exact call". Saved approvals hold its digest, so it must not change. */
-  readonly text: string;
+  /** Identifies the call for an approval of "this exact call". A new format would invalidate saved approvals. */
+  readonly key: string;
   /** The whole command line, if the call is one. */
   readonly command?: string;
 }
 
-/** What can be evaluated: a tool call, a skill that the user typed, or the bare effects that a query is about. */
+/** What can be evaluated: a tool call, a skill that the user typed, or effects made up by `gate/queries.ts`. */
 export type EvaluationInput =
   | { readonly call: ToolCall }
   | { readonly call?: undefined; readonly skill: string }
@@ -20,21 +20,21 @@ export type EvaluationInput =
 export function analyse(input: EvaluationInput, context: EvaluationContext): Analysis {
   if (input.call) return analyseCall(input.call, context);
   if ("query" in input) return input.query;
-  return { effects: [skillUse(input.skill)], text: input.skill };
+  return { effects: [skillUse(input.skill)], key: input.skill };
 }
 
 export const skillUse = (name: string): Effect => ({ kind: "skill", cause: { text: name }, name });
 
 function analyseCall(call: ToolCall, { toolInfo, paths, policy }: EvaluationContext): Analysis {
   const all = toolCallEffects(call, toolInfo, paths);
-  // Other hosts have many harmless tools of their own, such as a to-do list, which the fallback should not ask about.
+  // Other hosts have many harmless tools, such as a to-do list. Their use only counts if a rule names the tool.
   const effects = call.unknownTool && !policy.hasRulesFor(call.name) ? all.filter(({ kind }) => kind !== "tool") : all;
   const shell = commandOf(call, toolInfo);
   if (shell) {
-    // Pi names no folder, so leaving the project's folder out lets an approval from Pi hold in other hosts too.
+    // Pi sends no working folder. Omitting the project's own makes the key the same in Pi and in other hosts.
     const folder = call.folder === paths.cwd ? undefined : shell.workdir;
-    return { effects, text: `${folder ?? ""}\0${shell.command.trim()}`, command: shell.command };
+    return { effects, key: `${folder ?? ""}\0${shell.command.trim()}`, command: shell.command };
   }
-  // A file tool is approved by its path, and its content may be large.
-  return { effects, text: FILE_TOOLS.has(call.name) ? call.name : `${call.name}\0${JSON.stringify(call.input)}` };
+  // A file tool's path is approved through its file effect. Its other input may be large, and is left out of the key.
+  return { effects, key: FILE_TOOLS.has(call.name) ? call.name : `${call.name}\0${JSON.stringify(call.input)}` };
 }

@@ -25,9 +25,9 @@ export interface PolicyProvider {
 export interface Caller {
   /** The named agent whose own rules apply. */
   readonly agent: string | undefined;
-  /** A front end may give this only if it runs a call in the sandbox whenever the evaluation says `confined`. */
+  /** A front end that sets this must run every call that is evaluated as `confined` in the sandbox. */
   readonly sandbox?: { isReady(context: EvaluationContext): boolean };
-  /** A hook gives the folders outside the project that its host sends the model to and guards itself. */
+  /** For a hook: the folders outside the project where the host keeps skills and plans. The host checks those. */
   readonly hostFolders?: Readonly<Record<Direction, readonly string[]>>;
 }
 

@@ -4,7 +4,7 @@ import { type Action, isSpecific, type RuleResult, strictest } from "../policy/r
 export interface Reason {
   readonly result: RuleResult;
   readonly verdict: Action;
-  /** What gave the verdict. `person` is an ask that yolo mode and authorizers cannot allow. */
+  /** What gave the verdict. The exception is `person`: it marks an ask that needs a person even in yolo mode. */
   readonly by: "rule" | "person" | "approval" | "yolo" | "sandbox";
 }
 
@@ -19,11 +19,14 @@ export function decide(results: readonly RuleResult[], approved: ReadonlySet<Rul
   return { verdict: strictest(reasons.map(({ verdict }) => verdict)), reasons };
 }
 
-/** The order of precedence. The first line that applies wins. */
+/**
+ * The order of precedence: the first line that applies wins. `result.rule.action` is what the config says.
+ * `result.action` is the same, except that stage 3 has turned a deny that only might apply into an ask.
+ */
 function decideOne(result: RuleResult, isApproved: boolean, yolo: boolean): Reason {
-  // The floor arrives here as a deny, like that of any rule.
+  // The floor, which is the built-in list of catastrophic commands, arrives here as a deny like any other.
   if (result.action === "deny") return { result, verdict: "deny", by: "rule" };
-  // Self-protection: a person must see every change to the gate's own files.
+  // Self-protection: no rule, approval or mode lets the agent change the gate's own files unasked.
   if (result.rule.guard === "own-files") return { result, verdict: "ask", by: "person" };
   if (result.action === "allow") return { result, verdict: "allow", by: "rule" };
   if (isApproved) return { result, verdict: "allow", by: "approval" };
@@ -32,7 +35,10 @@ function decideOne(result: RuleResult, isApproved: boolean, yolo: boolean): Reas
   return { result, verdict: "ask", by: "rule" };
 }
 
-/** A deny that only might match has become an ask, as for `cat "$file"` under a rule that denies `*.env`. */
+/**
+ * As for `cat "$file"` under a rule that denies `*.env`. A catch-all deny counts only for what was found in a script,
+ * because it might apply to nearly every unknown word, and yolo mode would then ask all the time.
+ */
 const denyMightApply = ({ rule, uncertainty }: RuleResult): boolean =>
   rule.action === "deny" && (isSpecific(rule) || rule.guard === "floor" || uncertainty === "indirect");
 

@@ -11,7 +11,7 @@ import { isLeftToHost } from "./left-to-host.ts";
 
 /** A decision, with what is needed to explain it and to remember a person's answer. */
 export interface Evaluation extends Decision {
-  /** All the effects, also those that no rule concerns and that so have no reason. */
+  /** All the effects, including those that no rule concerns, which have no entry in `reasons`. */
   readonly effects: readonly Effect[];
   /** The whole command line, if the call is one. */
   readonly command?: string;
@@ -19,6 +19,7 @@ export interface Evaluation extends Decision {
   readonly confined?: boolean;
   /** The hook should give no answer, so that the host applies its own rules. */
   readonly leftToHost?: boolean;
+  /** Works out what a yes to this call would grant. An approval is the list of grants that one yes gives. */
   readonly grants: GrantBuilder;
   readonly settings: Settings;
   readonly paths: PathContext;
@@ -34,12 +35,12 @@ export function evaluate(input: EvaluationInput, context: EvaluationContext): Ev
 
   // 1. Work out what the call does. `cat .env` has two effects: it runs `cat`, and it reads the file `.env`.
   const analysis = analyse(input, context);
-  const grants = new GrantBuilder(analysis.text, paths, policy.pathMatcher);
+  const grants = new GrantBuilder(analysis.key, paths, policy.pathMatcher);
 
   // 2. Add what follows from those effects, such as the restricted files beneath a folder that is searched.
   const effects = expand(analysis, grants, context);
 
-  // 3. Match each effect against the floor, self-protection and every surface of the rules.
+  // 3. Find the winning rule for each effect on each surface. The built-in floor and self-protection answer here too.
   const results = effects.flatMap((effect) => policy.match(effect));
 
   // 4. Look up which of the asks a person has already approved.
@@ -49,11 +50,11 @@ export function evaluate(input: EvaluationInput, context: EvaluationContext): Ev
   const decision = decide(results, approved, context.yolo);
   const details = { effects, command: analysis.command, grants, settings: config.settings, paths };
 
-  // 6. Run in the sandbox what would otherwise ask. `isReady` may start a process, so it is tested last.
+  // 6. Allow in the sandbox what would otherwise ask. `isReady` may start a process, so it is tested last.
   if (call && context.sandbox && canConfine(call, effects, decision) && context.sandbox.isReady(context))
     return { ...confine(decision), ...details, confined: true };
 
-  // 7. In a hook, stay out of what is the host's own business.
+  // 7. As the hook of another agent, let that agent decide about its own tools and folders.
   const leftToHost = call && isLeftToHost(call, effects, decision, context);
   return { ...decision, ...details, leftToHost };
 }

@@ -13,12 +13,13 @@ const MAX_COMPARISONS = 600_000;
 const MAX_ASKING_FILES = 20;
 
 /**
- * Stage 2 of `evaluate`. It keeps the work within limits, notes where reading a file is the use of a skill, and turns
- * a recursive access such as `grep -r KEY .` into accesses to the restricted files that it would reach.
+ * Stage 2 of `evaluate`. It cuts off a call that is too large to match, and adds a skill effect where a skill's file is
+ * read. For a recursive access such as `grep -r KEY .`, it adds the files beneath that would ask or be denied.
  */
-export function expand({ effects, text }: Analysis, grants: GrantBuilder, context: EvaluationContext): Effect[] {
+export function expand({ effects, key }: Analysis, grants: GrantBuilder, context: EvaluationContext): Effect[] {
   const { config, policy, paths, specialFiles } = context;
-  if (config.overLimit) return [{ kind: "over-limit", cause: { text }, limit: config.overLimit }];
+  // A config with too many rules denies every call.
+  if (config.overLimit) return [{ kind: "over-limit", cause: { text: key }, limit: config.overLimit }];
 
   let budget = MAX_COMPARISONS;
   const withinBudget = effects.filter((effect) => {
@@ -30,17 +31,20 @@ export function expand({ effects, text }: Analysis, grants: GrantBuilder, contex
   const expanded = withinBudget.flatMap((effect) => {
     const annotated = specialFiles.annotate(effect);
     if (!isRecursive(effect)) return annotated;
-    expander ??= new FolderExpander(paths, budget / Math.max(1, costOf(effect, policy.ruleSets)));
+    const maxFiles = budget / Math.max(1, costOf(effect, policy.ruleSets));
+    expander ??= new FolderExpander(paths, maxFiles);
     return annotated.concat(restrictedFilesBeneath(effect, expander, grants, context));
   });
 
   const firstDropped = effects[withinBudget.length];
   if (!firstDropped) return expanded;
+  // What was cut off must ask whatever the rules allow, so it counts as code of the call itself that was not understood.
   const cause = { ...firstDropped.cause, indirect: undefined };
   const why = "the call has too many parts for so many rules";
   return [...expanded, { kind: "unknown", cause, why, unparsed: true }];
 }
 
+/** `tree` is set for `rm -r src`, and `listing` for `rm $(find src)`. */
 const isRecursive = (effect: Effect): effect is FileAccess =>
   effect.kind === "file" && !effect.floorOnly && Boolean(effect.tree ?? effect.listing);
 
@@ -52,6 +56,7 @@ function restrictedFilesBeneath(
   context: EvaluationContext,
 ): Effect[] {
   const { policy, specialFiles, deniedSkills, yolo } = context;
+  // The walk is skipped if no rule could restrict anything beneath. But any folder might hold a denied skill's files.
   const toCheck = deniedSkills.length ? "all" : policy.entriesToCheck(folder);
   if (!toCheck) return [];
   const asking: Effect[] = [];

@@ -12,15 +12,16 @@ export function isLeftToHost(
   context: EvaluationContext,
 ): boolean {
   if (decision.verdict === "deny") return false;
-  // Our allow would skip the host's own prompt for a tool that we know nothing about and that no rule names.
+  // Our allow would skip the host's own prompt, so it is not given for an unknown tool that no rule names. Stage 1 has
+  // left such a call with only its file effects.
   if (decision.verdict === "allow") return Boolean(call.unknownTool) && effects.every(({ kind }) => kind === "file");
   return askingResults(decision).every((result) => asksOnlyAboutHostFolder(result, context));
 }
 
-/** A host keeps skills and plans outside the project and sends the model there. A catch-all should not ask about that. */
+/** A host tells the model to use its skills and plans outside the project. A catch-all should not ask about that. */
 function asksOnlyAboutHostFolder(result: RuleResult, { hostFolders, paths }: EvaluationContext): boolean {
-  const { surface, direction = "write", rule, uncertainty, effect } = result;
-  if (!hostFolders || effect.kind !== "file") return false;
+  const { surface, direction, rule, uncertainty, effect } = result;
+  if (!hostFolders || !direction || effect.kind !== "file") return false;
   if (surface !== "external_directory" || isSpecific(rule) || uncertainty) return false;
   return hostFolders[direction].some((folder) =>
     paths.contains(paths.real(paths.absolute(folder)), effect.location.real),

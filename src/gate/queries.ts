@@ -15,7 +15,7 @@ import { SURFACES } from "../policy/surfaces/table.ts";
 /** What the surface with some key, such as `bash` or `path_read`, says about one value. */
 export function checkSurface(context: EvaluationContext, key: string, value?: string): PermissionCheckResult {
   const surface = isMcpTool(key) ? "mcp" : (SURFACES.get(key)?.name ?? key);
-  const query = { effects: effectsFor(context, key, value), text: `\0${value?.trim()}` };
+  const query = { effects: effectsFor(context, key, value), key: `\0${value?.trim()}` };
   const evaluation = evaluate({ query }, context);
   const own = evaluation.reasons.filter(
     ({ result }) => result.surface === surface || result.effect.kind === "over-limit",
@@ -87,7 +87,7 @@ export function isToolDenied(context: EvaluationContext, name: string): boolean 
 export function mayShowFile(context: EvaluationContext, path: string, named: boolean): boolean {
   const file = { kind: "file", cause: { text: path }, access: "read", location: context.paths.locate(path) } as const;
   const reasonsFor = (effect: Effect): readonly Reason[] =>
-    evaluate({ query: { effects: [effect], text: path } }, context).reasons;
+    evaluate({ query: { effects: [effect], key: path } }, context).reasons;
   const asSearch = named ? [] : reasonsFor({ ...file, by: "tool", tool: "grep" });
   const asRead = context.policy.deniesAll("read") ? [] : reasonsFor({ ...file, by: "program" });
   return [...asSearch, ...asRead.filter(({ result }) => result.surface === "read")].every(

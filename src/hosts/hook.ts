@@ -24,7 +24,7 @@ export const DOCTOR_SESSION = "pi-permit-doctor";
 
 const UNTRUSTED = "This project's config can only tighten the rules, until the user runs: pi-permit trust";
 
-/** One run of the hook: it translates the host's payload into a call, gives that to the gate, and translates the answer. */
+/** One run of the hook. It translates the host's payload into a call for the gate, and translates the answer back. */
 export class Hook {
   readonly #title: string;
   readonly #adapter: Adapter;

@@ -54,7 +54,7 @@ export function mcpCallByName(payload: Payload, server?: string): ToolCall | und
   return named ? mcpCall(payload, server, payload.tool.slice(prefix.length)) : mcpCall(payload, first, rest);
 }
 
-/** Claude Code's format, which Codex uses too. At `PermissionRequest` the host is about to ask, so only a deny is sent. */
+/** The format of Claude Code and Codex. At `PermissionRequest` the host is about to ask, so only a deny is sent. */
 export function hookOutput(answer: HostAnswer, { event: hookEventName }: Payload): object | undefined {
   const reason = answer.verdict === "allow" ? undefined : answer.reason;
   if (hookEventName === "PreToolUse")

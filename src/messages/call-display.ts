@@ -1,5 +1,5 @@
 import type { Request } from "../calls/request.ts";
-import { asksUnconfined, type ToolCall } from "../calls/tool-call.ts";
+import { requestsUnconfined, type ToolCall } from "../calls/tool-call.ts";
 import { locateToolPath } from "../calls/tool-path.ts";
 import type { McpUse } from "../effects/effect.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
@@ -20,7 +20,7 @@ export function displayCall(
   if (!call) return { title: "Allow this skill?", subject: { kind: "lines", lines: [`/skill:${skill}`] } };
   if (command !== undefined) {
     const marks = reasons.flatMap(({ verdict, result }) => (verdict === "ask" && result.effect.cause.span) || []);
-    const title = `Allow this command${evaluation.settings.sandbox && asksUnconfined(call) ? " outside the sandbox" : ""}?`;
+    const title = `Allow this command${evaluation.settings.sandbox && requestsUnconfined(call) ? " outside the sandbox" : ""}?`;
     return { title, subject: { kind: "command", text: command, marks } };
   }
   const use = reasons.map(({ result }) => result.effect).find((effect) => effect.kind === "mcp");

@@ -20,7 +20,7 @@ const join = (...sentences: string[]): string => sentences.filter(Boolean).join(
 function explainGuard({ rule, uncertainty, effect }: RuleResult): string {
   if (rule.guard === "own-files") return `It ${rule.reason}, so a person must approve it each time.`;
   if (!rule.guard) return "";
-  if (uncertainty !== "unknown") return `It ${rule.reason}.`;
+  if (uncertainty !== "maybe") return `It ${rule.reason}.`;
   return `If ${effect.kind === "file" ? "a variable in it is empty" : "its target is a device"}, it ${rule.reason}.`;
 }
 
@@ -31,7 +31,7 @@ function explainDangers(effect: Effect): string {
 
 /** What it means to be in the class that the rule names. For `@dangerous`, it says which dangers. */
 export function explainClass({ effect, rule: { pattern }, uncertainty }: RuleResult): string {
-  if (uncertainty === "unknown" || effect.kind === "unknown") return "";
+  if (uncertainty === "maybe" || effect.kind === "unknown") return "";
   if (pattern?.pathClass) return `It ${PATH_CLASSES[pattern.pathClass]}.`;
   if (pattern?.commandClass === "dangerous") return explainDangers(effect);
   return pattern?.commandClass ? `It ${COMMAND_CLASSES[pattern.commandClass]}.` : "";
@@ -81,5 +81,5 @@ function explainUncertainty({ effect, uncertainty, rule }: RuleResult): string {
   if (uncertainty === "guess") return "The program is not known, so it may write that file.";
   if (effect.kind === "run" && effect.tampered)
     return "A variable that changes what runs is set, so no specific allow applies.";
-  return uncertainty === "unknown" && !rule.guard ? "Part of it is only known when it runs." : "";
+  return uncertainty === "maybe" && !rule.guard ? "Part of it is only known when it runs." : "";
 }

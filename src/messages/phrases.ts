@@ -23,7 +23,7 @@ export function pathPhrase(effect: Effect): string {
 
 /** For example ` (matched 'rm *', inside subshell)`. It is empty for the fallback. */
 export function matchPhrase({ rule, effect: { cause, kind }, uncertainty }: RuleResult): string {
-  const pattern = rule.pattern && `${uncertainty === "unknown" ? "might match" : "matched"} '${rule.pattern.text}'`;
+  const pattern = rule.pattern && `${uncertainty === "maybe" ? "might match" : "matched"} '${rule.pattern.text}'`;
   const parts = [pattern, kind !== "file" && cause.nesting && `inside ${NESTING[cause.nesting]}`].filter(Boolean);
   return parts.length ? ` (${parts.join(", ")})` : "";
 }

@@ -1,4 +1,4 @@
-// What the model is told when a call does not go ahead. Other programs read these, so their fixed words must not change.
+// What the model is told when a call does not go ahead. Other programs read these, so their wording must not change.
 import type { Request } from "../calls/request.ts";
 import type { Effect } from "../effects/effect.ts";
 import type { Evaluation } from "../engine/evaluate.ts";

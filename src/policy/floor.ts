@@ -26,7 +26,7 @@ function matchRun({ floorViolation, words, cause }: Run): RuleMatch | undefined 
   if (cause.indirect) return deny(floorViolation, "indirect");
   // `mkfs "$x"` may format a harmless image file.
   const targetIsUnknown = words.some(startsArbitrary) && !words.some((word) => word.startsWith("/dev/"));
-  return deny(floorViolation, floorViolation === "disk" && targetIsUnknown ? "unknown" : undefined);
+  return deny(floorViolation, floorViolation === "disk" && targetIsUnknown ? "maybe" : undefined);
 }
 
 function matchFile(file: FileAccess, paths: PathContext): RuleMatch | undefined {
@@ -35,7 +35,7 @@ function matchFile(file: FileAccess, paths: PathContext): RuleMatch | undefined 
   if (violation) return deny(violation, indirect && "indirect");
   // Unknown paths are too common in scripts on disk to ask about them.
   if (indirect && indirect.source !== "pending-script") return undefined;
-  return file.ifEmpty !== undefined && isVital(file.ifEmpty, paths) ? deny("wipe", "unknown") : undefined;
+  return file.ifEmpty !== undefined && isVital(file.ifEmpty, paths) ? deny("wipe", "maybe") : undefined;
 }
 
 function violationOf(file: FileAccess, paths: PathContext): FloorViolation | undefined {

@@ -28,10 +28,10 @@ export interface Rule {
 export interface RuleMatch {
   readonly rule: Rule;
   /**
-   * Set if the rule only might apply: part of the effect is `unknown` until it runs, the effect is `indirect`, or we
-   * can only `guess` that an unknown program writes the file.
+   * Set if the rule only might apply: its pattern matches `maybe` because of a placeholder, the effect is `indirect`,
+   * or we can only `guess` that an unknown program writes the file.
    */
-  readonly uncertainty?: "unknown" | "indirect" | "guess";
+  readonly uncertainty?: "maybe" | "indirect" | "guess";
 }
 
 /** The rule that wins on one surface. */
@@ -88,6 +88,6 @@ export function lastMatch(
     else if (answer === "maybe" && restricts(rule) && possible?.action !== "deny") possible = rule;
   }
   certain ??= fallback;
-  if (possible && certain?.action !== "deny") return { rule: possible, uncertainty: "unknown" };
+  if (possible && certain?.action !== "deny") return { rule: possible, uncertainty: "maybe" };
   return certain && { rule: certain };
 }

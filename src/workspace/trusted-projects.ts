@@ -1,4 +1,4 @@
-// What `pi-permit trust` records. A hook has no session to keep a snapshot of the project's config in, so its digest is kept.
+// What `pi-permit trust` records. A hook has no session to keep a snapshot of the config in, so its digest is stored.
 import fs from "node:fs";
 import * as v from "valibot";
 import type { Locations } from "../config/locations.ts";

@@ -5,7 +5,7 @@ import { type ConfigNode, lineFinder, type Parsed } from "./node.ts";
 /** A longer line is not repaired, because the regular expressions for that are slow on long lines. */
 const MAX_REPAIRED_LENGTH = 1000;
 
-/** Reads the `permission` key of an agent file. The other keys belong to other extensions, and need not be valid YAML. */
+/** Reads the `permission` key of an agent file. The other keys are not ours, and need not be valid YAML. */
 export function parseFrontMatter(text: string): Parsed {
   const lines = text.split(/\r\n?|\n/);
   const opening = lines.findIndex((line) => line.trim());

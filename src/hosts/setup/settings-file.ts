@@ -24,7 +24,7 @@ export function readSettings(file: string, text = readText(file)): JsonObject {
   return asObject(plainValue(node));
 }
 
-/** A file that cannot be read counts as empty. The host then skips it or does not start, and neither turns hooks off. */
+/** A file that cannot be read counts as empty. The host skips it or does not start, so it cannot turn hooks off. */
 export function readSettingsOrEmpty(file: string): JsonObject {
   try {
     return readSettings(file);

@@ -10,7 +10,7 @@ import type { Pattern } from "./pattern.ts";
 
 type File = Pick<FileAccess, "location" | "access">;
 
-/** Matches paths against patterns and classes. An allow must match the real path. An ask or a deny may match an alias. */
+/** Matches paths against patterns and classes. An allow must match the real path, and other rules any alias. */
 export class PathMatcher {
   readonly #paths: PathContext;
   readonly #classPatterns = memoise((id: PathClass) => patternsOf(id, this.#paths));

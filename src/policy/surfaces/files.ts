@@ -43,7 +43,7 @@ function matchFile(file: FileAccess, rules: Rules): SurfaceMatch[] {
   if (!file.cause.indirect) return matches;
   return matches
     .filter((match) => appliesToIndirect(match, file))
-    .map((match) => ({ ...match, uncertainty: match.uncertainty === "unknown" ? "unknown" : "indirect" }));
+    .map((match) => ({ ...match, uncertainty: match.uncertainty === "maybe" ? "maybe" : "indirect" }));
 }
 
 /** Unknown code might read or write any file. */
@@ -52,7 +52,7 @@ function matchAnyFile({ cause }: Unknown, rules: Rules): SurfaceMatch[] {
   const location = rules.paths.locate(UNKNOWN_WORDS);
   return matchFile({ kind: "file", cause, access: "edit", by: "guess", location }, rules)
     .filter(({ rule }) => restricts(rule))
-    .map((match) => ({ ...match, value: cause.text, uncertainty: "unknown" }));
+    .map((match) => ({ ...match, value: cause.text, uncertainty: "maybe" }));
 }
 
 /** The `path` surface has no fallback, and its catch-all does not apply to a path that the call only implies. */
@@ -68,7 +68,7 @@ function matchOutside(file: FileAccess, direction: Direction, { ruleSet, pathMat
   const match = lastMatch(rules, (rule) => pathMatcher.match(rule, file, direction), ruleSet.fallback);
   // Only a specific deny stops a file that the host itself has pointed the model to.
   if (!match || (exemption && !(isSpecific(match.rule) && match.rule.action === "deny"))) return undefined;
-  return location.outside === "maybe" && restricts(match.rule) ? { ...match, uncertainty: "unknown" } : match;
+  return location.outside === "maybe" && restricts(match.rule) ? { ...match, uncertainty: "maybe" } : match;
 }
 
 /** All the rules of the tool that is called apply, and a redirection such as `>` counts as the `write` tool. */
@@ -109,7 +109,7 @@ function appliesToIndirect({ rule, uncertainty, surface }: SurfaceMatch, { cause
   // Running a program from the home folder, or a path in a string of code, is too common for a catch-all to ask about.
   if ((by === "execution" || source === "code") && rule.action === "ask" && !isSpecific(rule)) return false;
   if (source === "pending-script") return true;
-  if (uncertainty === "unknown") return false;
+  if (uncertainty === "maybe") return false;
   return (
     isSpecific(rule) || (isKnownButNumbers(location.real) && (surface === "external_directory" || source === "script"))
   );

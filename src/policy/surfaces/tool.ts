@@ -13,7 +13,7 @@ export const toolMatcher = {
   },
 } satisfies Matcher;
 
-/** The script is not parsed. So an ask or a deny sees each piece of it, and an allow only what is clearly one command. */
+/** The script is not parsed. So an ask or a deny sees each piece of it, and an allow only a single command. */
 function textsFor(rule: Rule, script: string | undefined): string[] {
   if (script === undefined) return [];
   if (restricts(rule)) return [script, ...script.split(/[;|&(){}\n]/)].map((text) => text.trim());
