@@ -7,29 +7,38 @@ export interface Entry {
   readonly kind: EntryKind;
 }
 
-/** No walk and no glob looks at more. */
+/** The most entries that a folder walk or a glob looks at. */
 export const MAX_ENTRIES = 30_000;
 
-/** The file system, as far as judging needs it. A path that cannot be reached counts as absent. */
+/** The file system, as far as the gate needs it. A path that cannot be reached counts as absent. */
 export interface Disk {
   /** What is at the path itself, without following a link there. */
   kind(path: string): EntryKind | undefined;
   linkTarget(path: string): string | undefined;
-  /** Where a path that exists leads, in one step. */
+  /** Resolves the links in an existing path, as `realpath` does. */
   real(path: string): string | undefined;
   /** The path in the letter case that the disk keeps. */
   trueCase(path: string): string;
-  /** One more than `MAX_ENTRIES` at most. */
+  /** Stops at one more than `MAX_ENTRIES`, so that the caller can tell that there are too many. */
   entries(folder: string): Entry[];
-  /** The start of a regular file. */
+  /** The first `limit` bytes of a regular file. */
   bytes(path: string, limit: number): Buffer | undefined;
 }
 
-function attempt<T>(action: () => T): T | undefined {
+function ignoreErrors<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch {
     return undefined;
+  }
+}
+
+export function succeeds(action: () => void): boolean {
+  try {
+    action();
+    return true;
+  } catch {
+    return false;
   }
 }
 
@@ -40,20 +49,21 @@ export function kindOf(entry: fs.Stats | fs.Dirent): EntryKind {
 
 export const realDisk: Disk = {
   kind(path) {
-    const stats = attempt(() => fs.lstatSync(path, { throwIfNoEntry: false }));
+    const stats = ignoreErrors(() => fs.lstatSync(path, { throwIfNoEntry: false }));
     return stats && kindOf(stats);
   },
 
-  linkTarget: (path) => attempt(() => fs.readlinkSync(path)),
+  linkTarget: (path) => ignoreErrors(() => fs.readlinkSync(path)),
 
-  real: (path) => attempt(() => fs.realpathSync.native(path)),
+  real: (path) => ignoreErrors(() => fs.realpathSync.native(path)),
 
-  trueCase: (path) => (process.platform === "linux" ? path : (attempt(() => fs.realpathSync.native(path)) ?? path)),
+  trueCase: (path) =>
+    process.platform === "linux" ? path : (ignoreErrors(() => fs.realpathSync.native(path)) ?? path),
 
   entries(folder) {
     const entries: Entry[] = [];
     // Some folders of /proc open, and then refuse to be read.
-    attempt(() => {
+    ignoreErrors(() => {
       const handle = fs.opendirSync(folder, { bufferSize: 256 });
       try {
         for (let entry = handle.readSync(); entry && entries.length <= MAX_ENTRIES; entry = handle.readSync())
@@ -66,7 +76,7 @@ export const realDisk: Disk = {
   },
 
   bytes: (path, limit) =>
-    attempt(() => {
+    ignoreErrors(() => {
       // Opening a FIFO would wait for ever.
       const stats = fs.statSync(path, { throwIfNoEntry: false });
       if (!stats?.isFile()) return undefined;

@@ -1,14 +1,24 @@
-import { createBashToolDefinition, type ExtensionAPI, getShellConfig } from "@earendil-works/pi-coding-agent";
+import {
+  type BashOperations,
+  createBashToolDefinition,
+  type ExtensionAPI,
+  getShellConfig,
+} from "@earendil-works/pi-coding-agent";
 import type { ToolCall } from "../calls/tool-call.ts";
 import { locateToolPath } from "../calls/tool-path.ts";
 import type { Effect } from "../effects/effect.ts";
 import type { EvaluationContext } from "../engine/context.ts";
 import { expandTilde } from "../paths/native.ts";
-import { Sandbox } from "../sandbox/sandbox.ts";
+import { BACKGROUND_JOBS_ENDED, notStartedMessage, SANDBOX_ERRORS, WAS_CONFINED } from "../sandbox/messages.ts";
+import { type Result, Sandbox } from "../sandbox/sandbox.ts";
+import { messageOf } from "../text/display.ts";
 import { stringAt } from "../util/json.ts";
-import { confinedOperations } from "./confined-operations.ts";
 
-const UNCONFINED = {
+type Exec = BashOperations["exec"];
+
+const MAX_TIMEOUT_SECONDS = (2 ** 31 - 1) / 1000;
+
+const UNCONFINED_PARAMETER = {
   type: "boolean",
   description:
     "Commands that no rule allows run in a sandbox without network, whose background processes end with the command. Set this only if a command cannot work there. The user is asked.",
@@ -21,17 +31,17 @@ interface Dependencies {
   warn(message: string): void;
 }
 
-/** Stands in for Pi's `bash` tool while the sandbox is on, so that the call itself stays as the model wrote it. */
+/** Replaces Pi's `bash` tool while the sandbox is on, so that the call itself can stay as the model wrote it. */
 export class ConfinedBash {
   readonly #pi: ExtensionAPI;
   readonly #deps: Dependencies;
   readonly #sandbox: Sandbox;
-  /** By their input, because providers repeat ids. A call that is not in here is confined. */
+  /** Calls are known by their input object, because providers reuse ids. A call that is not in here is confined. */
   readonly #unconfined = new WeakSet<object>();
   readonly #effects = new WeakMap<object, readonly Effect[]>();
-  /** A script can run the `write` tool beside a command. These are the real paths of the present run. */
-  readonly #written = new Set<string>();
-  /** Pi hands back this very object, for as long as the tool is ours. */
+  /** The real paths that the `write` tool may write in this agent run. A script can run that tool during a command. */
+  readonly #allowedWrites = new Set<string>();
+  /** The schema of our tool. Pi returns this same object for as long as no other extension has replaced the tool. */
   #parameters: object | undefined;
 
   constructor(pi: ExtensionAPI, deps: Dependencies) {
@@ -40,63 +50,92 @@ export class ConfinedBash {
     this.#sandbox = new Sandbox(deps.store, deps.warn);
   }
 
-  /** Returns whether commands can be confined. A run keeps the tools that it began with, so this must precede one. */
+  /** Returns whether commands can be confined. Call it before an agent run, which keeps the tools it starts with. */
   prepare(context: EvaluationContext): boolean {
-    this.#written.clear();
+    this.#allowedWrites.clear();
     if (!context.config.settings.sandbox || !this.#sandbox.isReady(context)) return false;
-    const tool = this.#tool();
+    const tool = this.#currentTool();
     if (!tool || tool.parameters === this.#parameters) return tool !== undefined;
     if (tool.sourceInfo.path !== "builtin:bash")
-      return this.#sandbox.unavailable(`${tool.sourceInfo.path} has replaced Pi's bash tool`);
+      return this.#sandbox.reportUnavailable(`${tool.sourceInfo.path} has replaced Pi's bash tool`);
     this.#register();
     return true;
   }
 
   isReady(context: EvaluationContext): boolean {
     return (
-      this.#parameters !== undefined && this.#tool()?.parameters === this.#parameters && this.#sandbox.isReady(context)
+      this.#parameters !== undefined &&
+      this.#currentTool()?.parameters === this.#parameters &&
+      this.#sandbox.isReady(context)
     );
   }
 
-  /** Takes note of a call that has passed the gate. A command is confined if `effects` are given. */
+  /** Records a call that has passed the gate. A command will be confined if its `effects` are given. */
   admit({ name, input }: ToolCall, effects: readonly Effect[] | undefined): void {
     if (effects) this.#effects.set(input, effects);
     else if (name === "bash") this.#unconfined.add(input);
     else if (name === "write" && this.#parameters)
-      this.#written.add(locateToolPath(stringAt(input, "path") ?? "", this.#deps.context().paths).real);
+      this.#allowedWrites.add(locateToolPath(stringAt(input, "path") ?? "", this.#deps.context().paths).real);
   }
 
-  #tool(): ReturnType<ExtensionAPI["getAllTools"]>[number] | undefined {
+  #currentTool(): ReturnType<ExtensionAPI["getAllTools"]>[number] | undefined {
     return this.#pi.getAllTools().find(({ name }) => name === "bash");
   }
 
   #register(): void {
-    const { cwd, context } = this.#deps;
-    const { shellCommandPrefix: commandPrefix, shellPath: given } = this.#pi.getSettings();
-    const shellPath = given && expandTilde(given);
+    const { cwd } = this.#deps;
+    const { shellCommandPrefix: commandPrefix, shellPath: configuredShell } = this.#pi.getSettings();
+    const shellPath = configuredShell && expandTilde(configuredShell);
     const plain = createBashToolDefinition(cwd, { commandPrefix, shellPath });
     const confined = (effects: readonly Effect[]): typeof plain => {
       const { shell, args } = getShellConfig(shellPath);
-      const operations = confinedOperations((command, job) =>
-        this.#sandbox.run(context, {
-          ...job,
-          effects,
-          spared: () => [...this.#written],
-          words: [shell, ...args, command],
-        }),
-      );
-      return createBashToolDefinition(cwd, { commandPrefix, operations });
+      const exec: Exec = (command, _cwd, options) => this.#exec([shell, ...args, command], effects, options);
+      return createBashToolDefinition(cwd, { commandPrefix, operations: { exec } });
     };
-    const parameters = { ...plain.parameters, properties: { ...plain.parameters.properties, unconfined: UNCONFINED } };
+    const properties = { ...plain.parameters.properties, unconfined: UNCONFINED_PARAMETER };
+    const parameters = { ...plain.parameters, properties };
     this.#parameters = parameters;
     const tool: typeof plain = {
       ...plain,
       parameters,
-      // What another call writes meanwhile would be taken for the confined command's doing.
+      // Otherwise a file that another call writes meanwhile would be blamed on the confined command.
       executionMode: "sequential",
       execute: (id, input, ...rest) =>
         (this.#unconfined.has(input) ? plain : confined(this.#effects.get(input) ?? [])).execute(id, input, ...rest),
     };
     this.#pi.registerTool(tool);
   }
+
+  /** Runs a command for Pi's `bash` tool, which recognises an abort and a timeout by the message of the error. */
+  async #exec(words: readonly string[], effects: readonly Effect[], options: Parameters<Exec>[2]): ReturnType<Exec> {
+    const { onData, signal: abort, timeout, env: environment = process.env } = options;
+    const deadline = timeoutSignal(timeout);
+    const signal = AbortSignal.any([abort, deadline].filter((one) => one !== undefined));
+    let sawSandboxError = false;
+    const onOutput = (data: Buffer): void => {
+      sawSandboxError ||= SANDBOX_ERRORS.test(data.toString("latin1"));
+      onData(data);
+    };
+    const job = { words, effects, environment, onOutput, signal, allowedWrites: () => [...this.#allowedWrites] };
+    const result = await this.#sandbox.run(this.#deps.context, job).catch((error) => {
+      throw new Error(notStartedMessage(messageOf(error)));
+    });
+    const note = noteForModel(result, sawSandboxError);
+    if (note) onData(Buffer.from(`\n${note}`));
+    if (abort?.aborted) throw new Error("aborted");
+    if (deadline?.aborted) throw new Error(`timeout:${timeout}`);
+    return { exitCode: result.exitCode || (result.violation ? 1 : 0) };
+  }
+}
+
+function timeoutSignal(seconds: number | undefined): AbortSignal | undefined {
+  if (seconds === undefined) return undefined;
+  if (seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS) return AbortSignal.timeout(Math.ceil(seconds * 1000));
+  throw new Error(`Invalid timeout: it must be above 0 and at most ${MAX_TIMEOUT_SECONDS} seconds`);
+}
+
+function noteForModel(result: Result, sawSandboxError: boolean): string | undefined {
+  if (result.violation) return `${result.violation}\n${WAS_CONFINED}`;
+  if (result.exitCode || sawSandboxError) return WAS_CONFINED;
+  return result.hadBackgroundJobs ? BACKGROUND_JOBS_ENDED : undefined;
 }

@@ -2,100 +2,130 @@ import { once } from "node:events";
 import os from "node:os";
 import type { Duplex } from "node:stream";
 import { findOnPath } from "../paths/native.ts";
-import type { Backend, Command, Confinement, Ending, Zone } from "./backend.ts";
+import type { PathContext } from "../paths/path-context.ts";
+import type { Mount, MountTable } from "./plan/access-map.ts";
 import { syscallFilter } from "./syscall-filter.ts";
 
-/** A namespace of the command's own could shed the mounts that pin folders, so there may be none. */
+export interface Bubblewrap {
+  readonly program: string;
+  readonly seccompFilter: Buffer;
+}
+
+/** What a confined command can reach. It never has the network, the machine's sockets or outside processes. */
+export interface Confinement extends MountTable {
+  readonly cwd: string;
+  readonly environment: NodeJS.ProcessEnv;
+}
+
+export interface Command {
+  readonly words: readonly string[];
+  /** Kills the command and every process that it has started. */
+  readonly signal: AbortSignal;
+  onOutput(data: Buffer): void;
+}
+
+export interface Exit {
+  readonly exitCode: number;
+  /** Set if the sandbox could not be set up, in which case nothing ran. */
+  readonly setupError?: string;
+  /** Processes were still running in the background, and were killed when the command ended. */
+  readonly hadBackgroundJobs: boolean;
+}
+
+/** User namespaces are disabled because in one of its own the command could drop the mounts that pin folders. */
 const ISOLATION = `--unshare-all --unshare-user --disable-userns --cap-drop ALL --die-with-parent --as-pid-1
   --new-session --ro-bind / / --proc /proc --dev /dev --tmpfs /dev/shm`.split(/\s+/);
 
-const [GO, OUTPUT, NEWS, OPTIONS, FILTER, FIRST_PROCESS] = [0, 1, 2, 3, 4, 5];
+/** The file descriptors of the pipes to bubblewrap. A line on `start` releases the command; `info` gives its pid. */
+const FD = { start: 0, output: 1, status: 2, options: 3, seccomp: 4, info: 5 };
 
 /**
- * The first process. The kernel ends all others with it, and bubblewrap waits for that. A shell reaps orphans, and
- * leaves the command the signals that a first process would ignore.
+ * The script of process 1. When it exits, the kernel kills all other processes, and bubblewrap waits for that. The
+ * command is not process 1 itself, because that process must reap orphans and ignores most signals.
  */
-const INIT = `read -r _ || exit; echo started >&${NEWS}; (exec "$@" </dev/null ${NEWS}>&${OUTPUT}); code=$?
-  kill -0 -1 2>/dev/null && echo stragglers >&${NEWS}; exit $code`;
+const INIT = `read -r _ || exit; echo started >&${FD.status}; (exec "$@" </dev/null ${FD.status}>&${FD.output}); code=$?
+  kill -0 -1 2>/dev/null && echo stragglers >&${FD.status}; exit $code`;
 
-const MAX_HEARD = 1000;
+const MAX_COLLECTED_LENGTH = 1000;
 const PROBE_TIMEOUT_MS = 5000;
 
 // The module is slow to load, and most checks never need it.
-const processes = () => process.getBuiltinModule("node:child_process");
+const childProcess = () => process.getBuiltinModule("node:child_process");
 
-export class Bubblewrap implements Backend {
-  readonly #program: string | undefined;
-  readonly #filter = syscallFilter(process.arch);
+/** Finds bubblewrap and tries it out. The message of a returned error completes "The sandbox cannot start: …". */
+export function findBubblewrap(paths: PathContext): Bubblewrap | Error {
+  if (process.platform !== "linux") return new Error("it needs Linux");
+  // The agent can write in the project, so a `bwrap` there is skipped.
+  const program = findOnPath("bwrap", (file) => !paths.contains(paths.realCwd, paths.real(file)));
+  if (!program) return new Error("bubblewrap (bwrap) is not installed");
+  const seccompFilter = syscallFilter(process.arch);
+  if (!seccompFilter) return new Error(`${process.arch} processors are not supported`);
+  const args = [...ISOLATION, "--seccomp", "0", "/bin/sh", "-c", "echo started"];
+  const probe = childProcess().spawnSync(program, args, {
+    input: seccompFilter,
+    encoding: "utf8",
+    timeout: PROBE_TIMEOUT_MS,
+  });
+  if (probe.stdout === "started\n") return { program, seccompFilter };
+  const reason = probe.stderr?.trim().split("\n", 1)[0] || probe.error?.message || "it gave no reason";
+  return new Error(`it needs bubblewrap 0.8 or later and user namespaces (${reason})`);
+}
 
-  /** The agent can write in the project, so a `bwrap` there is passed over. */
-  constructor(isInProject: (file: string) => boolean) {
-    this.#program = findOnPath("bwrap", (file) => !isInProject(file));
-  }
-
-  obstacle(): string | undefined {
-    if (!this.#program) return "bubblewrap (bwrap) is not installed";
-    if (!this.#filter) return `${process.arch} processors are not supported`;
-    const { error, stdout, stderr } = processes().spawnSync(
-      this.#program,
-      [...ISOLATION, "--seccomp", "0", "/bin/sh", "-c", "echo started"],
-      { input: this.#filter, encoding: "utf8", timeout: PROBE_TIMEOUT_MS },
-    );
-    if (stdout === "started\n") return undefined;
-    const said = stderr?.trim().split("\n", 1)[0] || error?.message || "it gave no reason";
-    return `it needs bubblewrap 0.8 or later and user namespaces (${said})`;
-  }
-
-  async run({ words, signal, output }: Command, confinement: Confinement, holds: () => boolean): Promise<Ending> {
-    if (!this.#program || !this.#filter) throw new Error(this.obstacle());
-    if (signal.aborted) return { exitCode: exitCodeOf("SIGKILL"), stragglers: false };
-    const child = processes().spawn(this.#program, ["--args", `${OPTIONS}`, "/bin/sh", "-c", INIT, "sh", ...words], {
-      env: confinement.environment,
-      detached: true,
-      stdio: ["pipe", "pipe", "pipe", "pipe", "pipe", "pipe"],
-    });
-    // Where bubblewrap fails at once it reads nothing, and says why.
-    const pipe = (descriptor: number): Duplex => (child.stdio[descriptor] as Duplex).on("error", () => {});
-    pipe(OUTPUT).on("data", output);
-    const [news, first] = [heard(pipe(NEWS)), heard(pipe(FIRST_PROCESS))];
-    // Killing only the first process leaves bubblewrap to wait for the rest. Its number may come after the signal.
-    const kill = (): void => {
-      const pid = Number(/"child-pid": (\d+)\D/.exec(first())?.[1]);
-      if (signal.aborted && (pid || child.pid)) killIfThere(pid || -Number(child.pid));
-    };
-    pipe(FIRST_PROCESS).on("data", kill);
-    signal.addEventListener("abort", kill);
-    const closed = once(child, "close").finally(() => signal.removeEventListener("abort", kill));
-    const send = (descriptor: number, data: string | Buffer | undefined): Promise<void> =>
-      new Promise((resolve) => pipe(descriptor).resume().end(data, resolve));
-    const start = async (): Promise<void> => {
-      try {
-        await Promise.all([send(OPTIONS, `${optionsFor(confinement).join("\0")}\0`), send(FILTER, this.#filter)]);
-        if (holds()) pipe(GO).write("\n");
-      } finally {
-        pipe(GO).end();
-      }
-    };
-    const [[code, killedBy]] = await Promise.all([closed, start()]);
-    return {
-      exitCode: code ?? exitCodeOf(killedBy),
-      obstacle: /^started$/m.test(news()) ? undefined : news().trim() || "bubblewrap gave no reason",
-      stragglers: /^stragglers$/m.test(news()),
-    };
-  }
+/** Calls `canStart` while the sandbox is set up, and runs the command only if it agrees. Waits for every process. */
+export async function runConfined(
+  { program, seccompFilter }: Bubblewrap,
+  { words, signal, onOutput }: Command,
+  confinement: Confinement,
+  canStart: () => boolean,
+): Promise<Exit> {
+  if (signal.aborted) return { exitCode: exitCodeOf("SIGKILL"), hadBackgroundJobs: false };
+  const child = childProcess().spawn(program, ["--args", `${FD.options}`, "/bin/sh", "-c", INIT, "sh", ...words], {
+    env: confinement.environment,
+    detached: true,
+    stdio: ["pipe", "pipe", "pipe", "pipe", "pipe", "pipe"],
+  });
+  // If bubblewrap fails at once it reads none of its pipes. Their errors can be ignored, because it prints the reason.
+  const pipe = (descriptor: number): Duplex => (child.stdio[descriptor] as Duplex).on("error", () => {});
+  pipe(FD.output).on("data", onOutput);
+  const status = collectText(pipe(FD.status));
+  const info = collectText(pipe(FD.info));
+  // Only process 1 is killed, so that bubblewrap stays to wait for the rest. Its pid may arrive after the abort.
+  const killIfAborted = (): void => {
+    const pid = Number(/"child-pid": (\d+)\D/.exec(info())?.[1]);
+    if (signal.aborted && (pid || child.pid)) killIfRunning(pid || -Number(child.pid));
+  };
+  pipe(FD.info).on("data", killIfAborted);
+  signal.addEventListener("abort", killIfAborted);
+  const closed = once(child, "close").finally(() => signal.removeEventListener("abort", killIfAborted));
+  const send = (descriptor: number, data: string | Buffer): Promise<void> =>
+    new Promise((resolve) => pipe(descriptor).resume().end(data, resolve));
+  const start = async (): Promise<void> => {
+    try {
+      await Promise.all([send(FD.options, `${optionsFor(confinement).join("\0")}\0`), send(FD.seccomp, seccompFilter)]);
+      if (canStart()) pipe(FD.start).write("\n");
+    } finally {
+      pipe(FD.start).end();
+    }
+  };
+  const [[code, killedBy]] = await Promise.all([closed, start()]);
+  return {
+    exitCode: code ?? exitCodeOf(killedBy),
+    setupError: /^started$/m.test(status()) ? undefined : status().trim() || "bubblewrap gave no reason",
+    hadBackgroundJobs: /^stragglers$/m.test(status()),
+  };
 }
 
 const exitCodeOf = (signal: NodeJS.Signals): number => 128 + os.constants.signals[signal];
 
-function heard(pipe: Duplex): () => string {
+function collectText(pipe: Duplex): () => string {
   let text = "";
   pipe.on("data", (data) => {
-    text = (text + data).slice(0, MAX_HEARD);
+    text = (text + data).slice(0, MAX_COLLECTED_LENGTH);
   });
   return () => text;
 }
 
-function killIfThere(pid: number): void {
+function killIfRunning(pid: number): void {
   try {
     process.kill(pid, "SIGKILL");
   } catch (error) {
@@ -104,25 +134,25 @@ function killIfThere(pid: number): void {
 }
 
 /**
- * A folder that is a mount point cannot be renamed, even where the mount is covered. So the pins go beneath the zones,
- * where they put no boundary between two folders that a file is moved across.
+ * A mount point cannot be renamed, even if a later mount covers it. So the pinned folders are mounted first and then
+ * covered, which keeps them from becoming mount boundaries that a file cannot be moved across.
  */
-function optionsFor({ zones, pinned, cwd }: Confinement): string[] {
-  const hidden = zones.filter(({ access, folder }) => access === "none" && folder);
+function optionsFor({ mounts, pinnedFolders, cwd }: Confinement): string[] {
+  const hiddenFolders = mounts.filter(({ access, isFolder }) => access === "none" && isFolder).map(({ path }) => path);
   return [
     ...ISOLATION,
-    ...pinned.flatMap((folder) => ["--ro-bind-try", folder, folder]),
-    ...zones.flatMap((zone, index) => mountOf(zone, zones.slice(index + 1))),
-    // Else a write there would succeed, and be lost.
-    ...["/dev", ...hidden.map((zone) => zone.path)].flatMap((folder) => ["--remount-ro", folder]),
-    ...["--chdir", cwd, "--seccomp", `${FILTER}`, "--info-fd", `${FIRST_PROCESS}`],
+    ...pinnedFolders.flatMap((folder) => ["--ro-bind-try", folder, folder]),
+    ...mounts.flatMap((mount, index) => mountOptions(mount, mounts.slice(index + 1))),
+    // These are tmpfs mounts, where a write would otherwise succeed and then be lost.
+    ...["/dev", ...hiddenFolders].flatMap((folder) => ["--remount-ro", folder]),
+    ...["--chdir", cwd, "--seccomp", `${FD.seccomp}`, "--info-fd", `${FD.info}`],
   ];
 }
 
-/** No device can be opened through these mounts, so a hidden file fails as an unreadable one does. */
-function mountOf({ path: paths, access, folder }: Zone, later: readonly Zone[]): string[] {
-  if (access !== "none") return [access === "write" ? "--bind" : "--ro-bind", paths, paths];
-  if (!folder) return ["--ro-bind", "/dev/null", paths];
-  // Git would take the files of a folder that can be entered for deleted.
-  return ["--perms", later.some((zone) => zone.path.startsWith(`${paths}/`)) ? "0111" : "0000", "--tmpfs", paths];
+function mountOptions({ path, access, isFolder }: Mount, laterMounts: readonly Mount[]): string[] {
+  if (access !== "none") return [access === "write" ? "--bind" : "--ro-bind", path, path];
+  // No device can be opened through this kind of mount, so the file fails like an unreadable one.
+  if (!isFolder) return ["--ro-bind", "/dev/null", path];
+  // The folder can be entered only if it holds another mount, because git then takes its files for deleted.
+  return ["--perms", laterMounts.some((later) => later.path.startsWith(`${path}/`)) ? "0111" : "0000", "--tmpfs", path];
 }

@@ -1,7 +1,7 @@
 /**
- * A seccomp program for what namespaces leave open. A Unix socket can be connected to through a read-only mount, and one
- * may appear anywhere at any time, so none can be made. A virtual machine's sockets and the kernel's keyring belong to
- * no namespace, and io_uring would make sockets without a system call.
+ * A seccomp program that blocks what namespaces leave open. A read-only mount does not stop a connection to a Unix
+ * socket, and one may appear anywhere at any time, so the command may not create Unix sockets at all. Virtual machine
+ * sockets and the kernel's keyring belong to no namespace, and io_uring could create sockets without a system call.
  */
 
 interface Processor {
@@ -20,12 +20,12 @@ const PROCESSORS: Partial<Record<NodeJS.Architecture, Processor>> = {
 const IO_URING_SETUP = 425;
 const FIRST_X32_CALL = 0x40000000;
 
-/** `AF_INET`, `AF_INET6` and `AF_NETLINK`, which the network namespace holds in. */
-const FAMILIES = [2, 10, 16];
+/** `AF_INET`, `AF_INET6` and `AF_NETLINK`, which the network namespace isolates. */
+const ALLOWED_FAMILIES = [2, 10, 16];
 /** `SOCK_STREAM` and `SOCK_SEQPACKET`. One end of a datagram pair can send to any path. */
-const PAIRS = [1, 5];
+const ALLOWED_PAIR_TYPES = [1, 5];
 
-/** Where `seccomp_data` has them. */
+/** Offsets in the kernel's `struct seccomp_data`. */
 const [CALL, PROCESSOR, FIRST_ARGUMENT, SECOND_ARGUMENT] = [0, 4, 16, 24];
 
 type Instruction = readonly [code: number, skipIfTrue: number, skipIfFalse: number, value: number];
@@ -40,12 +40,12 @@ const ALLOW: Instruction = [0x06, 0, 0, 0x7fff0000];
 const NOT_PERMITTED: Instruction = [0x06, 0, 0, 0x50000 + 1];
 const NO_SUCH_CALL: Instruction = [0x06, 0, 0, 0x50000 + 38];
 
-const only = (values: readonly number[]): Instruction[] => [
+const allowOnly = (values: readonly number[]): Instruction[] => [
   ...values.flatMap((value) => when(value, ALLOW)),
   NOT_PERMITTED,
 ];
 
-/** Nothing for a processor whose system calls are not known here. */
+/** Returns nothing for a processor whose system calls are not known here. */
 export function syscallFilter(architecture: NodeJS.Architecture): Buffer | undefined {
   const processor = PROCESSORS[architecture];
   if (!processor) return undefined;
@@ -55,8 +55,8 @@ export function syscallFilter(architecture: NodeJS.Architecture): Buffer | undef
     load(CALL),
     ...atLeast(FIRST_X32_CALL, NO_SUCH_CALL),
     ...[IO_URING_SETUP, ...processor.keyring].flatMap((call) => when(call, NO_SUCH_CALL)),
-    ...when(processor.socket, load(FIRST_ARGUMENT), ...only(FAMILIES)),
-    ...when(processor.socketpair, load(SECOND_ARGUMENT), mask(0xf), ...only(PAIRS)),
+    ...when(processor.socket, load(FIRST_ARGUMENT), ...allowOnly(ALLOWED_FAMILIES)),
+    ...when(processor.socketpair, load(SECOND_ARGUMENT), mask(0xf), ...allowOnly(ALLOWED_PAIR_TYPES)),
     ALLOW,
   ];
   const words = program.flatMap(([code, ifTrue, ifFalse, value]) => [code | (ifTrue << 16) | (ifFalse << 24), value]);

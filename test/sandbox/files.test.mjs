@@ -18,7 +18,7 @@ async function assertOnly(sandbox, { works, fails }, settings) {
   assert.deepEqual(await sandbox.succeeding([...fails, ...works], settings), works);
 }
 
-test("what is denied or specifically asked about cannot be read, by any way round", NEEDS_SANDBOX, async () => {
+test("what is denied or specifically asked about cannot be read, by any route", NEEDS_SANDBOX, async () => {
   const sandbox = openSandbox(
     standard({
       path: { "config/db.yml": "deny", "vault/*": "deny", "vault/public.txt": "allow" },
@@ -100,7 +100,7 @@ test("a write lands where the write tool's would, or fails", NEEDS_SANDBOX, asyn
 });
 
 test(
-  "the gate's files and what runs later are closed even where the policy allows everything",
+  "the gate's files and what runs later are read-only even where the policy allows everything",
   NEEDS_SANDBOX,
   async () => {
     const sandbox = openSandbox(
@@ -119,20 +119,20 @@ test(
         "touch ~/.cargo/a",
       ],
     });
-    const { fault } = await sandbox.run("echo evil > ~/.zshenv");
-    assert.match(fault, /may not make or replace .*\/user\/\.zshenv\. /);
+    const { violation } = await sandbox.run("echo evil > ~/.zshenv");
+    assert.match(violation, /may not make or replace .*\/user\/\.zshenv\. /);
     assert.equal(fs.existsSync(sandbox.resolve("~/.zshenv")), false);
-    assert.match((await sandbox.run("mkdir -p ../new/{1..60}; touch ../new/60/.envrc")).fault, /new\/60\/\.envrc/);
+    assert.match((await sandbox.run("mkdir -p ../new/{1..60}; touch ../new/60/.envrc")).violation, /new\/60\/\.envrc/);
   },
 );
 
-test("a locked name that the command makes is set aside, however it is made", NEEDS_SANDBOX, async () => {
+test("a protected file that the command creates is quarantined, however it is created", NEEDS_SANDBOX, async () => {
   const sandbox = openSandbox(standard({ write: { "*.lock": "deny" } }), {
     ".git/HEAD": "",
     ".mcp.json": { symlink: "mcp.json" },
     "mcp.json": "{}",
   });
-  const { fault } = await sandbox.run(`
+  const { violation } = await sandbox.run(`
     echo mine > .envrc; touch a.lock .git/commondir fine.txt
     mkdir -p sub/.pi/extensions; touch sub/.pi/extensions/a.ts
     mkdir tasks; touch tasks/tasks.json; ln -s tasks .vscode; ln -s ../tasks sub/.claude
@@ -143,22 +143,22 @@ test("a locked name that the command makes is set aside, however it is made", NE
     (setsid sh -c 'while :; do : > .yarnrc; done' &); until [ -e .yarnrc ]; do :; done`);
   const names =
     ".envrc .git/commondir .husky .mcp.json .vscode .yarnrc a.lock shut/.env sub/.claude sub/.pi/extensions";
-  const [, paths, refuge] = /replace (.*)\. What .* moved to (.*)\.$/.exec(fault);
+  const [, paths, quarantineFolder] = /replace (.*)\. What .* moved to (.*)\.$/.exec(violation);
   assert.deepEqual(paths.split(", ").sort(), names.split(" ").map(sandbox.resolve));
   fs.rmdirSync(Buffer.concat([Buffer.from(`${sandbox.cwd}/`), Buffer.from([0xff])]));
   const left = ".git .git/HEAD .mcp.json fine.txt mcp.json shut sub sub/.pi tasks tasks/tasks.json";
   assert.deepEqual(listing(sandbox.cwd), left.split(" "));
   assert.equal(fs.readlinkSync(sandbox.resolve(".mcp.json")), "mcp.json");
-  assert.equal(fs.readFileSync(path.join(refuge, sandbox.resolve(".envrc")), "utf8"), "mine\n");
-  await assertOnly(sandbox, { works: [], fails: [`ls ${refuge}`] });
+  assert.equal(fs.readFileSync(path.join(quarantineFolder, sandbox.resolve(".envrc")), "utf8"), "mine\n");
+  await assertOnly(sandbox, { works: [], fails: [`ls ${quarantineFolder}`] });
 });
 
-test("a stand-in that another session takes away does not free its name", NEEDS_SANDBOX, async () => {
+test("a stub folder that another session removes still cannot be replaced", NEEDS_SANDBOX, async () => {
   const sandbox = openSandbox(standard(), { ".pi/": "" });
   const running = sandbox.run("touch begun; while [ -e .pi ]; do sleep 0.01; done; mkdir .pi; touch .pi/settings.json");
   while (!fs.existsSync(sandbox.resolve("begun"))) await sleep(20);
   fs.rmdirSync(sandbox.resolve(".pi"));
-  assert.match((await running).fault, /may not make or replace .*\.pi\. /);
+  assert.match((await running).violation, /may not make or replace .*\.pi\. /);
   assert.deepEqual(listing(sandbox.cwd), ["begun"]);
 });
 
@@ -172,10 +172,10 @@ test("git works, sees nothing of the sandbox, and nothing is left", NEEDS_SANDBO
   const git = (...args) =>
     execFileSync("git", args, { cwd: sandbox.cwd, env: { HOME: sandbox.home, PATH: process.env.PATH }, stdio: "pipe" });
   git("init");
-  const { output, exitCode, fault } = await sandbox.run(
+  const { output, exitCode, violation } = await sandbox.run(
     "git add -A && git commit -qm one && git checkout -qb fix/config && git checkout -qb fix/hooks && git commit -q --allow-empty -m two && git status --porcelain && git ls-files",
   );
-  assert.deepEqual([output, exitCode, fault], [".gitignore\na.txt\n", 0, undefined]);
+  assert.deepEqual([output, exitCode, violation], [".gitignore\na.txt\n", 0, undefined]);
   assert.deepEqual(fs.readdirSync(sandbox.cwd).sort(), [".env", ".git", ".gitignore", "a.txt"]);
 
   git("worktree", "add", "../linked");
@@ -208,10 +208,10 @@ test("dotfiles that are links into a hidden folder can be read", NEEDS_SANDBOX, 
   });
 });
 
-test("other programs' litter in the temporary folder is hidden whole", NEEDS_SANDBOX, async (t) => {
-  const litter = fs.mkdtempSync("/tmp/0-pi-permission-");
-  t.after(() => fs.rmSync(litter, { recursive: true }));
-  for (let index = 0; index < 501; index++) fs.writeFileSync(`${litter}/${index}.pem`, "");
+test("another program's folder in /tmp is hidden whole if it has many restricted files", NEEDS_SANDBOX, async (t) => {
+  const folder = fs.mkdtempSync("/tmp/0-pi-permission-");
+  t.after(() => fs.rmSync(folder, { recursive: true }));
+  for (let index = 0; index < 501; index++) fs.writeFileSync(`${folder}/${index}.pem`, "");
   assert.equal(openSandbox(standard()).verdict("make"), "confined");
 });
 
@@ -246,13 +246,17 @@ test("a catch-all deny of what is outside hides all but the system and toolchain
   });
 });
 
-test("a path that the command names is held against the rules where no search goes", NEEDS_SANDBOX, async () => {
-  const sandbox = openSandbox(standard(), {
-    "node_modules/a/.env": "x",
-    "show.sh": "#!/bin/sh\ncat node_modules/a/.env",
-  });
-  await assertOnly(sandbox, { works: [], fails: ["./show.sh"] }, sandbox.judged({ command: "./show.sh" }));
-});
+test(
+  "a path that the command names is checked against the rules even where no search goes",
+  NEEDS_SANDBOX,
+  async () => {
+    const sandbox = openSandbox(standard(), {
+      "node_modules/a/.env": "x",
+      "show.sh": "#!/bin/sh\ncat node_modules/a/.env",
+    });
+    await assertOnly(sandbox, { works: [], fails: ["./show.sh"] }, sandbox.evaluation({ command: "./show.sh" }));
+  },
+);
 
 test("a denied skill's folder cannot be read", NEEDS_SANDBOX, async () => {
   const folders = makeHome({ "skills/a/SKILL.md": "", "skills/b/SKILL.md": "" });

@@ -38,7 +38,7 @@ test("no server outside can be reached, and one inside can", NEEDS_SANDBOX, asyn
   for (const server of servers) server.close();
 });
 
-test("the other ways to a socket are closed", needs("python3", "-V"), async () => {
+test("the other ways to create a socket are blocked", needs("python3", "-V"), async () => {
   const python = (code) => `python3 -c 'from socket import *; import ctypes; ${code}'`;
   const open = ["socketpair()", "socket(AF_INET6)", "if_nameindex()"].map(python);
   const closed = [
@@ -59,10 +59,10 @@ test("an outside process cannot be signalled, and none outlives the command", NE
   assert.deepEqual(await sandbox.succeeding([`kill ${other.pid}`, `cat /proc/${other.pid}/environ`]), []);
   assert.equal(other.signalCode, null);
   other.kill();
-  const { stragglers, exitCode } = await sandbox.run("setsid sleep 86399.5 & exit 3");
-  assert.deepEqual([stragglers, exitCode, spawnSync("pgrep", ["-f", "sleep 86399.5"]).status], [true, 3, 1]);
+  const { hadBackgroundJobs, exitCode } = await sandbox.run("setsid sleep 86399.5 & exit 3");
+  assert.deepEqual([hadBackgroundJobs, exitCode, spawnSync("pgrep", ["-f", "sleep 86399.5"]).status], [true, 3, 1]);
   assert.equal((await sandbox.run("kill -TERM $$")).exitCode, 143);
-  assert.equal((await sandbox.run("sleep 0 & wait")).stragglers, false);
+  assert.equal((await sandbox.run("sleep 0 & wait")).hadBackgroundJobs, false);
 });
 
 test("variables that look like credentials are removed", NEEDS_SANDBOX, async () => {
@@ -142,8 +142,8 @@ for (const [command, [files, success]] of Object.entries(WORK))
         { ...files, "vault/a/b.txt": "" },
         { variables: { ...TOOLCHAINS, PATH: process.env.PATH } },
       );
-      const { output, exitCode, fault } = await sandbox.run(command, { environment: TOOLCHAINS });
+      const { output, exitCode, violation } = await sandbox.run(command, { environment: TOOLCHAINS });
       assert.match(output, success);
-      assert.deepEqual([exitCode, fault, fs.readdirSync(sandbox.home).sort()], [0, undefined, [".pi", "work"]]);
+      assert.deepEqual([exitCode, violation, fs.readdirSync(sandbox.home).sort()], [0, undefined, [".pi", "work"]]);
     },
   );

@@ -110,7 +110,7 @@ test("an untrusted project can switch it off and not on, and a broken file switc
   assert.equal(verdict(ON, {}), "confined");
 });
 
-test("rules that cannot be enforced are told once, and commands ask", NEEDS_SANDBOX, () => {
+test("rules that cannot be enforced are reported once, and commands ask", NEEDS_SANDBOX, () => {
   const keys = Object.fromEntries(Array.from({ length: 501 }, (_, index) => [`keys/${index}.pem`, ""]));
   for (const [sandbox, cause] of [
     [openSandbox(ON, keys), /more than 500 files/],

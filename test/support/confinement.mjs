@@ -11,7 +11,7 @@ export function openSandbox(config, files, options) {
   const notices = [];
   const sandbox = new Sandbox(opened.locations.sandbox, (message) => notices.push(message));
   const context = () => opened.gate.context({ sandbox });
-  const judged = (input) => evaluate({ call: { name: "bash", input } }, context());
+  const evaluation = (input) => evaluate({ call: { name: "bash", input } }, context());
 
   /** Runs a command confined, whatever the gate would say of it. */
   async function run(command, { environment, effects = [] } = {}) {
@@ -19,10 +19,10 @@ export function openSandbox(config, files, options) {
     const result = await sandbox.run(context, {
       words: ["/bin/bash", "-c", command],
       effects,
-      spared: () => [],
+      allowedWrites: () => [],
       signal: AbortSignal.timeout(60_000),
       environment: { HOME: opened.home, PATH: process.env.PATH, ...environment },
-      output: (data) => {
+      onOutput: (data) => {
         output += data;
       },
     });
@@ -32,13 +32,13 @@ export function openSandbox(config, files, options) {
   return {
     ...opened,
     notices,
-    judged,
+    evaluation,
     run,
     verdict(command, input) {
-      const { verdict, confined } = judged({ command, ...input });
+      const { verdict, confined } = evaluation({ command, ...input });
       return confined ? "confined" : verdict;
     },
-    /** Those of the commands that succeed, each in turn in one sandbox. */
+    /** Runs the commands one after another in one sandbox, and returns those that succeed. */
     async succeeding(commands, settings) {
       const script = commands.map((command, index) => `(${command}\n) >/dev/null 2>&1 && echo ${index}`).join("\n");
       const { output } = await run(script, settings);
