@@ -44,11 +44,11 @@ function agreesWith(ignoreFiles, listing, command) {
     folders.write(written);
     const listed = folders.run(...listing, root).split("\0");
     const real = FILES.filter((file) => listed.includes(file) || listed.includes(`./${file}`));
-    const judged = reached(folders, `${command} ${root}`);
-    // From above its root, what ripgrep leaves out depends on its version, so more may be judged.
+    const checked = reached(folders, `${command} ${root}`);
+    // From above its root, what ripgrep leaves out depends on its version, so the gate may check more files.
     const exact = root === "." || listing[0] === "git";
     assert.deepEqual(
-      exact ? judged : judged.filter((file) => real.includes(file)),
+      exact ? checked : checked.filter((file) => real.includes(file)),
       real,
       JSON.stringify({ root, written }),
     );
@@ -74,7 +74,7 @@ test("a search of an ignored folder by its name reaches its files", () => {
   assertVerdicts(withKey("dist/\n"), { allow: ["rg a"], deny: ["rg a dist", "cd dist && rg a", "fd . dist -x cat"] });
 });
 
-test("an ignore file hides nothing that it may take in again", () => {
+test("an ignore file hides nothing that a later line may re-include", () => {
   assertVerdicts(withKey("\uFEFF*.pem\r\n"), { allow: ["rg a"] });
   assertVerdicts(withKey("*.pem\n!*.{pem,key}\n"), { deny: ["rg a"] });
   assertVerdicts(withKey(`*.pem\n${"#\n".repeat(200_000)}!a.pem\n`), { deny: ["rg a"] });

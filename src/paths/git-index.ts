@@ -1,11 +1,11 @@
-const HEADER = 12;
+const HEADER_SIZE = 12;
 /** The times, ids, mode and size with which an entry starts. */
-const STATUS = 40;
-const HASHES = [20, 32];
-const LONG_NAME = 0xfff;
-const EXTENDED = 0x4000;
+const STAT_SIZE = 40;
+const HASH_SIZES = [20, 32];
+const NAME_LENGTH_MASK = 0xfff;
+const EXTENDED_FLAG = 0x4000;
 
-/** The paths that a repository tracks. They stand sorted in `.git/index`, so one is found by halving. */
+/** The paths that a repository tracks. They are sorted in `.git/index`, so a binary search finds one. */
 export class GitIndex {
   readonly #bytes: Buffer;
   readonly #starts: readonly number[];
@@ -15,12 +15,12 @@ export class GitIndex {
     this.#starts = starts;
   }
 
-  /** Nothing if it may lack paths: version 4 shortens them, and a split or sparse index leaves some out. */
+  /** Returns nothing if paths may be missing: version 4 compresses them, and a split or sparse index omits some. */
   static read(bytes: Buffer): GitIndex | undefined {
-    if (bytes.length < HEADER || bytes.toString("latin1", 0, 4) !== "DIRC" || bytes.readUInt32BE(4) > 3)
+    if (bytes.length < HEADER_SIZE || bytes.toString("latin1", 0, 4) !== "DIRC" || bytes.readUInt32BE(4) > 3)
       return undefined;
-    for (const hash of HASHES) {
-      const { starts, end } = entriesIn(bytes, hash);
+    for (const hashSize of HASH_SIZES) {
+      const { starts, end } = findPathOffsets(bytes, hashSize);
       if (starts.length < bytes.readUInt32BE(8)) continue;
       return bytes.includes("link\0", end) || bytes.includes("sdir\0", end) ? undefined : new GitIndex(bytes, starts);
     }
@@ -48,15 +48,15 @@ export class GitIndex {
   }
 }
 
-/** Where each path starts. The index does not say how long its hashes are, but with the wrong length it stops short. */
-function entriesIn(bytes: Buffer, hash: number): { starts: number[]; end: number } {
+/** The index does not say how long its hashes are, but with the wrong size this finds too few paths. */
+function findPathOffsets(bytes: Buffer, hashSize: number): { starts: number[]; end: number } {
   const starts: number[] = [];
-  let end = HEADER;
-  for (let left = bytes.readUInt32BE(8); left > 0 && end + STATUS + hash + 4 <= bytes.length; left--) {
-    const flags = bytes.readUInt16BE(end + STATUS + hash);
-    const start = end + STATUS + hash + (flags & EXTENDED ? 4 : 2);
+  let end = HEADER_SIZE;
+  for (let left = bytes.readUInt32BE(8); left > 0 && end + STAT_SIZE + hashSize + 4 <= bytes.length; left--) {
+    const flags = bytes.readUInt16BE(end + STAT_SIZE + hashSize);
+    const start = end + STAT_SIZE + hashSize + (flags & EXTENDED_FLAG ? 4 : 2);
     const length = bytes.indexOf(0, start) - start;
-    if (length < 1 || Math.min(length, LONG_NAME) !== (flags & LONG_NAME)) break;
+    if (length < 1 || Math.min(length, NAME_LENGTH_MASK) !== (flags & NAME_LENGTH_MASK)) break;
     starts.push(start);
     end += (start - end + length + 8) & ~7;
   }

@@ -1,5 +1,6 @@
 import type { TreeFilter } from "../effects/effect.ts";
 import { isKnown, UNKNOWN_TEXT } from "../effects/placeholders.ts";
+import { memoise } from "../util/memoise.ts";
 import { GitIndex } from "./git-index.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { baseName, beneath, joinPath } from "./notation.ts";
@@ -11,8 +12,8 @@ const MAX_INDEX_BYTES = 64 * 1024 * 1024;
 interface IgnoreFile {
   readonly folder: string;
   readonly versions: readonly IgnoreRules[];
-  /** A stronger kind of file wins even over one in a nearer folder. */
-  readonly strength: number;
+  /** A file of higher priority wins even over one in a nearer folder. */
+  readonly priority: number;
 }
 
 /** Reads each ignore file and index once, for all the walks of one call. */
@@ -25,14 +26,14 @@ export class RepositoryFiles {
     this.#paths = paths;
   }
 
-  /** One for each text that the file may hold, and none if it is not there. */
+  /** The rules for each content that the file may have during the call, or none if it is missing. */
   rules(file: string, { rewritten }: TreeFilter): readonly IgnoreRules[] {
     let versions = this.#rules.get(file);
     if (!versions) {
       const bytes = this.#paths.disk.bytes(file, MAX_IGNORE_BYTES);
       const saved = bytes?.length === MAX_IGNORE_BYTES ? UNKNOWN_TEXT : new TextDecoder().decode(bytes);
       const texts = [saved, ...(rewritten?.(file) ?? [])];
-      // What cannot be seen could take any file in again.
+      // Unknown content could re-include any file.
       versions = texts.some(Boolean) ? texts.map((text) => new IgnoreRules(isKnown(text) ? text : "!*")) : [];
       this.#rules.set(file, versions);
     }
@@ -53,36 +54,36 @@ export class IgnoreFiles {
   readonly #paths: PathContext;
   readonly #files: RepositoryFiles;
   readonly #tree: TreeFilter;
-  readonly #reader: "git" | "search";
+  /** The program is ripgrep or fd, and not git. */
+  readonly #isSearchTool: boolean;
+  /** The names of the ignore files that the program reads, the lowest priority first. */
   readonly #names: readonly string[];
   readonly #repository: string | undefined;
   readonly #root: string;
+  /** The outermost folder whose ignore files count. */
   readonly #top: string;
-  readonly #byFolder = new Map<string, readonly IgnoreFile[]>();
-  readonly #ignoredFolders = new Map<string, boolean>();
 
-  /** A search tool has ignore files of its own, and heeds git's only inside a repository. */
   constructor(paths: PathContext, files: RepositoryFiles, root: string, tree: TreeFilter) {
-    const reader = tree.skips?.includes("unsearched") ? "search" : "git";
     this.#tree = tree;
     this.#paths = paths;
     this.#files = files;
-    this.#reader = reader;
+    this.#isSearchTool = tree.skips?.includes("unsearched") ?? false;
     this.#root = root;
     this.#repository = paths.repositoryAround(root);
     this.#top = this.#repository ?? (paths.contains(paths.realCwd, root) ? paths.realCwd : root);
-    const stays = this.#repository && !tree.rewritten?.(joinPath(this.#repository, ".git")).length;
-    const git = reader === "git" || stays ? [".git/info/exclude", ".gitignore"] : [];
-    this.#names = reader === "git" ? git : [...git, ".ignore", ".rgignore"];
+    // A search tool has ignore files of its own, and reads git's only inside a repository.
+    const staysRepository = this.#repository && !tree.rewritten?.(joinPath(this.#repository, ".git")).length;
+    const git = !this.#isSearchTool || staysRepository ? [".git/info/exclude", ".gitignore"] : [];
+    this.#names = this.#isSearchTool ? [...git, ".ignore", ".rgignore"] : git;
   }
 
-  /** True if it is ignored, false if a `!` line takes it in, and nothing if no line names it. */
+  /** True if it is ignored, false if a `!` line re-includes it, and nothing if no line matches it. */
   ignores(real: string, isFolder: boolean): boolean | undefined {
     const parent = this.#paths.parent(real);
     // A search tool goes through an ignored folder that it is given by name.
-    if (this.#reader === "git" && this.#isIgnored(parent)) return true;
+    if (!this.#isSearchTool && this.#isIgnored(parent)) return true;
     for (const { folder, versions } of this.#filesFor(parent)) {
-      const answers = versions.map((rules) => this.#ask(rules, folder, real, isFolder));
+      const answers = versions.map((rules) => this.#match(rules, folder, real, isFolder));
       if (answers.includes(false)) return false;
       if (!answers.includes(undefined)) return true;
     }
@@ -96,35 +97,27 @@ export class IgnoreFiles {
     return path ? this.#files.index(this.#repository)?.holds(path, isFolder) : undefined;
   }
 
-  #ask(rules: IgnoreRules, folder: string, real: string, isFolder: boolean): boolean | undefined {
+  #match(rules: IgnoreRules, folder: string, real: string, isFolder: boolean): boolean | undefined {
     // Ripgrep 13 joins a relative root wrongly to the ignore files above it.
-    if (this.#reader === "search" && folder.length < this.#root.length)
-      return rules.ignoresName(baseName(real), isFolder);
+    if (this.#isSearchTool && folder.length < this.#root.length) return rules.ignoresName(baseName(real), isFolder);
     return rules.ignores(beneath(folder, real, this.#paths.notation) ?? "", isFolder);
   }
 
-  #isIgnored(folder: string): boolean {
-    const ignored = this.#ignoredFolders.get(folder) ?? (this.#isInside(folder) && this.ignores(folder, true) === true);
-    this.#ignoredFolders.set(folder, ignored);
-    return ignored;
-  }
+  readonly #isIgnored = memoise(
+    (folder: string): boolean => this.#isBelowTop(folder) && this.ignores(folder, true) === true,
+  );
 
-  #isInside(folder: string): boolean {
+  #isBelowTop(folder: string): boolean {
     return folder !== this.#top && this.#paths.contains(this.#top, folder);
   }
 
-  /** The strongest first. */
-  #filesFor(folder: string): readonly IgnoreFile[] {
-    let files = this.#byFolder.get(folder);
-    if (!files) {
-      const inherited = this.#isInside(folder) ? this.#filesFor(this.#paths.parent(folder)) : [];
-      const own = this.#names.flatMap((name, strength) => {
-        const versions = this.#files.rules(joinPath(folder, name), this.#tree);
-        return versions.length ? [{ folder, versions, strength }] : [];
-      });
-      files = [...own, ...inherited].sort((one, other) => other.strength - one.strength);
-      this.#byFolder.set(folder, files);
-    }
-    return files;
-  }
+  /** The ignore files that apply in a folder, the highest priority first. */
+  readonly #filesFor = memoise((folder: string): readonly IgnoreFile[] => {
+    const inherited = this.#isBelowTop(folder) ? this.#filesFor(this.#paths.parent(folder)) : [];
+    const own = this.#names.flatMap((name, priority) => {
+      const versions = this.#files.rules(joinPath(folder, name), this.#tree);
+      return versions.length ? [{ folder, versions, priority }] : [];
+    });
+    return [...own, ...inherited].sort((one, other) => other.priority - one.priority);
+  });
 }

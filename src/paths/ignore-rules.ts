@@ -1,60 +1,62 @@
 import { Glob } from "../text/glob.ts";
 
-/** A name's pattern, or nothing for `**`, which passes any number of folders. */
+/** The pattern for one name, or `undefined` for `**`, which matches any number of folders. */
 type Segment = Glob | undefined;
 
-interface Line {
+interface IgnoreLine {
   readonly ignores: boolean;
   readonly onlyFolders: boolean;
-  /** Without a slash, it is held against the last name alone. */
+  /** The line has a slash, and so is matched against the whole path and not only its last name. */
   readonly anchored: boolean;
   readonly segments: readonly Segment[];
 }
 
-/** The lines of one file in the syntax of `.gitignore`. The agent can write one, so none becomes a regular expression. */
+/** One file in the syntax of `.gitignore`. The agent can write it, so its lines never become regular expressions. */
 export class IgnoreRules {
-  readonly #forFolders: readonly Line[];
-  readonly #forFiles: readonly Line[];
+  readonly #forFolders: readonly IgnoreLine[];
+  readonly #forFiles: readonly IgnoreLine[];
 
   constructor(text: string) {
-    const lines = asBytes(text).split(/\r?\n/).map(trimmed);
-    this.#forFolders = lines.filter((line) => line && !line.startsWith("#")).map(lineFrom);
+    const lines = asBytes(text).split(/\r?\n/).map(trimSpaces);
+    this.#forFolders = lines.filter((line) => line && !line.startsWith("#")).map(parseLine);
     this.#forFiles = this.#forFolders.filter(({ onlyFolders }) => !onlyFolders);
   }
 
-  /** What the last line that names the path says. A line about a folder above it does not count. */
+  /** The answer of the last line that matches the path itself. A line that matches a folder above it does not count. */
   ignores(path: string, isFolder: boolean): boolean | undefined {
     const names = asBytes(path).split("/");
-    return this.#last(isFolder, (line) => (line.anchored ? leadTo(line.segments, names) : endsIn(line, names)));
+    return this.#lastMatch(isFolder, (line) =>
+      line.anchored ? matchesPath(line.segments, names) : matchesLastName(line, names),
+    );
   }
 
-  /** The same, for a reader that may get the folders of the path wrong: what it leaves out for sure. */
+  /** The same for a program that may get the path's folders wrong. It is true only if the name is ignored anywhere. */
   ignoresName(name: string, isFolder: boolean): boolean | undefined {
     const names = [asBytes(name)];
-    return this.#last(isFolder, (line) => endsIn(line, names) && !(line.anchored && line.ignores));
+    return this.#lastMatch(isFolder, (line) => matchesLastName(line, names) && !(line.anchored && line.ignores));
   }
 
-  #last(isFolder: boolean, names: (line: Line) => boolean): boolean | undefined {
-    return (isFolder ? this.#forFolders : this.#forFiles).findLast(names)?.ignores;
+  #lastMatch(isFolder: boolean, matches: (line: IgnoreLine) => boolean): boolean | undefined {
+    return (isFolder ? this.#forFolders : this.#forFiles).findLast(matches)?.ignores;
   }
 }
 
-const endsIn = ({ segments }: Line, names: readonly string[]): boolean =>
+const matchesLastName = ({ segments }: IgnoreLine, names: readonly string[]): boolean =>
   segments.at(-1)?.matches(names.at(-1) ?? "") ?? true;
 
-/** Git and ripgrep match bytes, so that `?` is not enough for an `é`. */
+/** Git and ripgrep match bytes, so one `?` does not match an `é`. */
 const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
 
 /** Spaces at the end are dropped, unless a backslash keeps one. */
-function trimmed(line: string): string {
+function trimSpaces(line: string): string {
   let end = line.length;
   while (line[end - 1] === " " && line[end - 2] !== "\\") end--;
   return line.slice(0, end);
 }
 
-function lineFrom(line: string): Line {
+function parseLine(line: string): IgnoreLine {
   const ignores = !line.startsWith("!");
-  // For ripgrep, braces are alternatives. To take in too much is the safe side.
+  // Ripgrep reads braces as alternatives. In a `!` line they become `*`, because it is safe to re-include too much.
   const pattern = (ignores ? line : line.slice(1).replace(/\{[^{}]*\}/g, "*")).replace(/\/$/, "");
   const anchored = pattern.replace(/^\*\*\//, "").includes("/");
   const names = pattern.replace(/^\//, "").split("/");
@@ -66,8 +68,8 @@ function lineFrom(line: string): Line {
   return { ignores, onlyFolders: line.endsWith("/"), anchored, segments };
 }
 
-/** Keeps every number of names that the segments so far may have used up. */
-function leadTo(segments: readonly Segment[], names: readonly string[]): boolean {
+/** `used` holds every number of names that the segments so far can have matched. */
+function matchesPath(segments: readonly Segment[], names: readonly string[]): boolean {
   let used = [0];
   for (const segment of segments) {
     const [fewest = 0] = used;

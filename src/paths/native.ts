@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
-/** The first file of a name in the absolute folders of `PATH`. */
+/** The first file with this name in the absolute folders of `PATH`. */
 export const findOnPath = (name: string, accepts: (file: string) => boolean = () => true): string | undefined =>
   (process.env.PATH ?? "")
     .split(path.delimiter)

@@ -35,18 +35,18 @@ export const joinPath = (folder: string, name: string): string =>
 
 export const baseName = (path: string): string => posix.basename(path);
 
-/** Whether it is an absolute path with nothing to fold, as most are. */
-const isPlain = (path: string): boolean => path.startsWith("/") && !/\/\.{0,2}(?:\/|$)/.test(path);
+/** Whether a path is absolute and has no `.`, `..` or extra slash. Most paths are, and skip the slow normalising. */
+const isNormalised = (path: string): boolean => path.startsWith("/") && !/\/\.{0,2}(?:\/|$)/.test(path);
 
-/** Folds `.` and `..` as text, in an absolute path. */
+/** Removes `.` and `..` from an absolute path as text, without regard to links. */
 export function fold(path: string, notation: Notation): string {
-  if (isPlain(path)) return path;
+  if (isNormalised(path)) return path;
   const root = notation.root(path);
   return root + posix.normalize(`/${path.slice(root.length)}`).replace(/^\/|\/$/g, "");
 }
 
 export const parentOf = (path: string, notation: Notation): string =>
-  isPlain(path) ? path.slice(0, path.lastIndexOf("/") || 1) : fold(joinPath(path, ".."), notation);
+  isNormalised(path) ? path.slice(0, path.lastIndexOf("/") || 1) : fold(joinPath(path, ".."), notation);
 
 /** The path relative to a folder, `.` for the folder itself, and nothing if it lies elsewhere. */
 export function beneath(folder: string, path: string, notation: Notation): string | undefined {

@@ -8,11 +8,12 @@ import {
   UNKNOWN_WORDS,
   widen,
 } from "../effects/placeholders.ts";
+import { memoise } from "../util/memoise.ts";
 import { type Disk, type Entry, type EntryKind, MAX_ENTRIES } from "./disk.ts";
 import { baseName, beneath, fold, joinPath, type Notation, parentOf } from "./notation.ts";
 import { Resolver } from "./resolver.ts";
 
-/** The machine and the project that calls are judged in. */
+/** The machine and the project in which calls are evaluated. */
 export interface MachineInfo {
   readonly cwd: string;
   readonly home: string;
@@ -20,7 +21,7 @@ export interface MachineInfo {
   readonly temp?: string;
   /** The system's temporary folder. */
   readonly systemTemp?: string;
-  /** The variables that commands inherit. The shell takes them for unknown, but a tool's own folders follow from them. */
+  /** The inherited variables. They only locate tools' folders: in a command line they count as unknown. */
   readonly variables?: Readonly<Record<string, string | undefined>>;
   /** Where the host keeps its settings and extensions. */
   readonly agentFolder?: string;
@@ -28,13 +29,16 @@ export interface MachineInfo {
   readonly disk: Disk;
 }
 
-/** No longer path can be opened. */
+/** A longer path cannot be opened. */
 export const MAX_PATH_LENGTH = 4096;
 
-/** Claude Code checks the project out again in each folder of this one, so a relative rule means those files too. */
+/** Claude Code keeps checkouts of the project in this folder, so a relative rule also applies inside each of them. */
 const WORKTREES = ".claude/worktrees/";
 
-/** Tells where paths lead. It remembers what it saw, so it must not outlive one call. */
+/**
+ * Resolves the paths of one call. It caches what it reads from the disk, so it must not outlive that call. A "real"
+ * path is absolute and has its links resolved.
+ */
 export class PathContext {
   readonly cwd: string;
   readonly home: string;
@@ -45,9 +49,8 @@ export class PathContext {
   readonly notation: Notation;
   readonly disk: Disk;
   readonly #resolver: Resolver;
-  readonly #entries = new Map<string, readonly Entry[]>();
-  readonly #links = new Map<string, Location[]>();
-  readonly #expected = new Map<string, Map<string, EntryKind>>();
+  /** By folder, the entries that the call may create. */
+  readonly #pending = new Map<string, Map<string, EntryKind>>();
   #realCwd: string | undefined;
 
   constructor({ cwd, home, temp, systemTemp, agentFolder, variables, notation, disk }: MachineInfo) {
@@ -94,9 +97,9 @@ export class PathContext {
     return this.#resolver.kind(real);
   }
 
-  /** What an absolute path leads to. */
+  /** What is at an absolute path, following links. */
   find(path: string): Location["found"] {
-    return this.#found(this.real(path));
+    return this.#fileOrFolderAt(this.real(path));
   }
 
   /** The top of the git work tree that a real folder lies in. */
@@ -114,7 +117,7 @@ export class PathContext {
     return root ? [...folders, root] : folders;
   }
 
-  /** Takes note of a link that the call is about to make. Returns false if something is there already. */
+  /** Records a link that the call is about to create. Returns false if something is there already. */
   expectLink(path: string, target: string): boolean {
     const link = this.withRealParent(path);
     if (this.#resolver.kind(link)) return false;
@@ -123,43 +126,37 @@ export class PathContext {
     return true;
   }
 
-  /** What the link at an absolute path holds, if it is one. */
+  /** The target of the link at an absolute path, if it is a link. */
   linkTarget(path: string): string | undefined {
     return this.#resolver.linkTarget(this.withRealParent(path));
   }
 
-  /** Takes note of an entry that the call may make, so that globs and walks come upon it. */
+  /** Records an entry that the call may create, so that later globs and folder walks find it. */
   expect(real: string, kind: EntryKind): void {
     const folder = this.parent(real);
     if (!isKnown(real) || (this.#resolver.kind(real) && this.disk.kind(real))) return;
-    this.#expected.set(folder, (this.#expected.get(folder) ?? new Map()).set(baseName(real), kind));
+    this.#pending.set(folder, (this.#pending.get(folder) ?? new Map()).set(baseName(real), kind));
   }
 
   entries(real: string): readonly Entry[] {
-    const expected = [...(this.#expected.get(real) ?? [])].map(([name, kind]) => ({ name, kind }));
-    return expected.length ? expected.concat(this.#onDisk(real)) : this.#onDisk(real);
+    const pending = [...(this.#pending.get(real) ?? [])].map(([name, kind]) => ({ name, kind }));
+    return pending.length ? pending.concat(this.#entriesOnDisk(real)) : this.#entriesOnDisk(real);
   }
 
-  #onDisk(folder: string): readonly Entry[] {
-    const entries = this.#entries.get(folder) ?? (this.#resolver.kind(folder) ? this.disk.entries(folder) : []);
-    this.#entries.set(folder, entries);
-    return entries;
-  }
+  readonly #entriesOnDisk = memoise((folder: string) => (this.#resolver.kind(folder) ? this.disk.entries(folder) : []));
 
-  /** `link` names a link itself, as deleting does, and not its target. */
+  /** Turns a path from a call into a `Location`. With `link`, a final link is not followed, as in `rm link`. */
   locate(given: string, base = this.cwd, { link = false } = {}): Location {
     const absolute = startsArbitrary(given) ? given : this.absolute(given, base);
     if (!isKnownButNumbers(absolute)) {
-      return {
-        ...this.#vague(given, absolute),
-        possibleTargets: link ? [] : this.#possibleTargets(this.absolute(given, base)),
-      };
+      const location = this.#locateUnknown(given, absolute);
+      return { ...location, possibleTargets: link ? [] : this.#possibleTargets(this.absolute(given, base)) };
     }
     const real = link && !/\/\.{0,2}$/.test(absolute) ? this.withRealParent(absolute) : this.real(absolute);
-    return this.at(given, this.fold(absolute), real, this.#found(real));
+    return this.at(given, this.fold(absolute), real, this.#fileOrFolderAt(real));
   }
 
-  /** A location whose real path is known already. */
+  /** The location of a path that is already resolved. `written` is its absolute form before links are resolved. */
   at(given: string, written: string, real: string, found: Location["found"]): Location {
     const inProject = beneath(this.realCwd, real, this.notation);
     const asWritten = beneath(this.cwd, written, this.notation);
@@ -169,15 +166,16 @@ export class PathContext {
     return {
       given,
       real,
-      realNames: this.#comparable([real, inProject]),
-      aliases: this.#comparable(aliases),
+      realNames: this.#namesToMatch([real, inProject]),
+      aliases: this.#namesToMatch(aliases),
       outside: inProject === undefined ? "yes" : "no",
       found,
       linked: real !== written && (inProject === undefined || inProject !== asWritten),
     };
   }
 
-  #vague(given: string, absolute: string): Location {
+  /** The location of a path that has placeholders, such as `src/$x.ts`. */
+  #locateUnknown(given: string, absolute: string): Location {
     const firstPlaceholder = firstUnknown(absolute);
     const folderEnd = absolute.lastIndexOf("/", firstPlaceholder) + 1;
     const rest = widen(absolute.slice(folderEnd));
@@ -187,57 +185,51 @@ export class PathContext {
     if (apparent && !isArbitrary(absolute) && !/(^|\/)\.\.(\/|$)/.test(rest)) return apparent;
     // Unknown text may hold `../`, so only the end of the path is certain.
     const tail = rest.slice(rest.lastIndexOf(UNKNOWN_WORDS) + 1).replace(/^.*(?:^|\/)\.\.?(?=\/|$)/s, "");
+    const real = UNKNOWN_WORDS + tail;
     return {
       given,
-      real: UNKNOWN_WORDS + tail,
-      realNames: this.#comparable([
-        UNKNOWN_WORDS + tail,
-        tail.startsWith("/") ? UNKNOWN_WORDS + tail.slice(1) : undefined,
-      ]),
+      real,
+      realNames: this.#namesToMatch([real, tail.startsWith("/") ? UNKNOWN_WORDS + tail.slice(1) : undefined]),
       aliases: apparent ? [...apparent.realNames, ...apparent.aliases] : [],
-      outside: folder ? this.#outsideBeneath(this.real(folder)) : "maybe",
+      outside: folder ? this.#isOutsideIfBeneath(this.real(folder)) : "maybe",
       found: undefined,
       linked: false,
     };
   }
 
-  /** The known end of a name says nothing of where a link with that name leads. */
+  /** `$x.txt` may name a link `a.txt` whose target has any name, so this finds the targets of such links. */
   #possibleTargets(absolute: string): string[] {
     const ending = widen(baseName(absolute)).split(UNKNOWN_WORDS).at(-1) ?? "";
     if (!ending || !isKnown(ending)) return [];
     const folder = this.real(absolute.slice(0, absolute.lastIndexOf("/", firstUnknown(absolute)) + 1));
-    if (this.#onDisk(folder).length > MAX_ENTRIES) return [UNKNOWN_WORDS];
+    if (this.#entriesOnDisk(folder).length > MAX_ENTRIES) return [UNKNOWN_WORDS];
     return this.#linksIn(folder)
       .filter(({ given }) => given.endsWith(ending))
       .flatMap(({ realNames }) => realNames);
   }
 
-  #linksIn(folder: string): Location[] {
-    let links = this.#links.get(folder);
-    if (!links) {
-      const entries = this.#onDisk(folder).filter(({ name, kind }) => kind === "link" && isKnown(name));
-      links = entries.map(({ name }) => this.locate(name, folder));
-      this.#links.set(folder, links);
-    }
-    return links;
-  }
+  readonly #linksIn = memoise((folder: string): Location[] => {
+    const links = this.#entriesOnDisk(folder).filter(({ name, kind }) => kind === "link" && isKnown(name));
+    return links.map(({ name }) => this.locate(name, folder));
+  });
 
-  #outsideBeneath(folder: string): Match {
+  #isOutsideIfBeneath(folder: string): Match {
     return this.contains(this.realCwd, folder) || this.contains(folder, this.realCwd) ? "maybe" : "yes";
   }
 
-  #comparable(names: readonly (string | undefined)[]): string[] {
+  #namesToMatch(names: readonly (string | undefined)[]): string[] {
     // As `.`, the project itself would match a rule against dotfiles.
     return names
       .filter((name, index) => name !== undefined && name !== "." && names.indexOf(name) === index)
       .map((name = "") => this.notation.comparable(name));
   }
 
+  /** Resolves the links in a path, except one at its very end. */
   withRealParent(path: string): string {
     return joinPath(this.real(path.slice(0, path.lastIndexOf("/") + 1)), baseName(path));
   }
 
-  #found(real: string): Location["found"] {
+  #fileOrFolderAt(real: string): Location["found"] {
     const kind = this.#resolver.kind(real);
     return kind === "link" ? "file" : kind;
   }

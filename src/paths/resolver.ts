@@ -5,7 +5,6 @@ const MAX_LINKS = 40;
 
 interface Resolved {
   readonly real: string;
-  /** All of it is there. */
   readonly exists: boolean;
 }
 
@@ -29,14 +28,14 @@ export class Resolver {
   }
 
   real(path: string): string {
-    return (this.#resolved.get(path) ?? this.#remembered(path, this.#besideOthers(path) ?? this.#walk(path))).real;
+    return (this.#resolved.get(path) ?? this.#remember(path, this.#resolveFromParent(path) ?? this.#walk(path))).real;
   }
 
   /** What is at a real path, without following a link there. */
   kind(real: string): EntryKind | undefined {
     let kind = this.#kinds.get(real);
     if (!kind) {
-      kind = this.#holdsProject(real) ? "folder" : (this.#disk.kind(real) ?? "absent");
+      kind = this.#containsProject(real) ? "folder" : (this.#disk.kind(real) ?? "absent");
       this.#kinds.set(real, kind);
     }
     return kind === "absent" ? undefined : kind;
@@ -54,18 +53,18 @@ export class Resolver {
     this.#resolved.clear();
   }
 
-  #remembered(path: string, resolved: Resolved): Resolved {
+  #remember(path: string, resolved: Resolved): Resolved {
     this.#resolved.set(path, resolved);
     return resolved;
   }
 
-  /** Most paths end in a name that is no link, in a folder that has been resolved for another. */
-  #besideOthers(path: string): Resolved | undefined {
+  /** A shortcut for the usual case: the last name is not a link, and its folder has been resolved before. */
+  #resolveFromParent(path: string): Resolved | undefined {
     const cut = path.lastIndexOf("/");
     const name = path.slice(cut + 1);
     if (cut <= this.#notation.root(path).length || path === this.#cwd || /^\.{0,2}$/.test(name)) return undefined;
     const start = path.slice(0, cut);
-    const folder = this.#resolved.get(start) ?? this.#remembered(start, this.#walk(start));
+    const folder = this.#resolved.get(start) ?? this.#remember(start, this.#walk(start));
     const real = joinPath(folder.real, name);
     if (!folder.exists) this.#kinds.set(real, this.#kinds.get(real) ?? "absent");
     const kind = folder.exists ? this.kind(real) : undefined;
@@ -74,16 +73,14 @@ export class Resolver {
   }
 
   #walk(path: string): Resolved {
-    if (this.#holdsProject(path)) return { real: path, exists: true };
-    const project = isWithin(this.#cwd, path) ? this.#project() : undefined;
+    if (this.#containsProject(path)) return { real: path, exists: true };
+    const project = isWithin(this.#cwd, path) ? this.#realProject() : undefined;
     let reached = project || this.#notation.root(path);
-    const ahead = path
-      .slice((project ? this.#cwd : reached).length)
-      .split("/")
-      .reverse();
+    const start = project ? this.#cwd : reached;
+    const remaining = path.slice(start.length).split("/").reverse();
     const missing: string[] = [];
     let links = 0;
-    for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
+    for (let name = remaining.pop(); name !== undefined; name = remaining.pop()) {
       const step = this.#step(reached, missing, name);
       const target = step !== reached && links < MAX_LINKS ? this.linkTarget(step) : undefined;
       if (target === undefined) {
@@ -93,12 +90,13 @@ export class Resolver {
       links++;
       const root = this.#notation.root(target);
       reached = root || reached;
-      ahead.push(...target.slice(root.length).split("/").reverse());
+      remaining.push(...target.slice(root.length).split("/").reverse());
     }
     const existing = this.#inTrueCase(reached);
     return { real: missing.length ? joinPath(existing, missing.join("/")) : existing, exists: !missing.length };
   }
 
+  /** Goes on by one name. From the first name that does not exist, names are collected in `missing` instead. */
   #step(reached: string, missing: string[], name: string): string {
     if (name === "" || name === ".") return reached;
     if (name === "..") return missing.pop() === undefined ? parentOf(reached, this.#notation) : reached;
@@ -108,14 +106,14 @@ export class Resolver {
     return reached;
   }
 
-  /** The real working folder, by one question to the system and not one for each folder above it. Empty if it is gone. */
-  #project(): string {
+  /** Resolves the working folder in one call, and not name by name. It is the empty string if the folder is gone. */
+  #realProject(): string {
     this.#realCwd ??= this.#notation.standard(this.#disk.real(this.#cwd) ?? "");
     return this.#realCwd;
   }
 
-  #holdsProject(real: string): boolean {
-    return isWithin(real, this.#project());
+  #containsProject(real: string): boolean {
+    return isWithin(real, this.#realProject());
   }
 
   #inTrueCase(real: string): string {

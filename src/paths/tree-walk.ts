@@ -7,10 +7,11 @@ import type { PathContext } from "./path-context.ts";
 export interface Reached extends TreeEntry {
   /** Where the entry itself is; if it is a link that is followed, where that leads. */
   readonly real: string;
+  /** The walk followed a link to get here. */
   readonly followed: boolean;
 }
 
-const topOf = (root: string): Reached => ({
+const rootEntry = (root: string): Reached => ({
   name: baseName(root),
   path: "",
   depth: 0,
@@ -23,57 +24,62 @@ export const isNeverWalked = (name: string): boolean => name === ".git" || name 
 
 const MAX_GLOB_EFFORT = 10_000_000;
 
-/** Walks folders as a program would, within one budget of entries and of matching them against its filters. */
+/** Walks folders as a program would, with one budget for the number of entries and one for matching globs. */
 export class TreeWalk {
   readonly #paths: PathContext;
   readonly #files: RepositoryFiles;
-  #left: number;
+  #entriesLeft: number;
   #effort = 0;
 
   constructor(paths: PathContext, budget: number) {
     this.#paths = paths;
     this.#files = new RepositoryFiles(paths);
-    this.#left = budget;
+    this.#entriesLeft = budget;
   }
 
   get exhausted(): boolean {
-    return this.#left < 0 || this.#effort > MAX_GLOB_EFFORT;
+    return this.#entriesLeft < 0 || this.#effort > MAX_GLOB_EFFORT;
   }
 
   /** Shallow entries come first, so that the top of a large folder is always seen. */
   *beneath(root: string, tree: TreeFilter): Generator<Reached> {
-    const skips = skipper(this.#paths, this.#files, root, tree);
+    const { skips = [] } = tree;
+    const needsIgnoreFiles = skips.some((skip) => skip !== "hidden");
+    const ignoreFiles = needsIgnoreFiles ? new IgnoreFiles(this.#paths, this.#files, root, tree) : undefined;
+    const skipsEntry = (entry: Reached): boolean => isSkipped(entry, skips, entry.followed ? undefined : ignoreFiles);
     const visited = new Set([root]);
-    const folders = [topOf(root)];
+    const folders = [rootEntry(root)];
     const descendsInto = (entry: Reached): boolean =>
       entry.kind === "folder" &&
       !visited.has(entry.real) &&
       !isNeverWalked(entry.name) &&
-      this.#rationed(tree.descendsInto, entry) !== false;
+      this.#runFilter(tree.descendsInto, entry) !== false;
     for (const entry of this.#childrenOfAll(folders, tree)) {
-      const taken = this.#rationed(tree.selects, entry) ?? true;
-      // Asking the ignore files is the costly part, and is needless for a file that is not taken anyway.
-      if ((!taken && entry.kind !== "folder") || (taken !== "forced" && this.#rationed(skips, entry))) continue;
-      if (taken) yield entry;
+      const selected = this.#runFilter(tree.selects, entry) ?? true;
+      // Matching the ignore files is the costly part, so it is not done for a file that is not selected anyway.
+      if ((!selected && entry.kind !== "folder") || (selected !== "forced" && this.#runFilter(skipsEntry, entry)))
+        continue;
+      if (selected) yield entry;
       if (!descendsInto(entry)) continue;
       visited.add(entry.real);
       folders.push(entry);
     }
   }
 
-  /** Whether the folder itself is taken. Past the budget it may be. */
+  /** Whether the folder itself is selected. Once the budget is used up, it counts as selected. */
   takesTop(root: string, tree: TreeFilter): boolean {
-    return this.exhausted || this.#rationed(tree.selects, topOf(root)) !== false;
+    return this.exhausted || this.#runFilter(tree.selects, rootEntry(root)) !== false;
   }
 
-  #rationed<Answer>(filter: ((entry: Reached) => Answer) | undefined, entry: Reached): Answer | undefined {
+  /** Calls a filter, and charges the work of its globs to the budget. */
+  #runFilter<Answer>(filter: ((entry: Reached) => Answer) | undefined, entry: Reached): Answer | undefined {
     const before = globEffort();
     const answer = filter?.(entry);
     this.#effort += globEffort() - before;
     return answer;
   }
 
-  /** The list may grow meanwhile. */
+  /** The caller appends to `folders` while this runs. */
   *#childrenOfAll(folders: readonly Reached[], tree: TreeFilter): Generator<Reached> {
     for (const folder of folders) yield* this.#children(folder, tree);
   }
@@ -81,7 +87,7 @@ export class TreeWalk {
   *#children(folder: Reached, { followsLinks }: TreeFilter): Generator<Reached> {
     if (this.exhausted) return;
     for (const { name, kind } of this.#paths.entries(folder.real)) {
-      this.#left--;
+      this.#entriesLeft--;
       if (this.exhausted) return;
       const path = folder.path ? `${folder.path}/${name}` : name;
       const own = joinPath(folder.real, name);
@@ -90,17 +96,6 @@ export class TreeWalk {
       else yield { ...entry, real: this.#paths.real(own), kind: this.#paths.find(own) ?? "link", followed: true };
     }
   }
-}
-
-function skipper(
-  paths: PathContext,
-  repository: RepositoryFiles,
-  root: string,
-  tree: TreeFilter,
-): (entry: Reached) => boolean {
-  const { skips = [] } = tree;
-  const files = skips.some((skip) => skip !== "hidden") ? new IgnoreFiles(paths, repository, root, tree) : undefined;
-  return (entry) => isSkipped(entry, skips, entry.followed ? undefined : files);
 }
 
 function isSkipped({ name, real, kind }: Reached, skips: readonly Skip[], files: IgnoreFiles | undefined): boolean {

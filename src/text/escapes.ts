@@ -13,7 +13,7 @@ const SIMPLE: Record<string, string> = {
   "\\": "\\",
 };
 
-/** Decodes the escapes of `echo -e` and `printf`. Those on which the two disagree become holes. */
+/** Decodes the escapes of `echo -e` and `printf`. Those on which the two disagree become placeholders. */
 export function decodeEscapes(text: string): string {
   return text.replace(/\\(x[\da-f]{1,2}|[0-7]{1,4}|.)/gis, (whole, code: string) => {
     if (code === "0") return "\0";

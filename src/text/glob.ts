@@ -1,5 +1,4 @@
 import { once } from "../util/memoise.ts";
-import { Edges } from "./edges.ts";
 
 const STAR = Symbol("*");
 type Step = typeof STAR | ((char: string) => boolean);
@@ -18,7 +17,7 @@ const CLASSES: Record<string, RegExp> = {
 };
 const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]\\]){0,256}\]|./gsu;
 const MEMBER = /\[:(\w+):\]|\\?(.)(?:-\\?(.))?/gsu;
-const EFFORT_TO_READ = 4;
+const EFFORT_TO_PARSE = 4;
 const EFFORT_TO_SEARCH = 4;
 
 export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]!^-]/g, "\\$&");
@@ -30,16 +29,18 @@ export function hasWildcard(pattern: string): boolean {
 
 let effort = 0;
 
-/** The work of all globs so far, in comparisons of a character. By it, a caller can ration patterns that it cannot see. */
+/** The work of all globs so far, in character comparisons. It lets a caller limit the globs inside a filter. */
 export const globEffort = (): number => effort;
 
 /** A shell pattern: `*`, `?`, `[…]` and backslash escapes. `/` is an ordinary character. It never backtracks. */
 export class Glob {
   readonly #steps: Step[];
   readonly #ignoreCase: boolean;
-  readonly #edges: Edges;
-  /** Its longest stretch of plain characters, which turns away most names that the edges let by. */
-  readonly #core: string;
+  /** The codes of the characters that a match must start and end with, unless a wildcard stands there. */
+  readonly #first: number | undefined;
+  readonly #last: number | undefined;
+  /** This and the two codes reject most texts early. That lowers `globEffort`, on which verdicts depend. */
+  readonly #longestLiteral: string;
 
   constructor(pattern: string, { ignoreCase = false } = {}) {
     this.#ignoreCase = ignoreCase;
@@ -49,17 +50,19 @@ export class Glob {
       .map((token) => (/^[^*?]$/.test(token) ? token : "*"))
       .join("")
       .split("*");
-    this.#edges = new Edges(literals);
-    this.#core = literals.reduce((longest, one) => (one.length > longest.length ? one : longest));
-    effort += EFFORT_TO_READ * (pattern.length + 1);
+    this.#first = literals[0]?.[0]?.charCodeAt(0);
+    this.#last = literals.at(-1)?.at(-1)?.charCodeAt(0);
+    this.#longestLiteral = literals.reduce((longest, one) => (one.length > longest.length ? one : longest));
+    effort += EFFORT_TO_PARSE * (pattern.length + 1);
   }
 
   matches(text: string): boolean {
     const subject = this.#ignoreCase ? text.toLowerCase() : text;
     effort++;
-    if (!this.#edges.admit(subject)) return false;
+    if (this.#first !== undefined && subject.charCodeAt(0) !== this.#first) return false;
+    if (this.#last !== undefined && subject.charCodeAt(subject.length - 1) !== this.#last) return false;
     effort += EFFORT_TO_SEARCH;
-    return subject.includes(this.#core) && matchedLengths(this.#steps, subject).at(-1) === subject.length;
+    return subject.includes(this.#longestLiteral) && matchedLengths(this.#steps, subject).at(-1) === subject.length;
   }
 
   /** The lengths of the beginnings of the text that match, shortest first. */
@@ -73,7 +76,7 @@ export class Glob {
   }
 }
 
-/** Whether any of some patterns matches. They are read at the first question, which for most files never comes. */
+/** Tests whether any of the patterns matches. They are parsed on first use, which for most commands never comes. */
 export function anyGlob(
   patterns: () => readonly string[],
   options?: { ignoreCase?: boolean },
@@ -85,12 +88,12 @@ export function anyGlob(
 function stepFor(token: string): Step {
   if (token === "*") return STAR;
   if (token === "?") return () => true;
-  if (token.length > 2 && token.startsWith("[")) return bracket(token.slice(1, -1));
+  if (token.length > 2 && token.startsWith("[")) return bracketStep(token.slice(1, -1));
   const wanted = token.length > 1 && token.startsWith("\\") ? token.slice(1) : token;
   return (char) => char === wanted;
 }
 
-function bracket(inside: string): Step {
+function bracketStep(inside: string): Step {
   const negated = inside.length > 1 && /^[!^]/.test(inside);
   const members = [...inside.slice(negated ? 1 : 0).matchAll(MEMBER)];
   return (char) => {
@@ -102,9 +105,10 @@ function bracket(inside: string): Step {
   };
 }
 
+/** Tracks every position in the pattern that the text so far can lead to, in place of backtracking. */
 function matchedLengths(steps: readonly Step[], chars: Iterable<string>): number[] {
   const lengths: number[] = [];
-  let positions = reach(steps, [], 0);
+  let positions = addPosition(steps, [], 0);
   let length = 0;
   for (const char of chars) {
     if (positions.at(-1) === steps.length) lengths.push(length);
@@ -121,14 +125,14 @@ function advance(steps: readonly Step[], positions: readonly number[], char: str
   effort += positions.length;
   for (const position of positions) {
     const step = steps[position];
-    if (step === STAR) reach(steps, next, position);
-    else if (step?.(char)) reach(steps, next, position + 1);
+    if (step === STAR) addPosition(steps, next, position);
+    else if (step?.(char)) addPosition(steps, next, position + 1);
   }
   return next;
 }
 
 /** Adds a position, and those that stars let it skip to, to an ascending list. */
-function reach(steps: readonly Step[], positions: number[], from: number): number[] {
+function addPosition(steps: readonly Step[], positions: number[], from: number): number[] {
   if (from <= (positions.at(-1) ?? -1)) return positions;
   positions.push(from);
   for (let position = from; steps[position] === STAR; position++) positions.push(position + 1);

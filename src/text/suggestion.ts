@@ -4,7 +4,7 @@ export function didYouMean(word: string, known: readonly string[]): string {
   return meant ? ` Did you mean '${meant}'?` : "";
 }
 
-/** What to do about a word that is not known. */
+/** Advises writing the closest of the known words, or returns `otherwise` if none is close. */
 export function suggestFix(word: string, known: readonly string[], otherwise: string): string {
   const meant = closest(word, known);
   return meant ? `Write "${meant}".` : otherwise;
@@ -23,9 +23,8 @@ export function editDistance(from: string, to: string): number {
   for (const [line, char] of [...from].entries()) {
     const next = [line + 1];
     for (const [column, other] of [...to].entries()) {
-      next.push(
-        Math.min((next[column] ?? 0) + 1, (row[column + 1] ?? 0) + 1, (row[column] ?? 0) + Number(char !== other)),
-      );
+      const substitution = (row[column] ?? 0) + Number(char !== other);
+      next.push(Math.min((next[column] ?? 0) + 1, (row[column + 1] ?? 0) + 1, substitution));
     }
     row = next;
   }
