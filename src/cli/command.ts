@@ -1,23 +1,19 @@
-import { parseArgs } from "node:util";
+import { type ParseArgsConfig, parseArgs } from "node:util";
 import { didYouMean } from "../text/suggestion.ts";
 import type { Output } from "./output.ts";
 
-interface Option {
-  readonly does: string;
-  /** What its value is called. Without this it is a switch. */
-  readonly takes?: string;
-  readonly short?: string;
-}
+/** Options by their long names. One without a `valueName`, such as `FILE`, is a switch. */
+export type Options = Readonly<Record<string, { description: string; valueName?: string; short?: string }>>;
 
 export interface Command {
   readonly summary: string;
-  /** What follows the command's name. */
-  readonly forms: readonly string[];
+  /** The forms of what may follow the command's name. */
+  readonly usage: readonly string[];
   readonly details: string;
-  readonly options: Readonly<Record<string, Option>>;
+  readonly options: Options;
   readonly examples: readonly string[];
-  /** Returns the exit code, and throws what ends with 2. */
-  run(given: Given, streams: Streams): number | Promise<number>;
+  /** Returns the exit code. If it throws, the exit code is 2. */
+  run(args: ParsedArgs, streams: Streams): number | Promise<number>;
 }
 
 export interface Streams {
@@ -27,29 +23,23 @@ export interface Streams {
 
 export class UsageError extends Error {}
 
-export const COMMON_OPTIONS: Command["options"] = {
-  json: { does: "Print JSON" },
-  help: { does: "Show this", short: "h" },
+export const COMMON_OPTIONS: Options = {
+  json: { description: "Print JSON" },
+  help: { description: "Show this", short: "h" },
 };
 
 /** The options and operands of one command. */
-export class Given {
+export class ParsedArgs {
   readonly operands: readonly string[];
   readonly #values = new Map<string, string | undefined>();
 
-  constructor(args: readonly string[], known: Command["options"]) {
-    const options = Object.entries(known).map(([name, { takes, short }]) => [
-      name,
-      { type: takes ? "string" : "boolean", ...(short && { short }) },
-    ]);
-    const { positionals, tokens } = parseArgs({
-      args: [...args],
-      options: Object.fromEntries(options),
-      strict: false,
-      tokens: true,
-    });
+  constructor(words: readonly string[], known: Options) {
+    const options: ParseArgsConfig["options"] = {};
+    for (const [name, { valueName, short }] of Object.entries(known))
+      options[name] = { type: valueName ? "string" : "boolean", ...(short && { short }) };
+    const { positionals, tokens } = parseArgs({ args: [...words], options, strict: false, tokens: true });
     this.operands = positionals;
-    for (const token of tokens) if (token.kind === "option") this.#take(token, known);
+    for (const token of tokens) if (token.kind === "option") this.#addOption(token, known);
   }
 
   has(name: string): boolean {
@@ -60,22 +50,22 @@ export class Given {
     return this.#values.get(name);
   }
 
-  /** The operands, if there are no more than that. */
-  atMost(count: number, hint = ""): readonly string[] {
+  /** Returns the operands, and throws if there are more than `count`. */
+  operandsUpTo(count: number, hint = ""): readonly string[] {
     if (this.operands.length > count) throw new UsageError(`Unexpected argument '${this.operands[count]}'.${hint}`);
     return this.operands;
   }
 
-  #take({ name, rawName, value }: { name: string; rawName: string; value?: string }, known: Command["options"]): void {
+  #addOption({ name, rawName, value }: { name: string; rawName: string; value?: string }, known: Options): void {
     const option = Object.hasOwn(known, name) ? known[name] : undefined;
     const names = Object.keys(known).map((one) => `--${one}`);
     const hint =
       (name.length > 1 && didYouMean(rawName, names)) || " If it is part of an argument, put that in quotes.";
     if (!option) throw new UsageError(`Unknown option '${rawName}'.${hint}`);
-    if (option.takes && (!value || names.includes(value)))
-      throw new UsageError(`${rawName} needs a value: ${option.takes}.`);
-    if (!option.takes && value !== undefined) throw new UsageError(`${rawName} takes no value.`);
-    if (option.takes && this.has(name)) throw new UsageError(`${rawName} is given twice.`);
+    const { valueName } = option;
+    if (valueName && (!value || names.includes(value))) throw new UsageError(`${rawName} needs a value: ${valueName}.`);
+    if (!valueName && value !== undefined) throw new UsageError(`${rawName} takes no value.`);
+    if (valueName && this.has(name)) throw new UsageError(`${rawName} is given twice.`);
     this.#values.set(name, value);
   }
 }

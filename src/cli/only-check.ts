@@ -1,5 +1,5 @@
-import { check } from "./check.ts";
+import { check } from "./commands/check.ts";
 import { runCommand } from "./run.ts";
 
-/** A check has to start quickly, so it is built without the other commands. */
+/** The entry point of the bundle for `check`, which leaves out the other commands so that it starts quickly. */
 export const main = (args: readonly string[]): Promise<number> => runCommand("check", check, args.slice(1));

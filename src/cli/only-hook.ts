@@ -1,7 +1,7 @@
 import type { HostName } from "../host-table.ts";
-import { answerHook } from "./hook.ts";
-import { reported } from "./run.ts";
+import { answerHook } from "./commands/hook.ts";
+import { runWithStreams } from "./run.ts";
 
-/** A host waits for this at each call, so it is built without the other commands and the reading of options. */
+/** A host waits for `hook` before every call, so its bundle leaves out the other commands and the option parser. */
 export const main = ([, host]: readonly string[]): Promise<number> =>
-  reported("pi-permit hook", (streams) => answerHook(host as HostName, streams));
+  runWithStreams("pi-permit hook", (streams) => answerHook(host as HostName, streams));

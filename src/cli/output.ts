@@ -1,17 +1,14 @@
 import fs from "node:fs";
-import type { Action } from "../policy/rule.ts";
 import { displayable, oneLine } from "../text/display.ts";
 
-const CODES = { allow: 32, ask: 33, deny: 31, strong: 1, faint: 2 } as const;
+const ANSI_CODES = { allow: 32, ask: 33, deny: 31, strong: 1, faint: 2 } as const;
 
-export type Tone = Action | "strong" | "faint";
-
-/** Text, or text in a tone. */
-export type Piece = string | readonly [Tone, string];
+/** Plain text, or text with a style, such as `["deny", "FAIL"]`. */
+export type Piece = string | readonly [keyof typeof ANSI_CODES, string];
 
 const textOf = (piece: Piece): string => (typeof piece === "string" ? piece : piece[1]);
 
-/** Standard output or standard error. Whatever goes through it is text that a terminal shows and does not obey. */
+/** Standard output or standard error. It escapes control characters, so that no text can drive the terminal. */
 export class Output {
   readonly #descriptor: 1 | 2;
   #lines: string[] = [];
@@ -22,22 +19,27 @@ export class Output {
   }
 
   get isTerminal(): boolean {
-    // Node is slow to set up a stream, so it is only asked about a device that may be a terminal.
-    const own = fs.fstatSync(this.#descriptor);
-    const mayBe =
-      own.isCharacterDevice() && (process.platform === "win32" || own.rdev !== fs.statSync("/dev/null").rdev);
-    return mayBe && Boolean(this.#stream.isTTY);
+    // Node is slow to set up `process.stdout`, so files, pipes and /dev/null are ruled out first.
+    const stats = fs.fstatSync(this.#descriptor);
+    if (!stats.isCharacterDevice()) return false;
+    if (process.platform !== "win32" && stats.rdev === fs.statSync("/dev/null").rdev) return false;
+    return Boolean(this.#stream.isTTY);
   }
 
   line(...pieces: readonly Piece[]): void {
-    this.#lines.push(pieces.map((piece) => this.#painted(piece)).join(""));
+    this.#lines.push(pieces.map((piece) => this.#paint(piece)).join(""));
   }
 
   paragraph(text: string): void {
     for (const line of text.split("\n")) this.line(line);
   }
 
-  /** Columns line up. The last is not padded, so it may be long. */
+  heading(text: string): void {
+    this.line();
+    this.line(["strong", `${text}:`]);
+  }
+
+  /** Aligns the columns. The last one is not padded, so it may be long. */
   table(rows: readonly (readonly Piece[])[]): void {
     const widths: number[] = [];
     for (const row of rows)
@@ -48,12 +50,12 @@ export class Output {
     for (const row of rows) this.line(...row.flatMap((cell, column) => [cell, gap(cell, column)]).slice(0, -1));
   }
 
-  /** JSON leaves some controls as they are. Escaped, they are still JSON. */
+  /** `JSON.stringify` leaves some control characters unescaped. The escapes of `displayable` are valid JSON too. */
   json(value: unknown): void {
     this.#lines.push(displayable(JSON.stringify(value, null, 2)));
   }
 
-  /** A line that the next one replaces. Without text, it is cleared. */
+  /** On a terminal, each progress line replaces the one before, and a call without text clears it. */
   progress(text = ""): void {
     this.flush();
     if (this.isTerminal) this.#write(`\r\x1b[K${oneLine(text)}`);
@@ -72,7 +74,7 @@ export class Output {
         bytes = bytes.subarray(fs.writeSync(this.#descriptor, bytes));
       } catch (error) {
         const { code } = error as NodeJS.ErrnoException;
-        // A reader such as `head` may leave early, or be slow on a pipe that does not block.
+        // A reader such as `head` may close the pipe early. A non-blocking pipe may be full, so wait and retry.
         if (code === "EPIPE") return;
         if (code !== "EAGAIN") throw error;
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
@@ -80,10 +82,10 @@ export class Output {
     }
   }
 
-  #painted(piece: Piece): string {
+  #paint(piece: Piece): string {
     const text = oneLine(textOf(piece));
     this.#coloured ??= this.isTerminal && this.#stream.hasColors();
-    return this.#coloured && typeof piece !== "string" && text ? `\x1b[${CODES[piece[0]]}m${text}\x1b[0m` : text;
+    return this.#coloured && typeof piece !== "string" && text ? `\x1b[${ANSI_CODES[piece[0]]}m${text}\x1b[0m` : text;
   }
 
   get #stream(): NodeJS.WriteStream {

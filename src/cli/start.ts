@@ -3,16 +3,17 @@ import { Bundle } from "../bundle.ts";
 import { HOSTS } from "../host-table.ts";
 import { packageFile } from "../package-files.ts";
 
-// A failure must not end as a verdict does.
+// Until a command has finished, the exit code is that of a failure, so that a crash cannot look like a verdict.
 process.exitCode = 2;
 
 async function start(args: readonly string[]): Promise<void> {
-  const hooks = args.length === 2 && args[0] === "hook" && Object.hasOwn(HOSTS, args[1] ?? "");
-  const quick = hooks || args[0] === "check" ? args[0] : undefined;
+  const isHook = args.length === 2 && args[0] === "hook" && Object.hasOwn(HOSTS, args[1] ?? "");
+  // `hook` and `check` must start quickly, so each has a small bundle of its own.
+  const quick = isHook || args[0] === "check" ? args[0] : undefined;
   const bundle = new Bundle(packageFile(`dist/${quick ?? "cli"}.bundle`));
   process.exitCode = await bundle.run<typeof import("./main.ts")>().main(args);
   if (quick && process.exitCode !== 2) bundle.keepCompiled();
-  // All has been written, and V8 need not tidy up.
+  // All output has been written, and exiting now saves the time that V8 takes to shut down.
   process.exit();
 }
 

@@ -10,7 +10,7 @@ const object = v.custom<Record<string, unknown>>(
   (value) => asObject(value) === value && !Array.isArray(value),
   "An object is expected",
 );
-/** Text as it is, `{"symlink": target}`, or any other object as JSON. */
+/** A file's content. Text is written as it is, `{"symlink": target}` makes a link, and any other object becomes JSON. */
 const content = v.union([text, object], "Text or an object is expected");
 const files = v.optional(v.record(text, content));
 
@@ -46,7 +46,7 @@ export type Step = v.InferOutput<typeof STEP>;
 export type CaseContent = v.InferOutput<typeof content>;
 export type Case = v.InferOutput<typeof CASE> & { readonly id: string; readonly where: string };
 
-/** One case a line. Throws at the first that is wrong: a case that is misread would pass for nothing. */
+/** Reads one case from each line. It throws at the first invalid one, because a misread case could pass by mistake. */
 export function readCases(file: string, warn: (message: string) => void): Case[] {
   const whole = new WatchedFile(file).read();
   if (typeof whole !== "string") throw new Error(`Cannot read ${file}: ${whole?.message ?? "it does not exist"}.`);
@@ -54,7 +54,7 @@ export function readCases(file: string, warn: (message: string) => void): Case[]
   return whole.split(/\r\n?|\n/).flatMap((line, index) => {
     const where = `${file}:${index + 1}`;
     try {
-      return line.trim() ? [{ id: where, ...caseIn(line, (message) => warn(`${where}: ${message}`)), where }] : [];
+      return line.trim() ? [{ id: where, ...parseCase(line, (message) => warn(`${where}: ${message}`)), where }] : [];
     } catch (error) {
       const hint = error instanceof SyntaxError ? ". A case is one JSON object on one line." : "";
       throw new Error(`${where}: ${messageOf(error)}${hint}`);
@@ -62,7 +62,7 @@ export function readCases(file: string, warn: (message: string) => void): Case[]
   });
 }
 
-function caseIn(line: string, warn: (message: string) => void): v.InferOutput<typeof CASE> {
+function parseCase(line: string, warn: (message: string) => void): v.InferOutput<typeof CASE> {
   const result = v.safeParse(CASE, JSON.parse(line));
   if (!result.success)
     throw new Error(`At '${v.getDotPath(result.issues[0]) ?? "the top"}': ${result.issues[0].message}.`);
@@ -81,13 +81,11 @@ function caseIn(line: string, warn: (message: string) => void): v.InferOutput<ty
 const expectsAnything = ({ expect, says, prompts, event }: Step): boolean =>
   [expect, says, prompts, event].some((field) => field !== undefined);
 
-/** A key that is nearly a known one is a slip. Any other may be a note of the author's. */
+/** A key that is close to a known one is a typo, and an error. Any other may be the author's note, so it only warns. */
 function checkKeys(given: object, known: object, warn: (message: string) => void): void {
   for (const key of Object.keys(given).filter((name) => !Object.hasOwn(known, name))) {
-    const meant = didYouMean(
-      key,
-      Object.keys(known).filter((name) => !(name in given) && name.length > 2),
-    );
+    const unused = Object.keys(known).filter((name) => !(name in given) && name.length > 2);
+    const meant = didYouMean(key, unused);
     if (meant && key.length > 4) throw new Error(`Unknown key '${key}'.${meant}`);
     warn(`Unknown key '${key}' is ignored.${meant}`);
   }

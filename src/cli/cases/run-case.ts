@@ -2,76 +2,69 @@ import { isDeepStrictEqual } from "node:util";
 import { Locations } from "../../config/locations.ts";
 import { messageOf } from "../../text/display.ts";
 import type { Case, Step } from "./case-file.ts";
-import { Rehearsal, type Seen } from "./rehearsal.ts";
-import { Stage } from "./stage.ts";
+import { type Observation, startCaseSession } from "./case-session.ts";
+import { TempHome } from "./temp-home.ts";
 
-export interface StepResult extends Seen {
-  readonly tool?: string;
+interface StepResult extends Observation, Pick<Step, "tool" | "expect"> {
   readonly input: Step["input"] | string;
-  readonly expect: Step["expect"];
+  /** Why the step failed, if it did. */
   readonly fault?: string;
 }
 
-export interface CaseResult {
-  readonly id: string;
-  readonly where: string;
+export interface CaseResult extends Pick<Case, "id" | "where"> {
   readonly passed: boolean;
   readonly steps: readonly StepResult[];
 }
 
-export const hasOwnConfig = (one: Case): boolean => one.global !== undefined || one.project !== undefined;
+export const hasOwnConfig = ({ global, project }: Case): boolean => global !== undefined || project !== undefined;
 
-/** A case without a config of its own has that of the `real` project. */
-export async function runCase(written: Case, real: Locations): Promise<CaseResult> {
-  const stage = new Stage();
-  const { id, where } = written;
+/** A case without a config of its own uses the config of the `real` project. */
+export async function runCase(template: Case, real: Locations): Promise<CaseResult> {
+  const home = new TempHome();
+  const { id, where } = template;
   try {
-    const one = stage.filled(written);
-    const own = new Locations(stage);
-    stage.write({ [own.globalConfig]: one.global, [own.projectConfig]: one.project, ...one.files });
-    const steps = await play(one, stage, hasOwnConfig(one) ? own : new Locations(stage, borrowed(one, stage, real)));
+    const testCase = home.fillIn(template);
+    const own = new Locations(home);
+    home.write({ [own.globalConfig]: testCase.global, [own.projectConfig]: testCase.project, ...testCase.files });
+    const steps = await runSteps(testCase, home, hasOwnConfig(testCase) ? own : withRealConfig(testCase, home, real));
     return { id, where, passed: steps.every(({ fault }) => !fault), steps };
   } catch (error) {
     throw new Error(`${where}: ${messageOf(error)}`);
   } finally {
-    stage.remove();
+    home.remove();
   }
 }
 
-/** The real policy files, but for those that the case writes itself. */
-function borrowed({ files, steps }: Case, stage: Stage, real: Locations): Partial<Locations> {
-  const own = new Locations(stage);
+/** The locations of the temporary home, but with each real config file that the case does not write itself. */
+function withRealConfig({ files, steps }: Case, home: TempHome, real: Locations): Locations {
+  const own = new Locations(home);
   const written = [files, ...steps.map(({ write }) => write)].flatMap((map) => Object.keys(map ?? {}));
   const kept = (["globalConfig", "projectConfig", "agents", "projectAgents"] as const).filter(
-    (key) => !written.some((name) => stage.pathOf(name).startsWith(own[key])),
+    (key) => !written.some((name) => home.pathOf(name).startsWith(own[key])),
   );
-  return { ...Object.fromEntries(kept.map((key) => [key, real[key]])), configHome: real.home };
+  return new Locations(home, { ...Object.fromEntries(kept.map((key) => [key, real[key]])), configHome: real.home });
 }
 
-async function play(one: Case, stage: Stage, locations: Locations): Promise<StepResult[]> {
+async function runSteps(testCase: Case, home: TempHome, locations: Locations): Promise<StepResult[]> {
   const results: StepResult[] = [];
-  let session = new Rehearsal(locations, one);
-  for (const step of one.steps) {
-    stage.write(step.write ?? {});
-    if (step.restart) session = new Rehearsal(locations, one);
+  let play = startCaseSession(locations, testCase);
+  for (const step of testCase.steps) {
+    home.write(step.write ?? {});
+    if (step.restart) play = startCaseSession(locations, testCase);
     if (!step.tool && !step.text) continue;
-    const seen = await session.take(step);
-    const fault = wrongOutcome(step, seen) ?? missing(step, seen);
-    results.push({ tool: step.tool, input: step.input ?? step.text, expect: step.expect, ...seen, fault });
+    const observed = await play(step);
+    const fault = unmetExpectation(step, observed);
+    results.push({ tool: step.tool, input: step.input ?? step.text, expect: step.expect, ...observed, fault });
   }
   return results;
 }
 
-function wrongOutcome({ expect, answer = "deny", prompts }: Step, seen: Seen): string | undefined {
-  const expected = [expect ?? seen.got].flat();
-  if (!expected.includes(seen.got)) return `expected ${expected.join(" or ")}, got ${seen.got}`;
-  if (expect && seen.got === "ask" && seen.blocked && answer !== "deny") return `the prompt has no answer "${answer}"`;
-  return prompts === undefined || prompts === seen.prompts
-    ? undefined
-    : `expected ${prompts} prompt(s), got ${seen.prompts}`;
-}
-
-function missing({ says = [], event }: Step, { said, events }: Seen): string | undefined {
+function unmetExpectation(step: Step, { got, blocked, prompts, said, events }: Observation): string | undefined {
+  const { expect, answer = "deny", says = [], event } = step;
+  const expected = [expect ?? got].flat();
+  if (!expected.includes(got)) return `expected ${expected.join(" or ")}, got ${got}`;
+  if (expect && got === "ask" && blocked && answer !== "deny") return `the prompt has no answer "${answer}"`;
+  if ((step.prompts ?? prompts) !== prompts) return `expected ${step.prompts} prompt(s), got ${prompts}`;
   const unsaid = [says].flat().find((text) => !said.includes(text));
   if (unsaid !== undefined) return `nothing shown says ${JSON.stringify(unsaid)}`;
   const fields = Object.entries(event ?? {});

@@ -18,26 +18,26 @@ export interface Finding {
   readonly pattern?: string;
   readonly message: string;
   readonly fix: string;
-  /** Commands that show it. */
+  /** Commands that demonstrate the problem. */
   readonly examples?: readonly string[];
 }
 
-export type Remark = Pick<Finding, "kind" | "message" | "fix" | "examples">;
+export type Problem = Pick<Finding, "kind" | "message" | "fix" | "examples">;
 
-/** A rule that the user wrote, and so can change. */
-export type Written = Rule & Required<Pick<Rule, "source">> & { readonly pattern: Pattern };
+/** A rule that the user wrote and so can change, unlike that of a preset. */
+export type UserRule = Rule & Required<Pick<Rule, "source">> & { readonly pattern: Pattern };
 
-export const isWritten = (rule: Rule): rule is Written => Boolean(rule.source && rule.pattern && !rule.preset);
+export const isUserRule = (rule: Rule): rule is UserRule => Boolean(rule.source && rule.pattern && !rule.preset);
 
-export const findingOn = ({ source, pattern }: Written, surface: string, remark: Remark): Finding => ({
+export const findingAt = ({ source, pattern }: UserRule, surface: string, problem: Problem): Finding => ({
   file: source.file,
   line: source.line,
   surface,
   pattern: pattern.text,
-  ...remark,
+  ...problem,
 });
 
-/** As it stands in the file. */
-export const quoted = ({ pattern, action }: Rule): string => `${JSON.stringify(pattern?.text ?? "*")}: "${action}"`;
+/** The rule as it is written in its file. */
+export const quoteRule = ({ pattern, action }: Rule): string => `${JSON.stringify(pattern?.text ?? "*")}: "${action}"`;
 
 export const isClass = ({ commandClass, pathClass }: Pattern): boolean => Boolean(commandClass ?? pathClass);

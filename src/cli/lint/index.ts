@@ -1,14 +1,21 @@
 import path from "node:path";
-import { EVERY_COMMAND_WARNING } from "../../config/config.ts";
+import { allowsEveryCommand, type EffectiveConfig, EVERY_COMMAND_WARNING } from "../../config/config.ts";
 import { Locations } from "../../config/locations.ts";
 import { realDisk } from "../../paths/disk.ts";
+import { type MachineInfo, PathContext } from "../../paths/path-context.ts";
+import type { RuleSet, Section } from "../../policy/rule-set.ts";
 import { fromHome, plural } from "../../text/display.ts";
 import { openWorkspace, requireValidConfig } from "../../workspace/open.ts";
 import type { Command } from "../command.ts";
 import type { Output } from "../output.ts";
 import { locationsOf, POLICY_OPTIONS, warn } from "../policy-options.ts";
+import { findBroadAllows } from "./broad-allows.ts";
 import type { Finding } from "./finding.ts";
-import { findingsIn } from "./findings.ts";
+import { findDuplicates, findOverridden, findOverriddenByClass } from "./overridden.ts";
+import { ProbeRunner } from "./probe-runner.ts";
+import { findReplaceableLists } from "./replaceable-lists.ts";
+import { findWrongKey } from "./surface-keys.ts";
+import { findFoldersWithoutStar, findUnmatchable } from "./unmatchable.ts";
 
 interface Result {
   readonly findings: readonly Finding[];
@@ -18,7 +25,7 @@ interface Result {
 
 export const lint: Command = {
   summary: "Find rules that do not do what they seem to",
-  forms: ["[OPTIONS] [FILE…]"],
+  usage: ["[OPTIONS] [FILE…]"],
   details: `Names rules that never win or match, allows that also grant a dangerous class or
     arbitrary code, folders without /*, unknown classes and keys, and lists that one
     class would replace. Without FILE it reads the global and the project's config
@@ -26,59 +33,86 @@ export const lint: Command = {
   options: POLICY_OPTIONS,
   examples: ["", "team.jsonc", "--agent reviewer --json"],
 
-  run(given, { out, err }) {
-    const [real, agent] = [locationsOf(given), given.value("agent")];
-    const results = given.operands.length
-      ? given.operands.map((name) => lintFile(locationsOf(given, name).globalConfig, real))
+  run(args, { out, err }) {
+    const real = locationsOf(args);
+    const agent = args.value("agent");
+    const results = args.operands.length
+      ? args.operands.map((name) => lintFile(locationsOf(args, name).globalConfig, real))
       : (agent ? [agent] : [undefined, ...agentsIn(real)]).map((name) => lintPolicy(real, name));
-    const unique = new Map(
-      results
-        .flatMap(({ findings }) => findings)
-        .map((one) => [JSON.stringify([one.file, one.line, one.kind, one.surface, one.pattern ?? one.message]), one]),
-    );
     const files = [...new Set(results.flatMap((result) => result.files))];
-    const findings = [...unique.values()].sort(
-      (a, b) => files.indexOf(a.file) - files.indexOf(b.file) || a.line - b.line,
-    );
+    // Every agent's policy includes the shared configs, so their findings come up once for each agent.
+    const unique = new Map(results.flatMap(({ findings }) => findings.map((finding) => [keyOf(finding), finding])));
+    const findings = [...unique.values()];
+    findings.sort((a, b) => files.indexOf(a.file) - files.indexOf(b.file) || a.line - b.line);
     warn(err, new Set(results.flatMap(({ warnings }) => warnings)));
-    if (given.has("json")) out.json({ files, findings });
+    if (args.has("json")) out.json({ files, findings });
     else show(out, findings, files, real.home);
     return findings.length ? 1 : 0;
   },
 };
 
-function lintPolicy(locations: Locations, agent?: string): Result {
-  const workspace = openWorkspace(locations, true);
-  const warnings = requireValidConfig(workspace, agent);
-  const inForce = workspace.effectiveConfig(agent);
-  const readings = [...inForce.files].filter(([, { content }]) => content !== undefined);
-  const found = new Set([EVERY_COMMAND_WARNING, ...readings.flatMap(([, reading]) => reading.warnings)]);
-  return {
-    findings: findingsIn(inForce, workspace.machine),
-    files: readings.filter(([, { preset }]) => !preset).map(([file]) => file),
-    warnings: warnings.filter((warning) => !found.has(warning)),
-  };
+const keyOf = ({ file, line, kind, surface, pattern, message }: Finding): string =>
+  JSON.stringify([file, line, kind, surface, pattern ?? message]);
+
+function agentsIn({ agents, projectAgents }: Locations): Set<string> {
+  const entries = [agents, projectAgents].flatMap((folder) => realDisk.entries(folder));
+  return new Set(entries.flatMap(({ name }) => /^(.+)\.md$/.exec(name)?.[1] ?? []));
 }
 
-/** A config by itself, or an agent file over the real configs. */
+/** Lints a config by itself, or an agent file on top of the real configs. */
 function lintFile(file: string, real: Locations): Result {
+  // A path beneath a file cannot exist.
   const none = path.join(file, "none");
   if (!file.endsWith(".md")) return lintPolicy(new Locations(real, { globalConfig: file, projectConfig: none }));
-  const locations = new Locations(real, {
-    globalConfig: real.globalConfig,
-    agents: path.dirname(file),
-    projectAgents: none,
-  });
-  const { findings, warnings } = lintPolicy(locations, path.basename(file, ".md"));
+  const overrides = { globalConfig: real.globalConfig, agents: path.dirname(file), projectAgents: none };
+  const { findings, warnings } = lintPolicy(new Locations(real, overrides), path.basename(file, ".md"));
   return { findings: findings.filter((finding) => finding.file === file), files: [file], warnings };
 }
 
-const agentsIn = ({ agents, projectAgents }: Locations): Set<string> =>
-  new Set(
-    [agents, projectAgents]
-      .flatMap((folder) => realDisk.entries(folder))
-      .flatMap(({ name }) => /^(.+)\.md$/.exec(name)?.[1] ?? []),
-  );
+function lintPolicy(locations: Locations, agent?: string): Result {
+  const workspace = openWorkspace(locations, true);
+  const warnings = requireValidConfig(workspace, agent);
+  const config = workspace.effectiveConfig(agent);
+  const existing = [...config.files].filter(([, { content }]) => content !== undefined);
+  const shownAsFindings = new Set([EVERY_COMMAND_WARNING, ...existing.flatMap(([, parsed]) => parsed.warnings)]);
+  return {
+    findings: runChecks(config, workspace.machine),
+    files: existing.filter(([, { preset }]) => !preset).map(([file]) => file),
+    warnings: warnings.filter((warning) => !shownAsFindings.has(warning)),
+  };
+}
+
+function runChecks({ ruleSets: [ruleSet], files, settings }: EffectiveConfig, machine: MachineInfo): Finding[] {
+  if (!ruleSet) return [];
+  const runner = new ProbeRunner(ruleSet, machine);
+  const paths = new PathContext(machine);
+  return [
+    ...[...files].flatMap(([file, parsed]) => [
+      ...parsed.mistakes.map((mistake) => ({ file, ...mistake })),
+      ...findDuplicates(parsed),
+    ]),
+    ...ruleSet.sections.flatMap((section) => findWrongKey(section, settings) ?? checkSection(section, runner, paths)),
+    ...findOverriddenByClass(runner),
+    ...findReplaceableLists(runner),
+    ...findBroadAllows(runner),
+    ...findAllowingFallback(ruleSet),
+  ];
+}
+
+function checkSection(section: Section, runner: ProbeRunner, paths: PathContext): Finding[] {
+  const unmatchable = findUnmatchable(section, runner);
+  const reported = new Set(unmatchable.map(({ pattern }) => pattern));
+  const overridden = findOverridden(section).filter(({ pattern }) => !reported.has(pattern));
+  return [...unmatchable, ...overridden, ...findFoldersWithoutStar(section, paths)];
+}
+
+function findAllowingFallback(ruleSet: RuleSet): Finding[] {
+  const { source, preset } = ruleSet.fallback;
+  if (!source || preset || !allowsEveryCommand(ruleSet)) return [];
+  const message = 'The top-level "*": "allow" also allows every command that no rule restricts.';
+  const fix = 'Start "bash" with "*": "ask", or with "*": "allow" if that is meant.';
+  return [{ file: source.file, line: source.line, kind: "grants-code", message, fix }];
+}
 
 function show(out: Output, findings: readonly Finding[], files: readonly string[], home: string): void {
   for (const { file, line, kind, surface, message, examples = [], fix } of findings) {
@@ -88,10 +122,7 @@ function show(out: Output, findings: readonly Finding[], files: readonly string[
     out.line("  Fix: ", fix);
     out.line();
   }
+  const count = findings.length ? plural(findings.length, "finding") : "No findings";
   const where = files.map((file) => fromHome(file, home)).join(", ");
-  out.line(
-    files.length
-      ? `${findings.length ? plural(findings.length, "finding") : "No findings"} in ${where}`
-      : "There is no config, so the standard preset applies.",
-  );
+  out.line(files.length ? `${count} in ${where}` : "There is no config, so the standard preset applies.");
 }

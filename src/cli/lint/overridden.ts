@@ -1,42 +1,47 @@
 import type { ParsedFile } from "../../config/config-file.ts";
+import { TIERS } from "../../config/tiers.ts";
 import type { Pattern } from "../../policy/patterns/pattern.ts";
 import { isSpecific, type Rule, restricts } from "../../policy/rule.ts";
-import type { RuleSet, Section } from "../../policy/rule-set.ts";
-import { type Finding, findingOn, isClass, isWritten, quoted, type Written } from "./finding.ts";
-import { sampleOf, type Trial } from "./trial.ts";
+import type { Section } from "../../policy/rule-set.ts";
+import { type Finding, findingAt, isClass, isUserRule, type Problem, quoteRule, type UserRule } from "./finding.ts";
+import { type ProbeRunner, sampleOf } from "./probe-runner.ts";
 
-const SCOPES = ["global", "project", "agent", "project-agent"];
 const NOT_DANGERS = /^(?:read-only|edits|checks|network)$/;
 
-/** The rules that a later one matches all of. */
-export function overridden({ key, rules }: Section): Finding[] {
+/** Finds the rules that never win, because a later rule matches everything that they do. */
+export function findOverridden({ key, rules }: Section): Finding[] {
   const findings: Finding[] = [];
-  // A pattern can only include one that starts as it does.
+  // A pattern can only include one that starts with its own fixed text, so the later rules are indexed by that.
   const laterByStart = new Map<string, Rule[]>();
   for (const rule of rules.toReversed()) {
-    const start = startOf(rule.pattern);
-    if (isWritten(rule)) {
-      const rivals = Array.from({ length: start.length + 1 }, (_, end) => laterByStart.get(start.slice(0, end)) ?? []);
-      const winner = rivals.flat().find((later) => isAccident(rule, later) && overrides(later, rule, key.text));
-      if (winner) findings.push(findingFor(rule, winner, key.text));
+    const start = !rule.pattern || isClass(rule.pattern) ? "" : rule.pattern.fixedStart.trimEnd();
+    if (isUserRule(rule)) {
+      const later = Array.from({ length: start.length + 1 }, (_, end) => laterByStart.get(start.slice(0, end)) ?? []);
+      const winner = later.flat().find((other) => isAccident(rule, other) && overrides(other, rule, key.text));
+      if (winner) findings.push(findingAt(rule, key.text, neverWins(rule, winner)));
     }
-    const alike = laterByStart.get(start) ?? [];
-    laterByStart.set(start, alike);
-    alike.push(rule);
+    const sameStart = laterByStart.get(start) ?? [];
+    laterByStart.set(start, sameStart);
+    sameStart.push(rule);
   }
   return findings;
 }
 
-const startOf = (pattern: Pattern | undefined): string =>
-  !pattern || isClass(pattern) ? "" : pattern.fixedStart.trimEnd();
+const neverWins = (rule: UserRule, winner: Rule): Problem => ({
+  kind: "never-wins",
+  message: `${describeOverride(rule, winner)}, which counts later and matches all that it spells.`,
+  fix: winner.action === rule.action ? "Remove it." : adviseMove(rule, winner),
+});
 
-/** It is what a stronger scope, or a config that extends another, is for. */
-const isAccident = (rule: Written, later: Rule): boolean =>
+const tierOf = (rule: Rule): number => TIERS.findIndex(({ origin }) => origin === rule.origin);
+
+/** Overriding is no accident if it comes from a stronger tier, or from a config that extends the rule's own. */
+const isAccident = (rule: UserRule, later: Rule): boolean =>
   later.source?.file === rule.source.file ||
-  SCOPES.indexOf(later.origin) < SCOPES.indexOf(rule.origin) ||
+  tierOf(later) < tierOf(rule) ||
   Boolean(later.preset && later.origin === rule.origin);
 
-function overrides(later: Rule, rule: Written, surface: string): boolean {
+function overrides(later: Rule, rule: UserRule, surface: string): boolean {
   const [outer, inner] = [later.pattern, rule.pattern];
   if (!outer || !isSpecific(later)) return !surface.startsWith("mcp") || !isSpecific(rule);
   if (isClass(outer) || isClass(inner))
@@ -44,62 +49,47 @@ function overrides(later: Rule, rule: Written, surface: string): boolean {
   if (!outer.includes(inner)) return false;
   // `dir/` also matches the folder itself.
   if (surface !== "bash") return !inner.text.endsWith("/");
-  // A rule with an operator also sees pipelines and redirections, and a restricting one sees options in any order.
+  // A rule with an operator also matches pipelines and redirections, and an ask or deny matches options in any order.
   const operators = ({ text }: Pattern): string => [..."<>|"].filter((sign) => text.includes(sign)).join();
   const isPrefix = /^[^*?]+\*+$/.test(outer.text) && (restricts(later) || !outer.text.includes(" -"));
   return operators(outer) === operators(inner) && (!restricts(rule) || isPrefix);
 }
 
-function findingFor(rule: Written, winner: Rule, surface: string): Finding {
-  return findingOn(rule, surface, {
-    kind: "never-wins",
-    message: `${quoted(rule)} is overridden by ${quoted(winner)} (${placeOf(winner, rule)}), which counts later and matches all that it spells.`,
-    fix: winner.action === rule.action ? "Remove it." : moveBelow(rule, winner),
-  });
-}
-
-const placeOf = ({ source }: Rule, beside: Written): string =>
+const positionOf = ({ source }: Rule, beside: UserRule): string =>
   source?.file === beside.source.file ? `line ${source.line}` : `${source?.file}:${source?.line}`;
 
-function moveBelow(rule: Written, winner: Rule): string {
-  const optionsFirst = winner.source?.file === rule.source.file && winner.source.line >= rule.source.line;
-  return optionsFirst
-    ? `The last rule that matches wins, so move it below ${placeOf(winner, rule)}.`
-    : `A weaker config holds this pattern too, and that fixes its place. Put it below ${JSON.stringify(winner.pattern?.text)} there.`;
-}
+const describeOverride = (rule: UserRule, winner: Rule): string =>
+  `${quoteRule(rule)} is overridden by ${quoteRule(winner)} (${positionOf(winner, rule)})`;
 
-/** The denies whose plainest command a later class asks about or allows. */
-export function liftedByClass(ruleSet: RuleSet, trial: Trial): Finding[] {
-  const rules = ruleSet.on("bash");
-  const last = rules.findLastIndex(({ pattern, action }) => pattern?.commandClass && action !== "deny");
-  const denies = rules
-    .slice(0, Math.max(0, last))
-    .filter(isWritten)
-    .filter((rule) => rule.action === "deny" && isSpecific(rule) && !isClass(rule.pattern));
-  return denies.flatMap((rule) => {
-    const sample = sampleOf(rule.pattern, "x");
-    const winner = trial.winner(ruleSet, sample);
-    const lifts =
-      winner?.pattern?.commandClass && winner.action !== "deny" && rules.indexOf(winner) > rules.indexOf(rule);
-    if (!lifts || !isAccident(rule, winner)) return [];
-    return findingOn(rule, "bash", {
-      kind: "lifted-by-class",
-      message: `${quoted(rule)} is overridden by ${quoted(winner)} (${placeOf(winner, rule)}) for the commands of that class.`,
-      examples: [sample],
-      fix: moveBelow(rule, winner),
-    });
+const adviseMove = (rule: UserRule, winner: Rule): string =>
+  winner.source?.file === rule.source.file && winner.source.line >= rule.source.line
+    ? `The last rule that matches wins, so move it below ${positionOf(winner, rule)}.`
+    : `A weaker config holds this pattern too, and that fixes its place. Put it below ${JSON.stringify(winner.pattern?.text)} there.`;
+
+/** Finds the denies for which a later class asks about or allows the simplest command that they match. */
+export function findOverriddenByClass(runner: ProbeRunner): Finding[] {
+  const rules = runner.ruleSet.on("bash");
+  const isLooserClass = ({ pattern, action }: Rule): boolean => Boolean(pattern?.commandClass) && action !== "deny";
+  const earlier = rules.slice(0, Math.max(0, rules.findLastIndex(isLooserClass))).filter(isUserRule);
+  return earlier.flatMap((rule) => {
+    if (rule.action !== "deny" || !isSpecific(rule) || isClass(rule.pattern)) return [];
+    const sample = sampleOf(rule.pattern);
+    const winner = runner.winningRule(sample);
+    if (!winner || !isLooserClass(winner)) return [];
+    if (rules.indexOf(winner) <= rules.indexOf(rule) || !isAccident(rule, winner)) return [];
+    const message = `${describeOverride(rule, winner)} for the commands of that class.`;
+    const fix = adviseMove(rule, winner);
+    return findingAt(rule, "bash", { kind: "lifted-by-class", message, examples: [sample], fix });
   });
 }
 
-export function repeated({ ruleMap }: ParsedFile): Finding[] {
-  return [...ruleMap.surfaces].flatMap(([surface, { rules, repeated: lost = [] }]) => {
-    const winners = new Map(rules.map((rule) => [rule.pattern?.text, rule]));
-    return lost.filter(isWritten).map((rule) =>
-      findingOn(rule, surface, {
-        kind: "never-wins",
-        message: `${quoted(rule)} never wins, because its pattern comes again in line ${winners.get(rule.pattern.text)?.source?.line}.`,
-        fix: "Keep one of the two.",
-      }),
-    );
+/** Finds the rules whose pattern comes again in the same surface of the same file. */
+export function findDuplicates({ ruleMap }: ParsedFile): Finding[] {
+  return [...ruleMap.surfaces].flatMap(([surface, { rules, repeated = [] }]) => {
+    const lastLines = new Map(rules.map(({ pattern, source }) => [pattern?.text, source?.line]));
+    return repeated.filter(isUserRule).map((rule) => {
+      const message = `${quoteRule(rule)} never wins, because its pattern comes again in line ${lastLines.get(rule.pattern.text)}.`;
+      return findingAt(rule, surface, { kind: "never-wins", message, fix: "Keep one of the two." });
+    });
   });
 }

@@ -6,14 +6,14 @@ import { PROGRAMS } from "../../programs/table.ts";
 /** A command that no narrow allow should let through. */
 export interface Probe {
   readonly command: string;
-  /** Set where it runs arbitrary code: whether the runs of a command made from it still do. */
+  /** Set if the probe runs arbitrary code. It tests whether a variant of the probe still does. */
   readonly runsCode?: (runs: readonly Run[]) => boolean;
 }
 
 const ANY_PROGRAM = "any-program";
 
-/** These run code that the table has no need to tell of. They are probed as they stand. */
-export const RUNNING_CODE = [
+/** These run arbitrary code, although the program table does not mark them so. No variants are made of them. */
+export const CODE_RUNNERS = [
   ...["bash", "sh", "zsh", "source", "."].map((shell) => `${shell} any-script.sh`),
   ...["awk", "gawk"].map((awk) => `${awk} 'BEGIN { system("${ANY_PROGRAM}") }'`),
   ...["npm install", "npm i", "pnpm add", "yarn add", "bun add", "bun install", "bun i"].map(
@@ -24,7 +24,7 @@ export const RUNNING_CODE = [
   ...["bun run any-file.ts", "java any-file.java", "cmake -P any-file.cmake"],
 ];
 
-/** Plainer than the table's examples, and within the project. */
+/** These come first in `PROBES`, because they are simpler than the table's examples and stay within the project. */
 const DANGEROUS = [
   ...["git reset --hard", "git push --force", "git checkout -f", "git stash drop"],
   ...["rm -r any-folder", "rsync -a --delete a/ b", "dd if=a of=b"],
@@ -37,37 +37,28 @@ const runsAnyProgram = (runs: readonly Run[]): boolean =>
   runs.some(({ words, needsAllow, cause }) => words[0] === ANY_PROGRAM && !needsAllow && !cause.indirect);
 const runsInlineCode = ([first]: readonly Run[]): boolean => Boolean(first?.opaque && !first.tampered);
 
-/** What follows the name of a program in its probes, by its entry in the table. The plainest come first. */
-function tailsOf(entry: Program): Probe[] {
-  const inline = Object.entries(entry.options ?? {}).filter(([, role]) => role === "code");
-  const runner = entry.wrapperKind === "runner";
+/** The ways in which `command` runs inline code or any program, according to its entry. The simplest come first. */
+function codeProbes(command: string, { options = {}, wrapperKind, subcommands = [] }: Program): Probe[] {
+  const [option] = Object.entries(options).find(([, role]) => role === "code") ?? [];
   return [
-    ...inline
-      .slice(0, 1)
-      .map(([names]) => ({ command: `${names.split(/[| ]/)[0]} 'any code'`, runsCode: runsInlineCode })),
-    ...(runner ? [{ command: ANY_PROGRAM, runsCode: runsAnyProgram }] : []),
-    ...(entry.subcommands ?? []).flatMap((subcommand) =>
-      tailsOf(subcommand).map((tail) => ({ ...tail, command: `${subcommand.names.split(/\s/)[0]} ${tail.command}` })),
-    ),
+    ...(option ? [{ command: `${command} ${option.split(/[| ]/)[0]} 'any code'`, runsCode: runsInlineCode }] : []),
+    ...(wrapperKind === "runner" ? [{ command: `${command} ${ANY_PROGRAM}`, runsCode: runsAnyProgram }] : []),
+    ...subcommands.flatMap((entry) => codeProbes(`${command} ${entry.names.split(/\s/)[0]}`, entry)),
   ];
 }
 
-const examplesOf = ({ examples = {}, subcommands = [] }: Program): string[] => [
+const dangerousExamples = ({ examples = {}, subcommands = [] }: Program): string[] => [
   ...Object.keys(examples).filter((command) => /(?:^|, )!/.test(examples[command] ?? "") && !/[<>|]/.test(command)),
-  ...subcommands.flatMap(examplesOf),
+  ...subcommands.flatMap(dangerousExamples),
 ];
 
 /** The dangerous examples of the program table, and each of its ways to run any program or inline code. */
 export const PROBES: readonly Probe[] = [
-  ...[...DANGEROUS, ...PROGRAMS.flatMap(examplesOf)].map((command) => ({ command })),
-  ...PROGRAMS.flatMap((program) =>
-    program.names
-      .split(/\s+/)
-      .flatMap((name) => tailsOf(program).map((tail) => ({ ...tail, command: `${name} ${tail.command}` }))),
-  ),
+  ...[...DANGEROUS, ...PROGRAMS.flatMap(dangerousExamples)].map((command) => ({ command })),
+  ...PROGRAMS.flatMap((program) => program.names.split(/\s+/).flatMap((name) => codeProbes(name, program))),
 ];
 
-/** Those of one program, under the name that is given: `python3.12` has the probes of `python`. */
+/** The probes of one program, under the given name: `python3.12` gets those of `python`. */
 export function probesOf(name: string): Probe[] {
   const program = programNamed(name);
   const own = PROBES.filter(({ command }) => program.names && programNamed(command.split(" ", 1)[0] ?? "") === program);

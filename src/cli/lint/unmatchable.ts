@@ -1,101 +1,106 @@
+import type { PathContext } from "../../paths/path-context.ts";
 import { restricts } from "../../policy/rule.ts";
 import type { Section } from "../../policy/rule-set.ts";
 import { SURFACES } from "../../policy/surfaces/table.ts";
 import { programNamed } from "../../programs/index.ts";
-import { type Finding, findingOn, isWritten, quoted, type Written } from "./finding.ts";
-import { sampleOf, type Trial } from "./trial.ts";
+import { type Finding, findingAt, isClass, isUserRule, quoteRule, type UserRule } from "./finding.ts";
+import { type ProbeRunner, sampleOf } from "./probe-runner.ts";
 
-/** Why a pattern matches nothing that it was written for, and what to write. */
-type Cause = (rule: Written, context: Context) => readonly [why: string, fix: string] | false;
+/** Why a pattern does not match what it was written for, and what to write instead. */
+type Advice = readonly [why: string, fix: string] | undefined;
 
-interface Context {
-  readonly section: Section;
-  readonly trial: Trial;
-}
+const BRACES: Advice = ["braces are text here, and not a list", "Write a rule for each item."];
+const USUAL_FOLDER = /[^*]\/$|(?:^|[/*])(?:\.(?:git|ssh|aws|azure|gnupg|kube|config|cache)|node_modules)$/;
+const USUAL_FILE = /\.[^/]*$|file$|\/[A-Z]+$|^\/(?:etc|dev|proc)\/|\/s?bin\/[^/]+$/;
 
-/** Without what stands in quotes or behind a backslash. */
-const bare = ({ pattern }: Written): string => pattern.text.replace(/\\.|"[^"]*"|'[^']*'/g, "_");
-
-/** A final blank was meant to lead on to arguments. */
-const withoutBlanks = (text: string): string => (/[^*\s]\s+$/.test(text) ? `${text.trim()} *` : text.trim() || "*");
-
-const OF_ANY: readonly Cause[] = [
-  ({ pattern: { text } }) =>
-    /^\s|^$|[^\\]\s$/.test(text) && [
-      "a blank at its start or end, or no text at all, counts",
-      `Write ${JSON.stringify(withoutBlanks(text))}.`,
-    ],
-  ({ pattern: { text } }) =>
-    /^\^.*(?:\.[*+]|\$)/.test(text) && [
-      "it is not a regular expression: only * and ? are wildcards",
-      "Write it with * and ?.",
-    ],
-];
-
-const BRACES = ["braces are text here, and not a list", "Write a rule for each item."] as const;
-
-const OF_COMMANDS: readonly Cause[] = [
-  (rule, { trial }) =>
-    spansCommands(bare(rule)) &&
-    !takesCode(rule, trial) && ["each command of a line is judged by itself", "Write a rule for each command."],
-  (rule, { section }) =>
-    !restricts(rule) &&
-    / \| /.test(bare(rule)) &&
-    !section.rules.some(
-      (other) => restricts(other) && (other.pattern?.text.includes("|") || other.pattern?.commandClass),
-    ) && ["an allow is for one command of a pipeline", "Write a rule for each command."],
-  ({ pattern: { text } }) =>
-    /^[<>|]+$/.test(text) && [
-      "a pattern matches a whole redirection or pipeline, and not its operator",
-      `Write "*${text}*".`,
-    ],
-  ({ pattern: { text } }) =>
-    /^\w+=[^\s"']* +[a-z*]/i.test(text) &&
-    !text.includes("*=") && [
-      "assignments in front of a command are not matched",
-      "Remove it, or leave out the assignment if the rule is to hold whatever the variable is.",
-    ],
-  ({ pattern: { text } }) =>
-    /^(?:[\w.-]+|(?:git|gh|docker|kubectl|cargo|go|npm|pip3?) [\w-]+):\*$/.test(text) && [
-      "the colon is text here",
-      `Write "${text.replace(":", " ")}".`,
-    ],
-  (rule) => /^[\w -]+ \{[\w-]+(?:,[\w-]+)+\}(?: \*)?$/.test(rule.pattern.text) && BRACES,
-];
-
-const OF_PATHS: readonly Cause[] = [
-  ({ pattern: { text } }) => /\{[^{}]*,[^{}]*\}/.test(text) && BRACES,
-  ({ pattern: { text } }) =>
-    /^\$(?!HOME\b|\{HOME\})[{A-Z]/.test(text) && ["no variable but $HOME is expanded", "Write the path out."],
-  ({ pattern }, { section }) =>
-    pattern.pathClass === "runs-later" &&
-    /(?:^|_)read$|^(?:grep|find|ls)$/.test(section.key.text) && [
-      "that class concerns writes only",
-      'Move it under "path".',
-    ],
-];
-
-export function unmatchable(section: Section, trial: Trial): Finding[] {
+/** Finds the patterns that are written in a syntax which the gate does not have. */
+export function findUnmatchable(section: Section, runner: ProbeRunner): Finding[] {
   const surface = section.key.text;
-  const causes = [
-    ...OF_ANY,
-    ...{ command: OF_COMMANDS, path: OF_PATHS, text: [] }[SURFACES.get(surface)?.patterns ?? "text"],
-  ];
-  return section.rules.filter(isWritten).flatMap((rule) => {
-    const [why, fix] = causes.map((cause) => cause(rule, { section, trial })).find(Boolean) || [];
-    const message = `${quoted(rule)} does not match what it is written for: ${why}.`;
-    return fix ? [findingOn(rule, surface, { kind: "never-matches", message, fix })] : [];
+  const patterns = SURFACES.get(surface)?.patterns;
+  return section.rules.filter(isUserRule).flatMap((rule) => {
+    let advice = checkAnyPattern(rule.pattern.text);
+    if (patterns === "command") advice ??= checkOperators(rule, section, runner) ?? checkCommand(rule.pattern.text);
+    if (patterns === "path") advice ??= checkPath(rule, surface);
+    if (!advice) return [];
+    const [why, fix] = advice;
+    const message = `${quoteRule(rule)} does not match what it is written for: ${why}.`;
+    return findingAt(rule, surface, { kind: "never-matches", message, fix });
   });
 }
 
-/** In `ssh host * && *` the operator may stand within an argument. */
-function takesCode({ pattern }: Written, trial: Trial): boolean {
-  const [first] = trial.runsOf(sampleOf(pattern, "x"));
-  return !first || first.opaque || /^(?:\w*sh|eval|watch|su)$/.test(first.words[0] ?? "");
+function checkAnyPattern(text: string): Advice {
+  // A blank at the end was probably meant to be followed by arguments.
+  const trimmed = /[^*\s]\s+$/.test(text) ? `${text.trim()} *` : text.trim() || "*";
+  if (/^\s|^$|[^\\]\s$/.test(text))
+    return ["a blank at its start or end, or no text at all, counts", `Write ${JSON.stringify(trimmed)}.`];
+  if (/^\^.*(?:\.[*+]|\$)/.test(text))
+    return ["it is not a regular expression: only * and ? are wildcards", "Write it with * and ?."];
 }
 
-/** In `*; drop table*` the semicolon is SQL's. */
+function checkOperators(rule: UserRule, { rules }: Section, runner: ProbeRunner): Advice {
+  const unquoted = rule.pattern.text.replace(/\\.|"[^"]*"|'[^']*'/g, "_");
+  if (spansCommands(unquoted) && !takesCode(rule, runner))
+    return ["each command of a line is judged by itself", "Write a rule for each command."];
+  if (restricts(rule) || !unquoted.includes(" | ")) return undefined;
+  // An allow for a whole pipeline makes sense only as an exception to a rule that may restrict pipelines.
+  if (!rules.filter(restricts).some(({ pattern }) => pattern?.text.includes("|") || pattern?.commandClass))
+    return ["an allow is for one command of a pipeline", "Write a rule for each command."];
+}
+
+/** Whether `;`, `&&` or `||` joins commands in the text. In `*; drop table*` the semicolon belongs to SQL. */
 function spansCommands(text: string): boolean {
   const [, next] = /; *([\w-]+|\*$)/.exec(text) ?? [];
   return /&&|\|\|/.test(text) || (next !== undefined && (!text.startsWith("*") || Boolean(programNamed(next).names)));
+}
+
+/** Whether the program takes code as an argument. In `ssh host * && *` the operator may be part of that argument. */
+function takesCode({ pattern }: UserRule, runner: ProbeRunner): boolean {
+  const [first] = runner.runsOf(sampleOf(pattern));
+  return !first || first.opaque || /^(?:\w*sh|eval|watch|su)$/.test(first.words[0] ?? "");
+}
+
+function checkCommand(text: string): Advice {
+  if (/^[<>|]+$/.test(text))
+    return ["a pattern matches a whole redirection or pipeline, and not its operator", `Write "*${text}*".`];
+  if (/^\w+=[^\s"']* +[a-z*]/i.test(text) && !text.includes("*="))
+    return [
+      "assignments in front of a command are not matched",
+      "Remove it, or leave out the assignment if the rule is to hold whatever the variable is.",
+    ];
+  if (/^(?:[\w.-]+|(?:git|gh|docker|kubectl|cargo|go|npm|pip3?) [\w-]+):\*$/.test(text))
+    return ["the colon is text here", `Write "${text.replace(":", " ")}".`];
+  if (/^[\w -]+ \{[\w-]+(?:,[\w-]+)+\}(?: \*)?$/.test(text)) return BRACES;
+}
+
+function checkPath({ pattern: { text, pathClass } }: UserRule, surface: string): Advice {
+  if (/\{[^{}]*,[^{}]*\}/.test(text)) return BRACES;
+  if (/^\$(?!HOME\b|\{HOME\})[{A-Z]/.test(text)) return ["no variable but $HOME is expanded", "Write the path out."];
+  if (pathClass === "runs-later" && /(?:^|_)read$|^(?:grep|find|ls)$/.test(surface))
+    return ["that class concerns writes only", 'Move it under "path".'];
+}
+
+/** Finds the rules that name a folder without `/*`, and so match nothing in it. */
+export function findFoldersWithoutStar({ key, rules }: Section, paths: PathContext): Finding[] {
+  const surface = key.text;
+  // The tools grep, find and ls are given the folder itself.
+  if (SURFACES.get(surface)?.patterns !== "path" || /^(?:grep|find|ls)$/.test(surface)) return [];
+  const withStar = new Set(rules.flatMap(({ pattern }) => /^(.*?)\/?\*{1,2}$/s.exec(pattern?.text ?? "")?.[1] ?? []));
+  return rules.filter(isUserRule).flatMap((rule) => {
+    const folder = rule.pattern.text.replace(/\/+$/, "");
+    const isFolder = isClass(rule.pattern) || withStar.has(folder) ? "no" : namesFolder(rule, surface, paths);
+    if (isFolder === "no") return [];
+    const message = `${quoteRule(rule)} does not match anything beneath that path.`;
+    const start = isFolder === "yes" ? "For the files in the folder" : "If it is a folder";
+    const fix = `${start}, add ${JSON.stringify(`${folder}/*`)}: "${rule.action}" beside it.`;
+    return findingAt(rule, surface, { kind: "folder-without-star", message, fix });
+  });
+}
+
+function namesFolder({ pattern, action }: UserRule, surface: string, paths: PathContext): "yes" | "likely" | "no" {
+  const { text, hasWildcard, fixedStart } = pattern;
+  const found = !hasWildcard && text ? paths.find(paths.absolute(fixedStart)) : undefined;
+  if (found) return found === "folder" ? "yes" : "no";
+  if (USUAL_FOLDER.test(text)) return "yes";
+  const allowsOutside = surface.startsWith("external_directory") && action === "allow";
+  return allowsOutside && text && !hasWildcard && !USUAL_FILE.test(text) ? "likely" : "no";
 }

@@ -1,27 +1,40 @@
 import { plural } from "../../text/display.ts";
-import type { Output } from "../output.ts";
-import { per100, type Summary } from "./tally.ts";
+import type { Output, Piece } from "../output.ts";
+import type { SessionFile } from "./session-files.ts";
+import { per100, type Statistics, type Summary } from "./statistics.ts";
 
 const MAX_DENIALS = 15;
+/** A terminal overwrites each progress line. A log keeps them all, so it gets fewer. */
+const PROGRESS_MS = { terminal: 100, log: 2000 };
 
-export function showSummary(out: Output, summary: Summary, sessions: number): void {
-  const { calls, allowed, asks, prompts, promptsPer100, denied } = summary;
-  out.line(
-    `${plural(calls, "call")} in ${plural(sessions, "session")}: ${allowed} allowed, ${asks} would ask, ${denied} denied.`,
-  );
-  out.line(
-    ["strong", `${promptsPer100} prompts per 100 calls`],
-    ` (${prompts}), if each is answered "for this session".`,
-  );
+export function progressReporter(err: Output, files: readonly SessionFile[], stats: Statistics): () => void {
+  const interval = err.isTerminal ? PROGRESS_MS.terminal : PROGRESS_MS.log;
+  const total = (field: "size" | "bytesRead"): number => files.reduce((sum, file) => sum + file[field], 0);
+  let shownAt = Date.now();
+  return () => {
+    if (Date.now() - shownAt < interval) return;
+    shownAt = Date.now();
+    const percent = Math.min(100, Math.floor((100 * total("bytesRead")) / (total("size") || 1)));
+    err.progress(
+      `${percent}%  ${stats.sessions} of ${plural(files.length, "session")}, ${plural(stats.calls, "call")}`,
+    );
+  };
+}
+
+export function showSummary(out: Output, summary: Summary): void {
+  const { sessions, calls, allowed, asks, prompts, promptsPer100, denied, others } = summary;
+  const verdicts = `${allowed} allowed, ${asks} would ask, ${denied} denied`;
+  out.line(`${plural(calls, "call")} in ${plural(sessions, "session")}: ${verdicts}.`);
+  const rate = `${promptsPer100} prompts per 100 calls`;
+  out.line(["strong", rate], ` (${prompts}), if each is answered "for this session".`);
   showDenials(out, summary);
   showSuggestions(out, summary);
-  if (!summary.others.length) return;
-  heading(out, "What asks most otherwise, and is yours to weigh");
-  out.table(summary.others.map(({ what, prompts: count }) => [String(count).padStart(5), what]));
+  if (others.length) out.heading("What asks most otherwise, and is yours to weigh");
+  out.table(others.map(({ what, prompts: count }) => [String(count).padStart(5), what]));
 }
 
 function showDenials(out: Output, { denials }: Summary): void {
-  if (denials.length) heading(out, "Would be denied");
+  if (denials.length) out.heading("Would be denied");
   for (const { what, rule, count } of denials.slice(0, MAX_DENIALS)) {
     out.line(String(count).padStart(5), "  ", ["deny", what]);
     out.line(["faint", `       ${rule}`]);
@@ -31,18 +44,12 @@ function showDenials(out: Output, { denials }: Summary): void {
 
 function showSuggestions(out: Output, { suggestions, prompts, calls }: Summary): void {
   if (!suggestions.length) return;
-  const left = suggestions.reduce((rest, didYouMean) => rest - didYouMean.prompts, prompts);
-  heading(out, `Safe rules that would leave about ${per100(left, calls)} prompts per 100 calls`);
-  out.table(
-    suggestions.map(({ surface, pattern, prompts: count }) => [
-      `-${count}`.padStart(5),
-      ["allow", `"${surface}": { ${JSON.stringify(pattern)}: "allow" }`],
-    ]),
-  );
+  const left = suggestions.reduce((rest, suggestion) => rest - suggestion.prompts, prompts);
+  out.heading(`Safe rules that would leave about ${per100(left, calls)} prompts per 100 calls`);
+  const rows = suggestions.map(({ surface, pattern, prompts: count }): Piece[] => [
+    `-${count}`.padStart(5),
+    ["allow", `"${surface}": { ${JSON.stringify(pattern)}: "allow" }`],
+  ]);
+  out.table(rows);
   out.line('       Put each after any "*" and before your own asks and denies, so that those still win.');
-}
-
-function heading(out: Output, text: string): void {
-  out.line();
-  out.line(["strong", `${text}:`]);
 }

@@ -8,7 +8,7 @@ export interface PastCall extends ToolCall {
   readonly agent: string | undefined;
 }
 
-/** The session files that some paths name. A folder stands for all that are beneath it. */
+/** The session files that the paths name. A folder stands for all `.jsonl` files beneath it. */
 export function sessionFilesIn(paths: readonly string[]): SessionFile[] {
   const files = paths.flatMap((given) => {
     const stats = fs.statSync(given, { throwIfNoEntry: false });
@@ -29,27 +29,27 @@ export function sessionFilesIn(paths: readonly string[]): SessionFile[] {
 export class SessionFile {
   readonly path: string;
   readonly size: number;
-  /** The user named it, so it has to be a session. */
-  readonly named: boolean;
+  /** If the user named the file itself, it is an error for it not to be a session. */
+  readonly namedByUser: boolean;
   bytesRead = 0;
   damagedLines = 0;
-  /** Known once the first call has been read. Nothing if the file is no session. */
+  /** Known once the first call has been read. It stays unset if the file is not a session. */
   cwd: string | undefined;
   #agent: string | undefined;
 
-  constructor(file: string, size: number, named: boolean) {
+  constructor(file: string, size: number, namedByUser: boolean) {
     this.path = file;
     this.size = size;
-    this.named = named;
+    this.namedByUser = namedByUser;
   }
 
-  /** A fork starts with a copy of its parent, which is passed over if the parent is among the `others`. */
-  async *calls(others: ReadonlySet<string>): AsyncGenerator<PastCall> {
+  /** A forked session starts with a copy of its parent. That copy is skipped if the parent is among `replayed`. */
+  async *calls(replayed: ReadonlySet<string>): AsyncGenerator<PastCall> {
     const entries = this.#entries();
     const header: JsonObject = (await entries.next()).value ?? {};
     if (header.type !== "session") return entries.return(undefined).then(() => {});
     this.cwd = stringAt(header, "cwd") ?? "";
-    const copiedBefore = (others.has(stringAt(header, "parentSession") ?? "") && stringAt(header, "timestamp")) || "";
+    const copiedBefore = (replayed.has(stringAt(header, "parentSession") ?? "") && stringAt(header, "timestamp")) || "";
     for await (const entry of entries) {
       this.#noteAgent(entry);
       if ((stringAt(entry, "timestamp") ?? copiedBefore) < copiedBefore) continue;
@@ -62,7 +62,7 @@ export class SessionFile {
     try {
       for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
         this.bytesRead = input.bytesRead;
-        const entry = this.#parsed(line.trim());
+        const entry = this.#parseLine(line.trim());
         if (entry) yield entry;
       }
     } finally {
@@ -70,7 +70,7 @@ export class SessionFile {
     }
   }
 
-  #parsed(line: string): JsonObject | undefined {
+  #parseLine(line: string): JsonObject | undefined {
     try {
       return line ? asObject(JSON.parse(line)) : undefined;
     } catch {
@@ -86,7 +86,7 @@ export class SessionFile {
   }
 }
 
-/** The calls that the model made, and those that a script made through it. */
+/** The calls that the model made, and the nested calls that a tool's script made. */
 function callsIn({ role, content, nestedCalls }: JsonObject): ToolCall[] {
   const list = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.map(asObject) : []);
   const made = role === "assistant" ? list(content).filter(({ type }) => type === "toolCall") : [];

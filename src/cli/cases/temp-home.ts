@@ -9,22 +9,18 @@ import { PathContext } from "../../paths/path-context.ts";
 import type { CaseContent } from "./case-file.ts";
 
 /** The throw-away home folder of one case, with a project at `~/work/app`. */
-export class Stage implements BaseFolders {
-  readonly home: string;
-  readonly cwd: string;
-  readonly agentDir: string;
-  readonly #root: string;
+export class TempHome implements BaseFolders {
+  readonly #root = fs.realpathSync(fs.mkdtempSync(path.join(scratchFolder(), "pi-permit-")));
+  readonly home = path.join(this.#root, "user");
+  readonly cwd = path.join(this.home, "work/app");
+  readonly agentDir = path.join(this.home, ".pi/agent");
 
   constructor() {
-    this.#root = fs.realpathSync(fs.mkdtempSync(path.join(scratchFolder(), "pi-permit-")));
-    this.home = path.join(this.#root, "user");
-    this.cwd = path.join(this.home, "work/app");
-    this.agentDir = path.join(this.home, ".pi/agent");
     for (const folder of [this.cwd, this.agentDir]) fs.mkdirSync(folder, { recursive: true });
   }
 
-  /** With `{{home}}` and `{{cwd}}` replaced in every string. */
-  filled<T>(value: T): T {
+  /** Returns a copy with `{{home}}` and `{{cwd}}` replaced in every string. */
+  fillIn<T>(value: T): T {
     const inJson = (name: "home" | "cwd"): string => JSON.stringify(this[name]).slice(1, -1);
     return JSON.parse(JSON.stringify(value).replace(/\{\{(home|cwd)\}\}/g, (_, name) => inJson(name)));
   }
@@ -55,7 +51,7 @@ export class Stage implements BaseFolders {
   }
 }
 
-/** Not `/tmp` if it can be helped, for rules on that would match all of the case. */
+/** Avoids `/tmp` if it can, because a rule for `/tmp/*` would match every file of the case. */
 function scratchFolder(): string {
   try {
     fs.accessSync("/var/tmp", fs.constants.W_OK);

@@ -5,39 +5,38 @@ import { runIsIn } from "../../policy/patterns/command-classes.ts";
 import { isSpecific, type RuleResult, restricts } from "../../policy/rule.ts";
 import { fromHome } from "../../text/display.ts";
 
-/** An allow that would spare prompts. */
-export interface Remedy {
+/** An allow rule that would remove prompts. */
+export interface SuggestedRule {
   readonly surface: string;
   readonly pattern: string;
 }
 
-/** Commands outside the harmless classes that have no dangerous form, and that send nothing of the project's. */
+/** Commands outside the harmless classes that have no dangerous form and upload nothing from the project. */
 const ROUTINE = new Set(
   `git commit, git fetch, git ls-remote, gh pr view, gh pr list, gh pr diff, gh pr checks, gh pr status, gh issue view,
   gh issue list, gh run view, gh run list, gh run watch, gh repo view, npm view, npm outdated`.split(/,\s+/),
 );
 
-const INSTALLED =
+const LIBRARY_FOLDERS =
   "/usr/include /usr/lib /usr/share /usr/local/go /usr/local/lib ~/go/pkg/mod ~/.cargo/registry ~/.rustup".split(" ");
 
-/** The safe allow that would settle an ask, if there is one. What a rule asks about by name is meant to ask. */
-export function remedyFor(result: RuleResult, context: EvaluationContext): Remedy | undefined {
+/** A safe rule that would allow what asks, if there is one. A specific ask is deliberate, so it gets none. */
+export function suggestRule(result: RuleResult, context: EvaluationContext): SuggestedRule | undefined {
   const { effect, rule, uncertainty, surface } = result;
   if (uncertainty || rule.guard || isSpecific(rule)) return undefined;
-  if (effect.kind === "run") return forCommand(effect, context);
+  if (effect.kind === "run") return ruleForCommand(effect, context);
   if (effect.kind !== "file" || context.policy.pathMatcher.isSensitive(effect, "write")) return undefined;
-  if (surface === "external_directory") return forOutside(result, effect, context);
-  return /^(?:read|list)$/.test(FILE_TOOLS.get(surface) ?? "") && effect.location.outside === "no"
-    ? { surface, pattern: "*" }
-    : undefined;
+  if (surface === "external_directory") return ruleForOutsidePath(effect, result.direction === "read", context);
+  const onlyReads = /^(?:read|list)$/.test(FILE_TOOLS.get(surface) ?? "");
+  return onlyReads && effect.location.outside === "no" ? { surface, pattern: "*" } : undefined;
 }
 
-function forCommand(run: Run, { policy }: EvaluationContext): Remedy | undefined {
-  const lets = (tool: string): boolean => policy.catchAll(tool) === "allow";
-  // Each class is only as safe as what the user lets the file tools do.
+function ruleForCommand(run: Run, { policy }: EvaluationContext): SuggestedRule | undefined {
+  const allows = (tool: string): boolean => policy.catchAll(tool) === "allow";
+  // A class is suggested only if the user lets the file tools do as much.
   const classes = [
     !policy.deniesAll("read") && "read-only",
-    lets("write") && lets("edit") && run.genuine && "edits",
+    allows("write") && allows("edit") && run.genuine && "edits",
     "checks",
   ] as const;
   const id = classes.find((one) => one && runIsIn(one, run, false) === "yes");
@@ -48,18 +47,15 @@ function forCommand(run: Run, { policy }: EvaluationContext): Remedy | undefined
   return routine ? { surface: "bash", pattern: `${start} *` } : undefined;
 }
 
-/** Scratch space, or reading what is installed. */
-function forOutside(
-  { direction }: RuleResult,
-  file: FileAccess,
-  { policy, paths, config }: EvaluationContext,
-): Remedy | undefined {
+/** Outside the project, only temporary folders and the reading of installed libraries are safe. */
+function ruleForOutsidePath(file: FileAccess, reads: boolean, context: EvaluationContext): SuggestedRule | undefined {
+  const { policy, paths, config } = context;
   if (policy.pathMatcher.isTemporary(file)) return { surface: "external_directory", pattern: "@temp" };
-  // A rule for one direction wins over the plain ones, wherever it stands.
-  const guarded = config.ruleSets.some((ruleSet) =>
+  // An `external_directory_read` rule would override every ask and deny of `external_directory`, wherever it stands.
+  const restricted = config.ruleSets.some((ruleSet) =>
     ruleSet.on("external_directory").some((rule) => isSpecific(rule) && restricts(rule)),
   );
   const path = fromHome(file.location.real, paths.home);
-  const folder = direction === "read" && !guarded && INSTALLED.find((one) => path.startsWith(`${one}/`));
+  const folder = reads && !restricted && LIBRARY_FOLDERS.find((one) => path.startsWith(`${one}/`));
   return folder ? { surface: "external_directory_read", pattern: `${folder}/*` } : undefined;
 }

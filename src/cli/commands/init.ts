@@ -1,41 +1,38 @@
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { PRESETS } from "../config/extends.ts";
-import { packageFile } from "../package-files.ts";
-import { didYouMean } from "../text/suggestion.ts";
-import { type Command, UsageError } from "./command.ts";
-import { CWD_OPTION, locationsOf } from "./policy-options.ts";
+import { PRESETS } from "../../config/extends.ts";
+import { packageFile } from "../../package-files.ts";
+import { didYouMean } from "../../text/suggestion.ts";
+import { type Command, UsageError } from "../command.ts";
+import { CWD_OPTION, locationsOf } from "../policy-options.ts";
 
 export const init: Command = {
   summary: "Write a short config to start from",
-  forms: ["[OPTIONS] [PRESET]"],
+  usage: ["[OPTIONS] [PRESET]"],
   details: `The config extends PRESET: read-only, standard (the default) or open.
     A config that exists is never overwritten.`,
-  options: { project: { does: "Write the project's config, and not the global one" }, ...CWD_OPTION },
+  options: { project: { description: "Write the project's config, and not the global one" }, ...CWD_OPTION },
   examples: ["", "--project read-only"],
 
-  run(given, { out }) {
-    const [preset = "standard"] = given.atMost(1);
-    if (!PRESETS.includes(preset))
-      throw new UsageError(
-        `Unknown preset '${preset}'. The presets are ${PRESETS.join(", ")}.${didYouMean(preset, PRESETS)}`,
-      );
-    const { cwd, globalConfig, projectConfig } = locationsOf(given);
-    const file = given.has("project") ? projectConfig : globalConfig;
+  run(args, { out }) {
+    const [preset = "standard"] = args.operandsUpTo(1);
+    const hint = `The presets are ${PRESETS.join(", ")}.${didYouMean(preset, PRESETS)}`;
+    if (!PRESETS.includes(preset)) throw new UsageError(`Unknown preset '${preset}'. ${hint}`);
+    const { cwd, globalConfig, projectConfig } = locationsOf(args);
+    const file = args.has("project") ? projectConfig : globalConfig;
     if (fs.lstatSync(file, { throwIfNoEntry: false })) throw new Error(`${file} exists already, and is left as it is.`);
     fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(file, configText(preset, schemaFrom(file, given.has("project") ? cwd : undefined)), {
-      flag: "wx",
-    });
-    if (given.has("json")) out.json({ file, preset });
+    const schema = schemaReference(file, args.has("project") ? cwd : undefined);
+    fs.writeFileSync(file, configText(preset, schema), { flag: "wx" });
+    if (args.has("json")) out.json({ file, preset });
     else out.paragraph(`Wrote ${file}\nIt extends the preset ${preset}. Try it: pi-permit check 'git push -f'`);
     return 0;
   },
 };
 
-/** A project that has this package as a dependency gets a path that holds in every checkout. */
-function schemaFrom(config: string, project: string | undefined): string {
+/** A project that has this package as a dependency gets a relative path, which works in every checkout. */
+function schemaReference(config: string, project: string | undefined): string {
   const schema = packageFile("schema/config.schema.json");
   if (!project || !schema.startsWith(path.join(project, path.sep))) return pathToFileURL(schema).href;
   return path.relative(path.dirname(config), schema).replaceAll(path.sep, "/");

@@ -1,0 +1,71 @@
+import type { Locations } from "../../config/locations.ts";
+import { EvaluationContext } from "../../engine/context.ts";
+import { HOST_NAMES, HOSTS } from "../../host-table.ts";
+import { diagnoseHost } from "../../hosts/setup/diagnose.ts";
+import { diagnosePi } from "../../hosts/setup/diagnose-pi.ts";
+import { Sandbox } from "../../sandbox/sandbox.ts";
+import { messageOf } from "../../text/display.ts";
+import { openWorkspace } from "../../workspace/open.ts";
+import type { Command } from "../command.ts";
+import type { Output, Piece } from "../output.ts";
+import { CWD_OPTION, locationsOf } from "../policy-options.ts";
+
+interface HostStatus {
+  readonly host: string;
+  readonly title: string;
+  readonly found: boolean;
+  readonly inForce: boolean;
+  readonly problems: readonly string[];
+}
+
+export const doctor: Command = {
+  summary: "Say for Pi and each other host whether the gate is in force",
+  usage: ["[OPTIONS]"],
+  details: `It reads each host's settings for this folder, puts a trial call to each hook,
+    and asks Codex whether it trusts it. Exits 1 if a host that you have is not
+    gated, or a config is broken.`,
+  options: CWD_OPTION,
+  examples: [""],
+
+  async run(args, { out }) {
+    args.operandsUpTo(0);
+    const locations = locationsOf(args);
+    const hosts = await Promise.all([
+      statusOf("pi", "Pi", async () => diagnosePi(locations)),
+      ...HOST_NAMES.map((host) => statusOf(host, HOSTS[host].title, () => diagnoseHost(host, locations))),
+    ]);
+    const { broken, warnings } = diagnoseConfig(locations);
+    if (args.has("json")) out.json({ hosts, warnings });
+    else show(out, hosts, warnings);
+    return broken || !hosts.some(({ found }) => found) || hosts.some(({ problems }) => problems.length) ? 1 : 0;
+  },
+};
+
+async function statusOf(host: string, title: string, check: () => Promise<string[] | undefined>): Promise<HostStatus> {
+  const problems = await check().catch((error) => [messageOf(error)]);
+  return { host, title, found: problems !== undefined, inForce: problems?.length === 0, problems: problems ?? [] };
+}
+
+function diagnoseConfig(locations: Locations): { broken: boolean; warnings: string[] } {
+  const warnings: string[] = [];
+  const warn = (message: string): void => void warnings.push(message);
+  try {
+    const workspace = openWorkspace(locations);
+    const context = new EvaluationContext(workspace, workspace.approvals(warn), { agent: undefined });
+    const { settings, broken } = context.config;
+    if (settings.yoloMode) warn("Yolo mode is on, so what would ask is allowed.");
+    if (settings.sandbox) new Sandbox(locations.sandbox, warn).isReady(context);
+    return { broken, warnings: [...context.config.warnings, ...warnings] };
+  } catch (error) {
+    return { broken: true, warnings: [messageOf(error)] };
+  }
+}
+
+function show(out: Output, hosts: readonly HostStatus[], warnings: readonly string[]): void {
+  for (const { title, found, inForce, problems } of hosts) {
+    const state: Piece = inForce ? ["allow", "in force"] : ["deny", "NOT in force"];
+    out.line(title.padEnd(13), found ? state : ["faint", "not found"]);
+    for (const problem of problems) out.line(`  ${problem}`);
+  }
+  for (const warning of warnings) out.line(["ask", "warning: "], warning);
+}
