@@ -19,7 +19,7 @@ async function questionFor(gate, what, input) {
 const shown = async (...call) =>
   rowsOf(await questionFor(...call), { ...call[0], differ: generateDiffString }).map(plainText);
 
-test("the open parts are marked, and listed riskiest first", async () => {
+test("the parts that ask are highlighted, and listed riskiest first", async () => {
   const command = "ls; make; curl a > ../b; git reset --hard; echo > .pi/settings.json";
   const question = await questionFor(openGate(undefined), command);
   assert.deepEqual(
@@ -27,8 +27,8 @@ test("the open parts are marked, and listed riskiest first", async () => {
     ["write .pi/settings.json", "git reset --hard", "write ../b", "curl a", "make"],
   );
   const marked = rowsOf(question, question)
-    .flatMap(({ lead, pieces }) => (lead === "$ " ? pieces : []))
-    .filter(({ tone }) => tone === "open");
+    .flatMap(({ prefix, pieces }) => (prefix === "$ " ? pieces : []))
+    .filter(({ tone }) => tone === "highlight");
   assert.deepEqual(
     marked.map(({ text }) => text),
     ["make", "curl a > ../b", "git reset --hard", "> .pi/settings.json"],
@@ -73,7 +73,7 @@ test("a diff hides no change, and finds one line among thousands", async () => {
   }
 });
 
-test("no text of the agent's reaches a row as a control, or as a line break", async () => {
+test("no control character or line break from the agent reaches a row", async () => {
   const gate = openGate({});
   const hostile = fc.string({
     unit: fc.constantFrom(..."\x1b\r\n\t\x07\x9b\u202E\u2066\u200B\u{E0041}a /'"),
@@ -105,8 +105,8 @@ test("typed words followed by Enter never approve, unless they start with a doub
       choices.suggestYes();
       const guard = new TypingGuard(choices, {
         doublePress,
-        drafting: false,
-        changed() {},
+        wasTyping: false,
+        onChange() {},
         choose: ({ id }) => chosen.push(id),
       });
       t.mock.timers.tick(start);

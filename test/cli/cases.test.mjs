@@ -45,7 +45,7 @@ test("answers, restarts, edits, skills and events work as in Pi, and nothing rea
   assert.deepEqual(fs.readdirSync(cli.home, { recursive: true }), before);
 });
 
-test("each kind of failure is told, with the rule behind it", () => {
+test("each kind of failure is reported, with the rule behind it", () => {
   const failing = [
     bash("make", "allow"),
     bash("ls", "allow", { prompts: 1 }),
@@ -69,7 +69,7 @@ test("each kind of failure is told, with the rule behind it", () => {
   assert.deepEqual([passed, failed, cases[0].steps[0].got], [1, 4, "ask"]);
 });
 
-test("a case that would pass for nothing, or write outside its home, is an error", () => {
+test("a case that could pass by mistake, or would write outside its home, is an error", () => {
   const cli = openCli();
   const errors = [
     ["", /no case/],

@@ -27,7 +27,7 @@ test("the exit code is the verdict", () => {
   assert.equal(cli.runWith({ input: "ls\nnpm i\n" }, "check", "-").status, 1);
 });
 
-test("each effect hangs from its command, with its rule, file and line", () => {
+test("each effect is nested beneath its command, with its rule, file and line", () => {
   const file = "~/.pi/agent/extensions/pi-permission-system/config.json";
   const { stdout } = openCli(CONFIG).run("check", 'for f in a b; do timeout 5 npm "$f"; done; make > "$(cat .env)"');
   assert.deepEqual(

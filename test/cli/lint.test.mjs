@@ -16,7 +16,7 @@ test("the presets, and what init writes, have no findings", () => {
   }
 });
 
-test("a rule that a later one matches all of never wins", () => {
+test("a rule never wins if a later one matches everything that it does", () => {
   const bash = {
     "git log *": "allow",
     "git push *": "deny",
@@ -81,7 +81,7 @@ test("a pattern that cannot match what it is written for is found", () => {
   );
 });
 
-test("an allow that grants more is found, with a command that the gate allows, and its fix mends that", () => {
+test("an allow that grants more is found, with a command that the gate allows, and its fix works", () => {
   const wide = ["find *", "git -C *", "git push origin *", "python3 *", "uv run *", "npm *", "bash *"];
   const narrow = [
     "git log *",
@@ -176,7 +176,7 @@ test("a list is replaced by a class only where the other rules keep their meanin
   assert.deepEqual(lists({ bash: { "git *": "ask", ...readers } }), []);
 });
 
-test("no fix lifts a deny", () => {
+test("no fix overrides a deny", () => {
   const readers = all("allow", "ls *", "cat *", "wc *", "head *");
   const fixesOf = (bash) => findingsOf({ bash }).map(({ fix }) => fix);
   assert.deepEqual(fixesOf({ "*": "ask", "git *": "deny", ...readers, "npm run*": "allow" }), [
@@ -188,7 +188,7 @@ test("no fix lifts a deny", () => {
   assert.deepEqual(found({ path: all("deny", "build/", "build/*") }), []);
 });
 
-test("a deny that a later class lifts, or that is written for another gate, is found", () => {
+test("a deny that a later class overrides, or that is written for another gate, is found", () => {
   const bash = {
     ...all("deny", "cat *", "npm *", "git push:*", "npm run db:*", "* && rm *", "*; drop table*", "A=1 *"),
     "@read-only": "allow",

@@ -73,7 +73,7 @@ test("the footer marks a mistake in the config", async (t) => {
   assert.equal(client.status, "yolo, mistake in permission config");
 });
 
-test("a setting that the project overrules is saved, and the user is told", async (t) => {
+test("a setting that the project overrides is saved, and the user is told", async (t) => {
   const { pi, client } = await open(t, undefined, { [PROJECT_CONFIG]: { yoloMode: true } }, "--approve");
   assert.match(await client.command("reset"), /Saved, but yoloMode stays on here/);
   assert.doesNotMatch(fs.readFileSync(pi.resolve(GLOBAL_CONFIG), "utf8"), /extends/);

@@ -52,7 +52,7 @@ for (const [where, [files, ...args]] of Object.entries(SCREENS)) {
   });
 }
 
-test("on a low screen the choices shrink, and Yes is no longer selected for a call that is out of view", {
+test("on a screen with few rows the choices shrink, and Yes is no longer selected for a call that is out of view", {
   skip,
 }, async (t) => {
   const { terminal, made } = await open(t);

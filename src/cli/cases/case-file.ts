@@ -10,7 +10,7 @@ const object = v.custom<Record<string, unknown>>(
   (value) => asObject(value) === value && !Array.isArray(value),
   "An object is expected",
 );
-/** A file's content. Text is written as it is, `{"symlink": target}` makes a link, and any other object becomes JSON. */
+/** Text is written to the file as it is, `{"symlink": target}` makes a link, and any other object becomes JSON. */
 const content = v.union([text, object], "Text or an object is expected");
 const files = v.optional(v.record(text, content));
 

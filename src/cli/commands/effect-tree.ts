@@ -74,7 +74,7 @@ function nodesOf({ effects, reasons }: Evaluation): TreeNode[] {
   return [...nodes.values()].filter((node) => node.reasons.length || isWorthShowing(node.effect));
 }
 
-/** Puts each node beneath the command that causes it, and returns the roots. The nodes come in the order of the text. */
+/** Puts each node beneath the command that causes it, and returns the roots. Nodes come in the order of the text. */
 function buildTree(nodes: readonly TreeNode[]): TreeNode[] {
   const roots: TreeNode[] = [];
   const runs = new Map<Cause, TreeNode>();

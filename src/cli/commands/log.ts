@@ -1,5 +1,5 @@
-import { LogFile } from "../../audit/log-file.ts";
 import { decisionsIn, type Logged } from "../../audit/logged-decisions.ts";
+import { Logs } from "../../audit/logs.ts";
 import { clip, fromHome, localTime } from "../../text/display.ts";
 import { type Command, type ParsedArgs, UsageError } from "../command.ts";
 import type { Output, Piece } from "../output.ts";
@@ -30,7 +30,8 @@ export const log: Command = {
     const filter = parseFilter(args);
     const limit = parseLimit(args.value("limit"));
     const { logs, home } = locationsOf(args);
-    const all = decisionsIn(new LogFile(logs, "review", () => {}).read());
+    const ignoreWarning = (): void => {};
+    const all = decisionsIn(new Logs(logs, () => ({}), ignoreWarning).readReviewLog());
     const matching = all.filter(filter);
     const shown = matching.slice(-limit);
     if (args.has("json")) out.json({ entries: shown.map(({ entry }) => entry), matching: matching.length });

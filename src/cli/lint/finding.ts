@@ -22,19 +22,19 @@ export interface Finding {
   readonly examples?: readonly string[];
 }
 
-export type Problem = Pick<Finding, "kind" | "message" | "fix" | "examples">;
+export type Diagnosis = Pick<Finding, "kind" | "message" | "fix" | "examples">;
 
 /** A rule that the user wrote and so can change, unlike that of a preset. */
 export type UserRule = Rule & Required<Pick<Rule, "source">> & { readonly pattern: Pattern };
 
 export const isUserRule = (rule: Rule): rule is UserRule => Boolean(rule.source && rule.pattern && !rule.preset);
 
-export const findingAt = ({ source, pattern }: UserRule, surface: string, problem: Problem): Finding => ({
+export const findingAt = ({ source, pattern }: UserRule, surface: string, diagnosis: Diagnosis): Finding => ({
   file: source.file,
   line: source.line,
   surface,
   pattern: pattern.text,
-  ...problem,
+  ...diagnosis,
 });
 
 /** The rule as it is written in its file. */

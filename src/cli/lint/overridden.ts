@@ -3,7 +3,7 @@ import { TIERS } from "../../config/tiers.ts";
 import type { Pattern } from "../../policy/patterns/pattern.ts";
 import { isSpecific, type Rule, restricts } from "../../policy/rule.ts";
 import type { Section } from "../../policy/rule-set.ts";
-import { type Finding, findingAt, isClass, isUserRule, type Problem, quoteRule, type UserRule } from "./finding.ts";
+import { type Diagnosis, type Finding, findingAt, isClass, isUserRule, quoteRule, type UserRule } from "./finding.ts";
 import { type ProbeRunner, sampleOf } from "./probe-runner.ts";
 
 const NOT_DANGERS = /^(?:read-only|edits|checks|network)$/;
@@ -27,7 +27,7 @@ export function findOverridden({ key, rules }: Section): Finding[] {
   return findings;
 }
 
-const neverWins = (rule: UserRule, winner: Rule): Problem => ({
+const neverWins = (rule: UserRule, winner: Rule): Diagnosis => ({
   kind: "never-wins",
   message: `${describeOverride(rule, winner)}, which counts later and matches all that it spells.`,
   fix: winner.action === rule.action ? "Remove it." : adviseMove(rule, winner),

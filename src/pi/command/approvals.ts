@@ -12,7 +12,7 @@ export const approvals: Subcommand = async (controls, rest, { hasUI, ui }) => {
   const all = controls.approvals.list();
   const labels = all.map((one, index) => `${index + 1}. ${labelOf(one, controls.home)}`);
   const onlyList = rest.toLowerCase() === "list";
-  if (rest && !onlyList) return revoke(controls, named(all, rest));
+  if (rest && !onlyList) return revoke(controls, parseRevoke(all, rest));
   if (!all.length) return "Nothing is approved for this session or this project.";
   const list = [...labels, "Revoke with /permission-system approvals revoke N…, or all."].join("\n");
   if (!hasUI || onlyList || all.length > MAX_SELECTABLE) return list;
@@ -24,7 +24,7 @@ export const approvals: Subcommand = async (controls, rest, { hasUI, ui }) => {
 const labelOf = ({ lifetime, ruleGrant }: RememberedGrant, home: string): string =>
   `${lifetime}: ${labelFor(ruleGrant, home)}`;
 
-function named(all: readonly RememberedGrant[], rest: string): readonly RememberedGrant[] {
+function parseRevoke(all: readonly RememberedGrant[], rest: string): readonly RememberedGrant[] {
   const [verb, ...numbers] = rest.toLowerCase().split(/[\s,]+/);
   if (verb !== "revoke" || !numbers.length) throw new Error("Usage: /permission-system approvals [revoke N…|all]");
   return pickByNumber(all, numbers);

@@ -15,5 +15,5 @@ export interface Controls {
   context(): EvaluationContext;
 }
 
-/** Returns what to tell the user, and throws what went wrong. `rest` is the text after the subcommand's name. */
+/** Returns the text to show. An error is shown as a warning. `rest` is the text after the subcommand's name. */
 export type Subcommand = (controls: Controls, rest: string, ctx: ExtensionContext) => string | Promise<string>;

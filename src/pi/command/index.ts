@@ -7,18 +7,18 @@ import { log } from "./log.ts";
 import { reset, settingsPanel, show } from "./settings.ts";
 import { why } from "./why.ts";
 
-const SUBCOMMANDS = new Map<string, { takes?: string; does: string; run: Subcommand }>([
-  ["why", { takes: "[COMMAND]", does: "Explain the last refusal, or a command's verdict", run: why }],
-  ["approvals", { takes: "[revoke N…|all]", does: "List and revoke approvals", run: approvals }],
-  ["log", { takes: "[N]", does: "Show the latest decisions", run: log }],
-  ["show", { does: "Show the settings and the rules", run: show }],
-  ["path", { does: "Show where the global config is", run: ({ locations }) => locations.globalConfig }],
-  ["reset", { does: "Restore the switches' defaults, and keep the rules", run: reset }],
-  ["help", { does: "Show this", run: usage }],
+const SUBCOMMANDS = new Map<string, { operands?: string; description: string; run: Subcommand }>([
+  ["why", { operands: "[COMMAND]", description: "Explain the last refusal, or a command's verdict", run: why }],
+  ["approvals", { operands: "[revoke N…|all]", description: "List and revoke approvals", run: approvals }],
+  ["log", { operands: "[N]", description: "Show the latest decisions", run: log }],
+  ["show", { description: "Show the settings and the rules", run: show }],
+  ["path", { description: "Show where the global config is", run: ({ locations }) => locations.globalConfig }],
+  ["reset", { description: "Restore the switches' defaults, and keep the rules", run: reset }],
+  ["help", { description: "Show this", run: usage }],
 ]);
 
 function usage(): string {
-  const rows = [...SUBCOMMANDS].map(([name, { takes = "", does }]) => `  ${`${name} ${takes}`.padEnd(27)}${does}`);
+  const rows = [...SUBCOMMANDS].map(([name, one]) => `  ${name} ${one.operands ?? ""}`.padEnd(29) + one.description);
   return ["Usage: /permission-system [SUBCOMMAND]. Without one, it opens the settings.", ...rows].join("\n");
 }
 
@@ -28,12 +28,12 @@ export function registerCommand(pi: ExtensionAPI, controlsIn: (ctx: ExtensionCon
     getArgumentCompletions: (start) =>
       [...SUBCOMMANDS]
         .filter(([name]) => name.startsWith(start.toLowerCase()))
-        .map(([name, { does }]) => ({ value: name, label: name, description: does })),
+        .map(([name, { description }]) => ({ value: name, label: name, description })),
     handler: async (line, ctx) => {
       const [, name = "", rest = ""] = /^\s*(\S*)\s*(.*)$/s.exec(line) ?? [];
       const subcommand = SUBCOMMANDS.get(name.toLowerCase());
       try {
-        if (name && (!subcommand || (rest.trim() && !subcommand.takes))) throw new Error(usage());
+        if (name && (!subcommand || (rest.trim() && !subcommand.operands))) throw new Error(usage());
         const output = await (subcommand?.run ?? settingsPanel)(controlsIn(ctx), rest.trim(), ctx);
         if (output) tell(ctx, output, "info");
       } catch (error) {

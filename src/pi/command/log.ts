@@ -15,7 +15,6 @@ export const log: Subcommand = ({ logs, locations, home, context }, rest) => {
 
 function lineOf({ time, outcome, tool, what, agent }: Logged): string {
   const call = [tool === "bash" ? "" : tool, what].filter(Boolean).join(" ");
-  return oneLine(
-    `${localTime(time).slice(5)}  ${outcome.padEnd(20)} ${agent ? `[${agent}] ` : ""}${clip(oneLine(call), 100)}`,
-  );
+  const who = agent ? `[${agent}] ` : "";
+  return oneLine(`${localTime(time).slice(5)}  ${outcome.padEnd(20)} ${who}${clip(oneLine(call), 100)}`);
 }

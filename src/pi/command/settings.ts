@@ -6,42 +6,34 @@ import { displayable, messageOf } from "../../text/display.ts";
 import type { Controls, Subcommand } from "./controls.ts";
 
 const SWITCHES = [
-  { id: "yoloMode", label: "YOLO mode", usual: false, description: "Allow what would ask. Denies stay." },
-  { id: "permissionReviewLog", label: "Permission review log", usual: true, description: "Log asks and refusals." },
-  { id: "debugLog", label: "Debug log", usual: false, description: "Log every decision." },
+  { id: "yoloMode", label: "YOLO mode", byDefault: false, description: "Allow what would ask. Denies stay." },
+  { id: "permissionReviewLog", label: "Permission review log", byDefault: true, description: "Log asks and refusals." },
+  { id: "debugLog", label: "Debug log", byDefault: false, description: "Log every decision." },
   {
     id: "doublePressToConfirm",
     label: "Double press to confirm",
-    usual: true,
+    byDefault: true,
     description: "A choice's key must be pressed twice.",
   },
 ] as const;
 
 type Switch = (typeof SWITCHES)[number];
 
-const stateOf = ({ id, usual }: Switch, settings: Settings): string => ((settings[id] ?? usual) ? "on" : "off");
+const stateOf = ({ id, byDefault }: Switch, settings: Settings): string => ((settings[id] ?? byDefault) ? "on" : "off");
 
 export const show: Subcommand = ({ context }) => {
-  const {
-    settings,
-    ruleSets: [ruleSet],
-  } = context().config;
+  const { settings, ruleSets } = context().config;
   const line = (surface: string, { pattern, action, origin, preset }: Rule): string =>
     `  ${surface}${pattern && !pattern.isCatchAll ? `[${JSON.stringify(pattern.text)}]` : ""}=${action} (${preset ?? origin})`;
-  return [
-    `permission-system: ${SWITCHES.map((one) => `${one.id}=${stateOf(one, settings)}`).join(", ")}`,
-    "rules:",
-    ...(ruleSet
-      ? [
-          line("*", ruleSet.fallback),
-          ...ruleSet.sections.flatMap(({ key, rules }) => rules.map((rule) => line(key.text, rule))),
-        ]
-      : []),
-  ].join("\n");
+  const switches = SWITCHES.map((one) => `${one.id}=${stateOf(one, settings)}`);
+  const [ruleSet] = ruleSets;
+  const lines = ruleSet ? [line("*", ruleSet.fallback)] : [];
+  for (const { key, rules } of ruleSet?.sections ?? []) for (const rule of rules) lines.push(line(key.text, rule));
+  return [`permission-system: ${switches.join(", ")}`, "rules:", ...lines].join("\n");
 };
 
 export const reset: Subcommand = async (controls) => {
-  await save(controls, Object.fromEntries(SWITCHES.map(({ id, usual }) => [id, usual])));
+  await save(controls, Object.fromEntries(SWITCHES.map(({ id, byDefault }) => [id, byDefault])));
   return "Yolo mode, the logs and the double press are back at their defaults. All else is as it was.";
 };
 
@@ -50,22 +42,19 @@ async function save({ context, locations, logs }: Controls, changes: Record<stri
   await saveSettings(locations.globalConfig, changes, context().config.unconfigured ? "standard" : undefined);
   const { settings } = context().config;
   logs.debug("config.saved", changes);
-  const overruled = SWITCHES.find(({ id }) => id in changes && settings[id] !== changes[id]);
-  if (overruled) {
-    const state = stateOf(overruled, settings);
-    throw new Error(
-      `Saved, but ${overruled.id} stays ${state} here: the project's config sets it, or a config is broken.`,
-    );
-  }
+  const overridden = SWITCHES.find(({ id }) => id in changes && settings[id] !== changes[id]);
+  if (!overridden) return;
+  const why = "the project's config sets it, or a config is broken";
+  throw new Error(`Saved, but ${overridden.id} stays ${stateOf(overridden, settings)} here: ${why}.`);
 }
 
 export const settingsPanel: Subcommand = async (controls, _, ctx) => {
   if (!ctx.hasUI) throw new Error("The settings need a UI. Try /permission-system help.");
-  await (ctx.mode === "tui" ? inTerminal : bySelect)(controls, ctx);
+  await (ctx.mode === "tui" ? editInTerminal : editBySelect)(controls, ctx);
   return "";
 };
 
-async function inTerminal(controls: Controls, { ui }: ExtensionContext): Promise<void> {
+async function editInTerminal(controls: Controls, { ui }: ExtensionContext): Promise<void> {
   const { SettingsList } = await import("@earendil-works/pi-tui");
   const state = (one: Switch): string => stateOf(one, controls.context().config.settings);
   const items = SWITCHES.map((one) => ({ ...one, currentValue: state(one), values: ["on", "off"] }));
@@ -82,7 +71,7 @@ async function inTerminal(controls: Controls, { ui }: ExtensionContext): Promise
   });
 }
 
-async function bySelect(controls: Controls, { ui }: ExtensionContext): Promise<void> {
+async function editBySelect(controls: Controls, { ui }: ExtensionContext): Promise<void> {
   const { settings } = controls.context().config;
   const options = SWITCHES.map((one) => `${one.label}: ${stateOf(one, settings)}`);
   const chosen = SWITCHES[options.indexOf((await ui.select("Switch a permission setting", options)) ?? "")];

@@ -14,7 +14,7 @@ const GROUPS: readonly [string, (reason: Reason) => boolean][] = [
   ["approved", ({ by }) => by === "approval"],
   ["yolo", ({ by }) => by === "yolo"],
   ["confined", ({ by }) => by === "sandbox"],
-  // An allow on `path` only passes a call on.
+  // An allow on `path` is left out, because it grants nothing by itself: the other surfaces still decide.
   ["allow", ({ verdict, by, result }) => verdict === "allow" && by === "rule" && result.surface !== "path"],
 ];
 
@@ -22,27 +22,23 @@ export const why: Subcommand = ({ gate, context }, typed) => {
   if (typed) {
     const command = /^(["'])([^"']*)\1$/.exec(typed)?.[2] ?? typed;
     const evaluation = evaluate({ call: { name: "bash", input: { command } } }, context());
-    return [
-      `${evaluation.verdict}${evaluation.confined ? " (confined)" : ""}: $ ${oneLine(command)}`,
-      ...capped(linesOf(evaluation)),
-    ].join("\n");
+    const heading = `${evaluation.verdict}${evaluation.confined ? " (confined)" : ""}: $ ${oneLine(command)}`;
+    return [heading, ...truncate(linesOf(evaluation))].join("\n");
   }
   if (!gate.lastRefusal) return "Nothing has been refused since this session was loaded.";
   const { message, evaluation, question } = gate.lastRefusal;
   const lines = evaluation ? linesOf(evaluation) : (question?.parts.map((part) => lineOf("ask", part)) ?? []);
-  return [clip(message, MAX_MESSAGE), ...capped(lines)].join("\n");
+  return [clip(message, MAX_MESSAGE), ...truncate(lines)].join("\n");
 };
 
 const linesOf = (evaluation: Evaluation): string[] =>
-  GROUPS.flatMap(([name, holds]) =>
-    partsOf(
-      evaluation.reasons.filter(holds).map(({ result }) => result),
-      evaluation,
-    ).map((part) => lineOf(name, part)),
-  );
+  GROUPS.flatMap(([name, includes]) => {
+    const results = evaluation.reasons.filter(includes).map(({ result }) => result);
+    return partsOf(results, evaluation).map((part) => lineOf(name, part));
+  });
 
 const lineOf = (verdict: string, { what, why: reason, rule }: Part): string =>
   `${verdict.padEnd(9)}${oneLine(`${what}  ${reason}`).trim()}\n         ${oneLine(rule)}`;
 
-const capped = (lines: readonly string[]): readonly string[] =>
+const truncate = (lines: readonly string[]): readonly string[] =>
   lines.length > MAX_PARTS ? [...lines.slice(0, MAX_PARTS), `and ${lines.length - MAX_PARTS} more`] : lines;

@@ -4,14 +4,14 @@ import type { Answer, Question } from "../../messages/question.ts";
 import type { DisplayPaths } from "./content.ts";
 import { askBySelect } from "./select.ts";
 
-/** Asks the person at Pi's UI: in the terminal with a dialog of our own, elsewhere with one `select`. */
+/** Asks the user through Pi's UI. The terminal gets our own dialog, and any other client a single `select`. */
 export async function askUser(
   { ui, mode }: ExtensionContext,
   question: Question,
   options: PromptOptions,
-  where: DisplayPaths,
+  display: DisplayPaths,
 ): Promise<Answer> {
-  if (mode !== "tui") return askBySelect(ui, question, options, where);
+  if (mode !== "tui") return askBySelect(ui, question, options, display);
   const { askInTerminal } = await import("./terminal.ts");
-  return askInTerminal(ui, question, options, where);
+  return askInTerminal(ui, question, options, display);
 }

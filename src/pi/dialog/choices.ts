@@ -10,17 +10,24 @@ export interface Choice {
   readonly id: keyof Keys | "stop";
   readonly key: string | undefined;
   readonly label: string;
-  /** Absent where a reason is to be typed first. */
+  /** Absent if the user has to type a reason first. */
   readonly answer?: Answer;
 }
 
 const DEFAULT_KEYS: Keys = { approve: "y", approveSession: "s", approveAlways: "a", deny: "n", denyWithReason: "r" };
-/** A longer one would take a second row. */
+/** A longer list of approvals would need a second row, so it is not repeated for "always". */
 const SHORT_LIST = 44;
-/** Where two choices are given one key, the more careful one has it. */
-const BY_CARE = ["deny", "denyWithReason", "approve", "approveSession", "approveSessionBoth", "approveAlways"] as const;
+/** If two choices are given the same key, the safer one gets it. */
+const SAFEST_FIRST = [
+  "deny",
+  "denyWithReason",
+  "approve",
+  "approveSession",
+  "approveSessionBoth",
+  "approveAlways",
+] as const;
 
-/** The dialog's choices: which is selected, and how wide those that remember are. */
+/** The dialog's choices, which one is selected, and whether an approval would be the usual one or the exact one. */
 export class Choices {
   readonly #offers: readonly Offer[];
   readonly #keys: Keys = {};
@@ -33,26 +40,23 @@ export class Choices {
     this.#offers = offers;
     this.#home = home;
     for (const keys of [configured ?? {}, DEFAULT_KEYS]) {
-      for (const id of BY_CARE) if (!Object.values(this.#keys).includes(keys[id] ?? "")) this.#keys[id] ??= keys[id];
+      for (const id of SAFEST_FIRST)
+        if (!Object.values(this.#keys).includes(keys[id] ?? "")) this.#keys[id] ??= keys[id];
     }
   }
 
   get all(): Choice[] {
     const [session, always] = [this.#offer("session"), this.#offer("always")];
     const both = session && this.#keys.approveSessionBoth ? inBothDirections(session) : undefined;
-    const choice = (id: keyof Keys, label: string, answer?: Answer): Choice => ({
-      id,
-      key: this.#keys[id],
-      label,
-      answer,
-    });
-    const named = (offer: Offer): string => {
+    const keys = this.#keys;
+    const choice = (id: keyof Keys, label: string, answer?: Answer): Choice => ({ id, key: keys[id], label, answer });
+    const describe = (offer: Offer): string => {
       const names = summariseApproval(offer.approval, this.#home);
       const repeats = session && offer === always && names === summariseApproval(session.approval, this.#home);
       return repeats && names.length > SHORT_LIST ? "the same" : names;
     };
-    const remembering = (id: keyof Keys, lead: string, offer: Offer | undefined): Choice[] =>
-      offer ? [choice(id, `${lead}: ${named(offer)}`, { kind: "remember", offer })] : [];
+    const remembering = (id: keyof Keys, prefix: string, offer: Offer | undefined): Choice[] =>
+      offer ? [choice(id, `${prefix}: ${describe(offer)}`, { kind: "remember", offer })] : [];
     return [
       choice("approve", "Yes, once", { kind: "once" }),
       ...remembering("approveSession", "Yes, for this session", session),
@@ -68,7 +72,7 @@ export class Choices {
     return this.all.find(({ id }) => id === this.#selected);
   }
 
-  /** What the key for the width would do, if anything. */
+  /** What Tab would do to the approvals on offer, if anything. */
   get otherWidth(): "narrower" | "wider" | undefined {
     if (!this.#offers.some(({ width }) => width === "exact")) return undefined;
     return this.#exact ? "wider" : "narrower";
@@ -78,7 +82,7 @@ export class Choices {
     return this.all.find((choice) => choice.key === key);
   }
 
-  /** Has Yes ready for Enter, until the person selects something or the suggestion is withdrawn. */
+  /** Preselects Yes, until the user selects something or the suggestion is withdrawn. */
   suggestYes(): void {
     this.#selected = "approve";
     this.#suggested = true;

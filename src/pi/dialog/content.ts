@@ -7,27 +7,27 @@ export interface DisplayPaths {
   readonly cwd: string;
   /** The file that "always" saves to. */
   readonly savedIn: string;
-  /** Pi's own. Without it, changed lines are listed and not compared. */
+  /** Pi's diff function. Without it, the old and new lines are only listed. */
   readonly differ?: Differ;
 }
 
-export type Tone = "plain" | "open" | "faint" | "added" | "removed";
+export type Tone = "plain" | "highlight" | "faint" | "added" | "removed";
 
-/** One line of a prompt. Its text is safe to show. `lead` begins it, and stands for the indent where it wraps. */
+/** One line of a prompt. Its text is safe to show. If it wraps, it is indented by the width of `prefix`. */
 export interface Row {
-  readonly lead: string;
-  readonly pieces: readonly { readonly text: string; readonly tone: Tone }[];
+  readonly prefix: string;
+  readonly pieces: { readonly text: string; readonly tone: Tone }[];
 }
 
 const MAX_PARTS = 50;
-/** A longer subject would push the open parts out of sight. */
+/** A longer call would push the parts that ask out of view, so it is shown after them. */
 const SHORT_SUBJECT = { rows: 4, characters: 300 };
 
-const row = (lead: string, text: string, tone: Tone = "plain"): Row => ({ lead, pieces: [{ text, tone }] });
+const row = (prefix: string, text: string, tone: Tone = "plain"): Row => ({ prefix, pieces: [{ text, tone }] });
 const TONES = { "+": "added", "-": "removed", " ": "faint" } as const;
 const BLANK = row("", "");
 
-export const plainText = ({ lead, pieces }: Row): string => lead + pieces.map(({ text }) => text).join("");
+export const plainText = ({ prefix, pieces }: Row): string => prefix + pieces.map(({ text }) => text).join("");
 
 const linesOf = (text: string): string[] => displayable(text).replaceAll("\t", "    ").split("\n");
 
@@ -36,28 +36,22 @@ export function askerOf({ agent, subagent }: Question): string {
   return subagent === undefined ? name && `agent ${name}` : `subagent ${name}`.trim();
 }
 
-/** The whole call and its open parts. */
-export function rowsOf({ subject, parts, allowed, cwd }: Question, where: DisplayPaths): Row[] {
-  const elsewhere = cwd === where.cwd ? [] : [row("", `in ${oneLine(fromHome(cwd, where.home))}`, "open")];
-  const whole = subjectRows(subject, where);
-  const open = [
-    ...parts.slice(0, MAX_PARTS).flatMap(({ what, why, rule }): Row[] => [
-      {
-        lead: "? ",
-        pieces: [
-          { text: oneLine(what), tone: "open" },
-          { text: why && `  ${oneLine(why)}`, tone: "plain" },
-        ],
-      },
-      row("  ", oneLine(rule), "faint"),
-    ]),
-    ...(parts.length > MAX_PARTS ? [row("? ", `and ${parts.length - MAX_PARTS} more`, "open")] : []),
-    ...(allowed
-      ? [row("✓ ", `${plural(allowed, "other part")} ${allowed === 1 ? "is" : "are"} allowed`, "faint")]
-      : []),
-  ];
-  const short = whole.length <= SHORT_SUBJECT.rows && whole.map(plainText).join("").length <= SHORT_SUBJECT.characters;
-  return [...elsewhere, ...(short ? [...whole, BLANK, ...open] : [...open, BLANK, ...whole])];
+/** The rows that show the whole call, and each part of it that asks. */
+export function rowsOf({ subject, parts, allowed, cwd }: Question, display: DisplayPaths): Row[] {
+  const elsewhere = cwd === display.cwd ? [] : [row("", `in ${oneLine(fromHome(cwd, display.home))}`, "highlight")];
+  const call = subjectRows(subject, display);
+  const asking = parts.slice(0, MAX_PARTS).flatMap(({ what, why, rule }) => {
+    const pieces: Row["pieces"] = [
+      { text: oneLine(what), tone: "highlight" },
+      { text: why && `  ${oneLine(why)}`, tone: "plain" },
+    ];
+    return [{ prefix: "? ", pieces }, row("  ", oneLine(rule), "faint")];
+  });
+  if (parts.length > MAX_PARTS) asking.push(row("? ", `and ${parts.length - MAX_PARTS} more`, "highlight"));
+  const verb = allowed === 1 ? "is" : "are";
+  if (allowed) asking.push(row("✓ ", `${plural(allowed, "other part")} ${verb} allowed`, "faint"));
+  const short = call.length <= SHORT_SUBJECT.rows && call.map(plainText).join("").length <= SHORT_SUBJECT.characters;
+  return [...elsewhere, ...(short ? [...call, BLANK, ...asking] : [...asking, BLANK, ...call])];
 }
 
 export const listRows = (heading: string, items: readonly string[]): Row[] => [
@@ -80,19 +74,19 @@ function subjectRows(subject: Subject, { differ }: DisplayPaths): Row[] {
 
 /** Each line after the first has a bar, so that no text of the command can pose as a line of the prompt. */
 function commandRows(command: string, marks: readonly { start: number; end: number }[]): Row[] {
-  const rows: { lead: string; pieces: Row["pieces"][number][] }[] = [{ lead: "$ ", pieces: [] }];
+  const rows: Row[] = [{ prefix: "$ ", pieces: [] }];
   let shown = 0;
   const showUpTo = (end: number, tone: Tone): void => {
     if (end <= shown) return;
     for (const [index, text] of linesOf(command.slice(shown, end)).entries()) {
-      if (index) rows.push({ lead: "│ ", pieces: [] });
+      if (index) rows.push({ prefix: "│ ", pieces: [] });
       rows.at(-1)?.pieces.push({ text, tone });
     }
     shown = end;
   };
   for (const { start, end } of marks.toSorted((a, b) => a.start - b.start)) {
     showUpTo(start, "plain");
-    showUpTo(end, "open");
+    showUpTo(end, "highlight");
   }
   showUpTo(command.replace(/\n$/, "").length, "plain");
   return rows;

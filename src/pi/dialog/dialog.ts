@@ -15,26 +15,24 @@ import type { PromptOptions } from "../../gate/prompt-queue.ts";
 import { describeGrants } from "../../messages/approvals.ts";
 import type { Answer, Question } from "../../messages/question.ts";
 import { fromHome, oneLine } from "../../text/display.ts";
-import { Body } from "./body.ts";
 import { type Choice, Choices } from "./choices.ts";
 import { askerOf, type DisplayPaths, listRows, type Row, rowsOf } from "./content.ts";
-import { rowsFor } from "./screen.ts";
 import { TypingGuard } from "./typing-guard.ts";
-import { border, choiceRows, compactRows, fitsWhole } from "./view.ts";
+import { availableRows, Body, border, choiceRows, compactRows, labelFits } from "./view.ts";
 
 /** The title, and the line under the body. */
 const FRAME_ROWS = 2;
 const MIN_BODY_ROWS = 3;
 const DEFAULT_BODY_ROWS = 24;
 
-const shortened = (path: string): string => path.replace("/extensions/pi-permission-system/", "/…/");
+const shortenPath = (path: string): string => path.replace("/extensions/pi-permission-system/", "/…/");
 
-export interface Stage extends PromptOptions, DisplayPaths {
+export interface DialogOptions extends PromptOptions, DisplayPaths {
   readonly tui: TUI;
   readonly theme: Theme;
   /** The editor holds text, or something else has the keyboard. */
-  readonly drafting: boolean;
-  /** Returns whether the key was Pi's own for expanding tool output. */
+  readonly wasTyping: boolean;
+  /** If the key is Pi's key for expanding tool output, this does so and returns true. */
   expandTools(key: string): boolean;
   done(answer: Answer): void;
 }
@@ -44,53 +42,44 @@ export class Dialog implements Component {
   readonly capturesViewportInput = true;
   focused = false;
   readonly #question: Question;
-  readonly #stage: Stage;
+  readonly #options: DialogOptions;
   readonly #rows: readonly Row[];
   readonly #body: Body;
   readonly #choices: Choices;
   readonly #guard: TypingGuard;
   #deadline: number | undefined;
-  readonly #clock: NodeJS.Timeout;
-  #reason: Input | undefined;
+  readonly #redrawTimer: NodeJS.Timeout;
+  #reasonInput: Input | undefined;
   #laidOutFor: string | undefined;
 
-  constructor(question: Question, stage: Stage) {
-    const { settings, drafting, tui } = stage;
-    const changed = (): void => tui.requestRender();
+  constructor(question: Question, options: DialogOptions) {
+    const { settings, wasTyping, tui } = options;
+    const onChange = (): void => tui.requestRender();
     this.#question = question;
-    this.#stage = stage;
-    this.#rows = rowsOf(
-      {
-        ...question,
-        parts: question.parts.map((part) => ({ ...part, rule: shortened(part.rule) })),
-      },
-      stage,
-    );
-    this.#body = new Body(stage.theme);
-    this.#choices = new Choices(question.offers, settings.permissionDialogKeys, stage.home);
+    this.#options = options;
+    const parts = question.parts.map((part) => ({ ...part, rule: shortenPath(part.rule) }));
+    this.#rows = rowsOf({ ...question, parts }, options);
+    this.#body = new Body(options.theme);
+    this.#choices = new Choices(question.offers, settings.permissionDialogKeys, options.home);
     const doublePress = settings.doublePressToConfirm ?? true;
-    this.#guard = new TypingGuard(this.#choices, {
-      doublePress,
-      drafting,
-      changed,
-      choose: (choice) => this.#choose(choice),
-    });
+    const choose = (choice: Choice): void => this.#choose(choice);
+    this.#guard = new TypingGuard(this.#choices, { doublePress, wasTyping, onChange, choose });
     this.#deadline = settings.promptTimeoutMs && Date.now() + settings.promptTimeoutMs;
-    this.#clock = setInterval(changed, 500);
-    if (!question.risky && !drafting) this.#choices.suggestYes();
+    this.#redrawTimer = setInterval(onChange, 500);
+    if (!question.risky && !wasTyping) this.#choices.suggestYes();
   }
 
   /** What was typed for the editor while the dialog had the keyboard. */
   get strayText(): string {
-    return this.#guard.stray;
+    return this.#guard.strayText;
   }
 
   handleInput(data: string): void {
-    const [, action] = this.#keys().find(([key]) => matchesKey(data, key)) ?? [];
+    const [, action] = this.#keyBindings().find(([key]) => matchesKey(data, key)) ?? [];
     if (action) action();
-    else if (this.#reason) this.#reason.handleInput(data);
-    else if (!this.#stage.expandTools(data)) this.#type(data);
-    this.#stage.tui.requestRender();
+    else if (this.#reasonInput) this.#reasonInput.handleInput(data);
+    else if (!this.#options.expandTools(data)) this.#type(data);
+    this.#options.tui.requestRender();
   }
 
   handleMouse({ type, wheelDelta = 0 }: TuiMouseEvent): TuiMouseEventResult | undefined {
@@ -100,20 +89,21 @@ export class Dialog implements Component {
   }
 
   render(width: number): string[] {
-    const { theme, tui, settings } = this.#stage;
+    const { theme, tui, settings } = this.#options;
     this.#layOut(width);
-    const rows = rowsFor(this, tui, width) - FRAME_ROWS;
-    const compact = rows - this.#controls(width, false).length < MIN_BODY_ROWS;
-    const room = Math.min(rows - this.#controls(width, compact).length, settings.promptMaxRows ?? DEFAULT_BODY_ROWS);
+    const rows = availableRows(this, tui, width) - FRAME_ROWS;
+    const compact = rows - this.#choiceArea(width, false).length < MIN_BODY_ROWS;
+    const room = Math.min(rows - this.#choiceArea(width, compact).length, settings.promptMaxRows ?? DEFAULT_BODY_ROWS);
     const body = this.#body.render(width - 2, Math.max(1, room)).map((line) => ` ${line}`);
-    const [{ position }, situation] = [this.#body, this.#situation()];
+    const { position } = this.#body;
+    const status = this.#status();
     // Enter must not approve what is out of view.
     if (position || room < 1) this.#choices.withdrawSuggestion();
     return [
-      border(theme, width, theme.bold(oneLine(this.#question.title)), situation && theme.fg("muted", situation)),
+      border(theme, width, theme.bold(oneLine(this.#question.title)), status && theme.fg("muted", status)),
       ...body,
       position ? border(theme, width, theme.fg("warning", position), theme.fg("muted", "PgUp PgDn Home End")) : "",
-      ...this.#controls(width, compact),
+      ...this.#choiceArea(width, compact),
     ].map((line) => truncateToWidth(line, width, "…"));
   }
 
@@ -122,30 +112,29 @@ export class Dialog implements Component {
   }
 
   dispose(): void {
-    clearInterval(this.#clock);
+    clearInterval(this.#redrawTimer);
     this.#guard.dispose();
   }
 
-  #keys(): [KeyId, () => void][] {
-    const [body, choices, guard, { done }] = [this.#body, this.#choices, this.#guard, this.#stage];
+  #keyBindings(): [KeyId, () => void][] {
     const always: [KeyId, () => void][] = [
-      ["ctrl+c", () => done({ kind: "no", stop: true })],
-      ["pageUp", () => body.page(-1)],
-      ["pageDown", () => body.page(1)],
-      ["shift+up", () => body.scroll(-1)],
-      ["shift+down", () => body.scroll(1)],
+      ["ctrl+c", () => this.#options.done({ kind: "no", stop: true })],
+      ["pageUp", () => this.#body.page(-1)],
+      ["pageDown", () => this.#body.page(1)],
+      ["shift+up", () => this.#body.scroll(-1)],
+      ["shift+down", () => this.#body.scroll(1)],
     ];
-    if (this.#reason) return always;
+    if (this.#reasonInput) return always;
     return [
       ...always,
-      ["escape", () => done({ kind: "no" })],
-      ["home", () => body.scroll(Number.NEGATIVE_INFINITY)],
-      ["end", () => body.scroll(Number.POSITIVE_INFINITY)],
-      ["up", () => guard.steer(() => choices.move(-1))],
-      ["down", () => guard.steer(() => choices.move(1))],
-      ["tab", () => guard.steer(() => choices.toggleWidth())],
-      ["backspace", () => guard.erase()],
-      ["enter", () => guard.enter()],
+      ["escape", () => this.#options.done({ kind: "no" })],
+      ["home", () => this.#body.scroll(Number.NEGATIVE_INFINITY)],
+      ["end", () => this.#body.scroll(Number.POSITIVE_INFINITY)],
+      ["up", () => this.#guard.navigate(() => this.#choices.move(-1))],
+      ["down", () => this.#guard.navigate(() => this.#choices.move(1))],
+      ["tab", () => this.#guard.navigate(() => this.#choices.toggleWidth())],
+      ["backspace", () => this.#guard.erase()],
+      ["enter", () => this.#guard.enter()],
     ];
   }
 
@@ -159,58 +148,59 @@ export class Dialog implements Component {
 
   #choose({ answer }: Choice): void {
     if (answer) {
-      this.#stage.done(answer);
+      this.#options.done(answer);
       return;
     }
-    this.#stage.stopClock();
+    this.#options.stopClock();
     this.#deadline = undefined;
     const input = new Input();
-    input.onSubmit = (text) => this.#stage.done({ kind: "no", reason: text.trim() || undefined });
+    input.onSubmit = (text) => this.#options.done({ kind: "no", reason: text.trim() || undefined });
     input.onEscape = () => {
-      this.#reason = undefined;
+      this.#reasonInput = undefined;
     };
-    this.#reason = input;
+    this.#reasonInput = input;
   }
 
-  /** A list of what would be remembered that is too long for its choice goes into the body. */
+  /** If the list of what a choice would approve is too long for its label, the body shows it in full. */
   #layOut(width: number): void {
-    const cut = this.#choices.all.filter((choice) => !fitsWhole(choice, width));
+    const cut = this.#choices.all.filter((choice) => !labelFits(choice, width));
     const key = cut.map(({ label }) => label).join("\n");
     if (key === this.#laidOutFor) return;
     this.#laidOutFor = key;
     const lists = cut.flatMap(({ label, answer }) =>
       answer?.kind === "remember"
-        ? listRows(`${label.split(":", 1)[0]}:`, describeGrants(answer.offer.approval, this.#stage.home))
+        ? listRows(`${label.split(":", 1)[0]}:`, describeGrants(answer.offer.approval, this.#options.home))
         : [],
     );
     this.#body.show([...this.#rows, ...lists]);
   }
 
-  #situation(): string {
-    const { waiting } = this.#stage;
+  #status(): string {
+    const { waiting } = this.#options;
     const left = this.#deadline && `denied in ${Math.max(0, Math.ceil((this.#deadline - Date.now()) / 1000))} s`;
     return [waiting() && `1 of ${waiting() + 1}`, askerOf(this.#question), left].filter(Boolean).join(" · ");
   }
 
-  #controls(width: number, compact: boolean): string[] {
-    if (this.#reason) return this.#reasonRows(this.#reason, width);
-    const { theme } = this.#stage;
-    const [{ all, selected }, { deaf }] = [this.#choices, this.#guard];
+  #choiceArea(width: number, compact: boolean): string[] {
+    if (this.#reasonInput) return this.#reasonRows(this.#reasonInput, width);
+    const { theme } = this.#options;
+    const { all, selected } = this.#choices;
+    const { locked } = this.#guard;
     const rows = compact
-      ? compactRows(theme, width, all, selected, deaf)
-      : all.flatMap((choice) => choiceRows(theme, width, choice, choice.id === selected?.id, deaf));
-    // Where there is no room even so, Pi keeps the line with the cursor in view, and what is just above it.
+      ? compactRows(theme, width, all, selected, locked)
+      : all.flatMap((choice) => choiceRows(theme, width, choice, choice.id === selected?.id, locked));
+    // If the dialog still does not fit, Pi keeps the line with the cursor in view, and so the choices above it.
     return [...rows, `${this.focused ? CURSOR_MARKER : ""} ${theme.fg("muted", this.#hint())}`];
   }
 
   #hint(): string {
-    const { deaf, stray, pressed, awaitsSecondPress } = this.#guard;
+    const { locked, strayText, pendingKeys, awaitsSecondPress } = this.#guard;
     const { selected, otherWidth } = this.#choices;
-    const { savedIn, home } = this.#stage;
-    if (deaf && stray) return "Keys count once you stop typing. Your text goes back to the editor.";
-    const again = awaitsSecondPress ? `Press ${oneLine(pressed)} again` : "";
+    const { savedIn, home } = this.#options;
+    if (locked && strayText) return "Keys count once you stop typing. Your text goes back to the editor.";
+    const again = awaitsSecondPress ? `Press ${oneLine(pendingKeys)} again` : "";
     if (selected?.id === "approveAlways")
-      return `${again ? `${again}: saves` : "Saves"} in ${oneLine(shortened(fromHome(savedIn, home)))}`;
+      return `${again ? `${again}: saves` : "Saves"} in ${oneLine(shortenPath(fromHome(savedIn, home)))}`;
     if (again) return `${again} to confirm`;
     return ["↑↓ and Enter, or a key", otherWidth && `Tab ${otherWidth}`, "Esc no"].filter(Boolean).join(" · ");
   }
@@ -218,7 +208,7 @@ export class Dialog implements Component {
   #reasonRows(input: Input, width: number): string[] {
     input.focused = this.focused;
     return [
-      this.#stage.theme.fg("muted", " Tell the agent why, or what to do instead. Enter sends, Esc goes back."),
+      this.#options.theme.fg("muted", " Tell the agent why, or what to do instead. Enter sends, Esc goes back."),
       ...input.render(width),
     ];
   }

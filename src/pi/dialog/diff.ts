@@ -8,40 +8,40 @@ export interface DiffLine {
 }
 
 const CONTEXT = 2;
-/** Comparing takes time that grows with the square of the lines. */
+/** The time to compare grows with the square of the number of lines. */
 const MAX_COMPARED = 3000;
 const GAP: DiffLine = { sign: " ", text: "…" };
 
-/** The lines that change, with a few around them. A change of white space or of line ends alone is one too. */
+/** The lines that change, with a few around them. A change of only white space or line endings counts too. */
 export function diffOf(before: string, after: string, differ: Differ | undefined): DiffLine[] {
   if (before === after) return [{ sign: " ", text: "(no change)" }];
-  const [old = [], fresh = []] = linesOfBoth(before, after);
-  const shared = (one: readonly string[], other: readonly string[]): number => {
+  const [oldLines = [], newLines = []] = splitBoth(before, after);
+  const commonLength = (one: readonly string[], other: readonly string[]): number => {
     const differs = one.findIndex((line, index) => line !== other[index]);
     return Math.max(0, (differs < 0 ? one.length : differs) - CONTEXT);
   };
-  const start = shared(old, fresh);
-  const end = shared(old.slice(start).reverse(), fresh.slice(start).reverse());
-  const [gone, come] = [old.slice(start, old.length - end), fresh.slice(start, fresh.length - end)];
-  return [...(start ? [GAP] : []), ...compared(gone, come, differ), ...(end ? [GAP] : [])];
+  const start = commonLength(oldLines, newLines);
+  const end = commonLength(oldLines.slice(start).reverse(), newLines.slice(start).reverse());
+  const middle = (lines: readonly string[]): string[] => lines.slice(start, lines.length - end);
+  return [...(start ? [GAP] : []), ...compareLines(middle(oldLines), middle(newLines), differ), ...(end ? [GAP] : [])];
 }
 
-/** Line ends that both texts have are no part of the change. */
-function linesOfBoth(before: string, after: string): string[][] {
+/** Splits both texts into lines. A CR or a final line break is kept unless both have it, so that its change shows. */
+function splitBoth(before: string, after: string): string[][] {
   const texts = [before, after].filter(Boolean);
   const separator = texts.every((text) => !/(?<!\r)\n/.test(text)) ? "\r\n" : "\n";
-  const closed = texts.every((text) => text.endsWith(separator));
-  return [before, after].map((text) => (text ? text.split(separator).slice(0, closed ? -1 : undefined) : []));
+  const endWithSeparator = texts.every((text) => text.endsWith(separator));
+  return [before, after].map((text) => (text ? text.split(separator).slice(0, endWithSeparator ? -1 : undefined) : []));
 }
 
-function compared(old: readonly string[], fresh: readonly string[], differ: Differ | undefined): DiffLine[] {
-  if (!differ || !old.length || !fresh.length || old.length + fresh.length > MAX_COMPARED) {
+function compareLines(oldLines: string[], newLines: string[], differ: Differ | undefined): DiffLine[] {
+  if (!differ || !oldLines.length || !newLines.length || oldLines.length + newLines.length > MAX_COMPARED) {
     return [
-      ...fresh.map((text): DiffLine => ({ sign: "+", text })),
-      ...old.map((text): DiffLine => ({ sign: "-", text })),
+      ...newLines.map((text): DiffLine => ({ sign: "+", text })),
+      ...oldLines.map((text): DiffLine => ({ sign: "-", text })),
     ];
   }
-  const { diff } = differ(`${old.join("\n")}\n`, `${fresh.join("\n")}\n`, CONTEXT);
+  const { diff } = differ(`${oldLines.join("\n")}\n`, `${newLines.join("\n")}\n`, CONTEXT);
   return diff.split("\n").map((line) => {
     const [, sign, text = ""] = /^([-+ ]) *\d+ (.*)$/s.exec(line) ?? [];
     return sign ? { sign: sign as DiffLine["sign"], text } : GAP;

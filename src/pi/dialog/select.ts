@@ -7,16 +7,16 @@ import { askerOf, type DisplayPaths, plainText, rowsOf } from "./content.ts";
 
 const WITH_REASON = "No, provide reason";
 
-/** The prompt for clients that draw it themselves. It ends with the fixed sentences that other programs read. */
+/** For a client that draws the prompt itself. The title ends with fixed sentences that other programs parse. */
 export async function askBySelect(
   ui: Pick<ExtensionUIContext, "select" | "input">,
   question: Question,
   { signal, settings, stopClock }: PromptOptions,
-  where: DisplayPaths,
+  display: DisplayPaths,
 ): Promise<Answer> {
   const answers = new Map<string, Answer>([
     ["Yes", { kind: "once" }],
-    ...question.offers.map((offer): [string, Answer] => [labelOf(offer, where.home), { kind: "remember", offer }]),
+    ...question.offers.map((offer): [string, Answer] => [labelOf(offer, display.home), { kind: "remember", offer }]),
     ["No", { kind: "no" }],
     [WITH_REASON, { kind: "no" }],
     ["No, and stop the agent", { kind: "no", stop: true }],
@@ -24,7 +24,7 @@ export async function askBySelect(
   const asker = askerOf(question);
   const title = [
     oneLine(question.title) + (asker && ` (${asker})`),
-    ...rowsOf(question, where).map(plainText),
+    ...rowsOf(question, display).map(plainText),
     "",
     `Permission Required${question.subagent === undefined ? "" : " (Subagent)"}`,
     displayable(question.message),

@@ -4,10 +4,10 @@ import { summariseApproval } from "../../messages/approvals.ts";
 import type { Answer, Question } from "../../messages/question.ts";
 import { clip, oneLine } from "../../text/display.ts";
 import type { DisplayPaths } from "./content.ts";
-import { Dialog, type Stage } from "./dialog.ts";
-import { showsEditor } from "./screen.ts";
+import { Dialog, type DialogOptions } from "./dialog.ts";
+import { showsEditor } from "./view.ts";
 
-/** Their text is fixed, so nothing of the agent's can end one early. */
+/** These escape sequences hold only fixed text, because text from the agent could end one early. */
 const NOTIFICATIONS = {
   bell: "\x07",
   osc9: "\x1b]9;Pi needs your permission\x07",
@@ -18,7 +18,7 @@ export async function askInTerminal(
   ui: ExtensionUIContext,
   question: Question,
   prompt: PromptOptions,
-  where: DisplayPaths,
+  display: DisplayPaths,
 ): Promise<Answer> {
   const { signal, settings } = prompt;
   if (signal.aborted) return { kind: "no" };
@@ -26,26 +26,19 @@ export async function askInTerminal(
   let close = (): void => {};
   const answer = await ui.custom<Answer>(
     (tui, theme, keybindings, finish) => {
-      // Pi restores the editor as the dialog closes, and the next dialog notes its text as it opens.
-      const done = (given: Answer): void => {
+      // Stray text goes back just after `finish` has restored the editor, and before the next dialog looks at it.
+      const done = (result: Answer): void => {
         signal.removeEventListener("abort", close);
-        finish(given);
+        finish(result);
         if (dialog?.strayText) ui.setEditorText(ui.getEditorText() + dialog.strayText);
       };
-      const expandTools: Stage["expandTools"] = (key) => {
+      const expandTools: DialogOptions["expandTools"] = (key) => {
         const expands = keybindings.matches(key, "app.tools.expand");
         if (expands) ui.setToolsExpanded(!ui.getToolsExpanded());
         return expands;
       };
-      dialog = new Dialog(question, {
-        ...prompt,
-        ...where,
-        tui,
-        theme,
-        drafting: ui.getEditorText() !== "" || !showsEditor(tui),
-        expandTools,
-        done,
-      });
+      const wasTyping = ui.getEditorText() !== "" || !showsEditor(tui);
+      dialog = new Dialog(question, { ...prompt, ...display, tui, theme, wasTyping, expandTools, done });
       close = () => done({ kind: "no" });
       signal.addEventListener("abort", close);
       for (const kind of new Set(settings.promptNotifications)) tui.terminal.write(NOTIFICATIONS[kind]);
@@ -53,13 +46,13 @@ export async function askInTerminal(
     },
     { blocked: { kind: "permission", message: oneLine(question.title) } },
   );
-  if (!signal.aborted) ui.notify(clip(summaryOf(question, answer, where.home), 200));
+  if (!signal.aborted) ui.notify(clip(summaryOf(question, answer, display.home), 200));
   return answer;
 }
 
 function summaryOf({ parts }: Question, answer: Answer, home: string): string {
-  const open = oneLine(parts.map(({ what }) => what).join("; "));
-  if (answer.kind !== "remember") return `${answer.kind === "once" ? "Allowed once" : "Refused"}: ${open}`;
+  const asking = oneLine(parts.map(({ what }) => what).join("; "));
+  if (answer.kind !== "remember") return `${answer.kind === "once" ? "Allowed once" : "Refused"}: ${asking}`;
   const { span, approval } = answer.offer;
   return `${span === "session" ? "Allowed for this session" : "Always allowed"}: ${summariseApproval(approval, home)}`;
 }
