@@ -17,7 +17,7 @@ async function questionFor(gate, what, input) {
 }
 
 const shown = async (...call) =>
-  rowsOf(await questionFor(...call), { ...call[0], differ: generateDiffString }).map(plainText);
+  rowsOf(await questionFor(...call), { ...call[0], generateDiff: generateDiffString }).map(plainText);
 
 test("the parts that ask are highlighted, and listed riskiest first", async () => {
   const command = "ls; make; curl a > ../b; git reset --hard; echo > .pi/settings.json";

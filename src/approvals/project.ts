@@ -1,4 +1,4 @@
-import { beneath, joinPath } from "../paths/notation.ts";
+import { joinPath, relativeTo } from "../paths/notation.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import type { Grant, RuleGrant } from "./grant.ts";
 
@@ -28,14 +28,14 @@ export class Project {
   toRelative(ruleGrant: RuleGrant): RuleGrant {
     const { notation } = this.#paths;
     return withPaths(ruleGrant, (path) => {
-      const inside = beneath(this.#root, path, notation);
+      const inside = relativeTo(this.#root, path, notation);
       return inside === undefined ? path : `./${inside}`;
     });
   }
 
   toAbsolute(ruleGrant: RuleGrant): RuleGrant {
     return withPaths(ruleGrant, (path) =>
-      path.startsWith("./") ? this.#paths.fold(joinPath(this.#root, path)) : path,
+      path.startsWith("./") ? this.#paths.normalise(joinPath(this.#root, path)) : path,
     );
   }
 
@@ -52,7 +52,7 @@ export class Project {
 
   #follow(pointer: string, label = /^/): string | undefined {
     const paths = this.#paths;
-    const text = paths.disk.bytes(pointer, MAX_POINTER_BYTES)?.toString().trim();
+    const text = paths.disk.readBytes(pointer, MAX_POINTER_BYTES)?.toString().trim();
     return text && paths.real(paths.absolute(text.replace(label, ""), paths.parent(pointer)));
   }
 }

@@ -2,7 +2,7 @@ import type { Action } from "../policy/rule.ts";
 import { type JsonObject, stringAt } from "../util/json.ts";
 
 /** How one call ended, as the review log has it. */
-export interface Logged {
+export interface LoggedDecision {
   readonly time: string;
   /** `ask` where another host asked, and its answer is not known. */
   readonly result: Action;
@@ -22,7 +22,7 @@ function resultOf(resolution: string): Action {
   return /approved|allowed/.test(resolution) ? "allow" : "deny";
 }
 
-export function decisionsIn(entries: readonly JsonObject[]): Logged[] {
+export function decisionsIn(entries: readonly JsonObject[]): LoggedDecision[] {
   return entries.flatMap((entry) => {
     const field = (key: string): string | undefined => stringAt(entry, key);
     const event = field("event") ?? "";

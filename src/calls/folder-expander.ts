@@ -3,7 +3,7 @@ import { isKnownButNumbers, sanitize, UNKNOWN_NAME } from "../effects/placeholde
 import { MAX_ENTRIES } from "../paths/disk.ts";
 import { baseName, joinPath } from "../paths/notation.ts";
 import type { PathContext } from "../paths/path-context.ts";
-import { isNeverWalked, type Reached, TreeWalk } from "../paths/tree-walk.ts";
+import { isNeverWalked, TreeWalk, type WalkEntry } from "../paths/tree-walk.ts";
 
 /** Turns an access to a folder or a listing into accesses to the files that it would reach. One serves a whole call. */
 export class FolderExpander {
@@ -34,35 +34,40 @@ export class FolderExpander {
     }
   }
 
-  *#entries({ listing, tree, access }: FileAccess, root: string): Generator<Reached> {
+  *#entries({ listing, tree, access }: FileAccess, root: string): Generator<WalkEntry> {
     if (!listing) {
-      yield* this.#walk.beneath(root, tree ?? {});
+      yield* this.#walk.walk(root, tree ?? {});
       return;
     }
-    if (tree && this.#walk.takesTop(root, listing)) {
-      yield* this.#walk.beneath(root, tree);
+    if (tree && this.#walk.selectsRoot(root, listing)) {
+      yield* this.#walk.walk(root, tree);
       return;
     }
-    for (const listed of this.#walk.beneath(root, listing)) {
+    for (const listed of this.#walk.walk(root, listing)) {
       // A program follows a link that it is given by name, unless it deletes it.
       const entry = listed.kind === "link" && access !== "delete" ? this.#followLink(listed) : listed;
       yield entry;
       if (!tree || entry.kind !== "folder" || isNeverWalked(entry.name)) continue;
-      for (const inner of this.#walk.beneath(entry.real, tree))
+      for (const inner of this.#walk.walk(entry.real, tree))
         yield { ...inner, path: `${entry.path}/${inner.path}`, followed: inner.followed || entry.followed };
     }
   }
 
-  #followLink(link: Reached): Reached {
-    return { ...link, real: this.#paths.real(link.real), kind: this.#paths.find(link.real) ?? "file", followed: true };
+  #followLink(link: WalkEntry): WalkEntry {
+    return {
+      ...link,
+      real: this.#paths.real(link.real),
+      kind: this.#paths.fileOrFolder(link.real) ?? "file",
+      followed: true,
+    };
   }
 
-  #locate({ location, copyOf }: FileAccess, { path, real, kind }: Reached): Location {
+  #locate({ location, copyOf }: FileAccess, { path, real, kind }: WalkEntry): Location {
     const found = sanitize(path);
     const given = location.given === "." ? found : joinPath(location.given, found);
     const written = joinPath(location.real, found);
     if (copyOf) return { ...this.#paths.locate(written), given };
-    return this.#paths.at(given, written, sanitize(real), kind === "folder" ? "folder" : "file");
+    return this.#paths.locateResolved(given, written, sanitize(real), kind === "folder" ? "folder" : "file");
   }
 
   #accessTo(folder: FileAccess, path: string, location: Location): FileAccess {

@@ -28,7 +28,7 @@ export function namedFileEffects(file: NamedFile, paths: PathContext, folder = p
   const cause = { text: path };
   const absolute = paths.absolute(path, folder);
   // One host folds `..` before it follows links, and another leaves that to the system.
-  return [...new Set([paths.fold(absolute), absolute])].flatMap((candidate): FileAccess[] => {
+  return [...new Set([paths.normalise(absolute), absolute])].flatMap((candidate): FileAccess[] => {
     const located = paths.locate(sanitize(candidate), folder, { link: access === "delete" });
     const location = asGivenToTool(located, path);
     const own: FileAccess = { kind: "file", cause, access, location, by: "tool", tool, implied };

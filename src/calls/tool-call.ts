@@ -131,7 +131,7 @@ function seemsPath(value: string, paths: PathContext): boolean {
     Boolean(found) ||
     (/^[.~]|[/.]/.test(value) &&
       paths.parent(real) !== paths.notation.root(real) &&
-      paths.find(paths.parent(real)) === "folder")
+      paths.fileOrFolder(paths.parent(real)) === "folder")
   );
 }
 

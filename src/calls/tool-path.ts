@@ -10,8 +10,8 @@ export function locateToolPath(given: string, paths: PathContext, { reading = fa
   let path = given.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ").replace(/^@/, "");
   if (/^~(?:\/|$)/.test(path) || (windows && path.startsWith("~\\"))) path = paths.home + path.slice(1);
   else if (path.startsWith("file://")) path = fromUrl(path, windows);
-  const resolved = paths.fold(paths.absolute(path));
-  const opened = reading ? (namesTried(resolved).find((name) => paths.find(name)) ?? resolved) : resolved;
+  const resolved = paths.normalise(paths.absolute(path));
+  const opened = reading ? (namesTried(resolved).find((name) => paths.fileOrFolder(name)) ?? resolved) : resolved;
   const location = paths.locate(sanitize(opened));
   const asGiven = /^\.(?:[/\\]|$)/.test(given) ? [] : [paths.notation.comparable(sanitize(given))];
   return { ...location, given, aliases: [...location.aliases, ...asGiven] };

@@ -57,7 +57,7 @@ function changesOf({ name, input }: ToolCall, { paths }: Evaluation): Subject {
     return { kind: "changes", heading: path, changes };
   }
   const { real, found } = locateToolPath(given, paths);
-  const old = paths.disk.bytes(real, MAX_OLD_BYTES + 1);
+  const old = paths.disk.readBytes(real, MAX_OLD_BYTES + 1);
   const before = old && old.length <= MAX_OLD_BYTES && !old.includes(0) ? old.toString() : undefined;
   const note = before === undefined ? " (replaces a file that is not shown)" : "";
   const changes = [{ before: before ?? "", after: stringAt(input, "content") ?? "" }];

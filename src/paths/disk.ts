@@ -22,7 +22,7 @@ export interface Disk {
   /** Stops at one more than `MAX_ENTRIES`, so that the caller can tell that there are too many. */
   entries(folder: string): Entry[];
   /** The first `limit` bytes of a regular file. */
-  bytes(path: string, limit: number): Buffer | undefined;
+  readBytes(path: string, limit: number): Buffer | undefined;
 }
 
 function ignoreErrors<T>(action: () => T): T | undefined {
@@ -75,7 +75,7 @@ export const realDisk: Disk = {
     return entries;
   },
 
-  bytes: (path, limit) =>
+  readBytes: (path, limit) =>
     ignoreErrors(() => {
       // Opening a FIFO would wait for ever.
       const stats = fs.statSync(path, { throwIfNoEntry: false });
@@ -96,5 +96,5 @@ export const emptyDisk: Disk = {
   real: () => undefined,
   trueCase: (path) => path,
   entries: () => [],
-  bytes: () => undefined,
+  readBytes: () => undefined,
 };

@@ -3,7 +3,7 @@ import { isKnown, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { memoise } from "../util/memoise.ts";
 import { GitIndex } from "./git-index.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
-import { baseName, beneath, joinPath } from "./notation.ts";
+import { baseName, joinPath, relativeTo } from "./notation.ts";
 import type { PathContext } from "./path-context.ts";
 
 const MAX_IGNORE_BYTES = 256 * 1024;
@@ -30,7 +30,7 @@ export class RepositoryFiles {
   rules(file: string, { rewritten }: TreeFilter): readonly IgnoreRules[] {
     let versions = this.#rules.get(file);
     if (!versions) {
-      const bytes = this.#paths.disk.bytes(file, MAX_IGNORE_BYTES);
+      const bytes = this.#paths.disk.readBytes(file, MAX_IGNORE_BYTES);
       const saved = bytes?.length === MAX_IGNORE_BYTES ? UNKNOWN_TEXT : new TextDecoder().decode(bytes);
       const texts = [saved, ...(rewritten?.(file) ?? [])];
       // Unknown content could re-include any file.
@@ -42,7 +42,7 @@ export class RepositoryFiles {
 
   index(repository: string): GitIndex | undefined {
     if (!this.#indexes.has(repository)) {
-      const bytes = this.#paths.disk.bytes(joinPath(repository, ".git/index"), MAX_INDEX_BYTES);
+      const bytes = this.#paths.disk.readBytes(joinPath(repository, ".git/index"), MAX_INDEX_BYTES);
       this.#indexes.set(repository, bytes && bytes.length < MAX_INDEX_BYTES ? GitIndex.read(bytes) : undefined);
     }
     return this.#indexes.get(repository);
@@ -93,14 +93,14 @@ export class IgnoreFiles {
   /** Whether git's index holds the file, or anything in the folder. Nothing if the index cannot be read. */
   tracks(real: string, isFolder: boolean): boolean | undefined {
     if (!this.#repository) return undefined;
-    const path = beneath(this.#repository, real, this.#paths.notation);
+    const path = relativeTo(this.#repository, real, this.#paths.notation);
     return path ? this.#files.index(this.#repository)?.holds(path, isFolder) : undefined;
   }
 
   #match(rules: IgnoreRules, folder: string, real: string, isFolder: boolean): boolean | undefined {
     // Ripgrep 13 joins a relative root wrongly to the ignore files above it.
     if (this.#isSearchTool && folder.length < this.#root.length) return rules.ignoresName(baseName(real), isFolder);
-    return rules.ignores(beneath(folder, real, this.#paths.notation) ?? "", isFolder);
+    return rules.ignores(relativeTo(folder, real, this.#paths.notation) ?? "", isFolder);
   }
 
   readonly #isIgnored = memoise(

@@ -39,17 +39,17 @@ export const baseName = (path: string): string => posix.basename(path);
 const isNormalised = (path: string): boolean => path.startsWith("/") && !/\/\.{0,2}(?:\/|$)/.test(path);
 
 /** Removes `.` and `..` from an absolute path as text, without regard to links. */
-export function fold(path: string, notation: Notation): string {
+export function normalise(path: string, notation: Notation): string {
   if (isNormalised(path)) return path;
   const root = notation.root(path);
   return root + posix.normalize(`/${path.slice(root.length)}`).replace(/^\/|\/$/g, "");
 }
 
 export const parentOf = (path: string, notation: Notation): string =>
-  isNormalised(path) ? path.slice(0, path.lastIndexOf("/") || 1) : fold(joinPath(path, ".."), notation);
+  isNormalised(path) ? path.slice(0, path.lastIndexOf("/") || 1) : normalise(joinPath(path, ".."), notation);
 
 /** The path relative to a folder, `.` for the folder itself, and nothing if it lies elsewhere. */
-export function beneath(folder: string, path: string, notation: Notation): string | undefined {
+export function relativeTo(folder: string, path: string, notation: Notation): string | undefined {
   if (notation.comparable(path) === notation.comparable(folder)) return ".";
   const start = folder.endsWith("/") ? folder.length : folder.length + 1;
   const within =

@@ -10,7 +10,7 @@ import {
 } from "../effects/placeholders.ts";
 import { memoise } from "../util/memoise.ts";
 import { type Disk, type Entry, type EntryKind, MAX_ENTRIES } from "./disk.ts";
-import { baseName, beneath, fold, joinPath, type Notation, parentOf } from "./notation.ts";
+import { baseName, joinPath, type Notation, normalise, parentOf, relativeTo } from "./notation.ts";
 import { Resolver } from "./resolver.ts";
 
 /** The machine and the project in which calls are evaluated. */
@@ -54,12 +54,12 @@ export class PathContext {
   #realCwd: string | undefined;
 
   constructor({ cwd, home, temp, systemTemp, agentFolder, variables, notation, disk }: MachineInfo) {
-    this.cwd = fold(notation.standard(cwd), notation);
-    this.home = fold(notation.standard(home), notation);
+    this.cwd = normalise(notation.standard(cwd), notation);
+    this.home = normalise(notation.standard(home), notation);
     this.temp = temp;
     this.variables = variables;
-    this.systemTemp = systemTemp && fold(notation.standard(systemTemp), notation);
-    this.agentFolder = agentFolder && fold(notation.standard(agentFolder), notation);
+    this.systemTemp = systemTemp && normalise(notation.standard(systemTemp), notation);
+    this.agentFolder = agentFolder && normalise(notation.standard(agentFolder), notation);
     this.notation = notation;
     this.disk = disk;
     this.#resolver = new Resolver(disk, notation, this.cwd);
@@ -76,8 +76,8 @@ export class PathContext {
     return this.notation.root(standard) ? standard : joinPath(base, standard);
   }
 
-  fold(path: string): string {
-    return fold(path, this.notation);
+  normalise(path: string): string {
+    return normalise(path, this.notation);
   }
 
   parent(path: string): string {
@@ -85,7 +85,7 @@ export class PathContext {
   }
 
   contains(folder: string, path: string): boolean {
-    return beneath(folder, path, this.notation) !== undefined;
+    return relativeTo(folder, path, this.notation) !== undefined;
   }
 
   real(absolute: string): string {
@@ -98,8 +98,8 @@ export class PathContext {
   }
 
   /** What is at an absolute path, following links. */
-  find(path: string): Location["found"] {
-    return this.#fileOrFolderAt(this.real(path));
+  fileOrFolder(path: string): Location["found"] {
+    return this.#fileOrFolderAtReal(this.real(path));
   }
 
   /** The top of the git work tree that a real folder lies in. */
@@ -118,11 +118,11 @@ export class PathContext {
   }
 
   /** Records a link that the call is about to create. Returns false if something is there already. */
-  expectLink(path: string, target: string): boolean {
+  addPendingLink(path: string, target: string): boolean {
     const link = this.withRealParent(path);
     if (this.#resolver.kind(link)) return false;
-    this.#resolver.expectLink(link, target);
-    this.expect(link, "link");
+    this.#resolver.addPendingLink(link, target);
+    this.addPendingEntry(link, "link");
     return true;
   }
 
@@ -132,7 +132,7 @@ export class PathContext {
   }
 
   /** Records an entry that the call may create, so that later globs and folder walks find it. */
-  expect(real: string, kind: EntryKind): void {
+  addPendingEntry(real: string, kind: EntryKind): void {
     const folder = this.parent(real);
     if (!isKnown(real) || (this.#resolver.kind(real) && this.disk.kind(real))) return;
     this.#pending.set(folder, (this.#pending.get(folder) ?? new Map()).set(baseName(real), kind));
@@ -153,13 +153,13 @@ export class PathContext {
       return { ...location, possibleTargets: link ? [] : this.#possibleTargets(this.absolute(given, base)) };
     }
     const real = link && !/\/\.{0,2}$/.test(absolute) ? this.withRealParent(absolute) : this.real(absolute);
-    return this.at(given, this.fold(absolute), real, this.#fileOrFolderAt(real));
+    return this.locateResolved(given, this.normalise(absolute), real, this.#fileOrFolderAtReal(real));
   }
 
   /** The location of a path that is already resolved. `written` is its absolute form before links are resolved. */
-  at(given: string, written: string, real: string, found: Location["found"]): Location {
-    const inProject = beneath(this.realCwd, real, this.notation);
-    const asWritten = beneath(this.cwd, written, this.notation);
+  locateResolved(given: string, written: string, real: string, found: Location["found"]): Location {
+    const inProject = relativeTo(this.realCwd, real, this.notation);
+    const asWritten = relativeTo(this.cwd, written, this.notation);
     const aliases = [written, asWritten, /^\.\/|(^|\/)\.\.(\/|$)/.test(given) && inProject ? undefined : given];
     if (inProject?.startsWith(WORKTREES)) aliases.push(inProject.slice(WORKTREES.length).split(/\/(.+)/s)[1]);
     if (this.notation.windows) aliases.push(real.replace(/::\$DATA$/i, "").replace(/[. ]+$/, ""));
@@ -181,7 +181,8 @@ export class PathContext {
     const rest = widen(absolute.slice(folderEnd));
     const folder = absolute.slice(0, folderEnd);
     const apparent =
-      folder && this.at(given, joinPath(this.fold(folder), rest), joinPath(this.real(folder), rest), undefined);
+      folder &&
+      this.locateResolved(given, joinPath(this.normalise(folder), rest), joinPath(this.real(folder), rest), undefined);
     if (apparent && !isArbitrary(absolute) && !/(^|\/)\.\.(\/|$)/.test(rest)) return apparent;
     // Unknown text may hold `../`, so only the end of the path is certain.
     const tail = rest.slice(rest.lastIndexOf(UNKNOWN_WORDS) + 1).replace(/^.*(?:^|\/)\.\.?(?=\/|$)/s, "");
@@ -229,7 +230,7 @@ export class PathContext {
     return joinPath(this.real(path.slice(0, path.lastIndexOf("/") + 1)), baseName(path));
   }
 
-  #fileOrFolderAt(real: string): Location["found"] {
+  #fileOrFolderAtReal(real: string): Location["found"] {
     const kind = this.#resolver.kind(real);
     return kind === "link" ? "file" : kind;
   }

@@ -47,7 +47,7 @@ export class Resolver {
     return target && this.#notation.standard(target);
   }
 
-  expectLink(real: string, target: string): void {
+  addPendingLink(real: string, target: string): void {
     this.#kinds.set(real, "link");
     this.#expectedLinks.set(real, target);
     this.#resolved.clear();

@@ -4,14 +4,14 @@ import { IgnoreFiles, RepositoryFiles } from "./ignore-files.ts";
 import { baseName, joinPath } from "./notation.ts";
 import type { PathContext } from "./path-context.ts";
 
-export interface Reached extends TreeEntry {
+export interface WalkEntry extends TreeEntry {
   /** Where the entry itself is; if it is a link that is followed, where that leads. */
   readonly real: string;
   /** The walk followed a link to get here. */
   readonly followed: boolean;
 }
 
-const rootEntry = (root: string): Reached => ({
+const rootEntry = (root: string): WalkEntry => ({
   name: baseName(root),
   path: "",
   depth: 0,
@@ -42,14 +42,14 @@ export class TreeWalk {
   }
 
   /** Shallow entries come first, so that the top of a large folder is always seen. */
-  *beneath(root: string, tree: TreeFilter): Generator<Reached> {
+  *walk(root: string, tree: TreeFilter): Generator<WalkEntry> {
     const { skips = [] } = tree;
     const needsIgnoreFiles = skips.some((skip) => skip !== "hidden");
     const ignoreFiles = needsIgnoreFiles ? new IgnoreFiles(this.#paths, this.#files, root, tree) : undefined;
-    const skipsEntry = (entry: Reached): boolean => isSkipped(entry, skips, entry.followed ? undefined : ignoreFiles);
+    const skipsEntry = (entry: WalkEntry): boolean => isSkipped(entry, skips, entry.followed ? undefined : ignoreFiles);
     const visited = new Set([root]);
     const folders = [rootEntry(root)];
-    const descendsInto = (entry: Reached): boolean =>
+    const descendsInto = (entry: WalkEntry): boolean =>
       entry.kind === "folder" &&
       !visited.has(entry.real) &&
       !isNeverWalked(entry.name) &&
@@ -67,12 +67,12 @@ export class TreeWalk {
   }
 
   /** Whether the folder itself is selected. Once the budget is used up, it counts as selected. */
-  takesTop(root: string, tree: TreeFilter): boolean {
+  selectsRoot(root: string, tree: TreeFilter): boolean {
     return this.exhausted || this.#runFilter(tree.selects, rootEntry(root)) !== false;
   }
 
   /** Calls a filter, and charges the work of its globs to the budget. */
-  #runFilter<Answer>(filter: ((entry: Reached) => Answer) | undefined, entry: Reached): Answer | undefined {
+  #runFilter<Answer>(filter: ((entry: WalkEntry) => Answer) | undefined, entry: WalkEntry): Answer | undefined {
     const before = globEffort();
     const answer = filter?.(entry);
     this.#effort += globEffort() - before;
@@ -80,11 +80,11 @@ export class TreeWalk {
   }
 
   /** The caller appends to `folders` while this runs. */
-  *#childrenOfAll(folders: readonly Reached[], tree: TreeFilter): Generator<Reached> {
+  *#childrenOfAll(folders: readonly WalkEntry[], tree: TreeFilter): Generator<WalkEntry> {
     for (const folder of folders) yield* this.#children(folder, tree);
   }
 
-  *#children(folder: Reached, { followsLinks }: TreeFilter): Generator<Reached> {
+  *#children(folder: WalkEntry, { followsLinks }: TreeFilter): Generator<WalkEntry> {
     if (this.exhausted) return;
     for (const { name, kind } of this.#paths.entries(folder.real)) {
       this.#entriesLeft--;
@@ -93,12 +93,13 @@ export class TreeWalk {
       const own = joinPath(folder.real, name);
       const entry = { name, kind, path, depth: folder.depth + 1, real: own, followed: folder.followed };
       if (kind !== "link" || !followsLinks) yield entry;
-      else yield { ...entry, real: this.#paths.real(own), kind: this.#paths.find(own) ?? "link", followed: true };
+      else
+        yield { ...entry, real: this.#paths.real(own), kind: this.#paths.fileOrFolder(own) ?? "link", followed: true };
     }
   }
 }
 
-function isSkipped({ name, real, kind }: Reached, skips: readonly Skip[], files: IgnoreFiles | undefined): boolean {
+function isSkipped({ name, real, kind }: WalkEntry, skips: readonly Skip[], files: IgnoreFiles | undefined): boolean {
   const ignored = files?.ignores(real, kind === "folder");
   if (skips.includes("hidden") && name.startsWith(".") && ignored !== false) return true;
   if (skips.includes("unsearched")) return ignored === true;

@@ -26,8 +26,8 @@ const UNCONFINED_PARAMETER = {
 
 interface Dependencies {
   readonly cwd: string;
-  readonly store: string;
-  context(): EvaluationContext;
+  readonly dataFolder: string;
+  newContext(): EvaluationContext;
   warn(message: string): void;
 }
 
@@ -47,7 +47,7 @@ export class ConfinedBash {
   constructor(pi: ExtensionAPI, deps: Dependencies) {
     this.#pi = pi;
     this.#deps = deps;
-    this.#sandbox = new Sandbox(deps.store, deps.warn);
+    this.#sandbox = new Sandbox(deps.dataFolder, deps.warn);
   }
 
   /** Returns whether commands can be confined. Call it before an agent run, which keeps the tools it starts with. */
@@ -71,11 +71,11 @@ export class ConfinedBash {
   }
 
   /** Records a call that has passed the gate. A command will be confined if its `effects` are given. */
-  admit({ name, input }: ToolCall, effects: readonly Effect[] | undefined): void {
+  recordAllowedCall({ name, input }: ToolCall, effects: readonly Effect[] | undefined): void {
     if (effects) this.#effects.set(input, effects);
     else if (name === "bash") this.#unconfined.add(input);
     else if (name === "write" && this.#parameters)
-      this.#allowedWrites.add(locateToolPath(stringAt(input, "path") ?? "", this.#deps.context().paths).real);
+      this.#allowedWrites.add(locateToolPath(stringAt(input, "path") ?? "", this.#deps.newContext().paths).real);
   }
 
   #currentTool(): ReturnType<ExtensionAPI["getAllTools"]>[number] | undefined {
@@ -117,7 +117,7 @@ export class ConfinedBash {
       onData(data);
     };
     const job = { words, effects, environment, onOutput, signal, allowedWrites: () => [...this.#allowedWrites] };
-    const result = await this.#sandbox.run(this.#deps.context, job).catch((error) => {
+    const result = await this.#sandbox.run(this.#deps.newContext, job).catch((error) => {
       throw new Error(notStartedMessage(messageOf(error)));
     });
     const note = noteForModel(result, sawSandboxError);

@@ -30,7 +30,7 @@ function withoutRestrictedLines({ input, content }: ToolResultEvent, context: Ev
   const withheld: string[] = [];
   const isWithheld = memoise((name: string): boolean => {
     const file = isOneFile ? real : joinPath(real, name);
-    const restricted = context.paths.find(file) === "file" && !mayShowFile(context, file, isOneFile);
+    const restricted = context.paths.fileOrFolder(file) === "file" && !mayShowFile(context, file, isOneFile);
     if (restricted) withheld.push(name);
     return restricted;
   });

@@ -85,8 +85,8 @@ export class Session {
         askUser(this.#ctx, question, options, {
           home,
           cwd,
-          savedIn: locations.approvals,
-          differ: generateDiffString,
+          approvalsFile: locations.approvals,
+          generateDiff: generateDiffString,
         }),
       approvals: this.#approvals,
       emit,
@@ -102,7 +102,12 @@ export class Session {
     const refused = (question: Question): void => this.#gate.subagentRefused(question);
     this.#subagents.join({ desk: this.#queue, logs: this.#logs, refused }, reason !== "startup");
     this.#view = new ModelView(pi, ctx);
-    this.#bash = new ConfinedBash(pi, { cwd: ctx.cwd, store: locations.sandbox, context: () => this.#context(), warn });
+    this.#bash = new ConfinedBash(pi, {
+      cwd: ctx.cwd,
+      dataFolder: locations.sandbox,
+      newContext: () => this.#newContext(),
+      warn,
+    });
   }
 
   /** What `/permission-system` works on. */
@@ -114,7 +119,7 @@ export class Session {
       logs: this.#logs,
       locations,
       home: machine.home,
-      context: () => this.#context(),
+      newContext: () => this.#newContext(),
     };
   }
 
@@ -142,7 +147,7 @@ export class Session {
     if (!this.#ctx.isProjectTrusted() && fs.existsSync(locations.projectConfig)) {
       this.#logs.review("project_trust.skipped", { cwd: this.#ctx.cwd, phase: "session_start" });
     }
-    if (this.#workspace.settings.sandbox) this.#prepareSandbox(this.#context());
+    if (this.#workspace.settings.sandbox) this.#prepareSandbox(this.#newContext());
     this.#subagents.publish();
     if (!isChild(this.#ctx)) publishPermissionsService(this.#gate.service);
     this.#emit(PERMISSIONS_READY_CHANNEL, {});
@@ -164,13 +169,13 @@ export class Session {
   prepareRun({ systemPrompt, systemPromptOptions }: BeforeAgentStartEvent): void {
     this.#agent.notePrompt(systemPrompt);
     this.#workspace.skills = systemPromptOptions.skills;
-    const context = this.#context();
+    const context = this.#newContext();
     this.#prepareSandbox(context);
     this.#view.apply(context, systemPromptOptions);
   }
 
   prepareRequest(messages: Messages): { messages: Messages } | undefined {
-    return this.#view.filterRequest(this.#context(), messages);
+    return this.#view.filterRequest(this.#newContext(), messages);
   }
 
   async reviewToolCall({ toolName, toolCallId, input }: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
@@ -182,7 +187,7 @@ export class Session {
     const request: GateRequest = { ...this.#caller(), id: toolCallId, call, onConfined };
     const tools = this.#pi.getAllTools().map(({ name }) => name);
     const reason = tools.includes(toolName) ? await this.#review(request) : toolNotRegistered(toolName, tools);
-    if (!reason) this.#bash.admit(call, confined?.effects);
+    if (!reason) this.#bash.recordAllowedCall(call, confined?.effects);
     this.#counts.toolCalls++;
     this.#counts[reason ? "blocked" : "allowed"]++;
     this.#logs.debug("permission.decision", { toolName, toolCallId, result: reason ? "block" : "allow" });
@@ -195,7 +200,7 @@ export class Session {
     const loaded = line.startsWith("/skill:") ? line.slice("/skill:".length).split(" ", 1)[0] : undefined;
     const skill = this.#pi.getCommands().some(({ name }) => name === `skill:${loaded}`) ? (loaded ?? typed) : typed;
     const caller = this.#caller();
-    const denied = isSkillDenied(this.#context(), skill);
+    const denied = isSkillDenied(this.#newContext(), skill);
     const reason = await this.#review({ ...caller, id: `skill-input-${crypto.randomUUID()}`, skill });
     if (reason) this.#warn(denied ? skillDenied(skill, caller.agent) : withoutAdvice(reason));
     if (reason && this.#ctx.mode === "tui" && !this.#ctx.ui.getEditorText()) this.#ctx.ui.setEditorText(line);
@@ -203,7 +208,7 @@ export class Session {
   }
 
   filterGrepResult(event: ToolResultEvent): FilteredResult {
-    return filterGrepResult(event, () => this.#context());
+    return filterGrepResult(event, () => this.#newContext());
   }
 
   async #review(request: GateRequest): Promise<DenialMessage> {
@@ -249,7 +254,7 @@ export class Session {
     return { agent: this.#agent.name(this.#ctx) ?? this.#subagents.launchedAs, sandbox: this.#bash };
   }
 
-  #context(): EvaluationContext {
+  #newContext(): EvaluationContext {
     return this.#gate.context(this.#caller());
   }
 

@@ -22,6 +22,8 @@ export function asSeenByAncestor(effect: Effect, ancestor: PathContext, own: Pat
   }
   if (effect.kind !== "file") return [effect];
   const { given, real, found, aliases } = effect.location;
-  const seen = isKnownButNumbers(real) ? ancestor.at(given, aliases[0] ?? real, real, found) : ancestor.locate(real);
+  const seen = isKnownButNumbers(real)
+    ? ancestor.locateResolved(given, aliases[0] ?? real, real, found)
+    : ancestor.locate(real);
   return [{ ...effect, location: { ...effect.location, ...seen, given, aliases: [...seen.aliases, ...aliases] } }];
 }

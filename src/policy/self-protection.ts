@@ -93,7 +93,7 @@ export class SelfProtection {
     if (tree ? tree.skips?.length : found === "folder") return false;
     const isSelected = (path: string): boolean =>
       tree?.selects?.({ name: baseName(path), path: path.slice(real.length + 1), depth: 1, kind: "file" }) !== false;
-    return inside.some(({ path }) => paths.find(path) && isSelected(path));
+    return inside.some(({ path }) => paths.fileOrFolder(path) && isSelected(path));
   }
 
   /** The own files that are above or beneath the folder in which a path lies. */
@@ -105,7 +105,7 @@ export class SelfProtection {
   get #ownFiles(): OwnFile[] {
     const paths = this.#paths;
     this.#resolved ??= [
-      ...this.#given.map((path) => paths.fold(paths.absolute(path))),
+      ...this.#given.map((path) => paths.normalise(paths.absolute(path))),
       ...[paths.realCwd, paths.real(paths.home)].flatMap((folder) =>
         IN_ANY_FOLDER.map((name) => joinPath(folder, name)),
       ),

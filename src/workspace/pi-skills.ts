@@ -34,7 +34,7 @@ function skillsBeneath(folder: string, visited: Set<string>): Skill[] {
 
 /** Pi skips a file without a description. */
 function skillIn(filePath: string): Skill[] {
-  const text = new TextDecoder().decode(realDisk.bytes(filePath, MAX_FRONT_MATTER_BYTES));
+  const text = new TextDecoder().decode(realDisk.readBytes(filePath, MAX_FRONT_MATTER_BYTES));
   const [, matter = ""] = /^---\s*\n(.*?)(?:\n---|$)/s.exec(text) ?? [];
   const [, name] = /^name:[ \t]*["']?([^\s"'#]+)/m.exec(matter) ?? [];
   const baseDir = path.dirname(filePath);

@@ -42,7 +42,7 @@ export function startCaseSession(locations: Locations, testCase: Case): (step: S
   };
   const workspace = openWorkspace(locations, trusted);
   const approvals = workspace.approvals(warn);
-  const display = { home: locations.home, cwd: locations.cwd, savedIn: locations.approvals };
+  const display = { home: locations.home, cwd: locations.cwd, approvalsFile: locations.approvals };
   const userQueue = new UserPromptQueue({
     askUser: (question, options) => askBySelect({ select, input: async () => undefined }, question, options, display),
     approvals,

@@ -1,4 +1,4 @@
-import { decisionsIn, type Logged } from "../../audit/logged-decisions.ts";
+import { decisionsIn, type LoggedDecision } from "../../audit/logged-decisions.ts";
 import { Logs } from "../../audit/logs.ts";
 import { clip, fromHome, localTime } from "../../text/display.ts";
 import { type Command, type ParsedArgs, UsageError } from "../command.ts";
@@ -41,7 +41,7 @@ export const log: Command = {
   },
 };
 
-function parseFilter(args: ParsedArgs): (decision: Logged) => boolean {
+function parseFilter(args: ParsedArgs): (decision: LoggedDecision) => boolean {
   const [result, since, text] = ["result", "since", "grep"].map((name) => args.value(name));
   if (result && !/^(?:allow|deny|ask)$/.test(result))
     throw new UsageError(`--result is allow, deny or ask, and not '${result}'.`);
@@ -69,7 +69,7 @@ function parseLimit(text = String(DEFAULT_LIMIT)): number {
   return Number(text) || Number.POSITIVE_INFINITY;
 }
 
-function showTable(out: Output, shown: readonly Logged[], matching: number): void {
+function showTable(out: Output, shown: readonly LoggedDecision[], matching: number): void {
   const rows = shown.map(({ time, result, outcome, agent, host, tool, what, pattern }): Piece[] => [
     localTime(time),
     [result, outcome],

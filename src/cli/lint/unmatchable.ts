@@ -35,6 +35,7 @@ function checkAnyPattern(text: string): Advice {
     return ["a blank at its start or end, or no text at all, counts", `Write ${JSON.stringify(trimmed)}.`];
   if (/^\^.*(?:\.[*+]|\$)/.test(text))
     return ["it is not a regular expression: only * and ? are wildcards", "Write it with * and ?."];
+  return undefined;
 }
 
 function checkOperators(rule: UserRule, { rules }: Section, runner: ProbeRunner): Advice {
@@ -43,8 +44,9 @@ function checkOperators(rule: UserRule, { rules }: Section, runner: ProbeRunner)
     return ["each command of a line is judged by itself", "Write a rule for each command."];
   if (restricts(rule) || !unquoted.includes(" | ")) return undefined;
   // An allow for a whole pipeline makes sense only as an exception to a rule that may restrict pipelines.
-  if (!rules.filter(restricts).some(({ pattern }) => pattern?.text.includes("|") || pattern?.commandClass))
-    return ["an allow is for one command of a pipeline", "Write a rule for each command."];
+  if (rules.filter(restricts).some(({ pattern }) => pattern?.text.includes("|") || pattern?.commandClass))
+    return undefined;
+  return ["an allow is for one command of a pipeline", "Write a rule for each command."];
 }
 
 /** Whether `;`, `&&` or `||` joins commands in the text. In `*; drop table*` the semicolon belongs to SQL. */
@@ -69,7 +71,7 @@ function checkCommand(text: string): Advice {
     ];
   if (/^(?:[\w.-]+|(?:git|gh|docker|kubectl|cargo|go|npm|pip3?) [\w-]+):\*$/.test(text))
     return ["the colon is text here", `Write "${text.replace(":", " ")}".`];
-  if (/^[\w -]+ \{[\w-]+(?:,[\w-]+)+\}(?: \*)?$/.test(text)) return BRACES;
+  return /^[\w -]+ \{[\w-]+(?:,[\w-]+)+\}(?: \*)?$/.test(text) ? BRACES : undefined;
 }
 
 function checkPath({ pattern: { text, pathClass } }: UserRule, surface: string): Advice {
@@ -77,6 +79,7 @@ function checkPath({ pattern: { text, pathClass } }: UserRule, surface: string):
   if (/^\$(?!HOME\b|\{HOME\})[{A-Z]/.test(text)) return ["no variable but $HOME is expanded", "Write the path out."];
   if (pathClass === "runs-later" && /(?:^|_)read$|^(?:grep|find|ls)$/.test(surface))
     return ["that class concerns writes only", 'Move it under "path".'];
+  return undefined;
 }
 
 /** Finds the rules that name a folder without `/*`, and so match nothing in it. */
@@ -98,7 +101,7 @@ export function findFoldersWithoutStar({ key, rules }: Section, paths: PathConte
 
 function namesFolder({ pattern, action }: UserRule, surface: string, paths: PathContext): "yes" | "likely" | "no" {
   const { text, hasWildcard, fixedStart } = pattern;
-  const found = !hasWildcard && text ? paths.find(paths.absolute(fixedStart)) : undefined;
+  const found = !hasWildcard && text ? paths.fileOrFolder(paths.absolute(fixedStart)) : undefined;
   if (found) return found === "folder" ? "yes" : "no";
   if (USUAL_FOLDER.test(text)) return "yes";
   const allowsOutside = surface.startsWith("external_directory") && action === "allow";

@@ -14,7 +14,7 @@ function decode(path: string): string {
 /** Gemini CLI drops a leading `@` unless there is such a file, and URL-decodes a path each time it resolves it. */
 export function candidatePaths(given: string, paths: PathContext): string[] {
   const clean = given.replaceAll("\0", "");
-  const meant = paths.find(paths.absolute(clean)) ? [clean] : [clean, clean.replace(/^@[\\/]*(?=.)/, "")];
+  const meant = paths.fileOrFolder(paths.absolute(clean)) ? [clean] : [clean, clean.replace(/^@[\\/]*(?=.)/, "")];
   return meant.flatMap((path) => {
     const once = decode(path.replace(/^file:\/\/(?:localhost)?/, ""));
     return [path, once, decode(once), decode(decode(once))];
@@ -23,10 +23,10 @@ export function candidatePaths(given: string, paths: PathContext): string[] {
 
 /** If a relative path does not exist, the `replace` tool edits a file of the project whose path ends the same way. */
 export function filesWithSameEnding(candidates: readonly string[], paths: PathContext): string[] {
-  if (candidates.some((path) => paths.notation.root(path) || paths.find(paths.absolute(path)))) return [];
+  if (candidates.some((path) => paths.notation.root(path) || paths.fileOrFolder(paths.absolute(path)))) return [];
   const endings = candidates.map((path) => path.replaceAll("\\", "/"));
   const names = new Set(endings.map((ending) => ending.slice(ending.lastIndexOf("/") + 1)));
-  const found = new TreeWalk(paths, MAX_ENTRIES).beneath(paths.realCwd, {
+  const found = new TreeWalk(paths, MAX_ENTRIES).walk(paths.realCwd, {
     selects: ({ name, path }) =>
       names.has(name) && endings.some((ending) => joinPath(paths.realCwd, path).endsWith(ending)),
   });

@@ -12,7 +12,7 @@ export interface Controls {
   readonly logs: Logs;
   readonly locations: Locations;
   readonly home: string;
-  context(): EvaluationContext;
+  newContext(): EvaluationContext;
 }
 
 /** Returns the text to show. An error is shown as a warning. `rest` is the text after the subcommand's name. */

@@ -21,8 +21,8 @@ type Switch = (typeof SWITCHES)[number];
 
 const stateOf = ({ id, byDefault }: Switch, settings: Settings): string => ((settings[id] ?? byDefault) ? "on" : "off");
 
-export const show: Subcommand = ({ context }) => {
-  const { settings, ruleSets } = context().config;
+export const show: Subcommand = ({ newContext }) => {
+  const { settings, ruleSets } = newContext().config;
   const line = (surface: string, { pattern, action, origin, preset }: Rule): string =>
     `  ${surface}${pattern && !pattern.isCatchAll ? `[${JSON.stringify(pattern.text)}]` : ""}=${action} (${preset ?? origin})`;
   const switches = SWITCHES.map((one) => `${one.id}=${stateOf(one, settings)}`);
@@ -38,9 +38,9 @@ export const reset: Subcommand = async (controls) => {
 };
 
 /** Throws if the change is not saved, or does not take effect. */
-async function save({ context, locations, logs }: Controls, changes: Record<string, boolean>): Promise<void> {
-  await saveSettings(locations.globalConfig, changes, context().config.unconfigured ? "standard" : undefined);
-  const { settings } = context().config;
+async function save({ newContext, locations, logs }: Controls, changes: Record<string, boolean>): Promise<void> {
+  await saveSettings(locations.globalConfig, changes, newContext().config.unconfigured ? "standard" : undefined);
+  const { settings } = newContext().config;
   logs.debug("config.saved", changes);
   const overridden = SWITCHES.find(({ id }) => id in changes && settings[id] !== changes[id]);
   if (!overridden) return;
@@ -56,7 +56,7 @@ export const settingsPanel: Subcommand = async (controls, _, ctx) => {
 
 async function editInTerminal(controls: Controls, { ui }: ExtensionContext): Promise<void> {
   const { SettingsList } = await import("@earendil-works/pi-tui");
-  const state = (one: Switch): string => stateOf(one, controls.context().config.settings);
+  const state = (one: Switch): string => stateOf(one, controls.newContext().config.settings);
   const items = SWITCHES.map((one) => ({ ...one, currentValue: state(one), values: ["on", "off"] }));
   await ui.custom<void>((tui, _theme, _keys, done) => {
     const change = async (id: string, value: string): Promise<void> => {
@@ -72,7 +72,7 @@ async function editInTerminal(controls: Controls, { ui }: ExtensionContext): Pro
 }
 
 async function editBySelect(controls: Controls, { ui }: ExtensionContext): Promise<void> {
-  const { settings } = controls.context().config;
+  const { settings } = controls.newContext().config;
   const options = SWITCHES.map((one) => `${one.label}: ${stateOf(one, settings)}`);
   const chosen = SWITCHES[options.indexOf((await ui.select("Switch a permission setting", options)) ?? "")];
   if (chosen) await save(controls, { [chosen.id]: stateOf(chosen, settings) === "off" });

@@ -18,10 +18,10 @@ const GROUPS: readonly [string, (reason: Reason) => boolean][] = [
   ["allow", ({ verdict, by, result }) => verdict === "allow" && by === "rule" && result.surface !== "path"],
 ];
 
-export const why: Subcommand = ({ gate, context }, typed) => {
+export const why: Subcommand = ({ gate, newContext }, typed) => {
   if (typed) {
     const command = /^(["'])([^"']*)\1$/.exec(typed)?.[2] ?? typed;
-    const evaluation = evaluate({ call: { name: "bash", input: { command } } }, context());
+    const evaluation = evaluate({ call: { name: "bash", input: { command } } }, newContext());
     const heading = `${evaluation.verdict}${evaluation.confined ? " (confined)" : ""}: $ ${oneLine(command)}`;
     return [heading, ...truncate(linesOf(evaluation))].join("\n");
   }

@@ -6,9 +6,9 @@ export interface DisplayPaths {
   readonly home: string;
   readonly cwd: string;
   /** The file that "always" saves to. */
-  readonly savedIn: string;
+  readonly approvalsFile: string;
   /** Pi's diff function. Without it, the old and new lines are only listed. */
-  readonly differ?: Differ;
+  readonly generateDiff?: Differ;
 }
 
 export type Tone = "plain" | "highlight" | "faint" | "added" | "removed";
@@ -60,12 +60,12 @@ export const listRows = (heading: string, items: readonly string[]): Row[] => [
   ...items.map((item) => row("· ", item)),
 ];
 
-function subjectRows(subject: Subject, { differ }: DisplayPaths): Row[] {
+function subjectRows(subject: Subject, { generateDiff }: DisplayPaths): Row[] {
   if (subject.kind === "command") return commandRows(subject.text, subject.marks);
   if (subject.kind === "lines") return subject.lines.flatMap(linesOf).map((line) => row("", line));
   const changes = subject.changes.flatMap(({ before, after }, index) => [
     ...(index ? [row("  ", "…", "faint")] : []),
-    ...diffOf(before, after, differ).map(({ sign, text }) =>
+    ...diffOf(before, after, generateDiff).map(({ sign, text }) =>
       row(`${sign} `, displayable(text).replaceAll("\t", "⇥   "), TONES[sign]),
     ),
   ]);

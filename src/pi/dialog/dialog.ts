@@ -196,11 +196,11 @@ export class Dialog implements Component {
   #hint(): string {
     const { locked, strayText, pendingKeys, awaitsSecondPress } = this.#guard;
     const { selected, otherWidth } = this.#choices;
-    const { savedIn, home } = this.#options;
+    const { approvalsFile, home } = this.#options;
     if (locked && strayText) return "Keys count once you stop typing. Your text goes back to the editor.";
     const again = awaitsSecondPress ? `Press ${oneLine(pendingKeys)} again` : "";
     if (selected?.id === "approveAlways")
-      return `${again ? `${again}: saves` : "Saves"} in ${oneLine(shortenPath(fromHome(savedIn, home)))}`;
+      return `${again ? `${again}: saves` : "Saves"} in ${oneLine(shortenPath(fromHome(approvalsFile, home)))}`;
     if (again) return `${again} to confirm`;
     return ["↑↓ and Enter, or a key", otherWidth && `Tab ${otherWidth}`, "Esc no"].filter(Boolean).join(" · ");
   }

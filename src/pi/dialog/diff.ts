@@ -13,7 +13,7 @@ const MAX_COMPARED = 3000;
 const GAP: DiffLine = { sign: " ", text: "…" };
 
 /** The lines that change, with a few around them. A change of only white space or line endings counts too. */
-export function diffOf(before: string, after: string, differ: Differ | undefined): DiffLine[] {
+export function diffOf(before: string, after: string, generateDiff: Differ | undefined): DiffLine[] {
   if (before === after) return [{ sign: " ", text: "(no change)" }];
   const [oldLines = [], newLines = []] = splitBoth(before, after);
   const commonLength = (one: readonly string[], other: readonly string[]): number => {
@@ -23,7 +23,11 @@ export function diffOf(before: string, after: string, differ: Differ | undefined
   const start = commonLength(oldLines, newLines);
   const end = commonLength(oldLines.slice(start).reverse(), newLines.slice(start).reverse());
   const middle = (lines: readonly string[]): string[] => lines.slice(start, lines.length - end);
-  return [...(start ? [GAP] : []), ...compareLines(middle(oldLines), middle(newLines), differ), ...(end ? [GAP] : [])];
+  return [
+    ...(start ? [GAP] : []),
+    ...compareLines(middle(oldLines), middle(newLines), generateDiff),
+    ...(end ? [GAP] : []),
+  ];
 }
 
 /** Splits both texts into lines. A CR or a final line break is kept unless both have it, so that its change shows. */
@@ -34,14 +38,14 @@ function splitBoth(before: string, after: string): string[][] {
   return [before, after].map((text) => (text ? text.split(separator).slice(0, endWithSeparator ? -1 : undefined) : []));
 }
 
-function compareLines(oldLines: string[], newLines: string[], differ: Differ | undefined): DiffLine[] {
-  if (!differ || !oldLines.length || !newLines.length || oldLines.length + newLines.length > MAX_COMPARED) {
+function compareLines(oldLines: string[], newLines: string[], generateDiff: Differ | undefined): DiffLine[] {
+  if (!generateDiff || !oldLines.length || !newLines.length || oldLines.length + newLines.length > MAX_COMPARED) {
     return [
       ...newLines.map((text): DiffLine => ({ sign: "+", text })),
       ...oldLines.map((text): DiffLine => ({ sign: "-", text })),
     ];
   }
-  const { diff } = differ(`${oldLines.join("\n")}\n`, `${newLines.join("\n")}\n`, CONTEXT);
+  const { diff } = generateDiff(`${oldLines.join("\n")}\n`, `${newLines.join("\n")}\n`, CONTEXT);
   return diff.split("\n").map((line) => {
     const [, sign, text = ""] = /^([-+ ]) *\d+ (.*)$/s.exec(line) ?? [];
     return sign ? { sign: sign as DiffLine["sign"], text } : GAP;

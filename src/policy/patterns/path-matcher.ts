@@ -1,7 +1,7 @@
 import type { PathClass } from "../../effects/classes.ts";
 import type { FileAccess, Location, Match } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/placeholders.ts";
-import { beneath, joinPath } from "../../paths/notation.ts";
+import { joinPath, relativeTo } from "../../paths/notation.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import { memoise } from "../../util/memoise.ts";
 import { type Direction, type Rule, restricts } from "../rule.ts";
@@ -111,7 +111,7 @@ export class PathMatcher {
     // `../*` is about leaving the project, although the project lies beneath its own parent.
     if (!target || (outside === "no" && /^\.\.(?:\/|$)/.test(folder))) return [];
     const { notation } = this.#paths;
-    const rest = beneath(target, real, notation);
+    const rest = relativeTo(target, real, notation);
     if (rest === undefined) return [];
     return [rest === "." ? folder : joinPath(folder, notation.comparable(rest))];
   }

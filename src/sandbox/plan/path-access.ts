@@ -32,7 +32,7 @@ export function accessLookupFor(policy: Policy, paths: PathContext): AccessLooku
 }
 
 function matchPolicy(file: string, area: Area, policy: Policy, paths: PathContext): PathAccess {
-  const location = paths.at(file, file, file, "file");
+  const location = paths.locateResolved(file, file, file, "file");
   const write: FileAccess = { kind: "file", cause: { text: "" }, access: "write", by: "redirection", location };
   const writeResults = policy.match(write);
   const isProtected = writeResults.some(({ action }) => action !== "allow") || policy.pathMatcher.runsLater(write);

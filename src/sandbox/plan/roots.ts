@@ -108,7 +108,7 @@ function findToolchains(paths: PathContext, home: string, project: string): stri
   const foldersIn = (name: string): string[] => (paths.variables?.[name] ?? "").split(":").filter(path.isAbsolute);
   const binFolders = [...foldersIn("PATH"), path.dirname(process.execPath)];
   // In a linked worktree or a submodule, `.git` is a file that points to the repository.
-  const gitFile = paths.disk.bytes(path.join(project, ".git"), 4096)?.toString() ?? "";
+  const gitFile = paths.disk.readBytes(path.join(project, ".git"), 4096)?.toString() ?? "";
   const [, repository] = /^gitdir: (.*?\.git)\/(?:worktrees|modules)\//.exec(gitFile) ?? [];
   return [
     ...binFolders,

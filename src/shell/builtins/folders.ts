@@ -54,7 +54,7 @@ function changeFolder(cursor: Cursor, shell: Shell, target: string, physical: bo
     return [...withStatus(shell, "ok"), stayed];
   }
   // Bash resolves `..` as text, and follows links only if that path does not exist.
-  const logical = paths.fold(absolute);
+  const logical = paths.normalise(absolute);
   const isLogical = !physical && !shell.hasOption("physical") && isFolder(cursor, shell, logical);
   const folder = isLogical ? logical : paths.real(absolute);
   const passed = [...absolute.matchAll(/\/\.\.(?=\/|$)/g)].map(({ index }) => absolute.slice(0, index) || "/");

@@ -1,5 +1,5 @@
 import { isKnown, isKnownButNumbers, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
-import { baseName, beneath } from "../../paths/notation.ts";
+import { baseName, relativeTo } from "../../paths/notation.ts";
 import { programNamed } from "../../programs/index.ts";
 import type { Program } from "../../programs/spec.ts";
 import { isSystemProgram } from "../../programs/system-paths.ts";
@@ -50,7 +50,9 @@ function findOnModifiedPath(analysis: LineAnalysis, name: string, shell: Shell):
   const { paths, pendingWrites } = analysis;
   analysis.budget.spend(STEPS_PER_FILE * folders.length);
   const files = folders.map((folder) => paths.real(paths.absolute(`${folder || "."}/${name}`, shell.cwd)));
-  return files.find((file) => !isSystemProgram(file) && (paths.find(file) === "file" || pendingWrites.isWritten(file)));
+  return files.find(
+    (file) => !isSystemProgram(file) && (paths.fileOrFolder(file) === "file" || pendingWrites.isWritten(file)),
+  );
 }
 
 function resolveByPath(analysis: LineAnalysis, word: string, typedName: string, absolute: string): ResolvedProgram {
@@ -58,8 +60,8 @@ function resolveByPath(analysis: LineAnalysis, word: string, typedName: string, 
   const file = paths.real(absolute);
   // `scripts/../other` must not match a rule for `scripts/*`, so such a word is not one of the forms.
   const climbs = word.includes("/../");
-  const folded = absolute.includes("/../") ? file : paths.fold(absolute);
-  const relative = beneath(paths.cwd, folded, paths.notation);
+  const folded = absolute.includes("/../") ? file : paths.normalise(absolute);
+  const relative = relativeTo(paths.cwd, folded, paths.notation);
   const forms = [
     ...(relative?.includes("/") ? [relative] : []),
     ...(relative ? [`./${relative}`] : []),

@@ -59,7 +59,7 @@ function initialEnvironment({ analysis, paths }: Cursor, shell: Shell): InitialE
     (name) => /^[A-Z]/.test(name) && !/^(?:HOME|IFS|(?:OLD)?PWD|TMPDIR)$/.test(name),
   );
   if (!variables || setsVariables || analysis.hasSideEffects) return undefined;
-  return { home, variables, text: (path) => disk.bytes(path, MAX_SETTINGS_BYTES)?.toString() ?? "" };
+  return { home, variables, text: (path) => disk.readBytes(path, MAX_SETTINGS_BYTES)?.toString() ?? "" };
 }
 
 const asLines = (names: readonly string[]): string => names.map((name) => `${name}\n`).join("");

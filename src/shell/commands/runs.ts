@@ -1,7 +1,7 @@
 import { type Danger, EVERY_POSSIBLE_CLASS, type FloorViolation } from "../../effects/classes.ts";
 import type { Run } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/placeholders.ts";
-import { beneath } from "../../paths/notation.ts";
+import { relativeTo } from "../../paths/notation.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import type { Behaviour } from "../../programs/behaviour.ts";
 import { matchByOptions } from "../../programs/match-by-options.ts";
@@ -75,8 +75,8 @@ const mayBeInstalled = ({ file, genuine }: ResolvedProgram): boolean =>
 /** A prefix names a script from the project's root, so that an approval means the same file from any folder. */
 function prefixWord(paths: PathContext, word: string, cwd: string): string {
   if (!SCRIPT.test(word)) return word;
-  const path = isKnown(cwd) ? paths.fold(paths.absolute(word, cwd)) : paths.absolute(word, cwd);
-  return beneath(paths.cwd, path, paths.notation) ?? path;
+  const path = isKnown(cwd) ? paths.normalise(paths.absolute(word, cwd)) : paths.absolute(word, cwd);
+  return relativeTo(paths.cwd, path, paths.notation) ?? path;
 }
 
 function formsOf(

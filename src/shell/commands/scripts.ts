@@ -79,7 +79,7 @@ const isShellScript = (text: string): boolean =>
 
 /** Records that a program's file is read, and runs its commands if it is a shell script. */
 export function runIfScript({ cursor, shell, command, run: runner }: ProgramContext, file: string): void {
-  if (cursor.paths.find(file) === "file" && !isInstalled(file)) {
+  if (cursor.paths.fileOrFolder(file) === "file" && !isInstalled(file)) {
     const cause: Cause = { ...command.cause, indirect: cursor.indirect ?? { source: "script", runner } };
     const location = cursor.paths.locate(file);
     cursor.analysis.record({ kind: "file", cause, access: "read", by: "execution", location }, () => `run ${file}`);

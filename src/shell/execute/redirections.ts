@@ -108,7 +108,7 @@ class Redirections {
     const [location] = new FileRecorder(this.#cursor, this.#shell, cause, options).record({ access, path });
     if (!location) return { text: UNKNOWN_TEXT };
     this.#recordRedirect(operator, path, location, cause);
-    this.mayFail ||= reads ? !location.found : paths.find(paths.parent(location.real)) !== "folder";
+    this.mayFail ||= reads ? !location.found : paths.fileOrFolder(paths.parent(location.real)) !== "folder";
     if (fd === 1) this.stdout = { file: location.real, append: operator.endsWith(">>") };
     return { text: UNKNOWN_TEXT, file: isKnownButNumbers(location.real) ? location.real : undefined };
   }

@@ -164,15 +164,15 @@ export class FileRecorder {
     } else if (makes && source) this.#noteLink(real, makes === "symlink" ? source.given : source.real);
     else if (makes === "folder" || source?.found === "folder") {
       shell.madeFolders = [...shell.madeFolders.slice(-MAX_MADE_FOLDERS), real];
-      paths.expect(real, "folder");
-    } else if (access === "write") paths.expect(real, "file");
+      paths.addPendingEntry(real, "folder");
+    } else if (access === "write") paths.addPendingEntry(real, "file");
     if (!source) this.#noteText(use, real);
     else if (!makes) pendingWrites.copy(source.real, real);
   }
 
   #noteLink(link: string, target: string): void {
     const { paths, pendingLinks, pendingWrites } = this.#cursor.analysis;
-    if (paths.expectLink(link, target)) return;
+    if (paths.addPendingLink(link, target)) return;
     // Something is there already, so from now on the path may mean either.
     pendingLinks.add(link, target);
     pendingWrites.copy(paths.real(paths.absolute(target, paths.parent(link))), paths.real(link));
@@ -201,8 +201,12 @@ function guessPath(paths: PathContext, word: string, cwd: string): string | unde
 /** A word counts as a path if it exists, if it is a hidden name, or if its first folder exists or is hidden. */
 function looksLikePath(paths: PathContext, word: string, cwd: string): boolean {
   const start = word.slice(0, 1);
-  if ((isPlaceholder(start) && start !== UNKNOWN_NUMBER) || paths.find(paths.absolute(word, cwd))) return true;
+  if ((isPlaceholder(start) && start !== UNKNOWN_NUMBER) || paths.fileOrFolder(paths.absolute(word, cwd))) return true;
   const [, first] = /^(\/?[^/]+)\//.exec(paths.notation.standard(word)) ?? [];
   if (first === undefined) return /^\.[\w.-]+$/.test(word) && !/^\.[\d.]*$/.test(word);
-  return /^\.\w[\w.-]*$/.test(first) || !isKnownButNumbers(cwd) || paths.find(paths.absolute(first, cwd)) === "folder";
+  return (
+    /^\.\w[\w.-]*$/.test(first) ||
+    !isKnownButNumbers(cwd) ||
+    paths.fileOrFolder(paths.absolute(first, cwd)) === "folder"
+  );
 }

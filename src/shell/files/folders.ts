@@ -20,5 +20,5 @@ export function recordWorkdir(cursor: Cursor, folder: string, access: "list" | "
 export function isFolder({ analysis, paths }: Cursor, shell: Shell, absolute: string): boolean {
   const real = paths.real(absolute);
   if (analysis.pendingWrites.mayBeDeleted(real) && !shell.madeFolders.includes(real)) return false;
-  return paths.find(real) === "folder" || shell.madeFolders.some((made) => paths.contains(real, made));
+  return paths.fileOrFolder(real) === "folder" || shell.madeFolders.some((made) => paths.contains(real, made));
 }

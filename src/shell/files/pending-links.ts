@@ -38,7 +38,7 @@ export class PendingLinks {
     for (const path of found) {
       if (found.size > MAX_ALTERNATIVES) return [UNKNOWN_TEXT];
       const real = linkItself ? this.#paths.withRealParent(path) : this.#paths.real(path);
-      for (const form of new Set([this.#paths.fold(path), real]))
+      for (const form of new Set([this.#paths.normalise(path), real]))
         for (const next of this.#followOneLink(form, linkItself)) found.add(next);
     }
     return [...found].slice(1);

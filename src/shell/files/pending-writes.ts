@@ -87,7 +87,7 @@ export class PendingWrites {
   }
 
   #versionsAt(real: string): string[] {
-    const bytes = this.#paths.disk.bytes(real, MAX_SCRIPT_BYTES + 1);
+    const bytes = this.#paths.disk.readBytes(real, MAX_SCRIPT_BYTES + 1);
     const written = this.#written.get(real) ?? [];
     if (!bytes) return written;
     const text = sanitize(bytes.toString());

@@ -26,14 +26,14 @@ export class WholeFolderGlobs {
   noteAccess(path: string, access: FileAccess): void {
     const isDestructive = access.access === "delete" ? access.operation !== "rmdir" : access.operation === "attributes";
     if (isDestructive && this.#namesByFolder.size)
-      this.#changes.set(`${access.access} ${this.#paths.fold(path)}`, access);
+      this.#changes.set(`${access.access} ${this.#paths.normalise(path)}`, access);
   }
 
   /** One access for each folder in which the line deletes every entry, or changes the attributes of every entry. */
   get accesses(): FileAccess[] {
     return [...this.#namesByFolder].flatMap(([folder, files]) =>
       ["delete", "write"].flatMap((access) => {
-        const changes = files.map((path) => this.#changes.get(`${access} ${this.#paths.fold(path)}`));
+        const changes = files.map((path) => this.#changes.get(`${access} ${this.#paths.normalise(path)}`));
         const template = changes.find((change) => change?.tree) ?? changes[0];
         if (!template || changes.includes(undefined)) return [];
         return [{ ...template, location: this.#paths.locate(folder), listing: undefined, floorOnly: true }];

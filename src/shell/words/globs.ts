@@ -30,7 +30,7 @@ export function expandGlob(cursor: Cursor, shell: Shell, { text, pattern }: Fiel
   const approximation = [start + rest.map(approximateName).join("/")];
   const isSearchable = isKnownButNumbers(root) && isKnown(rest.join("")) && pattern.length <= MAX_PATH_LENGTH;
   if (!isSearchable || shell.hasOption("unknown")) return approximation;
-  if (paths.find(root) === "folder") recordWorkdir(cursor, root, "list", cause);
+  if (paths.fileOrFolder(root) === "folder") recordWorkdir(cursor, root, "list", cause);
 
   const search = new GlobSearch(paths, shell, root);
   const matches = search.matches(rest);
@@ -95,7 +95,7 @@ class GlobSearch {
     if (segment === "**" && this.#shell.hasOption("globstar")) return this.#matchGlobstar(folder, last);
     if (!hasWildcard(segment)) {
       const path = folder + removeEscapes(segment);
-      const found = this.#paths.find(joinPath(this.root, path));
+      const found = this.#paths.fileOrFolder(joinPath(this.root, path));
       return found === "folder" || (found && last && segment) ? [path + end] : [];
     }
     const glob = new Glob(segment, { ignoreCase: this.#shell.hasOption("nocaseglob") });
