@@ -27,6 +27,8 @@ export class LogFile {
   readonly #stream: "review" | "debug";
   readonly #warn: (message: string) => void;
   #warned = false;
+  /** The file stays open until another takes its path. Opening it for each line adds 4% to a decision. */
+  #open: { readonly descriptor: number; readonly ino: number } | undefined;
 
   constructor(folder: string, stream: "review" | "debug", warn: (message: string) => void) {
     this.#file = path.join(folder, `pi-permission-system-${stream === "review" ? "permission-review" : "debug"}.jsonl`);
@@ -68,12 +70,23 @@ export class LogFile {
       });
   }
 
+  close(): void {
+    if (this.#open) fs.closeSync(this.#open.descriptor);
+    this.#open = undefined;
+  }
+
   #append(line: string): void {
     const stats = fs.statSync(this.#file, { throwIfNoEntry: false });
     if (stats && !stats.isFile()) throw new Error("it is not a regular file");
     if (!stats || stats.mode & 0o077) this.#makePrivate(Boolean(stats));
-    if (stats && stats.size + line.length > MAX_BYTES) this.#rotate();
-    fs.appendFileSync(this.#file, line, { mode: 0o600 });
+    const isFull = stats !== undefined && stats.size + line.length > MAX_BYTES;
+    if (isFull) this.#rotate();
+    if (isFull || stats?.ino !== this.#open?.ino) this.close();
+    if (!this.#open) {
+      const descriptor = fs.openSync(this.#file, "a", 0o600);
+      this.#open = { descriptor, ino: fs.fstatSync(descriptor).ino };
+    }
+    fs.writeFileSync(this.#open.descriptor, line);
   }
 
   #makePrivate(exists: boolean): void {

@@ -27,6 +27,11 @@ export class Logs {
     return this.#review.read();
   }
 
+  close(): void {
+    this.#review.close();
+    this.#debug.close();
+  }
+
   debug(event: string, fields: JsonObject = {}): void {
     const { debugLog, reviewLogFieldMaxWidth } = this.#settings();
     if (debugLog) this.#debug.write(event, fields, reviewLogFieldMaxWidth);

@@ -1,6 +1,7 @@
 import { isSpecific } from "../policy/rule.ts";
 import type { RuleSet } from "../policy/rule-set.ts";
 import { sameList } from "../util/lists.ts";
+import { memoise } from "../util/memoise.ts";
 import { ConfigFile, type ParsedFile } from "./config-file.ts";
 import { presetFile } from "./extends.ts";
 import { type LegacyConfig, readLegacyConfig } from "./legacy.ts";
@@ -9,7 +10,7 @@ import { countRules } from "./rule-map.ts";
 import { ruleSetsOf } from "./rule-sets.ts";
 import { mergeSettings, type Settings } from "./settings.ts";
 import { isTrusted, type TierSnapshot, TierWatcher } from "./tier-watcher.ts";
-import { TIERS } from "./tiers.ts";
+import { TIERS, type Tier } from "./tiers.ts";
 import type { TrustedFiles } from "./trust.ts";
 
 const MAX_RULES = 20_000;
@@ -44,7 +45,6 @@ export class Config {
   readonly #locations: Locations;
   readonly #trusted: TrustedFiles | undefined;
   readonly #legacy: LegacyConfig;
-  readonly #watchers = new Map<string, TierWatcher>();
   readonly #lastByAgent = new Map<string | undefined, { snapshots: TierSnapshot[]; config: EffectiveConfig }>();
 
   /** Without `trusted`, the project can only tighten the rules. */
@@ -63,16 +63,17 @@ export class Config {
     return config;
   }
 
-  #watchersFor(agent: string | undefined): TierWatcher[] {
-    return TIERS.flatMap((tier) => {
+  /** Agents that share a file share its watcher, which remembers the file's last good rules. */
+  readonly #watcherOf = memoise((tier: Tier) =>
+    memoise((file: string) => new TierWatcher(tier, file, this.#locations, this.#trusted)),
+  );
+
+  readonly #watchersFor = memoise((agent: string | undefined) =>
+    TIERS.flatMap((tier) => {
       const file = tier.file(this.#locations, agent);
-      if (file === undefined) return [];
-      const key = `${tier.origin} ${file}`;
-      const watcher = this.#watchers.get(key) ?? new TierWatcher(tier, file, this.#locations, this.#trusted);
-      this.#watchers.set(key, watcher);
-      return [watcher];
-    });
-  }
+      return file === undefined ? [] : [this.#watcherOf(tier)(file)];
+    }),
+  );
 
   #combine(snapshots: readonly TierSnapshot[]): EffectiveConfig {
     const current = snapshots.map((snapshot) => snapshot.current);

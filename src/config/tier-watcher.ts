@@ -43,7 +43,8 @@ export class TierWatcher {
   }
 
   #isUpToDate({ files }: ResolvedConfig): boolean {
-    return [...files].every(([file, parsed]) => this.#configFile(file).read() === parsed);
+    for (const [file, parsed] of files) if (this.#configFile(file).read() !== parsed) return false;
+    return true;
   }
 
   #isAsTrusted({ broken, files }: ResolvedConfig): boolean {

@@ -158,6 +158,7 @@ export class Session {
     this.#queue.close();
     this.#subagents.leave();
     this.#logs.debug("permission.session_summary", { ...this.#counts, errors: this.#gate.failedChecks });
+    this.#logs.close();
     unpublishPermissionsService(this.#gate.service);
     showStatus(this.#ctx);
   }

@@ -35,12 +35,12 @@ export class CommandIndex {
 
   /** The rules that could match a command, in their order. */
   rulesFor({ canonicalForms, typedForms, aliasForms }: Run): readonly Rule[] {
-    const words = [...new Set([...canonicalForms, ...typedForms, ...aliasForms].map(firstWordOf))];
-    if (!words.every(isKnown)) return this.#rules;
-    return this.#generalPositions
-      .concat(...words.map((word) => this.#positionsByWord.get(word) ?? []))
-      .sort((a, b) => a - b)
-      .map((position) => this.#rules[position] as Rule);
+    let positions = this.#generalPositions;
+    for (const word of new Set(canonicalForms.concat(typedForms, aliasForms).map(firstWordOf))) {
+      if (!isKnown(word)) return this.#rules;
+      positions = positions.concat(this.#positionsByWord.get(word) ?? []);
+    }
+    return positions.toSorted((a, b) => a - b).map((position) => this.#rules[position] as Rule);
   }
 
   /** About how many comparisons it takes to match a command against those rules. */

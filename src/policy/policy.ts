@@ -53,8 +53,9 @@ export class Policy {
     const floor = matchFloor(effect, this.#paths);
     if (effect.kind === "file" && effect.floorOnly) return floor ? [guardResult(floor, effect)] : [];
     const guard = floor ?? this.#selfProtection.match(effect);
-    const results = this.#sources.flatMap((source) => matchRuleSet(effect, source));
-    return guard ? [guardResult(guard, effect), ...results] : results;
+    const results = guard ? [guardResult(guard, effect)] : [];
+    for (const source of this.#sources) results.push(...matchRuleSet(effect, source));
+    return results;
   }
 
   /** Whether a config has a rule for a surface or a tool. */

@@ -82,5 +82,8 @@ export function matchSurfaces<Kind extends HandledKind>(
   rules: Rules,
 ): RuleResult[] {
   const kind: Kind = effect.kind;
-  return MATCHERS.flatMap((matcher) => matcher[kind]?.(effect, rules) ?? []).map((match) => toResult(match, effect));
+  const results: RuleResult[] = [];
+  for (const matcher of MATCHERS)
+    for (const match of matcher[kind]?.(effect, rules) ?? []) results.push(toResult(match, effect));
+  return results;
 }

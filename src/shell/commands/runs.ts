@@ -6,7 +6,6 @@ import type { PathContext } from "../../paths/path-context.ts";
 import type { Behaviour } from "../../programs/behaviour.ts";
 import { matchByOptions } from "../../programs/match-by-options.ts";
 import { isInstalled } from "../../programs/system-paths.ts";
-import { sameList } from "../../util/lists.ts";
 import type { Command, Cursor } from "../cursor.ts";
 import type { Shell } from "../state/shell.ts";
 import { environmentOf } from "../state/variables.ts";
@@ -103,9 +102,11 @@ function formsOf(
 
 /** Joins each name of the program with each list of arguments, without duplicates. */
 function joinForms(programs: readonly string[], ...lists: (readonly string[])[]): string[] {
-  const distinctLists = lists.filter((args, index) => lists.findIndex((other) => sameList(args, other)) === index);
-  const tails = distinctLists.map((args) => (args.length ? ` ${args.join(" ")}` : ""));
-  return [...new Set(programs.flatMap((program) => tails.map((tail) => program + tail)))];
+  const tails = lists.map((args) => (args.length ? ` ${args.join(" ")}` : ""));
+  const forms: string[] = [];
+  for (const program of programs)
+    for (const tail of tails) if (!forms.includes(program + tail)) forms.push(program + tail);
+  return forms;
 }
 
 function isTransparentWrapper({ usage: { wrapperKind }, actions, hasUnknownOption }: Behaviour): boolean {
