@@ -32,14 +32,8 @@ export function mcpUse(
         : targetOfServerTool(name, facts);
   const names = [...new Set(target.names.slice(0, -1)), ...target.names.slice(-1), "mcp"];
   const tool = name === "mcp" ? undefined : name;
-  return {
-    kind: "mcp",
-    cause: { text: names[0] ?? name },
-    names,
-    server: target.server,
-    tool,
-    destructive: facts.destructive,
-  };
+  const cause = { text: names[0] ?? name };
+  return { kind: "mcp", cause, names, server: target.server, tool, destructive: facts.destructive };
 }
 
 const qualified = (server: string, tool: string): string[] => [`${server}_${tool}`, `${server}:${tool}`];

@@ -9,6 +9,7 @@ import { mergeSettings } from "./settings.ts";
 
 export const PRESETS = ["read-only", "standard", "open"];
 const MAX_FILES = 64;
+const CONSEQUENCE = "Until that is mended, the denies hold and nothing is allowed unasked.";
 
 export const presetFile = (name: string): string => packageFile(`presets/${name}.jsonc`);
 
@@ -27,66 +28,53 @@ export interface ResolvedConfig extends Pick<ParsedFile, "ruleMap" | "settings" 
 export type ReadFile = (file: string, preset?: string) => ParsedFile;
 
 /** Follows `extends` from one config. If a file cannot be followed the config is broken, as it may have held denies. */
-export function resolveExtends(file: string, read: ReadFile, home: string): ResolvedConfig {
-  const config = read(file);
-  const resolver = new ExtendsResolver(read, home);
-  resolver.follow(file, config, []);
-  const { files, inOrder, problems } = resolver;
-  return {
-    ruleMap:
-      inOrder.length > 1 ? inOrder.map(({ ruleMap }) => ruleMap).reduce(extendRuleMap, EMPTY_RULE_MAP) : config.ruleMap,
-    ownRules: config.ruleMap,
-    settings: mergeSettings(inOrder.map(({ settings }) => settings)),
-    warnings: [...new Set([...inOrder.flatMap(({ warnings }) => warnings), ...problems])],
-    broken: problems.length > 0 || inOrder.some(({ broken }) => broken),
-    failures: [...inOrder.flatMap(({ broken, stale, warnings }) => (broken || stale ? warnings : [])), ...problems],
-    recovered: inOrder.flatMap(({ recovered }) => recovered ?? []),
-    files,
-  };
-}
-
-class ExtendsResolver {
-  readonly files = new Map<string, ParsedFile>();
-  /** The weakest first. */
-  readonly inOrder: ParsedFile[] = [];
-  readonly problems: string[] = [];
-  readonly #read: ReadFile;
-  readonly #home: string;
-  #followed = 0;
-
-  constructor(read: ReadFile, home: string) {
-    this.#read = read;
-    this.#home = home;
-  }
+export function resolveExtends(start: string, read: ReadFile, home: string): ResolvedConfig {
+  const files = new Map<string, ParsedFile>();
+  const weakestFirst: ParsedFile[] = [];
+  const problems: string[] = [];
+  let followed = 0;
 
   /** `chain` holds the files that led to this one. */
-  follow(file: string, parsed: ParsedFile, chain: readonly string[]): void {
-    this.files.set(file, parsed);
+  function follow(file: string, parsed: ParsedFile, chain: readonly string[]): void {
+    files.set(file, parsed);
     for (const { name, line } of parsed.bases) {
-      const problem = this.#followBase(name, file, [...chain, file]);
-      if (problem) {
-        const consequence = "Until that is mended, the denies hold and nothing is allowed unasked.";
-        this.problems.push(`${file}:${line}: Cannot extend '${name}': ${problem} ${consequence}`);
-      }
+      const problem = followBase(name, file, [...chain, file]);
+      if (problem) problems.push(`${file}:${line}: Cannot extend '${name}': ${problem} ${CONSEQUENCE}`);
     }
     // A file that two others extend keeps its first place, so that both can override it.
-    if (!this.inOrder.includes(parsed)) this.inOrder.push(parsed);
+    if (!weakestFirst.includes(parsed)) weakestFirst.push(parsed);
   }
 
   /** Returns what is wrong, if anything. */
-  #followBase(name: string, from: string, chain: readonly string[]): string | undefined {
-    if (++this.#followed > MAX_FILES) return `more than ${MAX_FILES} files are extended.`;
+  function followBase(name: string, from: string, chain: readonly string[]): string | undefined {
+    if (++followed > MAX_FILES) return `more than ${MAX_FILES} files are extended.`;
     const preset = PRESETS.find((one) => one === name.trim().toLowerCase());
-    const withHome = name.replace(/^~(?=[/\\])/, () => this.#home);
+    const withHome = name.replace(/^~(?=[/\\])/, () => home);
     const file = preset ? presetFile(preset) : path.resolve(path.dirname(from), withHome);
-    const start = chain.findIndex((other) => isSameFile(other, file));
-    if (start >= 0) return `it is a cycle (${[...chain.slice(start), file].join(" → ")}).`;
-    const parsed = this.#read(file, preset);
-    this.follow(file, parsed, chain);
+    const cycleStart = chain.findIndex((other) => isSameFile(other, file));
+    if (cycleStart >= 0) return `it is a cycle (${[...chain.slice(cycleStart), file].join(" → ")}).`;
+    const parsed = read(file, preset);
+    follow(file, parsed, chain);
     if (parsed.content !== undefined) return undefined;
     const presets = /[./\\]/.test(name) ? "" : ` The presets are ${PRESETS.join(", ")}.${didYouMean(name, PRESETS)}`;
     return `${file} does not exist.${presets}`;
   }
+
+  const config = read(start);
+  follow(start, config, []);
+  return { ...mergeFiles(config, weakestFirst, problems), files };
+}
+
+function mergeFiles(config: ParsedFile, all: ParsedFile[], problems: string[]): Omit<ResolvedConfig, "files"> {
+  return {
+    ruleMap: all.length > 1 ? all.map(({ ruleMap }) => ruleMap).reduce(extendRuleMap, EMPTY_RULE_MAP) : config.ruleMap,
+    ownRules: config.ruleMap,
+    settings: mergeSettings(all.map(({ settings }) => settings)),
+    warnings: [...new Set([...all.flatMap(({ warnings }) => warnings), ...problems])],
+    broken: problems.length > 0 || all.some(({ broken }) => broken),
+    failures: [...all.flatMap(({ broken, stale, warnings }) => (broken || stale ? warnings : [])), ...problems],
+    recovered: all.flatMap(({ recovered }) => recovered ?? []),
+  };
 }
 
 const isSameFile = (one: string, other: string): boolean =>

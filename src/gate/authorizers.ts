@@ -14,34 +14,32 @@ export interface Authorization {
 }
 
 /** Authorizers are functions of other extensions. Those that the config names see an ask before the user does. */
-export class AuthorizerChain {
-  readonly #registry: Registry<Authorizer>;
-  readonly #query: PermissionQuery;
-  readonly #logs: Logs;
+export interface Authorizers {
+  readonly registry: Registry<Authorizer>;
+  readonly query: PermissionQuery;
+  readonly logs: Logs;
+}
 
-  constructor(registry: Registry<Authorizer>, query: PermissionQuery, logs: Logs) {
-    this.#registry = registry;
-    this.#query = query;
-    this.#logs = logs;
-  }
-
-  /** Returns nothing if all of them defer. One that throws defers. */
-  async consult(evaluation: Evaluation, fields: PermissionRequestFields): Promise<Authorization | undefined> {
-    const log = { review: this.#logs.review.bind(this.#logs), debug: this.#logs.debug.bind(this.#logs) };
-    for (const name of evaluation.settings.authorizerChain ?? []) {
-      const authorizer = this.#registry.get(name);
-      if (!authorizer) log.review("authorizer_chain_unregistered_link", { name });
-      try {
-        const verdict = await authorizer?.(detailsOf(evaluation, fields), this.#query, log);
-        if (verdict?.kind === "deny")
-          return { authorizer: name, allowed: false, reason: verdict.reason && String(verdict.reason) };
-        if (verdict?.kind === "allow" && mayAllow(name, evaluation)) return { authorizer: name, allowed: true };
-      } catch (error) {
-        log.review("authorizer_chain_failed_link", { name, error: messageOf(error) });
-      }
+/** Returns nothing if all of them defer. One that throws defers. */
+export async function consultAuthorizers(
+  { registry, query, logs }: Authorizers,
+  evaluation: Evaluation,
+  fields: PermissionRequestFields,
+): Promise<Authorization | undefined> {
+  const log = { review: logs.review.bind(logs), debug: logs.debug.bind(logs) };
+  for (const name of evaluation.settings.authorizerChain ?? []) {
+    const authorizer = registry.get(name);
+    if (!authorizer) log.review("authorizer_chain_unregistered_link", { name });
+    try {
+      const verdict = await authorizer?.(detailsOf(evaluation, fields), query, log);
+      if (verdict?.kind === "deny")
+        return { authorizer: name, allowed: false, reason: verdict.reason && String(verdict.reason) };
+      if (verdict?.kind === "allow" && mayAllow(name, evaluation)) return { authorizer: name, allowed: true };
+    } catch (error) {
+      log.review("authorizer_chain_failed_link", { name, error: messageOf(error) });
     }
-    return undefined;
   }
+  return undefined;
 }
 
 /** An authorizer cannot allow what needs a person, nor a path unless `authorizerTrust` names that surface for it. */

@@ -1,10 +1,4 @@
-import type {
-  Authorizer,
-  PermissionQuery,
-  PermissionsService,
-  ToolAccessExtractor,
-  ToolInputFormatter,
-} from "../api.ts";
+import type { PermissionQuery, PermissionsService, ToolAccessExtractor, ToolInputFormatter } from "../api.ts";
 import type { ApprovalStore } from "../approvals/store.ts";
 import type { Logs } from "../audit/logs.ts";
 import { type Emit, Reporter, reportFailure } from "../audit/reporter.ts";
@@ -13,7 +7,7 @@ import { type Caller, EvaluationContext, type Inheritance, type PolicyProvider }
 import { type Evaluation, evaluate } from "../engine/evaluate.ts";
 import type { Question } from "../messages/question.ts";
 import { checkFailed, Refusals } from "../messages/refusals.ts";
-import { AuthorizerChain } from "./authorizers.ts";
+import type { Authorizers } from "./authorizers.ts";
 import { CANCELLED, unlessAborted } from "./cancellation.ts";
 import { type DenialMessage, PendingRequest } from "./pending-request.ts";
 import type { PromptQueue } from "./prompt-queue.ts";
@@ -44,7 +38,7 @@ export class Gate {
   failedChecks = 0;
   lastRefusal: RefusedCall | undefined;
   readonly #formatters = new Registry<ToolInputFormatter>("An input formatter", ["mcp"]);
-  readonly #authorizers: AuthorizerChain;
+  readonly #authorizers: Authorizers;
   readonly #provider: PolicyProvider;
   readonly #approvals: ApprovalStore;
   readonly #logs: Logs;
@@ -59,13 +53,12 @@ export class Gate {
       checkPermission: (surface, value, agent) => checkSurface(this.context({ agent }), surface, value),
       getToolPermission: (tool, agent) => this.context({ agent }).policy.catchAll(tool),
     };
-    const authorizers = new Registry<Authorizer>("An authorizer");
-    this.#authorizers = new AuthorizerChain(authorizers, query, logs);
+    this.#authorizers = { registry: new Registry("An authorizer"), query, logs };
     this.service = {
       ...query,
       registerToolInputFormatter: (tool, formatter) => this.#formatters.register(tool, formatter),
       registerToolAccessExtractor: (tool, extractor) => this.extractors.register(tool, extractor),
-      registerAuthorizer: (name, authorizer) => authorizers.register(name, authorizer),
+      registerAuthorizer: (name, authorizer) => this.#authorizers.registry.register(name, authorizer),
     };
   }
 

@@ -14,7 +14,7 @@ import { gateMessage, Refusals } from "../messages/refusals.ts";
 import { suggestAllowRules } from "../messages/suggested-rules.ts";
 import { messageOf, oneLine } from "../text/display.ts";
 import { redactSecretFields } from "../text/masking.ts";
-import type { Authorization, AuthorizerChain } from "./authorizers.ts";
+import { type Authorization, type Authorizers, consultAuthorizers } from "./authorizers.ts";
 
 /** What the model is told if the call may not go ahead, and nothing if it may. */
 export type DenialMessage = string | undefined;
@@ -75,9 +75,9 @@ export class PendingRequest {
   }
 
   /** Logs that the call is waiting, and lets the authorizers see it. */
-  consult(authorizers: AuthorizerChain): Promise<Authorization | undefined> {
+  consult(authorizers: Authorizers): Promise<Authorization | undefined> {
     this.#reporter.waiting(this.#loggedMessage);
-    return authorizers.consult(this.evaluation, this.#reporter.requestFields(this.#message));
+    return consultAuthorizers(authorizers, this.evaluation, this.#reporter.requestFields(this.#message));
   }
 
   /** Returns the text for the host to show in its own prompt. */

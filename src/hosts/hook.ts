@@ -3,7 +3,7 @@ import path from "node:path";
 import { Logs } from "../audit/logs.ts";
 import { reportFailure } from "../audit/reporter.ts";
 import type { ToolCall } from "../calls/tool-call.ts";
-import { Locations } from "../config/locations.ts";
+import { locationsIn } from "../config/locations.ts";
 import type { Settings } from "../config/settings.ts";
 import { Gate } from "../gate/gate.ts";
 import { HOSTS, type HostName } from "../host-table.ts";
@@ -33,7 +33,7 @@ export class Hook {
 
   constructor(host: HostName) {
     // The log is opened before the project is known, so that a bad payload can be logged too.
-    const { logs } = new Locations({ cwd: path.sep, home: os.homedir(), agentDir: agentFolder() });
+    const { logs } = locationsIn({ cwd: path.sep, home: os.homedir(), agentDir: agentFolder() });
     const ignoreWarning = (): void => {};
     this.#title = HOSTS[host].title;
     this.#adapter = ADAPTERS[host];

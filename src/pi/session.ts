@@ -13,6 +13,7 @@ import { PERMISSIONS_READY_CHANNEL, publishPermissionsService, unpublishPermissi
 import type { ApprovalStore } from "../approvals/store.ts";
 import { Logs } from "../audit/logs.ts";
 import type { EffectiveConfig } from "../config/config.ts";
+import { describeLocations } from "../config/locations.ts";
 import type { Caller, EvaluationContext } from "../engine/context.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
 import { Gate, type GateRequest } from "../gate/gate.ts";
@@ -24,7 +25,7 @@ import { skillDenied, toolNotRegistered, withoutAdvice } from "../messages/refus
 import { PathContext } from "../paths/path-context.ts";
 import { SubagentLinks } from "../subagents/links.ts";
 import type { RuleLocation } from "../subagents/parent-info.ts";
-import { ParentPromptQueue } from "../subagents/parent-queue.ts";
+import { parentPromptQueue } from "../subagents/parent-queue.ts";
 import { isChild } from "../subagents/process-registry.ts";
 import { messageOf } from "../text/display.ts";
 import { asObject } from "../util/json.ts";
@@ -140,7 +141,7 @@ export class Session {
       );
     // A damaged file is reported now, and not with the first prompt.
     this.#approvals.grantSets();
-    const fields = locations.logFields();
+    const fields = describeLocations(locations);
     this.#logs.review("config.resolved", fields);
     this.#logs.debug("config.resolved", fields);
     this.#logs.debug(this.#reason === "reload" ? "lifecycle.reload" : "config.loaded", { warnings });
@@ -230,15 +231,8 @@ export class Session {
     if (this.#ctx.hasUI) return this.#queue;
     const address = this.#subagents.parent?.desk;
     const timeoutMs = this.#workspace.settings.forwardingTimeoutMs;
-    return (
-      address &&
-      new ParentPromptQueue(address, {
-        sessionId: this.id,
-        logs: this.#logs,
-        timeoutMs,
-        stopAgent: () => this.#ctx.abort(),
-      })
-    );
+    const child = { sessionId: this.id, logs: this.#logs, timeoutMs, stopAgent: () => this.#ctx.abort() };
+    return address && parentPromptQueue(address, child);
   }
 
   #ruleLocation(): RuleLocation {

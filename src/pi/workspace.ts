@@ -5,7 +5,7 @@ import type { ToolAccessExtractor } from "../api.ts";
 import type { McpToolFacts } from "../calls/mcp-call.ts";
 import type { ToolInfo } from "../calls/tool-call.ts";
 import { Config, type EffectiveConfig } from "../config/config.ts";
-import { Locations } from "../config/locations.ts";
+import { type Locations, locationsIn } from "../config/locations.ts";
 import type { Settings } from "../config/settings.ts";
 import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
 import type { MachineInfo } from "../paths/path-context.ts";
@@ -33,7 +33,7 @@ export class PiWorkspace extends Workspace {
   readonly #warnings = new Map<string | undefined, readonly string[]>();
 
   constructor(pi: ExtensionAPI, cwd: string, deps: Dependencies) {
-    const locations = new Locations({ cwd, home: os.homedir(), agentDir: path.resolve(getAgentDir()) });
+    const locations = locationsIn({ cwd, home: os.homedir(), agentDir: path.resolve(getAgentDir()) });
     super(locations, deps.trustedFiles(locations), {
       installFolders: installFolders(),
       sessionFiles: deps.sessionFiles,
@@ -64,7 +64,7 @@ export class PiWorkspace extends Workspace {
     return this.#deps.ancestors().map(({ agent, ...rules }) => {
       const { cwd, home, agentDir, trusted } = rules;
       const key = JSON.stringify(rules);
-      const locations = new Locations(rules);
+      const locations = locationsIn(rules);
       const config =
         this.#ancestors.get(key) ?? new Config(locations, trusted ? snapshotProject(locations) : undefined);
       this.#ancestors.set(key, config);

@@ -6,7 +6,7 @@ import type { Usage } from "./spec.ts";
 
 /** The last filter that matches decides. A file that none matches is taken, unless the first filter is an include. */
 export function filteredTree(filters: readonly Filter[], { skips, followsLinks, exclusionHint }: Usage): TreeFilter {
-  const compiled = once(() => filters.map((filter) => new CompiledFilter(filter)));
+  const compiled = once(() => filters.map(compileFilter));
   const forFiles = once(() => compiled().filter(({ appliesTo }) => appliesTo !== "folders"));
   const forFolders = once(() => compiled().filter(({ appliesTo }) => appliesTo !== "files"));
   const descendsInto = (folder: TreeEntry): boolean =>
@@ -21,22 +21,10 @@ export function filteredTree(filters: readonly Filter[], { skips, followsLinks, 
 }
 
 /** A glob with a slash in it is matched against the path, and any other glob against the name. */
-class CompiledFilter {
-  readonly include: boolean;
-  readonly appliesTo: Filter["appliesTo"];
-  readonly #byPath: boolean;
-  readonly #glob: Glob;
-
-  constructor({ glob, include, appliesTo }: Filter) {
-    const trimmed = glob.replace(/^(?:\*\*\/)+/, "").replace(/(?<=.)\/$/, "");
-    const anywhere = glob.startsWith("**/") ? "*/" : "/";
-    this.include = include;
-    this.appliesTo = appliesTo;
-    this.#byPath = trimmed.includes("/");
-    this.#glob = new Glob(this.#byPath ? anywhere + trimmed.replace(/^\.?\//, "").replaceAll("/**/", "/*") : trimmed);
-  }
-
-  matches({ name, path }: TreeEntry): boolean {
-    return this.#glob.matches(this.#byPath ? `/${path}` : name);
-  }
+function compileFilter(filter: Filter): Filter & { matches(entry: TreeEntry): boolean } {
+  const trimmed = filter.glob.replace(/^(?:\*\*\/)+/, "").replace(/(?<=.)\/$/, "");
+  const anywhere = filter.glob.startsWith("**/") ? "*/" : "/";
+  const byPath = trimmed.includes("/");
+  const glob = new Glob(byPath ? anywhere + trimmed.replace(/^\.?\//, "").replaceAll("/**/", "/*") : trimmed);
+  return { ...filter, matches: ({ name, path }) => glob.matches(byPath ? `/${path}` : name) };
 }

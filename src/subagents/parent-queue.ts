@@ -14,45 +14,35 @@ interface Child {
 }
 
 /** A subagent's view of its parent's prompt queue, which it reaches through a socket. */
-export class ParentPromptQueue implements PromptQueue {
-  readonly #address: QueueAddress;
-  readonly #child: Child;
+export const parentPromptQueue = (parent: QueueAddress, child: Child): PromptQueue => ({
+  turn: (signal) => waitForTurn(parent, child, signal),
+});
 
-  constructor(address: QueueAddress, child: Child) {
-    this.#address = address;
-    this.#child = child;
-  }
+async function waitForTurn(parent: QueueAddress, child: Child, cancelling: AbortSignal): Promise<QueueTurn> {
+  const { sessionId, timeoutMs, logs, stopAgent } = child;
+  const { signal } = deadline(cancelling, timeoutMs);
+  const connection = new Connection(net.connect(parent.socket));
+  const end = (): void => connection.destroy();
+  signal.addEventListener("abort", end, { signal: connection.closed });
+  const whyUnanswered = (): string => {
+    if (cancelling.aborted) return CANCELLED;
+    return signal.aborted ? `timed out after ${timeoutMs} ms` : "has nobody to answer it: the parent session is gone";
+  };
 
-  async turn(cancelling: AbortSignal): Promise<QueueTurn> {
-    const { sessionId, timeoutMs } = this.#child;
-    const signal = deadline(cancelling, timeoutMs).signal;
-    const connection = new Connection(net.connect(this.#address.socket));
-    signal.addEventListener("abort", () => connection.destroy(), { signal: connection.closed });
-    const why = (): string => {
-      if (cancelling.aborted) return CANCELLED;
-      return signal.aborted ? `timed out after ${timeoutMs} ms` : "has nobody to answer it: the parent session is gone";
-    };
-    connection.send("wait", { version: 1, desk: this.#address.sessionId, session: sessionId });
-    const inheritance = await connection.receive("turn");
-    if (inheritance)
-      return { inheritance, ask: (question) => this.#ask(connection, question, why), end: () => connection.destroy() };
-    connection.destroy();
-    return unansweredTurn(why());
-  }
-
-  async #ask(connection: Connection, question: Question, why: () => string): Promise<Reply> {
-    const { logs, sessionId, stopAgent } = this.#child;
-    const fields = {
-      requestId: question.requestId,
-      targetSessionId: this.#address.sessionId,
-      requesterSessionId: sessionId,
-    };
+  async function ask(question: Question): Promise<Reply> {
+    const fields = { requestId: question.requestId, targetSessionId: parent.sessionId, requesterSessionId: sessionId };
     logs.review("forwarded_permission.request_created", fields);
     connection.send("question", question);
     const reply = await connection.receive("reply");
-    if (!reply) return { kind: "none", why: why() };
+    if (!reply) return { kind: "none", why: whyUnanswered() };
     logs.review("forwarded_permission.response_received", { ...fields, answer: reply.kind });
     if (reply.kind === "no" && reply.stop) stopAgent();
     return reply;
   }
+
+  connection.send("wait", { version: 1, desk: parent.sessionId, session: sessionId });
+  const inheritance = await connection.receive("turn");
+  if (inheritance) return { inheritance, ask, end };
+  end();
+  return unansweredTurn(whyUnanswered());
 }

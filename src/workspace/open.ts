@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { PRESETS, presetFile } from "../config/extends.ts";
-import { Locations } from "../config/locations.ts";
+import { type Locations, locationsIn } from "../config/locations.ts";
 import { snapshotProject } from "../config/trust.ts";
 import { expandTilde } from "../paths/native.ts";
 import { agentFolder, isTrustedByPi } from "./pi-settings.ts";
@@ -14,7 +14,7 @@ export function locationsFor(cwd: string, config?: string): Locations {
   const folders = { cwd: path.resolve(expandTilde(cwd)), home: os.homedir(), agentDir: agentFolder() };
   if (!fs.statSync(folders.cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`The working folder ${folders.cwd} is not a folder that exists.`);
-  return new Locations(folders, { globalConfig: config === undefined ? undefined : configNamed(config) });
+  return locationsIn(folders, { globalConfig: config === undefined ? undefined : configNamed(config) });
 }
 
 function configNamed(name: string): string {

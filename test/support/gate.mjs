@@ -4,7 +4,7 @@ import { SavedApprovals } from "../../src/approvals/saved-approvals.ts";
 import { ApprovalStore } from "../../src/approvals/store.ts";
 import { Logs } from "../../src/audit/logs.ts";
 import { Config } from "../../src/config/config.ts";
-import { Locations } from "../../src/config/locations.ts";
+import { locationsIn } from "../../src/config/locations.ts";
 import { snapshotProject } from "../../src/config/trust.ts";
 import { evaluate } from "../../src/engine/evaluate.ts";
 import { Gate } from "../../src/gate/gate.ts";
@@ -22,7 +22,7 @@ export function openGate(
 ) {
   folders.write({ [GLOBAL_CONFIG]: config, ...files });
   const { cwd, home, agentDir } = folders;
-  const locations = new Locations(folders);
+  const locations = locationsIn(folders);
   const store = new Config(locations, trusted ? snapshotProject(locations) : undefined);
   const provider = {
     machine: { cwd, home, agentFolder: agentDir, variables, notation: POSIX, disk: realDisk },

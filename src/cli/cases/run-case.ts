@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { Locations } from "../../config/locations.ts";
+import { type Locations, locationsIn } from "../../config/locations.ts";
 import { messageOf } from "../../text/display.ts";
 import type { Case, Step } from "./case-file.ts";
 import { type Observation, startCaseSession } from "./case-session.ts";
@@ -24,7 +24,7 @@ export async function runCase(template: Case, real: Locations): Promise<CaseResu
   const { id, where } = template;
   try {
     const testCase = home.fillIn(template);
-    const own = new Locations(home);
+    const own = locationsIn(home);
     home.write({ [own.globalConfig]: testCase.global, [own.projectConfig]: testCase.project, ...testCase.files });
     const steps = await runSteps(testCase, home, hasOwnConfig(testCase) ? own : withRealConfig(testCase, home, real));
     return { id, where, passed: steps.every(({ fault }) => !fault), steps };
@@ -37,12 +37,12 @@ export async function runCase(template: Case, real: Locations): Promise<CaseResu
 
 /** The locations of the temporary home, but with each real config file that the case does not write itself. */
 function withRealConfig({ files, steps }: Case, home: TempHome, real: Locations): Locations {
-  const own = new Locations(home);
+  const own = locationsIn(home);
   const written = [files, ...steps.map(({ write }) => write)].flatMap((map) => Object.keys(map ?? {}));
   const kept = (["globalConfig", "projectConfig", "agents", "projectAgents"] as const).filter(
     (key) => !written.some((name) => home.pathOf(name).startsWith(own[key])),
   );
-  return new Locations(home, { ...Object.fromEntries(kept.map((key) => [key, real[key]])), configHome: real.home });
+  return locationsIn(home, { ...Object.fromEntries(kept.map((key) => [key, real[key]])), configHome: real.home });
 }
 
 async function runSteps(testCase: Case, home: TempHome, locations: Locations): Promise<StepResult[]> {

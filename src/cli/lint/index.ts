@@ -1,6 +1,6 @@
 import path from "node:path";
 import { allowsEveryCommand, type EffectiveConfig, EVERY_COMMAND_WARNING } from "../../config/config.ts";
-import { Locations } from "../../config/locations.ts";
+import { type Locations, locationsIn } from "../../config/locations.ts";
 import { realDisk } from "../../paths/disk.ts";
 import { type MachineInfo, PathContext } from "../../paths/path-context.ts";
 import type { RuleSet, Section } from "../../policy/rule-set.ts";
@@ -63,9 +63,9 @@ function agentsIn({ agents, projectAgents }: Locations): Set<string> {
 function lintFile(file: string, real: Locations): Result {
   // A path beneath a file cannot exist.
   const none = path.join(file, "none");
-  if (!file.endsWith(".md")) return lintPolicy(new Locations(real, { globalConfig: file, projectConfig: none }));
+  if (!file.endsWith(".md")) return lintPolicy(locationsIn(real, { globalConfig: file, projectConfig: none }));
   const overrides = { globalConfig: real.globalConfig, agents: path.dirname(file), projectAgents: none };
-  const { findings, warnings } = lintPolicy(new Locations(real, overrides), path.basename(file, ".md"));
+  const { findings, warnings } = lintPolicy(locationsIn(real, overrides), path.basename(file, ".md"));
   return { findings: findings.filter((finding) => finding.file === file), files: [file], warnings };
 }
 

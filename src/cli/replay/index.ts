@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { Locations } from "../../config/locations.ts";
+import { type Locations, locationsIn } from "../../config/locations.ts";
 import { EvaluationContext } from "../../engine/context.ts";
 import { askingResults } from "../../engine/decide.ts";
 import { evaluate } from "../../engine/evaluate.ts";
@@ -65,7 +65,7 @@ function workspaceOpener(args: ParsedArgs, real: Locations): (sessionCwd?: strin
   return (sessionCwd = "") => {
     const cwd = args.has("cwd") || !path.isAbsolute(sessionCwd) ? real.cwd : sessionCwd;
     if (latest?.locations.cwd !== cwd)
-      latest = openWorkspace(new Locations({ ...real, cwd }, { globalConfig: real.globalConfig }), trustOf(args));
+      latest = openWorkspace(locationsIn({ ...real, cwd }, { globalConfig: real.globalConfig }), trustOf(args));
     return latest;
   };
 }
