@@ -1,6 +1,8 @@
 import type { GrantBuilder } from "../approvals/grant-builder.ts";
-import { FolderExpander } from "../calls/folder-expander.ts";
+import { filesBeneath } from "../calls/files-beneath.ts";
 import type { Effect, FileAccess } from "../effects/effect.ts";
+import { MAX_ENTRIES } from "../paths/disk.ts";
+import { TreeWalk } from "../paths/tree-walk.ts";
 import { costOf } from "../policy/cost.ts";
 import type { Analysis } from "./analyse.ts";
 import type { EvaluationContext } from "./context.ts";
@@ -27,13 +29,13 @@ export function expand({ effects, key }: Analysis, grants: GrantBuilder, context
     return budget >= 0;
   });
 
-  let expander: FolderExpander | undefined;
+  let walk: TreeWalk | undefined;
   const expanded = withinBudget.flatMap((effect) => {
     const annotated = specialFiles.annotate(effect);
     if (!isRecursive(effect)) return annotated;
     const maxFiles = budget / Math.max(1, costOf(effect, policy.ruleSets));
-    expander ??= new FolderExpander(paths, maxFiles);
-    return annotated.concat(restrictedFilesBeneath(effect, expander, grants, context));
+    walk ??= new TreeWalk(paths, Math.min(maxFiles, MAX_ENTRIES));
+    return annotated.concat(restrictedFilesBeneath(effect, walk, grants, context));
   });
 
   const firstDropped = effects[withinBudget.length];
@@ -51,7 +53,7 @@ const isRecursive = (effect: Effect): effect is FileAccess =>
 /** Puts each file through stages 3 to 5. Returns the first file that is denied, or else the first few that ask. */
 function restrictedFilesBeneath(
   folder: FileAccess,
-  expander: FolderExpander,
+  walk: TreeWalk,
   grants: GrantBuilder,
   context: EvaluationContext,
 ): Effect[] {
@@ -60,7 +62,7 @@ function restrictedFilesBeneath(
   const toCheck = deniedSkills.length ? "all" : policy.entriesToCheck(folder);
   if (!toCheck) return [];
   const asking: Effect[] = [];
-  for (const file of expander.filesBeneath(folder, toCheck === "links")) {
+  for (const file of filesBeneath(folder, walk, toCheck === "links")) {
     const effects = specialFiles
       .annotate(file)
       .filter((effect) => effect.kind !== "skill" || deniedSkills.includes(effect.name));

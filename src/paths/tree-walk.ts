@@ -26,13 +26,13 @@ const MAX_GLOB_EFFORT = 10_000_000;
 
 /** Walks folders as a program would, with one budget for the number of entries and one for matching globs. */
 export class TreeWalk {
-  readonly #paths: PathContext;
+  readonly paths: PathContext;
   readonly #files: RepositoryFiles;
   #entriesLeft: number;
   #effort = 0;
 
   constructor(paths: PathContext, budget: number) {
-    this.#paths = paths;
+    this.paths = paths;
     this.#files = new RepositoryFiles(paths);
     this.#entriesLeft = budget;
   }
@@ -42,10 +42,10 @@ export class TreeWalk {
   }
 
   /** Shallow entries come first, so that the top of a large folder is always seen. */
-  *walk(root: string, tree: TreeFilter): Generator<WalkEntry> {
+  *entries(root: string, tree: TreeFilter): Generator<WalkEntry> {
     const { skips = [] } = tree;
     const needsIgnoreFiles = skips.some((skip) => skip !== "hidden");
-    const ignoreFiles = needsIgnoreFiles ? new IgnoreFiles(this.#paths, this.#files, root, tree) : undefined;
+    const ignoreFiles = needsIgnoreFiles ? new IgnoreFiles(this.paths, this.#files, root, tree) : undefined;
     const skipsEntry = (entry: WalkEntry): boolean => isSkipped(entry, skips, entry.followed ? undefined : ignoreFiles);
     const visited = new Set([root]);
     const folders = [rootEntry(root)];
@@ -86,15 +86,14 @@ export class TreeWalk {
 
   *#children(folder: WalkEntry, { followsLinks }: TreeFilter): Generator<WalkEntry> {
     if (this.exhausted) return;
-    for (const { name, kind } of this.#paths.entries(folder.real)) {
+    for (const { name, kind } of this.paths.entries(folder.real)) {
       this.#entriesLeft--;
       if (this.exhausted) return;
       const path = folder.path ? `${folder.path}/${name}` : name;
       const own = joinPath(folder.real, name);
       const entry = { name, kind, path, depth: folder.depth + 1, real: own, followed: folder.followed };
       if (kind !== "link" || !followsLinks) yield entry;
-      else
-        yield { ...entry, real: this.#paths.real(own), kind: this.#paths.fileOrFolder(own) ?? "link", followed: true };
+      else yield { ...entry, real: this.paths.real(own), kind: this.paths.fileOrFolder(own) ?? "link", followed: true };
     }
   }
 }

@@ -44,6 +44,8 @@ import { PiWorkspace } from "./workspace.ts";
 /** The gate in one Pi session. */
 export class Session {
   readonly id: string;
+  /** What `/permission-system` works on. */
+  readonly controls: Controls;
   readonly #pi: ExtensionAPI;
   readonly #reason: SessionStartEvent["reason"];
   readonly #workspace: PiWorkspace;
@@ -76,52 +78,25 @@ export class Session {
       warn,
     });
     const { locations, machine } = this.#workspace;
-    const { agentDir } = locations;
     const { home, cwd } = new PathContext(machine);
     this.#logs = new Logs(locations.logs, () => this.#workspace.settings, warn);
     this.#approvals = this.#workspace.approvals(warn, piSessionStore(pi, ctx));
     this.#gate = new Gate(this.#workspace, this.#approvals, this.#logs, emit);
+    const display = { home, cwd, approvalsFile: locations.approvals, generateDiff: generateDiffString };
     this.#queue = new UserPromptQueue({
-      askUser: (question, options) =>
-        askUser(this.#ctx, question, options, {
-          home,
-          cwd,
-          approvalsFile: locations.approvals,
-          generateDiff: generateDiffString,
-        }),
+      askUser: (question, options) => askUser(this.#ctx, question, options, display),
       approvals: this.#approvals,
       emit,
       settings: () => this.#config().settings,
       stopAgent: () => this.#ctx.abort(),
     });
-    this.#subagents = new SubagentLinks(ctx, {
-      agentDir,
-      folder: locations.parents,
-      ruleLocation: () => this.#ruleLocation(),
-      warn,
-    });
+    this.#subagents = new SubagentLinks(ctx, { locations, ruleLocation: () => this.#ruleLocation(), warn });
     const refused = (question: Question): void => this.#gate.subagentRefused(question);
     this.#subagents.join({ desk: this.#queue, logs: this.#logs, refused }, reason !== "startup");
     this.#view = new ModelView(pi, ctx);
-    this.#bash = new ConfinedBash(pi, {
-      cwd: ctx.cwd,
-      dataFolder: locations.sandbox,
-      newContext: () => this.#newContext(),
-      warn,
-    });
-  }
-
-  /** What `/permission-system` works on. */
-  get controls(): Controls {
-    const { locations, machine } = this.#workspace;
-    return {
-      gate: this.#gate,
-      approvals: this.#approvals,
-      logs: this.#logs,
-      locations,
-      home: machine.home,
-      newContext: () => this.#newContext(),
-    };
+    const newContext = (): EvaluationContext => this.#newContext();
+    this.#bash = new ConfinedBash(pi, { cwd: ctx.cwd, dataFolder: locations.sandbox, newContext, warn });
+    this.controls = { gate: this.#gate, approvals: this.#approvals, logs: this.#logs, locations, newContext };
   }
 
   /** Pi passes a new context with each event. */
@@ -133,12 +108,8 @@ export class Session {
   begin(): void {
     const { warnings, unconfigured } = this.#config();
     const { locations } = this.#workspace;
-    if (unconfigured && !this.#subagents.parent)
-      announce(
-        this.#ctx,
-        `There is no config, so the standard preset applies. Put yours in ${locations.globalConfig}`,
-        "info",
-      );
+    const noConfig = `There is no config, so the standard preset applies. Put yours in ${locations.globalConfig}`;
+    if (unconfigured && !this.#subagents.parent) announce(this.#ctx, noConfig, "info");
     // A damaged file is reported now, and not with the first prompt.
     this.#approvals.grantSets();
     const fields = describeLocations(locations);

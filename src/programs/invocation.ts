@@ -42,16 +42,7 @@ export function invocationOf(program: Program, words: readonly string[], inherit
   const grammar = grammarOf(program, inherited);
   const args = parseArguments(program.rewrite?.(words) ?? words, grammar);
   const [name] = args.operands;
-  if (!program.subcommands || name === undefined) {
-    return {
-      entries: [program],
-      subcommands: [],
-      args,
-      globalOptions: [],
-      withoutHarmlessOptions: words,
-      withoutGlobalOptions: words,
-    };
-  }
+  if (!program.subcommands || name === undefined) return withoutSubcommand(program, args, words);
   const rest = args.operands.slice(1);
   const subcommand = program.subcommands.find(({ names }) => splitNames(names).includes(name));
   const inner = subcommand
@@ -77,15 +68,12 @@ function unlistedInvocation(parent: Program, name: string, words: readonly strin
     ...parent.unlistedUsage?.(name),
     also: (_args, actions) => parent.unlisted?.([name, ...words], actions),
   };
-  const args = parseArguments(words, { ...grammar, table, optionsFirst: false });
-  return {
-    entries: [entry],
-    subcommands: [],
-    args,
-    globalOptions: [],
-    withoutHarmlessOptions: words,
-    withoutGlobalOptions: words,
-  };
+  return withoutSubcommand(entry, parseArguments(words, { ...grammar, table, optionsFirst: false }), words);
+}
+
+function withoutSubcommand(entry: Program, args: Arguments, words: readonly string[]): Invocation {
+  const forms = { withoutHarmlessOptions: words, withoutGlobalOptions: words };
+  return { entries: [entry], subcommands: [], args, globalOptions: [], ...forms };
 }
 
 function withoutHarmless(args: Arguments, { harmless = "", harmlessWith }: Program): string[] {

@@ -1,4 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Locations } from "../config/locations.ts";
 import { messageOf } from "../text/display.ts";
 import type { JsonObject } from "../util/json.ts";
 import { Delegations, launchedAgent } from "./delegations.ts";
@@ -14,9 +15,7 @@ import { namedParent, parentInProcess, processRegistry, type RegisteredSession }
 import { PromptServer, type Route } from "./prompt-server.ts";
 
 interface Dependencies {
-  readonly agentDir: string;
-  /** Where each running session publishes its `ParentInfo`. */
-  readonly folder: string;
+  readonly locations: Locations;
   ruleLocation(): RuleLocation;
   warn(message: string): void;
 }
@@ -37,9 +36,9 @@ export class SubagentLinks {
 
   constructor(ctx: ExtensionContext, deps: Dependencies) {
     this.#id = ctx.sessionManager.getSessionId();
-    this.#namedParent = namedParent(ctx, deps.agentDir);
+    this.#namedParent = namedParent(ctx, deps.locations.agentDir);
     this.#deps = deps;
-    this.#store = new ParentStore(deps.folder);
+    this.#store = new ParentStore(deps.locations.parents);
     this.#registered = { hasUI: ctx.hasUI, card: () => this.#ownInfo() };
   }
 

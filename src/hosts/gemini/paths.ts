@@ -26,7 +26,7 @@ export function filesWithSameEnding(candidates: readonly string[], paths: PathCo
   if (candidates.some((path) => paths.notation.root(path) || paths.fileOrFolder(paths.absolute(path)))) return [];
   const endings = candidates.map((path) => path.replaceAll("\\", "/"));
   const names = new Set(endings.map((ending) => ending.slice(ending.lastIndexOf("/") + 1)));
-  const found = new TreeWalk(paths, MAX_ENTRIES).walk(paths.realCwd, {
+  const found = new TreeWalk(paths, MAX_ENTRIES).entries(paths.realCwd, {
     selects: ({ name, path }) =>
       names.has(name) && endings.some((ending) => joinPath(paths.realCwd, path).endsWith(ending)),
   });

@@ -10,7 +10,7 @@ const REVOKE_ALL = "Revoke them all";
 
 export const approvals: Subcommand = async (controls, rest, { hasUI, ui }) => {
   const all = controls.approvals.list();
-  const labels = all.map((one, index) => `${index + 1}. ${labelOf(one, controls.home)}`);
+  const labels = all.map((one, index) => `${index + 1}. ${labelOf(one, controls.locations.home)}`);
   const onlyList = rest.toLowerCase() === "list";
   if (rest && !onlyList) return revoke(controls, parseRevoke(all, rest));
   if (!all.length) return "Nothing is approved for this session or this project.";
@@ -30,9 +30,9 @@ function parseRevoke(all: readonly RememberedGrant[], rest: string): readonly Re
   return pickByNumber(all, numbers);
 }
 
-async function revoke({ approvals, logs, home }: Controls, chosen: readonly RememberedGrant[]): Promise<string> {
+async function revoke({ approvals, logs, locations }: Controls, chosen: readonly RememberedGrant[]): Promise<string> {
   await approvals.revoke(chosen);
-  const labels = chosen.map((one) => labelOf(one, home));
+  const labels = chosen.map((one) => labelOf(one, locations.home));
   logs.review("approvals.revoked", { approvals: labels });
   return [`Revoked ${plural(chosen.length, "approval")}.`, ...labels.map((label) => `  ${label}`)].join("\n");
 }

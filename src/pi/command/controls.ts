@@ -11,7 +11,6 @@ export interface Controls {
   readonly approvals: ApprovalStore;
   readonly logs: Logs;
   readonly locations: Locations;
-  readonly home: string;
   newContext(): EvaluationContext;
 }
 
