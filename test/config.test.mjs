@@ -84,6 +84,11 @@ test("a file that never parsed grants nothing and keeps its denies", () => {
   assert.match(gate.warnings()[0], /config\.json', line 2: comma expected at "\\"make \*\\""/);
 });
 
+test("a file that never parsed keeps the deny of a whole surface that follows a map", () => {
+  const gate = openGate('{"permission": {"bash": {"make *": "allow"}, "write": "deny", "powershell": "deny",');
+  assertVerdicts(gate, { deny: [write("a"), ["powershell", { command: "Get-Date" }]], ask: ["make"] });
+});
+
 test("a file that breaks keeps its last good rules until it is fixed", () => {
   const gate = openGate({ permission: { bash: { "make *": "allow", "npm *": "deny" } } });
   assertVerdicts(gate, MAKE_NOT_NPM);
