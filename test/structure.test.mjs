@@ -66,7 +66,7 @@ test("a new kind of effect does not compile until each stage handles it", () => 
   const { stdout } = spawnSync(process.execPath, [compiler], { cwd, encoding: "utf8" });
   assert.deepEqual([...new Set(stdout.match(/(?<=^src\/)[^(]+/gm))].sort(), [
     "approvals/grant-builder.ts",
-    "cli/effect-tree.ts",
+    "cli/commands/effect-tree.ts",
     "engine/confine.ts",
     "messages/explanations.ts",
     "messages/parts.ts",
