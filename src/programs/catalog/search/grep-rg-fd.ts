@@ -136,7 +136,6 @@ function recordFd(args: Arguments, actions: ProgramActions): void {
 }
 
 const searchesTree = {
-  rewrite: withAttachedNumbers,
   first: ["text"],
   rest: "read",
   implied: ".",
@@ -211,12 +210,7 @@ export const search: Program[] = [
       "-t|--type": typeFilter,
       "--pre --hostname-bin": "program",
     },
-    first: ["text"],
-    rest: "read",
-    implied: ".",
-    impliedUnlessPiped: true,
-    recursive: true,
-    readOnly: true,
+    ...searchesTree,
     skips: ["hidden", "unsearched"],
     exclusionHint: "-g '!%'",
     lineFilter: (args) => grepFilter(args, true),
@@ -254,6 +248,7 @@ export const search: Program[] = [
       "--pager": "shell",
     },
     ...searchesTree,
+    rewrite: withAttachedNumbers,
     variants: [
       { when: "-g", first: [] },
       { when: "-f", followsLinks: true },
@@ -299,6 +294,7 @@ export const search: Program[] = [
     values: "-A? -B? -C? -m|--max-count",
     options: { "--ignore-dir": "exclude-folder", "--pager": "shell" },
     ...searchesTree,
+    rewrite: withAttachedNumbers,
     examples: { "ack -C 3 x": "read-only, read* ." },
   },
   {
