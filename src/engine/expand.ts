@@ -33,8 +33,8 @@ export function expand({ effects, key }: Analysis, grants: GrantBuilder, context
   const expanded = withinBudget.flatMap((effect) => {
     const annotated = specialFiles.annotate(effect);
     if (!isRecursive(effect)) return annotated;
-    const maxFiles = budget / Math.max(1, costOf(effect, policy.ruleSets));
-    walk ??= new TreeWalk(paths, Math.min(maxFiles, MAX_ENTRIES));
+    // One walk serves the whole call, and may visit as many files as the rest of the budget pays for.
+    walk ??= new TreeWalk(paths, Math.min(MAX_ENTRIES, budget / Math.max(1, costOf(effect, policy.ruleSets))));
     return annotated.concat(restrictedFilesBeneath(effect, walk, grants, context));
   });
 
