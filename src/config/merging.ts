@@ -51,10 +51,22 @@ function merge(weaker: RuleMap, stronger: RuleMap, mergeSurface: MergeSurface): 
   }
   for (const [key, surface] of stronger.surfaces) {
     const old = surfaces.get(key);
-    const rules = old && mergeSurface(old, surface);
+    const rules = old && mergeSurface(beneath(surface, old), surface);
     surfaces.set(key, rules ? { ...surface, rules, singleAction: false } : surface);
   }
   return { surfaces, fallback: stronger.fallback ?? weaker.fallback };
+}
+
+/** What is left of a weaker surface beneath a single ask or deny: nothing that is looser than that. */
+function beneath({ overall }: WrittenSurface, weaker: WrittenSurface): WrittenSurface {
+  if (!overall) return weaker;
+  const firstDeny = weaker.rules.findIndex((rule) => isSpecific(rule) && rule.action === "deny");
+  const rules = weaker.rules.flatMap((rule, index) => {
+    if (!isSpecific(rule) || rule.action === "deny" || rule.action === overall.action) return rule;
+    // An exception to a deny stays one, but asks.
+    return overall.action === "ask" && firstDeny >= 0 && index > firstDeny ? { ...rule, action: overall.action } : [];
+  });
+  return { ...weaker, rules };
 }
 
 /** `path_read` normally wins over `path`. But the user's own `path` rules must win over a preset's `path_read`. */
@@ -69,7 +81,7 @@ function overrideInheritedDirections(
     if (!old?.inherited) continue;
     // A catch-all is not copied into a direction that has none, because it would hide the inherited plain rules.
     const copied = old.rules.every(isSpecific) ? plain.rules.filter(isSpecific) : plain.rules;
-    const rules = mergeSurface(old, { ...plain, rules: copied });
+    const rules = mergeSurface(beneath(plain, old), { ...plain, rules: copied });
     if (rules) surfaces.set(key, { ...old, rules });
     else surfaces.delete(key);
   }
@@ -78,7 +90,6 @@ function overrideInheritedDirections(
 /** The same patterns, with every rule that is not to be kept turned into an implicit allow. */
 export function allowExcept({ surfaces }: RuleMap, keep: (rule: Rule) => boolean): RuleMap {
   const relax = (rule: Rule): Rule => (keep(rule) ? rule : { ...rule, action: "allow", implicitAllow: true });
-  return {
-    surfaces: new Map([...surfaces].map(([key, surface]) => [key, { ...surface, rules: surface.rules.map(relax) }])),
-  };
+  const relaxed = (surface: WrittenSurface) => ({ ...surface, rules: surface.rules.map(relax), overall: undefined });
+  return { surfaces: new Map([...surfaces].map(([key, surface]) => [key, relaxed(surface)])) };
 }

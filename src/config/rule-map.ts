@@ -1,6 +1,6 @@
 import { COMMAND_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
 import { Pattern } from "../policy/patterns/pattern.ts";
-import type { Action, Origin, Rule } from "../policy/rule.ts";
+import { type Action, type Origin, type Rule, restricts } from "../policy/rule.ts";
 import type { Section } from "../policy/rule-set.ts";
 import { SURFACES } from "../policy/surfaces/table.ts";
 import { didYouMean, suggestFix } from "../text/suggestion.ts";
@@ -13,6 +13,8 @@ export const MAX_REASON_LENGTH = 500;
 export interface WrittenSurface extends Section {
   /** It is written as `"bash": "ask"`, and not as a map of patterns. */
   readonly singleAction: boolean;
+  /** Its rule, if it is written as a single ask or deny. No allow of a weaker file is an exception to that. */
+  readonly overall?: Rule;
   /** The rules that were dropped because their pattern occurs again in the same file. */
   readonly repeated?: readonly Rule[];
   /** It comes from a file that the config extends, and the config itself does not have the key. */
@@ -59,7 +61,9 @@ export function readRuleMap(entries: readonly Entry[], source: Source): RuleMap 
     const earlier = surfaces.get(key);
     const message = `'${key}' appears twice. The rules of both count, in order.`;
     if (earlier) source.report({ line, kind: "repeated", message, fix: "Merge the two." });
-    surfaces.set(key, { key: new Pattern(key, source.home), singleAction, ...withoutRepeats(earlier, rules) });
+    const overall = singleAction ? rules.find(restricts) : undefined;
+    const surface = { key: new Pattern(key, source.home), singleAction, overall };
+    surfaces.set(key, { ...surface, ...withoutRepeats(earlier, rules) });
   }
   return { fallback, surfaces };
 }

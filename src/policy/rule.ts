@@ -16,6 +16,8 @@ export interface Rule {
   readonly reason?: string;
   readonly origin: Origin;
   readonly source?: { readonly file: string; readonly line: number; readonly surface: string };
+  /** Where its relative path pattern starts, if it comes from a config above the working folder. It is a real path. */
+  readonly folder?: string;
   /** The name of the preset that it comes from. */
   readonly preset?: string;
   /** Nobody wrote this allow. It fills a rule set that exists only to restrict, and is left out of the results. */

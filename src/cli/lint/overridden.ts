@@ -1,8 +1,10 @@
 import type { ParsedFile } from "../../config/config-file.ts";
 import { TIERS } from "../../config/tiers.ts";
 import type { Pattern } from "../../policy/patterns/pattern.ts";
+import { plainPatterns } from "../../policy/patterns/plain-patterns.ts";
 import { isSpecific, type Rule, restricts } from "../../policy/rule.ts";
 import type { Section } from "../../policy/rule-set.ts";
+import { SURFACES } from "../../policy/surfaces/table.ts";
 import { type Diagnosis, type Finding, findingAt, isClass, isUserRule, quoteRule, type UserRule } from "./finding.ts";
 import { type ProbeRunner, sampleOf } from "./probe-runner.ts";
 
@@ -46,9 +48,10 @@ function overrides(later: Rule, rule: UserRule, surface: string): boolean {
   if (!outer || !isSpecific(later)) return !surface.startsWith("mcp") || !isSpecific(rule);
   if (isClass(outer) || isClass(inner))
     return outer.commandClass === "dangerous" && restricts(later) && !NOT_DANGERS.test(inner.commandClass ?? "edits");
+  if (SURFACES.get(surface)?.patterns === "path")
+    return plainPatterns(rule).all.every((one) => plainPatterns(later).all.some((other) => other.includes(one)));
   if (!outer.includes(inner)) return false;
-  // `dir/` also matches the folder itself.
-  if (surface !== "bash") return !inner.text.endsWith("/");
+  if (surface !== "bash") return true;
   // A rule with an operator also matches pipelines and redirections, and an ask or deny matches options in any order.
   const operators = ({ text }: Pattern): string => [..."<>|"].filter((sign) => text.includes(sign)).join();
   const isPrefix = /^[^*?]+\*+$/.test(outer.text) && (restricts(later) || !outer.text.includes(" -"));

@@ -90,7 +90,8 @@ export function findFoldersWithoutStar({ key, rules }: Section, paths: PathConte
   const withStar = new Set(rules.flatMap(({ pattern }) => /^(.*?)\/?\*{1,2}$/s.exec(pattern?.text ?? "")?.[1] ?? []));
   return rules.filter(isUserRule).flatMap((rule) => {
     const folder = rule.pattern.text.replace(/\/+$/, "");
-    const isFolder = isClass(rule.pattern) || withStar.has(folder) ? "no" : namesFolder(rule, surface, paths);
+    const coversContents = withStar.has(folder) || (restricts(rule) && folder !== rule.pattern.text);
+    const isFolder = isClass(rule.pattern) || coversContents ? "no" : namesFolder(rule, surface, paths);
     if (isFolder === "no") return [];
     const message = `${quoteRule(rule)} does not match anything beneath that path.`;
     const start = isFolder === "yes" ? "For the files in the folder" : "If it is a folder";
@@ -99,9 +100,13 @@ export function findFoldersWithoutStar({ key, rules }: Section, paths: PathConte
   });
 }
 
-function namesFolder({ pattern, action }: UserRule, surface: string, paths: PathContext): "yes" | "likely" | "no" {
+function namesFolder(
+  { pattern, action, folder }: UserRule,
+  surface: string,
+  paths: PathContext,
+): "yes" | "likely" | "no" {
   const { text, hasWildcard, fixedStart } = pattern;
-  const found = !hasWildcard && text ? paths.fileOrFolder(paths.absolute(fixedStart)) : undefined;
+  const found = !hasWildcard && text ? paths.fileOrFolder(paths.absolute(fixedStart, folder)) : undefined;
   if (found) return found === "folder" ? "yes" : "no";
   if (USUAL_FOLDER.test(text)) return "yes";
   const allowsOutside = surface.startsWith("external_directory") && action === "allow";

@@ -7,6 +7,7 @@ import { memoise } from "../../util/memoise.ts";
 import { type Direction, type Rule, restricts } from "../rule.ts";
 import { type ClassPatterns, patternsOf } from "./path-classes.ts";
 import type { Pattern } from "./pattern.ts";
+import { plainPatterns } from "./plain-patterns.ts";
 
 type File = Pick<FileAccess, "location" | "access">;
 
@@ -36,7 +37,7 @@ export class PathMatcher {
   match(rule: Rule, file: File, direction: Direction): Match {
     const { pattern } = rule;
     if (!pattern || pattern.isCatchAll) return "yes";
-    if (!pattern.pathClass) return this.#matchPattern(pattern, file.location, restricts(rule));
+    if (!pattern.pathClass) return this.#matchRule(rule, file.location);
     if (pattern.pathClass === "runs-later" && direction === "read") return "no";
     return this.#matchClass(pattern.pathClass, file, restricts(rule));
   }
@@ -52,6 +53,18 @@ export class PathMatcher {
 
   isTemporary(file: File): boolean {
     return this.#matchClass("temp", file, false) === "yes";
+  }
+
+  #matchRule(rule: Rule, location: Location): Match {
+    const { all, ofFiles } = plainPatterns(rule);
+    const answer = this.#matchAny(all, location, restricts(rule));
+    if (answer === "no" || all.length === ofFiles.length || this.#mayBeFolder(rule, location)) return answer;
+    return this.#matchAny(ofFiles, location, true);
+  }
+
+  /** A path that does not exist counts as a folder only if the rule spells out the end of its name. */
+  #mayBeFolder({ pattern }: Rule, { real, found }: Location): boolean {
+    return found ? this.#paths.fileOrFolder(real) === "folder" : pattern?.text.at(-2) !== "*";
   }
 
   #matchClass(id: PathClass, { location, access }: File, anyAlias: boolean): Match {

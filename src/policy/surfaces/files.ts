@@ -1,6 +1,9 @@
 import type { FileAccess, Unknown } from "../../effects/effect.ts";
-import { isKnownButNumbers, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import { isKnown, isKnownButNumbers, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import { joinPath } from "../../paths/notation.ts";
+import type { PathMatcher } from "../patterns/path-matcher.ts";
 import type { Pattern } from "../patterns/pattern.ts";
+import { plainPatterns } from "../patterns/plain-patterns.ts";
 import {
   type Direction,
   directionOf,
@@ -55,9 +58,40 @@ function matchAnyFile({ cause }: Unknown, rules: Rules): SurfaceMatch[] {
     .map((match) => ({ ...match, value: cause.text, uncertainty: "maybe" }));
 }
 
+/**
+ * The last rule that matches. An allow of `dir/*` also lets `dir` be listed and searched, unless the rule that restricts
+ * `dir` is about that folder alone.
+ */
+function winningRule(
+  rules: readonly Rule[],
+  file: FileAccess,
+  direction: Direction,
+  pathMatcher: PathMatcher,
+  fallback?: Rule,
+): RuleMatch | undefined {
+  const match = lastMatch(rules, (rule) => pathMatcher.match(rule, file, direction), fallback);
+  if (!match || !restricts(match.rule) || !looksIntoFolder(file) || !rules.some(allowsContents)) return match;
+  const inner = ordinaryFileIn(file);
+  const inside = lastMatch(rules, (rule) => pathMatcher.match(rule, inner, direction));
+  const isException = inside && allowsContents(inside.rule) && pathMatcher.match(match.rule, inner, direction) !== "no";
+  return isException ? inside : match;
+}
+
+const allowsContents = (rule: Rule): boolean => !restricts(rule) && /[/\\]\*+$/.test(rule.pattern?.text ?? "");
+
+const looksIntoFolder = ({ access, location: { found, real } }: FileAccess): boolean =>
+  found === "folder" ? access === "list" || access === "read" : access === "list" && !found && isKnown(real);
+
+function ordinaryFileIn(folder: FileAccess): FileAccess {
+  const { real, realNames, aliases } = folder.location;
+  const inside = (name: string): string => joinPath(name, UNNAMED_FILE);
+  const names = { real: inside(real), realNames: realNames.map(inside), aliases: aliases.map(inside) };
+  return { ...folder, location: { ...folder.location, ...names, found: "file" } };
+}
+
 /** The `path` surface has no fallback, and its catch-all does not apply to a path that the call only implies. */
 function matchPath(file: FileAccess, direction: Direction, { ruleSet, pathMatcher }: Rules): RuleMatch | undefined {
-  const match = lastMatch(ruleSet.on("path", direction), (rule) => pathMatcher.match(rule, file, direction));
+  const match = winningRule(ruleSet.on("path", direction), file, direction, pathMatcher);
   return match && (!file.implied || isSpecific(match.rule)) ? match : undefined;
 }
 
@@ -65,7 +99,7 @@ function matchOutside(file: FileAccess, direction: Direction, { ruleSet, pathMat
   const { location, exemption } = file;
   if (location.outside === "no" || exemption === "infrastructure") return undefined;
   const rules = ruleSet.on("external_directory", direction);
-  const match = lastMatch(rules, (rule) => pathMatcher.match(rule, file, direction), ruleSet.fallback);
+  const match = winningRule(rules, file, direction, pathMatcher, ruleSet.fallback);
   // Only a specific deny stops a file that the host itself has pointed the model to.
   if (!match || (exemption && !(isSpecific(match.rule) && match.rule.action === "deny"))) return undefined;
   return location.outside === "maybe" && restricts(match.rule) ? { ...match, uncertainty: "maybe" } : match;
@@ -82,7 +116,7 @@ function matchFileTools(file: FileAccess, rules: Rules): SurfaceMatch[] {
 }
 
 const matchTool = (tool: string, file: FileAccess, rules: Rules, fallback?: Rule): RuleMatch | undefined =>
-  lastMatch(rules.ruleSet.on(tool), (rule) => rules.pathMatcher.match(rule, file, directionOf(tool)), fallback);
+  winningRule(rules.ruleSet.on(tool), file, directionOf(tool), rules.pathMatcher, fallback);
 
 /** The file tools that could do the same as a command. Any change to a file that exists also counts as an edit. */
 function equivalentTools({ access, location }: FileAccess): string[] {
@@ -122,7 +156,7 @@ export function mayReadProject(rules: Rules): boolean {
   return matchFileTools(file, rules).every(({ rule }) => !restricts(rule));
 }
 
-/** Which entries beneath a folder a rule set might restrict: any of them, only links that lead outside, or none. */
+/** Which entries beneath a folder a rule set might restrict: any of them, only those that links lead to, or none. */
 export function entriesToCheck({ access, listing, tree }: FileAccess, ruleSet: RuleSet): "all" | "links" | undefined {
   const directions = DIRECTIONS[access];
   const tools =
@@ -134,15 +168,17 @@ export function entriesToCheck({ access, listing, tree }: FileAccess, ruleSet: R
   const outside = directions.flatMap((direction) => ruleSet.on("external_directory", direction));
   if (inside.some((rule) => restricts(rule) && (listing || isSpecific(rule)))) return "all";
   if (outside.some((rule) => restricts(rule) && isSpecific(rule))) return "all";
-  return (listing ?? tree?.followsLinks) && [ruleSet.fallback, ...outside].some(restricts) ? "links" : undefined;
+  return (listing ?? tree?.followsLinks) && [ruleSet.fallback, ...outside, ...inside].some(restricts)
+    ? "links"
+    : undefined;
 }
 
-/** The specific patterns that apply to the files of a command. */
+/** The plain patterns of the specific rules that apply to the files of a command. */
 export function specificPathPatterns(ruleSet: RuleSet): Pattern[] {
   const directed = ["path", "external_directory"].flatMap((surface) => [
     ruleSet.on(surface, "read"),
     ruleSet.on(surface, "write"),
   ]);
   const rules = [...directed, ruleSet.on("read"), ruleSet.on("write"), ruleSet.on("edit")].flat();
-  return [...new Set(rules.filter(isSpecific).flatMap(({ pattern }) => pattern ?? []))];
+  return [...new Set(rules.filter(isSpecific).flatMap((rule) => plainPatterns(rule).all))];
 }
