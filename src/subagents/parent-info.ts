@@ -59,8 +59,12 @@ export class ParentStore {
   put(sessionId: string, info: ParentInfo): void {
     const temporary = path.join(this.#folder, `${info.pid}.draft`);
     fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    fs.writeFileSync(temporary, JSON.stringify(info), { mode: 0o600 });
-    fs.renameSync(temporary, this.#file(sessionId));
+    try {
+      fs.writeFileSync(temporary, JSON.stringify(info), { mode: 0o600 });
+      fs.renameSync(temporary, this.#file(sessionId));
+    } finally {
+      fs.rmSync(temporary, { force: true });
+    }
   }
 
   remove(sessionId: string): void {

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { type LockEntry, removeIfEmpty, tryWithLock } from "./file-lock.ts";
 
 /** A writer that holds the lock for longer is assumed to have died. */
 const STALE_MS = 2000;
@@ -9,57 +10,41 @@ const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout
 
 /**
  * Rewrites a file atomically, under a lock that other processes share. `change` reads the file and returns its new
- * text, and may be called again. A link is written through.
- *
- * A writer holds the lock while its temporary file is the only one in the folder `FILE.lock`. Breaking a stale lock
- * deletes that file, so a writer that wakes up late has nothing to rename and cannot overwrite a newer version.
+ * text, and may be called again. A link is written through. If it fails, nothing has changed.
  */
-export async function updateFile(file: string, change: () => string): Promise<void> {
-  const target = fs.existsSync(file) ? fs.realpathSync(file) : file;
-  const lock = `${target}.lock`;
+export async function updateFile(file: string, change: () => string, modeIfNew = 0o600): Promise<void> {
+  const target = fs.existsSync(file) ? fs.realpathSync(file) : path.resolve(file);
+  const newFolders = missingFolders(path.dirname(target));
+  try {
+    fs.mkdirSync(path.dirname(target), { recursive: true });
+    await replace(target, change, fs.statSync(target, { throwIfNoEntry: false })?.mode ?? modeIfNew);
+  } catch (error) {
+    for (const folder of newFolders.filter(fs.existsSync)) removeIfEmpty(folder);
+    const { syscall, message } = error as NodeJS.ErrnoException;
+    if (!syscall) throw error;
+    // The system's message ends in the call and a path of the lock, which mean nothing to the user.
+    throw new Error(`Cannot write ${file}: ${message.split(`, ${syscall}`)[0]}. Nothing has changed.`);
+  }
+}
+
+/** Innermost first. */
+const missingFolders = (folder: string): string[] =>
+  fs.existsSync(folder) || folder === path.dirname(folder) ? [] : [folder, ...missingFolders(path.dirname(folder))];
+
+async function replace(target: string, change: () => string, mode: number): Promise<void> {
   const firstSeen = new Map<string, number>();
-  fs.mkdirSync(path.dirname(target), { recursive: true });
+  function isStale(entry: string): boolean {
+    const since = firstSeen.get(entry) ?? Date.now();
+    firstSeen.set(entry, since);
+    return Date.now() - since > STALE_MS;
+  }
+  function write(entry: LockEntry): void {
+    fs.writeFileSync(entry.descriptor, change());
+    fs.fsyncSync(entry.descriptor);
+    fs.renameSync(entry.path, target);
+  }
   for (const began = Date.now(); Date.now() - began < TIMEOUT_MS; await sleep(Math.random() * 40)) {
-    if (attempt(target, lock, firstSeen, change)) return;
+    if (tryWithLock(target, { isStale, mode }, write)) return;
   }
-  throw new Error(`${lock} is held by other processes`);
-}
-
-function attempt(target: string, lock: string, firstSeen: Map<string, number>, change: () => string): boolean {
-  const temporary = path.join(lock, crypto.randomUUID());
-  let descriptor: number | undefined;
-  try {
-    ignoringErrors("EEXIST", () => fs.mkdirSync(lock));
-    descriptor = fs.openSync(temporary, "wx", fs.statSync(target, { throwIfNoEntry: false })?.mode ?? 0o600);
-    const others = fs.readdirSync(lock).filter((name) => name !== path.basename(temporary));
-    for (const other of others) removeIfStale(path.join(lock, other), firstSeen);
-    if (others.length) return false;
-    fs.writeFileSync(descriptor, change());
-    fs.fsyncSync(descriptor);
-    fs.renameSync(temporary, target);
-    return true;
-  } catch (error) {
-    // Another writer has removed the empty lock, or has broken ours.
-    const { code, path: missing = "" } = error as NodeJS.ErrnoException;
-    if (code === "ENOENT" && missing.startsWith(lock)) return false;
-    throw error;
-  } finally {
-    if (descriptor !== undefined) fs.closeSync(descriptor);
-    fs.rmSync(temporary, { force: true });
-    ignoringErrors("ENOTEMPTY ENOENT EEXIST", () => fs.rmdirSync(lock));
-  }
-}
-
-function removeIfStale(temporary: string, firstSeen: Map<string, number>): void {
-  const since = firstSeen.get(temporary) ?? Date.now();
-  firstSeen.set(temporary, since);
-  if (Date.now() - since > STALE_MS) fs.rmSync(temporary, { force: true, recursive: true });
-}
-
-function ignoringErrors(codes: string, action: () => void): void {
-  try {
-    action();
-  } catch (error) {
-    if (!codes.split(" ").includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
-  }
+  throw new Error(`${target}.lock is held by other processes`);
 }

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { PRESETS } from "../../config/extends.ts";
 import { packageFile } from "../../package-files.ts";
 import { didYouMean } from "../../text/suggestion.ts";
+import { updateFile } from "../../util/update-file.ts";
 import { type Command, UsageError } from "../command.ts";
 import { CWD_OPTION, locationsOf } from "../policy-options.ts";
 
@@ -15,21 +16,29 @@ export const init: Command = {
   options: { project: { description: "Write the project's config, and not the global one" }, ...CWD_OPTION },
   examples: ["", "--project read-only"],
 
-  run(args, { out }) {
+  async run(args, { out }) {
     const [preset = "standard"] = args.operandsUpTo(1);
     const hint = `The presets are ${PRESETS.join(", ")}.${didYouMean(preset, PRESETS)}`;
     if (!PRESETS.includes(preset)) throw new UsageError(`Unknown preset '${preset}'. ${hint}`);
     const { cwd, globalConfig, projectConfig } = locationsOf(args);
     const file = args.has("project") ? projectConfig : globalConfig;
-    if (fs.lstatSync(file, { throwIfNoEntry: false })) throw new Error(`${file} exists already, and is left as it is.`);
-    fs.mkdirSync(path.dirname(file), { recursive: true });
     const schema = schemaReference(file, args.has("project") ? cwd : undefined);
-    fs.writeFileSync(file, configText(preset, schema), { flag: "wx" });
+    await createFile(file, configText(preset, schema));
     if (args.has("json")) out.json({ file, preset });
     else out.paragraph(`Wrote ${file}\nIt extends the preset ${preset}. Try it: pi-permit check 'git push -f'`);
     return 0;
   },
 };
+
+/** It looks first, because the folder of a config that exists may be read-only, and again under the lock. */
+function createFile(file: string, text: string): Promise<void> {
+  function textIfMissing(): string {
+    if (fs.lstatSync(file, { throwIfNoEntry: false })) throw new Error(`${file} exists already, and is left as it is.`);
+    return text;
+  }
+  textIfMissing();
+  return updateFile(file, textIfMissing, 0o666);
+}
 
 /** A project that has this package as a dependency gets a relative path, which works in every checkout. */
 function schemaReference(config: string, project: string | undefined): string {
