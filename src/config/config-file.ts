@@ -3,6 +3,7 @@ import { type Content, WatchedFile } from "../util/watched-file.ts";
 import { parseJsonc } from "./formats/jsonc.ts";
 import { type ConfigNode, type Entry, lineFinder, type Mistake, type Parsed, type Problem } from "./formats/node.ts";
 import { recoverDenies } from "./formats/recovery.ts";
+import { findMisshapenRules } from "./misshapen-rules.ts";
 import { EMPTY_RULE_MAP, type RuleMap, readRuleMap } from "./rule-map.ts";
 import { readSettings, type Settings } from "./settings.ts";
 
@@ -21,8 +22,11 @@ export interface ParsedFile {
   readonly broken: boolean;
   /** It does not parse or is gone. If it had good rules earlier, those are used. */
   readonly stale?: boolean;
-  /** The denies of a broken file, found without the parser, which may have lost or misplaced them. */
-  readonly recovered?: RuleMap;
+  /**
+   * Rules that can only tighten the others: those in the wrong shape, and the denies of a broken file, found without
+   * the parser, which may have lost or misplaced them.
+   */
+  readonly recovered?: readonly RuleMap[];
 }
 
 interface Options {
@@ -97,12 +101,25 @@ export class ConfigFile {
     const extendsEntry = entries.findLast(({ key }) => key === "extends");
     const bases = [settings.extends ?? []].flat().map((name) => ({ name, line: extendsEntry?.line ?? 1 }));
     const problem = error ?? findNonObject([node, ...permissions]) ?? checkExtends(extendsEntry, settings);
+    const recover = (...found: Entry[][]): RuleMap[] =>
+      found.filter((one) => one.length).map((one) => readRuleMap(one, { ...source, report: () => {} }));
+    const misshapen = findMisshapenRules(entries);
     // A new file that is still empty has no denies to lose. One that was emptied may be in the middle of being saved.
     const isNewAndEmpty = error?.blank && !this.#lastGood;
     if (isNewAndEmpty) report(EMPTY_FILE);
     if (!problem || isNewAndEmpty) {
       const warnings = mistakes.map(({ line, message }) => `${path}:${line}: ${message}`);
-      return { content, preset, ruleMap, settings, bases, warnings, mistakes, broken: false };
+      return {
+        content,
+        preset,
+        ruleMap,
+        settings,
+        bases,
+        warnings,
+        mistakes,
+        recovered: recover(misshapen),
+        broken: false,
+      };
     }
     const denies = typeof content === "string" ? recoverDenies(content) : [];
     return {
@@ -111,7 +128,7 @@ export class ConfigFile {
       // Only this setting is kept, because a forgotten shell tool would escape the `bash` denies.
       settings: { shellTools: settings.shellTools },
       bases,
-      recovered: readRuleMap(denies, { ...source, report: () => {} }),
+      recovered: recover(denies, misshapen),
       warnings: [`Failed to read config at '${path}', line ${problem.line}: ${problem.message}.`],
       mistakes: [],
       broken: true,

@@ -17,7 +17,7 @@ export const presetFile = (name: string): string => packageFile(`presets/${name}
 export interface ResolvedConfig extends Pick<ParsedFile, "ruleMap" | "settings" | "warnings" | "broken"> {
   /** The rules that are written in the config itself. */
   readonly ownRules: RuleMap;
-  /** The denies of each broken file. */
+  /** The rules of each file that can only tighten the others. */
   readonly recovered: readonly RuleMap[];
   /** The warnings that say why it is broken. */
   readonly failures: readonly string[];

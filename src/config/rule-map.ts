@@ -1,12 +1,11 @@
 import { COMMAND_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
 import { Pattern } from "../policy/patterns/pattern.ts";
-import { type Action, type Origin, type Rule, restricts } from "../policy/rule.ts";
+import { ACTIONS, actionNamed, type Origin, type Rule, restricts } from "../policy/rule.ts";
 import type { Section } from "../policy/rule-set.ts";
 import { SURFACES } from "../policy/surfaces/table.ts";
 import { didYouMean, suggestFix } from "../text/suggestion.ts";
 import { type ConfigNode, type Entry, type Mistake, plainValue } from "./formats/node.ts";
 
-const ACTIONS: readonly Action[] = ["allow", "ask", "deny"];
 export const MAX_REASON_LENGTH = 500;
 
 /** The rules of one surface, as a file writes them. */
@@ -37,9 +36,12 @@ interface Source {
   report(mistake: Mistake): void;
 }
 
+const RULE_SHAPE = 'Give each pattern its own action, under a surface: "bash": {"rm *": "deny"}.';
+
 const FALLBACK_IS_MAP = {
   kind: "invalid-value",
-  message: "The top-level '*' takes an action, not a map. It is ignored.",
+  message:
+    "The top-level '*' takes an action, not a map. It is ignored, except for asks and denies of commands and paths.",
   fix: 'Move the patterns under a surface such as "bash" or "path".',
 } as const;
 
@@ -111,14 +113,15 @@ function readRule({ key: path, line, node }: Entry, surface: string, { file, ori
     return entry && plainValue(entry.node);
   };
   const written = node.entries ? field("action") : node.value;
-  const action = ACTIONS.find((known) => typeof written === "string" && known === written.trim().toLowerCase());
+  const action = actionNamed(written);
   if (!action) {
     const shown = JSON.stringify(written ?? plainValue(node)) ?? "nothing";
-    const hint = typeof written === "string" ? didYouMean(written, ACTIONS) : "";
+    const isNested = /^[[{]/.test(shown);
+    const hint = isNested ? " The asks and denies in it apply too." : didYouMean(String(written), ACTIONS);
     report({
       line,
       kind: "invalid-value",
-      fix: suggestFix(String(written), ACTIONS, 'Write "allow", "ask" or "deny".'),
+      fix: isNested ? RULE_SHAPE : suggestFix(String(written), ACTIONS, 'Write "allow", "ask" or "deny".'),
       message: `Invalid config value at 'permission.${path}': ${shown} is not allow, ask or deny, and counts as ask.${hint}`,
     });
   }

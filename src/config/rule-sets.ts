@@ -1,4 +1,4 @@
-import { isSpecific, type Rule } from "../policy/rule.ts";
+import { isSpecific, type Rule, restricts } from "../policy/rule.ts";
 import type { RuleSet } from "../policy/rule-set.ts";
 import { allowExcept, mergeRuleMaps } from "./merging.ts";
 import { EMPTY_RULE_MAP, type RuleMap } from "./rule-map.ts";
@@ -21,15 +21,20 @@ export function ruleSetsOf(snapshots: readonly TierSnapshot[]): RuleSet[] {
     ...baseRestrictions(snapshots, "current"),
     ...(allTrusted ? [] : baseRestrictions(snapshots, "trusted")),
   ];
-  if (allTrusted && !anyBroken) return [merged, ...kept];
+  const recovered = [
+    ...new Set(snapshots.flatMap(({ current, trusted }) => [...current.recovered, ...trusted.recovered])),
+  ].map((ruleMap) => mergeRuleMaps([ALLOW_THE_REST, onlyRestricting(ruleMap)]));
+  if (allTrusted && !anyBroken) return [merged, ...recovered, ...kept];
   const onlyTrusted = snapshots
     .filter(({ tier, trusted }) => tier.isBase || !trusted.broken)
     .map(({ trusted }) => trusted.ruleMap);
-  const recoveredDenies = snapshots
-    .flatMap(({ current }) => current.recovered)
-    .map((denies) => mergeRuleMaps([ALLOW_THE_REST, denies]));
-  return [anyBroken ? merged.withoutAllows() : merged, mergeRuleMaps(onlyTrusted), ...recoveredDenies, ...kept];
+  return [anyBroken ? merged.withoutAllows() : merged, mergeRuleMaps(onlyTrusted), ...recovered, ...kept];
 }
+
+const onlyRestricting = (ruleMap: RuleMap): RuleMap => ({
+  ...allowExcept(ruleMap, restricts),
+  fallback: ruleMap.fallback && restricts(ruleMap.fallback) ? ruleMap.fallback : undefined,
+});
 
 const isDeliberate = (rule: Rule): boolean => !rule.preset && (isSpecific(rule) || rule.action === "deny");
 

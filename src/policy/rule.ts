@@ -56,6 +56,12 @@ export function toResult({ rule, uncertainty, surface, direction, value }: Surfa
   return { rule, uncertainty, surface, direction, value, effect, action };
 }
 
+export const ACTIONS: readonly Action[] = ["allow", "ask", "deny"];
+
+/** The action that a value of a config names, in any letter case. */
+export const actionNamed = (value: unknown): Action | undefined =>
+  ACTIONS.find((action) => typeof value === "string" && action === value.trim().toLowerCase());
+
 export const directionOf = (tool: string): Direction => (tool === "write" || tool === "edit" ? "write" : "read");
 
 /** The surface's key in a config, such as `path_read`. */

@@ -24,7 +24,7 @@ export function findWrongKey({ key, rules }: Section, { shellTools = {} }: Setti
   const [, tool = name, argument] = /^(\w+)\((.*)\)$/.exec(name) ?? [];
   const meant = SURFACE_KEYS.find((surface) => isTypoOf(tool, surface));
   if (meant) {
-    const message = `"${name}" is not a surface, so it binds only a tool of exactly that name.`;
+    const message = `"${name}" is not a surface, so its rules do not count as those of "${meant}" do.`;
     const value = argument ? `: {${JSON.stringify(argument.replace(/:\*$/, " *"))}: …}` : "";
     return findingAt(rule, name, { kind: "unknown-key", message, fix: `Write "${meant}"${value}.` });
   }

@@ -1,3 +1,4 @@
+import { isPrefixWithColon } from "../../config/misshapen-rules.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import { restricts } from "../../policy/rule.ts";
 import type { Section } from "../../policy/rule-set.ts";
@@ -23,7 +24,10 @@ export function findUnmatchable(section: Section, runner: ProbeRunner): Finding[
     if (patterns === "path") advice ??= checkPath(rule, surface);
     if (!advice) return [];
     const [why, fix] = advice;
-    const message = `${quoteRule(rule)} does not match what it is written for: ${why}.`;
+    const message =
+      patterns === "command" && restricts(rule) && isPrefixWithColon(rule.pattern.text)
+        ? `${quoteRule(rule)} is in Claude Code's form. It restricts, but no other rule can make an exception to it.`
+        : `${quoteRule(rule)} does not match what it is written for: ${why}.`;
     return findingAt(rule, surface, { kind: "never-matches", message, fix });
   });
 }
@@ -69,8 +73,7 @@ function checkCommand(text: string): Advice {
       "assignments in front of a command are not matched",
       "Remove it, or leave out the assignment if the rule is to hold whatever the variable is.",
     ];
-  if (/^(?:[\w.-]+|(?:git|gh|docker|kubectl|cargo|go|npm|pip3?) [\w-]+):\*$/.test(text))
-    return ["the colon is text here", `Write "${text.replace(":", " ")}".`];
+  if (isPrefixWithColon(text)) return ["the colon is text here", `Write "${text.replace(":", " ")}".`];
   return /^[\w -]+ \{[\w-]+(?:,[\w-]+)+\}(?: \*)?$/.test(text) ? BRACES : undefined;
 }
 

@@ -1,6 +1,6 @@
 import type * as Yaml from "yaml";
 import { dependency } from "../../package-files.ts";
-import { type ConfigNode, lineFinder, type Parsed } from "./node.ts";
+import { type ConfigNode, lineFinder, type Parsed, plainValue } from "./node.ts";
 
 /** A longer line is not repaired, because the regular expressions for that are slow on long lines. */
 const MAX_REPAIRED_LENGTH = 1000;
@@ -45,6 +45,9 @@ function parseYaml(source: string): Parsed {
   const document = yaml.parseDocument(source, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   const lineAt = lineFinder(source);
   const convert = (node: unknown, line: number): ConfigNode => {
+    if (yaml.isSeq(node)) return { line, value: node.items.map((item) => plainValue(convert(item, line))) };
+    // In a list, YAML takes a pattern such as `*.env` for an alias.
+    if (yaml.isAlias(node)) return { line, value: `*${node.source}` };
     if (!yaml.isMap(node)) return { line, value: yaml.isScalar(node) ? node.value : undefined };
     const entries = node.items.flatMap(({ key, value }) => {
       if (!yaml.isScalar(key)) return [];
