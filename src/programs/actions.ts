@@ -9,6 +9,8 @@ export interface FileUse {
   readonly guessed?: boolean;
   /** The path is a default, and was not written in the command. */
   readonly implied?: boolean;
+  /** A relative path starts from the top of the git work tree, as in `git show HEAD:path`. */
+  readonly fromRepositoryTop?: boolean;
   /** The access is recursive, with this filter. `true` stands for the filters that the program's options set. */
   readonly tree?: TreeFilter | true;
   /** The access is to the entries beneath the path that this filter selects, and not to the path itself. */

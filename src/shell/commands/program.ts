@@ -60,7 +60,8 @@ function recordFiles(context: ProgramContext): void {
     programFilter: once(() => filteredTree(actions.filters, usage)),
     filterId: once(() => {
       const ownTrees = uses.some(({ tree, listing }) => listing ?? typeof tree === "object");
-      return analysis.idOf(JSON.stringify([ownTrees && run.words, actions.filters, usage.skips, usage.followsLinks]));
+      const own = ownTrees && [run.words, run.environment];
+      return analysis.idOf(JSON.stringify([own, actions.filters, usage.skips, usage.followsLinks]));
     }),
     writes:
       usage.writes === "stdin" ? { text: shell.input, append: invocation.args.has("-a") } : usage.writes && "none",
