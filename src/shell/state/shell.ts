@@ -187,7 +187,7 @@ export class Shell {
       this.cwd === other.cwd &&
       this.stdout === other.stdout &&
       this.hasSameJump(other) &&
-      this.stdin.text === other.stdin.text &&
+      sameSource(this.stdin, other.stdin) &&
       this.stdin.partlyRead === other.stdin.partlyRead &&
       sameList(this.positional, other.positional) &&
       LIST_FIELDS.every((list) => sameList(this[list], other[list])) &&
@@ -219,15 +219,17 @@ export class Shell {
       traps: [...new Set([...this.traps, ...other.traps])],
       perCommandTraps: [...new Set([...this.perCommandTraps, ...other.perCommandTraps])],
       tamperedBy: [...new Set([...this.tamperedBy, ...other.tamperedBy])],
-      stdin:
-        this.stdin.text === other.stdin.text
-          ? { ...this.stdin, partlyRead: this.stdin.partlyRead || other.stdin.partlyRead }
-          : { text: UNKNOWN_TEXT },
+      stdin: sameSource(this.stdin, other.stdin)
+        ? { ...this.stdin, partlyRead: this.stdin.partlyRead || other.stdin.partlyRead }
+        : { text: UNKNOWN_TEXT, interactive: this.stdin.interactive || other.stdin.interactive },
       stdout: this.stdout === undefined ? undefined : mergeText(this.stdout, other.stdout ?? UNKNOWN_TEXT),
       status: this.status === other.status ? this.status : undefined,
     });
   }
 }
+
+const sameSource = (a: Stream, b: Stream): boolean =>
+  a.text === b.text && a.file === b.file && !a.interactive === !b.interactive && !a.upstreamRange === !b.upstreamRange;
 
 function mergeEntries<T>(
   a: ReadonlyMap<string, T>,
