@@ -1,12 +1,13 @@
 import type { Settings, ShellTool } from "../config/settings.ts";
 import type { Access, Effect, FileAccess } from "../effects/effect.ts";
 import { sanitize, UNKNOWN_TEXT } from "../effects/placeholders.ts";
-import { MAX_PATH_LENGTH, type PathContext } from "../paths/path-context.ts";
+import type { PathContext } from "../paths/path-context.ts";
 import { commandEffects } from "../shell/index.ts";
 import { shellQuote } from "../text/quoting.ts";
 import { asObject, type JsonObject, stringAt } from "../util/json.ts";
 import { isMcpTool, type McpToolFacts, mcpUse } from "./mcp-call.ts";
 import { type NamedFile, namedFileEffects } from "./named-files.ts";
+import { pathArguments } from "./path-arguments.ts";
 import { asGivenToTool, locateToolPath, tidyPath } from "./tool-path.ts";
 
 export interface ToolCall {
@@ -41,9 +42,6 @@ export const FILE_TOOLS: ReadonlyMap<string, Access> = new Map([
   ["edit", "edit"],
 ]);
 
-/** Arguments besides `path` that may hold a path. Such a value counts if it exists, or if its folder does. */
-const PATH_KEYS = "file file_path filePath filepath filename paths files directory cwd source destination".split(" ");
-
 export function shellToolOf(name: string, shellTools: Settings["shellTools"]): ShellTool | undefined {
   if (name === "bash") return { commandArgument: "command" };
   return shellTools && Object.hasOwn(shellTools, name) ? shellTools[name] : undefined;
@@ -70,10 +68,11 @@ export function toolCallEffects(call: ToolCall, toolInfo: ToolInfo, paths: PathC
   const { name, input } = call;
   const shell = commandOf(call, toolInfo);
   if (shell) return shellEffects(shell.command, shell.workdir, paths, call.interactive);
-  if (call.files) return call.files.flatMap((file) => namedFileEffects(file, paths, call.folder));
+  const named = call.files?.flatMap((file) => namedFileEffects(file, paths, call.folder));
+  if (named && !call.unknownTool) return named;
   const access = FILE_TOOLS.get(name);
   if (access) return fileToolEffects(name, access, stringAt(input, "path"), paths);
-  const files = pathsOf(call, toolInfo, paths).flatMap((path) => toolAccesses(path, "edit", paths));
+  const files = named ?? pathsOf(call, toolInfo, paths).flatMap((path) => toolAccesses(path, "edit", paths));
   if (isMcpTool(name)) return [...files, mcpUse(name, input, toolInfo.mcpServers, call.mcp ?? toolInfo.mcpFacts(name))];
   const cause = { text: name };
   if (name === "skill") return [...files, { kind: "skill", cause, name: stringAt(input, "name")?.trim() ?? "*" }];
@@ -109,30 +108,11 @@ function toolAccesses(path: string, access: Access, paths: PathContext, tool?: s
   });
 }
 
-function pathsOf({ name, input }: ToolCall, toolInfo: ToolInfo, paths: PathContext): string[] {
+function pathsOf({ name, input, folder }: ToolCall, toolInfo: ToolInfo, paths: PathContext): string[] {
   const extractor = toolInfo.extractor(name);
   if (extractor) return [extractor(input)].filter((path) => typeof path === "string" && path !== "") as string[];
   const fields = name === "mcp" ? [asObject(input.arguments), asObject(parseArguments(input.args))] : [input];
-  return fields.flatMap((field) => {
-    const others = PATH_KEYS.flatMap((key) => field[key]).filter(
-      (value) => typeof value === "string" && seemsPath(value, paths),
-    );
-    const uri = stringAt(field, "uri");
-    return [stringAt(field, "path"), uri?.startsWith("file://") ? uri : undefined, ...others].filter(
-      Boolean,
-    ) as string[];
-  });
-}
-
-function seemsPath(value: string, paths: PathContext): boolean {
-  if (!value || value.length > MAX_PATH_LENGTH || /\n|:\/\//.test(value.replace(/^file:\/\//, ""))) return false;
-  const { real, found } = locateToolPath(value, paths);
-  return (
-    Boolean(found) ||
-    (/^[.~]|[/.]/.test(value) &&
-      paths.parent(real) !== paths.notation.root(real) &&
-      paths.fileOrFolder(paths.parent(real)) === "folder")
-  );
+  return fields.flatMap((field) => pathArguments(field, paths, folder));
 }
 
 /** The proxy tool may be given its arguments as JSON text. */

@@ -5,6 +5,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { NEEDS_SANDBOX } from "../support/confinement.mjs";
 import { GLOBAL_CONFIG, PROJECT_CONFIG } from "../support/folders.mjs";
+import { openGate } from "../support/gate.mjs";
 import { openHooks, SHELLS } from "../support/hooks.mjs";
 
 const HOSTS = Object.keys(SHELLS);
@@ -360,6 +361,46 @@ test("a bad payload blocks the call, and names the cause", () => {
     hooks.json("log", "--host", "codex").entries.filter(({ resolution }) => resolution === "gate_error").length,
     6,
   );
+});
+
+test("a payload past the limit blocks the call, even if it never ends", () => {
+  const hooks = openHooks({ extends: "open" });
+  const endless = fs.openSync("/dev/zero");
+  for (const host of HOSTS) {
+    const { status, stdout, stderr } = hooks.runWith({ stdio: [endless, "pipe", "pipe"] }, "hook", host);
+    assert.deepEqual([status, stdout], [2, ""]);
+    assert.match(stderr, /larger than the limit of 16 MB/);
+  }
+  fs.closeSync(endless);
+  const write = (megabytes) => hooks.call("claude", "Write", { file_path: "a", content: "x".repeat(megabytes << 20) });
+  assert.deepEqual([write(15).verdict, write(16).verdict], ["allow", "blocked"]);
+});
+
+test("any key that names a local path counts, in any case style", () => {
+  const config = { extends: "standard", permission: { path: { "vault/*": "deny" }, mcp: "allow" } };
+  const hooks = openHooks(config, { "vault/key": "", "sub/a": "", "~/.claude/projects/app/run.js": "" });
+  const gate = openGate(config, { "vault/key": "" });
+  const verdicts = (inputs) => inputs.map((input) => gate.verdict("mcp__files__put", input));
+  const keys = "local_path scriptPath OUTPUT_FILE source-dir fileName filepath outDir inputCSVPath path2 src".split(
+    " ",
+  );
+  const local = [
+    ...keys.map((key) => ({ [key]: "vault/key" })),
+    { file_paths: ["a", "vault/key"] },
+    { files: [{ path: "vault/key" }] },
+    { save_path: "vault/new/folder/file" },
+  ];
+  assert.deepEqual(new Set(verdicts(local)), new Set(["deny"]));
+  const foreign = ["remote_path", "urlPath", "xpath", "profile", "text"].map((key) => ({ [key]: "/etc/passwd" }));
+  const absent = [{ base_path: "/api/v1" }, { file_path: "https://example.com/vault/key" }, { folder: "INBOX" }];
+  assert.deepEqual(new Set(verdicts([...foreign, ...absent])), new Set(["allow"]));
+  const transcript_path = hooks.resolve("~/.claude/projects/app/1.jsonl");
+  hooks.assertAnswers("claude", [
+    ["deny", "Upload", { local_path: "../vault/key" }, { cwd: hooks.resolve("sub") }],
+    ["deny", "Workflow", { scriptPath: "vault/key" }],
+    ["host", "Workflow", { scriptPath: "sub/a" }],
+    ["host", "Workflow", { scriptPath: hooks.resolve("~/.claude/projects/app/run.js") }, { transcript_path }],
+  ]);
 });
 
 test("a decision that does not end is cut short", () => {

@@ -1,7 +1,7 @@
-import fs from "node:fs";
 import vm from "node:vm";
 import { HOST_NAMES, type HostName } from "../../host-table.ts";
 import { Hook } from "../../hosts/hook.ts";
+import { readPayload } from "../../hosts/payload.ts";
 import { displayable } from "../../text/display.ts";
 import { type Command, type ParsedArgs, type Streams, UsageError } from "../command.ts";
 
@@ -33,7 +33,7 @@ export const hook: Command = {
 export function answerHook(host: HostName, { out, err }: Streams): number {
   const call = new Hook(host);
   try {
-    const payload = new TextDecoder().decode(fs.readFileSync(0));
+    const payload = readPayload();
     const answer = runWithDeadline(() => call.answer(payload));
     if (answer) out.line(displayable(JSON.stringify(answer)));
     return 0;

@@ -32,6 +32,12 @@ const glob: Translation = (payload, { home }) => {
   return fileCall(payload, "find", given, { candidates: candidatePaths(given || ".", home) });
 };
 
+/** Its script is only read, and is often one that Claude Code has saved beside the transcript. */
+const workflow: Translation = (payload, paths) => {
+  const files = stringAt(payload.input, "scriptPath") ? file("read", "scriptPath")(payload, paths).files : undefined;
+  return { name: payload.tool, input: payload.input, folder: payload.cwd, files, unknownTool: true };
+};
+
 const renamed =
   (name: string): Translation =>
   ({ input }): ToolCall => ({ name, input });
@@ -60,6 +66,7 @@ export const claudeAdapter: Adapter = {
     NotebookEdit: file("edit", "notebook_path"),
     Grep: grep,
     Glob: glob,
+    Workflow: workflow,
     Skill: (payload) => ({ name: "skill", input: { name: required(payload, "skill").trim().replace(/^\//, "") } }),
     ListMcpResourcesTool: renamed("list_mcp_resources"),
     ReadMcpResourceTool: renamed("read_mcp_resource"),
