@@ -203,6 +203,8 @@ export interface Unknown {
   readonly why: string;
   /** The text is there but could not be understood. That asks even if every rule allows. */
   readonly unparsed: boolean;
+  /** Bash's reading has been recorded, but the shell that runs the text may read it differently. */
+  readonly differs?: boolean;
   /** If the code is downloaded, the dangerous class of running it. */
   readonly danger?: Danger;
 }
