@@ -4,6 +4,7 @@ import { parseJsonc } from "./formats/jsonc.ts";
 import { type ConfigNode, type Entry, lineFinder, type Mistake, type Parsed, type Problem } from "./formats/node.ts";
 import { recoverDenies } from "./formats/recovery.ts";
 import { findMisshapenRules } from "./misshapen-rules.ts";
+import { rebaseSettings } from "./rebasing.ts";
 import { EMPTY_RULE_MAP, type RuleMap, readRuleMap } from "./rule-map.ts";
 import { readSettings, type Settings } from "./settings.ts";
 
@@ -33,6 +34,8 @@ interface Options {
   readonly origin: Origin;
   /** What `~` stands for in its patterns. */
   readonly home: string;
+  /** Where its relative paths start, if that is a folder above the working folder. */
+  readonly folder?: string;
   /** By default the file is JSON with comments. */
   readonly parse?: (text: string) => Parsed;
   readonly preset?: string;
@@ -86,10 +89,10 @@ export class ConfigFile {
     if (content === undefined)
       return { content, ruleMap: EMPTY_RULE_MAP, settings: {}, bases: [], warnings: [], mistakes: [], broken: false };
     const { path } = this.#file;
-    const { origin, preset, home } = this.#options;
+    const { origin, preset, home, folder } = this.#options;
     const mistakes: Mistake[] = [];
     const report = (mistake: Mistake): void => void mistakes.push(mistake);
-    const source = { file: path, origin, preset, home, report };
+    const source = { file: path, origin, preset, home, folder, report };
     const { node, error } = this.#parseSyntax(content);
     const entries = node?.entries ?? [];
     const permissions = entries.filter(({ key }) => key === "permission").map((entry) => entry.node);
@@ -97,7 +100,7 @@ export class ConfigFile {
       permissions.flatMap((one) => one.entries ?? []),
       source,
     );
-    const settings = readSettings(entries, report);
+    const settings = rebaseSettings(readSettings(entries, report), folder);
     const extendsEntry = entries.findLast(({ key }) => key === "extends");
     const bases = [settings.extends ?? []].flat().map((name) => ({ name, line: extendsEntry?.line ?? 1 }));
     const problem = error ?? findNonObject([node, ...permissions]) ?? checkExtends(extendsEntry, settings);

@@ -5,13 +5,13 @@ import { memoise } from "../util/memoise.ts";
 import { ConfigFile, type ParsedFile } from "./config-file.ts";
 import { presetFile } from "./extends.ts";
 import { type LegacyConfig, readLegacyConfig } from "./legacy.ts";
-import type { Locations } from "./locations.ts";
+import { type Locations, locationsAbove } from "./locations.ts";
 import { countRules } from "./rule-map.ts";
 import { ruleSetsOf } from "./rule-sets.ts";
 import { mergeSettings, type Settings } from "./settings.ts";
 import { isTrusted, type TierSnapshot, TierWatcher } from "./tier-watcher.ts";
 import { TIERS, type Tier } from "./tiers.ts";
-import type { TrustedFiles } from "./trust.ts";
+import type { ProjectFolder, Trust, TrustedFiles } from "./trust.ts";
 
 const MAX_RULES = 20_000;
 
@@ -34,24 +34,32 @@ export interface EffectiveConfig {
   readonly failures: readonly string[];
   /** Some file holds a mistake, such as a misspelt action. */
   readonly hasMistakes: boolean;
-  /** The project is trusted, and its files have not changed since. */
+  /** The working folder is trusted, and no file of a trusted folder has changed since. */
   readonly trustedUnchanged: boolean;
+  /** The folders above the working folder that have rules and are not trusted. */
+  readonly untrustedAbove: readonly string[];
   /** Set if there are too many rules: the limit, in words. */
   readonly overLimit?: string;
 }
 
 /** The config files and agent files of one session. It looks at them for every call, so an edit applies at once. */
 export class Config {
-  readonly #locations: Locations;
-  readonly #trusted: TrustedFiles | undefined;
+  readonly #own: ProjectFolder;
+  /** From the repository's root down to the working folder. */
+  readonly #folders: readonly ProjectFolder[];
   readonly #legacy: LegacyConfig;
   readonly #lastByAgent = new Map<string | undefined, { snapshots: TierSnapshot[]; config: EffectiveConfig }>();
 
-  /** Without `trusted`, the project can only tighten the rules. */
-  constructor(locations: Locations, trusted: TrustedFiles | undefined) {
-    this.#locations = locations;
-    this.#trusted = trusted;
-    this.#legacy = readLegacyConfig(locations, trusted);
+  /** Without `trusted`, the working folder can only tighten the rules. The same goes for each folder above it. */
+  constructor(locations: Locations, trusted: TrustedFiles | undefined, trustedAbove?: Trust["above"]) {
+    const above = locationsAbove(locations).map((one) => ({
+      locations: one,
+      trusted: trustedAbove?.get(one.cwd),
+      above: one.cwd,
+    }));
+    this.#own = { locations, trusted };
+    this.#folders = [...above, this.#own];
+    this.#legacy = readLegacyConfig(locations, this.#folders);
   }
 
   forAgent(agent: string | undefined): EffectiveConfig {
@@ -65,14 +73,16 @@ export class Config {
 
   /** Agents that share a file share its watcher, which remembers the file's last good rules. */
   readonly #watcherOf = memoise((tier: Tier) =>
-    memoise((file: string) => new TierWatcher(tier, file, this.#locations, this.#trusted)),
+    memoise((folder: ProjectFolder) => memoise((file: string) => new TierWatcher(tier, file, folder))),
   );
 
   readonly #watchersFor = memoise((agent: string | undefined) =>
-    TIERS.flatMap((tier) => {
-      const file = tier.file(this.#locations, agent);
-      return file === undefined ? [] : [this.#watcherOf(tier)(file)];
-    }),
+    TIERS.flatMap((tier) =>
+      (tier.needsTrust ? this.#folders : [this.#own]).flatMap((folder) => {
+        const file = tier.file(folder.locations, agent);
+        return file === undefined ? [] : [this.#watcherOf(tier)(folder)(file)];
+      }),
+    ),
   );
 
   #combine(snapshots: readonly TierSnapshot[]): EffectiveConfig {
@@ -97,7 +107,7 @@ export class Config {
       warnings: [
         ...this.#legacy.warnings,
         ...current.flatMap(({ warnings }) => warnings),
-        ...untrusted.filter((one) => !one.current.broken).map((one) => this.#untrustedWarning(one)),
+        ...untrusted.filter((one) => !one.current.broken).map(untrustedWarning),
         ...(ruleSets.every(allowsEveryCommand) ? [EVERY_COMMAND_WARNING] : []),
       ],
       files,
@@ -105,25 +115,26 @@ export class Config {
       broken: anyBroken || [...files.values()].some(({ stale }) => stale),
       failures: current.flatMap(({ failures }) => failures),
       hasMistakes: current.some(({ warnings }) => warnings.length > 0),
-      trustedUnchanged: this.#trusted !== undefined && !untrusted.length,
+      trustedUnchanged: this.#own.trusted !== undefined && !untrusted.some(({ folder }) => folder.trusted),
+      untrustedAbove: [...new Set(untrusted.flatMap(({ folder }) => (folder.trusted ? [] : (folder.above ?? []))))],
       overLimit: ruleCount > MAX_RULES ? `${MAX_RULES} rules` : undefined,
     };
   }
 
   /** The standard preset, in place of a config that does not exist. */
-  #defaultFor({ tier }: TierSnapshot): TierSnapshot {
+  #defaultFor({ tier, folder }: TierSnapshot): TierSnapshot {
     const file = presetFile("standard");
-    const parsed = new ConfigFile(file, { origin: "builtin", home: this.#locations.home, preset: "standard" }).read();
+    const parsed = new ConfigFile(file, { origin: "builtin", home: folder.locations.home, preset: "standard" }).read();
     const current = { ...parsed, ownRules: parsed.ruleMap, recovered: [], failures: [], files: new Map() };
-    return { tier, file, current, trusted: current };
+    return { tier, file, folder, current, trusted: current };
   }
+}
 
-  #untrustedWarning({ file, current }: TierSnapshot): string {
-    const trusted = this.#trusted;
-    if (!trusted) return `This project is not trusted, so ${file} can only tighten the rules.`;
-    const changed = [...current.files].find(([path, { content }]) => trusted.get(path) !== content)?.[0];
-    return `${changed ?? file} has changed during this session, so the change can only tighten the rules until /reload.`;
-  }
+function untrustedWarning({ file, current, folder: { trusted, above } }: TierSnapshot): string {
+  if (!trusted)
+    return `${above ? `The folder ${above}` : "This project"} is not trusted, so ${file} can only tighten the rules.`;
+  const changed = [...current.files].find(([path, { content }]) => trusted.get(path) !== content)?.[0];
+  return `${changed ?? file} has changed during this session, so the change can only tighten the rules until /reload.`;
 }
 
 export const EVERY_COMMAND_WARNING = `The top-level "*": "allow" lets every bash command run that no rule restricts. Give "bash" a "*" rule of its own to choose that, or to ask instead.`;

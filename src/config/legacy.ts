@@ -3,7 +3,7 @@ import { shellQuote } from "../text/quoting.ts";
 import { ConfigFile } from "./config-file.ts";
 import type { Locations } from "./locations.ts";
 import type { Settings } from "./settings.ts";
-import type { TrustedFiles } from "./trust.ts";
+import type { ProjectFolder } from "./trust.ts";
 
 export interface LegacyConfig {
   readonly settings: readonly Settings[];
@@ -11,16 +11,22 @@ export interface LegacyConfig {
 }
 
 /** The gate that we replace once kept its config elsewhere. The settings there still count, but the rules do not. */
-export function readLegacyConfig(locations: Locations, trusted: TrustedFiles | undefined): LegacyConfig {
-  const { oldGlobal, oldProject, oldInPackage, globalConfig, projectConfig, home } = locations;
-  const found = [oldGlobal, oldInPackage, oldProject].filter(
-    (file) => fs.existsSync(file) && file !== globalConfig && file !== projectConfig,
-  );
-  const settingsOf = (file: string): Settings => {
-    const config = new ConfigFile(file, { origin: "global", home });
-    return (file === oldProject ? config.parse(trusted?.get(file)) : config.read()).settings;
+export function readLegacyConfig(locations: Locations, folders: readonly ProjectFolder[]): LegacyConfig {
+  const { oldGlobal, oldInPackage, globalConfig, projectConfig, home } = locations;
+  const open = (file: string, folder?: string): ConfigFile => new ConfigFile(file, { origin: "global", home, folder });
+  const found = [
+    ...[oldGlobal, oldInPackage].map((file) => ({ file, successor: globalConfig, read: () => open(file).read() })),
+    ...folders.map(({ locations: { oldProject: file, projectConfig: successor }, trusted, above }) => ({
+      file,
+      successor,
+      read: () => open(file, above).parse(trusted?.get(file)),
+    })),
+  ].filter(({ file }) => fs.existsSync(file) && file !== globalConfig && file !== projectConfig);
+  return {
+    settings: found.map(({ read }) => read().settings),
+    warnings: found.map(
+      ({ file, successor }) =>
+        `The rules in ${file} are not enforced there. Move it: mv ${shellQuote(file)} ${shellQuote(successor)}`,
+    ),
   };
-  const warningFor = (file: string): string =>
-    `The rules in ${file} are not enforced there. Move it: mv ${shellQuote(file)} ${shellQuote(file === oldProject ? projectConfig : globalConfig)}`;
-  return { settings: found.map(settingsOf), warnings: found.map(warningFor) };
 }

@@ -3,6 +3,8 @@ import os from "node:os";
 import path from "node:path";
 import { movedUserSettings } from "../host-table.ts";
 import { packageFile } from "../package-files.ts";
+import { once } from "../util/memoise.ts";
+import { foldersAbove } from "./folders-above.ts";
 
 const OWN_FOLDER = "extensions/pi-permission-system";
 
@@ -14,13 +16,27 @@ export interface BaseFolders {
 }
 
 /** Files that take the place of the usual ones, as with `--config`. `configHome` is what `~` means in `extends`. */
-type Overrides = Partial<Record<"globalConfig" | "projectConfig" | "agents" | "projectAgents" | "configHome", string>>;
+interface Overrides
+  extends Partial<Record<"globalConfig" | "projectConfig" | "agents" | "projectAgents" | "configHome", string>> {
+  readonly foldersAbove?: () => readonly string[];
+}
 
 export type Locations = Readonly<ReturnType<typeof locationsIn>>;
+
+const projectFilesIn = (folder: string) => ({
+  projectConfig: path.join(folder, ".pi", OWN_FOLDER, "config.json"),
+  projectAgents: path.join(folder, ".pi/agents"),
+  oldProject: path.join(folder, ".pi/agent/pi-permissions.jsonc"),
+});
+
+/** The locations of each folder above the working folder, with that folder as `cwd`. The farthest comes first. */
+export const locationsAbove = (locations: Locations): Locations[] =>
+  locations.foldersAbove().map((cwd) => ({ ...locations, cwd, ...projectFilesIn(cwd) }));
 
 /** Where the gate's files are. */
 export function locationsIn({ cwd, home, agentDir }: BaseFolders, overrides: Overrides = {}) {
   const ownFolder = path.join(agentDir, OWN_FOLDER);
+  const project = projectFilesIn(cwd);
   const approvals = path.join(ownFolder, "approvals.json");
   const oldGlobal = path.join(agentDir, "pi-permissions.jsonc");
   const oldInPackage = packageFile("config.json");
@@ -33,9 +49,11 @@ export function locationsIn({ cwd, home, agentDir }: BaseFolders, overrides: Ove
     agentDir,
     configHome: overrides.configHome ?? home,
     globalConfig: overrides.globalConfig ?? path.join(ownFolder, "config.json"),
-    projectConfig: overrides.projectConfig ?? path.join(cwd, ".pi", OWN_FOLDER, "config.json"),
+    projectConfig: overrides.projectConfig ?? project.projectConfig,
     agents: overrides.agents ?? path.join(agentDir, "agents"),
-    projectAgents: overrides.projectAgents ?? path.join(cwd, ".pi/agents"),
+    projectAgents: overrides.projectAgents ?? project.projectAgents,
+    /** The folders above the working folder whose configs apply, the farthest first. */
+    foldersAbove: overrides.foldersAbove ?? once((): readonly string[] => foldersAbove(cwd, home)),
     logs: path.join(ownFolder, "logs"),
     approvals,
     /** The projects whose config the user has trusted for the other hosts. */
@@ -47,7 +65,7 @@ export function locationsIn({ cwd, home, agentDir }: BaseFolders, overrides: Ove
     globalMcp: path.join(agentDir, "mcp.json"),
     projectMcp: path.join(cwd, ".pi/mcp.json"),
     oldGlobal,
-    oldProject: path.join(cwd, ".pi/agent/pi-permissions.jsonc"),
+    oldProject: project.oldProject,
     oldInPackage,
     /** What self-protection guards: the files and folders that decide whether there is a gate, and what it does. */
     own: [

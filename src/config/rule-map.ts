@@ -5,6 +5,7 @@ import type { Section } from "../policy/rule-set.ts";
 import { SURFACES } from "../policy/surfaces/table.ts";
 import { didYouMean, suggestFix } from "../text/suggestion.ts";
 import { type ConfigNode, type Entry, type Mistake, plainValue } from "./formats/node.ts";
+import { rebase } from "./rebasing.ts";
 
 export const MAX_REASON_LENGTH = 500;
 
@@ -33,6 +34,7 @@ interface Source {
   readonly origin: Origin;
   readonly preset?: string;
   readonly home: string;
+  readonly folder?: string;
   report(mistake: Mistake): void;
 }
 
@@ -55,10 +57,11 @@ export function readRuleMap(entries: readonly Entry[], source: Source): RuleMap 
       else source.report({ line, ...FALLBACK_IS_MAP });
       continue;
     }
-    const rules = (singleAction ? [{ key: "*", line, node }] : (node.entries ?? [])).map((entry) => {
+    const rules = (singleAction ? [{ key: "*", line, node }] : (node.entries ?? [])).flatMap((entry) => {
       checkClass(key, entry, source);
       const rule = readRule({ ...entry, key: singleAction ? key : `${key}.${entry.key}` }, key, source);
-      return { ...rule, pattern: new Pattern(entry.key, source.home) };
+      const written = { ...rule, pattern: new Pattern(entry.key, source.home) };
+      return source.folder ? rebase(written, key, source.folder, source.home) : written;
     });
     const earlier = surfaces.get(key);
     const message = `'${key}' appears twice. The rules of both count, in order.`;

@@ -1,14 +1,14 @@
 import fs from "node:fs";
 import { ConfigFile } from "./config-file.ts";
 import { type ReadFile, type ResolvedConfig, resolveExtends } from "./extends.ts";
-import type { Locations } from "./locations.ts";
 import type { Tier } from "./tiers.ts";
-import type { TrustedFiles } from "./trust.ts";
+import type { ProjectFolder } from "./trust.ts";
 
 /** What one tier says at one moment. */
 export interface TierSnapshot {
   readonly tier: Tier;
   readonly file: string;
+  readonly folder: ProjectFolder;
   readonly current: ResolvedConfig;
   /** What may loosen the rules. It is `current`, unless the project is not trusted or has changed since. */
   readonly trusted: ResolvedConfig;
@@ -20,17 +20,15 @@ export const isTrusted = ({ current, trusted }: TierSnapshot): boolean => curren
 export class TierWatcher {
   readonly #tier: Tier;
   readonly #file: string;
-  readonly #locations: Locations;
-  readonly #trustedFiles: TrustedFiles;
+  readonly #folder: ProjectFolder;
   readonly #configFiles = new Map<string, ConfigFile>();
   #last: TierSnapshot | undefined;
   #whenTrusted: ResolvedConfig | undefined;
 
-  constructor(tier: Tier, file: string, locations: Locations, trustedFiles: TrustedFiles = new Map()) {
+  constructor(tier: Tier, file: string, folder: ProjectFolder) {
     this.#tier = tier;
     this.#file = file;
-    this.#locations = locations;
-    this.#trustedFiles = trustedFiles;
+    this.#folder = folder;
   }
 
   /** It returns the same object for as long as the files stay the same. */
@@ -38,7 +36,7 @@ export class TierWatcher {
     if (this.#last && this.#isUpToDate(this.#last.current)) return this.#last;
     const current = this.#resolve((file, preset) => this.#configFile(file, preset).read());
     const trusted = !this.#tier.needsTrust || this.#isAsTrusted(current) ? current : this.#asItWasTrusted();
-    this.#last = { tier: this.#tier, file: this.#file, current, trusted };
+    this.#last = { tier: this.#tier, file: this.#file, folder: this.#folder, current, trusted };
     return this.#last;
   }
 
@@ -48,17 +46,19 @@ export class TierWatcher {
   }
 
   #isAsTrusted({ broken, files }: ResolvedConfig): boolean {
-    return !broken && [...files].every(([file, { content }]) => this.#trustedFiles.get(file) === content);
+    return !broken && [...files].every(([file, { content }]) => this.#folder.trusted?.get(file) === content);
   }
 
   /** If the trusted version was broken, the tier counts as empty. */
   #asItWasTrusted(): ResolvedConfig {
-    this.#whenTrusted ??= this.#resolve((file, preset) => this.#open(file, preset).parse(this.#trustedFiles.get(file)));
+    this.#whenTrusted ??= this.#resolve((file, preset) =>
+      this.#open(file, preset).parse(this.#folder.trusted?.get(file)),
+    );
     return this.#whenTrusted.broken ? this.#resolve((file) => this.#open(file).parse(undefined)) : this.#whenTrusted;
   }
 
   #resolve(read: ReadFile): ResolvedConfig {
-    return resolveExtends(this.#file, read, this.#locations.configHome);
+    return resolveExtends(this.#file, read, this.#folder.locations.configHome);
   }
 
   #configFile(file: string, preset?: string): ConfigFile {
@@ -69,9 +69,9 @@ export class TierWatcher {
 
   #open(file: string, preset?: string): ConfigFile {
     const { origin, parse, needsTrust = false } = this.#tier;
-    const { cwd, home } = this.#locations;
-    // Deleting a config takes its rules back. Losing a file that it extends, or the whole working folder, does not.
+    const { cwd, home } = this.#folder.locations;
+    // Deleting a config takes its rules back. Losing a file that it extends, or its whole project, does not.
     const keepsRulesIfMissing = (): boolean => file !== this.#file || (needsTrust && !fs.existsSync(cwd));
-    return new ConfigFile(file, { origin, parse, home, preset, keepsRulesIfMissing });
+    return new ConfigFile(file, { origin, parse, home, folder: this.#folder.above, preset, keepsRulesIfMissing });
   }
 }

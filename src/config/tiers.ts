@@ -12,7 +12,10 @@ export interface Tier {
   /** Its file, or nothing if it does not apply to this agent. */
   file(locations: Locations, agent: string | undefined): string | undefined;
   parse(text: string): Parsed;
-  /** Its file comes with the project, so it can only tighten the rules unless the project is trusted. */
+  /**
+   * Its file comes with the project, so it can only tighten the rules unless its folder is trusted. Each folder from the
+   * repository's root down to the working folder may have one.
+   */
   readonly needsTrust?: boolean;
   /** If its file exists, the standard preset no longer applies by default. */
   readonly replacesDefault?: boolean;

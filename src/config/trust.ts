@@ -3,10 +3,39 @@ import path from "node:path";
 import { type Content, WatchedFile } from "../util/watched-file.ts";
 import { ConfigFile, type ParsedFile } from "./config-file.ts";
 import { resolveExtends } from "./extends.ts";
-import type { Locations } from "./locations.ts";
+import { type Locations, locationsAbove } from "./locations.ts";
 
 /** The project's files as they were when the user trusted them, by path. Only these versions may loosen the rules. */
 export type TrustedFiles = ReadonlyMap<string, Content>;
+
+/** What may loosen the rules. A folder that is missing here can only tighten them. */
+export interface Trust {
+  /** The files of the working folder. */
+  readonly own?: TrustedFiles;
+  /** The files of the folders above it, by folder. */
+  readonly above?: ReadonlyMap<string, TrustedFiles>;
+}
+
+/** A folder whose `.pi` may hold rules. */
+export interface ProjectFolder {
+  readonly locations: Locations;
+  readonly trusted: TrustedFiles | undefined;
+  /** Its path, unless it is the working folder. */
+  readonly above?: string;
+}
+
+/** Asks `filesOf` about each folder above the working folder. */
+export function trustAbove(
+  locations: Locations,
+  filesOf: (above: Locations) => TrustedFiles | undefined,
+): Trust["above"] {
+  return new Map(
+    locationsAbove(locations).flatMap((above) => {
+      const files = filesOf(above);
+      return files ? [[above.cwd, files] as const] : [];
+    }),
+  );
+}
 
 /** `trusted-projects.json` stores a digest of the result, so the order of the files must not change. */
 export function snapshotProject(locations: Locations): TrustedFiles {

@@ -1,7 +1,8 @@
 import type { ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import type { Locations } from "../config/locations.ts";
-import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
+import { snapshotProject, type Trust, type TrustedFiles } from "../config/trust.ts";
 import { isChild } from "../subagents/process-registry.ts";
+import { trustInPi } from "../workspace/open.ts";
 
 /**
  * Pi calls a project trusted if it had nothing to trust at start-up. A config that the agent has written since must not
@@ -9,14 +10,11 @@ import { isChild } from "../subagents/process-registry.ts";
  */
 const snapshots = new Map<string, TrustedFiles>();
 
-export function trustedFiles(
-  ctx: ExtensionContext,
-  reason: SessionStartEvent["reason"],
-  locations: Locations,
-): TrustedFiles | undefined {
-  if (!ctx.isProjectTrusted()) return undefined;
+export function trustedFiles(ctx: ExtensionContext, reason: SessionStartEvent["reason"], locations: Locations): Trust {
   const renewed = (reason === "startup" || reason === "reload") && !isChild(ctx);
-  const files = (renewed ? undefined : snapshots.get(locations.projectConfig)) ?? snapshotProject(locations);
-  snapshots.set(locations.projectConfig, files);
-  return files;
+  return trustInPi(locations, ctx.isProjectTrusted(), (folder) => {
+    const files = (renewed ? undefined : snapshots.get(folder.projectConfig)) ?? snapshotProject(folder);
+    snapshots.set(folder.projectConfig, files);
+    return files;
+  });
 }

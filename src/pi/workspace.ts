@@ -7,13 +7,14 @@ import type { ToolInfo } from "../calls/tool-call.ts";
 import { Config, type EffectiveConfig } from "../config/config.ts";
 import { type Locations, locationsIn } from "../config/locations.ts";
 import type { Settings } from "../config/settings.ts";
-import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
+import type { Trust } from "../config/trust.ts";
 import type { MachineInfo } from "../paths/path-context.ts";
 import type { RuleLocation } from "../subagents/parent-info.ts";
+import { trustInPi } from "../workspace/open.ts";
 import { Workspace } from "../workspace/workspace.ts";
 
 interface Dependencies {
-  trustedFiles(locations: Locations): TrustedFiles | undefined;
+  trustedFiles(locations: Locations): Trust;
   readonly sessionFiles: readonly string[];
   extractor(name: string): ToolAccessExtractor | undefined;
   ancestors(): readonly RuleLocation[];
@@ -64,9 +65,7 @@ export class PiWorkspace extends Workspace {
     return this.#deps.ancestors().map(({ agent, ...rules }) => {
       const { cwd, home, agentDir, trusted } = rules;
       const key = JSON.stringify(rules);
-      const locations = locationsIn(rules);
-      const config =
-        this.#ancestors.get(key) ?? new Config(locations, trusted ? snapshotProject(locations) : undefined);
+      const config = this.#ancestors.get(key) ?? configOfAncestor(locationsIn(rules), trusted);
       this.#ancestors.set(key, config);
       return {
         machine: { ...this.machine, cwd, home, agentFolder: agentDir },
@@ -85,6 +84,11 @@ export class PiWorkspace extends Workspace {
     const own = namespace && name.startsWith(`${namespace.name}__`) ? namespace : undefined;
     return { namespace: own?.name, server: own?.aliases?.[0], destructive: annotations?.destructiveHint };
   }
+}
+
+function configOfAncestor(locations: Locations, trusted: boolean): Config {
+  const { own, above } = trustInPi(locations, trusted);
+  return new Config(locations, own, above);
 }
 
 /** Pi's own folder, and the `node_modules` that it lies in. */

@@ -2,11 +2,12 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { PRESETS, presetFile } from "../config/extends.ts";
-import { type Locations, locationsIn } from "../config/locations.ts";
-import { snapshotProject } from "../config/trust.ts";
+import { type Locations, locationsAbove, locationsIn } from "../config/locations.ts";
+import { snapshotProject, type Trust, trustAbove } from "../config/trust.ts";
 import { expandTilde } from "../paths/native.ts";
-import { agentFolder, isTrustedByPi } from "./pi-settings.ts";
+import { agentFolder, isTrustedAbove, isTrustedByPi } from "./pi-settings.ts";
 import { skillsOnDisk } from "./pi-skills.ts";
+import { trustedForHooks } from "./trusted-projects.ts";
 import { Workspace } from "./workspace.ts";
 
 /** Where the gate's files are for a folder. `config` is a file or a preset to use in place of the global config. */
@@ -25,13 +26,39 @@ function configNamed(name: string): string {
   return file;
 }
 
-/** Opens a project as Pi would, for the front ends that run without Pi. */
-export function openWorkspace(
+/** What Pi trusts. Like Pi's `--approve`, `trusted` is about the working folder, and not about those above it. */
+export function trustInPi(
   locations: Locations,
   trusted = isTrustedByPi(locations.agentDir, locations.cwd),
-): Workspace {
-  const workspace = new Workspace(locations, trusted ? snapshotProject(locations) : undefined);
-  workspace.skills = skillsOnDisk(locations, trusted);
+  snapshot = snapshotProject,
+): Trust {
+  if (!trusted) return {};
+  const { agentDir, cwd } = locations;
+  return {
+    own: snapshot(locations),
+    above: trustAbove(locations, (above) => (isTrustedAbove(agentDir, above.cwd, cwd) ? snapshot(above) : undefined)),
+  };
+}
+
+/** Opens a project as Pi would, for the front ends that run without Pi. */
+export const openWorkspace = (locations: Locations, trusted?: boolean): Workspace =>
+  openWith(locations, trustInPi(locations, trusted));
+
+/** The same, but what `pi-permit trust` has recorded counts too, as it does in the hooks. */
+export function openForAnyHost(locations: Locations, trusted?: boolean): Workspace {
+  const inPi = trustInPi(locations, trusted);
+  const inHooks = trusted === false ? {} : trustedForHooks(locations);
+  const above = new Map([...(inPi.above ?? []), ...(inHooks.above ?? [])]);
+  return openWith(locations, { own: inPi.own ?? inHooks.own, above });
+}
+
+/** Opens a project with every config counting in full. */
+export const openAllTrusted = (locations: Locations): Workspace =>
+  openWith(locations, { own: snapshotProject(locations), above: trustAbove(locations, snapshotProject) });
+
+function openWith(locations: Locations, trust: Trust): Workspace {
+  const workspace = new Workspace(locations, trust);
+  workspace.skills = skillsOnDisk(locations, trust.own !== undefined);
   return workspace;
 }
 
@@ -50,9 +77,15 @@ export function requireValidConfig(workspace: Workspace, agent: string | undefin
 export function warningsOf(workspace: Workspace, agent: string | undefined): string[] {
   const { warnings, files } = workspace.effectiveConfig(agent);
   const { agents, projectAgents } = workspace.locations;
-  const hasFile = [agents, projectAgents].some(
+  const hasFile = agentFolders(workspace.locations).some(
     (folder) => files.get(path.join(folder, `${agent}.md`))?.content !== undefined,
   );
   const missing = `The agent '${agent}' has no file in ${agents} or ${projectAgents}, so it has no rules of its own.`;
   return [...warnings, ...(agent && !hasFile ? [missing] : [])];
 }
+
+/** Every folder in which an agent's file may be. */
+export const agentFolders = (locations: Locations): string[] => [
+  locations.agents,
+  ...[...locationsAbove(locations), locations].map(({ projectAgents }) => projectAgents),
+];

@@ -27,6 +27,19 @@ export const isTrustedByPi = (agentDir: string, cwd: string): boolean =>
 export const wasTrustedInPi = (agentDir: string, cwd: string): boolean =>
   savedTrust(agentDir, cwd) ?? trustsAll(agentDir);
 
+/**
+ * Whether the user trusts a folder above the working folder. In Pi a decision holds for the folders beneath, and never
+ * for those above. Whoever distrusts the working folder wants no project to loosen the rules there.
+ */
+export function isTrustedAbove(agentDir: string, folder: string, cwd: string): boolean {
+  try {
+    return wasTrustedInPi(agentDir, folder) && savedTrust(agentDir, cwd) !== false;
+  } catch {
+    // Pi carries on with settings that it cannot read, and says so itself.
+    return false;
+  }
+}
+
 function savedTrust(agentDir: string, cwd: string): boolean | undefined {
   const decisions = readPiFile(path.join(agentDir, "trust.json"));
   return foldersAround(fs.existsSync(cwd) ? fs.realpathSync(cwd) : cwd)

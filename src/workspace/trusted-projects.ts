@@ -2,24 +2,32 @@
 import fs from "node:fs";
 import * as v from "valibot";
 import type { Locations } from "../config/locations.ts";
-import { snapshotProject, type TrustedFiles } from "../config/trust.ts";
+import { snapshotProject, type Trust, type TrustedFiles, trustAbove } from "../config/trust.ts";
 import { digestOf } from "../text/digest.ts";
 import { messageOf } from "../text/display.ts";
 import { updateFile } from "../util/update-file.ts";
 import { WatchedFile } from "../util/watched-file.ts";
-import { wasTrustedInPi } from "./pi-settings.ts";
+import { isTrustedAbove, wasTrustedInPi } from "./pi-settings.ts";
 
 const digestOfFiles = (files: TrustedFiles): string =>
   digestOf(JSON.stringify([...files.values()].filter((content) => content !== undefined).map(String)));
 
-/** The project's files, if the user has trusted these very files, or has trusted the folder in Pi. */
-export function trustedForHooks(locations: Locations): TrustedFiles | undefined {
-  const { agentDir, cwd, projectConfig, trustedProjects } = locations;
+/** The files of each folder whose very files the user has trusted, or that the user has trusted in Pi. */
+export function trustedForHooks(locations: Locations): Trust {
+  const { agentDir, cwd } = locations;
+  return {
+    own: trustedFilesOf(locations, () => wasTrustedInPi(agentDir, cwd)),
+    above: trustAbove(locations, (above) => trustedFilesOf(above, () => isTrustedAbove(agentDir, above.cwd, cwd))),
+  };
+}
+
+function trustedFilesOf(locations: Locations, isTrustedInPi: () => boolean): TrustedFiles | undefined {
+  const { cwd, projectConfig, trustedProjects } = locations;
   if (!fs.existsSync(projectConfig)) return undefined;
-  const files = snapshotProject(locations);
-  if (wasTrustedInPi(agentDir, cwd)) return files;
+  if (isTrustedInPi()) return snapshotProject(locations);
   const digest = readStored(trustedProjects).projects[fs.realpathSync(cwd)];
-  return digest && digest === digestOfFiles(files) ? files : undefined;
+  const files = digest ? snapshotProject(locations) : undefined;
+  return files && digest === digestOfFiles(files) ? files : undefined;
 }
 
 export function setTrustedForHooks(locations: Locations, trusted: boolean): Promise<void> {

@@ -8,7 +8,7 @@ import type { ToolInfo } from "../calls/tool-call.ts";
 import { Config, type EffectiveConfig } from "../config/config.ts";
 import type { Locations } from "../config/locations.ts";
 import type { Settings } from "../config/settings.ts";
-import type { TrustedFiles } from "../config/trust.ts";
+import type { Trust } from "../config/trust.ts";
 import type { PolicyProvider } from "../engine/context.ts";
 import { realDisk } from "../paths/disk.ts";
 import { POSIX, WINDOWS } from "../paths/notation.ts";
@@ -34,8 +34,7 @@ export class Workspace implements PolicyProvider {
   readonly #mcpFiles: readonly string[];
   readonly #files: Omit<HostFiles, "skills" | "patterns">;
 
-  /** Without `trusted`, the project can only tighten the rules. */
-  constructor(locations: Locations, trusted: TrustedFiles | undefined, running: RunningPi = {}) {
+  constructor(locations: Locations, trust: Trust, running: RunningPi = {}) {
     const { cwd, home, agentDir } = locations;
     const { installFolders = [], sessionFiles = [] } = running;
     this.machine = {
@@ -49,8 +48,8 @@ export class Workspace implements PolicyProvider {
       disk: realDisk,
     };
     this.locations = locations;
-    this.#config = new Config(locations, trusted);
-    this.#mcpFiles = [locations.globalMcp, ...(trusted ? [locations.projectMcp] : [])];
+    this.#config = new Config(locations, trust.own, trust.above);
+    this.#mcpFiles = [locations.globalMcp, ...(trust.own ? [locations.projectMcp] : [])];
     this.#files = {
       infrastructure: [
         ...READABLE_IN_AGENT_FOLDER.map((name) => path.join(agentDir, name)),

@@ -42,7 +42,9 @@ function withRealConfig({ files, steps }: Case, home: TempHome, real: Locations)
   const kept = (["globalConfig", "projectConfig", "agents", "projectAgents"] as const).filter(
     (key) => !written.some((name) => home.pathOf(name).startsWith(own[key])),
   );
-  return locationsIn(home, { ...Object.fromEntries(kept.map((key) => [key, real[key]])), configHome: real.home });
+  const foldersAbove = written.some((name) => name.includes(".pi/")) ? undefined : real.foldersAbove;
+  const overrides = Object.fromEntries(kept.map((key) => [key, real[key]]));
+  return locationsIn(home, { ...overrides, foldersAbove, configHome: real.home });
 }
 
 async function runSteps(testCase: Case, home: TempHome, locations: Locations): Promise<StepResult[]> {

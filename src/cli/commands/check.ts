@@ -6,7 +6,7 @@ import { verdictOf } from "../../messages/call-verdict.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
 import { messageOf } from "../../text/display.ts";
 import { asObject, type JsonObject } from "../../util/json.ts";
-import { openWorkspace, requireValidConfig } from "../../workspace/open.ts";
+import { openForAnyHost, requireValidConfig } from "../../workspace/open.ts";
 import { type Command, type ParsedArgs, UsageError } from "../command.ts";
 import { locationsOf, POLICY_OPTIONS, TRUST_OPTIONS, trustOf, warn } from "../policy-options.ts";
 import { showEffects } from "./effect-tree.ts";
@@ -33,7 +33,7 @@ export const check: Command = {
   run(args, { out, err }) {
     const call = parseCall(args);
     const agent = args.value("agent");
-    const workspace = openWorkspace(locationsOf(args), trustOf(args));
+    const workspace = openForAnyHost(locationsOf(args), trustOf(args));
     const warnings = requireValidConfig(workspace, agent);
     const note = (message: string): void => void warnings.push(message);
     const sandbox = new Sandbox(workspace.locations.sandbox, note);

@@ -5,7 +5,7 @@ import { diagnoseHost } from "../../hosts/setup/diagnose.ts";
 import { diagnosePi } from "../../hosts/setup/diagnose-pi.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
 import { messageOf } from "../../text/display.ts";
-import { openWorkspace } from "../../workspace/open.ts";
+import { openForAnyHost } from "../../workspace/open.ts";
 import type { Command } from "../command.ts";
 import type { Output, Piece } from "../output.ts";
 import { CWD_OPTION, locationsOf } from "../policy-options.ts";
@@ -50,7 +50,7 @@ function diagnoseConfig(locations: Locations): { broken: boolean; warnings: stri
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
   try {
-    const workspace = openWorkspace(locations);
+    const workspace = openForAnyHost(locations);
     const context = new EvaluationContext(workspace, workspace.approvals(warn), { agent: undefined });
     const { settings, broken } = context.config;
     if (settings.yoloMode) warn("Yolo mode is on, so what would ask is allowed.");

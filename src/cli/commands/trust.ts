@@ -1,4 +1,6 @@
 import fs from "node:fs";
+import { type Locations, locationsAbove } from "../../config/locations.ts";
+import { shellQuote } from "../../text/quoting.ts";
 import { openWorkspace, requireValidConfig } from "../../workspace/open.ts";
 import { setTrustedForHooks, trustedForHooks } from "../../workspace/trusted-projects.ts";
 import type { Command } from "../command.ts";
@@ -17,14 +19,19 @@ export const trust: Command = {
     const locations = locationsOf(args);
     const { projectConfig: file } = locations;
     if (!args.has("revoke")) {
-      if (!fs.existsSync(file)) throw new Error(`There is no ${file} to trust.`);
+      if (!fs.existsSync(file)) throw new Error(`There is no ${file} to trust.${adviceOnAbove(locations)}`);
       requireValidConfig(openWorkspace(locations, true), undefined);
     }
     await setTrustedForHooks(locations, !args.has("revoke"));
-    const trusted = trustedForHooks(locations) !== undefined;
+    const trusted = trustedForHooks(locations).own !== undefined;
     if (args.has("json")) out.json({ file, trusted });
     else if (trusted && args.has("revoke")) out.line(`${file} still counts in full, because Pi trusts the folder.`);
     else out.line(`${file} ${trusted ? "counts in full until it changes" : "can only tighten the rules"}.`);
     return 0;
   },
 };
+
+function adviceOnAbove(locations: Locations): string {
+  const nearest = locationsAbove(locations).findLast(({ projectConfig }) => fs.existsSync(projectConfig));
+  return nearest ? ` For the config above this folder, run: pi-permit trust --cwd ${shellQuote(nearest.cwd)}` : "";
+}

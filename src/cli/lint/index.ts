@@ -5,7 +5,7 @@ import { realDisk } from "../../paths/disk.ts";
 import { type MachineInfo, PathContext } from "../../paths/path-context.ts";
 import type { RuleSet, Section } from "../../policy/rule-set.ts";
 import { fromHome, plural } from "../../text/display.ts";
-import { openWorkspace, requireValidConfig } from "../../workspace/open.ts";
+import { agentFolders, openAllTrusted, requireValidConfig } from "../../workspace/open.ts";
 import type { Command } from "../command.ts";
 import type { Output } from "../output.ts";
 import { locationsOf, POLICY_OPTIONS, warn } from "../policy-options.ts";
@@ -28,8 +28,8 @@ export const lint: Command = {
   usage: ["[OPTIONS] [FILE…]"],
   details: `Names rules that never win or match, allows that also grant a dangerous class or
     arbitrary code, folders without /*, unknown classes and keys, and lists that one
-    class would replace. Without FILE it reads the global and the project's config
-    and every agent file. Exits 1 if it finds anything.`,
+    class would replace. Without FILE it reads the global and the project's
+    configs and every agent file. Exits 1 if it finds anything.`,
   options: POLICY_OPTIONS,
   examples: ["", "team.jsonc", "--agent reviewer --json"],
 
@@ -54,8 +54,8 @@ export const lint: Command = {
 const keyOf = ({ file, line, kind, surface, pattern, message }: Finding): string =>
   JSON.stringify([file, line, kind, surface, pattern ?? message]);
 
-function agentsIn({ agents, projectAgents }: Locations): Set<string> {
-  const entries = [agents, projectAgents].flatMap((folder) => realDisk.entries(folder));
+function agentsIn(locations: Locations): Set<string> {
+  const entries = agentFolders(locations).flatMap((folder) => realDisk.entries(folder));
   return new Set(entries.flatMap(({ name }) => /^(.+)\.md$/.exec(name)?.[1] ?? []));
 }
 
@@ -63,14 +63,15 @@ function agentsIn({ agents, projectAgents }: Locations): Set<string> {
 function lintFile(file: string, real: Locations): Result {
   // A path beneath a file cannot exist.
   const none = path.join(file, "none");
-  if (!file.endsWith(".md")) return lintPolicy(locationsIn(real, { globalConfig: file, projectConfig: none }));
+  if (!file.endsWith(".md"))
+    return lintPolicy(locationsIn(real, { globalConfig: file, projectConfig: none, foldersAbove: () => [] }));
   const overrides = { globalConfig: real.globalConfig, agents: path.dirname(file), projectAgents: none };
   const { findings, warnings } = lintPolicy(locationsIn(real, overrides), path.basename(file, ".md"));
   return { findings: findings.filter((finding) => finding.file === file), files: [file], warnings };
 }
 
 function lintPolicy(locations: Locations, agent?: string): Result {
-  const workspace = openWorkspace(locations, true);
+  const workspace = openAllTrusted(locations);
   const warnings = requireValidConfig(workspace, agent);
   const config = workspace.effectiveConfig(agent);
   const existing = [...config.files].filter(([, { content }]) => content !== undefined);

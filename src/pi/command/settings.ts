@@ -23,8 +23,8 @@ const stateOf = ({ id, byDefault }: Switch, settings: Settings): string => ((set
 
 export const show: Subcommand = ({ newContext }) => {
   const { settings, ruleSets } = newContext().config;
-  const line = (surface: string, { pattern, action, origin, preset }: Rule): string =>
-    `  ${surface}${pattern && !pattern.isCatchAll ? `[${JSON.stringify(pattern.text)}]` : ""}=${action} (${preset ?? origin})`;
+  const line = (surface: string, { pattern, action, origin, preset, folder }: Rule): string =>
+    `  ${surface}${pattern && !pattern.isCatchAll ? `[${JSON.stringify(pattern.text)}]` : ""}=${action} (${preset ?? origin}${folder ? `, from ${folder}` : ""})`;
   const switches = SWITCHES.map((one) => `${one.id}=${stateOf(one, settings)}`);
   const [ruleSet] = ruleSets;
   const lines = ruleSet ? [line("*", ruleSet.fallback)] : [];

@@ -11,6 +11,10 @@ import { plainPatterns } from "./plain-patterns.ts";
 
 type File = Pick<FileAccess, "location" | "access">;
 
+const LEAVES = /^\.\.(?:\/|$)/;
+/** Claude Code keeps checkouts of a project there, and a relative rule also applies inside each of them. */
+const IN_WORKTREE = /^\.claude\/worktrees\/[^/]+\/(.+)/s;
+
 /** Matches paths against patterns and classes. An allow must match the real path, and other rules any alias. */
 export class PathMatcher {
   readonly #paths: PathContext;
@@ -55,11 +59,28 @@ export class PathMatcher {
     return this.#matchClass("temp", file, false) === "yes";
   }
 
-  #matchRule(rule: Rule, location: Location): Match {
+  #matchRule(rule: Rule, given: Location): Match {
+    const { folder, pattern } = rule;
+    // `../*` is about leaving the rule's folder.
+    if (folder && LEAVES.test(pattern?.text ?? "") && this.#paths.contains(folder, given.real)) return "no";
+    const location = folder && restricts(rule) ? this.#seenFrom(folder, given) : given;
     const { all, ofFiles } = plainPatterns(rule);
     const answer = this.#matchAny(all, location, restricts(rule));
     if (answer === "no" || all.length === ofFiles.length || this.#mayBeFolder(rule, location)) return answer;
     return this.#matchAny(ofFiles, location, true);
+  }
+
+  /** Adds the names that a path has beneath a folder above the working folder, which may be reached through a link. */
+  #seenFrom(folder: string, location: Location): Location {
+    const { cwd, realCwd, notation } = this.#paths;
+    const inProject = cwd === realCwd ? [] : location.aliases.flatMap((name) => relativeTo(cwd, name, notation) ?? []);
+    const [, inWorktree] = IN_WORKTREE.exec(relativeTo(folder, location.real, notation) ?? "") ?? [];
+    if (!inProject.length && !inWorktree) return location;
+    const names = [
+      ...inProject.map((name) => joinPath(realCwd, name)),
+      ...(inWorktree ? [joinPath(folder, inWorktree)] : []),
+    ];
+    return { ...location, aliases: [...location.aliases, ...names.map(notation.comparable)] };
   }
 
   /** A path that does not exist counts as a folder only if the rule spells out the end of its name. */
@@ -122,7 +143,7 @@ export class PathMatcher {
     const folder = whole ? pattern.fixedStart : pattern.fixedFolder;
     const target = folder && this.#targetOf(folder);
     // `../*` is about leaving the project, although the project lies beneath its own parent.
-    if (!target || (outside === "no" && /^\.\.(?:\/|$)/.test(folder))) return [];
+    if (!target || (outside === "no" && LEAVES.test(folder))) return [];
     const { notation } = this.#paths;
     const rest = relativeTo(target, real, notation);
     if (rest === undefined) return [];
