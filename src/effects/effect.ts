@@ -27,8 +27,10 @@ export interface Cause {
  * happen, so it needs no allow, and a deny that matches it only asks.
  */
 export interface Indirect {
-  /** A `pending-script` is not on disk yet: the same command line writes it. */
-  readonly source: "script" | "pending-script" | "code";
+  /** A `pending-script` is not on disk yet: the same command line writes it. `arguments` are those of the runner. */
+  readonly source: "script" | "pending-script" | "code" | "arguments";
+  /** It may run on another machine or in a container, so only patterns apply to it, and no class does. */
+  readonly remote?: boolean;
   /** The command that runs the script or code. */
   readonly runner: Run;
 }
@@ -47,8 +49,14 @@ export interface Run {
   readonly typedForms: readonly string[];
   /** Other ways to write the same command. Only specific ask and deny rules are matched against these. */
   readonly aliasForms: readonly string[];
-  /** Matches a rule's pattern option by option, so that `push -f *` also matches `push origin --force`. */
+  /** Matches a pattern by what the options and operands mean, so that `push -f *` matches `push origin --force`. */
   readonly matchByOptions?: (pattern: string, match: (pattern: string, text: string) => Match) => Match;
+  /** The same command without its harmless options, if it has any. */
+  readonly withoutHarmlessOptions?: () => Run;
+  /** The commands that its arguments spell, if it may be a wrapper. Only the programs that are `wanted` are tried. */
+  readonly wrapped?: (wanted: (program: string) => boolean) => readonly Run[];
+  /** The commands of the runners that start it, such as `uv run pytest`. */
+  readonly runners?: readonly string[];
   /** False for wrappers such as `timeout`, for builtins such as `cd`, and for what a runner such as `npx` starts. */
   readonly needsAllow: boolean;
   /** The line has set a variable such as `PATH`, which may change what runs. */
