@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
+import { seeded } from "./bash/random.mjs";
 import { openCli } from "./support/cli.mjs";
 import { NEEDS_SANDBOX, openSandbox } from "./support/confinement.mjs";
 import { GLOBAL_CONFIG, makeHome, PROJECT_CONFIG } from "./support/folders.mjs";
@@ -56,6 +57,16 @@ test("a rule for a script above names that script", () => {
   assertVerdicts(openGate(OPEN, { ...REPOSITORY, [ROOT_CONFIG]: rules }), {
     deny: ["../bin/deploy now", "cd .. && ./bin/deploy", "git push origin a/b"],
   });
+});
+
+test("a command's pattern that a config above repeats keeps its place", () => {
+  const global = bashRules({ "git *": "allow", "git push *": "deny" });
+  const cli = openCli(global, { ...REPOSITORY, [ROOT_CONFIG]: bashRules({ "git *": "ask" }) });
+  cli.run("trust", "--cwd", "..");
+  assert.deepEqual(
+    ["git push", "git log"].map((command) => cli.json("check", command).verdict),
+    ["deny", "ask"],
+  );
 });
 
 test("the search ends at the repository's root, and never takes the home folder for a project", () => {
@@ -188,4 +199,29 @@ test("the sandbox hides what a config above denies", NEEDS_SANDBOX, async () => 
   const shown = ["secrets/key", "db/a.md", "../a.md"].map((file) => `cat ${file}`);
   const sandbox = openSandbox({ ...OPEN, sandbox: true }, files);
   assert.deepEqual(await sandbox.succeeding([...hidden, `echo >> ${ROOT_CONFIG}`, ...shown]), shown);
+});
+
+test("a config at the root says the same about a file wherever the gate is started", () => {
+  const { pick } = seeded(5);
+  const names = ["app", "lib", "a.x", ".b"];
+  const several = (choices) => Array.from({ length: pick([1, 2, 3]) }, () => pick(choices)).join("/");
+  const pattern = () =>
+    pick(["", "", "./", "../"]) + several([...names, "*", "**", "*.x", "?pp"]) + pick(["", "", "/"]);
+  const folders = makeHome({ "../.git/": "", "app/a.x": "", "../lib/.b/": "" });
+  const gates = ["..", ".", "app"].map((start) =>
+    openGate(
+      { permission: { "*": "allow" } },
+      {},
+      { trusted: false, folders: { ...folders, cwd: folders.resolve(start) } },
+    ),
+  );
+  for (let round = 0; round < 80; round++) {
+    const path = Object.fromEntries(["deny", "allow", "ask"].map((action) => [pattern(), action]));
+    folders.write({ [ROOT_CONFIG]: { permission: { path } } });
+    for (let tries = 0; tries < 8; tries++) {
+      const file = pick(["~/work/", "~/work/", "~/"]) + several(names);
+      const [atRoot, ...beneath] = gates.map((gate) => gate.verdict(...read(file)));
+      assert.deepEqual([path, file, beneath], [path, file, [atRoot, atRoot]]);
+    }
+  }
 });

@@ -6,9 +6,9 @@ import { EMPTY_RULE_MAP, type RuleMap, type WrittenSurface } from "./rule-map.ts
 /** Merges the rules that two files have for one surface. It returns nothing if the stronger replaces the weaker. */
 type MergeSurface = (weaker: WrittenSurface, stronger: WrittenSurface) => readonly Rule[] | undefined;
 
-/** The same relative pattern means other paths in the config of another folder. */
-const keyOf = ({ pattern, folder }: Rule): string | undefined =>
-  folder ? `${folder}\0${pattern?.text}` : pattern?.text;
+/** The same relative path pattern means other paths in the config of another folder. */
+const keyOf = ({ pattern, folder, source }: Rule): string | undefined =>
+  folder && source?.surface !== "bash" ? `${folder}\0${pattern?.text}` : pattern?.text;
 
 /** A repeated pattern keeps its old place, and new patterns go last. */
 const overlay = (weaker: readonly Rule[], stronger: readonly Rule[]): Rule[] => [

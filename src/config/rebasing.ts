@@ -8,8 +8,8 @@ type PatternRule = Rule & { readonly pattern: Pattern };
 
 /** A pattern that starts like this means the same in every folder. */
 const NOT_RELATIVE = /^(?:[*/\\]|(?:~|\$HOME|\$\{HOME\})(?:[/\\]|$)|[A-Za-z]:[/\\])/;
-/** A word of a command that is a relative path with a slash in it. */
-const RELATIVE_WORD = /(?<=^| )(?:\.\/|(?=[\w.][\w.@+-]*\/))/g;
+/** The start of a command whose program is a relative path. */
+const RELATIVE_PROGRAM = /^(?:\.\/|(?=[\w.][\w.@+-]*\/))/;
 
 /** The rules that stand for one rule of a config in `folder`, when the working folder is beneath that. */
 export function rebase(rule: PatternRule, surface: string, folder: string, home: string): Rule[] {
@@ -20,17 +20,15 @@ export function rebase(rule: PatternRule, surface: string, folder: string, home:
   return [ofPaths && !pattern.pathClass && !NOT_RELATIVE.test(pattern.text) ? { ...rule, folder } : rule];
 }
 
-/** A word such as `origin/main` only looks like a path, so an ask or a deny also stays as it is written. */
+/** An ask or a deny also matches as it is written, but an allow of `./build.sh` is for that folder's script alone. */
 function rebaseCommand(rule: PatternRule, folder: string, home: string): Rule[] {
   const { pattern } = rule;
-  const start = folder.replace(/\/?$/, "/");
-  if (restricts(rule)) {
-    const absolute = pattern.text.replace(RELATIVE_WORD, () => start);
-    return absolute === pattern.text ? [rule] : [{ ...rule, pattern: pattern.withText(absolute) }, rule];
-  }
-  // An allow of `./build.sh` is not for a script of that name in the working folder.
-  if (pattern.text.search(RELATIVE_WORD) !== 0) return [rule];
-  return [{ ...rule, folder, pattern: new Pattern(pattern.text, home, (form) => start + form.replace(/^\.\//, "")) }];
+  const asWritten = restricts(rule) ? { ...rule, folder } : rule;
+  if (!RELATIVE_PROGRAM.test(pattern.text)) return [asWritten];
+  const absolute = (text: string): string => text.replace(RELATIVE_PROGRAM, () => folder.replace(/\/?$/, "/"));
+  return restricts(rule)
+    ? [{ ...asWritten, pattern: pattern.withText(absolute(pattern.text)) }, asWritten]
+    : [{ ...rule, pattern: new Pattern(pattern.text, home, absolute) }];
 }
 
 export function rebaseSettings(settings: Settings, folder: string | undefined): Settings {

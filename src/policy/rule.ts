@@ -16,7 +16,7 @@ export interface Rule {
   readonly reason?: string;
   readonly origin: Origin;
   readonly source?: { readonly file: string; readonly line: number; readonly surface: string };
-  /** Where its relative path pattern starts, if it comes from a config above the working folder. It is a real path. */
+  /** Where the relative paths in its pattern start, if it comes from a config above the working folder. It is a real path. */
   readonly folder?: string;
   /** The name of the preset that it comes from. */
   readonly preset?: string;
