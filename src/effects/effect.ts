@@ -49,8 +49,11 @@ export interface Run {
   readonly typedForms: readonly string[];
   /** Other ways to write the same command. Only specific ask and deny rules are matched against these. */
   readonly aliasForms: readonly string[];
-  /** Matches a pattern by what the options and operands mean, so that `push -f *` matches `push origin --force`. */
-  readonly matchByOptions?: (pattern: string, match: (pattern: string, text: string) => Match) => Match;
+  /**
+   * Matches a pattern by what the options and operands mean, so that `push -f *` matches `push origin --force`.
+   * The pattern's relative paths start at `base`, or else at the project.
+   */
+  readonly matchByOptions?: (pattern: string, match: (pattern: string, text: string) => Match, base?: string) => Match;
   /** The same command without its harmless options, if it has any. */
   readonly withoutHarmlessOptions?: () => Run;
   /** The commands that its arguments spell, if it may be a wrapper. Only the programs that are `wanted` are tried. */
