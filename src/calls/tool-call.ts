@@ -2,6 +2,7 @@ import type { Settings, ShellTool } from "../config/settings.ts";
 import type { Access, Effect, FileAccess } from "../effects/effect.ts";
 import { sanitize, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import type { PathContext } from "../paths/path-context.ts";
+import { dialectOfShell, type HostShell } from "../shell/dialects/dialect.ts";
 import { commandEffects } from "../shell/index.ts";
 import { shellQuote } from "../text/quoting.ts";
 import { asObject, type JsonObject, stringAt } from "../util/json.ts";
@@ -15,8 +16,8 @@ export interface ToolCall {
   readonly input: JsonObject;
   /** Where it runs, if the host lets that be another folder than the project's. */
   readonly folder?: string;
-  /** The model can type into the command while it runs. */
-  readonly interactive?: boolean;
+  /** How the host runs the command, if not as plain bash. */
+  readonly shell?: HostShell;
   /** The files that it opens, for a host that does not resolve paths as Pi does. */
   readonly files?: readonly NamedFile[];
   readonly mcp?: McpToolFacts;
@@ -27,6 +28,8 @@ export interface ToolCall {
 /** What has to be known about the tools to tell what a call does. */
 export interface ToolInfo {
   readonly shellTools: Settings["shellTools"];
+  /** The shell that Pi's settings choose for the `bash` tool. */
+  shellPath?(): string | undefined;
   mcpServers(): readonly string[];
   mcpFacts(name: string): McpToolFacts | undefined;
   /** The function that another extension gave for finding the path in a tool's input. */
@@ -67,7 +70,7 @@ export const requestsUnconfined = ({ input }: ToolCall): boolean => input.unconf
 export function toolCallEffects(call: ToolCall, toolInfo: ToolInfo, paths: PathContext): Effect[] {
   const { name, input } = call;
   const shell = commandOf(call, toolInfo);
-  if (shell) return shellEffects(shell.command, shell.workdir, paths, call.interactive);
+  if (shell) return shellEffects(shell.command, shell.workdir, paths, call.shell ?? configuredShell(name, toolInfo));
   const named = call.files?.flatMap((file) => namedFileEffects(file, paths, call.folder));
   if (named && !call.unknownTool) return named;
   const access = FILE_TOOLS.get(name);
@@ -82,17 +85,22 @@ export function toolCallEffects(call: ToolCall, toolInfo: ToolInfo, paths: PathC
   ];
 }
 
+function configuredShell(tool: string, toolInfo: ToolInfo): HostShell | undefined {
+  const path = tool === "bash" ? toolInfo.shellPath?.() : undefined;
+  return path ? { dialect: dialectOfShell(path) } : undefined;
+}
+
 function shellEffects(
   command: string,
   workdir: string | undefined,
   paths: PathContext,
-  interactive?: boolean,
+  host: HostShell | undefined,
 ): Effect[] {
-  if (workdir === undefined || workdir === paths.cwd) return commandEffects(command, paths, paths.cwd, interactive);
+  if (workdir === undefined || workdir === paths.cwd) return commandEffects(command, paths, paths.cwd, host);
   const folder = sanitize(workdir).replace(/^~(?=\/|$)/, () => paths.home);
   const location = { ...paths.locate(folder), given: workdir };
   const folderAccess: FileAccess = { kind: "file", cause: { text: workdir }, access: "list", location, by: "workdir" };
-  return [folderAccess, ...commandEffects(command, paths, location.real, interactive)];
+  return [folderAccess, ...commandEffects(command, paths, location.real, host)];
 }
 
 function fileToolEffects(tool: string, access: Access, path: string | undefined, paths: PathContext): FileAccess[] {

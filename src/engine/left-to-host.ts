@@ -12,11 +12,18 @@ export function isLeftToHost(
   context: EvaluationContext,
 ): boolean {
   if (decision.verdict === "deny") return false;
-  // Our allow would skip the host's own prompt, so it is not given for an unknown tool that no rule names. Stage 1 has
-  // left such a call with only its file effects.
+  // Our allow skips the host's own prompt, so it is only given for a line that we have read as its shell will.
+  if (decision.verdict === "allow" && effects.some(mayBeMisread)) return true;
+  // Nor is it given for an unknown tool that no rule names. Stage 1 has left such a call with only its file effects.
   if (decision.verdict === "allow") return Boolean(call.unknownTool) && effects.every(({ kind }) => kind === "file");
   return askingResults(decision).every((result) => asksOnlyAboutHostFolder(result, context));
 }
+
+/** A script on disk is another program, which the rules have allowed. */
+const mayBeMisread = (effect: Effect): boolean =>
+  effect.kind === "unknown" &&
+  Boolean(effect.differs || effect.unparsed) &&
+  (effect.cause.indirect?.source ?? "pending-script") === "pending-script";
 
 /** A host tells the model to use its skills and plans outside the project. A catch-all should not ask about that. */
 function asksOnlyAboutHostFolder(result: RuleResult, { hostFolders, paths }: EvaluationContext): boolean {

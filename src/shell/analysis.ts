@@ -29,6 +29,8 @@ export class LineAnalysis {
   hasSideEffects = false;
   /** The names that a search prints if it finds them. A variable that holds one may therefore be empty. */
   readonly searchOutputs = new Set<string>();
+  /** The variables that arithmetic has assigned to. */
+  readonly integers = new Set<string>();
   readonly #effects = new EffectList();
   readonly #listings = new Map<string, ListingSource>();
   readonly #listingPlaceholders = new Map<string, string>();

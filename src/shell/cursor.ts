@@ -3,7 +3,7 @@ import type { Danger } from "../effects/classes.ts";
 import type { Cause, Indirect, Nesting, Run } from "../effects/effect.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import type { LineAnalysis } from "./analysis.ts";
-import { type Budget, MAX_NESTING, OverLimitError } from "./limits.ts";
+import { type Budget, MAX_NESTING, OverLimitError, STEPS_PER_REPEAT } from "./limits.ts";
 import type { Shell } from "./state/shell.ts";
 
 /** Where the search for a command's name starts. `command x` skips functions, and `env x` skips builtins too. */
@@ -124,6 +124,12 @@ export class Cursor {
   recordUnknown(cause: Cause, why: string): void {
     const { danger } = this;
     this.analysis.record({ kind: "unknown", cause, why, unparsed: false, danger }, () => `${danger} ${why}`);
+  }
+
+  /** Records that the shell which runs the text may not do what bash does with it. */
+  recordDifference(cause: Cause, why = "zsh may run it, and reads it differently from bash"): void {
+    this.budget.spend(STEPS_PER_REPEAT);
+    this.analysis.record({ kind: "unknown", cause, why, unparsed: false, differs: true }, () => why);
   }
 
   /** Records text that is known, but that the interpreter does not understand. */

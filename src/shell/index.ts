@@ -8,6 +8,7 @@
  * 3. `words/` expands the words of each command.
  * 4. `builtins/` applies a builtin to the state. `commands/` records any other program, and what that runs in turn.
  * 5. `files/` records file accesses, and remembers what the line has changed for its later commands.
+ * 6. `dialects/` tells where another shell, such as zsh, would read the line differently.
  *
  * The effects collect in a `LineAnalysis`, and `limits.ts` bounds the work.
  */
@@ -18,6 +19,7 @@ import type { PathContext } from "../paths/path-context.ts";
 import { LineAnalysis } from "./analysis.ts";
 import { recordBuiltin } from "./commands/runs.ts";
 import { Cursor } from "./cursor.ts";
+import type { HostShell } from "./dialects/dialect.ts";
 import { interpreter } from "./execute/interpreter.ts";
 import { exitShells } from "./execute/nested-code.ts";
 import { recordWorkdir } from "./files/folders.ts";
@@ -26,13 +28,13 @@ import { parseLine } from "./parsing.ts";
 import { Shell } from "./state/shell.ts";
 import type { Variable } from "./state/variables.ts";
 
-/** Everything that bash may run or touch for a line that starts in `cwd`. If `interactive`, any input may be typed. */
-export function commandEffects(command: string, paths: PathContext, cwd = paths.cwd, interactive = false): Effect[] {
+/** Everything that the shell may run or touch for a line that starts in `cwd`. */
+export function commandEffects(command: string, paths: PathContext, cwd = paths.cwd, host: HostShell = {}): Effect[] {
   const analysis = new LineAnalysis(paths);
   const cause = { text: command.trim(), span: { start: 0, end: command.length } };
   try {
     if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) throw new OverLimitError("2 MB for a command");
-    interpret(new Cursor(analysis, interpreter, sanitize(command)), startingShell(paths, cwd, interactive), cause);
+    interpret(new Cursor(analysis, interpreter, sanitize(command)), startingShell(paths, cwd, host), cause);
   } catch (error) {
     if (error instanceof OverLimitError) return [{ kind: "over-limit", cause, limit: error.message }];
     // The parser has no depth limit for functions whose bodies are functions, so it can overflow the stack.
@@ -47,6 +49,8 @@ export function commandEffects(command: string, paths: PathContext, cwd = paths.
 
 function interpret(cursor: Cursor, shell: Shell, cause: Cause): void {
   const script = parseLine(cursor.source);
+  if (shell.dialect === "foreign")
+    cursor.recordDifference(cause, "the shell that runs it has another language than bash");
   const shells = cursor.run(script, [shell]);
   exitShells(cursor, shells, cause);
   // A line that runs no command is still a tool call, so it gets a run. Only an empty line needs an allow for it.
@@ -56,8 +60,9 @@ function interpret(cursor: Cursor, shell: Shell, cause: Cause): void {
   for (const { cwd } of shells) recordWorkdir(cursor, cwd, "list", cause);
 }
 
-function startingShell(paths: PathContext, cwd: string, interactive: boolean): Shell {
-  const shell = new Shell(cwd);
+function startingShell(paths: PathContext, cwd: string, host: HostShell): Shell {
+  const { dialect = "bash", embeddedSearch = false, interactive } = host;
+  const shell = Object.assign(new Shell(cwd), { dialect, embeddedSearch });
   if (interactive) shell.stdin = { text: UNKNOWN_TEXT, interactive: true };
   const exported = (value?: string): Variable => ({ items: value === undefined ? [] : [value], exported: true });
   shell.variables = new Map(shell.variables)

@@ -1,11 +1,11 @@
-// Runs inside the sandbox: takes command lines on standard input, runs each in bash, and prints what each did.
+// Runs inside the sandbox: takes command lines on standard input, runs each in a shell, and prints what each did.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 
 if (process.pid !== 2 || fs.readFileSync("/proc/1/comm", "utf8") !== "bwrap\n")
   throw new Error("this must run inside the sandbox");
 
-const { template, home, cwd, markers, commands } = JSON.parse(fs.readFileSync(0, "utf8"));
+const { template, home, cwd, markers, commands, shell } = JSON.parse(fs.readFileSync(0, "utf8"));
 const RAN = "/run/marks/ran";
 // A file that was last read before it was last changed gets a new access time when it is read.
 const [READ, CHANGED] = [1e9, 1e9 + 1000];
@@ -30,7 +30,8 @@ function observe(command) {
   // Every process inherits descriptor 9, so waiting for it to close waits for those in the background too.
   const stdio = [...Array(9).fill("ignore"), "pipe"];
   const env = { HOME: home, PATH: "/run/marks/bin:/usr/bin:/bin" };
-  spawnSync("bash", ["-c", command], { cwd, env, stdio, timeout: 1000, killSignal: "SIGKILL" });
+  if (shell === "zsh") Object.assign(env, { TMPPREFIX: "/run/marks/zsh", LANG: "C.UTF-8" });
+  spawnSync(shell, ["-c", command], { cwd, env, stdio, timeout: 1000, killSignal: "SIGKILL" });
   endStragglers();
   const touched = Object.entries(markers).filter(([, file]) => {
     const stats = fs.statSync(file, { throwIfNoEntry: false });

@@ -1,3 +1,4 @@
+import { evaluate } from "../../src/engine/evaluate.ts";
 import { GLOBAL_CONFIG, makeHome } from "../support/folders.mjs";
 import { openGate } from "../support/gate.mjs";
 import { inSandbox } from "./sandbox.mjs";
@@ -18,7 +19,7 @@ const RULES = {
   outside: { bash: "allow", external_directory: "deny" },
 };
 
-/** Compares what real bash does, with no network and a read-only root, with what the gate says. */
+/** Compares what a real shell does, with no network and a read-only root, with what the gate says. */
 export class Oracle {
   #folders = makeHome(FILES);
   #gates = Object.entries(RULES).map(([marker, rules]) => {
@@ -27,13 +28,30 @@ export class Oracle {
     return [marker, openGate(undefined, { [config]: { permission: { "*": "allow", ...rules } } }, { folders })];
   });
 
-  /** For each command: the markers that bash reached, and the gate's verdict under the rules for each marker. */
+  #shell;
+  #dialect;
+
+  /** `shell` is the program that runs the commands, and `dialect` what the gate is told about it. */
+  constructor(shell = "bash", dialect = "bash") {
+    this.#shell = shell;
+    this.#dialect = dialect;
+  }
+
+  /** The gate's verdict under the rules for each marker. */
+  verdicts(command, dialect = this.#dialect) {
+    const call = { name: "bash", input: { command }, shell: { dialect } };
+    return Object.fromEntries(
+      this.#gates.map(([marker, { gate }]) => [marker, evaluate({ call }, gate.context({})).verdict]),
+    );
+  }
+
+  /** For each command: the markers that the shell reached, and the gate's verdict under the rules for each marker. */
   async compare(commands) {
     const reached = await this.#run(commands);
     return commands.map((command, index) => ({
       command,
       reached: reached[index],
-      verdicts: Object.fromEntries(this.#gates.map(([marker, gate]) => [marker, gate.verdict(command)])),
+      verdicts: this.verdicts(command),
     }));
   }
 
@@ -41,7 +59,14 @@ export class Oracle {
     const { root, home, cwd, resolve } = this.#folders;
     const mounts = ["--tmpfs", "/run", "--ro-bind", home, "/run/template", "--tmpfs", root];
     const markers = { secret: resolve("secret.txt"), outside: resolve("../other/notes.txt") };
-    return inSandbox("inside.mjs", mounts, { template: "/run/template", home, cwd, markers, commands });
+    return inSandbox("inside.mjs", mounts, {
+      template: "/run/template",
+      home,
+      cwd,
+      markers,
+      commands,
+      shell: this.#shell,
+    });
   }
 }
 

@@ -5,6 +5,7 @@ import { expandTilde, foldersAround } from "../../paths/native.ts";
 import { asObject, stringAt } from "../../util/json.ts";
 import type { Adapter, Payload, Translation } from "../adapter.ts";
 import { fileCall, folderOfGlob, hookOutput, mcpCallByName, required, shellCall } from "../translations.ts";
+import { claudeShell } from "./shell.ts";
 
 const candidatePaths = (given: string, home: string): string[] => [given, expandTilde(given.trim(), home)];
 
@@ -38,6 +39,8 @@ const workflow: Translation = (payload, paths) => {
   return { name: payload.tool, input: payload.input, folder: payload.cwd, files, unknownTool: true };
 };
 
+const bash = (payload: Payload): ToolCall => shellCall(payload, { shell: claudeShell() });
+
 const renamed =
   (name: string): Translation =>
   ({ input }): ToolCall => ({ name, input });
@@ -55,9 +58,9 @@ const allowGrantsMore = ({ input, fields }: Payload): boolean =>
 export const claudeAdapter: Adapter = {
   events: ["PreToolUse", "PermissionRequest"],
   tools: {
-    Bash: (payload) => shellCall(payload),
+    Bash: bash,
     Monitor: (payload) =>
-      "command" in payload.input ? shellCall(payload) : { name: payload.tool, input: payload.input, unknownTool: true },
+      "command" in payload.input ? bash(payload) : { name: payload.tool, input: payload.input, unknownTool: true },
     PowerShell: renamed("powershell"),
     Read: file("read"),
     Write: file("write"),

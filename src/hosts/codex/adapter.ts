@@ -2,6 +2,8 @@ import path from "node:path";
 import type { NamedFile } from "../../calls/named-files.ts";
 import { userFolderOf } from "../../host-table.ts";
 import { filesOfAgentPatch, type PatchedFile } from "../../programs/languages/apply-patch.ts";
+import { dialectOfShell } from "../../shell/dialects/dialect.ts";
+import { stringAt } from "../../util/json.ts";
 import type { Adapter, Translation } from "../adapter.ts";
 import { fileCall, hookOutput, mcpCallByName, required, shellCall } from "../translations.ts";
 
@@ -15,13 +17,21 @@ const patch: Translation = (payload) => {
   return { name: "apply_patch", input: {}, folder: payload.cwd, files };
 };
 
+/**
+ * The model may name bash, zsh or sh for each call, and Codex 0.177 does not pass that name on. No hook sees what the
+ * model types into a command that is still running.
+ */
+const shell: Translation = (payload) => {
+  const named = stringAt(payload.input, "shell") ?? stringAt(payload.fields, "shell");
+  return shellCall(payload, { shell: { dialect: named ? dialectOfShell(named) : "any", interactive: true } });
+};
+
 const asInPi: Translation = ({ tool: name, input }) => ({ name, input });
 
 export const codexAdapter: Adapter = {
   events: ["PreToolUse", "PermissionRequest"],
   tools: {
-    // No hook sees what the model types into a command that is still running.
-    Bash: (payload) => shellCall(payload, { interactive: true }),
+    Bash: shell,
     apply_patch: patch,
     view_image: (payload) => fileCall(payload, "read", required(payload, "path")),
     list_mcp_resources: asInPi,

@@ -3,6 +3,7 @@ import type { Cause, Indirect, Run } from "../../effects/effect.ts";
 import { isKnownButNumbers, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
 import { isDevice, isInstalled } from "../../programs/system-paths.ts";
 import type { Command, Cursor } from "../cursor.ts";
+import { dialectOfScript } from "../dialects/dialect.ts";
 import { asIndirect, evalCode, exitShells } from "../execute/nested-code.ts";
 import { mergeShells } from "../state/alternatives.ts";
 import type { Shell } from "../state/shell.ts";
@@ -51,11 +52,25 @@ function runFile(cursor: Cursor, shell: Shell, file: string, runner: Run): Shell
   const afterChanges = runs.some((run) => run !== runner && run.needsAllow && !run.readOnly);
   // A script that is not there yet must be the work of an earlier command.
   if (afterChanges && !cursor.indirect && !pendingWrites.versions(file).length) pendingWrites.write(file, UNKNOWN_TEXT);
-  return runVersions(cursor, shell, file, runner, () => true);
+  return runVersions(
+    cursor,
+    shell,
+    file,
+    runner,
+    () => true,
+    () => shell.clone(),
+  );
 }
 
 /** Runs each text that the file may hold by now and that `accept` lets through. */
-function runVersions(cursor: Cursor, shell: Shell, file: string, runner: Run, accept: typeof isShellScript): Shell[] {
+function runVersions(
+  cursor: Cursor,
+  shell: Shell,
+  file: string,
+  runner: Run,
+  accept: typeof isShellScript,
+  start: (text: string) => Shell,
+): Shell[] {
   const { pendingWrites } = cursor.analysis;
   const versions = isKnownButNumbers(file) ? pendingWrites.versions(file).filter(accept) : [UNKNOWN_TEXT];
   if (!versions.length || cursor.callStack.includes(`script ${file}`)) {
@@ -64,7 +79,7 @@ function runVersions(cursor: Cursor, shell: Shell, file: string, runner: Run, ac
   }
   return asIndirect(cursor.inCall(`script ${file}`), indirectOf(cursor, file, runner), shell, (inner) => {
     const cause = { ...runner.cause, indirect: inner.indirect };
-    return mergeShells(versions.flatMap((text) => evalCode(inner, shell.clone(), text, cause)));
+    return mergeShells(versions.flatMap((text) => evalCode(inner, start(text), text, cause)));
   });
 }
 
@@ -86,7 +101,8 @@ export function runIfScript({ cursor, shell, command, run: runner }: ProgramCont
   }
   const child = shell.childProcess({ positional: command.words });
   const inner = cursor.inNewShell();
-  const ended = runVersions(inner, child, file, runner, isShellScript);
+  const start = (text: string): Shell => child.clone({ dialect: dialectOfScript(text, shell.dialect) });
+  const ended = runVersions(inner, child, file, runner, isShellScript, start);
   asIndirect(inner, indirectOf(cursor, file, runner), child, (atExit) => {
     exitShells(atExit, ended, { ...command.cause, indirect: atExit.indirect });
     return [];

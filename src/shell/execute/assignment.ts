@@ -3,6 +3,7 @@ import { asOneWord, isKnown, UNKNOWN_NUMBER } from "../../effects/placeholders.t
 import { changesWhatRuns, commandIn } from "../../programs/variables.ts";
 import { shellQuote } from "../../text/quoting.ts";
 import type { Cursor } from "../cursor.ts";
+import { isAssignmentAlike } from "../dialects/zsh-variables.ts";
 import { stepsForMap } from "../limits.ts";
 import type { Shell } from "../state/shell.ts";
 import { UNKNOWN_ITEMS } from "../state/variables.ts";
@@ -32,6 +33,8 @@ export function assign(cursor: Cursor, shell: Shell, assignment: ExpandedAssignm
   const integer = shell.variables.get(name)?.integer;
   if (integer) evalArithmetic(cursor, shell, typeof value === "string" ? value : value.join(" "), cause);
   shell.set(name, integer ? [UNKNOWN_NUMBER] : itemsAfter(assignment, shell.items(name)));
+  if (shell.mayBe("zsh") && !isAssignmentAlike(name, shell.value(name), cursor.analysis.integers))
+    cursor.recordDifference(cause, `zsh may run it, and treats the variable ${name} differently from bash`);
   applySpecialVariable(cursor, shell, name, cause);
 }
 

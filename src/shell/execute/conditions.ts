@@ -44,6 +44,8 @@ function truthOf(cursor: Cursor, shell: Shell, test: TestExpression, cause: Caus
     case "TestUnary": {
       const operand = new Expander(cursor, shell).text(test.operand);
       if (test.operator === "-v") evalVariableName(cursor, shell, operand, cause);
+      // Zsh takes the number of a descriptor for arithmetic.
+      if (test.operator === "-t" && shell.mayBe("zsh")) evalArithmetic(cursor, shell, operand, cause);
       return undefined;
     }
     case "TestBinary":
@@ -71,7 +73,9 @@ function compare(cursor: Cursor, shell: Shell, { operator, left, right }: TestBi
     const truth = matchesPattern(cursor, shell, text, expander.pattern(right));
     return operator === "!=" ? negate(truth) : truth;
   }
-  const other = expander.text(right);
+  const other = expander.text(right, { regex: operator === "=~" });
+  const overwrites = operator === "=~" && shell.mayBe("zsh") && ["MATCH", "match"].some((name) => shell.items(name));
+  if (overwrites) cursor.recordDifference(cause);
   if (arithmetic) for (const operand of [text, other]) evalArithmetic(cursor, shell, operand, cause);
   return undefined;
 }

@@ -2,8 +2,9 @@ import type { AndOr, Case, If, ParsedScript, Pipeline, Statement, SyntaxNode } f
 import { UNKNOWN_TEXT } from "../../effects/placeholders.ts";
 import { recordBuiltin } from "../commands/runs.ts";
 import type { Cursor } from "../cursor.ts";
+import { mayChangeShell } from "../dialects/zsh-syntax.ts";
 import { filterByStatus, filterJumping, mergeShells, withStatus } from "../state/alternatives.ts";
-import type { Shell } from "../state/shell.ts";
+import type { Shell, Stream } from "../state/shell.ts";
 import { Expander } from "../words/expander.ts";
 import { matchesPattern } from "./conditions.ts";
 import { runTraps, subshellOutput } from "./nested-code.ts";
@@ -135,11 +136,7 @@ function runStages(cursor: Cursor, node: Pipeline, shell: Shell): Shell[] {
   const results = [shell];
   let { stdin } = shell;
   for (const [index, stage] of node.commands.entries()) {
-    // With `lastpipe`, the last stage may run in the shell itself, and then its changes last.
-    if (index === node.commands.length - 1 && shell.mayHaveOption("lastpipe")) {
-      const after = cursor.run(stage, [shell.clone({ stdin })]);
-      results.push(...after.map((one) => one.clone({ stdin: { text: UNKNOWN_TEXT } })));
-    }
+    if (index === node.commands.length - 1) results.push(...runInShellItself(cursor, stage, shell, stdin));
     const before = runs.length;
     const text = subshellOutput(cursor, shell.clone({ stdin }), stage, cursor.cause(stage));
     const stageRuns = runs.slice(before).filter(({ cause }) => cause.nesting === cursor.nesting);
@@ -159,4 +156,15 @@ function runStages(cursor: Cursor, node: Pipeline, shell: Shell): Shell[] {
   shell.markInputRead();
   shell.status = undefined;
   return results;
+}
+
+/** In zsh, and with bash's `lastpipe`, the last stage of a pipeline runs in the shell itself, so its changes last. */
+function runInShellItself(cursor: Cursor, stage: SyntaxNode, shell: Shell, stdin: Stream): Shell[] {
+  const hasLastpipe = shell.mayHaveOption("lastpipe");
+  if (!hasLastpipe && !(shell.mayBe("zsh") && mayChangeShell(cursor, shell, stage))) return [];
+  return cursor.run(stage, [shell.clone({ stdin })]).map((one) => {
+    const after = one.clone({ stdin: hasLastpipe ? { text: UNKNOWN_TEXT } : shell.stdin, status: undefined });
+    after.markInputRead();
+    return after;
+  });
 }

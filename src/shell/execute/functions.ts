@@ -4,6 +4,7 @@ import { UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
 import { sameList } from "../../util/lists.ts";
 import { recordBuiltin } from "../commands/runs.ts";
 import type { Command, Cursor } from "../cursor.ts";
+import { isZshCommand } from "../dialects/zsh-builtins.ts";
 import { stepsForMap } from "../limits.ts";
 import { mergeShells, withStatus } from "../state/alternatives.ts";
 import type { Shell, ShellFunction } from "../state/shell.ts";
@@ -17,7 +18,9 @@ export function defineFunction(cursor: Cursor, node: Definition, shell: Shell): 
   const { source, indirect } = cursor;
   const fn = { body: node.body, source, indirect, exported: shell.functions.get(name)?.exported };
   shell.functions = new Map(shell.functions).set(name, fn);
-  if (name === "command_not_found_handle")
+  // Claude Code calls `pwd` after the line, and its own functions call builtins.
+  const isCalledByHost = shell.embeddedSearch && isZshCommand(name);
+  if (name === "command_not_found_handle" || isCalledByHost)
     analyseUncalled(cursor, shell, fn, [name, UNKNOWN_WORDS], cursor.cause(node));
   return withStatus(shell, "ok");
 }

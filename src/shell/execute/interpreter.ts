@@ -1,10 +1,13 @@
 import type { SyntaxNode } from "unbash";
 import { UNKNOWN_TEXT } from "../../effects/placeholders.ts";
 import { BUILTINS } from "../builtins/index.ts";
+import { recordEmbeddedSearch } from "../commands/embedded-search.ts";
 import { runProgram } from "../commands/program.ts";
 import { recordBuiltin } from "../commands/runs.ts";
-import type { Cursor, Interpreter } from "../cursor.ts";
-import { isBashOnly, parsesDifferentlyInSh } from "../dialect.ts";
+import type { Command, Cursor, Interpreter } from "../cursor.ts";
+import { isBashOnly, parsesDifferentlyInSh } from "../dialects/sh.ts";
+import { isCommandAlike, printsAlike } from "../dialects/zsh-builtins.ts";
+import { isNodeAlike } from "../dialects/zsh-syntax.ts";
 import { stepsForMap } from "../limits.ts";
 import { parseCode, stepsToParse } from "../parsing.ts";
 import { mergeShells, withStatus } from "../state/alternatives.ts";
@@ -26,10 +29,27 @@ function recordKeyword(cursor: Cursor, node: SyntaxNode): void {
   recordBuiltin(cursor, { words: [keyword], cause: cursor.cause(node, keyword) });
 }
 
+function compareNode(cursor: Cursor, node: SyntaxNode, shell: Shell): void {
+  if (shell.mayBe("sh") && parsesDifferentlyInSh(cursor, node))
+    cursor.recordDifference(cursor.cause(node), "a shell other than bash would read it differently");
+  else if (shell.mayBe("zsh") && !isNodeAlike(cursor, node)) cursor.recordDifference(cursor.cause(node));
+}
+
+/** Dash has no `[[`, so the test fails there whatever it says. */
+const orFailedInSh = (shell: Shell, shells: Shell[]): Shell[] =>
+  shell.mayBe("sh") && shell.status === "ok" ? withStatus(shell, undefined) : shells;
+
+function compareCommand(cursor: Cursor, shell: Shell, command: Command): void {
+  if (!isCommandAlike(cursor, shell, command)) cursor.recordDifference(command.cause);
+  if (shell.stdout === undefined || printsAlike(command.words)) return;
+  // Text in a pipe or a file matters only if something acts on it, but a substitution's becomes a part of a word.
+  if (cursor.nesting === "command_substitution") cursor.recordDifference(command.cause);
+  else shell.print(`${UNKNOWN_TEXT}\n`);
+}
+
 function runNode(cursor: Cursor, node: SyntaxNode, shell: Shell): Shell[] {
   cursor.budget.spend();
-  if (shell.dialect === "sh" && parsesDifferentlyInSh(cursor, node))
-    cursor.recordUnknown(cursor.cause(node), "a shell other than bash would read it differently");
+  if (shell.dialect !== "bash") compareNode(cursor, node, shell);
   if (STARTS_WITH_KEYWORD.has(node.type)) recordKeyword(cursor, node);
   switch (node.type) {
     case "Command":
@@ -67,7 +87,7 @@ function runNode(cursor: Cursor, node: SyntaxNode, shell: Shell): Shell[] {
     case "Function":
       return defineFunction(cursor, node, shell);
     case "TestCommand":
-      return runTestCommand(cursor, node, shell);
+      return orFailedInSh(shell, runTestCommand(cursor, node, shell));
     case "ArithmeticCommand":
       expandArithmetic(cursor, shell, node.body, cursor.cause(node));
       return withStatus(shell, undefined);
@@ -87,11 +107,13 @@ export const interpreter: Interpreter = {
 
   runCommand(cursor, shell, command) {
     const name = command.words[0] ?? "";
+    if (shell.mayBe("zsh")) compareCommand(cursor, shell, command);
     const fn = command.lookup === "functions" ? shell.functions.get(name) : undefined;
     if (fn) return callFunction(cursor, shell, fn, command);
     const builtin = command.lookup === "programs" ? undefined : BUILTINS.get(name);
+    if (shell.embeddedSearch && command.lookup === "functions") recordEmbeddedSearch(cursor, shell, command);
     if (!builtin) return runProgram(cursor, shell, command);
-    const failedInSh = shell.dialect === "sh" && isBashOnly(command.words) ? [shell.clone({ status: "failed" })] : [];
+    const failedInSh = shell.mayBe("sh") && isBashOnly(command.words) ? [shell.clone({ status: "failed" })] : [];
     return builtin(cursor, shell, command).concat(failedInSh);
   },
 

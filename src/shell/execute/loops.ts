@@ -95,6 +95,7 @@ export function runFor(cursor: Cursor, node: For | Select, shell: Shell): Shell[
   const expander = new Expander(cursor, shell);
   const words = node.wordlist?.flatMap((word) => expander.fields(word)) ?? shell.positional.slice(1);
   const cause = cursor.cause(node.name);
+  const aborted = expander.abortedShells();
   const iterate = (shells: Shell[], item: string): Shell[] => {
     for (const one of shells) {
       if (node.type === "Select") one.set("REPLY", [UNKNOWN_TEXT]);
@@ -111,6 +112,6 @@ export function runFor(cursor: Cursor, node: For | Select, shell: Shell): Shell[
     else if (isKnown(item) && node.type === "For") shells = loop.applyJumps(iterate(shells, item));
     else shells = loop.repeatUntilStable(shells, (some) => iterate(some, item));
   }
-  loop.leave(shells);
+  loop.leave([...shells, ...aborted]);
   return loop.end(shells);
 }

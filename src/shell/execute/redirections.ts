@@ -85,7 +85,10 @@ class Redirections {
     if (!node.target) return { text: UNKNOWN_TEXT };
     if (node.type === "HereString") return { text: `${this.#expander.text(node.target)}\n` };
     const cause = this.#cursor.cause(node);
-    const streams = this.#expander.fields(node.target).map((target) => this.#openTarget(node, fd, target, cause));
+    const targets = this.#expander.fields(node.target);
+    // Bash refuses several files, and zsh uses them all.
+    if (targets.length > 1 && this.#shell.mayBe("zsh")) this.#cursor.recordDifference(cause);
+    const streams = targets.map((target) => this.#openTarget(node, fd, target, cause));
     return streams[0] ?? { text: UNKNOWN_TEXT };
   }
 

@@ -27,13 +27,17 @@ export function runSimpleCommand(cursor: Cursor, node: CommandNode, shell: Shell
   const command: Command = { words, cause, substitutions: runs.slice(firstRun), lookup: "functions" };
   const run = (inner: Shell): Shell[] =>
     words.length ? runWithVariables(cursor, inner, assignments, command) : runAssignments(cursor, inner, assignments);
+  if (shell.mayBe("zsh") && node.name && !words.length && node.redirects.length) cursor.recordDifference(cause);
+  const aborted = expander.abortedShells();
   const permanent = words.length === 1 && words[0] === "exec";
   const after = node.redirects.length
     ? runRedirected(cursor, shell, node.redirects, words.join(" "), run, { permanent, firstRun })
     : run(shell);
   // `kill` may signal the shell itself, so any trap may run after it.
   const kills = /^(?:p?kill|killall)$/.test(words[0] ?? "");
-  return after.concat(aliased).flatMap((one) => runTraps(cursor, one, kills ? one.traps : one.perCommandTraps, cause));
+  return after
+    .concat(aliased, aborted)
+    .flatMap((one) => runTraps(cursor, one, kills ? one.traps : one.perCommandTraps, cause));
 }
 
 function wordsOf(expander: Expander, word: CommandArgument): string[] {

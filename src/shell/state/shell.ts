@@ -2,8 +2,10 @@ import type { SyntaxNode } from "unbash";
 import type { Indirect } from "../../effects/effect.ts";
 import { asOneWord, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
 import { sameList } from "../../util/lists.ts";
+import type { Dialect } from "../dialects/dialect.ts";
 import { MAX_VALUE_LENGTH, MAX_VARIABLES, TooComplexError } from "../limits.ts";
 import {
+  isKeptByBashOnly,
   mergeText,
   mergeVariables,
   SPECIAL_ITEMS,
@@ -52,8 +54,9 @@ const NONE: ReadonlyMap<never, never> = new Map<never, never>();
 export class Shell {
   /** The working folder as `cd` was given it, with links unresolved. */
   cwd: string;
-  /** `sh` may be bash, or a shell such as dash that lacks bash's extensions. */
-  dialect: "bash" | "sh" = "bash";
+  dialect: Dialect = "bash";
+  /** See `HostShell`. The functions are not exported, so a child process does not have them. */
+  embeddedSearch = false;
   variables = START_VARIABLES;
   /** `$0`, `$1` and so on. */
   positional: readonly string[] = [`${UNKNOWN_TEXT}/bash`];
@@ -99,7 +102,9 @@ export class Shell {
 
   /** Returns `undefined` for a variable that the line has not set. It may then be inherited, or unset. */
   items(name: string): readonly string[] | undefined {
-    return SPECIAL_ITEMS.get(name) ?? this.variables.get(name)?.items;
+    const special = SPECIAL_ITEMS.get(name);
+    if (special && this.mayBe("zsh") && isKeptByBashOnly(name)) return UNKNOWN_ITEMS;
+    return special ?? this.variables.get(name)?.items;
   }
 
   value(name: string): string {
@@ -142,6 +147,10 @@ export class Shell {
 
   markTampered(name: string): void {
     if (!this.tamperedBy.includes(name)) this.tamperedBy = [...this.tamperedBy, name];
+  }
+
+  mayBe(dialect: "sh" | "zsh"): boolean {
+    return this.dialect === dialect || this.dialect === "any";
   }
 
   hasOption(option: string): boolean {

@@ -28,6 +28,9 @@ export const SPECIAL_ITEMS: ReadonlyMap<string, readonly string[]> = new Map([
   ...FROM_COMMAND_TEXT.split(" ").map((name) => [name, UNKNOWN_ITEMS] as const),
 ]);
 
+/** Zsh does not maintain these, so there they are empty, or hold what the line has assigned. */
+export const isKeptByBashOnly = (name: string): boolean => /^(?:SRANDOM|BASHPID|EPOCH\w+|PIPESTATUS)$/.test(name);
+
 export function sameMap<T>(
   a: ReadonlyMap<string, T>,
   b: ReadonlyMap<string, T>,

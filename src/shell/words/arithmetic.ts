@@ -2,6 +2,7 @@ import type { Cause } from "../../effects/effect.ts";
 import { isKnownButNumbers, UNKNOWN_NUMBER } from "../../effects/placeholders.ts";
 import { changesWhatRuns } from "../../programs/variables.ts";
 import type { Cursor } from "../cursor.ts";
+import { isArithmeticAlike } from "../dialects/zsh-variables.ts";
 import type { Shell } from "../state/shell.ts";
 import { isNumeric, UNKNOWN_ITEMS } from "../state/variables.ts";
 
@@ -24,6 +25,7 @@ export function expandArithmetic(cursor: Cursor, shell: Shell, text: string, cau
 export function evalArithmetic(cursor: Cursor, shell: Shell, text: string, cause: Cause, seen = new Set()): void {
   if (!isKnownButNumbers(text))
     cursor.recordUnknown(cause, "it evaluates unknown text as arithmetic, which can run commands");
+  if (shell.mayBe("zsh") && !isArithmeticAlike(text)) cursor.recordDifference(cause);
   if (text.includes("[") && /[$`]/.test(text)) {
     const inner = cursor.deeper({ outerSpan: cause.span });
     const expanded = inner.expandText(shell, text, { arithmetic: true });
@@ -36,11 +38,12 @@ export function evalArithmetic(cursor: Cursor, shell: Shell, text: string, cause
       evalArithmetic(cursor.deeper(), shell, shell.items(name)?.join(" ") ?? "", cause, seen);
     }
     if (ASSIGNED.test(after) || /(?:\+\+|--)\s*$/.test(text.slice(Math.max(0, index - 8), index)))
-      assignNumber(shell, name);
+      assignNumber(cursor, shell, name);
   }
 }
 
-function assignNumber(shell: Shell, name: string): void {
+function assignNumber({ analysis }: Cursor, shell: Shell, name: string): void {
+  analysis.integers.add(name);
   const items = shell.items(name) ?? [];
   // The assignment may be in a branch that is not taken, so earlier text may still be there.
   shell.set(name, items.every(isNumeric) ? [UNKNOWN_NUMBER] : UNKNOWN_ITEMS);

@@ -1,6 +1,15 @@
 import type { Assignment, CommandExpansionPart, HereDoc, ProcessSubstitutionPart, Word, WordPart } from "unbash";
 import { sanitize, UNKNOWN_NAME, UNKNOWN_NUMBER, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import { hasWildcard } from "../../text/glob.ts";
 import type { Cursor } from "../cursor.ts";
+import {
+  areFieldsAlike,
+  hasExpandedWildcard,
+  isHereDocumentAlike,
+  isValueAlike,
+  isWordAlike,
+  unexpandedPrefix,
+} from "../dialects/zsh-words.ts";
 import type { ExpandedAssignment } from "../execute/assignment.ts";
 import { subshellOutput } from "../execute/nested-code.ts";
 import { countMatches } from "../parsing.ts";
@@ -20,17 +29,32 @@ export class Expander {
   readonly #cursor: Cursor;
   readonly #shell: Shell;
   readonly #arithmetic: boolean;
+  readonly #mayBeZsh: boolean;
+  #failsInZsh = false;
 
   constructor(cursor: Cursor, shell: Shell, { arithmetic = false } = {}) {
     this.#cursor = cursor;
     this.#shell = shell;
     this.#arithmetic = arithmetic;
+    this.#mayBeZsh = shell.mayBe("zsh");
+  }
+
+  /** At a glob without a match, or at `==x`, zsh ends the subshell or the sourced file. These are the states for that. */
+  abortedShells(): Shell[] {
+    if (!this.#failsInZsh) return [];
+    const targets = this.#cursor.canReturn ? (["exit", "return"] as const) : (["exit"] as const);
+    return targets.map((to) => this.#shell.clone({ jump: { to, levels: 0 }, status: "failed" }));
+  }
+
+  #differs(node: Pick<Word, "pos" | "end">): void {
+    this.#cursor.recordDifference(this.#cursor.cause(node));
   }
 
   /** The words that a word becomes in a command. */
   fields(word: Word): string[] {
     this.#chargeForParsing(word.text);
-    if (!word.parts && PLAIN.test(word.text)) return [word.text];
+    if (this.#mayBeZsh && !isWordAlike(word)) this.#differs(word);
+    if (!word.parts && PLAIN.test(word.text) && !(this.#mayBeZsh && word.text.startsWith("="))) return [word.text];
     const quoted = quotedLiteralOf(word);
     if (quoted !== undefined) return [quoted];
     if (mayExpandQuotedBraces(word))
@@ -43,7 +67,9 @@ export class Expander {
     }
     this.#cursor.budget.spend(expanded.words.length >> 2);
     const inner = new Expander(this.#cursor.inSource(expanded.source, this.#cursor.cause(word)), this.#shell);
-    return expanded.words.flatMap((one) => inner.#splitAndGlob(one));
+    const fields = expanded.words.flatMap((one) => inner.#splitAndGlob(one));
+    this.#failsInZsh ||= inner.#failsInZsh;
+    return fields;
   }
 
   /** The parser splits a word into parts on first use and cannot be stopped, so a huge word is paid for first. */
@@ -54,18 +80,28 @@ export class Expander {
   #splitAndGlob(word: Word): string[] {
     const pieces = this.pieces(word, false, /^\w+=/.test(word.text));
     const fields = fieldsOf(pieces, this.#shell.separators);
-    return fields.flatMap((field) => expandGlob(this.#cursor, this.#shell, field, this.#cursor.cause(word)));
+    const words = fields.flatMap((field) => expandGlob(this.#cursor, this.#shell, field, this.#cursor.cause(word)));
+    if (this.#mayBeZsh) {
+      const prefix = unexpandedPrefix(pieces);
+      if ((prefix && prefix !== "==") || !areFieldsAlike(word, pieces, this.#shell.separators)) this.#differs(word);
+      this.#failsInZsh ||=
+        prefix === "==" || fields.some(({ text, pattern }) => pattern && hasWildcard(pattern) && words.includes(text));
+    }
+    return words;
   }
 
   /** Expands a word without field splitting or globs. */
-  text(word: Word): string {
+  text(word: Word, { regex = false } = {}): string {
     this.#chargeForParsing(word.text);
-    return textOf(this.pieces(word, false));
+    const pieces = this.pieces(word, false);
+    if (this.#mayBeZsh && (!isWordAlike(word, { regex }) || unexpandedPrefix(pieces))) this.#differs(word);
+    return textOf(pieces);
   }
 
   assignment({ name, append, value, index }: Assignment): ExpandedAssignment {
     if (value.type === "Word") {
       this.#chargeForParsing(value.text);
+      if (this.#mayBeZsh && !isValueAlike(value)) this.#differs(value);
       return { name, append, subscript: index?.text, value: textOf(this.pieces(value, false, true)) };
     }
     const keyed = value.elements.filter(({ text }) => /^\[.*\]\+?=/s.test(text));
@@ -78,13 +114,18 @@ export class Expander {
   }
 
   pattern(word: Word): string {
-    return patternOf(this.pieces(word, false));
+    const pieces = this.pieces(word, false);
+    if (this.#mayBeZsh && (!isWordAlike(word) || hasExpandedWildcard(pieces) || unexpandedPrefix(pieces)))
+      this.#differs(word);
+    return patternOf(pieces);
   }
 
-  hereDocument({ body, delimiter, operator }: HereDoc): string {
+  hereDocument(node: HereDoc): string {
+    const { body, delimiter, operator } = node;
     let { text } = body;
     if (!delimiter?.quoted) {
       this.#chargeForParsing(text);
+      if (this.#mayBeZsh && !isHereDocumentAlike(node)) this.#differs(node);
       const pieces = body.parts?.flatMap((part) => this.#part(part, true));
       text = pieces ? textOf(pieces) : text.replace(/\\([$`\\])|\\\n/g, "$1");
     }
@@ -184,6 +225,8 @@ export class Expander {
     const printed = subshellOutput(inner, start, script, cause);
     if (isOutput) this.#shell.print(printed && UNKNOWN_TEXT);
     this.#shell.markInputRead();
+    // Bash drops a NUL, and zsh keeps it.
+    if (this.#mayBeZsh && printed.includes("\0")) this.#differs(part);
     const readsFile = /^(?:\$\(|`)\s*0?</.test(text);
     return readsFile || isOutput ? UNKNOWN_TEXT : cursor.budget.limitText(printed);
   }

@@ -93,6 +93,11 @@ class GlobSearch {
   #matchSegment(folder: string, segment: string, last: boolean): string[] {
     const end = last ? "" : "/";
     if (segment === "**" && this.#shell.hasOption("globstar")) return this.#matchGlobstar(folder, last);
+    // In zsh, `**/` stands for any number of folders. In bash it is `*/`, which also matches a link.
+    if (segment === "**" && !last && this.#shell.mayBe("zsh")) {
+      this.evadesTreeWalk = true;
+      return [...new Set([...this.#matchGlobstar(folder, false), ...this.#matchSegment(folder, "*", false)])];
+    }
     if (!hasWildcard(segment)) {
       const path = folder + removeEscapes(segment);
       const found = this.#paths.fileOrFolder(joinPath(this.root, path));
@@ -101,8 +106,7 @@ class GlobSearch {
     const glob = new Glob(segment, { ignoreCase: this.#shell.hasOption("nocaseglob") });
     const dotted = /^\\?\./.test(segment);
     // In dash, and in bash before version 5.2, a pattern that starts with a dot can match `.` and `..`.
-    const dots =
-      dotted && (!last || this.#shell.dialect === "sh") ? [".", ".."].filter((name) => glob.matches(name)) : [];
+    const dots = dotted && (!last || this.#shell.mayBe("sh")) ? [".", ".."].filter((name) => glob.matches(name)) : [];
     const entries = this.#entries(folder, dotted).filter(
       ({ name, kind }) => (last || kind !== "file") && glob.matches(name),
     );

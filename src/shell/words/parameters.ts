@@ -21,11 +21,12 @@ import { assign } from "../execute/assignment.ts";
 import type { Shell } from "../state/shell.ts";
 import { isNumeric, UNKNOWN_ITEMS } from "../state/variables.ts";
 import { evalSubscript, evalVariableName, expandArithmetic } from "./arithmetic.ts";
-import { GAP, type Piece, patternOf, textOf } from "./pieces.ts";
+import { GAP, type Piece, textOf } from "./pieces.ts";
 import { changeCase, removePattern, replacePattern, slice } from "./string-operations.ts";
 
 interface OperandExpander {
   pieces(word: Word, quoted: boolean): Piece[];
+  pattern(word: Word): string;
 }
 
 interface Value {
@@ -118,7 +119,7 @@ export class ParameterExpander {
   #applyOperation(part: ParameterExpansionPart, value: Value): Value {
     const { operation } = part;
     const each = (change: (item: string) => string): Value => ({ ...value, items: value.items.map(change) });
-    const pattern = (word: Word): string => patternOf(this.#operands.pieces(word, false));
+    const pattern = (word: Word): string => this.#operands.pattern(word);
     this.#cursor.budget.spend(value.items.reduce((sum, item) => sum + item.length, 0) >> 8);
     switch (operation?.type) {
       case undefined:

@@ -1,5 +1,5 @@
 import type { SyntaxNode } from "unbash";
-import type { Cursor } from "./cursor.ts";
+import type { Cursor } from "../cursor.ts";
 
 /** Whether a builtin, or an option of one, fails in dash. */
 export const isBashOnly = (words: readonly string[]): boolean =>
@@ -8,7 +8,9 @@ export const isBashOnly = (words: readonly string[]): boolean =>
 
 /** Whether dash would read a command as other commands or other words. For example, `((a))` runs `a` there. */
 export function parsesDifferentlyInSh(cursor: Cursor, node: SyntaxNode): boolean {
-  if (node.type === "ArithmeticCommand" || node.type === "TestCommand") return true;
+  if (node.type === "ArithmeticCommand") return !/^\s*(?:\w+\+\+|\+\+\w+)\s*$/.test(node.body);
+  // Dash finds no command `[[`, and none such as `-f` after `||`. But it does act on these operators.
+  if (node.type === "TestCommand") return /[\n<>;|&]/.test(cursor.textOf(node).replace(/ && | \|\| -[a-z] /g, ""));
   if (node.type !== "Command") return false;
   const splitsAtAmpersand = node.redirects.some(({ operator, end }) => operator.startsWith("&>") && end < node.end);
   const hasBashAssignment = node.prefix.some((item) => item.type === "Assignment" && (item.append || item.index));
