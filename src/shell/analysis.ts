@@ -16,7 +16,7 @@ interface ListingSource {
 /** What has been found out about one command line. All states of the shell share it. */
 export class LineAnalysis {
   readonly paths: PathContext;
-  readonly budget = new Budget();
+  readonly budget: Budget;
   readonly pendingWrites: PendingWrites;
   readonly pendingLinks: PendingLinks;
   readonly folderGlobs: WholeFolderGlobs;
@@ -36,8 +36,9 @@ export class LineAnalysis {
   readonly #listingPlaceholders = new Map<string, string>();
   readonly #ids = new Map<string | readonly string[], number>();
 
-  constructor(paths: PathContext) {
+  constructor(paths: PathContext, budget = new Budget()) {
     this.paths = paths;
+    this.budget = budget;
     this.pendingWrites = new PendingWrites(paths);
     this.pendingLinks = new PendingLinks(paths, this.pendingWrites, this.budget);
     this.folderGlobs = new WholeFolderGlobs(paths);
