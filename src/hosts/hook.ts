@@ -10,6 +10,7 @@ import { HOSTS, type HostName } from "../host-table.ts";
 import { checkFailed } from "../messages/refusals.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import { displayable } from "../text/display.ts";
+import { shellQuote } from "../text/quoting.ts";
 import { stringAt } from "../util/json.ts";
 import { locationsFor } from "../workspace/open.ts";
 import { agentFolder } from "../workspace/pi-settings.ts";
@@ -23,6 +24,8 @@ import { parsePayload } from "./payload.ts";
 export const DOCTOR_SESSION = "pi-permit-doctor";
 
 const UNTRUSTED = "This project's config can only tighten the rules, until the user runs: pi-permit trust";
+const untrustedFolder = (folder: string): string =>
+  `The config in ${folder} can only tighten the rules, until the user runs: pi-permit trust --cwd ${shellQuote(folder)}`;
 
 /** One run of the hook. It translates the host's payload into a call for the gate, and translates the answer back. */
 export class Hook {
@@ -54,7 +57,7 @@ export class Hook {
     );
     // No sandbox is offered, because the host would run the command without it.
     const context = gate.context({ agent: undefined, hostFolders: adapter.ownFolders(payload, locations.home) });
-    const { settings, failures, trustedUnchanged, files } = context.config;
+    const { settings, failures, trustedUnchanged, untrustedAbove, files } = context.config;
     this.#settings = payload.fields.session_id === DOCTOR_SESSION ? { permissionReviewLog: false } : settings;
 
     const id = stringAt(payload.fields, "tool_use_id") ?? payload.tool;
@@ -64,7 +67,8 @@ export class Hook {
 
     // No host can show a hook's warnings, so those that may explain an ask or a deny are added to its reason.
     const untrusted = !trustedUnchanged && files.get(locations.projectConfig)?.content !== undefined;
-    const reason = [answer.reason, ...failures, ...warnings, ...(untrusted ? [UNTRUSTED] : [])].join("\n");
+    const trustNotes = [...(untrusted ? [UNTRUSTED] : []), ...untrustedAbove.map(untrustedFolder)];
+    const reason = [answer.reason, ...failures, ...warnings, ...trustNotes].join("\n");
     return adapter.reply({ ...answer, reason: displayable(reason) }, payload);
   }
 
