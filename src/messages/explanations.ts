@@ -75,6 +75,8 @@ function explainRun({ traits, readOnly, opaque, tampered }: Run): string {
 function explainUncertainty({ effect, uncertainty, rule }: RuleResult): string {
   const { indirect } = effect.cause;
   if (effect.kind === "file" && effect.unwalked) return "The folder holds more files than can be checked.";
+  if (effect.kind === "run" && uncertainty === "guess") return "It may run its arguments as a command.";
+  if (indirect?.remote) return `It is passed to '${clip(indirect.runner.cause.text, 200)}'.`;
   if (indirect)
     return `It is in the ${indirect.source === "code" ? "code" : "script"} that '${clip(indirect.runner.cause.text, 200)}' runs.`;
   if (effect.kind === "unknown") return `It cannot be judged, because ${effect.why}.`;

@@ -1,11 +1,23 @@
 import type { Run } from "../effects/effect.ts";
 import { isKnown } from "../effects/placeholders.ts";
-import type { Rule } from "./rule.ts";
+import { once } from "../util/memoise.ts";
+import { type Rule, restricts } from "./rule.ts";
 
 const firstWordOf = (text: string): string => {
   const end = text.indexOf(" ");
   return end < 0 ? text : text.slice(0, end);
 };
+
+function restrictedPrograms(rules: readonly Rule[]): (name: string) => boolean {
+  const patterns = once(() =>
+    rules.filter(restricts).flatMap(({ pattern }) => (pattern && !pattern.commandClass ? pattern : [])),
+  );
+  const names = once(() => new Set(patterns().flatMap(({ firstWords = [] }) => firstWords)));
+  const starts = once(() => [
+    ...new Set(patterns().flatMap(({ firstWords, fixedStart }) => (firstWords ? [] : fixedStart || []))),
+  ]);
+  return (name) => names().has(name) || starts().some((start) => name.startsWith(start));
+}
 
 /** Indexes the `bash` rules by their first word, so that the rules for other programs cost a command nothing. */
 export class CommandIndex {
@@ -16,10 +28,13 @@ export class CommandIndex {
   readonly #costByWord = new Map<string, number>();
   /** The positions of rules that can match any program: catch-alls, classes, and patterns such as `*sh -c *`. */
   readonly #generalPositions: number[] = [];
+  /** Whether an ask or a deny names this program, or the start of its name as `git* push` does. */
+  readonly restrictsProgram: (name: string) => boolean;
 
   constructor(rules: readonly Rule[]) {
     this.#rules = rules;
     this.operatorRules = rules.filter(({ pattern }) => !pattern || /^\*+$|^@|[<>|]/.test(pattern.text));
+    this.restrictsProgram = restrictedPrograms(rules);
     for (const [position, { pattern, action }] of rules.entries()) {
       const words = pattern?.firstWords;
       if (!words) this.#generalPositions.push(position);

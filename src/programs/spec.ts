@@ -2,6 +2,7 @@ import type { Danger, FloorViolation } from "../effects/classes.ts";
 import type { Access, Skip } from "../effects/effect.ts";
 import type { ProgramActions } from "./actions.ts";
 import type { Arguments } from "./arguments.ts";
+import type { RuleHints } from "./matching/hints.ts";
 
 export type { Arguments, ProgramActions };
 
@@ -11,7 +12,7 @@ export type { Arguments, ProgramActions };
  * Options are separated by spaces, and synonyms by bars: `"-r|-R|--recursive -f|--force"`. A final `?` means that the
  * value must be attached (`--color=auto`, `-i.bak`). The flag `-NUM` stands for `-5` and the like.
  */
-export interface Program extends Usage {
+export interface Program extends Usage, RuleHints {
   /** Names separated by spaces. For a subcommand they are synonyms, and the first is the canonical one. */
   readonly names: string;
   /** It is a bash builtin, so a variable such as `PATH` cannot replace it. */

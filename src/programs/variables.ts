@@ -1,4 +1,5 @@
 import { isKnownButNumbers } from "../effects/placeholders.ts";
+import { holdsGitSettings, isCosmetic, settingsInVariables } from "./git-settings.ts";
 
 /** Variables whose value is a shell command that some program runs. */
 const COMMAND_VARIABLES = new Set(
@@ -36,6 +37,21 @@ export function changesWhatRuns(name: string, value: string): boolean {
   return loading
     ? loading.test(value) || !isKnownButNumbers(value)
     : LOADER_VARIABLES.has(name) || LOADER_PREFIXES.test(name);
+}
+
+/**
+ * Whether the variables that `changesWhatRuns` has picked still count, now that all their values are known. Git's
+ * settings do not if they are cosmetic, or if they are judged as the program's options.
+ */
+export function mayChangeWhatRuns(
+  names: readonly string[],
+  environment: readonly string[],
+  asOptions: boolean,
+): boolean {
+  if (!names.length) return false;
+  const exported = new Set(environment.map((variable) => variable.slice(0, variable.indexOf("="))));
+  if (!names.every((name) => holdsGitSettings(name) && exported.has(name))) return true;
+  return !asOptions && !settingsInVariables(environment).every(isCosmetic);
 }
 
 /** The shell command that a variable's value makes some program run. */

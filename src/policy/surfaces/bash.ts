@@ -1,14 +1,7 @@
-import type { CommandClass } from "../../effects/classes.ts";
-import {
-  bestOf,
-  type Indirect,
-  type Match,
-  type PipeOrRedirect,
-  type Run,
-  type Unknown,
-} from "../../effects/effect.ts";
+import type { Indirect, PipeOrRedirect, Run, Unknown } from "../../effects/effect.ts";
 import { isKnown, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
-import { pipeOrRedirectIsIn, runIsIn, unknownIsIn } from "../patterns/command-classes.ts";
+import { lastRule, ruleMatches } from "../command-rules.ts";
+import { pipeOrRedirectIsIn, unknownIsIn } from "../patterns/command-classes.ts";
 import { Pattern } from "../patterns/pattern.ts";
 import { isSpecific, lastMatch, type Rule, type RuleMatch, restricts } from "../rule.ts";
 import type { RuleSet } from "../rule-set.ts";
@@ -21,7 +14,10 @@ const ASK_UNPARSED: Rule = { action: "ask", origin: "builtin", pattern: new Patt
 const DENY_OVER_LIMIT: Rule = { action: "deny", origin: "builtin" };
 
 export const bashMatcher = {
-  run: (run, rules) => onSurface("bash", run.cause.text, matchRun(run, rules)),
+  run: (run, rules) =>
+    [matchRun(run, rules), matchWrapped(run, rules.ruleSet)].flatMap((match) =>
+      onSurface("bash", run.cause.text, match),
+    ),
   "pipe-or-redirect": (effect, { ruleSet }) => onSurface("bash", effect.cause.text, matchOperator(effect, ruleSet)),
   unknown: (unknown, { ruleSet }) => onSurface("bash", unknown.cause.text, matchUnknown(unknown, ruleSet)),
   "over-limit": ({ cause }) => onSurface("bash", cause.text, { rule: DENY_OVER_LIMIT }),
@@ -49,7 +45,7 @@ function matchRun(run: Run, rules: Rules): RuleMatch | undefined {
 function winningRule(run: Run, ruleSet: RuleSet): RuleMatch {
   const { fallback, commandIndex } = ruleSet;
   const rules = commandIndex.rulesFor(run);
-  const match = lastMatch(rules, (rule) => ruleMatches(rule, run, ruleSet), fallback) ?? { rule: fallback };
+  const match = lastRule(run, ruleSet, (rule) => ruleMatches(rule, run, ruleSet), fallback) ?? { rule: fallback };
   const { rule, uncertainty } = match;
   if (run.tampered || !restricts(rule)) return match;
   const matchesTyped = ({ pattern }: Rule): boolean => Boolean(pattern?.matchesCertainly(run.typedForms));
@@ -58,48 +54,41 @@ function winningRule(run: Run, ruleSet: RuleSet): RuleMatch {
   return override && override !== rule ? { rule: override } : match;
 }
 
-/** An allow must match the canonical form of the command. An ask or a deny may match any form. */
-function ruleMatches(rule: Rule, run: Run, ruleSet: RuleSet): Match {
-  const { pattern } = rule;
-  if (!pattern || pattern.isCatchAll) return "yes";
-  const { commandClass } = pattern;
-  if (commandClass) return restricts(rule) ? runIsIn(commandClass, run, true) : classAllows(commandClass, run, ruleSet);
-  if (!restricts(rule)) return !run.tampered && pattern.matchesCertainly(run.canonicalForms) ? "yes" : "no";
-  // A rule such as `*>*` is about the operator, and not about a `>` in a commit message.
-  if (/^[*\s]*[<>|]+[*\s]*$/.test(pattern.text)) return "no";
-  const answer = bestOf([
-    pattern.match(run.canonicalForms),
-    pattern.match(run.typedForms),
-    pattern.match(run.aliasForms),
-    run.matchByOptions?.(pattern.text, (part, text) => pattern.withText(part).match([text])) ?? "no",
-  ]);
-  // An unknown word is never an operator.
-  return answer === "maybe" && /[<>|]/.test(pattern.text) ? "no" : answer;
-}
-
-/** An allow of a class covers only the genuine program. `checks` and `read-only` have tested that already. */
-function classAllows(id: CommandClass, run: Run, ruleSet: RuleSet): Match {
-  if (id === "edits" && ruleSet.deniesAll("write")) return "no";
-  if (!run.genuine && id !== "checks" && id !== "read-only") return "no";
-  return runIsIn(id, run, run.traits.has("inspects") && !ruleSet.allowsWriting);
+/** An unknown program whose arguments spell a restricted command may be a wrapper. */
+function matchWrapped(run: Run, ruleSet: RuleSet): RuleMatch | undefined {
+  const matches = (run.wrapped?.(ruleSet.commandIndex.restrictsProgram) ?? []).flatMap((inner) => {
+    const match = lastRule(inner, ruleSet, (rule) => {
+      const answer = rule.pattern?.commandClass ? "no" : ruleMatches(rule, inner, ruleSet);
+      return answer === "maybe" && run.cause.indirect ? "no" : answer;
+    });
+    // A rule that matches the whole command too has had its turn.
+    const counts =
+      match && isSpecific(match.rule) && restricts(match.rule) && ruleMatches(match.rule, run, ruleSet) !== "yes";
+    return counts ? [match.rule] : [];
+  });
+  const rule = matches.find(({ action }) => action === "deny") ?? matches[0];
+  return rule && { rule, uncertainty: "guess" };
 }
 
 /** Only specific asks and denies apply. In a script on disk, unknown arguments are too common to ask about. */
 function matchIndirectRun(run: Run, indirect: Indirect, ruleSet: RuleSet): RuleMatch | undefined {
   const [program = ""] = run.words;
   const unknownProgram = !isKnown(program.slice(program.lastIndexOf("/") + 1));
-  const maybeCounts = indirect.source === "pending-script" || (unknownProgram && unknownCodeCounts(indirect, ruleSet));
-  const match = lastMatch(ruleSet.commandIndex.rulesFor(run), (rule) => {
+  const maybeCounts = isWrittenInLine(indirect) || (unknownProgram && unknownCodeCounts(indirect, ruleSet));
+  const match = lastRule(run, ruleSet, (rule) => {
+    if (indirect.remote && rule.pattern?.commandClass && restricts(rule)) return "no";
     const answer = ruleMatches(rule, run, ruleSet);
     return answer === "maybe" && !maybeCounts ? "no" : answer;
   });
   return match && isSpecific(match.rule) && restricts(match.rule) ? { uncertainty: "indirect", ...match } : undefined;
 }
 
+const isWrittenInLine = ({ source }: Indirect): boolean => source === "pending-script" || source === "arguments";
+
 /** A user who allows a script on disk by name has accepted whatever cannot be seen in it. */
-function unknownCodeCounts({ source, runner }: Indirect, ruleSet: RuleSet): boolean {
-  if (source !== "script") return source === "pending-script";
-  const { rule } = winningRule(runner, ruleSet);
+function unknownCodeCounts(indirect: Indirect, ruleSet: RuleSet): boolean {
+  if (indirect.source !== "script") return isWrittenInLine(indirect);
+  const { rule } = winningRule(indirect.runner, ruleSet);
   return !isSpecific(rule) || restricts(rule);
 }
 
@@ -109,7 +98,7 @@ function matchOperator(effect: PipeOrRedirect, ruleSet: RuleSet): RuleMatch | un
   if (cause.indirect?.source === "code") return undefined;
   const match = lastMatch(ruleSet.commandIndex.operatorRules, ({ pattern }) => {
     if (!pattern || pattern.isCatchAll) return "yes";
-    if (pattern.commandClass) return pipeOrRedirectIsIn(pattern.commandClass, effect);
+    if (pattern.commandClass) return cause.indirect?.remote ? "no" : pipeOrRedirectIsIn(pattern.commandClass, effect);
     if (!pattern.text.includes(operator)) return "no";
     const matches = operator === "|" ? matchesPipeline(pattern, forms) : pattern.matchesCertainly(forms);
     return matches ? "yes" : "no";
@@ -132,8 +121,10 @@ function matchUnknown(unknown: Unknown, ruleSet: RuleSet): RuleMatch | undefined
   if (indirect && !unknownCodeCounts(indirect, ruleSet)) return undefined;
   const match = lastMatch(
     ruleSet.on("bash"),
-    ({ pattern }) =>
-      pattern?.commandClass ? unknownIsIn(pattern.commandClass, unknown) : (pattern?.match([UNKNOWN_WORDS]) ?? "yes"),
+    ({ pattern }) => {
+      if (!pattern?.commandClass) return pattern?.match([UNKNOWN_WORDS]) ?? "yes";
+      return indirect?.remote ? "no" : unknownIsIn(pattern.commandClass, unknown);
+    },
     ruleSet.fallback,
   );
   if (indirect) return match?.uncertainty ? match : undefined;

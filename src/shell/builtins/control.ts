@@ -35,7 +35,7 @@ export const evalBuiltin: Builtin = (cursor, shell, command) => {
 
 export const source: Builtin = (cursor, shell, command) => {
   const [path, ...args] = command.words.slice(command.words[1] === "--" ? 2 : 1);
-  const runner = recordBuiltin(cursor, command);
+  const runner = recordBuiltin(cursor, command, { cwd: shell.cwd });
   if (path === undefined) return withStatus(shell, "failed");
   const [location] = new FileRecorder(cursor, shell, command.cause).record({ access: "read", path });
   const { positional } = shell;

@@ -68,7 +68,7 @@ const withRecord =
   (run: Builtin): Builtin =>
   (cursor, shell, command) => {
     const needsAllow = printsVariables(command.words);
-    recordBuiltin(cursor, command, { needsAllow });
+    recordBuiltin(cursor, command, { needsAllow, cwd: shell.cwd });
     if (needsAllow) shell.print(UNKNOWN_TEXT);
     return run(cursor, shell, command);
   };

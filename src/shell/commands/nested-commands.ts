@@ -9,23 +9,28 @@ import {
   UNKNOWN_WORDS,
 } from "../../effects/placeholders.ts";
 import type { NestedCommand, NestedRun } from "../../programs/actions.ts";
+import { holdsGitSettings } from "../../programs/git-settings.ts";
 import { shellEscapes, sqlDangers } from "../../programs/languages/sql.ts";
 import type { Command } from "../cursor.ts";
+import { dialectOfRunner, PLAIN_ZSH_OPTIONS } from "../dialects/dialect.ts";
 import { assign, parseAssignment } from "../execute/assignment.ts";
 import { exitShells } from "../execute/nested-code.ts";
 import { stepsForMap, stepsForText } from "../limits.ts";
 import type { Shell } from "../state/shell.ts";
+import { behindRunner } from "./forms.ts";
 import { runPossibleCommand, scanInlineCode } from "./inline-code.ts";
 import { listingWords } from "./output.ts";
+import { runRemoteCommands } from "./remote-commands.ts";
 import { addDanger, type ProgramContext, upstreamCommands } from "./runs.ts";
 import { markIfDownloaded, runShellCode } from "./scripts.ts";
 
 /** Runs what a program runs in turn, as `sudo` or `xargs` does. Returns the output, if just one command ran once. */
 export function runNestedCommands(outer: ProgramContext): string | undefined {
   const { cursor, run, behaviour } = outer;
+  runRemoteCommands(outer);
   if (!behaviour.actions.nested.length) return undefined;
   const isRunner = behaviour.usage.wrapperKind === "runner";
-  const context = isRunner ? { ...outer, cursor: cursor.with({ needsNoAllow: "all" }) } : outer;
+  const context = isRunner ? { ...outer, cursor: behindRunner(cursor, run).with({ needsNoAllow: "all" }) } : outer;
   const before = cursor.analysis.runs.length;
   const outputs = behaviour.actions.nested.map((nested) => runNested(context, nested));
   const unasked = cursor.analysis.runs.slice(before).filter(({ needsAllow, cause }) => !needsAllow || cause.indirect);
@@ -52,7 +57,9 @@ function runNested(context: ProgramContext, nested: NestedRun): string | undefin
       return runNestedCommand(context, nested);
     case "shell": {
       const child = childShell(context);
-      child.dialect = /(?:^|\/)(?:r?bash|zsh|m?ksh)$/.test(command.words[0] ?? "") ? "bash" : "sh";
+      child.dialect = dialectOfRunner(context.resolved.name);
+      if (child.dialect === "zsh" && !context.behaviour.invocation.args.hasOnly(PLAIN_ZSH_OPTIONS))
+        cursor.recordDifference(command.cause, "an option changes how zsh reads commands");
       if (nested.words?.length) child.positional = nested.words;
       const inner = cursor.inNewShell();
       return exitShells(inner, runShellCode(inner, child, nested, command, run), command.cause);
@@ -73,10 +80,11 @@ function runNested(context: ProgramContext, nested: NestedRun): string | undefin
 }
 
 /** The folder and the environment that the program gives to what it runs. */
-function childShell({ cursor, shell, command, behaviour: { usage, actions }, cwd }: ProgramContext): Shell {
+function childShell({ cursor, shell, command, resolved, behaviour: { usage, actions }, cwd }: ProgramContext): Shell {
   cursor.budget.spend(stepsForMap(shell.variables));
   const child = shell.childProcess({ stdout: "" });
   if (usage.freshEnvironment) child.forgetVariables();
+  if (resolved.program.impliedOptions) dropGitSettings(child);
   if (cwd !== child.cwd) child.moveTo(isArbitrary(cwd) ? UNKNOWN_TEXT : cursor.paths.real(cwd));
   for (const word of actions.assignments) {
     const assignment = parseAssignment(word);
@@ -87,6 +95,13 @@ function childShell({ cursor, shell, command, behaviour: { usage, actions }, cwd
     child.declare(assignment.name, { exported: true });
   }
   return child;
+}
+
+/** They have been judged as options. An alias that they define would otherwise run itself without end. */
+function dropGitSettings(child: Shell): void {
+  const isJudged = (name: string): boolean => holdsGitSettings(name) || /^GIT_CONFIG_(?:GLOBAL|SYSTEM)$/.test(name);
+  child.variables = new Map([...child.variables].filter(([name]) => !isJudged(name)));
+  child.tamperedBy = child.tamperedBy.filter((name) => !holdsGitSettings(name));
 }
 
 function runNestedCommand(context: ProgramContext, nested: NestedCommand): string | undefined {

@@ -10,13 +10,13 @@ import type { Command, Cursor } from "../cursor.ts";
 import { FileRecorder } from "../files/file-recorder.ts";
 import { folderFrom, recordWorkdir } from "../files/folders.ts";
 import { stepsForRun } from "../limits.ts";
-import { withStatus } from "../state/alternatives.ts";
 import type { Shell } from "../state/shell.ts";
 import { resolveProgram } from "./lookup.ts";
 import { runNestedCommands } from "./nested-commands.ts";
 import { outputOf } from "./output.ts";
 import { addDanger, type ProgramContext, recordProgram, upstreamCommands } from "./runs.ts";
 import { runIfScript } from "./scripts.ts";
+import { impliedOptions, outcomesOf } from "./surroundings.ts";
 import { traitsOf } from "./traits.ts";
 
 /** Records a program that is not part of the shell: the run itself, its files, and what it runs in turn. */
@@ -24,7 +24,7 @@ export function runProgram(cursor: Cursor, shell: Shell, command: Command): Shel
   const [word = "", ...args] = command.words;
   cursor.budget.spend(stepsForRun(args));
   const resolved = resolveProgram(cursor.analysis, word, shell);
-  const behaviour = behaviourOf(resolved.program, args, shell);
+  const behaviour = behaviourOf(resolved.program, [...impliedOptions(cursor, shell, resolved, args), ...args], shell);
   const run = recordProgram({ cursor, shell, command, resolved, behaviour });
   const cwd = behaviour.actions.folders.reduce((from, folder) => folderFrom(cursor, from, folder), shell.cwd);
   const context: ProgramContext = { cursor, shell, command, resolved, behaviour, run, cwd };
@@ -42,7 +42,7 @@ export function runProgram(cursor: Cursor, shell: Shell, command: Command): Shel
 
   if (shell.stdout !== undefined) shell.print(run.genuine ? outputOf(context, nestedOutput) : UNKNOWN_TEXT);
   if (!resolved.program.builtin) shell.markInputRead();
-  return withStatus(shell, undefined);
+  return outcomesOf(context);
 }
 
 const onlyWraps = ({ run, behaviour: { usage } }: ProgramContext): boolean =>

@@ -4,20 +4,17 @@ import { isKnown } from "../../effects/placeholders.ts";
 import { relativeTo } from "../../paths/notation.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import type { Behaviour } from "../../programs/behaviour.ts";
-import { matchByOptions } from "../../programs/match-by-options.ts";
 import { isInstalled } from "../../programs/system-paths.ts";
+import { mayChangeWhatRuns } from "../../programs/variables.ts";
 import type { Command, Cursor } from "../cursor.ts";
 import type { Shell } from "../state/shell.ts";
 import { environmentOf } from "../state/variables.ts";
+import { formsOf, matcherOfBuiltin, runnersAround, withoutHarmlessOptions, wrappedCommands } from "./forms.ts";
 import type { ResolvedProgram } from "./lookup.ts";
+import { type Context, checkoutsBefore } from "./surroundings.ts";
 
 /** What is known about one run of a program. */
-export interface ProgramContext {
-  readonly cursor: Cursor;
-  readonly shell: Shell;
-  readonly command: Command;
-  readonly resolved: ResolvedProgram;
-  readonly behaviour: Behaviour;
+export interface ProgramContext extends Context {
   readonly run: Run;
   /** The folder that the program works in, after options such as `git -C`. */
   readonly cwd: string;
@@ -25,23 +22,30 @@ export interface ProgramContext {
 
 const SCRIPT = /^[^-@:][^@:]*\.(?:py|[cm]?[jt]sx?|rb|pl|php|sh|lua|R|go|jar)$/;
 
-export function recordProgram(context: Omit<ProgramContext, "run" | "cwd">): Run {
+export function recordProgram(context: Context): Run {
   const { cursor, shell, command, resolved, behaviour } = context;
   const { usage, actions, task } = behaviour;
-  const tampered = shell.tamperedBy.length > 0 && !(resolved.program.builtin && command.lookup !== "programs");
+  const environment = environmentOf(shell.variables);
+  const tampered =
+    mayChangeWhatRuns(shell.tamperedBy, environment, resolved.program.impliedOptions !== undefined) &&
+    !(resolved.program.builtin && command.lookup !== "programs");
   const genuine = resolved.genuine && !tampered;
   const readOnly = genuine && behaviour.readOnly;
   const program = resolved.forms.at(-1) ?? resolved.name;
-  const { canonicalForms, typedForms, aliasForms, matchByOptions } = formsOf(command, resolved, behaviour);
-  const run = recordRun(cursor, {
+  const checkouts = checkoutsBefore(context);
+  const forms = formsOf(context, checkouts);
+  const run: Run = recordRun(cursor, [shell.cwd, checkouts], {
     kind: "run",
     cause: command.cause,
     words: command.words.with(0, program),
-    environment: environmentOf(shell.variables),
-    canonicalForms,
-    typedForms,
-    aliasForms,
-    matchByOptions,
+    environment,
+    canonicalForms: forms.canonicalForms,
+    typedForms: forms.typedForms,
+    aliasForms: forms.aliasForms,
+    matchByOptions: forms.matchByOptions,
+    withoutHarmlessOptions: withoutHarmlessOptions(context, checkouts, () => run),
+    wrapped: wrappedCommands(context, () => run),
+    runners: runnersAround(cursor),
     needsAllow: !isExempt(cursor, readOnly) && !(genuine && isTransparentWrapper(behaviour)),
     tampered,
     genuine,
@@ -78,37 +82,6 @@ function prefixWord(paths: PathContext, word: string, cwd: string): string {
   return relativeTo(paths.cwd, path, paths.notation) ?? path;
 }
 
-function formsOf(
-  { words, lookup, cause }: Command,
-  { program, name, forms, aliases, genuine }: ResolvedProgram,
-  { invocation }: Behaviour,
-): Pick<Run, "canonicalForms" | "typedForms" | "aliasForms" | "matchByOptions"> {
-  const [word = "", ...args] = words;
-  const canonicalForms = joinForms(forms, invocation.withoutHarmlessOptions);
-  // Behind a wrapper such as xargs, the typed text may lack arguments, so it is left out.
-  const typed = lookup === "functions" && !word.includes("/../") ? [cause.text] : [];
-  const typedNames = /^\/(?:usr\/)?bin\/[^/]+$/.test(word) && genuine ? [...forms, name] : forms;
-  const synonyms = program.synonyms?.(invocation.withoutGlobalOptions) ?? [];
-  const allForms = joinForms([...aliases, ...forms], invocation.withoutGlobalOptions, args, ...synonyms);
-  return {
-    canonicalForms,
-    typedForms: [...typed, ...joinForms(typedNames, args)],
-    aliasForms: allForms.filter((text) => !canonicalForms.includes(text)),
-    matchByOptions: program.names
-      ? (pattern, match) => matchByOptions(program, [name, ...aliases], invocation, pattern, match)
-      : undefined,
-  };
-}
-
-/** Joins each name of the program with each list of arguments, without duplicates. */
-function joinForms(programs: readonly string[], ...lists: (readonly string[])[]): string[] {
-  const tails = lists.map((args) => (args.length ? ` ${args.join(" ")}` : ""));
-  const forms: string[] = [];
-  for (const program of programs)
-    for (const tail of tails) if (!forms.includes(program + tail)) forms.push(program + tail);
-  return forms;
-}
-
 function isTransparentWrapper({ usage: { wrapperKind }, actions, hasUnknownOption }: Behaviour): boolean {
   const wraps = actions.nested.some(({ kind }) => kind === "command" || kind === "shell");
   return wrapperKind === "inert" || (wrapperKind === "wrapper" && wraps && !hasUnknownOption);
@@ -117,9 +90,14 @@ function isTransparentWrapper({ usage: { wrapperKind }, actions, hasUnknownOptio
 export function recordBuiltin(
   cursor: Cursor,
   command: Pick<Command, "words" | "cause">,
-  { needsAllow = false, floorViolation }: { needsAllow?: boolean; floorViolation?: FloorViolation } = {},
+  {
+    needsAllow = false,
+    floorViolation,
+    cwd,
+  }: { needsAllow?: boolean; floorViolation?: FloorViolation; cwd?: string } = {},
 ): Run {
-  return recordRun(cursor, {
+  const matchByOptions = cwd === undefined ? undefined : matcherOfBuiltin(cursor, command.words, cwd);
+  return recordRun(cursor, matchByOptions && cwd, {
     kind: "run",
     cause: command.cause,
     words: command.words,
@@ -127,6 +105,8 @@ export function recordBuiltin(
     canonicalForms: [command.words.join(" ")],
     typedForms: [command.cause.text],
     aliasForms: [],
+    matchByOptions,
+    runners: runnersAround(cursor),
     needsAllow: needsAllow && cursor.needsNoAllow !== "all",
     tampered: false,
     genuine: true,
@@ -139,11 +119,12 @@ export function recordBuiltin(
   });
 }
 
-function recordRun({ analysis }: Cursor, run: Run): Run {
+/** `situation` is whatever else the meaning of its words depends on. */
+function recordRun({ analysis }: Cursor, situation: unknown, run: Run): Run {
   // The key is computed later, and by then `needsAllow` and `prefix` may have been changed.
   const { needsAllow, prefix, words } = run;
   const recorded = analysis.record(run, () => {
-    const flags = [needsAllow, run.tampered, run.genuine, run.readOnly, run.floorViolation];
+    const flags = [needsAllow, run.tampered, run.genuine, run.readOnly, run.floorViolation, situation, run.runners];
     return JSON.stringify([flags, analysis.idOf(run.environment), prefix, words, run.typedForms[0], run.aliasForms]);
   });
   analysis.runs.push(recorded);

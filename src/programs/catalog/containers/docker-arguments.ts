@@ -1,6 +1,8 @@
 import { startsUnknown, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
 import { namedFile, recordCopy, stripEquals, withoutTilde } from "../../helpers/network.ts";
 import { isUrl, splitAt } from "../../helpers/roles.ts";
+import { afterFirst } from "../../helpers/runners.ts";
+import type { RemoteCommand } from "../../matching/hints.ts";
 import type { Arguments, Program, ProgramActions, ValueRole } from "../../spec.ts";
 
 export const inputFile: ValueRole = (path, actions) => actions.file("read", stripEquals(path));
@@ -54,8 +56,20 @@ function recordHiddenMounts({ options, operands }: Arguments, actions: ProgramAc
   }
 }
 
+function commandInContainer(args: Arguments): RemoteCommand[] {
+  const entrypoint = stripEquals(args.value("--entrypoint") ?? "").match(/[^\s"',[\]]+/g) ?? [];
+  const words = [...entrypoint, ...afterFirst(args)];
+  return [{ words }, ...args.values("--health-cmd").map((text) => ({ text }))];
+}
+
 /** The first operand is the image, container or service, and the others are a command for the container. */
-export const inContainer = { optionsFirst: true, rest: "text", task: 1, also: recordHiddenMounts } as const;
+export const inContainer = {
+  optionsFirst: true,
+  rest: "text",
+  task: 1,
+  also: recordHiddenMounts,
+  remote: commandInContainer,
+} as const;
 
 export const RUN: Omit<Program, "names"> = {
   flags: `-d|--detach --help --init -i|--interactive --no-healthcheck --oom-kill-disable --privileged -P|--publish-all

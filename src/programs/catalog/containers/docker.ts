@@ -138,13 +138,14 @@ export const docker: Program[] = [
       ...textSubcommands("search", { network: true }),
     ],
     examples: {
-      "docker run --rm -it -w /etc -e A=/etc --entrypoint /bin/sh alpine cat -v /etc:/x /etc/passwd": "",
+      "docker run --rm -it -w /etc -e A=/etc --entrypoint /bin/sh alpine cat -v /etc:/x /etc/passwd":
+        "names /bin/sh cat -v /etc:/x /etc/passwd",
       "docker run -v ./src:/a:ro,z -v=../other:/b -v data:/etc -v /etc alpine": "read src, edit ../other",
       'docker container run -v "$PWD":/app --env-file a.txt --cidfile id alpine': "edit ., read a.txt, write id",
       "docker run --mount type=bind,src=/etc,dst=/x,readonly --mount src=data,dst=/usr alpine": "read /etc",
-      "docker run --newer value -v /etc:/x alpine": "edit /etc",
+      "docker run --newer value -v /etc:/x alpine": "edit /etc, names -v /etc:/x alpine",
       "docker volume create -o o=bind -o device=/etc data": "edit /etc",
-      "docker exec -u root web rm -rf /etc": "",
+      "docker exec -u root web rm -rf /etc": "names rm -rf /etc",
       "docker build -t a/b -f a.txt --secret id=x,src=b.txt --build-arg A=/etc src": "read a.txt, read b.txt, read src",
       "docker buildx build -o type=local,dest=out https://example.com/x.git": "write out",
       "docker cp src web:/etc": "read* src",
@@ -156,7 +157,7 @@ export const docker: Program[] = [
       "docker logs -f --tail 5 src": "read-only",
       "docker -H ssh://example.com ps": "",
       "docker compose -f a.txt --env-file b.txt up -d src": "read a.txt, read b.txt",
-      "docker compose run --rm -v ./src:/x web cat /etc/passwd": "edit src",
+      "docker compose run --rm -v ./src:/x web cat /etc/passwd": "edit src, names cat /etc/passwd",
       "podman --events-backend none --hooks-dir src load -i a.txt": "read src, read a.txt",
       "docker --version": "read-only",
     },
@@ -166,7 +167,7 @@ export const docker: Program[] = [
     ...COMPOSE,
     examples: {
       "docker-compose -f a.txt logs -f src": "read-only, read a.txt",
-      "docker-compose exec -T db ls /etc": "",
+      "docker-compose exec -T db ls /etc": "names ls /etc",
     },
   },
 ];

@@ -65,6 +65,13 @@ function otherKindNames(words: readonly string[]): string[][] {
   });
 }
 
+/** The command follows `--`. Older versions also take it right after the pod. */
+const inPod: Omit<Program, "names"> = {
+  rest: "text",
+  task: 1,
+  remote: ({ operands, beforeDashes = 1 }) => [{ words: operands.slice(beforeDashes) }],
+};
+
 const KUBECTL_SUBCOMMANDS: Program[] = [
   {
     names: "create",
@@ -84,8 +91,7 @@ const KUBECTL_SUBCOMMANDS: Program[] = [
     names: "debug",
     values: "--copy-to --set-image --target",
     options: { "--custom": inputFile },
-    rest: "text",
-    task: 1,
+    ...inPod,
   },
   {
     names: "cp",
@@ -95,7 +101,8 @@ const KUBECTL_SUBCOMMANDS: Program[] = [
     also: ({ operands }, actions) => recordCopy(operands, actions, true, podEndpoint),
   },
   { names: "rsync", rest: "text", also: ({ operands }, actions) => recordCopy(operands, actions, true) },
-  { names: "rsh", optionsFirst: true, rest: "text", task: 1 },
+  { names: "rsh", optionsFirst: true, ...inPod },
+  ...subcommands("exec run", inPod),
   { names: "kustomize", options: { "-o|--output": outputFile, "--helm-command": "program" }, rest: inputFileOrUrl },
   {
     names: "proxy",
@@ -104,7 +111,7 @@ const KUBECTL_SUBCOMMANDS: Program[] = [
     rest: "text",
   },
   { names: "cluster-info", options: { "--output-directory": outputFile }, rest: "text" },
-  ...subcommands("adm attach auth certificate config delete exec plugin rollout run set", takesVerb),
+  ...subcommands("adm attach auth certificate config delete plugin rollout set", takesVerb),
   ...textSubcommands(`annotate api-resources api-versions apply autoscale completion cordon describe diff drain edit events explain
     expose get label login logout new-project options port-forward project projects replace scale status taint top uncordon
     version wait whoami`),
@@ -159,7 +166,7 @@ const kubectl: Program = {
     "kubectl apply -f=a.txt,b.txt -f https://example.com/x -k src": "network, read a.txt, read b.txt, read src",
     "kubectl --kubeconfig a.txt logs -f src": "network, read a.txt",
     "kubectl get pods -o go-template-file=a.txt": "network, read a.txt",
-    "kubectl exec -it web -c app -- tail -f /etc/passwd": "network",
+    "kubectl exec -it web -c app -- tail -f /etc/passwd": "network, names tail -f /etc/passwd",
     "kubectl create secret generic x --from-file=k=a.txt --from-file src --from-literal a=/etc":
       "network, read a.txt, read* src",
     "kubectl cp prod/web:/etc/hosts out": "network, write out",

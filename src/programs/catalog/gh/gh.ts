@@ -1,3 +1,4 @@
+import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { describesItself, textSubcommands } from "../../helpers/entries.ts";
 import type { Program } from "../../spec.ts";
 import { account } from "./account.ts";
@@ -33,6 +34,10 @@ export const gh: Program[] = [
     flags: "--help --version",
     values: "-R|--repo",
     variants: [describesItself()],
+    checksOut: ({ subcommands }) =>
+      /^(?:co|pr (?:checkout|merge|close)|issue develop)$/.test(subcommands.join(" "))
+        ? { branch: UNKNOWN_TEXT, certain: false }
+        : undefined,
     subcommands: [api, ...collaboration, ...repositories, ...account, ...textSubcommands("co help version")],
     examples: {
       "gh --version": "read-only",

@@ -1,44 +1,23 @@
 import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import { COSMETIC_KEYS, hasKey } from "../../git-settings.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
-/** In these lists `*` is any subsection. A section stands for all its keys. */
-const keys = (list: string): ReadonlySet<string> => new Set(list.toLowerCase().split(/\s+/));
-
-const COMMAND_KEYS = keys(`core.pager core.editor core.fsmonitor core.sshCommand core.askPass core.gitProxy
+const COMMAND_KEYS = `core.pager core.editor core.fsmonitor core.sshCommand core.askPass core.gitProxy
   core.alternateRefsCommand sequence.editor pager diff.external diff.*.command diff.*.textconv merge.*.driver
   filter.*.clean filter.*.smudge filter.*.process difftool.*.cmd difftool.*.path mergetool.*.cmd mergetool.*.path
   gpg.program gpg.*.program gpg.*.defaultKeyCommand interactive.diffFilter remote.*.uploadPack remote.*.receivePack
   uploadPack.packObjectsHook browser.*.cmd browser.*.path man.*.cmd man.*.path guitool.*.cmd trailer.*.cmd
   trailer.*.command tar.*.command hook.*.command gc.recentObjectsHook imap.tunnel instaweb.httpd sendemail.toCmd
   sendemail.ccCmd sendemail.headerCmd sendemail.sendmailCmd lfs.*.path lfs.*.clean lfs.*.smudge sendemail.*.toCmd
-  sendemail.*.ccCmd sendemail.*.headerCmd sendemail.*.sendmailCmd`);
+  sendemail.*.ccCmd sendemail.*.headerCmd sendemail.*.sendmailCmd`;
 
 /** Keys that name more settings, or programs that git runs by itself. */
-const LOADER_KEYS = keys("core.hooksPath include.path includeIf.*.path init.templateDir");
+const LOADER_KEYS = "core.hooksPath include.path includeIf.*.path init.templateDir";
 
-const FILE_KEYS = keys(`include.path includeIf.*.path commit.template core.excludesFile core.attributesFile mailmap.file
+const FILE_KEYS = `include.path includeIf.*.path commit.template core.excludesFile core.attributesFile mailmap.file
   blame.ignoreRevsFile diff.orderFile format.signatureFile fsck.skipList fetch.*.skipList receive.*.skipList
   gpg.*.allowedSignersFile gpg.*.revocationFile http.cookieFile http.*.cookieFile http.sslCert http.*.sslCert http.sslKey
-  http.*.sslKey http.proxySSLCert http.proxySSLKey sendemail.aliasesFile`);
-
-const COSMETIC_KEYS = keys(`color column advice i18n user.name user.email author committer status grep core.quotePath
-  core.abbrev core.autocrlf core.eol core.safecrlf core.fileMode core.ignoreCase core.whitespace core.longPaths
-  core.precomposeUnicode core.preloadIndex core.untrackedCache core.commentChar diff.algorithm diff.context
-  diff.interHunkContext diff.renames diff.renameLimit diff.noPrefix diff.mnemonicPrefix diff.srcPrefix diff.dstPrefix
-  diff.relative diff.colorMoved diff.colorMovedWS diff.indentHeuristic diff.submodule diff.ignoreSubmodules
-  diff.suppressBlankEmpty diff.wordRegex diff.wsErrorHighlight log.date log.decorate log.abbrevCommit log.follow
-  log.mailmap log.showRoot log.showSignature format.pretty pretty blame.date blame.showEmail blame.coloring branch.sort
-  tag.sort versionsort.suffix init.defaultBranch commit.gpgSign tag.gpgSign merge.conflictStyle gc.auto
-  maintenance.auto`);
-
-function hasKey(list: ReadonlySet<string>, key: string): boolean {
-  const [section = "", ...rest] = key.toLowerCase().split(".");
-  return list.has(section) || list.has(`${section}.${rest.length > 1 ? "*." : ""}${rest.at(-1)}`);
-}
-
-export const isCosmetic = (setting: string): boolean =>
-  isKnown(setting) &&
-  (hasKey(COSMETIC_KEYS, setting.split("=", 1)[0] ?? "") || /^core\.pager=(?:cat)?$/i.test(setting));
+  http.*.sslKey http.proxySSLCert http.proxySSLKey sendemail.aliasesFile`;
 
 const isAlias = (key: string): boolean => /^alias\./i.test(key);
 

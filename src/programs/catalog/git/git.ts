@@ -1,7 +1,10 @@
 import { startsUnknown } from "../../../effects/placeholders.ts";
+import { isCosmetic } from "../../git-settings.ts";
 import type { Program, ProgramActions } from "../../spec.ts";
 import { commitsAndRefs } from "./commits-refs.ts";
-import { config, configFromVariable, configOverride, isCosmetic } from "./config.ts";
+import { config, configFromVariable, configOverride } from "./config.ts";
+import { optionsFromVariables } from "./config-files.ts";
+import { branchCheckedOut } from "./current-branch.ts";
 import { history } from "./history.ts";
 import { inspection } from "./inspection.ts";
 import { maintenance } from "./maintenance.ts";
@@ -50,6 +53,8 @@ export const git: Program[] = [
       },
       ...Object.fromEntries(TRACES.map((kind) => [`GIT_TRACE${kind}`, traceTarget])),
     },
+    impliedOptions: optionsFromVariables,
+    checksOut: branchCheckedOut,
     rewrite: withModeValues,
     readOnly: true,
     subcommands: [...inspection, ...history, ...workingTree, ...commitsAndRefs, ...remotes, ...maintenance, config],
@@ -61,11 +66,13 @@ export const git: Program[] = [
       "git -c color.ui=never -c core.pager=cat log": "read-only",
       "git -c protocol.ext.allow=always log": "",
       "git -c core.fsmonitor='make watch' status": "run make watch",
-      "git -c DIFF.tex.TextConv=make diff": "run make",
+      "git -c DIFF.tex.TextConv=make log": "run make",
       "git -c alias.up=push up -f": "run git push -f",
       "git -c 'alias.go=!make' go all": "run make all",
       "git -c credential.helper= -c credential.helper=cache fetch": "network, run git credential-cache",
       "git -c remote.origin.mirror=true push": "network, !git-force-push",
+      "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=alias.up GIT_CONFIG_VALUE_0=push git up -f": "run git push -f",
+      "GIT_CONFIG_PARAMETERS=\"'color.ui'='never'\" git log": "read-only",
       "git --exec-path=src status": "unknown",
       "GIT_DIR=../other/.git git log": "read-only, read ../other/.git",
       "git --git-dir ../other/.git commit -F a.txt": "read a.txt, edit ../other/.git",

@@ -4,6 +4,7 @@ import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 import { MERGE } from "./commits-refs.ts";
 import { configOverride, extCommandIn } from "./config.ts";
 import { pathInObject, recordPathspecs, trackedFiles } from "./pathspecs.ts";
+import { pushReadings } from "./push-targets.ts";
 
 /** The folder that an address may name. A colon before the first slash makes it a URL or `host:path`. */
 function folderIn(address: string): string {
@@ -96,6 +97,7 @@ export const remotes: Program[] = [
   {
     names: "push",
     ...PUSH,
+    readings: pushReadings,
     examples: {
       "git push -u origin src/topic:src/topic": "network",
       "git push -uf origin main": "network, !git-force-push",

@@ -89,13 +89,14 @@ const entries: Program[] = [
     options: { "--flags-file --key-file --data-file --env-vars-file --access-token-file": "read" },
     first: ["text", "text"],
     task: operandsUpToVerb,
+    remote: (args) => args.values("--command").map((text) => ({ text })),
     variants: [
       { when: ({ operands }) => operands[0] === "storage" && isCopy(operands[1]), rest: "text", also: bucketCopyAt(1) },
       { when: "--command", task: "exact" },
       onlyVersionOrHelp,
     ],
     examples: {
-      "gcloud --project src compute ssh vm --command /etc/x": "network",
+      "gcloud --project src compute ssh vm --command /etc/x": "network, names /etc/x",
       "gcloud secrets create x --data-file=a.txt": "network, read a.txt",
       "gcloud storage cp -r src gs://example": "network, read* src",
     },
@@ -160,8 +161,9 @@ const entries: Program[] = [
     options: { "-c|--config --dockerfile": "read" },
     first: ["text"],
     task: 1,
+    remote: (args) => args.values("-C").map((text) => ({ text })),
     variants: [{ when: "-C", task: "exact" }],
-    examples: { "fly ssh console -a src -C /bin/sh -c a.txt": "network, read a.txt" },
+    examples: { "fly ssh console -a src -C /bin/sh -c a.txt": "network, read a.txt, names /bin/sh" },
   },
   {
     names: "vercel",

@@ -9,6 +9,7 @@ import {
   taskByHost,
   withoutTilde,
 } from "../../helpers/network.ts";
+import type { RemoteCommand } from "../../matching/hints.ts";
 import { optionTable, parseArguments } from "../../option-parser.ts";
 import type { Arguments, Program, ProgramActions, ValueRole } from "../../spec.ts";
 
@@ -45,6 +46,15 @@ function moveOptionsFirst(words: readonly string[]): readonly string[] {
   if (destination === undefined || beforeDashes !== undefined) return words;
   const command = parseArguments(rest, grammar).operands;
   return [...words.slice(0, -operands.length), ...rest.slice(0, rest.length - command.length), destination, ...command];
+}
+
+/** ssh joins the words of the command for a shell on the other side. Without any, that shell reads the input. */
+function remoteCommands(args: Arguments): RemoteCommand[] {
+  const words = args.operands.slice(1);
+  const configured = args.values("-o").flatMap((text) => /^[\s"]*remotecommand[\s="]+(.*)/is.exec(text)?.[1] ?? []);
+  const texts = words.length ? [words.join(" "), ...configured] : configured;
+  if (texts.length) return texts.map((text) => ({ text }));
+  return args.has("-G -N -n -O -Q -V -W") ? [] : [{}];
 }
 
 const remoteOperands = ({ operands }: Arguments): string[] =>
@@ -114,11 +124,12 @@ export const sshRsync: Program[] = [
     optionsFirst: true,
     rest: "text",
     downloads: true,
+    remote: remoteCommands,
     task: 1,
     variants: [{ when: (args) => args.operands.length !== 1 || args.has("-o -F -J -L -R -D -W"), task: "exact" }],
     examples: {
-      "ssh -p 22 me@example.com cat -E /etc/passwd": "network",
-      "ssh example.com -i a.txt -E t.log ls -i b.txt": "network, read a.txt, write t.log",
+      "ssh -p 22 me@example.com cat -E /etc/passwd": "network, names cat -E /etc/passwd",
+      "ssh example.com -i a.txt -E t.log ls -i b.txt": "network, read a.txt, write t.log, names ls -i b.txt",
       "ssh -o 'proxycommand make all' -oIdentityFile=a.txt example.com": "network, read a.txt, run make all",
       "ssh -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o ProxyCommand=none example.com": "network",
     },
@@ -187,6 +198,7 @@ export const sshRsync: Program[] = [
     },
     rest: unknownSources,
     also: recordRsync,
+    remote: (args) => args.values("--rsync-path").map((text) => ({ text })),
     exclusionHint: "--exclude=%",
     variants: [
       ...taskByRemoteHost(`--rsync-path -M ${RSYNC_DELETES}`),

@@ -1,0 +1,48 @@
+import { isKnown } from "../../../effects/placeholders.ts";
+import { settingOf, settingsInVariables, UNKNOWN_SETTING } from "../../git-settings.ts";
+import type { Surroundings } from "../../matching/hints.ts";
+
+const SECTION = /\[([\w.-]+)(?:\s+"((?:[^"\\\n]|\\.)*)")?\]/;
+const ENTRY = /([a-z][\w-]*)[ \t]*(?:=((?:[^"\\\n#;]|\\\r?[\s\S]|"(?:[^"\\\n]|\\\r?[\s\S])*")*))?/;
+const ITEM = new RegExp(`[#;].*|${SECTION.source}|${ENTRY.source}`, "gi");
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", b: "\b", "\n": "" };
+
+/** The settings in the text of one of git's config files, as `key=value`. */
+export function settingsInFile(text: string): string[] {
+  const settings: string[] = [];
+  let prefix = "";
+  for (const [, section, subsection, key, value] of text.matchAll(ITEM)) {
+    if (section) prefix = section.toLowerCase() + (subsection ? `.${subsection.replace(/\\(.)/g, "$1")}` : "");
+    const plain = value?.trim().replace(/"|\\\r?([\s\S])/g, (_, char = "") => ESCAPES[char] ?? char);
+    if (key) settings.push(settingOf(`${prefix}.${key.toLowerCase()}`, plain));
+  }
+  return settings;
+}
+
+export const variableIn = ({ environment }: Surroundings, name: string): string | undefined =>
+  environment.find((variable) => variable.startsWith(`${name}=`))?.slice(name.length + 1);
+
+/** The `-c` options that git's variables stand for. A file that replaces the user's settings is looked into. */
+export function optionsFromVariables(words: readonly string[], surroundings: Surroundings): string[] {
+  const files = ["GIT_CONFIG_SYSTEM", "GIT_CONFIG_GLOBAL"].flatMap((name) => variableIn(surroundings, name) || []);
+  const inFiles = files
+    .filter((file) => file !== "/dev/null")
+    .flatMap((file) => [`include.path=${file}`, ...settingsInUse(surroundings.texts(file), words)]);
+  return [...inFiles, ...settingsInVariables(surroundings.environment)].flatMap((setting) => ["-c", setting]);
+}
+
+/** Leaves out the aliases that the command does not use. */
+function settingsInUse(texts: readonly string[], words: readonly string[]): string[] {
+  const settings = texts.flatMap(settingsInFile);
+  if (!texts.every(isKnown) || settings.some((setting) => /^include(?:if)?\./.test(setting)))
+    settings.push(UNKNOWN_SETTING);
+  const byAlias = new Map<string | undefined, string[]>();
+  for (const setting of settings) {
+    const alias = /^alias\.([^.=]*)/.exec(setting)?.[1];
+    byAlias.get(alias)?.push(setting) ?? byAlias.set(alias, [setting]);
+  }
+  const used = new Set(words.every(isKnown) ? [undefined, ...words.map((word) => word.toLowerCase())] : byAlias.keys());
+  for (const alias of used)
+    for (const setting of byAlias.get(alias) ?? []) for (const word of setting.split(/[^\w-]+/)) used.add(word);
+  return [...used].flatMap((alias) => byAlias.get(alias) ?? []);
+}
