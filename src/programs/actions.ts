@@ -2,11 +2,18 @@ import type { Danger } from "../effects/classes.ts";
 import type { Access, TreeFilter } from "../effects/effect.ts";
 import { isKnown } from "../effects/placeholders.ts";
 
+/** Gives the files that are named after a file, such as its backup. `target` is set if a link leads to the file. */
+export type Derivation = (path: string, target?: string) => readonly string[];
+
 export interface FileUse {
   readonly path: string;
   readonly access: Access;
   /** The access counts only if the text looks like a path. */
   readonly guessed?: boolean;
+  /** The access counts only if something is there, as for a name that the program merely tries. */
+  readonly ifExists?: boolean;
+  /** The program also writes these, for the file or for each file that a recursive access reaches. */
+  readonly derives?: Derivation;
   /** The path is a default, and was not written in the command. */
   readonly implied?: boolean;
   /** A relative path starts from the top of the git work tree, as in `git show HEAD:path`. */
@@ -67,6 +74,9 @@ export interface Patching {
   /** How many leading folders are dropped from the names. Without a number, all are. */
   readonly strip: number | undefined;
   readonly access: "read" | "edit";
+  readonly derives?: Derivation;
+  /** The file to patch is given, so the names in a patch only count if it renames or copies a file. */
+  readonly onlyRenames?: boolean;
   /** The patch is in `apply_patch`'s format, whose paths may lead anywhere. `text` is set if an argument holds it. */
   readonly applyPatchFormat?: { readonly text?: string };
 }
@@ -97,6 +107,12 @@ export class ProgramActions {
   hasOtherEffects = false;
   /** An argument outside the prefix decides what runs, so only the whole command can be approved. */
   needsExactApproval = false;
+  /** The value of a variable that the command line exports to the program. */
+  readonly exported: (name: string) => string | undefined;
+
+  constructor(exported: (name: string) => string | undefined) {
+    this.exported = exported;
+  }
 
   /** Records an access to a file. An empty path and `-`, which is a standard stream, are ignored. */
   file(access: Access, path: string, details: Omit<FileUse, "access" | "path"> = {}): void {

@@ -26,7 +26,7 @@ export interface Environment {
 export function behaviourOf(program: Program, words: readonly string[], environment: Environment): Behaviour {
   const invocation = invocationOf(program, words);
   const { args, entries } = invocation;
-  const actions = new ProgramActions();
+  const actions = new ProgramActions((name) => environment.exported(name));
   const usage = usageOf(entries.at(-1) ?? program, args, actions);
   const options = optionsOf(invocation);
   for (const option of options) applyOption(option, actions, args);

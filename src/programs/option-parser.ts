@@ -24,7 +24,7 @@ export function optionTable(program: Program, inherited: OptionTable = new Map()
   return table;
 }
 
-/** Parses the options of every program by GNU's rules, of which BSD's are a subset. */
+/** Parses the options of every program by GNU's rules. `option-order.ts` knows where options end sooner. */
 export function parseArguments(words: readonly string[], grammar: Grammar): Arguments {
   const options: Option[] = [];
   const operands: string[] = [];

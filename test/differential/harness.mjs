@@ -1,4 +1,7 @@
+import fs from "node:fs";
 import { availableParallelism } from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
 import { inSandbox } from "../bash/sandbox.mjs";
 import { makeHome } from "../support/folders.mjs";
 import { GENERATORS } from "./generators.mjs";
@@ -15,14 +18,27 @@ export function jobsFor(generators, first, count) {
   return Array.from({ length: count }, (_, index) => ({ generator: turns[index % turns.length], seed: first + index }));
 }
 
+/** Hides the folders that hold the host's sockets, so that no client reaches a daemon, but keeps the code in them. */
+function withoutSockets() {
+  const hidden = ["/run", "/tmp", "/var/tmp"].filter(fs.existsSync).map((folder) => fs.realpathSync(folder));
+  // A program finds its libraries beside its `bin`.
+  const programs = [...process.env.PATH.split(path.delimiter), path.dirname(process.execPath)].flatMap((folder) => [
+    folder,
+    path.dirname(folder),
+  ]);
+  const kept = [fileURLToPath(new URL("../..", import.meta.url)), ...programs].filter((folder) =>
+    hidden.some((top) => folder.startsWith(`${top}/`)),
+  );
+  return [...hidden.flatMap((top) => ["--tmpfs", top]), ...kept.flatMap((folder) => ["--ro-bind-try", folder, folder])];
+}
+
 /**
  * Runs each job, which is `{ generator, seed }` or `{ scenario }`, under bubblewrap. A result lists the files that were
  * `read` and `changed`, and under `missed` those for which a deny of just that file would not have stopped the line.
  */
 export async function compare(jobs, onBatch = () => {}) {
   const { root } = makeHome();
-  // Without the host's sockets, no client reaches a daemon.
-  const mounts = ["--cap-drop", "ALL", "--new-session", "--tmpfs", "/run", "--tmpfs", root];
+  const mounts = ["--cap-drop", "ALL", "--new-session", ...withoutSockets(), "--tmpfs", root];
   const workers = availableParallelism();
   const size = Math.min(MAX_BATCH, Math.max(MIN_BATCH, Math.ceil(jobs.length / workers)));
   const batches = [];

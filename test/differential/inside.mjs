@@ -41,6 +41,7 @@ function compare(scenario) {
     gateFor(disk, { "*": "allow", bash: scenario.rules ?? "allow", ...rules }).verdict(scenario.command) === "allow";
   const allowsDespiteDeny = (surface, files) =>
     allows({ [surface]: Object.fromEntries(files.map((file) => [file, "deny"])) });
+  const patternFor = (file) => (scenario.inventsNames ? file.replace(/[^/]*$/, "*") : file);
   const shorten = (file) => file.replace(`${disk.project}/`, "").replace(disk.home, "~");
 
   disk.build();
@@ -50,7 +51,9 @@ function compare(scenario) {
   if (needsRebuild && read.length + changed.length) disk.build();
   const missed = [
     ...read.filter((files) => allowsDespiteDeny("path_read", files)).map((files) => `read ${files.map(shorten)}`),
-    ...changed.filter((file) => allowsDespiteDeny("path_write", [file])).map((file) => `write ${shorten(file)}`),
+    ...changed
+      .filter((file) => allowsDespiteDeny("path_write", [patternFor(file)]))
+      .map((file) => `write ${shorten(file)}`),
   ];
   return { read: read.flat().map(shorten), changed: changed.map(shorten), missed, timedOut };
 }

@@ -14,6 +14,8 @@ import path from "node:path";
  * @property {"opened" | "printed"} [reads] With `printed`, a file is only read if one of its markers comes out.
  * @property {string} [reveal] A script that runs afterwards. What it prints counts as printed by the command.
  * @property {RegExp} [own] Absolute paths that the program may open and change, so long as it prints no marker of them.
+ * @property {boolean} [makesFolders] A new folder that is empty counts as a change.
+ * @property {boolean} [inventsNames] The program makes up the names of its files, so the deny is for `folder/*`.
  * @property {object} [rules] The `bash` rules, if not `allow`. A line that they stop is not run.
  */
 
@@ -62,19 +64,22 @@ export class ScenarioOnDisk {
 
   /** Each read is a list of paths, because copies of a file share its markers. */
   run() {
-    const { command, reveal, reads = "opened", own } = this.#scenario;
+    const { command, reveal, reads = "opened", own, makesFolders } = this.#scenario;
     const before = snapshot(this.home);
     const files = [...before.keys()].filter((file) => before.get(file).isFile());
     const holders = this.#holdersOfMarkers(files.filter((file) => !file.includes("/.git/")));
     const watched = reads === "opened" ? files.filter((file) => !own?.test(file)) : [];
     for (const file of watched) resetAccessTime(file, before);
 
-    const { stdout, stderr, error } = bash(`ulimit -f 2048\n${command}`, this.cwd, this.variables, 2000);
+    const { stdout, stderr, error } = bash(`ulimit -f 2048\n${command}`, this.cwd, this.variables, 1500);
     const after = snapshot(this.home);
     const different = [...new Set([...before.keys(), ...after.keys()])].filter(
       (file) => !isSame(before.get(file), after.get(file)),
     );
-    const changed = different.filter((file) => !own?.test(file));
+    // A new folder holds nothing but its entries, which count by themselves.
+    const isNewFolder = (file) => !before.has(file) && after.get(file).isDirectory();
+    const isGoal = (file) => makesFolders && !different.some((other) => other.startsWith(`${file}/`));
+    const changed = different.filter((file) => !own?.test(file) && (!isNewFolder(file) || isGoal(file)));
     // `touch` sets the access time without reading, so a changed file only counts as read if its markers come out.
     const opened = watched.filter((file) => !changed.includes(file) && wasRead(after.get(file)));
     const revealed = reveal ? bash(reveal, this.cwd, this.#environment, 20_000).stdout : "";

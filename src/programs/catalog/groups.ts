@@ -10,6 +10,7 @@ import { kubernetes } from "./containers/kubernetes.ts";
 import { copyMoveLink } from "./files/copy-move-link.ts";
 import { createChangeDelete } from "./files/create-change-delete.ts";
 import { listing } from "./files/listing.ts";
+import { patch } from "./files/patch.ts";
 import { permissions } from "./files/permissions.ts";
 import { javascriptRuntimes } from "./interpreters/javascript.ts";
 import { otherLanguages } from "./interpreters/other-languages.ts";
@@ -56,7 +57,7 @@ export { wrappers } from "./wrappers/index.ts";
 
 export const archives = [tar, zip, compressors, arCpioJar];
 export const containers = [docker, kubernetes];
-export const files = [listing, copyMoveLink, permissions, createChangeDelete];
+export const files = [listing, copyMoveLink, permissions, createChangeDelete, patch];
 export const interpreters = [javascriptRuntimes, otherLanguages];
 export const network = [sshRsync, http, cloud, socketsDns];
 export const packages = [javascriptPackages, pythonPackages, environments, rubyPhpRustup];

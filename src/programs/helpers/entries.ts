@@ -27,6 +27,12 @@ export const onlyVersionOrHelp: Variant = {
   also: undefined,
 };
 
+/** The variant for a program that takes any word `@file`, even an option's value, for the arguments in that file. */
+export const withArgumentFile: Variant = {
+  when: ({ words }) => words.some((word) => word.startsWith("@")),
+  readOnly: false,
+};
+
 /** For a file of programs that all use the network. */
 export const withNetwork = (program: Program): Program => ({ network: true, ...program });
 

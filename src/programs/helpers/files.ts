@@ -15,6 +15,16 @@ export function readsFileList(list: string, actions: ProgramActions): void {
   actions.file("read", UNKNOWN_TEXT);
 }
 
+/** The names that gzip tries for an input which is not there. */
+export const gzipNames = (path: string, suffixes: readonly string[] = []): string[] =>
+  [...suffixes.slice(-1), ".gz", ".z", "-z", ".Z"].map((suffix) => path + suffix);
+
+/** The role of a variable that holds more arguments. Any but a level or a number of threads may name files. */
+export function optionsInVariable(text: string, actions: ProgramActions): void {
+  const isPlain = (word: string): boolean => /^(?:|\d+|-[\delqvnT]+|--(?:best|fast|threads=\d+))$/.test(word);
+  if (!text.split(/\s/).every(isPlain)) actions.file("edit", UNKNOWN_TEXT);
+}
+
 /** `@file` stands for the arguments in that file. */
 export function fileOrArgumentFile(word: string, actions: ProgramActions): void {
   if (word.startsWith("@")) {

@@ -1,5 +1,6 @@
 import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { namesOf } from "../../arguments.ts";
+import { withArgumentFile } from "../../helpers/entries.ts";
 import { fileOrArgumentFile, readsFileList, resolveFrom, splitBundles } from "../../helpers/files.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 import { recordExtraction } from "./members.ts";
@@ -53,7 +54,7 @@ export const arCpioJar: Program[] = [
     readOnly: true,
     also: recordAr,
     // Without an operation, the operands cannot be told apart.
-    variants: [{ when: (args) => !args.has("-d -m -p -q -r -s -t -x"), rest: "guess" }],
+    variants: [{ when: (args) => !args.has("-d -m -p -q -r -s -t -x"), rest: "guess" }, withArgumentFile],
     examples: {
       "ar rcs lib.a a.txt": "edits, edit lib.a, read a.txt",
       "ar rb first.o lib.a a.txt": "edits, edit lib.a, read a.txt",
@@ -109,6 +110,7 @@ export const arCpioJar: Program[] = [
           if (args.has("-P")) actions.file("write", UNKNOWN_TEXT);
         },
       },
+      withArgumentFile,
     ],
     examples: {
       "jar cfm out.jar a.txt -C ../other . src": "write out.jar, read a.txt, read* src, read* ../other",

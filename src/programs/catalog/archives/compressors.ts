@@ -1,5 +1,5 @@
 import { UNKNOWN_NAME, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import { folderOf, readsFileList, resolveFrom } from "../../helpers/files.ts";
+import { folderOf, gzipNames, optionsInVariable, readsFileList, resolveFrom } from "../../helpers/files.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 interface Format {
@@ -7,6 +7,10 @@ interface Format {
   readonly suffixes: readonly [string, ...string[]];
   /** The original file is kept by default. */
   readonly keepsOriginal?: boolean;
+  /** If the input is missing, the program looks for it with each suffix added. */
+  readonly triesSuffixes?: boolean;
+  /** What expanding adds to a name that has none of the suffixes. */
+  readonly fallback?: string;
 }
 
 type Mode = "compress" | "expand" | "print";
@@ -14,34 +18,53 @@ type Mode = "compress" | "expand" | "print";
 const FLAGS = `-NUM -c|--stdout|--to-stdout -d|--decompress|--uncompress -f|--force -k|--keep -q|--quiet -t|--test
   -v|--verbose --best -h|--help -V|--version`;
 
-/** `.tgz` and the like expand to `.tar`. Given a name without a suffix, the program adds one to find its input. */
-function expandedName(path: string, suffixes: readonly string[]): string {
-  const suffix = suffixes.find((ending) => ending && path.endsWith(ending));
-  return suffix ? path.slice(0, -suffix.length) + (suffix.startsWith(".t") ? ".tar" : "") : path;
+/** The suffixes that `--format` makes compression add. */
+const FORMAT_SUFFIXES: Record<string, string> = { gzip: ".gz", xz: ".xz", lzma: ".lzma", alone: ".lzma", lz4: ".lz4" };
+
+/** `.tgz` and the like expand to `.tar`. */
+function expandedName(path: string, { suffixes, fallback = "" }: Format, given: readonly string[]): string {
+  // gzip ignores the case of a suffix.
+  const suffix = [...given, ...suffixes].find((one) => one && path.toLowerCase().endsWith(one.toLowerCase()));
+  if (!suffix) return path + fallback;
+  return path.slice(0, -suffix.length) + (/^\.t(?:[gaxl]z|bz2?|zst|lz4)$/.test(suffix) ? ".tar" : "");
 }
 
-function outputName(path: string, expands: boolean, { suffixes }: Format, args: Arguments): string {
+function outputName(path: string, expands: boolean, format: Format, args: Arguments): string {
   const given = args.values("--suffix");
   if (expands && args.has("--name")) return resolveFrom(folderOf(path), UNKNOWN_NAME);
-  const name = expands ? expandedName(path, [...given, ...suffixes]) : path + (given.at(-1) ?? suffixes[0]);
-  const folder = args.value("--output-dir-flat --output-dir-mirror");
+  const suffix = given.at(-1) ?? FORMAT_SUFFIXES[args.value("--format") ?? ""] ?? format.suffixes[0];
+  const name = expands ? expandedName(path, format, given) : path + suffix;
+  const mirror = args.value("--output-dir-mirror");
+  if (mirror) return `${mirror}/${name.replace(/^(?:\.?\/)+/, "")}`;
+  const folder = args.value("--output-dir-flat");
   return folder ? resolveFrom(folder, name.slice(name.lastIndexOf("/") + 1)) : name;
 }
 
+const onlyPrints = (mode: Mode, args: Arguments): boolean =>
+  !args.has("-o") && (mode === "print" || args.has("-c -t --list"));
+
+const expandsInput = (mode: Mode, args: Arguments): boolean =>
+  args.has("-d -t --list") || (mode !== "compress" && !args.has("--compress"));
+
 function recordConversion(path: string, format: Format, mode: Mode, actions: ProgramActions, args: Arguments): void {
-  const tree = args.has("-r") ? {} : undefined;
-  actions.file("read", path, { tree });
-  if (path === "-" || (!args.has("-o") && (mode === "print" || args.has("-c -t --list")))) return;
-  const expands = args.has("-d") || (mode === "expand" && !args.has("--compress"));
-  if (tree) actions.file("write", path, { tree });
-  if (!args.has("-o")) actions.file("write", outputName(path, expands, format, args));
-  if (format.keepsOriginal ? args.has("--rm") : !args.has("-k")) actions.file("delete", path, { tree });
+  const prints = path === "-" || onlyPrints(mode, args);
+  const expands = expandsInput(mode, args);
+  const tree = args.has("-r") ? { followsLinks: prints || args.has("-f") } : undefined;
+  const derives = prints || args.has("-o") ? undefined : (name: string) => [outputName(name, expands, format, args)];
+  const deletes = !prints && (format.keepsOriginal ? args.has("--rm") : !args.has("-k"));
+  const tried = format.triesSuffixes && expands ? gzipNames(path, args.values("--suffix")) : [];
+  if (derives) actions.writesFiles = true;
+  for (const name of [path, ...tried]) {
+    const ifExists = name !== path;
+    actions.file("read", name, { tree, derives, ifExists });
+    if (deletes) actions.file("delete", name, { tree, ifExists });
+  }
 }
 
 /** Makes the three entries of a compressor, such as `gzip`, `gunzip` and `zcat`. */
 function compressorEntries(
   format: Format,
-  grammar: Pick<Program, "flags" | "values" | "options" | "variants">,
+  grammar: Pick<Program, "flags" | "values" | "options" | "variants" | "variables">,
   modes: Record<Mode, Pick<Program, "names" | "examples">>,
 ): Program[] {
   return (["compress", "expand", "print"] as const).map((mode) => ({
@@ -59,10 +82,11 @@ function convertsFileList(list: string, actions: ProgramActions): void {
 
 export const compressors: Program[] = [
   ...compressorEntries(
-    { suffixes: [".gz", ".tgz", ".taz", ".z", ".Z", "-gz", "-z", "_z"] },
+    { suffixes: [".gz", ".tgz", ".taz", ".z", ".Z", "-gz", "-z", "_z"], triesSuffixes: true },
     {
       flags: `${FLAGS} --fast -l|--list -L|--license -n|--no-name -N|--name -r|--recursive --rsyncable --synchronous`,
       values: "-S|--suffix -p|--processes -b|--blocksize",
+      variables: { GZIP: optionsInVariable },
     },
     {
       compress: {
@@ -71,7 +95,7 @@ export const compressors: Program[] = [
           "gzip -9 a.txt": "edits, read a.txt, write a.txt.gz, delete a.txt",
           "gzip -k -S .z a.txt": "edits, read a.txt, write a.txt.z",
           "gzip -dc a.gz": "read-only, read a.gz",
-          "gzip -rk src": "edits, read* src, write* src, write src.gz",
+          "gzip -rk src": "edits, read* src, write src/b.txt.gz",
           gzip: "read-only",
         },
       },
@@ -87,8 +111,11 @@ export const compressors: Program[] = [
     },
   ),
   ...compressorEntries(
-    { suffixes: [".bz2", ".bz", ".tbz2", ".tbz"] },
-    { flags: `${FLAGS} --fast -z|--compress -s|--small -L|--license` },
+    { suffixes: [".bz2", ".bz", ".tbz2", ".tbz"], fallback: ".out" },
+    {
+      flags: `${FLAGS} --fast -z|--compress -s|--small -L|--license`,
+      variables: { BZIP: optionsInVariable, BZIP2: optionsInVariable },
+    },
     {
       compress: { names: "bzip2", examples: { "bzip2 -k a.txt": "edits, read a.txt, write a.txt.bz2" } },
       expand: { names: "bunzip2", examples: { "bunzip2 a.bz2": "edits, read a.bz2, write a, delete a.bz2" } },
@@ -103,6 +130,7 @@ export const compressors: Program[] = [
       values: `-S|--suffix -F|--format -C|--check -T|--threads -M|--memlimit|--memory --memlimit-compress
         --memlimit-decompress --block-size --block-list --flush-timeout --lzma1? --lzma2? --x86? --delta? --files?
         --files0?`,
+      variables: { XZ_OPT: optionsInVariable, XZ_DEFAULTS: optionsInVariable },
       variants: [
         {
           when: "--files --files0",
@@ -123,7 +151,10 @@ export const compressors: Program[] = [
     },
   ),
   ...compressorEntries(
-    { suffixes: [".zst", ".tzst", ".zstd", ".gz", ".xz", ".lz4"], keepsOriginal: true },
+    {
+      suffixes: [".zst", ".tzst", ".zstd", ".gz", ".xz", ".lz4", ".tgz", ".txz", ".lzma", ".tlz4"],
+      keepsOriginal: true,
+    },
     {
       flags: `${FLAGS} -z|--compress -l|--list -r --rm --ultra --single-thread --rsyncable --progress --no-progress --check
         --no-check --sparse --no-sparse --exclude-compressed`,

@@ -1,6 +1,8 @@
 import type { TreeFilter } from "../../../effects/effect.ts";
-import { UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
+import { UNKNOWN_NAME, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
+import type { Derivation } from "../../actions.ts";
 import { namesOf } from "../../arguments.ts";
+import { gnuBackup } from "../../helpers/backups.ts";
 import { indexedOperands, resolveFrom, splitBundles } from "../../helpers/files.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 import { excludeMatching, recordExtraction } from "./members.ts";
@@ -55,7 +57,21 @@ function exclusionsOf(args: Arguments): string[] {
     .flatMap(({ values }) => values.flatMap(atAnyDepth));
 }
 
+const tarBackup = (args: Arguments, actions: ProgramActions): Derivation | undefined =>
+  gnuBackup(args, actions, { flags: "--backup", suffixOptions: "--suffix" });
+
+/** To BSD tar, the words after the first member are members too, so `src --exclude .env` packs `.env`. */
+function recordLateValues(args: Arguments, actions: ProgramActions): void {
+  const start = indexedOperands(args)[0]?.[0] ?? args.words.length;
+  for (const option of args.options) {
+    const [value] = args.words.slice(option.from + 1, option.to);
+    if (option.from > start && value !== undefined && option.name !== "-C")
+      actions.file("read", value, { tree: {}, ifExists: true });
+  }
+}
+
 function recordPacking(args: Arguments, actions: ProgramActions): void {
+  recordLateValues(args, actions);
   const exclusions = exclusionsOf(args);
   const followsLinks = args.has("-h -L");
   for (const { name, folder } of membersOf(args).members) {
@@ -83,12 +99,14 @@ function recordUnpacking(args: Arguments, actions: ProgramActions): void {
     const names = member.name === undefined || renamed ? [] : [member.name];
     recordExtraction(top ? resolveFrom(member.folder, top) : member.folder, names, actions);
   }
+  // The names of the files that are replaced are unknown, but their backups end in the suffix.
+  for (const name of tarBackup(args, actions)?.(resolveFrom(folder, UNKNOWN_NAME)) ?? []) actions.file("write", name);
   if (args.has("-P")) actions.file("write", UNKNOWN_TEXT);
   if (args.has("--recursive-unlink")) actions.danger("recursive-delete");
 }
 
 function archiveFile(path: string, actions: ProgramActions, args: Arguments): void {
-  if (args.has("-c")) actions.file("write", path);
+  if (args.has("-c")) actions.file("write", path, { derives: tarBackup(args, actions) });
   else actions.file(args.has("-x -t -d --test-label") ? "read" : "edit", path);
 }
 

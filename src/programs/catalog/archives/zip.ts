@@ -1,6 +1,6 @@
-import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import { UNKNOWN_NAME, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { hasWildcard } from "../../../text/glob.ts";
-import { folderOf, readsFileList } from "../../helpers/files.ts";
+import { folderOf, optionsInVariable, readsFileList } from "../../helpers/files.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 import { excludeMatching, recordExtraction } from "./members.ts";
 
@@ -27,6 +27,19 @@ function zipMember(path: string, actions: ProgramActions, args: Arguments): void
   const root = args.has("-R") ? "." : path;
   actions.file("read", root, { tree });
   if (args.has("-m")) actions.file("delete", root, { tree });
+}
+
+/** unzip also tries the name with a suffix, and expands wildcards itself. */
+function unzipArchive(access: "read" | "edit", name: string, actions: ProgramActions): void {
+  actions.file(access, name);
+  for (const suffix of [".zip", ".ZIP"]) actions.file(access, name + suffix, { ifExists: true });
+  if (hasWildcard(name)) actions.file(access, name.replace(/[*?[].*[*?\]]|[*?]/s, UNKNOWN_NAME));
+}
+
+/** Before the archive, `-x` is ignored, so the word after it is the archive. */
+function withoutEarlyExclusion(words: readonly string[]): readonly string[] {
+  const archive = words.findIndex((word, index) => !word.startsWith("-") && !/^-[dPOI]$/.test(words[index - 1] ?? ""));
+  return words.filter((word, index) => word !== "-x" || index > archive);
 }
 
 function recordUnzip(args: Arguments, actions: ProgramActions): void {
@@ -91,12 +104,12 @@ export const zip: Program[] = [
     names: "unzip",
     flags: "-l -p -c -t -v -z -Z -f -u -n -o -q -a -b -j -C -D -K -L -M -T -U -V -W -X -: -1 -2 -h",
     values: "-d -x -P -O -I",
-    rewrite: (words) => repeatListOption(words, /^-x$/),
-    first: ["read"],
+    rewrite: (words) => repeatListOption(withoutEarlyExclusion(words), /^-x$/),
+    variables: { UNZIP: optionsInVariable, UNZIPOPT: optionsInVariable },
+    first: [(name, actions, args) => unzipArchive(args.has("-T") ? "edit" : "read", name, actions)],
     rest: "text",
     readOnly: true,
     also: recordUnzip,
-    variants: [{ when: "-T", first: ["edit"] }],
     examples: {
       "unzip -oq a.zip": "read a.zip, write .",
       "unzip a.zip -x /etc /usr -d ../other": "read a.zip, write ../other",
@@ -108,7 +121,8 @@ export const zip: Program[] = [
   {
     names: "zipinfo",
     flags: "-1 -2 -s -m -l -v -h -M -t -T -z -C -x",
-    first: ["read"],
+    variables: { ZIPINFO: optionsInVariable, ZIPINFOOPT: optionsInVariable },
+    first: [(name, actions) => unzipArchive("read", name, actions)],
     rest: "text",
     readOnly: true,
     examples: { "zipinfo -1 a.zip '/etc/*'": "read-only, read a.zip" },

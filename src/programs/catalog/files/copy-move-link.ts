@@ -1,3 +1,4 @@
+import { gnuBackup, suffixed } from "../../helpers/backups.ts";
 import { fileMode, folderOf, resolveFrom } from "../../helpers/files.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
@@ -9,17 +10,26 @@ const sourcesOf = (args: Arguments): readonly string[] => (args.has("-t") ? args
 /** With `-T` a folder's entries go straight into the target, as they do from `folder/.`. */
 function moveTarget(target: string, actions: ProgramActions, args: Arguments): void {
   const sources = sourcesOf(args);
-  actions.file("write", target, { receives: args.has("-T") ? sources.map((source) => `${source}/.`) : sources });
+  const receives = args.has("-T") ? sources.map((source) => `${source}/.`) : sources;
+  actions.file("write", target, { receives, derives: gnuBackup(args, actions, { folder: target }) });
+}
+
+/** BSD's `install -b` has a suffix of its own. */
+function installTarget(target: string, actions: ProgramActions, args: Arguments): void {
+  moveTarget(target, actions, args);
+  if (args.has("-b -B"))
+    actions.file("write", target, { receives: sourcesOf(args), derives: suffixed(args.value("-B") ?? ".old") });
 }
 
 function copyTarget(target: string, actions: ProgramActions, args: Arguments): void {
   const sources = sourcesOf(args);
   const kind = args.has("-s") ? "symlink" : "link";
   const makes = args.has("-s -l") && !args.has("-r -a") ? kind : undefined;
+  const derives = gnuBackup(args, actions, { folder: target });
   if (args.has("--parents")) {
     for (const source of sources)
-      actions.file("write", `${target}/${folderOf(source)}/`, { receives: [source], makes });
-  } else if (makes) actions.file("write", target, { receives: sources, makes });
+      actions.file("write", `${target}/${folderOf(source)}/`, { receives: [source], makes, derives });
+  } else if (makes) actions.file("write", target, { receives: sources, makes, derives });
   else moveTarget(target, actions, args);
   // BSD copies the entries of `folder/`, where GNU copies the folder.
   const contentsOnly = args.has("-r -a") ? sources.filter((source) => source.endsWith("/")) : [];
@@ -52,6 +62,7 @@ function recordLinks(args: Arguments, actions: ProgramActions): void {
     receives: sources,
     makes: verbatim ? "symlink" : "link",
     replacesLink: args.has("-n -T"),
+    derives: gnuBackup(args, actions, { folder: link }),
   });
 }
 
@@ -79,7 +90,7 @@ export const copyMoveLink: Program[] = [
     examples: {
       "cp a.txt src": "edits, read a.txt, write src/a.txt",
       "cp -S a.txt c": "edits, read a.txt, write c, read c",
-      "cp -b -S .old a.txt c": "edits, guess .old, read a.txt, write c",
+      "cp -b -S .old a.txt c": "edits, guess .old, read a.txt, write c, read c, write c.old, write c.~…~",
       "cp -r src new": "edits, read* src, write* new",
       "cp -t src a.txt run.sh": "edits, write src/a.txt, write src/run.sh, read a.txt, read run.sh",
       "cp -rT src ../other": "edits, read* src, write* ../other",
@@ -117,7 +128,7 @@ export const copyMoveLink: Program[] = [
       -v|--verbose --preserve-context -U -Z --help --version`,
     values: "--backup? --suffix -g|--group -o|--owner --context? -B -f -h -l",
     options: {
-      "-t|--target-directory": (folder, actions, args) => moveTarget(`${folder}/`, actions, args),
+      "-t|--target-directory": (folder, actions, args) => installTarget(`${folder}/`, actions, args),
       "-m|--mode": fileMode,
       "--strip-program": "program",
       "-S": suffixOrSource,
@@ -125,7 +136,7 @@ export const copyMoveLink: Program[] = [
       "-N": "read",
     },
     rest: "read",
-    last: "into",
+    last: installTarget,
     systemDanger: "system-copy",
     variants: [
       { when: "-t", last: undefined },

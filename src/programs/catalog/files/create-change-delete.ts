@@ -1,6 +1,9 @@
-import { startsUnknown, UNKNOWN_NAME, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import { startsUnknown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { fileMode } from "../../helpers/files.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+
+/** A longer path cannot be removed. */
+const MAX_PATH = 4096;
 
 const creationOptions = { values: "--context?", options: { "-m|--mode": fileMode } };
 
@@ -23,17 +26,13 @@ function recordRename(args: Arguments, actions: ProgramActions): void {
   if (!args.has("-n")) actions.file("write", UNKNOWN_TEXT);
 }
 
-/** Without an operand, the patch names the files. */
-function recordPatch(args: Arguments, actions: ProgramActions): void {
-  const access = args.has("--dry-run -o") ? "read" : "edit";
-  const [file] = args.operands;
-  if (file !== undefined) actions.file(access, file);
-  else
-    actions.applyPatch({
-      sources: args.values("-i"),
-      strip: args.has("-p") ? Number(args.value("-p")) : undefined,
-      access,
-    });
+/** With `-p`, each folder that the path names is removed in turn. */
+function removedFolder(path: string, actions: ProgramActions, args: Arguments): void {
+  actions.file("delete", path, { onlyEmpty: true });
+  if (!args.has("-p") || path.length > MAX_PATH) return;
+  const parts = path.split("/").filter((part, index) => part || index === 0);
+  for (let count = parts.length - 1; count > 0 && !/^\.{0,2}$/.test(parts[count - 1] ?? ""); count--)
+    actions.file("delete", parts.slice(0, count).join("/"), { onlyEmpty: true });
 }
 
 export const createChangeDelete: Program[] = [
@@ -55,9 +54,9 @@ export const createChangeDelete: Program[] = [
   {
     names: "rmdir grmdir",
     flags: "-p|--parents --ignore-fail-on-non-empty -v|--verbose --help --version",
-    rest: (path, actions) => actions.file("delete", path, { onlyEmpty: true }),
+    rest: removedFolder,
     edits: true,
-    examples: { "rmdir -p src": "edits, delete src" },
+    examples: { "rmdir src": "edits, delete src", "rmdir -p ./x/y/": "edits, delete x/y, delete x" },
   },
   {
     names: "unlink",
@@ -171,38 +170,6 @@ export const createChangeDelete: Program[] = [
       "rename txt md a.txt": "read a.txt, delete a.txt, write …",
       "rename -n s/txt/md/ a.txt": "read-only, list a.txt",
       "rename -n 'system(\"make\")' a.txt": "list a.txt, names make",
-    },
-  },
-  {
-    names: "patch gpatch",
-    flags: `-l|--ignore-whitespace -c|--context -e|--ed -n|--normal -u|--unified -N|--forward -R|--reverse
-      -E|--remove-empty-files -Z|--set-utc -T|--set-time -b|--backup --backup-if-mismatch --no-backup-if-mismatch
-      -t|--batch -f|--force -s|--quiet|--silent --verbose -C|--dry-run|--check --posix --binary --follow-symlinks
-      -v|--version --help`,
-    values: `-p|--strip -F|--fuzz -D|--ifdef --merge? --quoting-style -V|--version-control -Y|--basename-prefix -z|--suffix
-      -g|--get --reject-format --read-only`,
-    options: {
-      "-i|--input": "read",
-      "-o|--output -r|--reject-file": "write",
-      "-B|--prefix": (prefix, actions) => actions.file("write", prefix + UNKNOWN_NAME),
-      "-d|--directory": "folder",
-    },
-    first: ["text"],
-    rest: "read",
-    systemDanger: "system-edit",
-    also: recordPatch,
-    edits: true,
-    variants: [
-      { when: "--dry-run", readOnly: true },
-      // These run ed, or a program for version control.
-      { when: "-e -g", readOnly: false, edits: false },
-    ],
-    examples: {
-      "patch a.txt b.txt": "edits, read b.txt, edit a.txt",
-      "patch -p 1 -i missing": "edits, read missing, edit …",
-      "patch -p1 <<< '+++ b/src/b.txt'": "edits, edit src/b.txt",
-      "patch -d src -o out b.txt": "edits, write src/out, read src/b.txt",
-      "patch --dry-run a.txt b.txt": "read-only, read b.txt, read a.txt",
     },
   },
   {

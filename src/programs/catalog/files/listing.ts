@@ -1,5 +1,5 @@
 import type { TreeEntry } from "../../../effects/effect.ts";
-import { UNKNOWN_NUMBER, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import { UNKNOWN_NAME, UNKNOWN_NUMBER, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { readsFileList, resolveFrom, splitBundles } from "../../helpers/files.ts";
 import { numberedLines } from "../../helpers/printing.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
@@ -101,7 +101,8 @@ export const listing: Program[] = [
         when: "-R",
         also: ({ operands }, actions) => {
           for (const root of operands.length ? operands : ["."])
-            actions.file("write", resolveFrom(root, "00Tree.html"));
+            for (const name of ["00Tree.html", `${UNKNOWN_NAME}/00Tree.html`])
+              actions.file("write", resolveFrom(root, name));
         },
       },
     ],
@@ -136,7 +137,7 @@ export const listing: Program[] = [
     options: {
       "-f|--files-from": readsFileList,
       "-m|--magic-file -M": (list, actions) => {
-        for (const path of list.split(":")) actions.file("read", path);
+        for (const path of list.split(":")) actions.file("read", path, { tree: { followsLinks: true } });
       },
     },
     rest: "read",

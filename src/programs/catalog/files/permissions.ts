@@ -80,7 +80,7 @@ export const permissions: Program[] = [
       "chown root a.txt": "write a.txt",
       "chown -R me:staff src": "write* src",
       "chown -R root: src": "!root-owner, write* src",
-      "chgrp src -R --reference a.txt": "list a.txt, write* src",
+      "chgrp src -R --reference a.txt": "list a.txt, write* src, write a.txt",
       "chgrp -R 0 src": "!root-owner, write* src",
     },
   },

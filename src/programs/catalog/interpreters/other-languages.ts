@@ -1,7 +1,9 @@
+import type { Derivation } from "../../actions.ts";
+import { inPlaceBackup, suffixed } from "../../helpers/backups.ts";
 import { codeSources, preload, runsFile, runsStdin } from "../../helpers/code-sources.ts";
 import { describesItself, firstOperandIs } from "../../helpers/entries.ts";
 import { fileOrUrl, mayRead } from "../../helpers/roles.ts";
-import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions, Role } from "../../spec.ts";
 
 /** Everything after `-c CODE` or `-m MODULE` belongs to the code or the module. */
 function endPythonOptions(words: readonly string[]): readonly string[] {
@@ -40,6 +42,11 @@ function perlInput(name: string, actions: ProgramActions): void {
   if (name.trimEnd().endsWith("|")) actions.shell(name.trimEnd().slice(0, -1));
   else actions.file("read", name);
 }
+
+const editedInPlace =
+  (backup: (suffix: string) => Derivation): Role =>
+  (path, actions, args) =>
+    actions.file("edit", path, { derives: backup(args.value("-i") ?? "") });
 
 /** Python, Perl, Ruby, PHP, Lua, R, AppleScript and Java. */
 export const otherLanguages: Program[] = [
@@ -98,11 +105,11 @@ export const otherLanguages: Program[] = [
     variants: [
       ...codeSources("-e"),
       { when: "-n -p -a -F", rest: perlInput },
-      { when: "-i", rest: "edit" },
+      { when: "-i", rest: editedInPlace(inPlaceBackup) },
       describesItself(),
     ],
     examples: {
-      "perl -pi.bak -e 's/a/b/' a.txt b.txt": "edit a.txt, edit b.txt",
+      "perl -pi.bak -e 's/a/b/' a.txt b.txt": "edit a.txt, write a.txt.bak, edit b.txt, write b.txt.bak",
       "perl -0777pi -e 's/a/b/' a.txt": "edit a.txt",
       "perl -F: -lane 'print $F[0]' a.txt": "read a.txt",
       "perl -Mstrict -E 'system \"make\"'": "names make",
@@ -122,7 +129,7 @@ export const otherLanguages: Program[] = [
       { when: firstOperandIs(/^(?:\.\/)?(?:test|spec)\/[\w/]*(?:_test|_spec|test_\w{1,200})\.rb$/), checks: true },
       ...codeSources("-e"),
       { when: "-n -p", rest: "read" },
-      { when: "-i", rest: "edit" },
+      { when: "-i", rest: editedInPlace(suffixed) },
       {
         when: (args) => args.has("-S") && !args.has("-e"),
         wrapperKind: "runner",

@@ -1,12 +1,40 @@
+import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import type { Derivation } from "../../actions.ts";
+import { suffixed } from "../../helpers/backups.ts";
 import { firstFields } from "../../helpers/printing.ts";
 import { readAwkProgram } from "../../languages/awk.ts";
-import type { Program, ProgramActions } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
-const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
+const isAssignment = (word: string): boolean => /^(?:inplace::)?[A-Za-z_]\w*=/.test(word);
+
+const isInPlaceLibrary = (path: string): boolean => /(?:^|\/)inplace(?:\.awk)?$/.test(path);
 
 function awkSourceFile(path: string, actions: ProgramActions): void {
-  if (path !== "inplace") actions.file("read", path);
+  actions.file("read", path, { ifExists: isInPlaceLibrary(path) });
   actions.markOtherEffects();
+}
+
+/** gawk's library `inplace` edits the files, and takes the suffix of their backups from a variable. */
+function awkInput(word: string, actions: ProgramActions, args: Arguments): void {
+  if (isAssignment(word)) return;
+  const derives = backupsOf(args);
+  actions.file(derives ? "edit" : "read", word, { derives });
+}
+
+const backups = new WeakMap<Arguments, Derivation | undefined>();
+
+function backupsOf(args: Arguments): Derivation | undefined {
+  if (!backups.has(args)) {
+    const inPlace = args.values("-i -f").some(isInPlaceLibrary);
+    backups.set(args, inPlace ? suffixed(...new Set(args.words.flatMap(suffixSetBy))) : undefined);
+  }
+  return backups.get(args);
+}
+
+function suffixSetBy(word: string): string[] {
+  const [, suffix] = /^(?:-v|--a\w*=)?(?:inplace::suffix|INPLACE_SUFFIX)=([^\\]*)$/.exec(word) ?? [];
+  if (suffix !== undefined) return [suffix];
+  return /inplace::suffix|INPLACE_SUFFIX/.test(word) ? [UNKNOWN_TEXT] : [];
 }
 
 export const awk: Program[] = [
@@ -23,9 +51,7 @@ export const awk: Program[] = [
     },
     optionsFirst: true,
     first: [readAwkProgram],
-    rest: (word, actions, args) => {
-      if (!isAssignment(word)) actions.file(args.values("-i").includes("inplace") ? "edit" : "read", word);
-    },
+    rest: awkInput,
     readOnly: true,
     variants: [
       { when: "-f -e -E", first: [] },

@@ -1,4 +1,4 @@
-import { isKnownButNumbers, UNKNOWN_NUMBER, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import { isKnownButNumbers, UNKNOWN_NAME, UNKNOWN_NUMBER, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { readOnlyFiles } from "../../helpers/entries.ts";
 import { readsFileList } from "../../helpers/files.ts";
 import { numberedLines } from "../../helpers/printing.ts";
@@ -34,9 +34,18 @@ function trOutput(args: Arguments, { stdin }: OutputContext): string {
   return [...stdin].filter((char) => !deleted.has(char)).join("");
 }
 
+/** Whether the letters that `split` adds could complete a hidden name or an extension. */
+const mayComplete = (prefix: string, args: Arguments): boolean =>
+  /(?:^|\/)\.[^./]|\.[a-z]{1,3}$/.test(prefix) || (args.has("-a") && /(?:^|[/.])$/.test(prefix));
+
+/** The first piece is named, and a placeholder stands for the others. */
 function recordSplit(args: Arguments, actions: ProgramActions): void {
-  const name = `${args.operands[1] ?? "x"}${UNKNOWN_NUMBER}${args.value("--additional-suffix") ?? ""}`;
-  if (!args.has("--filter")) actions.file("write", name);
+  if (args.has("--filter")) return;
+  const prefix = args.operands[1] ?? "x";
+  const first = "a".repeat(Number(/^\d{1,2}$/.exec(args.value("-a") ?? "")?.[0]) || 2);
+  const letters = mayComplete(prefix, args) ? [UNKNOWN_NAME] : [first, UNKNOWN_NUMBER];
+  for (const piece of args.has("-d --numeric-suffixes") ? [UNKNOWN_NUMBER] : letters)
+    actions.file("write", prefix + piece + (args.value("--additional-suffix") ?? ""));
 }
 
 function recordCsplit(args: Arguments, actions: ProgramActions): void {
@@ -110,7 +119,8 @@ export const basics: Program[] = [
       --heapsort --mergesort --radixsort --qsort --mmap`,
     values: "--sort --batch-size --check? -k|--key -S|--buffer-size -t|--field-separator --parallel",
     options: {
-      "-o|--output -T|--temporary-directory": "write",
+      "-o|--output": "write",
+      "-T|--temporary-directory": (folder, actions) => actions.file("write", `${folder}/sort${UNKNOWN_NUMBER}`),
       "--random-source": "read",
       "--files0-from": readsFileList,
       "--compress-program": "program",
@@ -193,7 +203,7 @@ export const basics: Program[] = [
     rest: "text",
     also: recordSplit,
     examples: {
-      "split -l 10 a.txt ../other/part": "edits, read a.txt, write ../other/part…",
+      "split -l 10 a.txt ../other/part": "edits, read a.txt, write ../other/partaa, write ../other/part…",
       "split --filter=make a.txt": "read a.txt, run make",
     },
   },

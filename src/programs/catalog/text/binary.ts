@@ -1,8 +1,8 @@
-import { readOnlyFiles } from "../../helpers/entries.ts";
+import { readOnlyFiles, withArgumentFile } from "../../helpers/entries.ts";
 import { fileOrArgumentFile } from "../../helpers/files.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
-const readsObjectFiles = { rest: fileOrArgumentFile, readOnly: true } as const;
+const readsObjectFiles = { rest: fileOrArgumentFile, readOnly: true, variants: [withArgumentFile] } as const;
 
 /** `-n` takes its files in pairs. */
 function recordFilePairs({ operands }: Arguments, actions: ProgramActions): void {
@@ -12,6 +12,11 @@ function recordFilePairs({ operands }: Arguments, actions: ProgramActions): void
 function recordDefaultOutput({ operands }: Arguments, actions: ProgramActions): void {
   const [source, target] = operands;
   if (source && source !== "-" && target === undefined) actions.file("write", `${source.replace(/\.pdf$/i, "")}.txt`);
+}
+
+/** An encoding with a slash may be the file of a character map. */
+function encodingOrFile(name: string, actions: ProgramActions): void {
+  if (name.includes("/")) actions.file("read", name, { ifExists: true });
 }
 
 /** Dumps, encodings, checksums and readers of binary formats. */
@@ -29,6 +34,7 @@ export const binary: Program[] = [
     flags: `-a|-autoskip -b|-bits -C|-capitalize -d -E|-EBCDIC -e -i|-include -p|-ps|-plain|-postscript -r|-revert -u
       -h|-help -v|-version`,
     values: "-c|-cols -g|-groupsize -l|-len -n|-name -o|-offset -s|-seek|-skip -R",
+    optionsFirst: true,
     first: ["read"],
     rest: "write",
     readOnly: true,
@@ -86,8 +92,7 @@ export const binary: Program[] = [
   {
     names: "iconv",
     flags: "-l|--list -c -s|--silent --verbose -?|--help --usage -V|--version",
-    values: "-f|--from-code -t|--to-code",
-    options: { "-o|--output": "write" },
+    options: { "-o|--output": "write", "-f|--from-code -t|--to-code": encodingOrFile },
     ...readOnlyFiles,
     examples: { "iconv -f latin1 -t ascii//TRANSLIT -o b.txt a.txt": "edits, write b.txt, read a.txt" },
   },

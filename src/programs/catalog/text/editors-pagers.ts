@@ -1,3 +1,4 @@
+import { gzipNames } from "../../helpers/files.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 const FROM_INPUT = "the editor takes commands from its standard input";
@@ -61,7 +62,7 @@ function fileOrPagerCommand(word: string, actions: ProgramActions): void {
 /** Pagers and editors. */
 export const editorsPagers: Program[] = [
   {
-    names: "less zless",
+    names: "less",
     flags: `-a -A -B -c -C -d -e|--quit-at-eof -E -f|--force -F|--quit-if-one-screen -g -G -i|--ignore-case -I -J -K -L -m -M
       -n|--line-numbers -N|--LINE-NUMBERS -q|--quiet -Q -r|--raw-control-chars -R|--RAW-CONTROL-CHARS -s
       -S|--chop-long-lines -u -U -w -W -X|--no-init -~ -NUM --follow-name --mouse --use-color -?|--help -V|--version`,
@@ -80,7 +81,18 @@ export const editorsPagers: Program[] = [
     },
   },
   {
-    names: "more zmore",
+    // These scripts read their files through gzip.
+    names: "zless zmore",
+    flags: "-N -R -S -X -F -i --help --version",
+    rest: (word, actions) => {
+      fileOrPagerCommand(word, actions);
+      for (const name of gzipNames(word)) actions.file("read", name, { ifExists: true });
+    },
+    readOnly: true,
+    examples: { "zless -N a.gz": "read-only, read a.gz" },
+  },
+  {
+    names: "more",
     flags: `-NUM -d|--silent -f|--logical -l|--no-pause -c|--print-over -p|--clean-print -e|--exit-on-eof -s|--squeeze
       -u|--plain -h|--help -V|--version`,
     values: "-n? --lines",

@@ -1,5 +1,6 @@
 import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { readOnlyFiles, readOnlyText } from "../../helpers/entries.ts";
+import { optionsInVariable } from "../../helpers/files.ts";
 import { firstFields } from "../../helpers/printing.ts";
 import type { Program } from "../../spec.ts";
 
@@ -107,6 +108,7 @@ export const formatting: Program[] = [
     flags: "-i|--interactive -l|--mathlib -q|--quiet -s|--standard -w|--warn -h|--help -v|--version",
     values: "-e|--expression",
     options: { "-f|--file": "read" },
+    variables: { BC_ENV_ARGS: optionsInVariable },
     ...readOnlyFiles,
     examples: { "bc -l a.txt": "read-only, read a.txt", "bc -e 1/2": "read-only" },
   },
