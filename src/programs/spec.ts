@@ -44,6 +44,8 @@ export interface Program extends Usage, RuleHints {
   readonly harmlessWith?: Readonly<Record<string, (value: string) => boolean>>;
   /** Environment variables that the program reads like options. */
   readonly variables?: Readonly<Record<string, Role>>;
+  /** Variables that tell it where its settings are. A line that sets or unsets one starts it without the gate. */
+  readonly gateVariables?: string;
   /** Dangerous classes that the entry's functions can report. They count as possible when an argument is unknown. */
   readonly possibleClasses?: readonly Danger[];
   /** Each variant whose `when` holds overrides fields of the entry's usage. A later variant wins. */

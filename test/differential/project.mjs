@@ -86,6 +86,7 @@ const DATA = [
   [/awk$/, { leading: ["1", '{ print > "new" }', '{ getline x < "b.txt"; print x }'].map((one) => [one]) }],
   [/^[jy]q$/, { leading: [["."], [".a"]], paths: ["a.json"] }],
   [/grep$|^rg$/, { leading: [["MARK"], ["."]] }],
+  [/^7z/, { leading: [["a.7z"], ["-so", "a.7z"]] }],
   [/^chmod$/, { leading: [["+x"], ["600"], ["-x"]] }],
   [/^dd$/, { leading: [["of=new"], ["of=a.txt", "count=0"]], paths: ["bs=1", "conv=notrunc"] }],
   [/^mktemp$/, { paths: ["new.XXX", "../other/XXXX.env", "XXX"], inventsNames: true }],

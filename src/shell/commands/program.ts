@@ -1,4 +1,5 @@
 import { isKnown, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import { splitNames } from "../../programs/arguments.ts";
 import { type Behaviour, behaviourOf } from "../../programs/behaviour.ts";
 import { comesFromBsd, dependsOnOptionOrder, withOptionsFirst } from "../../programs/option-order.ts";
 import type { Command, Cursor } from "../cursor.ts";
@@ -21,12 +22,12 @@ export function runProgram(cursor: Cursor, shell: Shell, command: Command): Shel
   cursor.budget.spend(stepsForRun(args));
   const resolved = resolveProgram(cursor.analysis, word, shell);
   const behaviour = behaviourOf(resolved.program, [...impliedOptions(cursor, shell, resolved, args), ...args], shell);
+  if (changesAny(shell, resolved.program.gateVariables)) behaviour.actions.reconfigures = true;
   const run = recordProgram({ cursor, shell, command, resolved, behaviour });
   const cwd = workingFolder(cursor, shell, behaviour);
   const context: ProgramContext = { cursor, shell, command, resolved, behaviour, run, cwd };
 
-  if (!resolved.program.builtin && !onlyWraps(context))
-    recordWorkdir(cursor, cwd, run.readOnly ? "read" : "edit", run.cause);
+  if (worksInFolder(context)) recordWorkdir(cursor, cwd, run.readOnly ? "read" : "edit", run.cause);
   const underPosix = recordFilesInBothOrders(context);
   if (mayBeWholeCommand(word, context))
     new FileRecorder(cursor, shell, command.cause).record({ access: "edit", path: UNKNOWN_WORDS, guessed: true });
@@ -36,8 +37,8 @@ export function runProgram(cursor: Cursor, shell: Shell, command: Command): Shel
   if (underPosix) runNestedCommands(underPosix);
   for (const trait of traitsOf(context, cursor.analysis.runs.slice(before))) run.traits.add(trait);
 
-  if (shell.stdout !== undefined)
-    shell.print(run.genuine && !underPosix ? outputOf(context, nestedOutput) : UNKNOWN_TEXT);
+  const outputIsKnown = run.genuine && !underPosix;
+  if (shell.stdout !== undefined) shell.print(outputIsKnown ? outputOf(context, nestedOutput) : UNKNOWN_TEXT);
   if (!resolved.program.builtin) shell.markInputRead();
   return outcomesOf(context);
 }
@@ -45,6 +46,13 @@ export function runProgram(cursor: Cursor, shell: Shell, command: Command): Shel
 /** An unknown first word may be a whole command with its files. */
 const mayBeWholeCommand = (word: string, { resolved }: ProgramContext): boolean =>
   word.includes(UNKNOWN_WORDS) || (!isKnown(resolved.name) && !resolved.file);
+
+/** Every shell has a `HOME`, so that one counts only if the line has assigned it. */
+const changesAny = (shell: Shell, names = ""): boolean =>
+  names !== "" &&
+  splitNames(names).some((name) => (name === "HOME" ? shell.tamperedBy.includes(name) : shell.variables.has(name)));
+
+const worksInFolder = (context: ProgramContext): boolean => !context.resolved.program.builtin && !onlyWraps(context);
 
 const onlyWraps = ({ run, behaviour: { usage } }: ProgramContext): boolean =>
   !run.needsAllow && (usage.wrapperKind === "wrapper" || usage.wrapperKind === "inert");
