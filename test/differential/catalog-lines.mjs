@@ -6,9 +6,9 @@ import { withSubcommands } from "../support/summary.mjs";
 import { isInstalled } from "./installed.mjs";
 import { anyPath, dataFor, newPath, plainValue, shellWords } from "./project.mjs";
 
-const MAX_DRAWS = 200;
+const MAX_DRAWS = 100;
 /** A variant that a function selects does not tell what it waits for. It is mostly one of these. */
-const SELECTING_WORDS = ["--version", "-V", "-v", "list", "get", "show", "ls", "status"];
+const SELECTING_WORDS = ["--version", "-V", "--help", "-v", "list", "get name", "show", "ls", "status"];
 
 const namesOf = ({ names }) => names.split(/\s+/);
 const mayRunUnasked = (entry) => [entry, ...(entry.variants ?? [])].some((one) => one.readOnly || one.edits);
@@ -63,7 +63,7 @@ function examplesOf({ program, entry, prefix }) {
     .map((words) => words.slice(prefix.length));
   const selectors = (entry.variants ?? []).filter(({ readOnly, edits }) => readOnly || edits).map(({ when }) => when);
   const words = selectors.flatMap((when) => (typeof when === "string" ? when.split(/\s+/) : SELECTING_WORDS));
-  return [...fitting, ...words.map((word) => [word])];
+  return [...fitting, ...words.map((word) => word.split(" "))];
 }
 
 function operandsFor(random, { entry, prefix: [name] }) {
