@@ -59,6 +59,14 @@ test("a rule for a script above names that script", () => {
   });
 });
 
+test("the paths in a command's rule above start at its folder", () => {
+  const rules = bashRules({ "rm app/private/*": "deny", "touch secrets/*": "deny", "wc ./*": "deny" });
+  assertVerdicts(openGate(OPEN, { ...REPOSITORY, [ROOT_CONFIG]: rules }), {
+    deny: ["rm private/x", "touch ../secrets/key"],
+    allow: ["rm secrets/key", "touch a", "wc private/x"],
+  });
+});
+
 test("a command's pattern that a config above repeats keeps its place", () => {
   const global = bashRules({ "git *": "allow", "git push *": "deny" });
   const cli = openCli(global, { ...REPOSITORY, [ROOT_CONFIG]: bashRules({ "git *": "ask" }) });
