@@ -75,7 +75,12 @@ export class PiWorkspace extends Workspace {
   }
 
   override toolInfo(settings: Settings): ToolInfo {
-    return { ...super.toolInfo(settings), mcpFacts: (name) => this.#mcpFacts(name), extractor: this.#deps.extractor };
+    return {
+      ...super.toolInfo(settings),
+      mcpFacts: (name) => this.#mcpFacts(name),
+      extractor: this.#deps.extractor,
+      shellPath: () => this.#pi.getSettings().shellPath,
+    };
   }
 
   /** MCP tools are registered as their servers connect, so they are looked up at each call. */

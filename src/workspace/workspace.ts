@@ -19,6 +19,8 @@ import { mcpServersIn } from "./mcp-servers.ts";
 const READABLE_IN_AGENT_FOLDER =
   "agents extensions git npm prompts skills themes settings.json SYSTEM.md APPEND_SYSTEM.md AGENTS.md".split(" ");
 
+const CREDENTIALS_IN_AGENT_FOLDER = ["auth.json", "mcp-auth.json", "models.json", "oauth.json"];
+
 /** What only a running Pi knows. */
 interface RunningPi {
   readonly installFolders?: readonly string[];
@@ -56,7 +58,7 @@ export class Workspace implements PolicyProvider {
         ...installFolders,
         globalModules(),
       ],
-      private: [locations.logs, path.join(agentDir, "auth.json"), path.join(agentDir, "mcp-auth.json")],
+      private: [locations.logs, ...CREDENTIALS_IN_AGENT_FOLDER.map((name) => path.join(agentDir, name))],
       own: [...locations.own, ...sessionFiles],
       overflowFolder: os.tmpdir(),
     };
