@@ -5,7 +5,8 @@ import type { PathContext } from "../paths/path-context.ts";
 import type { RuleMatch } from "./rule.ts";
 
 const SYSTEM_FOLDERS = [
-  ..."/bin /boot /etc /home /lib /lib64 /opt /root /sbin /usr /var /Applications /Library /System /Users".split(" "),
+  ..."/bin /boot /etc /home /lib /lib64 /opt /root /sbin /usr /var".split(" "),
+  ..."/Applications /Library /System /System/Volumes/Data /Users /private/etc /private/var /var/root".split(" "),
   ...["C:/Program Files", "C:/Users", "C:/Windows"],
 ];
 const DISK = /^\/dev\/(?:(?:[shv]|xv)d[a-z\uFDD0-\uFDEF]|nvme|mmcblk|r?disk|loop|md\d|dm-|mapper\/|root$)/;

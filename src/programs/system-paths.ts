@@ -1,4 +1,5 @@
-const SYSTEM = /^\/(?:etc|private\/(?:etc|var|tmp))(?:\/|$)/;
+/** On macOS, `/etc` is a link to `/private/etc`. */
+const SYSTEM = /^(?:\/private)?\/etc(?:\/|$)/;
 const CREDENTIALS = /^\.ssh(?:\/|$)|^\.(?:netrc|pgpass|npmrc|pypirc)$/;
 const PROGRAM_FOLDERS = /^\/(?:(?:usr\/(?:local\/)?)?s?bin|opt\/homebrew\/bin)\/[^/]+$/;
 
