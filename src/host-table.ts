@@ -9,11 +9,13 @@ interface Host {
   userFolder(home: string, env: NodeJS.ProcessEnv): string;
   /** The files in the user's folder that decide whether a hook runs. The hook is installed in the first. */
   readonly userSettings: readonly [string, ...string[]];
-  /** The files that self-protection guards in every folder of that name. */
+  /** The files that self-protection guards in every folder of that name. A `*` is any part of a name. */
   readonly protectedFiles: readonly string[];
-  /** Its files in the class `@secrets`, and its folders in the class `@runs-later`. */
-  readonly secretFiles: readonly string[];
-  readonly runsLaterFolders: readonly string[];
+  /** Where an administrator's settings are, on Linux and on macOS. They can switch hooks off. */
+  readonly systemFolders: readonly string[];
+  /** Names in its folder that are in the classes `@secrets` and `@runs-later`. */
+  readonly secrets: { readonly files: string };
+  readonly runsLater: { readonly files?: string; readonly folders: string };
 }
 
 /** This file imports nothing of the gate, so that the policy and the command's small entry point can both read it. */
@@ -24,23 +26,19 @@ export const HOSTS = {
     userFolder: (home, env) => path.resolve(env.CLAUDE_CONFIG_DIR || path.join(home, ".claude")),
     userSettings: ["settings.json"],
     protectedFiles: ["settings.json", "settings.local.json"],
-    secretFiles: [],
-    runsLaterFolders: [
-      "*/.claude/hooks",
-      "*/.claude/skills",
-      "*/.claude/commands",
-      "*/.claude/agents",
-      "~/.claude/plugins",
-    ],
+    systemFolders: ["/etc/claude-code", "/Library/Application Support/ClaudeCode"],
+    secrets: { files: ".credentials.json" },
+    runsLater: { folders: "hooks skills commands agents plugins shell-snapshots" },
   },
   codex: {
     title: "Codex",
     folder: ".codex",
     userFolder: (home, env) => path.resolve(env.CODEX_HOME || path.join(home, ".codex")),
     userSettings: ["hooks.json", "config.toml"],
-    protectedFiles: ["config.toml", "hooks.json"],
-    secretFiles: ["~/.codex/auth.json"],
-    runsLaterFolders: ["~/.codex/plugins"],
+    protectedFiles: ["config.toml", "*.config.toml", "hooks.json"],
+    systemFolders: ["/etc/codex"],
+    secrets: { files: "auth.json" },
+    runsLater: { files: "*.config.toml", folders: "hooks rules agents plugins" },
   },
   gemini: {
     title: "Gemini CLI",
@@ -48,8 +46,9 @@ export const HOSTS = {
     userFolder: (home, env) => path.resolve(env.GEMINI_CLI_HOME || home, ".gemini"),
     userSettings: ["settings.json", "trustedFolders.json"],
     protectedFiles: ["settings.json", "trustedFolders.json"],
-    secretFiles: ["~/.gemini/oauth_creds.json"],
-    runsLaterFolders: ["*/.gemini/commands", "*/.gemini/extensions"],
+    systemFolders: ["/etc/gemini-cli", "/Library/Application Support/GeminiCli"],
+    secrets: { files: "oauth_creds.json" },
+    runsLater: { files: "trusted_hooks.json", folders: "hooks commands agents extensions policies bin" },
   },
 } as const satisfies Record<string, Host>;
 
@@ -59,10 +58,13 @@ export const HOST_NAMES = Object.keys(HOSTS) as HostName[];
 
 export const userFolderOf = (host: HostName, home: string): string => HOSTS[host].userFolder(home, process.env);
 
-/** The user settings of hosts whose folder a variable has moved, so that they cannot be recognised by their names. */
+/** The hosts whose user folder a variable has moved, so that it cannot be recognised by its name. */
+export const movedUserFolders = (home: string, env: NodeJS.ProcessEnv): [HostName, string][] =>
+  HOST_NAMES.map((host): [HostName, string] => [host, HOSTS[host].userFolder(home, env)]).filter(
+    ([host, folder]) => path.basename(folder) !== HOSTS[host].folder,
+  );
+
 export const movedUserSettings = (home: string): string[] =>
-  HOST_NAMES.flatMap((host) => {
-    const folder = userFolderOf(host, home);
-    const { folder: usual, userSettings } = HOSTS[host];
-    return path.basename(folder) === usual ? [] : userSettings.map((name) => path.join(folder, name));
-  });
+  movedUserFolders(home, process.env).flatMap(([host, folder]) =>
+    HOSTS[host].userSettings.map((name) => path.join(folder, name)),
+  );

@@ -16,6 +16,8 @@ const IN_ANY_FOLDER = [
 /** `.pi`, `.claude` and the like. */
 export const HOST_FOLDERS = [".pi", ...Object.values(HOSTS).map(({ folder }) => folder)];
 
+const SYSTEM_FOLDERS = Object.values(HOSTS).flatMap(({ systemFolders }) => systemFolders);
+
 const ask = (reason: string): RuleMatch => ({ rule: { action: "ask", origin: "builtin", guard: "own-files", reason } });
 const CHANGES_FILE = ask("changes a file that the permission gate depends on");
 const RECONFIGURES = ask("removes or reconfigures the permission gate");
@@ -30,7 +32,8 @@ interface OwnFile {
 
 const ownFileAt = (path: string): OwnFile => ({ path, key: keyOf(path) });
 
-const PROTECTED_NAME = new RegExp(`(?:^|/)(?:${IN_ANY_FOLDER.map(keyOf).join("|").replaceAll(".", "\\.")})`);
+const regexOf = (name: string): string => keyOf(name).replaceAll(".", "\\.").replaceAll("*", "[^/]*");
+const PROTECTED_NAME = new RegExp(`(?:^|/)(?:${IN_ANY_FOLDER.map(regexOf).join("|")})`);
 
 const overlap = (key: string, other: string): boolean => key.startsWith(other) || other.startsWith(key);
 
@@ -106,6 +109,7 @@ export class SelfProtection {
     const paths = this.#paths;
     this.#resolved ??= [
       ...this.#given.map((path) => paths.normalise(paths.absolute(path))),
+      ...SYSTEM_FOLDERS.filter((folder) => paths.notation.root(folder)),
       ...[paths.realCwd, paths.real(paths.home)].flatMap((folder) =>
         IN_ANY_FOLDER.map((name) => joinPath(folder, name)),
       ),

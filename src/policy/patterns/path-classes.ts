@@ -1,20 +1,22 @@
 import type { PathClass } from "../../effects/classes.ts";
-import { HOSTS } from "../../host-table.ts";
+import { HOST_NAMES, HOSTS, type HostName, movedUserFolders } from "../../host-table.ts";
 import type { PathContext } from "../../paths/path-context.ts";
+import { type Members, OTHER_AGENTS, within } from "./agent-files.ts";
 import { Pattern } from "./pattern.ts";
 
-/** Patterns, separated by white space. `AGENT` is Pi's agent folder, and `TEMP` the system's temporary folder. */
-interface Definition {
-  readonly files?: string;
-  /** Each stands for the folder and all that is in it. */
-  readonly folders: string;
+/** `AGENT` is Pi's agent folder, and `TEMP` the system's temporary folder. */
+interface Definition extends Members {
   readonly except?: string;
+  /** What it has in the agent folder, in the folder of another host, and of other agents. */
+  readonly ofPi?: Members;
+  readonly ofHost?: (host: HostName) => Members;
+  readonly ofOthers?: readonly Members[];
 }
 
-const ofHosts = (key: "secretFiles" | "runsLaterFolders"): string =>
-  Object.values(HOSTS)
-    .flatMap((host) => host[key])
-    .join(" ");
+/** Templates, and the backups that `sed` and `patch` make of them. */
+const TEMPLATES = ["example", "sample", "template", "dist"]
+  .flatMap((kind) => ["", ".bak", ".orig", ".rej", "~", ".~*~"].map((backup) => `*.${kind}${backup}`))
+  .join(" ");
 
 const DEFINITIONS: Record<PathClass, Definition> = {
   secrets: {
@@ -23,40 +25,60 @@ const DEFINITIONS: Record<PathClass, Definition> = {
       */.git-credentials */.htpasswd */credentials.json */.credentials.json */secrets.json */secrets.yml */secrets.yaml
       */secrets.toml ~/.npmrc ~/.my.cnf ~/.vault-token ~/.docker/config.json ~/.kube/config ~/.config/gh/hosts.yml
       ~/.config/git/credentials ~/.config/rclone/rclone.conf ~/.cargo/credentials* ~/.gem/credentials ~/.m2/settings.xml
-      ~/.gradle/gradle.properties ~/.terraform.d/credentials* ${ofHosts("secretFiles")}
-      ~/.pi/agent/auth.json ~/.pi/agent/mcp-auth.json AGENT/auth.json AGENT/mcp-auth.json
-      ~/.s3cfg ~/.cache/huggingface/token ~/.config/containers/auth.json /etc/ssh/*_key /etc/shadow /proc/*/environ`,
+      ~/.gradle/gradle.properties ~/.terraform.d/credentials*
+      ~/.s3cfg ~/.cache/huggingface/token ~/.config/containers/auth.json /etc/ssh/*_key /etc/shadow
+      /etc/master.passwd /proc/*/environ`,
     folders: `~/.ssh */.ssh ~/.gnupg ~/.aws */.aws ~/.azure ~/.config/gcloud ~/.config/op ~/.config/sops ~/.password-store
-      ~/.local/share/keyrings ~/Library/Keychains`,
-    except: `*.example *.sample *.template *.dist *.schema *.d.ts *example.env *sample.env *.pub ~/.ssh/known_hosts
+      ~/.local/share/keyrings ~/Library/Keychains /Library/Keychains`,
+    except: `${TEMPLATES} *.schema *.d.ts *example.env *sample.env *.pub ~/.ssh/known_hosts
       *cert.pem *chain.pem */ca.pem *public.pem *public.key`,
+    ofPi: { files: "auth.json oauth.json mcp-auth.json models.json" },
+    ofHost: (host) => HOSTS[host].secrets,
   },
   "runs-later": {
     // A file `.git` or `HEAD` makes git take its config from a folder that is not guarded.
     files: `*/.git */HEAD */.git/config* */.git/*/config */.git/*/config.worktree */.git/*commondir ~/.gitconfig
       */.pre-commit-config.yaml */lefthook*.y*ml */.lefthook*.y*ml */site-packages/*.pth
-      */.pi/mcp.json */.mcp.json AGENT/mcp.json */.envrc */.vscode/tasks.json
+      */.pi/mcp.json */.mcp.json */.claude.json */.envrc */.vscode/tasks.json
       */.cargo/config* */rust-toolchain */rust-toolchain.toml
       */.yarnrc* */.pnpmfile.cjs ~/.profile ~/.bashrc ~/.bash_profile ~/.bash_login
       ~/.bash_logout ~/.bash_aliases ~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin ~/.zlogout ~/.kshrc ~/.cshrc ~/.tcshrc
-      ~/.xprofile ~/.ssh/config ~/.ssh/rc /etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/gitconfig /etc/crontab`,
+      ~/.xprofile ~/.ssh/config ~/.ssh/rc /etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/zshenv
+      /etc/zprofile /etc/gitconfig /etc/crontab`,
     folders: `*/.git/hooks */.git/*/hooks */.githooks */.husky ~/.config/git */.pi/extensions */.pi/npm */.pi/git
-      AGENT/extensions AGENT/npm AGENT/git ${ofHosts("runsLaterFolders")} ~/.config/fish ~/.bashrc.d ~/.config/autostart
-      ~/.config/systemd ~/Library/LaunchAgents /etc/profile.d /etc/zsh /etc/cron.* /etc/systemd /var/spool/cron`,
+      ~/.config/fish ~/.bashrc.d ~/.config/autostart
+      ~/.config/systemd ~/Library/LaunchAgents /etc/profile.d /etc/zsh /etc/cron.* /etc/systemd /var/spool/cron
+      /Library/LaunchAgents /Library/LaunchDaemons /var/at/tabs`,
+    // Pi runs a key that starts with `!` as a command. It moves `oauth.json` to `auth.json`, and `tools` to `bin`.
+    ofPi: {
+      files: "mcp.json models.json auth.json oauth.json",
+      folders: "extensions npm git bin tools tmp/extensions",
+    },
+    ofHost: (host) => HOSTS[host].runsLater,
+    ofOthers: OTHER_AGENTS,
   },
   temp: { folders: "/tmp TEMP" },
 };
 
-export interface ClassPatterns extends Readonly<Record<keyof Definition, readonly Pattern[]>> {
+export interface ClassPatterns extends Readonly<Record<"files" | "folders" | "except", readonly Pattern[]>> {
   /** A known path that fails this test matches none of them. It is quick, and a walk tests thousands of paths. */
   readonly requiredTexts: RegExp;
 }
 
 const compiled = new Map<string, ClassPatterns>();
 
+/** The folders that patterns start from. */
+interface Places {
+  /** By the word that stands for each. A host's name stands for its user folder, if a variable has moved that. */
+  readonly named: ReadonlyMap<string, string>;
+  /** A home folder is not temporary, even if it lies in `/tmp`. */
+  readonly exceptsHome: boolean;
+}
+
 export function patternsOf(id: PathClass, paths: PathContext): ClassPatterns {
-  const key = [id, paths.home, paths.agentFolder, paths.systemTemp].join("\0");
-  const patterns = compiled.get(key) ?? compile(id, paths);
+  const places = placesOf(id, paths);
+  const key = [id, paths.home, places.exceptsHome, ...places.named].join("\0");
+  const patterns = compiled.get(key) ?? compile(DEFINITIONS[id], places, paths);
   compiled.set(key, patterns);
   return patterns;
 }
@@ -66,24 +88,42 @@ export function patternsIn(id: PathClass, paths: PathContext): Pattern[] {
   return [...files, ...folders, ...except];
 }
 
-function compile(id: PathClass, paths: PathContext): ClassPatterns {
-  const { files = "", folders, except = "" } = DEFINITIONS[id];
-  const { home, systemTemp = "/tmp", agentFolder = `${home}/.pi/agent` } = paths;
+function placesOf(id: PathClass, paths: PathContext): Places {
+  const { home, systemTemp = "/tmp", agentFolder = `${home}/.pi/agent`, variables = {} } = paths;
+  if (id !== "temp")
+    return { named: new Map([["AGENT", agentFolder], ...movedUserFolders(home, variables)]), exceptsHome: false };
   const temp = paths.parent(systemTemp) === systemTemp ? "/tmp" : systemTemp;
+  // Real paths are compared, because macOS has two names for each temporary folder.
+  const realHome = paths.real(home);
+  const realTemps = ["/tmp", temp].map((folder) => paths.real(paths.absolute(folder)));
+  const exceptsHome = realTemps.some((folder) => folder !== realHome && paths.contains(folder, realHome));
+  return { named: new Map([["TEMP", temp]]), exceptsHome };
+}
+
+function membersOf(definition: Definition, { named }: Places): Members[] {
+  const { ofPi = {}, ofHost = () => ({}), ofOthers = [] } = definition;
+  const ofHosts = HOST_NAMES.map((host) =>
+    within(`*/${HOSTS[host].folder} ~/${HOSTS[host].folder}${named.has(host) ? ` ${host}` : ""}`, ofHost(host)),
+  );
+  return [definition, within("AGENT ~/.pi/agent", ofPi), ...ofHosts, ...ofOthers];
+}
+
+function compile(definition: Definition, places: Places, { home, notation }: PathContext): ClassPatterns {
   // The folders are put in after the wildcards have been marked, so that a `*` in their names stays literal.
-  const withFolders = (form: string): string => form.replace(/^AGENT/, () => agentFolder).replace(/^TEMP/, () => temp);
-  const pattern = (text: string): Pattern => new Pattern(text, home, withFolders).asPath(paths.notation);
-  const words = (list: string): string[] => list.split(/\s+/).filter(Boolean);
-  const withContents = (list: string): Pattern[] =>
+  const withFolders = (form: string): string => form.replace(/^\w+(?=\/|$)/, (word) => places.named.get(word) ?? word);
+  const pattern = (text: string): Pattern => new Pattern(text, home, withFolders).asPath(notation);
+  const words = (list = ""): string[] => list.split(/\s+/).filter(Boolean);
+  const withContents = (list?: string): Pattern[] =>
     words(list).flatMap((folder) => [folder, `${folder}/*`].map(pattern));
-  // A home folder is not temporary, even if it lies in `/tmp`.
-  const homeIsInTemp =
-    id === "temp" && ["/tmp", temp].some((folder) => folder !== home && paths.contains(folder, home));
-  const members = { files: words(files).map(pattern), folders: withContents(folders) };
+  const all = membersOf(definition, places);
+  const members = {
+    files: all.flatMap(({ files }) => words(files).map(pattern)),
+    folders: all.flatMap(({ folders }) => withContents(folders)),
+  };
   const texts = new Set([...members.files, ...members.folders].map((member) => member.requiredText));
   return {
     ...members,
-    except: homeIsInTemp ? withContents("~") : words(except).map(pattern),
+    except: places.exceptsHome ? withContents("~") : words(definition.except).map(pattern),
     requiredTexts: new RegExp(
       [...texts]
         .join("\0")
