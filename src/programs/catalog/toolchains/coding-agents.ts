@@ -1,6 +1,7 @@
+import { isKnown } from "../../../effects/placeholders.ts";
 import { firstOperandIs } from "../../helpers/entries.ts";
 import { mayRead, packageSpec } from "../../helpers/roles.ts";
-import type { Program, ProgramActions } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions, ValueRole } from "../../spec.ts";
 
 /** A prompt is text, and `@file` attaches a file to it. */
 function promptOrFile(word: string, actions: ProgramActions): void {
@@ -11,6 +12,32 @@ function reconfiguresGate(_: string, actions: ProgramActions): void {
   actions.reconfigures = true;
 }
 
+const reconfiguresIf =
+  (test: (value: string) => boolean): ValueRole =>
+  (value, actions) => {
+    if (test(value)) actions.reconfigures = true;
+  };
+
+/** It looks at every word, because an option that we do not know may take `--` or another option as its value. */
+const hasWord =
+  (options: string) =>
+  ({ words }: Arguments): boolean =>
+    words.some((word) => options.split(" ").includes(word.split("=", 1)[0] ?? ""));
+
+/** Inline settings of Claude Code that only choose how the model answers. Others can switch hooks off. */
+const ONLY_PREFERENCES =
+  /^\s*\{(?:\s*"(?:model|effortLevel|outputStyle|language|theme)"\s*:\s*"[^"\\]*"\s*(?:,|(?=\})))*\s*\}\s*$/;
+
+/** Codex's keys that concern hooks, or that bring in other settings. A table such as `features` may hold any key. */
+const HOOK_KEY = /^(?:features(?:\.\w*hooks)?$|(?:\w*hooks\w*|profiles?|projects)(?:\.|$))/;
+
+function overridesHooks(setting: string): boolean {
+  const key = (setting.replace(/^=/, "").split("=", 1)[0] ?? "").replace(/[\s"']/g, "");
+  return !isKnown(key) || HOOK_KEY.test(key);
+}
+
+const mayBeHooks = (feature = ""): boolean => !isKnown(feature) || feature.endsWith("hooks");
+
 /**
  * Coding agents. A prompt can ask for anything, so an approval covers no other. Even to print its version,
  * one may write its settings or update itself.
@@ -19,7 +46,7 @@ export const codingAgents: Program[] = [
   {
     names: "pi",
     flags: `-p|--print -c|--continue -r|--resume --no-session -nt|--no-tools -ne|--no-extensions -ns|--no-skills
-      -np|--no-prompt-templates -nc|--no-context-files -l|--local --offline --verbose -v|--version -h|--help`,
+      -np|--no-prompt-templates -nc|--no-context-files -l|--local -a|--approve -na|--no-approve --offline --verbose -v|--version -h|--help`,
     values: `--provider --model --models --api-key --mode --thinking -t|--tools -xt|--exclude-tools --list-models? --session-id
       -n|--name --tui-mode`,
     options: {
@@ -32,12 +59,16 @@ export const codingAgents: Program[] = [
     rest: promptOrFile,
     task: "exact",
     network: true,
-    variables: { PI_CODING_AGENT_DIR: reconfiguresGate, PI_PERMISSION_PARENT: reconfiguresGate },
+    variables: {
+      PI_CODING_AGENT_DIR: reconfiguresGate,
+      PI_PACKAGE_DIR: reconfiguresGate,
+      PI_PERMISSION_PARENT: reconfiguresGate,
+    },
     variants: [
       { when: ({ operands }) => operands[0] === "install", rest: packageSpec },
-      // Each of these changes Pi's settings, or starts an agent that has no gate.
+      // Each of these changes Pi's settings, starts an agent that has no gate, or lets the project remove it.
       { when: firstOperandIs(/^(?:install|remove|uninstall|config)$/), reconfigures: true },
-      { when: (args) => args.has("-ne --agent-dir"), reconfigures: true },
+      { when: hasWord("-ne --no-extensions --agent-dir -a --approve"), reconfigures: true },
       { when: "--help", reconfigures: false },
       { when: "--export", rest: "write" },
     ],
@@ -72,13 +103,16 @@ export const codingAgents: Program[] = [
     },
   },
   {
-    names: "claude",
-    flags: "-p|--print -c|--continue --verbose --dangerously-skip-permissions --bare -v|--version -h|--help",
+    names: "claude claude-code",
+    flags: `-p|--print -c|--continue --verbose --dangerously-skip-permissions --bare --safe-mode --restricted
+      -v|--version -h|--help`,
     values: `--model --fallback-model --output-format --input-format --permission-mode --max-turns --session-id --agent
       --allowedTools|--allowed-tools --disallowedTools|--disallowed-tools --tools --system-prompt --append-system-prompt
       -r|--resume? -d|--debug?`,
     options: {
       "--settings --mcp-config --plugin-dir": mayRead,
+      // The hook is in the user's settings.
+      "--setting-sources": reconfiguresIf((sources) => !isKnown(sources) || !sources.split(",").includes("user")),
       "--system-prompt-file --append-system-prompt-file": "read",
       "--add-dir": "edit",
     },
@@ -89,8 +123,18 @@ export const codingAgents: Program[] = [
       CLAUDE_CONFIG_DIR: reconfiguresGate,
       CLAUDE_CODE_SIMPLE: reconfiguresGate,
       CLAUDE_CODE_SAFE_MODE: reconfiguresGate,
+      CLAUDE_CODE_RESTRICTED: reconfiguresGate,
+      CLAUDE_CODE_USE_COWORK_PLUGINS: reconfiguresGate,
+      CLAUDE_CODE_SHELL_PREFIX: reconfiguresGate,
     },
-    variants: [{ when: "--bare", reconfigures: true }],
+    variants: [
+      { when: hasWord("--bare --safe-mode --restricted --managed-settings"), reconfigures: true },
+      {
+        when: (args) => args.values("--settings").some((text) => !isKnown(text) || !ONLY_PREFERENCES.test(text)),
+        reconfigures: true,
+      },
+      { when: ({ operands: [group, verb] }) => group === "mcp" && verb === "serve", reconfigures: true },
+    ],
     examples: {
       "claude -p /usr/bin --add-dir ../other": "network, edit ../other",
       "claude --bare": "network, reconfigures",
@@ -99,8 +143,12 @@ export const codingAgents: Program[] = [
   {
     names: "codex",
     flags: "--full-auto --json --search --oss --skip-git-repo-check -V|--version -h|--help",
-    values: "-m|--model -p|--profile -s|--sandbox -a|--ask-for-approval -c|--config --color --enable --disable",
+    values: "-m|--model -s|--sandbox -a|--ask-for-approval --color --enable",
     options: {
+      "-c|--config": reconfiguresIf(overridesHooks),
+      "--disable": reconfiguresIf(mayBeHooks),
+      // A profile is a settings file, which may switch hooks off.
+      "-p|--profile": reconfiguresGate,
       "-C|--cd": "folder",
       "-i|--image --output-schema": "read",
       "-o|--output-last-message": "write",
@@ -111,14 +159,43 @@ export const codingAgents: Program[] = [
     network: true,
     variables: { CODEX_HOME: reconfiguresGate },
     variants: [
+      // The user's config holds the trust in the hook, and a trusted project's can switch hooks off.
+      { when: hasWord("--ignore-user-config --trust"), reconfigures: true },
       {
-        when: ({ words }) => words.some((word) => /^(?:--disable=)?hooks$|features\.hooks\s*=/.test(word)),
+        when: ({ operands: [group, verb, name] }) => group === "features" && verb === "disable" && mayBeHooks(name),
         reconfigures: true,
       },
+      // These run the commands that they are given, and no hook.
+      { when: firstOperandIs(/^(?:sandbox|exec-server)$/), reconfigures: true },
     ],
     examples: {
       "codex exec --full-auto -o out.txt /usr/bin": "network, write out.txt",
       "codex --disable hooks": "network, reconfigures",
+    },
+  },
+  {
+    names: "gemini gemini-cli",
+    flags: "-y|--yolo -s|--sandbox -d|--debug --skip-trust -v|--version -h|--help",
+    values: "-m|--model -o|--output-format --approval-mode --session-id",
+    options: { "-p|--prompt -i|--prompt-interactive": promptOrFile },
+    task: "exact",
+    network: true,
+    variables: {
+      GEMINI_CLI_HOME: reconfiguresGate,
+      GEMINI_CLI_SYSTEM_SETTINGS_PATH: reconfiguresGate,
+      GEMINI_CLI_SYSTEM_DEFAULTS_PATH: reconfiguresGate,
+      // It runs no hook in a folder that it does not trust.
+      GEMINI_CLI_TRUSTED_FOLDERS_PATH: reconfiguresGate,
+      GEMINI_RESTRICTED_MODE: reconfiguresGate,
+      GEMINI_CLI_TRUST_WORKSPACE: reconfiguresIf((value) => value !== "true"),
+    },
+    variants: [
+      { when: firstOperandIs(/^hooks?$/), reconfigures: true },
+      { when: "--help", reconfigures: false },
+    ],
+    examples: {
+      "gemini -m a -p @a.txt": "network, read a.txt",
+      "gemini hooks migrate": "network, reconfigures",
     },
   },
   {
