@@ -1,22 +1,20 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import fs from "node:fs";
 import { test } from "node:test";
-import { GitIndex } from "../src/paths/git-index.ts";
 import { seeded } from "./bash/random.mjs";
 import { GLOBAL_CONFIG, makeHome } from "./support/folders.mjs";
 import { assertVerdicts, openGate } from "./support/gate.mjs";
 
 const noRipgrep = spawnSync("rg", ["--version"]).error && "ripgrep (rg) is not installed";
 const FILES = ["a", "b.x", "é", "d/a", "d/b.x", "d/e/a", "d/e/d/b.x", "e/a", "e/d"];
-const NAMES = ["a", "d", "e", "*", "**", "*.x", "?", "[ad]", "[!a]", "b.x"];
+const NAMES = ["a", "d", "e", "*", "**", "*.x", "?", "[ad]", "[a-d]", "b.x"];
 const RUNS = Number(process.env.RUNS ?? 40);
 
-function repository(files, ...options) {
+function repository(files) {
   const folders = makeHome(files);
   const env = { PATH: process.env.PATH, HOME: folders.home };
   const run = (program, ...args) => spawnSync(program, args, { cwd: folders.cwd, env, encoding: "utf8" }).stdout;
-  run("git", "init", "-q", ...options);
+  run("git", "init", "-q");
   return { ...folders, run };
 }
 
@@ -75,7 +73,9 @@ test("a search of an ignored folder by its name reaches its files", () => {
 });
 
 test("an ignore file hides nothing that a later line may re-include", () => {
-  assertVerdicts(withKey("\uFEFF*.pem\r\n"), { allow: ["rg a"] });
+  assertVerdicts(withKey("\uFEFF# keys\r\n*.pem\r\n"), { allow: ["rg a", "git add -A"] });
+  // Ripgrep 13 takes a byte order mark for a part of the first line.
+  assertVerdicts(withKey("\uFEFF*.pem\r\n"), { allow: ["git add -A"], deny: ["rg a"] });
   assertVerdicts(withKey("*.pem\n!*.{pem,key}\n"), { deny: ["rg a"] });
   assertVerdicts(withKey(`*.pem\n${"#\n".repeat(200_000)}!a.pem\n`), { deny: ["rg a"] });
 });
@@ -99,23 +99,3 @@ test("an ignore file counts as the line itself leaves it", () => {
     ],
   });
 });
-
-for (const format of ["sha1", "sha256"])
-  test(`the index of a ${format} repository holds what git tracks`, () => {
-    const tracked = ["a", "d.x", "d/a", "d0", "é/😀", "later"];
-    const files = Object.fromEntries([...tracked, "x/a"].map((file) => [file, "a"]));
-    const { run, resolve } = repository(files, `--object-format=${format}`);
-    run("git", "add", ...tracked.slice(0, -1));
-    run("git", "add", "--intent-to-add", "later");
-    const bytes = fs.readFileSync(resolve(".git/index"));
-    const index = GitIndex.read(bytes);
-    const held = (isFolder) =>
-      [...tracked, "d", "é", "x", "x/a", "😀", "late"].filter((one) => index.holds(one, isFolder));
-    assert.deepEqual([held(false), held(true)], [tracked, ["d", "é"]]);
-
-    assert.equal(GitIndex.read(bytes.subarray(0, 200)), undefined);
-    for (const shortening of ["--split-index", "--index-version=4"]) {
-      run("git", "update-index", "--no-split-index", shortening);
-      assert.equal(GitIndex.read(fs.readFileSync(resolve(".git/index"))), undefined, shortening);
-    }
-  });

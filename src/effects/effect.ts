@@ -163,21 +163,51 @@ export interface TreeEntry {
 
 /** Says which entries beneath a folder a program reaches. */
 export interface TreeFilter {
-  /** `forced` selects an entry even if it is in `skips`, as `rg -g .env` does. */
-  readonly selects?: (entry: TreeEntry) => boolean | "forced";
+  /** `forced` selects an entry even if it is in `skips`, as `rg -g .env` does. `even-hidden` only overrides `hidden`. */
+  readonly selects?: (entry: TreeEntry) => boolean | "forced" | "even-hidden";
   readonly descendsInto?: (folder: TreeEntry) => boolean;
+  /** Folders are entered, but not selected. */
+  readonly onlyFiles?: boolean;
   /** Every file is selected, whatever its name, age or content. */
   readonly unfiltered?: boolean;
   readonly skips?: readonly Skip[];
-  /** The contents that an ignore file may have once this call has changed it. A deleted file is empty. */
-  readonly rewritten?: (real: string) => readonly string[];
+  /** The ignore file that only this search tool reads, such as `.rgignore`. */
+  readonly ownIgnoreFile?: string;
   readonly followsLinks?: boolean;
+  /** The program takes a listed link for what it is, as git does, and does not open its target. */
+  readonly keepsLinks?: boolean;
   /** The option that leaves a file out, with `%` for its name. */
   readonly exclusionHint?: string;
+  /** The walk starts at the top of the git work tree, and not at the folder that is named. */
+  readonly wholeRepository?: boolean;
+  /** In a repository without an index, git reaches nothing. Otherwise the line may be about to add the files. */
+  readonly needsIndex?: boolean;
+  /** The files come from git's history: those that these git commands list, and perhaps those of the work tree. */
+  readonly history?: { readonly queries: readonly (readonly string[])[]; readonly withWorkTree: boolean };
+  readonly line?: LineFacts;
+  /** Returns the fields that depend on the disk or on the rest of the line. The walk starts at `root`. */
+  readonly refine?: (line: LineFacts, root: string, named: string) => TreeFilter;
 }
 
-/** Files that a program passes over. `ignored` are those that git ignores, and `unsearched` those that rg and fd do. */
-export type Skip = "hidden" | "ignored" | "unsearched" | "untracked" | "tracked";
+/**
+ * Files that a program passes over. `ignored` are those that git ignores, and `unsearched` those that rg and fd do.
+ * `unchanged` are the tracked files that equal their version in git's index.
+ */
+export type Skip = "hidden" | "ignored" | "unsearched" | "untracked" | "tracked" | "unchanged";
+
+/** What a filter may need to know about its command line and the machine. */
+export interface LineFacts {
+  /** The real path of the command's working folder, if that is known. */
+  readonly cwd: string | undefined;
+  /** The contents that a file may have once the line has changed it. A deleted file is empty. */
+  rewritten(real: string): readonly string[];
+  /** All the commands of the line. */
+  readonly runs: readonly Run[];
+  /** Whether a path from the working folder leads to anything. */
+  exists(path: string): boolean;
+  /** The text of the settings file that an inherited variable names. It is unknown if the line changes the file. */
+  settingsIn(variable: string): string;
+}
 
 /** A tool is used that has no surface of its own. */
 export interface ToolUse {

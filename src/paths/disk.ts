@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { listHistory } from "./git/history.ts";
 
 export type EntryKind = "file" | "folder" | "link";
 
@@ -7,7 +8,7 @@ export interface Entry {
   readonly kind: EntryKind;
 }
 
-/** The most entries that a folder walk or a glob looks at. */
+/** The most entries that are looked at one by one. */
 export const MAX_ENTRIES = 30_000;
 
 /** The file system, as far as the gate needs it. A path that cannot be reached counts as absent. */
@@ -19,8 +20,11 @@ export interface Disk {
   real(path: string): string | undefined;
   /** The path in the letter case that the disk keeps. */
   trueCase(path: string): string;
-  /** Stops at one more than `MAX_ENTRIES`, so that the caller can tell that there are too many. */
   entries(folder: string): Entry[];
+  /** When a file's content and its attributes were last changed, in nanoseconds. */
+  times(path: string): { modified: bigint; changed: bigint } | undefined;
+  /** The names of the files that a git command lists from the history of a repository. */
+  listHistory(gitFolder: string, query: readonly string[]): string[] | undefined;
   /** The first `limit` bytes of a regular file. */
   readBytes(path: string, limit: number): Buffer | undefined;
 }
@@ -60,20 +64,17 @@ export const realDisk: Disk = {
   trueCase: (path) =>
     process.platform === "linux" ? path : (ignoreErrors(() => fs.realpathSync.native(path)) ?? path),
 
-  entries(folder) {
-    const entries: Entry[] = [];
-    // Some folders of /proc open, and then refuse to be read.
-    ignoreErrors(() => {
-      const handle = fs.opendirSync(folder, { bufferSize: 256 });
-      try {
-        for (let entry = handle.readSync(); entry && entries.length <= MAX_ENTRIES; entry = handle.readSync())
-          entries.push({ name: entry.name, kind: kindOf(entry) });
-      } finally {
-        handle.closeSync();
-      }
-    });
-    return entries;
+  entries: (folder) =>
+    ignoreErrors(() =>
+      fs.readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
+    ) ?? [],
+
+  times(path) {
+    const stats = ignoreErrors(() => fs.lstatSync(path, { bigint: true }));
+    return stats && { modified: stats.mtimeNs, changed: stats.ctimeNs };
   },
+
+  listHistory,
 
   readBytes: (path, limit) =>
     ignoreErrors(() => {
@@ -96,5 +97,7 @@ export const emptyDisk: Disk = {
   real: () => undefined,
   trueCase: (path) => path,
   entries: () => [],
+  times: () => undefined,
+  listHistory: () => undefined,
   readBytes: () => undefined,
 };

@@ -139,11 +139,20 @@ export class PathContext {
   }
 
   entries(real: string): readonly Entry[] {
-    const pending = [...(this.#pending.get(real) ?? [])].map(([name, kind]) => ({ name, kind }));
-    return pending.length ? pending.concat(this.#entriesOnDisk(real)) : this.#entriesOnDisk(real);
+    const pending = this.#pending.get(real);
+    const onDisk = this.#entriesOnDisk(real);
+    return pending ? Array.from(pending, ([name, kind]) => ({ name, kind })).concat(onDisk) : onDisk;
   }
 
-  readonly #entriesOnDisk = memoise((folder: string) => (this.#resolver.kind(folder) ? this.disk.entries(folder) : []));
+  /** Whether a folder that is listed anyway has an entry of this lower-case name. It saves a look at the disk. */
+  mayHold(folder: string, name: string): boolean {
+    // Only some disks ignore letter case.
+    const isOtherCase = (spelt: string): boolean =>
+      spelt.length === name.length && spelt.toLowerCase() === name && this.kind(joinPath(folder, name)) !== undefined;
+    return this.entries(folder).some((entry) => entry.name === name || isOtherCase(entry.name));
+  }
+
+  readonly #entriesOnDisk = memoise((folder: string) => this.disk.entries(folder));
 
   /** Turns a path from a call into a `Location`. With `link`, a final link is not followed, as in `rm link`. */
   locate(given: string, base = this.cwd, { link = false } = {}): Location {

@@ -7,6 +7,7 @@ import { joinPath } from "../paths/notation.ts";
 import { messageOf } from "../text/display.ts";
 import { stringAt } from "../util/json.ts";
 import { memoise } from "../util/memoise.ts";
+import { printedNames } from "./grep-names.ts";
 
 /** A match is `path:12: text` and a context line is `path-12- text`. */
 const LINE_NUMBER = /([:-])\d+\1(?= |$)/g;
@@ -27,20 +28,24 @@ export function filterGrepResult(event: ToolResultEvent, newContext: () => Evalu
 function withoutRestrictedLines({ input, content }: ToolResultEvent, context: EvaluationContext): FilteredResult {
   const { real, found } = locateToolPath(stringAt(input, "path") || ".", context.paths);
   const isOneFile = found !== "folder";
-  const withheld: string[] = [];
-  const isWithheld = memoise((name: string): boolean => {
-    const file = isOneFile ? real : joinPath(real, name);
-    const restricted = context.paths.fileOrFolder(file) === "file" && !mayShowFile(context, file, isOneFile);
-    if (restricted) withheld.push(name);
-    return restricted;
-  });
+  const filesNamed = memoise(isOneFile ? (): string[] => [real] : printedNames(real, context.paths));
+  const withheld = new Set<string>();
+  const isRestricted = memoise((file: string): boolean => !mayShowFile(context, file, isOneFile));
   // A path can itself look as if it held a line number, so every way to split a line counts.
-  const mayShow = (line: string): boolean =>
-    ![...line.matchAll(LINE_NUMBER)].some(({ index }) => isWithheld(line.slice(0, index)));
+  const mayShow = (line: string): boolean => {
+    const names = [...line.matchAll(LINE_NUMBER)].map(({ index }) => line.slice(0, index));
+    const onDisk = names.filter((name) => filesNamed(name).length);
+    // A file that we cannot find, because its name holds a line break or is not UTF-8, is judged by what is printed.
+    const name = onDisk.length
+      ? onDisk.find((one) => filesNamed(one).some(isRestricted))
+      : names.find((one) => isRestricted(joinPath(real, one)));
+    if (name !== undefined) withheld.add(name);
+    return name === undefined;
+  };
   const parts = content.map((part) =>
     part.type === "text" ? { ...part, text: part.text.split("\n").filter(mayShow).join("\n") } : part,
   );
-  const names = [...withheld.slice(0, MAX_NAMED), ...(withheld.length > MAX_NAMED ? ["…"] : [])].join(", ");
+  const names = [...[...withheld].slice(0, MAX_NAMED), ...(withheld.size > MAX_NAMED ? ["…"] : [])].join(", ");
   if (!names) return undefined;
   const text = gateMessage(`Lines from files that the rules restrict are left out: ${names}`);
   // The details of a truncated result hold its text once more, so they are dropped.

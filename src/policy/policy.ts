@@ -5,7 +5,15 @@ import { matchFloor } from "./floor.ts";
 import { patternsIn } from "./patterns/path-classes.ts";
 import { PathMatcher } from "./patterns/path-matcher.ts";
 import type { Pattern } from "./patterns/pattern.ts";
-import { type Action, isSpecific, type RuleMatch, type RuleResult, strictest, toResult } from "./rule.ts";
+import {
+  type Action,
+  type Direction,
+  isSpecific,
+  type RuleMatch,
+  type RuleResult,
+  strictest,
+  toResult,
+} from "./rule.ts";
 import type { RuleSet } from "./rule-set.ts";
 import { SelfProtection } from "./self-protection.ts";
 import { entriesToCheck, specificPathPatterns } from "./surfaces/files.ts";
@@ -82,10 +90,12 @@ export class Policy {
   }
 
   /** Every pattern that treats some paths differently from others, with the project that it is relative to. */
-  pathPatterns(): { pattern: Pattern; paths: PathContext }[] {
-    const builtIn = [...patternsIn("runs-later", this.#paths), ...this.#selfProtection.patterns];
+  pathPatterns(direction: Direction = "write"): { pattern: Pattern; paths: PathContext }[] {
+    const forWriting = direction === "write";
+    const builtIn = forWriting ? [...patternsIn("runs-later", this.#paths), ...this.#selfProtection.patterns] : [];
     const written = this.#sources.flatMap(({ ruleSet, ancestor: paths = this.#paths }) =>
       specificPathPatterns(ruleSet)
+        .filter(({ pathClass }) => forWriting || pathClass !== "runs-later")
         .flatMap((pattern) => (pattern.pathClass ? patternsIn(pattern.pathClass, paths) : [pattern]))
         .map((pattern) => ({ pattern, paths })),
     );

@@ -96,6 +96,9 @@ test("the grep tool's result lacks the lines of restricted files", { skip: noRip
     ".env": "before\nKEY=env",
     "src/a-1- b.env": "KEY=odd",
     "src/k.pem": "KEY=pem",
+    "..old/deep/b.env": "KEY=odd",
+    "src/back\\slash/c.env": "KEY=odd",
+    "src/line\nbreak.env": "KEY=odd",
     "src/a.ts": "KEY=code\nafter",
   };
   const pi = await installPi(

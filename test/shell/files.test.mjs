@@ -155,8 +155,8 @@ test("what git ignores or does not track is not reached", () => {
 });
 
 test("filters too costly to apply to every file hide none", () => {
-  const many = Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`many/${index}.txt`, ""]));
-  const search = (filters) => `grep -r KEY many ${"--exclude='*?*?*?*[!t]' ".repeat(filters)}`;
+  const many = Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`many/${index}.env`, ""]));
+  const search = (filters) => `grep -r KEY many --exclude='*.env' ${"--exclude='*?*?*?*[t]' ".repeat(filters)}`;
   assertVerdicts(open(ENV, many), { allow: [search(10)], ask: [search(1000)] });
 });
 

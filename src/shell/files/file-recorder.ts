@@ -15,6 +15,7 @@ import type { Cursor } from "../cursor.ts";
 import { MAX_MADE_FOLDERS, STEPS_PER_FILE, stepsForPath } from "../limits.ts";
 import type { Shell } from "../state/shell.ts";
 import { isFolder } from "./folders.ts";
+import { lineFacts } from "./line-facts.ts";
 import { deletedIfEmpty } from "./whole-folder-globs.ts";
 
 const PROCESS_LINK = /^\/proc\/(?:self|\uFDD3)\/(cwd|root)(?=\/|$)/;
@@ -66,9 +67,10 @@ export class FileRecorder {
     return locations;
   }
 
-  #pathOf({ path: given, guessed }: FileUse): string | undefined {
+  #pathOf({ path: given, guessed, fromRepositoryTop }: FileUse): string | undefined {
+    const written = fromRepositoryTop ? pathFromRepositoryTop(this.#cursor.paths, given, this.#cwd) : given;
     // On disk, `/proc/self/cwd` would lead to the gate's working folder and not to the command's.
-    const path = given.replace(PROCESS_LINK, (_, link) => (link === "cwd" ? this.#cwd : "/"));
+    const path = written.replace(PROCESS_LINK, (_, link) => (link === "cwd" ? this.#cwd : "/"));
     if (isDevice(path)) return undefined;
     return guessed || this.#cursor.indirect?.source === "code" ? guessPath(this.#cursor.paths, path, this.#cwd) : path;
   }
@@ -105,10 +107,11 @@ export class FileRecorder {
     const { access, path, implied } = use;
     const listed = this.#listingIn(path);
     const location = listed?.location ?? paths.locate(path, this.#cwd, { link: actsOnLinkItself(use) });
-    const listing = this.#withPendingWrites(listed?.tree ?? use.listing);
+    // A command in another folder may have printed the names.
+    const listing = listed ? this.#withLine(listed.tree, undefined) : this.#withLine(use.listing, this.#cwd);
     if (isDevice(location.real)) return [];
     const copyOf = source?.found === "folder" && use.tree ? source.real : undefined;
-    const tree = listing || copyOf || mayBeFolder(location) ? this.#withPendingWrites(this.#treeOf(use)) : undefined;
+    const tree = listing || copyOf || mayBeFolder(location) ? this.#withLine(this.#treeOf(use), this.#cwd) : undefined;
     const by = this.#options.by ?? (use.guessed ? "guess" : "program");
     const absolute = paths.absolute(path, this.#cwd);
     const { operation, ifEmpty } = this.#floorDetails(use);
@@ -119,7 +122,8 @@ export class FileRecorder {
       () => JSON.stringify(key),
     );
     analysis.folderGlobs.noteAccess(absolute, effect);
-    if (!listing || access === "delete") this.#noteChange(use, location.real, source);
+    if (!listing || access === "delete")
+      this.#noteChange({ ...use, listing: listed?.tree ?? use.listing }, location.real, source);
     return [location];
   }
 
@@ -135,9 +139,8 @@ export class FileRecorder {
   }
 
   /** What a program skips depends on files such as `.gitignore`, which the line itself may rewrite. */
-  #withPendingWrites(tree: TreeFilter | undefined): TreeFilter | undefined {
-    const { pendingWrites } = this.#cursor.analysis;
-    return tree?.skips?.length ? { ...tree, rewritten: (real) => pendingWrites.rewritten(real) } : tree;
+  #withLine(tree: TreeFilter | undefined, cwd: string | undefined): TreeFilter | undefined {
+    return tree?.skips?.length || tree?.refine ? { ...tree, line: lineFacts(this.#cursor.analysis, cwd, tree) } : tree;
   }
 
   #treeOf({ tree }: FileUse): TreeFilter | undefined {
@@ -159,7 +162,7 @@ export class FileRecorder {
     const { paths, pendingWrites } = this.#cursor.analysis;
     const shell = this.#shell;
     if (access === "delete") {
-      pendingWrites.delete(real);
+      pendingWrites.delete(real, use.listing);
       shell.madeFolders = shell.madeFolders.filter((made) => !paths.contains(real, made));
     } else if (makes && source) this.#noteLink(real, makes === "symlink" ? source.given : source.real);
     else if (makes === "folder" || source?.found === "folder") {
@@ -190,6 +193,12 @@ const mayBeFolder = ({ found, real }: Location): boolean => found === "folder" |
 /** Deleting or replacing a link leaves its target alone. */
 const actsOnLinkItself = ({ access, makes }: FileUse): boolean =>
   access === "delete" || makes === "link" || makes === "symlink";
+
+function pathFromRepositoryTop(paths: PathContext, path: string, cwd: string): string {
+  const real = isKnownButNumbers(cwd) ? paths.real(cwd) : undefined;
+  const top = real && paths.repositoryAround(real);
+  return !top || top === real ? path : paths.absolute(path, top);
+}
 
 /** The path in an argument whose meaning we do not know: `x`, `@x` or `key=x`. */
 function guessPath(paths: PathContext, word: string, cwd: string): string | undefined {

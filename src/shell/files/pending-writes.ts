@@ -1,4 +1,6 @@
+import type { TreeFilter } from "../../effects/effect.ts";
 import { isKnownButNumbers, sanitize, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import { baseName } from "../../paths/notation.ts";
 import { MAX_PATH_LENGTH, type PathContext } from "../../paths/path-context.ts";
 import { MAX_ALTERNATIVES, MAX_SCRIPT_BYTES } from "../limits.ts";
 
@@ -7,7 +9,8 @@ export class PendingWrites {
   readonly #paths: PathContext;
   readonly #written = new Map<string, string[]>();
   readonly #origins = new Map<string, string>();
-  readonly #deleted = new Set<string>();
+  /** For `find -delete` and the like, the filters that select what is deleted beneath the folder. */
+  readonly #deleted = new Map<string, (TreeFilter | undefined)[]>();
   /** The range of the lengths of the keys in `#origins`, so that `originOf` tries few folders. */
   #longestCopy = 0;
   #shortestCopy = Number.POSITIVE_INFINITY;
@@ -31,9 +34,9 @@ export class PendingWrites {
   }
 
   /** The texts that a file may hold if the line changes it, and none if it does not. A deleted file is empty. */
-  rewritten(real: string): string[] {
+  rewritten(real: string, ownDeletion?: TreeFilter): string[] {
     const changed = this.#written.has(real) || this.originOf(real) !== real;
-    return [...(changed ? this.versions(real) : []), ...(this.#isDeleted(real) ? [""] : [])];
+    return [...(changed ? this.versions(real) : []), ...(this.#isDeleted(real, ownDeletion) ? [""] : [])];
   }
 
   isWritten(real: string): boolean {
@@ -74,16 +77,23 @@ export class PendingWrites {
     return real;
   }
 
-  delete(real: string): void {
-    this.#deleted.add(isKnownButNumbers(real) ? real : UNKNOWN_TEXT);
+  delete(real: string, listing?: TreeFilter): void {
+    const path = isKnownButNumbers(real) ? real : UNKNOWN_TEXT;
+    const earlier = this.#deleted.get(path) ?? [];
+    this.#deleted.set(path, earlier.length < MAX_ALTERNATIVES ? [...earlier, listing] : [undefined]);
   }
 
   mayBeDeleted(real: string): boolean {
     return this.#deleted.has(UNKNOWN_TEXT) || this.#isDeleted(real);
   }
 
-  #isDeleted(real: string): boolean {
-    return this.#deleted.size > 0 && this.#paths.foldersAround(real).some((path) => this.#deleted.has(path));
+  #isDeleted(real: string, except?: TreeFilter): boolean {
+    if (!this.#deleted.size) return false;
+    return this.#paths
+      .foldersAround(real)
+      .some((root) =>
+        this.#deleted.get(root)?.some((listing) => !listing || (listing !== except && mayList(listing, root, real))),
+      );
   }
 
   #versionsAt(real: string): string[] {
@@ -93,4 +103,16 @@ export class PendingWrites {
     const text = sanitize(bytes.toString());
     return [bytes.length > MAX_SCRIPT_BYTES ? text.slice(0, text.indexOf("\n") + 1) + UNKNOWN_TEXT : text, ...written];
   }
+}
+
+/** Whether a listing may name a path or a folder above it. Git names nothing in its own folder. */
+function mayList(listing: TreeFilter, root: string, real: string): boolean {
+  const names = real.slice(root.length).split("/").filter(Boolean);
+  if (listing.keepsLinks && names.includes(".git")) return false;
+  const selects = (depth: number, kind: "file" | "folder" | "link"): boolean => {
+    const name = names[depth - 1] ?? baseName(root);
+    return listing.selects?.({ name, path: names.slice(0, depth).join("/"), depth, kind }) !== false;
+  };
+  const isAnyKind = (["file", "folder", "link"] as const).some((kind) => selects(names.length, kind));
+  return isAnyKind || names.some((_, depth) => selects(depth, "folder"));
 }

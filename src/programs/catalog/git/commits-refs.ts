@@ -1,8 +1,9 @@
 import { readOnlyText, subcommands, textSubcommands } from "../../helpers/entries.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import { ofStatus } from "./comparisons.ts";
 import { LOG } from "./history.ts";
 import { REF_FILTERS } from "./inspection.ts";
-import { PATHSPEC_FILE, recordOperands, trackedFiles } from "./pathspecs.ts";
+import { changedFiles, comparedFiles, PATHSPEC_FILE, recordOperands, recordPathspecs } from "./pathspecs.ts";
 import { REF_NAME } from "./repository.ts";
 
 const LIST_OPTIONS = `${REF_FILTERS} --sort --format --color --no-color --column --no-column --omit-empty -i -l`;
@@ -41,7 +42,8 @@ const EDIT_NOTE = {
 } as const;
 
 function recordCommit(args: Arguments, actions: ProgramActions): void {
-  recordOperands(args, actions, { ...trackedFiles("read"), defaultsToAll: args.has("-a") });
+  recordOperands(args, actions, { ...changedFiles("read"), defaultsTo: args.has("-a -p") ? "repository" : undefined });
+  if (args.has("-v") && args.has("--dry-run --long")) recordPathspecs(actions, comparedFiles(ofStatus(args)), []);
 }
 
 export const commitsAndRefs: Program[] = [
@@ -59,7 +61,7 @@ export const commitsAndRefs: Program[] = [
     examples: {
       "git commit -m ../other/a.txt --author a.txt": "",
       "git commit -qF a.txt src": "read a.txt, read* src",
-      "git commit -am fix": "read* .",
+      "git commit -am fix": "read ./…",
       "git commit -F - <<< fix": "",
     },
   },

@@ -1,14 +1,9 @@
 import { UNKNOWN_NAME } from "../../../effects/placeholders.ts";
 import { firstOperandIs, subcommands } from "../../helpers/entries.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
-import {
-  NAMES_ONLY,
-  type PathspecUse,
-  readsObject,
-  recordRevisionsAndPaths,
-  seemsRevision,
-  trackedFiles,
-} from "./pathspecs.ts";
+import { type Comparison, ofAnyVersion, ofCommits, ofDiff } from "./comparisons.ts";
+import { comparedFiles, NAMES_ONLY, type PathspecUse, recordPathspecs, trackedFiles } from "./pathspecs.ts";
+import { readsObject, recordRevisionsAndPaths, seemsRevision } from "./revisions.ts";
 
 const DIFF_FLAGS = `-p|-u|--patch -s|--no-patch --raw --patch-with-raw --patch-with-stat --indent-heuristic
   --no-indent-heuristic --minimal --patience --histogram --compact-summary --numstat --shortstat --cumulative --summary
@@ -54,18 +49,26 @@ const asksForPatch = (args: Arguments): boolean =>
   args.has("-p -U -c --cc --dd --binary --check --patch-with-raw --patch-with-stat --remerge-diff --diff-merges");
 
 const asksForSummary = (args: Arguments): boolean =>
-  args.has("-s --raw --stat --numstat --shortstat --compact-summary --summary --dirstat --name-only --name-status");
+  args.has("-s -q --raw --stat --numstat --shortstat --compact-summary --summary --dirstat --name-only --name-status");
 
-const useOfDiff = (args: Arguments): PathspecUse =>
-  asksForPatch(args) || !asksForSummary(args) ? trackedFiles("read") : NAMES_ONLY;
+/** For a command that prints a patch unless it is asked for a summary. */
+export const useOfDiff = (args: Arguments, comparison: Comparison): PathspecUse =>
+  asksForPatch(args) || !asksForSummary(args) ? comparedFiles(comparison) : NAMES_ONLY;
 
 function recordShow(args: Arguments, actions: ProgramActions): void {
-  recordRevisionsAndPaths(args, actions, useOfDiff(args));
+  recordRevisionsAndPaths(args, actions, { ...useOfDiff(args, ofCommits("show", args)), showsObjects: true });
 }
 
-function recordLog(args: Arguments, actions: ProgramActions): void {
-  recordRevisionsAndPaths(args, actions, asksForPatch(args) ? trackedFiles("read") : NAMES_ONLY);
-}
+/** For a command that prints a patch only if it is asked to. */
+const recordsPatches =
+  (comparisonOf: (args: Arguments) => Comparison) =>
+  (args: Arguments, actions: ProgramActions): void => {
+    const use = asksForPatch(args) ? comparedFiles(comparisonOf(args)) : NAMES_ONLY;
+    recordRevisionsAndPaths(args, actions, use);
+    if (asksForPatch(args) && args.has("--full-diff")) recordPathspecs(actions, comparedFiles(ofAnyVersion), []);
+  };
+
+const recordLog = recordsPatches((args) => ofCommits("log", args));
 
 /** Two paths, one of them outside the repository, are compared as if by `--no-index`. */
 function recordDiff(args: Arguments, actions: ProgramActions): void {
@@ -73,11 +76,11 @@ function recordDiff(args: Arguments, actions: ProgramActions): void {
   const pair = operands.length === 2 && !beforeDashes && !operands.some(seemsRevision);
   const outside = pair && operands.some((word) => /^(?:\/|\.\.(?:\/|$))/.test(word));
   if (args.has("--no-index")) for (const path of operands) actions.file("read", path, { tree: {} });
-  else recordRevisionsAndPaths(args, actions, outside ? { access: "read" } : useOfDiff(args));
+  else recordRevisionsAndPaths(args, actions, outside ? { access: "read" } : useOfDiff(args, ofDiff(args)));
   if (outside || !args.has("--name-only") || !args.hasOnly("--name-only --cached --diff-filter -z --relative")) return;
   // An older commit may hold a file that git no longer tracks.
   const skips = operands.slice(0, beforeDashes).every((word) => word === "HEAD") ? trackedFiles("read").skips : [];
-  actions.printNames([{ root: ".", omitsRoot: true, tree: { selects: ({ kind }) => kind !== "folder", skips } }]);
+  actions.printNames([{ root: ".", omitsRoot: true, tree: { onlyFiles: true, skips } }]);
 }
 
 const DIFF_COMMAND_FLAGS = `${DIFF_FLAGS} --cached|--staged --merge-base --no-index -0 -1|--base -2|--ours -3|--theirs`;
@@ -88,7 +91,7 @@ export const LOG = {
   values: `${DIFF_VALUES} ${WALK_VALUES}`,
   options: { ...DIFF_FILES, "-L": lineRange },
   rest: "text",
-  also: recordLog,
+  also: recordsPatches(() => ofAnyVersion),
   readOnly: true,
 } satisfies Omit<Program, "names">;
 
@@ -96,15 +99,16 @@ export const history: Program[] = [
   {
     names: "log",
     ...LOG,
+    also: recordLog,
     examples: {
       "git log --oneline -5 --grep ../other/a.txt -S a.txt origin/main..HEAD": "read-only",
       "git log -n3 --format='%h /%s' --follow -- a.txt": "read-only, list a.txt",
-      "git log -p": "read-only",
+      "git log -p": "read-only, read ./…",
       "git log -p -- src": "read-only, read* src",
       "git log -L 1,5:a.txt": "read-only, read a.txt",
     },
   },
-  { names: "whatchanged", ...LOG },
+  { names: "whatchanged", ...LOG, also: recordLog },
   {
     names: "show",
     ...LOG,
@@ -113,7 +117,7 @@ export const history: Program[] = [
       "git show --stat HEAD~2": "read-only",
       "git show HEAD:src/b.txt :2:a.txt": "read-only, read src/b.txt, read a.txt",
       "git show 'main@{1 day ago 10:00}:gone.txt'": "read-only, read gone.txt",
-      "git show ':/fix the build'": "read-only",
+      "git show ':/fix the build'": "read-only, read ./…",
     },
   },
   {
@@ -128,14 +132,14 @@ export const history: Program[] = [
     ],
     examples: {
       "git diff --name-only | xargs wc -l": "read-only, via xargs wc -l, run wc -l …, read ./…",
-      "git diff --cached -U5 main...HEAD": "read-only",
-      "git diff HEAD~1 a.txt": "read-only, guess a.txt",
+      "git diff --cached -U5 main...HEAD": "read-only, read ./…",
+      "git diff HEAD~1 a.txt": "read-only, guess a.txt, read ./…",
       "git diff a.txt -- b.txt ':!src'": "read-only, read b.txt",
       "git diff -- 'src/*.txt'": "read-only, read src/…",
       "git diff --stat -- src": "read-only, list src",
       "git diff --no-index src ../other": "read-only, read* src, read* ../other",
-      "git diff --output=x": "edits, write x",
-      "git diff $(git merge-base main HEAD)": "read-only, run git merge-base main HEAD",
+      "git diff --output=x": "edits, write x, read ./…",
+      "git diff $(git merge-base main HEAD)": "read-only, read ./…, run git merge-base main HEAD",
     },
   },
   {
@@ -148,13 +152,14 @@ export const history: Program[] = [
     variants: [{ when: "-x -t", task: "exact" }],
     examples: { "git difftool -y -x 'make compare' -- a.txt": "read a.txt, run make compare" },
   },
-  ...subcommands("diff-tree diff-index diff-files", { ...LOG, flags: `${LOG.flags} --cached` }),
+  { names: "diff-tree", ...LOG },
+  ...subcommands("diff-index diff-files", { ...LOG, flags: `${LOG.flags} --cached`, also: recordsPatches(ofDiff) }),
   {
     names: "range-diff",
     ...LOG,
     flags: `${DIFF_FLAGS} --no-dual-color --left-only --right-only --no-notes`,
     values: `${DIFF_VALUES} --creation-factor --max-memory --notes?`,
-    also: recordShow,
+    also: (args, actions) => recordRevisionsAndPaths(args, actions, useOfDiff(args, ofAnyVersion)),
   },
   {
     names: "rev-list",
@@ -165,7 +170,7 @@ export const history: Program[] = [
       { when: (args) => args.hasOnly("--count -NUM -n --reverse --no-merges --first-parent --all"), prints: "number" },
     ],
     examples: {
-      'git show "HEAD~$(git rev-list --count main..)"': "read-only, run git rev-list --count main..",
+      'git show "HEAD~$(git rev-list --count main..)"': "read-only, read ./…, run git rev-list --count main..",
     },
   },
   {
@@ -222,8 +227,11 @@ export const history: Program[] = [
       --range-diff --commit-list-format --creation-factor -U|--unified? -M|--find-renames? -C|--find-copies? --stat?`,
     options: { ...DIFF_FILES, "-o|--output-directory": "mkdir", "--signature-file --description-file": "read" },
     rest: "text",
-    also: (args, actions) => recordRevisionsAndPaths(args, actions, trackedFiles("read")),
+    also: (args, actions) => recordRevisionsAndPaths(args, actions, comparedFiles(ofAnyVersion)),
     variants: [{ when: "--stdout", readOnly: true }],
-    examples: { "git format-patch -1 --stdout": "read-only", "git format-patch -o ../other main": "write ../other" },
+    examples: {
+      "git format-patch -1 --stdout": "read-only, read ./…",
+      "git format-patch -o ../other main": "write ../other, read ./…",
+    },
   },
 ];

@@ -2,19 +2,22 @@ import type { Skip } from "../../../effects/effect.ts";
 import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { readOnlyText } from "../../helpers/entries.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import { ofSearch, ofStatus } from "./comparisons.ts";
 import {
   certainlyHas,
+  comparedFiles,
   NAMES_ONLY,
+  type PathspecUse,
   recordOperands,
   recordPathspecs,
-  recordRevisionsAndPaths,
-  trackedFiles,
 } from "./pathspecs.ts";
 import { REF_NAME } from "./repository.ts";
+import { recordRevisionsAndPaths } from "./revisions.ts";
 
 function skipsOfSearch(args: Arguments): Skip[] {
   if (!args.has("--untracked --no-index")) return ["untracked"];
-  const honoursIgnores = certainlyHas(args, args.has("--no-index") ? "--exclude-standard" : "--untracked");
+  // Without the index, git does not know of the repository's exclude file or the ignore files above.
+  const honoursIgnores = !args.has("--no-index") && certainlyHas(args, "--untracked");
   return honoursIgnores && !args.has("--no-exclude-standard") ? ["ignored"] : [];
 }
 
@@ -25,7 +28,8 @@ function recordGrep(args: Arguments, actions: ProgramActions): void {
   const leading = args.operands.slice(0, args.beforeDashes).filter(isOperand).length - patterns;
   // A `--` before the pattern only ends the options.
   const beforeDashes = args.beforeDashes === undefined || leading < 0 ? undefined : leading;
-  const use = { access: "read", skips: skipsOfSearch(args), defaultsToAll: true } as const;
+  const comparison = args.has("--untracked --no-index") ? undefined : ofSearch(args);
+  const use: PathspecUse = { access: "read", skips: skipsOfSearch(args), defaultsTo: "folder", comparison };
   const listings = recordRevisionsAndPaths({ operands: all.slice(patterns), beforeDashes }, actions, use);
   if (args.has("-l -L") && !args.has("--full-name")) actions.printNames(listings);
 }
@@ -33,7 +37,7 @@ function recordGrep(args: Arguments, actions: ProgramActions): void {
 function recordLsFiles(args: Arguments, actions: ProgramActions): void {
   const others: Skip[] = certainlyHas(args, "--exclude-standard") && !args.has("-i") ? ["ignored"] : [];
   const skips: Skip[] = args.has("-o -k") ? others : ["untracked"];
-  const listings = recordOperands(args, actions, { access: "list", skips, defaultsToAll: true });
+  const listings = recordOperands(args, actions, { access: "list", skips, defaultsTo: "folder" });
   if (!args.has("-t -v -f -s -u --eol --debug --format --full-name --resolve-undo --directory"))
     actions.printNames(listings);
 }
@@ -52,7 +56,11 @@ export const inspection: Program[] = [
       --no-renames --no-column`,
     values: "--porcelain? -u|--untracked-files? --ignored? --ignore-submodules? --column? -M|--find-renames?",
     ...readOnlyText,
-    also: (args, actions) => recordOperands(args, actions, args.has("-v") ? trackedFiles("read") : NAMES_ONLY),
+    also: (args, actions) => {
+      recordOperands(args, actions, NAMES_ONLY);
+      // Pathspecs do not limit the diff.
+      if (args.has("-v")) recordPathspecs(actions, comparedFiles(ofStatus(args)), []);
+    },
     examples: { "git status -sb -uno --porcelain=v2": "read-only", "git status src": "read-only, list src" },
   },
   {
@@ -71,7 +79,7 @@ export const inspection: Program[] = [
     examples: {
       "git grep -n /api/": "read-only, read* .",
       "git grep a.txt HEAD~1": "read-only, read* .",
-      "git grep x src": "read-only, guess* src",
+      "git grep x src": "read-only, guess* src, read ./…",
       "git grep -e x --and '(' -e y ')' topic -- '*.ts' ':!src'": "read-only, read ./…",
       "git grep x -- ':!a.txt'": "read-only, read* .",
       "git grep -l x -- src | xargs cat": "read-only, read* src, via xargs cat, run cat src/…, read src/…",

@@ -1,98 +1,119 @@
-import type { Access, Skip, TreeEntry, TreeFilter } from "../../../effects/effect.ts";
-import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import { anyGlob, hasWildcard } from "../../../text/glob.ts";
+import { posix } from "node:path";
+import type { Access, LineFacts, Skip, TreeFilter } from "../../../effects/effect.ts";
+import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import type { Listing } from "../../actions.ts";
 import type { Arguments, ProgramActions } from "../../spec.ts";
+import { ANY_VERSION, type Comparison, mayUntrack } from "./comparisons.ts";
+import { isPattern, type Pathspec, pathspecIn, rootOf, selectorOf } from "./pathspec-syntax.ts";
+import { PATH_VARIABLES } from "./repository.ts";
 
 /** What a subcommand does with the files that its pathspecs select. */
 export interface PathspecUse {
   readonly access: Access;
   readonly skips?: readonly Skip[];
-  /** Without a pathspec, it applies to the whole working folder. */
+  /** What it applies to without a pathspec. */
+  readonly defaultsTo?: "folder" | "repository";
   readonly defaultsToAll?: boolean;
+  readonly comparison?: Comparison;
+  /** It prints an object such as `HEAD:src` by itself, and not the files in it. */
+  readonly showsObjects?: boolean;
+}
+
+/** The operands before the pathspecs. */
+interface Leading {
+  readonly revisions?: readonly string[];
+  readonly maybePaths?: readonly string[];
+  /** There is no `--`, so git takes a word for a path if there is such a file. */
+  readonly undecided?: boolean;
 }
 
 export const NAMES_ONLY: PathspecUse = { access: "list" };
 export const trackedFiles = (access: Access): PathspecUse => ({ access, skips: ["untracked"] });
+export const changedFiles = (access: Access): PathspecUse => ({ access, skips: ["untracked", "unchanged"] });
+export const comparedFiles = (comparison: Comparison, access: Access = "read"): PathspecUse => ({
+  ...changedFiles(access),
+  defaultsTo: "repository",
+  comparison,
+});
 
-interface Pathspec {
-  readonly pattern: string;
-  readonly excludes: boolean;
-  /** Magic such as `top` or `glob` changes what it matches, so it is not certain to leave a file out. */
-  readonly hasMagic: boolean;
-  readonly ignoreCase: boolean;
-}
-
-function pathspecIn(word: string, { assignments }: ProgramActions): Pathspec {
-  const [prefix = "", long = "", short = ""] = /^:(?:\(([^)]*)\)|([/!^]*):?)/.exec(word) ?? [];
-  const magic = long.split(",").filter(Boolean);
-  const modes = assignments.filter((assignment) => /^GIT_[A-Z]+_PATHSPECS=/.test(assignment));
-  const pattern = word.slice(prefix.length).replace(/^(?:\.\/)+/, "");
-  return {
-    pattern: pattern.replace(/(?<=.)\/$/, "") || ".",
-    excludes: magic.includes("exclude") || /[!^]/.test(short),
-    hasMagic: modes.length > 0 || short.includes("/") || magic.some((name) => name !== "exclude"),
-    ignoreCase: magic.includes("icase") || modes.some((mode) => mode.startsWith("GIT_ICASE")),
-  };
-}
-
-const leavesFolder = (path: string): boolean => /^\/|(?:^|\/)\.\.(?:\/|$)/.test(path) || !isKnown(path);
-const isPattern = ({ pattern, ignoreCase }: Pathspec): boolean =>
-  pattern !== "." && isKnown(pattern) && (ignoreCase || hasWildcard(pattern) || pattern.includes("\\"));
-
-/** The folder before the first wildcard. */
-function rootOf(spec: Pathspec): string {
-  if (!isPattern(spec)) return spec.pattern;
-  const fixed = spec.ignoreCase && !spec.pattern.startsWith("/") ? /^(?:\.\.\/)*/ : /^[^*?[\\]*/;
-  const [start = ""] = fixed.exec(spec.pattern) ?? [];
-  return start.slice(0, start.lastIndexOf("/") + 1).replace(/(?<=.)\/$/, "") || ".";
-}
-
-/** In a pathspec `*` also matches `/`, and a folder stands for all that is in it. */
-function treeOf(spec: Pathspec, exclusions: readonly string[], skips: PathspecUse["skips"]): TreeFilter {
-  const root = rootOf(spec);
-  const wanted = spec.pattern.replaceAll("**/", "*");
-  const selected = isPattern(spec) ? anyGlob(() => [wanted, `${wanted}/*`], spec) : () => true;
-  const excluded = anyGlob(() =>
-    exclusions
-      .filter((pattern) => !leavesFolder(root) || pattern.startsWith(`${root}/`))
-      .flatMap((pattern) => (hasWildcard(pattern) ? [pattern] : [pattern, `${pattern}/*`])),
-  );
-  const selects = ({ kind, path }: TreeEntry): boolean => {
-    const full = root === "." ? path : `${root.replace(/\/$/, "")}/${path}`;
-    return kind !== "folder" && selected(full) && !excluded(full);
-  };
-  return { selects, skips, exclusionHint: "':!*%'" };
-}
+/** `:/text` may also be the commit whose message has that text. */
+export const mustBePathspec = (word: string): boolean => /^:(?:\/?[!^]|\(|\/$)|[*?[]/.test(word);
 
 /** Records the access to the files that pathspecs select, and returns those files. */
 export function recordPathspecs(
   actions: ProgramActions,
-  use: PathspecUse,
+  given: PathspecUse,
   words: readonly string[],
-  maybeRevisions: readonly string[] = [],
+  leading: Leading = {},
 ): Listing[] {
-  const specs = [...maybeRevisions, ...words].map((word, index) => ({
-    ...pathspecIn(word, actions),
-    guessed: index < maybeRevisions.length,
-    implied: false,
-  }));
-  const exclusions = specs
-    .filter(({ excludes, hasMagic, pattern }) => excludes && !hasMagic && isKnown(pattern))
-    .map(({ pattern }) => pattern);
-  const chosen = specs.filter(({ excludes }) => !excludes);
-  if (!chosen.length && use.defaultsToAll) chosen.push({ ...pathspecIn(".", actions), guessed: false, implied: true });
-  const { access, skips } = use;
-  return chosen.map((spec) => {
-    const { guessed, implied } = spec;
-    const root = rootOf(spec);
-    const tree = treeOf(spec, exclusions, skips);
-    // Git changes the files in the working folder, and never that folder itself.
-    const contentsOnly = isPattern(spec) || (root === "." && access !== "read");
-    const extent = contentsOnly ? { listing: tree } : { tree };
-    actions.file(access, root, { guessed, implied, ...(access === "list" ? {} : extent) });
-    return { root, tree, omitsRoot: root === "." };
-  });
+  const { maybePaths = [] } = leading;
+  // We do not know what another repository or index tracks.
+  const isMoved = actions.assignments.some((one) => PATH_VARIABLES.includes(one.split("=", 1)[0] ?? ""));
+  const use = isMoved ? { ...given, skips: [], comparison: undefined } : given;
+  const specs = [...maybePaths, ...words].map((word) => pathspecIn(word, actions.assignments));
+  const exclusions = specs.filter(({ excludes }) => excludes);
+  const treeOf = (spec: Pathspec, unless?: readonly string[]): TreeFilter =>
+    treeFor(spec, exclusions, use, leading, unless);
+  const listings = specs.flatMap((spec, index) =>
+    spec.excludes ? [] : [record(spec, treeOf(spec), use, actions, { guessed: index < maybePaths.length })],
+  );
+  const names = maybePaths.filter((_, index) => !specs[index]?.excludes);
+  // Exclusions alone leave out files from all that there are.
+  const scope =
+    use.defaultsTo ??
+    (use.defaultsToAll ? "folder" : undefined) ??
+    (exclusions.length && use.access !== "list" ? "repository" : undefined);
+  if (!scope || listings.length > names.length || names.some(mustBePathspec)) return listings;
+  const all = { ...pathspecIn(".", []), fromTop: scope === "repository" };
+  const tree = { ...treeOf(all, names), needsIndex: scope === "repository" };
+  if (!names.length) return [record(all, tree, use, actions, { implied: true })];
+  if (use.access !== "list") actions.file(use.access, ".", { implied: true, listing: { ...tree, keepsLinks: true } });
+  return listings;
+}
+
+function record(
+  spec: Pathspec,
+  tree: TreeFilter,
+  { access }: PathspecUse,
+  actions: ProgramActions,
+  details: { guessed?: boolean; implied?: boolean },
+): Listing {
+  const root = rootOf(spec);
+  // Git changes the files in the working folder, and never that folder itself.
+  const contentsOnly = isPattern(spec) || (root === "." && (access !== "read" || spec.fromTop));
+  const extent = contentsOnly ? { listing: { ...tree, keepsLinks: true } } : { tree };
+  const fromRepositoryTop = spec.fromTop && root !== ".";
+  actions.file(access, root, { ...details, fromRepositoryTop, ...(access === "list" ? {} : extent) });
+  if (!fromRepositoryTop) return { root, tree, omitsRoot: root === "." };
+  return { root: ".", tree: { skips: tree.skips, onlyFiles: true, wholeRepository: true }, omitsRoot: true };
+}
+
+/** If one of the words in `unless` is a file, git takes them for pathspecs, and this tree is not reached. */
+function treeFor(
+  spec: Pathspec,
+  exclusions: readonly Pathspec[],
+  { skips, comparison }: PathspecUse,
+  { revisions = [], undecided }: Leading,
+  unless: readonly string[] = [],
+): TreeFilter {
+  const wholeRepository = spec.fromTop && rootOf(spec) === ".";
+  const without = (dropped: Skip): Skip[] | undefined => skips?.filter((skip) => skip !== dropped);
+  const inHistory = (line: LineFacts): TreeFilter => {
+    const history = comparison?.(
+      revisions.filter((word) => !undecided || !line.exists(word)),
+      line,
+    );
+    return history ? { history } : { history: ANY_VERSION, skips: without("unchanged") };
+  };
+  const refine = (line: LineFacts, root: string, named: string): TreeFilter => {
+    if (unless.some(line.exists)) return { skips: [], selects: () => false, descendsInto: () => false };
+    const subfolder = posix.relative(root, named);
+    const fromTop = subfolder && { selects: selectorOf(spec, exclusions, subfolder), exclusionHint: "':/!*%'" };
+    const untracking = skips?.includes("tracked") && mayUntrack(line) ? { skips: [] } : {};
+    return { ...fromTop, ...untracking, ...(comparison && inHistory(line)) };
+  };
+  const selects = selectorOf(spec, exclusions, wholeRepository ? "" : undefined);
+  return { selects, onlyFiles: true, skips, wholeRepository, refine, exclusionHint: "':!*%'" };
 }
 
 /** For a subcommand whose operands are all pathspecs. Pathspecs that come from a file are unknown. */
@@ -105,38 +126,13 @@ export const pathspecsFromFile = (args: Arguments): string[] =>
 
 export const PATHSPEC_FILE = { "--pathspec-from-file": "read" } as const;
 
+/** Whether an option that makes a command safer surely holds. An unlisted one, like `--no-dry-run`, may undo it. */
+export const certainlyHas = (args: Arguments, names: string): boolean =>
+  args.has(names) && args.options.every(({ spec }) => spec);
+
 /** The path in `rev:path`, `:path` or `:2:path`. A colon within braces belongs to the revision. */
 export function pathInObject(word: string): string | undefined {
   if (/^:[/!^(]/.test(word)) return undefined;
   const [revision] = /^:[0-3]:|^(?:[^:{]|\{[^{}]*\})*:/.exec(word) ?? [];
   return revision === undefined ? undefined : word.slice(revision.length);
 }
-
-export function readsObject(word: string, actions: ProgramActions): void {
-  actions.file("read", pathInObject(word) ?? "");
-}
-
-/** The usual ways to write a revision. Any other word may be one too, if the repository has such a name. */
-export const seemsRevision = (word: string): boolean =>
-  /^(?:[A-Z_]*HEAD|main|master|develop|trunk|@|[\da-f\uFDD3]{7,64}|\uFDD3)$/.test(word) ||
-  /^(?:origin|upstream|refs)\/|^v\d+\.\d|[\w@][~^]\d*$|@\{|\^\{|^\^|[^./]\.\.|^\.{2,3}[^./]/.test(word);
-
-/** `[revision…] [--] [pathspec…]`. Without the dashes, only the repository could tell one from the other. */
-export function recordRevisionsAndPaths(
-  { operands, beforeDashes }: Pick<Arguments, "operands" | "beforeDashes">,
-  actions: ProgramActions,
-  use: PathspecUse,
-): Listing[] {
-  const leading = operands.slice(0, beforeDashes);
-  for (const word of leading) readsObject(word, actions);
-  if (beforeDashes !== undefined) return recordPathspecs(actions, use, operands.slice(beforeDashes));
-  const others = leading.filter((word) => pathInObject(word) === undefined);
-  // A file can be named `main`, so guess at it, but do not let a likely revision replace the default of all files.
-  for (const word of others.filter(seemsRevision)) actions.guess(word, use.access);
-  const maybeRevisions = others.filter((word) => !seemsRevision(word));
-  return recordPathspecs(actions, use, [], maybeRevisions);
-}
-
-/** Whether an option that makes a command safer surely holds. An unlisted one, like `--no-dry-run`, may undo it. */
-export const certainlyHas = (args: Arguments, names: string): boolean =>
-  args.has(names) && args.options.every(({ spec }) => spec);

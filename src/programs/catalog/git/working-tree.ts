@@ -2,28 +2,42 @@ import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { hasWildcard } from "../../../text/glob.ts";
 import { subcommands } from "../../helpers/entries.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
-import { LOG } from "./history.ts";
+import { ofAnyVersion, ofStash, ofUncommitted } from "./comparisons.ts";
+import { LOG, useOfDiff } from "./history.ts";
 import {
   certainlyHas,
+  changedFiles,
+  comparedFiles,
   NAMES_ONLY,
   PATHSPEC_FILE,
   type PathspecUse,
   pathspecsFromFile,
   recordOperands,
   recordPathspecs,
-  seemsRevision,
   trackedFiles,
 } from "./pathspecs.ts";
+import { seemsRevision } from "./revisions.ts";
 
 const HUNK_OPTIONS = "-U|--unified --inter-hunk-context";
 const SWITCH_FLAGS = `-q|--quiet --progress --no-progress -m|--merge -d|--detach --guess --no-guess --no-track
   --overwrite-ignore --no-overwrite-ignore --ignore-other-worktrees --no-recurse-submodules`;
 
+/** With `-p`, a command prints the hunks that it offers, and applies to the whole repository by default. */
+function recordHunks({ operands, beforeDashes }: Arguments, actions: ProgramActions): void {
+  recordPathspecs(actions, comparedFiles(ofAnyVersion, "edit"), operands.slice(beforeDashes ?? operands.length));
+}
+
+/** Given no pathspec in a subfolder, some versions of `git rm` remove all of it. */
+const REMOVED: PathspecUse = { ...trackedFiles("delete"), defaultsTo: "folder" };
+
 function recordAdd(args: Arguments, actions: ProgramActions): void {
-  const defaultsToAll = args.has("-A -u -p -i -e --renormalize");
-  const anyFiles: PathspecUse = { access: "read", skips: args.has("-f") ? [] : ["ignored"] };
-  const files = certainlyHas(args, "-u -p --renormalize") ? trackedFiles("read") : anyFiles;
-  recordOperands(args, actions, certainlyHas(args, "-n") ? NAMES_ONLY : { ...files, defaultsToAll });
+  const defaultsTo = args.has("-A -u -p -i -e --renormalize") ? "repository" : undefined;
+  const anyFiles: PathspecUse = { access: "read", skips: args.has("-f") ? ["unchanged"] : ["ignored", "unchanged"] };
+  const files = certainlyHas(args, "-u -p") ? changedFiles("read") : anyFiles;
+  const use = args.has("--renormalize")
+    ? { ...files, skips: files.skips?.filter((skip) => skip !== "unchanged") }
+    : files;
+  recordOperands(args, actions, certainlyHas(args, "-n") ? NAMES_ONLY : { ...use, defaultsTo });
 }
 
 /** Whether a word cannot be a branch's name, or ends like the name of a file. `1.x` is a version. */
@@ -44,7 +58,8 @@ function recordCheckout(args: Arguments, actions: ProgramActions): void {
   const paths = pathsToCheckOut(args);
   const undecided = args.beforeDashes === undefined && !args.has("-b -B --orphan -d -t");
   const maybeRevisions = args.operands.slice(0, undecided ? 1 : 0).filter((word) => !paths.includes(word));
-  recordPathspecs(actions, trackedFiles("write"), paths, maybeRevisions);
+  recordPathspecs(actions, trackedFiles("write"), paths, { maybePaths: maybeRevisions });
+  if (args.has("-p")) recordHunks(args, actions);
   if (paths.length || args.has("-f -p")) actions.danger("git-discard");
   for (const path of maybeRevisions) actions.dangerousPaths.push({ path, danger: "git-discard" });
 }
@@ -57,13 +72,14 @@ function recordClean(args: Arguments, actions: ProgramActions): void {
     .filter((name) => onlyExcludes && !name.includes("/"))
     .flatMap((name) => [`:!${name}`, `:!*/${name}`]);
   const skips: PathspecUse["skips"] = onlyExcludes && !args.has("-x") ? ["tracked", "ignored"] : ["tracked"];
-  recordPathspecs(actions, { access: "delete", skips, defaultsToAll: true }, [...args.operands, ...exclusions]);
+  recordPathspecs(actions, { access: "delete", skips, defaultsTo: "folder" }, [...args.operands, ...exclusions]);
 }
 
 /** Untracked files go into the stash, from where they can be shown. */
 function recordStash(args: Arguments, actions: ProgramActions, paths: readonly string[]): void {
-  const untracked: PathspecUse = { access: "edit", skips: args.has("-a") ? [] : ["ignored"], defaultsToAll: true };
-  recordPathspecs(actions, args.has("-u -a") ? untracked : trackedFiles("edit"), paths);
+  const changed = comparedFiles(ofUncommitted, "edit");
+  const withUntracked: PathspecUse = { ...changed, skips: args.has("-a") ? ["unchanged"] : ["ignored", "unchanged"] };
+  recordPathspecs(actions, args.has("-u -a") ? withUntracked : changed, paths);
 }
 
 /** With any other operand, `reset` may move the branch. */
@@ -101,7 +117,7 @@ export const workingTree: Program[] = [
     ],
     examples: {
       "git add src a.txt": "edits, read* src, read a.txt",
-      "git add -A": "edits, read* .",
+      "git add -A": "edits, read ./…",
       "git add ':(icase)A.TXT'": "edits, read ./…",
       "git add -n .": "read-only, list .",
       "git add --pathspec-from-file a.txt": "edits, read a.txt, read* …",
@@ -112,8 +128,7 @@ export const workingTree: Program[] = [
     flags: "-n|--dry-run -q|--quiet --cached -f|--force -r --ignore-unmatch --sparse --pathspec-file-nul",
     options: PATHSPEC_FILE,
     rest: "text",
-    also: (args, actions) =>
-      recordOperands(args, actions, certainlyHas(args, "--cached -n") ? NAMES_ONLY : trackedFiles("delete")),
+    also: (args, actions) => recordOperands(args, actions, certainlyHas(args, "--cached -n") ? NAMES_ONLY : REMOVED),
     edits: true,
     variants: [
       { when: (args) => args.has("-r") && !certainlyHas(args, "--cached -n"), edits: false },
@@ -201,6 +216,7 @@ export const workingTree: Program[] = [
         danger: "git-discard",
         also: (args, actions) => recordOperands(args, actions, trackedFiles("write")),
       },
+      { when: "-p", also: recordHunks },
     ],
     examples: {
       "git restore -s HEAD~1 a.txt": "!git-discard, write a.txt",
@@ -217,6 +233,7 @@ export const workingTree: Program[] = [
     rest: "text",
     variants: [
       { when: onlyUnstages, edits: true },
+      { when: "-p", also: recordHunks },
       { when: "--hard", danger: "git-discard" },
       { when: "--hard --merge --keep", needsWritableTree: true },
     ],
@@ -238,10 +255,23 @@ export const workingTree: Program[] = [
       },
       { names: "save", ...STASH_PUSH, also: (args, actions) => recordStash(args, actions, []) },
       { names: "list", ...LOG },
-      { names: "show", ...LOG, flags: `${LOG.flags} --include-untracked --only-untracked` },
-      ...subcommands("pop apply create", {
+      {
+        names: "show",
+        ...LOG,
+        flags: `${LOG.flags} --include-untracked --only-untracked`,
+        // Without an option, it prints a summary.
+        also: (args, actions) =>
+          recordPathspecs(actions, args.options.length ? useOfDiff(args, ofStash(args.operands)) : NAMES_ONLY, []),
+      },
+      {
+        names: "create",
+        ...STASH_PUSH,
+        also: (_, actions) => recordPathspecs(actions, comparedFiles(ofUncommitted), []),
+      },
+      ...subcommands("pop apply", {
         flags: "--index -q|--quiet",
         rest: "text",
+        also: ({ operands }, actions) => recordPathspecs(actions, comparedFiles(ofStash(operands), "write"), []),
         edits: true,
         needsWritableTree: true,
       }),
@@ -251,10 +281,10 @@ export const workingTree: Program[] = [
       { names: "clear", danger: "git-discard" },
     ],
     examples: {
-      "git stash": "edits",
+      "git stash": "edits, edit ./…",
       "git stash -m a.txt -- b.txt": "edits, edit b.txt",
       "git stash save -u a.txt": "edits, edit ./…",
-      "git stash show -p 'stash@{1}'": "read-only",
+      "git stash show -p 'stash@{1}'": "read-only, read ./…",
       "git stash clear": "!git-discard",
     },
   },

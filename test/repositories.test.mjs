@@ -1,0 +1,183 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { test } from "node:test";
+import { parseIndex } from "../src/paths/git/index-file.ts";
+import { GLOBAL_CONFIG, makeHome } from "./support/folders.mjs";
+import { assertVerdicts, openGate } from "./support/gate.mjs";
+
+const DENY_ENV = {
+  extends: "standard",
+  permission: { bash: { "git *": "allow", "find *": "allow" }, path: { "*.env": "deny" } },
+};
+const FILES = { ".gitignore": "*.env\n", "conf/prod.env": "KEY=1\n", "src/a.ts": "a\n" };
+
+/** A repository with two commits, the first of which adds a file that is denied, ignored and tracked. */
+function repository(files = FILES, init = "") {
+  const folders = makeHome({ ...files, "~/.gitconfig": "[user]\nname = a\nemail = a@example.com\n" });
+  const env = { PATH: process.env.PATH, HOME: folders.home };
+  const sh = (script) =>
+    execFileSync("bash", ["-ec", script], { cwd: folders.cwd, env, encoding: "utf8", stdio: "pipe" });
+  sh(
+    `git init -q -b main ${init}; git add -f .; git commit -qm one; mkdir -p src; echo b >> src/a.ts; git add src; git commit -qm two`,
+  );
+  folders.write({ [GLOBAL_CONFIG]: DENY_ENV });
+  const gateIn = (folder) => openGate(undefined, {}, { folders: { ...folders, cwd: folders.resolve(folder) } });
+  return { ...folders, sh, gateIn, gate: gateIn(".") };
+}
+
+const FORMS = {
+  "a plain repository": [".", ":"],
+  "a version 4 index": [".", "git update-index --index-version 4"],
+  "a split index": [".", "git update-index --split-index; echo c >> src/a.ts; git add src"],
+  "a linked worktree": ["../linked", "git worktree add -q ../linked"],
+  "a submodule": [
+    "../outer/lib",
+    "git init -q ../outer; cd ../outer; git -c protocol.file.allow=always submodule -q add ../app lib",
+  ],
+};
+
+for (const [form, [folder, script]] of Object.entries(FORMS))
+  test(`what git tracks and what has changed is known in ${form}`, () => {
+    const { sh, gateIn } = repository();
+    sh(script);
+    sh(`echo KEY=2 > ${folder}/src/local.env`);
+    const gate = gateIn(folder);
+    assertVerdicts(gate, {
+      allow: ["git add -A", "git diff", "git diff HEAD", "git diff --cached", "git grep KEY src", "git stash -u"],
+      deny: ["git grep KEY", "git grep KEY main", "git ls-files | xargs cat"],
+    });
+    sh(`echo KEY=3 >> ${folder}/conf/prod.env`);
+    assertVerdicts(gate, {
+      allow: ["git diff --cached", "git diff --stat", "git diff src", "git diff -- ':!*prod.env'", "git add src"],
+      deny: [
+        "git add -A",
+        "git add -u",
+        "git commit -am x",
+        "git diff",
+        "git diff HEAD~1",
+        "git status -vv",
+        "git stash",
+      ],
+    });
+  });
+
+test("a search of the superproject may reach the files of a submodule", () => {
+  const { sh, gateIn } = repository();
+  sh(FORMS["a submodule"][1]);
+  assertVerdicts(gateIn("../outer"), { allow: ["git add -A"], deny: ["git grep --recurse-submodules KEY"] });
+});
+
+test("a file is unchanged if only its times differ, or if git is told to assume so", () => {
+  const { sh, gate } = repository();
+  sh("touch conf/prod.env");
+  assertVerdicts(gate, { allow: ["git add -A", "git diff"], deny: ["git add --renormalize ."] });
+  sh("git update-index --skip-worktree conf/prod.env; echo KEY=mine > conf/prod.env");
+  assertVerdicts(gate, { allow: ["git add -A", "git diff"] });
+});
+
+test("a file that a filter stores in another form is unchanged by its times", () => {
+  const { sh, gate } = repository();
+  sh(`git config filter.hide.clean 'tr A-Z a-z'; echo '*.env filter=hide' > .gitattributes
+    touch -d 2020-01-01 conf/prod.env; git add --renormalize .; git commit -qm three`);
+  assertVerdicts(gate, { allow: ["git add -A", "git diff HEAD"] });
+});
+
+test("a diff prints a file that is deleted, staged or changed between two commits", () => {
+  const { sh, gate } = repository();
+  sh("rm conf/prod.env");
+  assertVerdicts(gate, { allow: ["git add -A", "git diff --cached"], deny: ["git diff", "git stash"] });
+  sh("git add -A");
+  assertVerdicts(gate, {
+    allow: ["git diff", "git show"],
+    deny: ["git diff --staged", "git status -v", "git commit -m x && git show"],
+  });
+  sh("git commit -qm three; git branch topic HEAD~1; git commit -q --allow-empty -m four");
+  assertVerdicts(gate, {
+    allow: [
+      "git diff HEAD~1",
+      "git show",
+      "git show topic",
+      "git log -p -1",
+      "git log -p -- src",
+      "git log --stat",
+      "git diff topic~1 topic",
+    ],
+    deny: [
+      "git diff topic",
+      "git diff topic...HEAD",
+      "git show HEAD~1",
+      "git log -p",
+      "git log -p -2",
+      "git grep KEY topic",
+    ],
+  });
+});
+
+test("what the line itself does to the repository counts", () => {
+  const { gate } = repository();
+  assertVerdicts(gate, {
+    allow: [
+      "git add -A && git diff --cached && git commit -m x",
+      "git checkout -b x && git add -A",
+      "git stash && ls && git stash pop",
+      "git reset --hard && git clean -fd",
+      "find . -name '*.o' -delete && git add -A && git diff --cached",
+    ],
+    deny: [
+      "git rm -r --cached . && git diff --cached",
+      "git rm -r --cached . && git clean -fdx",
+      "git diff $(git merge-base main HEAD)",
+    ],
+  });
+});
+
+test("in a subfolder, git reaches the whole repository without asking about the rest of it", () => {
+  const { sh, gateIn } = repository();
+  const gate = gateIn("src");
+  sh("echo a > README.md; git add README.md; echo b >> README.md");
+  assertVerdicts(gate, { allow: ["git diff HEAD", "git add -A", "git show HEAD:src/a.ts"], deny: ["git grep KEY :/"] });
+  sh("echo KEY=2 >> conf/prod.env");
+  assertVerdicts(gate, {
+    allow: ["git diff .", "git add .", "git grep KEY", "git diff -- ':/!*prod.env'"],
+    deny: ["git diff", "git add -A", "git diff -- ':!*prod.env'", "git add :/conf"],
+  });
+});
+
+test("asking git about its history runs nothing that the repository names", () => {
+  const { sh, gate, resolve } = repository();
+  const keys = ["core.fsmonitor", "core.pager", "diff.external", "filter.x.clean", "diff.x.textconv", "gpg.program"];
+  sh(`printf '#!/bin/sh\\ntouch %s\\n' '${resolve("ran")}' > spy; chmod +x spy; echo '* filter=x diff=x' > .git/info/attributes
+    git config log.showSignature true; git config core.worktree "$PWD"; touch src/a.ts
+    ${keys.map((key) => `git config ${key} "$PWD/spy"`).join("\n")}`);
+  assertVerdicts(gate, {
+    allow: ["git diff HEAD~1", "git diff --cached", "git show"],
+    deny: ["git log -p", "git diff HEAD^{/a..b}"],
+  });
+  assert.equal(fs.existsSync(resolve("ran")), false);
+});
+
+for (const format of ["sha1", "sha256"])
+  test(`every form of a ${format} index lists what git does`, () => {
+    const many = Array.from({ length: 300 }, (_, index) => `d/${"long".repeat(index % 50)}${index}`);
+    const files = Object.fromEntries([...many, "d.x", "é/😀", "src/a.ts"].map((file) => [file, "a"]));
+    const { sh, resolve } = repository(files, `--object-format=${format}`);
+    const read = (name) => fs.readFileSync(resolve(`.git/${name}`));
+    for (const step of [
+      "touch later; git add --intent-to-add later",
+      "git config splitIndex.maxPercentChange 100; git update-index --split-index",
+      "git rm -qf 'd/long*7' d.x; for f in d/*1; do echo b > $f; done; touch new; git add .",
+      "git update-index --index-version 4; git rm -qrf d",
+      "git reset -q; git update-index --no-split-index",
+    ]) {
+      sh(step);
+      const listed = parseIndex(read("index"), (hash) => read(`sharedindex.${hash}`)).map(({ path }) => path);
+      assert.deepEqual(listed.sort(), sh("git ls-files -z").split("\0").slice(0, -1).sort(), step);
+    }
+  });
+
+test("if the index is damaged, any file may be tracked", () => {
+  const { sh, gate } = repository();
+  sh("truncate -s 150 .git/index");
+  assertVerdicts(gate, { deny: ["git grep KEY", "git add -A"] });
+});
