@@ -91,6 +91,19 @@ for (const [host, verdicts] of Object.entries(STARTS))
   test(`a start of ${host} without the gate asks, in yolo mode too`, () =>
     assertVerdicts(openGate(ANYTHING), verdicts));
 
+test("so does a start with another home folder, or without a variable that moved the settings", () =>
+  assertVerdicts(openGate(ANYTHING), {
+    ask: [
+      ...["pi", "claude", "codex", "gemini"].map((host) => `HOME=/tmp/a ${host}`),
+      "HOME=$(mktemp -d); claude -p a",
+      "env HOME=/tmp/a npx @openai/codex exec a",
+      "export HOME=/tmp/a; sh -c 'pi -p a'",
+      "unset CODEX_HOME; codex",
+      "PI_PERMISSION_PARENT= pi -p a",
+    ],
+    allow: ["HOME=/tmp/a make; claude -p a", "PATH=$PATH:/opt/a DEBUG=1 claude -p a", "CODEX_HOME=/tmp/a claude -p a"],
+  }));
+
 test("so does a change to a profile, or to an administrator's settings", () => {
   const write = (path) => ["write", { path }];
   assertVerdicts(openGate(ANYTHING), {

@@ -8,10 +8,6 @@ function promptOrFile(word: string, actions: ProgramActions): void {
   if (word.startsWith("@")) actions.file("read", word.slice(1));
 }
 
-function reconfiguresGate(_: string, actions: ProgramActions): void {
-  actions.reconfigures = true;
-}
-
 const reconfiguresIf =
   (test: (value: string) => boolean): ValueRole =>
   (value, actions) => {
@@ -59,11 +55,7 @@ export const codingAgents: Program[] = [
     rest: promptOrFile,
     task: "exact",
     network: true,
-    variables: {
-      PI_CODING_AGENT_DIR: reconfiguresGate,
-      PI_PACKAGE_DIR: reconfiguresGate,
-      PI_PERMISSION_PARENT: reconfiguresGate,
-    },
+    gateVariables: "HOME PI_CODING_AGENT_DIR PI_PACKAGE_DIR PI_PERMISSION_PARENT",
     variants: [
       { when: ({ operands }) => operands[0] === "install", rest: packageSpec },
       // Each of these changes Pi's settings, starts an agent that has no gate, or lets the project remove it.
@@ -119,14 +111,8 @@ export const codingAgents: Program[] = [
     rest: "text",
     task: "exact",
     network: true,
-    variables: {
-      CLAUDE_CONFIG_DIR: reconfiguresGate,
-      CLAUDE_CODE_SIMPLE: reconfiguresGate,
-      CLAUDE_CODE_SAFE_MODE: reconfiguresGate,
-      CLAUDE_CODE_RESTRICTED: reconfiguresGate,
-      CLAUDE_CODE_USE_COWORK_PLUGINS: reconfiguresGate,
-      CLAUDE_CODE_SHELL_PREFIX: reconfiguresGate,
-    },
+    gateVariables: `HOME CLAUDE_CONFIG_DIR CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_RESTRICTED
+      CLAUDE_CODE_USE_COWORK_PLUGINS CLAUDE_CODE_SHELL_PREFIX`,
     variants: [
       { when: hasWord("--bare --safe-mode --restricted --managed-settings"), reconfigures: true },
       {
@@ -143,12 +129,10 @@ export const codingAgents: Program[] = [
   {
     names: "codex",
     flags: "--full-auto --json --search --oss --skip-git-repo-check -V|--version -h|--help",
-    values: "-m|--model -s|--sandbox -a|--ask-for-approval --color --enable",
+    values: "-m|--model -p|--profile -s|--sandbox -a|--ask-for-approval --color --enable",
     options: {
       "-c|--config": reconfiguresIf(overridesHooks),
       "--disable": reconfiguresIf(mayBeHooks),
-      // A profile is a settings file, which may switch hooks off.
-      "-p|--profile": reconfiguresGate,
       "-C|--cd": "folder",
       "-i|--image --output-schema": "read",
       "-o|--output-last-message": "write",
@@ -157,10 +141,12 @@ export const codingAgents: Program[] = [
     rest: "text",
     task: "exact",
     network: true,
-    variables: { CODEX_HOME: reconfiguresGate },
+    gateVariables: "HOME CODEX_HOME",
     variants: [
       // The user's config holds the trust in the hook, and a trusted project's can switch hooks off.
       { when: hasWord("--ignore-user-config --trust"), reconfigures: true },
+      // A profile is a settings file, which may switch hooks off.
+      { when: "--profile", reconfigures: true },
       {
         when: ({ operands: [group, verb, name] }) => group === "features" && verb === "disable" && mayBeHooks(name),
         reconfigures: true,
@@ -180,15 +166,10 @@ export const codingAgents: Program[] = [
     options: { "-p|--prompt -i|--prompt-interactive": promptOrFile },
     task: "exact",
     network: true,
-    variables: {
-      GEMINI_CLI_HOME: reconfiguresGate,
-      GEMINI_CLI_SYSTEM_SETTINGS_PATH: reconfiguresGate,
-      GEMINI_CLI_SYSTEM_DEFAULTS_PATH: reconfiguresGate,
-      // It runs no hook in a folder that it does not trust.
-      GEMINI_CLI_TRUSTED_FOLDERS_PATH: reconfiguresGate,
-      GEMINI_RESTRICTED_MODE: reconfiguresGate,
-      GEMINI_CLI_TRUST_WORKSPACE: reconfiguresIf((value) => value !== "true"),
-    },
+    gateVariables: `HOME GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_SYSTEM_DEFAULTS_PATH
+      GEMINI_CLI_TRUSTED_FOLDERS_PATH GEMINI_RESTRICTED_MODE`,
+    // It runs no hook in a folder that it does not trust.
+    variables: { GEMINI_CLI_TRUST_WORKSPACE: reconfiguresIf((value) => value !== "true") },
     variants: [
       { when: firstOperandIs(/^hooks?$/), reconfigures: true },
       { when: "--help", reconfigures: false },
