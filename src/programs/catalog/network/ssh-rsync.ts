@@ -1,5 +1,7 @@
 import { isKnown, startsUnknown, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
 import { baseName } from "../../../paths/notation.ts";
+import type { Derivation } from "../../actions.ts";
+import { suffixed } from "../../helpers/backups.ts";
 import { onlyVersionOrHelp } from "../../helpers/entries.ts";
 import {
   type Endpoint,
@@ -90,6 +92,25 @@ function recordDeletes(sources: readonly Endpoint[], target: Endpoint, args: Arg
   for (const { path } of sources) actions.file("delete", `${target.path}/${baseName(path)}`, { tree });
 }
 
+/** A backup is the old file with a suffix, beside the new one or at the same place beneath `--backup-dir`. */
+function backupsIn(target: string, args: Arguments): Derivation | undefined {
+  const folder = args.value("--backup-dir");
+  if (!folder) return args.has("-b") ? suffixed(args.value("--suffix") ?? "~") : undefined;
+  const start = target.replace(/\/\.?$/, "");
+  return (path) => {
+    // A destination that is a file counts from its folder.
+    const cut = path.length > start.length ? start.length + 1 : path.lastIndexOf("/") + 1;
+    const base = folder.startsWith("/") ? "" : path.slice(0, cut);
+    return [`${base}${folder}/${path.slice(cut)}${args.value("--suffix") ?? ""}`];
+  };
+}
+
+/** Follows the write of the target, and adds the backups of the same files. */
+function recordBackups({ path, remote }: Endpoint, args: Arguments, actions: ProgramActions): void {
+  const derives = backupsIn(path, args);
+  if (derives && !remote) actions.file("write", path, { receives: actions.files.at(-1)?.receives, derives });
+}
+
 function recordRsync(args: Arguments, actions: ProgramActions): void {
   const endpoints = args.operands.map(endpointOf);
   const target = endpoints.length > 1 ? endpoints.pop() : undefined;
@@ -103,6 +124,7 @@ function recordRsync(args: Arguments, actions: ProgramActions): void {
   const sources = endpoints.map((end) => ({ ...end, path: end.path.replace(/\/$/, "/.") }));
   recordExclusions(args, actions);
   recordTransfer(sources, target, actions, recursive);
+  recordBackups(target, args, actions);
   if (args.has(RSYNC_DELETES) && !target.remote) recordDeletes(sources, target, args, actions);
   if (args.has("--remove-source-files"))
     for (const { path } of local) actions.file("delete", path, recursive ? { tree: true } : {});
@@ -211,6 +233,9 @@ export const sshRsync: Program[] = [
       "rsync -avz -e 'ssh -p 22' --exclude /etc --delete src/ example.com:/srv/": "network, read* src",
       "rsync -a src ../other": "read* src, write* ../other/src",
       "rsync -a --delete src/ ../other": "!recursive-delete, read* src, write* ../other, delete* ../other",
+      "rsync -b --suffix=.old a.txt b.txt": "read a.txt, write b.txt, read b.txt, write b.txt.old",
+      "rsync --backup-dir=old a.txt ../other":
+        "guess ../other/old, read a.txt, write ../other/a.txt, read ../other/a.txt, write ../other/old/a.txt",
       "rsync -an --delete src/ ../other": "list src",
       "rsync --remove-source-files a.txt rsync://example.com/x": "network, read a.txt, delete a.txt",
       "rsync --files-from=a.txt --log-file t.log . example.com::x": "network, read a.txt, write t.log, read* .",
