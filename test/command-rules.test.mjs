@@ -1,6 +1,8 @@
 // An ask or a deny under `bash` binds what its author meant, and leaves other commands alone.
 import assert from "node:assert/strict";
+import path from "node:path";
 import { test } from "node:test";
+import { seeded } from "./bash/random.mjs";
 import { makeHome } from "./support/folders.mjs";
 import { assertVerdicts, openGate } from "./support/gate.mjs";
 
@@ -41,7 +43,7 @@ test("a rule with an absolute path binds every spelling of that path", () => {
       "cd && cat Documents/a",
       'rm "src/$name"',
     ],
-    ask: ['cd "$folder" && rm cart.ts'],
+    ask: ['cd "$folder" && rm cart.ts', 'rm "./$name"'],
     allow: ["rm notes.txt", "rm shortcut", "cd build && rm src/cart.ts", "touch cart.ts", "cp build/a notes.txt"],
   });
 });
@@ -60,6 +62,10 @@ test("a path is found in an option's value, behind a runner and as a default", (
       "head notes.txt",
     ],
     allow: ["git -C build status", "ls", "git add build", "tool --out=build/a", "echo notes.txt"],
+  });
+  assertVerdicts(denying("cat CWD/my new notes/*", "cd ~/Documents*", "source CWD/notes.txt"), {
+    deny: ["cat 'my new notes/a'", "cd ../../Documents", "source notes.txt"],
+    allow: ["cat my", "cd src"],
   });
   assertVerdicts(denying("tool CWD/*", "grep CWD/*"), { deny: ["tool src"], allow: ["tool test", "grep cart"] });
 });
@@ -81,18 +87,36 @@ test("a rule with a relative path binds the absolute spelling", () => {
   });
 });
 
+test("the verdict depends on the file, and not on how the rule or the command spells it", () => {
+  const random = seeded(1);
+  for (const spelling of ["CWD/src", "~/work/app/src", "$HOME/work/app/src", "src", "./src", "../app/src"]) {
+    const gate = denying(`touch ${spelling}/*`);
+    const expected = { deny: [], allow: [] };
+    for (let count = 0; count < 40; count++) {
+      const folder = random.pick([".", "src", "src/lib", "build", ".."]);
+      const file = random.pick(["src/cart.ts", "src/lib/new.ts", "srcs/a", "build/src/a", "../other/src/a"]);
+      const [from, to] = [folder, file].map((name) => path.resolve(gate.cwd, name));
+      const word = random.pick([to, to.replace(gate.home, "~"), `././${path.relative(from, to)}`]);
+      expected[file.startsWith("src/") ? "deny" : "allow"].push(`cd ${folder} && touch ${word}`);
+    }
+    assertVerdicts(gate, expected);
+  }
+});
+
 test("a rule about the root or the home folder is no rule about the project", () => {
   assertVerdicts(denying("rm -rf /*", "rm -rf ~/*", "find /*", "ls /var/*", "cat /*.txt"), {
     allow: [
       "rm -rf build",
       "rm -rf ../other",
+      "cd /tmp && rm -rf a",
+      "rm -rf build /tmp/a",
       "find . -name a",
       "find",
       "cd src && find ..",
       "ls",
       'cd "$x" && find a',
     ],
-    deny: ["cd ~ && rm -rf Documents", "rm -rf ../../Documents/a", "cd / && find etc", "cat notes.txt"],
+    deny: ["cd ~ && rm -rf Documents", "rm -rf ../../Documents", "cd / && find etc", "cat notes.txt"],
   });
 });
 
@@ -123,7 +147,10 @@ test("an option between stars binds its other forms", () => {
     "git commit*--no-verify",
     "*git commit *--no-verify*",
   ])
-    assertVerdicts(denying(pattern), { deny: ["git commit -nm wip"], allow: ["git commit -m wip", "git log -n 1"] });
+    assertVerdicts(denying(pattern), {
+      deny: ["git commit -nm wip"],
+      allow: ["git commit -m wip", "git log -n 1", "bin/test a"],
+    });
 });
 
 test("the options of an unknown program or a script match in any order", () => {
@@ -162,6 +189,13 @@ test("an option before the task does not hide the task", () => {
       "php artisan help migrate:fresh",
       "tool --env test deploy",
     ],
+  });
+});
+
+test("a variable or an optional value before the task does not hide it either", () => {
+  assertVerdicts(denying("make deploy *"), {
+    stop: ["make V=1 deploy", "make -j 4 deploy"],
+    allow: ["make -j 4 test"],
   });
 });
 

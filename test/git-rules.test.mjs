@@ -113,6 +113,7 @@ test("a push asks where its branch is not certain", { skip }, () => {
       "git checkout gone && git push",
       "git -C ../linked switch -c a && git push",
     ],
+    allow: ["git push --help", "git checkout -b new || exit; git push -u origin HEAD"],
     deny: ["git checkout -- a.txt && git push"],
   });
   assertVerdicts(openGate(denying("git push origin main")), { ask: ["git push"], allow: ["git push -u origin topic"] });
@@ -182,6 +183,7 @@ test("settings that cannot be seen ask, and those in a named file count", () => 
       "GIT_CONFIG_COUNT=$n GIT_CONFIG_KEY_7=alias.up GIT_CONFIG_VALUE_7=push git up",
       "GIT_CONFIG_PARAMETERS=\"'color.ui=$x'\" git up",
       "GIT_CONFIG_SYSTEM=more git up",
+      "GIT_CONFIG_GLOBAL=../mine git -C src up",
       'GIT_CONFIG_GLOBAL="$x" git up',
       "printf '[alias]\\nup=push' > new; GIT_CONFIG_GLOBAL=new git up",
     ],

@@ -59,8 +59,13 @@ export class CommandIndex {
   }
 
   /** About how many comparisons it takes to match a command against those rules. */
-  costOf({ canonicalForms: [text = ""] }: Run): number {
-    const word = firstWordOf(text);
+  costOf({ canonicalForms: [text = ""], wrapped, words }: Run): number {
+    // Each command that an unknown program may wrap has to be parsed too.
+    const inner = wrapped ? words.slice(1).filter(this.restrictsProgram).slice(0, 8) : [];
+    return inner.reduce((sum, word) => sum + 64 + this.#costOfProgram(word), this.#costOfProgram(firstWordOf(text)));
+  }
+
+  #costOfProgram(word: string): number {
     return isKnown(word) ? this.#generalPositions.length + (this.#costByWord.get(word) ?? 0) : 4 * this.#rules.length;
   }
 }

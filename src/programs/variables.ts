@@ -49,9 +49,23 @@ export function mayChangeWhatRuns(
   asOptions: boolean,
 ): boolean {
   if (!names.length) return false;
+  let known = gitSettingsKinds.get(environment);
+  if (known?.names !== names) known = { names, kind: gitSettingsKind(names, environment) };
+  gitSettingsKinds.set(environment, known);
+  return known.kind === undefined || (known.kind === "other" && !asOptions);
+}
+
+type SettingsKind = "cosmetic" | "other" | undefined;
+
+/** Thousands of commands may share the same variables. */
+const gitSettingsKinds = new WeakMap<readonly string[], { names: readonly string[]; kind: SettingsKind }>();
+
+/** There is none unless all the names are exported and hold settings of git. */
+function gitSettingsKind(names: readonly string[], environment: readonly string[]): SettingsKind {
+  if (!names.every(holdsGitSettings)) return undefined;
   const exported = new Set(environment.map((variable) => variable.slice(0, variable.indexOf("="))));
-  if (!names.every((name) => holdsGitSettings(name) && exported.has(name))) return true;
-  return !asOptions && !settingsInVariables(environment).every(isCosmetic);
+  if (!names.every((name) => exported.has(name))) return undefined;
+  return settingsInVariables(environment).every(isCosmetic) ? "cosmetic" : "other";
 }
 
 /** The shell command that a variable's value makes some program run. */

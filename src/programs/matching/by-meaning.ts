@@ -20,7 +20,8 @@ export function matchByMeaning(command: ParsedCommand, pattern: string, match: M
   const { program, names, words, invocation } = command;
   const [first = ""] = wordsOfPattern(pattern);
   const isNamed = names.some((name) => isKnown(name) && !name.includes(" ") && match(first, name) === "yes");
-  if (!isNamed && !first.includes("*")) return "no";
+  // In `*push*main*` the first word of the pattern reaches into the arguments.
+  if (!isNamed && !first.startsWith("*") && !names.some((name) => first.startsWith(`${name}*`))) return "no";
   const own = isNamed ? matchArguments(program, invocation, pattern, match) : "no";
   if (own === "yes") return own;
 
@@ -31,7 +32,7 @@ export function matchByMeaning(command: ParsedCommand, pattern: string, match: M
     return answer === "yes" && !reading.certain ? "maybe" : answer;
   };
   const readings = command.readings.flatMap((readingsFor) => readingsFor(pattern, match, base));
-  const reordered = [{ words, certain: true }, ...readings].flatMap((reading) =>
+  const reordered = (isNamed ? [{ words, certain: true }, ...readings] : []).flatMap((reading) =>
     withTaskFirst(reading.words, invocation, pattern, match).map((one) => ({
       ...one,
       certain: one.certain && reading.certain,

@@ -26,7 +26,8 @@ export function matchByOptions(
   match: Matcher,
   anyOptions = false,
 ): Match {
-  const { hasRoomForOptions, wanted, rest } = parsePattern(program)(pattern);
+  const { hasRoomForOptions, wanted, rest, isLost } = parsePattern(program)(pattern);
+  if (isLost) return "no";
   const { operands, beforeDashes } = command.args;
   const words = match(rest, [PROGRAM, ...command.subcommands, ...operands].join(" "));
   if (words === "no") return words;
@@ -67,6 +68,8 @@ const parsePattern = memoise((program: Program) =>
     const withoutStars = words.map((word) => word.replace(/\*$/, ""));
     const listed = optionsOf(invocationOf(program, withoutStars)).flatMap(({ spec }) => spec?.names ?? []);
     return {
+      // An entry may discard words that have no effect, as that of `test` does.
+      isLost: /\w/.test(words.join("")) && !optionsOf(rule).length && !/\w/.test(nonOptions.slice(1).join("")),
       hasRoomForOptions: pattern.endsWith("*") || wordsOfPattern(pattern).slice(1).some(endsInStar) || words[0] === "*",
       wanted: optionsOf(rule).map((option): WantedOption => ({ option, names: namePatterns(option, listed) })),
       rest: nonOptions.join(" ").replace(/( \*(?= |$))+/g, " *"),

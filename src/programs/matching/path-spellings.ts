@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { asOneWord, isKnown, startsUnknown, UNKNOWN_NAME } from "../../effects/placeholders.ts";
 import { joinPath, relativeTo } from "../../paths/notation.ts";
 import type { PathContext } from "../../paths/path-context.ts";
-import { once } from "../../util/memoise.ts";
+import { memoise, once } from "../../util/memoise.ts";
 import type { FileUse } from "../actions.ts";
 import { wordsOfPattern } from "./by-options.ts";
 import type { Matcher, Reading, Readings } from "./hints.ts";
@@ -31,6 +31,8 @@ interface RulePath {
   readonly pattern: string;
   /** The text before its first wildcard. */
   readonly start: string;
+  /** The end of that text, after the last folder. */
+  readonly name: string;
 }
 
 const HOME = /^(?:~|\$HOME|\$\{HOME\})(?=[/*]|$)/;
@@ -38,23 +40,43 @@ const HOME = /^(?:~|\$HOME|\$\{HOME\})(?=[/*]|$)/;
 export function pathReadings(words: readonly string[], uses: () => readonly PathUse[], paths: PathContext): Readings {
   const parsed = once(() => argumentsOf(words, uses(), paths));
   return (pattern, match, base = paths.cwd) => {
-    const rulePaths = wordsOfPattern(pattern)
-      .slice(1)
-      .concat(/^\*[^ ]*$/.test(pattern) ? [pattern] : [])
-      .flatMap(pathIn);
+    const rulePaths = pathsInPattern(pattern).filter(({ name }) =>
+      parsed().some(({ target }) => mayHaveName(target, name)),
+    );
     if (!rulePaths.length) return [];
-    const spellers = once(() => rulePaths.map((rulePath) => spellerFor(rulePath, base, paths, match)));
-    const spelt = parsed().map(({ target }) => target && firstSpelling(target, spellers()));
+    const spellers = rulePaths.map((rulePath) => spellerFor(rulePath, base, paths, match));
+    const spelt = parsed().map(({ target }) => target && firstSpelling(target, spellers));
     return spelt.some(Boolean) ? readingsOf(parsed(), spelt) : [];
   };
 }
+
+/** A quick test, because any word of a rule may be a relative path and few are. */
+const mayHaveName = (target: Target | undefined, name: string): boolean =>
+  target?.forms.some((form) => form.includes(name) || !isKnown(form)) ?? false;
+
+const MAX_BLANKS_IN_PATH = 4;
+
+const pathsInPattern = memoise((pattern: string): RulePath[] => {
+  const all = wordsOfPattern(pattern);
+  const words = all.length === 1 && pattern.startsWith("*") ? all : all.slice(1);
+  // A blank may be part of an absolute path.
+  const longer = words.flatMap((word, start) =>
+    /^[/~$][^*]*$/.test(word)
+      ? words
+          .slice(start + 1, start + 1 + MAX_BLANKS_IN_PATH)
+          .map((_, more) => words.slice(start, start + more + 2).join(" "))
+      : [],
+  );
+  return [...words, ...longer].flatMap(pathIn);
+});
 
 function pathIn(word: string): RulePath[] {
   const pattern = word.replace(/^[\w*-]+=|^\*+(?=[/~$])|^@/, "").replace(/(?<=..):.*/, "");
   const [start = ""] = pattern.split(/[*?]/, 1);
   // `./*` and `.*` name no path in particular.
   const namesNothing = !start || start.startsWith("-") || (start !== pattern && /^\.[./]*$/.test(start));
-  return namesNothing ? [] : [{ pattern, start }];
+  const name = start.replace(HOME, "").replace(/^.*\/|^\.$/s, "");
+  return namesNothing ? [] : [{ pattern, start, name }];
 }
 
 function argumentsOf(words: readonly string[], uses: readonly PathUse[], paths: PathContext): Argument[] {
@@ -110,30 +132,35 @@ function spellerFor({ pattern, start }: RulePath, base: string, paths: PathConte
     if (rest === ".") return writtenFolder.replace(/(?<=.)\/$/, "") || ".";
     return writtenFolder ? joinPath(writtenFolder, rest) : rest;
   };
+  const matches = (text: string | undefined): boolean => text !== undefined && match(pattern, text) !== "no";
   const coversProject = match(pattern, spell(joinPath(paths.cwd, UNKNOWN_NAME)) ?? "") === "yes";
-  const exempt = coversProject ? unmeantFolders(folder, paths) : [];
+  const coversFolder = match(pattern, joinPath(writtenFolder, UNKNOWN_NAME)) === "yes";
   const isAbsolute = home !== undefined || paths.notation.root(paths.notation.standard(start)) !== "";
+  const isSweeping = isAbsolute && (coversProject || coversFolder) && isVital(folder, coversProject, paths);
   return (path, isFolder) => {
-    if (startsUnknown(path)) return isAbsolute && !coversProject && match(pattern, path) !== "no" ? path : undefined;
-    const spelling = exempt.some((one) => paths.contains(one, path)) ? undefined : spell(path);
+    if (isSweeping && !isEntryOf(folders, path, paths)) return undefined;
+    const spelling = spell(path) ?? (isAbsolute && !isKnown(path) ? path : undefined);
     // As `.`, the project itself would match a rule about dotfiles.
     if (spelling === undefined || (spelling === "." && pattern !== ".")) return undefined;
-    return [spelling, ...(isFolder ? [joinPath(spelling, "")] : [])].find((text) => match(pattern, text) !== "no");
+    return [spelling, ...(isFolder ? [joinPath(spelling, "")] : [])].find(matches);
   };
 }
 
-/**
- * `rm -rf /*` and `rm -rf ~/*` are written against wiping the machine, and not against every path in a project that
- * happens to lie there. So such a rule leaves out the folder beneath its own that holds the project.
- */
-function unmeantFolders(folder: string, paths: PathContext): string[] {
+/** The root, the home folder, one between them, or a system folder such as `/var` if the project lies in it. */
+function isVital(folder: string, holdsProject: boolean, paths: PathContext): boolean {
   const top = paths.parent(folder);
-  if (!paths.contains(folder, paths.home) && paths.parent(top) !== top) return [];
-  const real = paths.real(folder);
-  return [...paths.foldersAround(paths.cwd), ...paths.foldersAround(paths.realCwd)].filter((one) =>
-    [folder, real].some((parent) => one !== parent && paths.parent(one) === parent),
-  );
+  const isSystemFolder = paths.parent(top) === top && holdsProject && folder !== paths.cwd;
+  return isSystemFolder || paths.contains(folder, paths.home);
 }
+
+/**
+ * `rm -rf /*` and `rm -rf ~/*` are written against wiping the machine, and not against every relative path. So such a
+ * rule binds only the folder and its own entries, except the entry that holds the project.
+ */
+const isEntryOf = (folders: readonly string[], path: string, paths: PathContext): boolean =>
+  !startsUnknown(path) &&
+  (folders.includes(path) || folders.includes(paths.parent(path))) &&
+  ![paths.cwd, paths.realCwd].some((project) => paths.contains(path, project) && !folders.includes(path));
 
 /** The second reading leaves out the other paths that are treated alike, so that `rm /a/*` binds `rm b /a/c`. */
 function readingsOf(args: readonly Argument[], spelt: readonly (string | undefined)[]): Reading[] {

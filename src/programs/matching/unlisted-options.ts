@@ -30,10 +30,11 @@ export function withTaskFirst(
   pattern: string,
   match: Matcher,
 ): Reading[] {
+  const named = wordsOfPattern(pattern).filter((word, index) => index > 0 && /\w/.test(word));
+  if (!named.some((word) => !isOption(word))) return [];
   const isUnlisted = unlistedOptionsOf(invocation);
   const first = words.findIndex(isUnlisted);
   if (first < 0) return [];
-  const named = wordsOfPattern(pattern).filter((word, index) => index > 0 && /\w/.test(word));
   const isNamed = (word: string): boolean => named.some((part) => match(nameOf(part), nameOf(word)) === "yes");
   const end = words.findLastIndex((word) => !isOption(word) && isNamed(word));
   if (end < first) return [];
@@ -53,7 +54,14 @@ export function withTaskFirst(
   return certain ? [without(() => false)] : [() => false, () => true, (word: string) => !isNamed(word)].map(without);
 }
 
+/** Two things count as such an option too: `NAME=value`, and an option whose value is optional, as in `make -j 4`. */
 function unlistedOptionsOf(invocation: Invocation): (word: string) => boolean {
-  const listed = new Set(optionsOf(invocation).flatMap(({ spec, name }) => (spec ? [name] : [])));
-  return (word) => isOption(word) && !listed.has(nameOf(word)) && !listed.has(word.slice(0, 2));
+  const listed = new Set(
+    optionsOf(invocation).flatMap(({ spec, name, values }) =>
+      spec && (!spec.attachedOnly || values.length) ? [name] : [],
+    ),
+  );
+  const assignments = new Set(invocation.args.operands.filter((word) => /^[A-Z_][A-Z\d_]*=/.test(word)));
+  return (word) =>
+    assignments.has(word) || (isOption(word) && !listed.has(nameOf(word)) && !listed.has(word.slice(0, 2)));
 }

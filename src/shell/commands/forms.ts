@@ -115,6 +115,8 @@ export function matcherOfBuiltin(
   };
 }
 
+const MAX_WRAPPED_WORDS = 256;
+
 /** The commands that start at an argument of an unknown program. They are only matched, and not followed further. */
 export function wrappedCommands(
   { cursor, shell: { cwd }, resolved, behaviour }: Context,
@@ -127,7 +129,7 @@ export function wrappedCommands(
     const run = outer();
     const args = run.words.slice(1);
     return commandStartsIn(args, (word) => wanted(word) || wanted(baseName(word))).map((start) => {
-      const words = args.slice(start);
+      const words = args.slice(start, start + MAX_WRAPPED_WORDS);
       const shell = new Shell(cwd);
       const inner = resolveProgram(cursor.analysis, words[0] ?? "", shell);
       const command: Command = { words, cause: run.cause, substitutions: [], lookup: "programs" };
@@ -150,10 +152,14 @@ export function wrappedCommands(
 }
 
 const RUNNER_FRAME = "runner ";
+/** Every command behind a runner carries its text, so a longer one is left out. */
+const MAX_RUNNER_LENGTH = 2048;
 
 /** The cursor for what a runner starts, so that an allow can name the two together. */
 export const behindRunner = (cursor: Cursor, { tampered, canonicalForms }: Run): Cursor =>
-  tampered ? cursor : canonicalForms.reduce((inner, form) => inner.inCall(RUNNER_FRAME + form), cursor);
+  canonicalForms
+    .filter((form) => !tampered && form.length <= MAX_RUNNER_LENGTH)
+    .reduce((inner, form) => inner.inCall(RUNNER_FRAME + form), cursor);
 
 export const runnersAround = ({ callStack }: Cursor): string[] =>
   callStack.filter((frame) => frame.startsWith(RUNNER_FRAME)).map((frame) => frame.slice(RUNNER_FRAME.length));

@@ -17,6 +17,8 @@ import type { ProgramContext } from "./runs.ts";
 /** No rule can name this folder, so a relative path over there is never taken for one of the project. */
 const REMOTE_FOLDER = `/${UNKNOWN_NUMBER}`;
 
+const STEPS_PER_ANALYSIS = 40;
+
 export function runRemoteCommands(context: ProgramContext): void {
   const { entries, args } = context.behaviour.invocation;
   for (const command of entries.at(-1)?.remote?.(args) ?? []) runRemote(context, command, "arguments");
@@ -27,6 +29,7 @@ export function runRemoteCommands(context: ProgramContext): void {
 function runRemote(context: ProgramContext, command: RemoteCommand, source: Indirect["source"]): void {
   const { cursor, run } = context;
   if (command.words?.length === 0) return;
+  cursor.budget.spend(STEPS_PER_ANALYSIS);
   const { home } = cursor.paths;
   const paths = new PathContext({ cwd: REMOTE_FOLDER, home, notation: POSIX, disk: emptyDisk });
   const analysis = new LineAnalysis(paths, cursor.budget);

@@ -56,6 +56,8 @@ export function impliedOptions(
 /** The branches that a line may have checked out so far, in order. */
 const checkoutLogs = new WeakMap<LineAnalysis, string[]>();
 const MAX_CHECKOUTS = 16;
+/** The cost of reading a repository's branch and settings. */
+const STEPS_PER_REPOSITORY = 150;
 
 /** The shell keeps its last successful checkout under a name that no variable can have. */
 const LAST_CHECKOUT = "checked out";
@@ -67,6 +69,7 @@ const repositoryKey = ({ paths, cwd }: Surroundings): string =>
 export function outcomesOf(context: Context): Shell[] {
   const { cursor, shell, resolved, behaviour } = context;
   const checkout = resolved.program.checksOut?.(behaviour.invocation, surroundingsOf(context));
+  if (checkout || behaviour.invocation.entries.at(-1)?.readings) cursor.budget.spend(STEPS_PER_REPOSITORY);
   if (!checkout) return withStatus(shell, undefined);
   const log = checkoutLogs.get(cursor.analysis) ?? [];
   checkoutLogs.set(cursor.analysis, log);

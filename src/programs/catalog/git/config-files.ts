@@ -1,4 +1,4 @@
-import { isKnown } from "../../../effects/placeholders.ts";
+import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { settingOf, settingsInVariables, UNKNOWN_SETTING } from "../../git-settings.ts";
 import type { Surroundings } from "../../matching/hints.ts";
 
@@ -25,9 +25,12 @@ export const variableIn = ({ environment }: Surroundings, name: string): string 
 /** The `-c` options that git's variables stand for. A file that replaces the user's settings is looked into. */
 export function optionsFromVariables(words: readonly string[], surroundings: Surroundings): string[] {
   const files = ["GIT_CONFIG_SYSTEM", "GIT_CONFIG_GLOBAL"].flatMap((name) => variableIn(surroundings, name) || []);
+  // After `-C`, a relative path leads to another file.
+  const textsOf = (file: string): string[] =>
+    words.includes("-C") && !file.startsWith("/") ? [UNKNOWN_TEXT] : surroundings.texts(file);
   const inFiles = files
     .filter((file) => file !== "/dev/null")
-    .flatMap((file) => [`include.path=${file}`, ...settingsInUse(surroundings.texts(file), words)]);
+    .flatMap((file) => [`include.path=${file}`, ...settingsInUse(textsOf(file), words)]);
   return [...inFiles, ...settingsInVariables(surroundings.environment)].flatMap((setting) => ["-c", setting]);
 }
 

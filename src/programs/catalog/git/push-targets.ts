@@ -15,6 +15,7 @@ interface Target {
 
 /** Each branch as `git push OPTIONS REMOTE BRANCH`. */
 export function pushReadings(call: ParsedCall, surroundings: Surroundings, checkouts: Checkouts): Readings {
+  if (call.args.has("-h --help")) return () => [];
   const push = once(() => new Push(call, repositoryOf(call, surroundings), checkouts));
   const { args } = call;
   const lastOfEachWord = args.options.filter(({ from }, index) => args.options[index + 1]?.from !== from);
