@@ -61,7 +61,7 @@ function recordArchive(args: Arguments, actions: ProgramActions): void {
   const [revision = "", ...paths] = args.operands;
   const folder = pathInObject(revision);
   if (args.has("--remote -l")) return;
-  recordPathspecs(actions, { ...trackedFiles("read"), defaultsToAll: true }, folder ? [folder] : paths);
+  recordPathspecs(actions, { ...trackedFiles("read"), defaultsTo: "folder" }, folder ? [folder] : paths);
 }
 
 const FETCH = {
