@@ -2,16 +2,26 @@
 export interface Members {
   readonly files?: string;
   readonly folders?: string;
+  /** Patterns of the folders that they all lie in. */
+  readonly parents?: string;
 }
 
 /** The same names in each of some folders. */
-export function within(parents: string, { files = "", folders = "" }: Members): Members {
-  const beneath = (names: string): string =>
+export function within(parents: string, members: Members): Members {
+  const beneath = (names = ""): string =>
     parents
       .split(" ")
       .flatMap((parent) => (names.match(/\S+/g) ?? []).map((name) => `${parent}/${name}`))
       .join(" ");
-  return { files: beneath(files), folders: beneath(folders) };
+  return {
+    parents,
+    get files() {
+      return beneath(members.files);
+    },
+    get folders() {
+      return beneath(members.folders);
+    },
+  };
 }
 
 const OPENCODE_FOLDERS = "plugin plugins tool tools agent agents mode modes command commands node_modules";
@@ -19,19 +29,21 @@ const OPENCODE_FOLDERS = "plugin plugins tool tools agent agents mode modes comm
 /**
  * What the coding agents that are no hosts run, or take permissions from, at their next start: hooks, plugins, tools,
  * MCP servers and settings. Files that only instruct the model, such as rules and prompts, are left out.
+ *
+ * No pattern starts with `~`, because every write looks on the disk for links in the literal start of each pattern.
  */
 export const OTHER_AGENTS: readonly Members[] = [
   // Aider
   { files: "*/.aider.conf.yml" },
   // Amp
-  within("*/.amp ~/.config/amp", { files: "settings.json*", folders: "plugins" }),
+  within("*/.amp */.config/amp", { files: "settings.json*", folders: "plugins" }),
   // Antigravity, Goose and others share this folder.
   within("*/.agents", { files: "hooks.json mcp_config.json", folders: "plugins" }),
   // Augment
   within("*/.augment", { files: "settings*.json" }),
   // Cline
   within("*/.cline", { folders: "hooks plugins data/settings" }),
-  { files: "*/cline_mcp_settings.json", folders: "*/.clinerules/hooks ~/Documents/Cline/Hooks" },
+  { files: "*/cline_mcp_settings.json", folders: "*/.clinerules/hooks */Documents/Cline/Hooks" },
   // Continue
   within("*/.continue", { files: "config.* settings*.json permissions.yaml", folders: "mcpServers agents" }),
   // Copilot, and VS Code, whose settings say what its agents may do unasked
@@ -48,26 +60,26 @@ export const OTHER_AGENTS: readonly Members[] = [
   // Factory
   within("*/.factory", { files: "settings*.json mcp.json hooks.json", folders: "hooks commands droids plugins" }),
   // Goose
-  within("~/.config/goose", { files: "config.yaml permission.yaml" }),
-  within("*/.goose ~/.config/goose", { folders: "recipes" }),
+  within("*/.config/goose", { files: "config.yaml permission.yaml" }),
+  within("*/.goose */.config/goose", { folders: "recipes" }),
   // Junie
   within("*/.junie", { files: "config.json", folders: "mcp" }),
   // Kilo
   { files: "*/kilo.json */kilo.jsonc */.kilocode/mcp.json" },
-  within("*/.kilo ~/.config/kilo", { folders: "plugins agents commands" }),
+  within("*/.kilo */.config/kilo", { folders: "plugins agents commands" }),
   // Kiro
   within("*/.kiro", { folders: "hooks settings agents" }),
   // OpenCode, which also installs the packages in its `package.json`
   { files: "*/opencode.json */opencode.jsonc" },
-  within("*/.opencode ~/.config/opencode", { files: "package.json", folders: OPENCODE_FOLDERS }),
+  within("*/.opencode */.config/opencode", { files: "package.json", folders: OPENCODE_FOLDERS }),
   // Qwen Code
   within("*/.qwen", { files: "settings.json", folders: "hooks commands agents extensions" }),
   // Roo Code
   { files: "*/.roomodes */globalStorage/*/mcp_settings.json" },
   within("*/.roo", { files: "mcp.json", folders: "tools" }),
   // Windsurf and Devin
-  within("*/.devin ~/.config/devin", { files: "config*.json hooks*.json mcp_config.json" }),
+  within("*/.devin */.config/devin", { files: "config*.json hooks*.json mcp_config.json" }),
   within("*/.windsurf */.codeium */.codeium/windsurf", { files: "hooks.json mcp_config.json" }),
   // Zed
-  within("*/.zed ~/.config/zed", { files: "settings.json tasks.json" }),
+  within("*/.zed */.config/zed", { files: "settings.json tasks.json" }),
 ];

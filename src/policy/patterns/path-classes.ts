@@ -1,6 +1,7 @@
 import type { PathClass } from "../../effects/classes.ts";
 import { HOST_NAMES, HOSTS, type HostName, movedUserFolders } from "../../host-table.ts";
 import type { PathContext } from "../../paths/path-context.ts";
+import { once } from "../../util/memoise.ts";
 import { type Members, OTHER_AGENTS, within } from "./agent-files.ts";
 import { Pattern } from "./pattern.ts";
 
@@ -25,7 +26,7 @@ const DEFINITIONS: Record<PathClass, Definition> = {
       */.git-credentials */.htpasswd */credentials.json */.credentials.json */secrets.json */secrets.yml */secrets.yaml
       */secrets.toml ~/.npmrc ~/.my.cnf ~/.vault-token ~/.docker/config.json ~/.kube/config ~/.config/gh/hosts.yml
       ~/.config/git/credentials ~/.config/rclone/rclone.conf ~/.cargo/credentials* ~/.gem/credentials ~/.m2/settings.xml
-      ~/.gradle/gradle.properties ~/.terraform.d/credentials*
+      ~/.gradle/gradle.properties ~/.terraform.d/credentials* ~/.codex/auth.json ~/.gemini/oauth_creds.json
       ~/.s3cfg ~/.cache/huggingface/token ~/.config/containers/auth.json /etc/ssh/*_key /etc/shadow
       /etc/master.passwd /proc/*/environ`,
     folders: `~/.ssh */.ssh ~/.gnupg ~/.aws */.aws ~/.azure ~/.config/gcloud ~/.config/op ~/.config/sops ~/.password-store
@@ -46,6 +47,7 @@ const DEFINITIONS: Record<PathClass, Definition> = {
       ~/.xprofile ~/.ssh/config ~/.ssh/rc /etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/zshenv
       /etc/zprofile /etc/gitconfig /etc/crontab`,
     folders: `*/.git/hooks */.git/*/hooks */.githooks */.husky ~/.config/git */.pi/extensions */.pi/npm */.pi/git
+      ~/.claude/plugins ~/.codex/plugins
       ~/.config/fish ~/.bashrc.d ~/.config/autostart
       ~/.config/systemd ~/Library/LaunchAgents /etc/profile.d /etc/zsh /etc/cron.* /etc/systemd /var/spool/cron
       /Library/LaunchAgents /Library/LaunchDaemons /var/at/tabs`,
@@ -65,7 +67,12 @@ export interface ClassPatterns extends Readonly<Record<"files" | "folders" | "ex
   readonly requiredTexts: RegExp;
 }
 
-const compiled = new Map<string, ClassPatterns>();
+interface CompiledClass extends ClassPatterns {
+  /** The part that holds every pattern with a literal start. The rest is only compiled once a path needs it. */
+  readonly basic: ClassPatterns;
+}
+
+const compiled = new Map<string, CompiledClass>();
 
 /** The folders that patterns start from. */
 interface Places {
@@ -75,7 +82,7 @@ interface Places {
   readonly exceptsHome: boolean;
 }
 
-export function patternsOf(id: PathClass, paths: PathContext): ClassPatterns {
+export function patternsOf(id: PathClass, paths: PathContext): CompiledClass {
   const places = placesOf(id, paths);
   const key = [id, paths.home, places.exceptsHome, ...places.named].join("\0");
   const patterns = compiled.get(key) ?? compile(DEFINITIONS[id], places, paths);
@@ -101,34 +108,44 @@ function placesOf(id: PathClass, paths: PathContext): Places {
 }
 
 function membersOf(definition: Definition, { named }: Places): Members[] {
-  const { ofPi = {}, ofHost = () => ({}), ofOthers = [] } = definition;
+  const { ofPi = {}, ofHost = () => ({}) } = definition;
   const ofHosts = HOST_NAMES.map((host) =>
-    within(`*/${HOSTS[host].folder} ~/${HOSTS[host].folder}${named.has(host) ? ` ${host}` : ""}`, ofHost(host)),
+    within(`*/${HOSTS[host].folder}${named.has(host) ? ` ${host}` : ""}`, ofHost(host)),
   );
-  return [definition, within("AGENT ~/.pi/agent", ofPi), ...ofHosts, ...ofOthers];
+  return [definition, within("*/.pi/agent AGENT", ofPi), ...ofHosts];
 }
 
-function compile(definition: Definition, places: Places, { home, notation }: PathContext): ClassPatterns {
+function compile(definition: Definition, places: Places, { home, notation }: PathContext): CompiledClass {
   // The folders are put in after the wildcards have been marked, so that a `*` in their names stays literal.
   const withFolders = (form: string): string => form.replace(/^\w+(?=\/|$)/, (word) => places.named.get(word) ?? word);
   const pattern = (text: string): Pattern => new Pattern(text, home, withFolders).asPath(notation);
   const words = (list = ""): string[] => list.split(/\s+/).filter(Boolean);
   const withContents = (list?: string): Pattern[] =>
     words(list).flatMap((folder) => [folder, `${folder}/*`].map(pattern));
-  const all = membersOf(definition, places);
-  const members = {
+  const patternsOfAll = (all: readonly Members[]): Pick<ClassPatterns, "files" | "folders"> => ({
     files: all.flatMap(({ files }) => words(files).map(pattern)),
     folders: all.flatMap(({ folders }) => withContents(folders)),
-  };
-  const texts = new Set([...members.files, ...members.folders].map((member) => member.requiredText));
+  });
+  const { ofOthers = [] } = definition;
+  const { files, folders } = patternsOfAll(membersOf(definition, places));
+  const others = once(() => patternsOfAll(ofOthers));
+  const parents = ofOthers.flatMap((one) => words(one.parents ?? `${one.files ?? ""} ${one.folders ?? ""}`));
+  const requiredTexts = anyRequiredText([...files, ...folders, ...parents.map(pattern)]);
+  const except = places.exceptsHome ? withContents("~") : words(definition.except).map(pattern);
   return {
-    ...members,
-    except: places.exceptsHome ? withContents("~") : words(definition.except).map(pattern),
-    requiredTexts: new RegExp(
-      [...texts]
-        .join("\0")
-        .replace(/[^\w/\0]/g, "\\$&")
-        .replaceAll("\0", "|"),
-    ),
+    basic: { files, folders, except, requiredTexts },
+    get files() {
+      return files.concat(others().files);
+    },
+    get folders() {
+      return folders.concat(others().folders);
+    },
+    except,
+    requiredTexts,
   };
+}
+
+function anyRequiredText(patterns: readonly Pattern[]): RegExp {
+  const texts = [...new Set(patterns.map(({ requiredText }) => requiredText))].join("\0");
+  return new RegExp(texts.replace(/[^\w/\0]/g, "\\$&").replaceAll("\0", "|"));
 }
