@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { GLOBAL_CONFIG, makeHome } from "../test/support/folders.mjs";
 import { GROWING } from "./growth.mjs";
 import { HARD_INPUTS, usualConfig } from "./hard-inputs.mjs";
+import { large } from "./large-repository.mjs";
 import { jsonLines, startSession } from "./pi-session.mjs";
 import { inTurn, median, percentile, timed } from "./statistics.mjs";
 
@@ -86,5 +87,5 @@ async function sandbox({ extension, folders: count }) {
 }
 
 const [name, given] = process.argv.slice(2);
-const result = await { decisions, hard, growth, endurance, sandbox }[name](JSON.parse(given));
+const result = await { decisions, hard, growth, endurance, sandbox, large }[name](JSON.parse(given));
 process.stdout.write(JSON.stringify(result), () => process.exit());

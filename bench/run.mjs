@@ -135,7 +135,15 @@ const sandbox = () =>
     return [`Confined, among ${(folders * 10).toLocaleString("en")} files`, `${ms(more)} more than ${ms(plain)}`];
   });
 
-const MEASURES = { decisions, pi: piStart, check: cliStart, sandbox, growth, hard, memory: endurance };
+function large() {
+  const { real, searches } = job("large", { extension: PACKAGE });
+  return searches.map(({ command, allow, deny }) => [
+    `\`${command}\` among 200,000 files, against ${ms(real)} of \`grep -r\``,
+    `allowed in ${ms(allow)}, denied in ${ms(deny)}`,
+  ]);
+}
+
+const MEASURES = { decisions, pi: piStart, check: cliStart, sandbox, large, growth, hard, memory: endurance };
 const chosen = values.only?.split(",") ?? Object.keys(MEASURES);
 if (!chosen.every((name) => name in MEASURES)) throw new Error(`--only takes some of ${Object.keys(MEASURES)}`);
 const given = inputs();
