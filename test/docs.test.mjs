@@ -29,7 +29,14 @@ for (const name of ["README.md", "docs/classes.md"])
     );
   });
 
-for (const name of ["README.md", "docs/rules.md", "docs/presets.md", "docs/protection.md", "docs/commands.md"])
+for (const name of [
+  "README.md",
+  "docs/rules.md",
+  "docs/presets.md",
+  "docs/protection.md",
+  "docs/commands.md",
+  "docs/searches.md",
+])
   test(`the examples in ${name} are true`, () => assert.ok(assertExamples(page(name)) > 0));
 
 test("the architecture's first example is true", () => {

@@ -10,6 +10,7 @@ import {
 } from "../effects/placeholders.ts";
 import { memoise } from "../util/memoise.ts";
 import { type Disk, type Entry, type EntryKind, MAX_ENTRIES } from "./disk.ts";
+import { withoutPrivate } from "./macos-links.ts";
 import { baseName, joinPath, type Notation, normalise, parentOf, relativeTo } from "./notation.ts";
 import { Resolver } from "./resolver.ts";
 
@@ -175,7 +176,7 @@ export class PathContext {
     return {
       given,
       real,
-      realNames: this.#namesToMatch([real, inProject]),
+      realNames: this.#namesToMatch([real, inProject, withoutPrivate(real, this)]),
       aliases: this.#namesToMatch(aliases),
       outside: inProject === undefined ? "yes" : "no",
       found,

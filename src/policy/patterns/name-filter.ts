@@ -25,16 +25,24 @@ export function nameFilterFor(patterns: readonly { pattern: Pattern; paths: Path
   const conditions = [...new Set(patterns.flatMap(({ pattern, paths }) => conditionsOf(pattern, paths)))];
   const named = conditions.filter(({ name }) => !name.test(""));
   const unnamed = conditions.filter(({ name }) => name.test(""));
-  const anyName = new RegExp([...new Set(named.map(({ name }) => name.source))].join("|") || "^$", "i");
+  const hasAnyName = anyOf(named.map(({ name }) => name.source));
   return {
-    passesName: (name) => unnamed.length > 0 || anyName.test(name),
+    passesName: (name) => unnamed.length > 0 || hasAnyName(name),
     passesPath(paths, name) {
       const text = `${paths.join("/\0")}/`.toLowerCase();
       const holds = (one: Condition): boolean =>
         one.name.test(name) && one.literals.every((literal) => text.includes(literal));
-      return unnamed.some(holds) || (anyName.test(name) && named.some(holds));
+      return unnamed.some(holds) || (hasAnyName(name) && named.some(holds));
     },
   };
+}
+
+/** One expression that mixes anchored and other alternatives would try them all at each character. */
+function anyOf(sources: readonly string[]): (name: string) => boolean {
+  const union = (some: readonly string[]): RegExp => new RegExp([...new Set(some)].join("|") || "(?!)", "i");
+  const atStart = union(sources.filter((source) => source.startsWith("^")));
+  const anywhere = union(sources.filter((source) => !source.startsWith("^")));
+  return (name) => atStart.test(name) || anywhere.test(name);
 }
 
 /** If the pattern starts with a link, it also picks what lies where that leads. */

@@ -9,11 +9,11 @@ import type { Effect } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/placeholders.ts";
 import type { EvaluationContext } from "../../engine/context.ts";
 import type { PathContext } from "../../paths/path-context.ts";
+import { nameFilterFor } from "../../policy/patterns/name-filter.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { digestOf } from "../../text/digest.ts";
 import { sameList } from "../../util/lists.ts";
 import type { AccessMap } from "./access-map.ts";
-import { nameFilterFor } from "./name-filter.ts";
 import { accessLookupFor } from "./path-access.ts";
 import { ScanRoots } from "./roots.ts";
 import { scan } from "./scan.ts";
@@ -64,7 +64,7 @@ export class Planner {
     const namedByRules = [...new Set(fixedPaths)].map((fixed) => paths.real(fixed));
     const key = [...policy.ruleSets, paths.realCwd, namedByRules.join("\0")];
     if (!this.#cached || !sameList(key, this.#cached.key)) {
-      const nameFilter = nameFilterFor(patterns.map(({ pattern }) => pattern));
+      const nameFilter = nameFilterFor(patterns);
       const listings = new ListingCache(nameFilter);
       this.#cached = { key, inputs: { nameFilter, listings, accessOf: accessLookupFor(policy, paths) } };
     }

@@ -103,7 +103,9 @@ class Scanner {
     const { paths, nameFilter, listings } = this.#inputs;
     const real = paths.disk.real(link);
     const names = (real && listings.list(real)?.names) || [];
-    const inside = names.map((name) => `${link}/${name}`).filter((path) => nameFilter.passesPath(path, baseName(path)));
+    const inside = names
+      .map((name) => `${link}/${name}`)
+      .filter((path) => nameFilter.passesPath([path], baseName(path)));
     const areProtected = [link, ...inside].map((path) => this.#restrictTarget(path, area));
     if (areProtected.includes(true)) this.#map.protectedPaths.set(link, paths.disk.linkTarget(link));
   }

@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { type EntryKind, kindOf, succeeds } from "../../paths/disk.ts";
 import { joinPath } from "../../paths/notation.ts";
 import type { PathContext } from "../../paths/path-context.ts";
+import type { NameFilter } from "../../policy/patterns/name-filter.ts";
 import type { AccessMap } from "./access-map.ts";
-import type { NameFilter } from "./name-filter.ts";
 import type { AccessLookup } from "./path-access.ts";
 import { type Area, isVirtual, PROJECT, type ScanRoots, TEMP } from "./roots.ts";
 
@@ -116,7 +116,7 @@ export class ListingCache {
     const kind = kindOf(entry);
     const passesName = this.#nameFilter.passesName(name);
     if (passesName) listing.names.push(name);
-    if ((passesName && this.#nameFilter.passesPath(real, name)) || (kind === "link" && name.startsWith(".")))
+    if ((passesName && this.#nameFilter.passesPath([real], name)) || (kind === "link" && name.startsWith(".")))
       listing.candidates.push({ real, kind });
     if (kind === "folder" && !isNeverSearched(real) && !isNestedGitData(real)) listing.subfolders.push(real);
   }
