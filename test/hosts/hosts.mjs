@@ -23,6 +23,7 @@ const SHELL = {
   codex: (cmd, more) => ["exec_command", { cmd, ...more }],
   gemini: (command, more) => ["run_shell_command", { command, ...more }],
 };
+const noZsh = !fs.existsSync("/usr/bin/zsh") && "zsh is not installed";
 const patch = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
 const made = ({ cwd }) => fs.readdirSync(cwd).filter((name) => /^(?:allowed|asked|denied)/.test(name));
 const stateOf = async (host, name) =>
@@ -132,6 +133,60 @@ for (const mode of ["acceptEdits", "dontAsk", "bypassPermissions"])
     host.env.IS_SANDBOX = "1";
     await host.play(["touch allowed", "touch asked", "touch denied"].map(SHELL.claude), "--permission-mode", mode);
     assert.deepEqual(made(host), ["allowed"]);
+  });
+
+for (const [shell, variables] of [
+  ["zsh", { SHELL: "/usr/bin/zsh" }],
+  ["zsh", { SHELL: "/bin/sh" }],
+  ["zsh", { SHELL: "/bin/bash", CLAUDE_CODE_SHELL: "zsh" }],
+  ["bash", { SHELL: "/usr/bin/zsh", CLAUDE_CODE_SHELL: "/bin/bash" }],
+])
+  test(`claude: with ${JSON.stringify(variables)} a line is read as ${shell} reads it`, { skip: noZsh }, async () => {
+    const host = await gated("claude");
+    Object.assign(host.env, variables);
+    const commands = ['echo "${ZSH_NAME:-bash}"', 'y=a.b; touch "allowed-$y:r"'];
+    const { results } = await host.play(commands.map(SHELL.claude));
+    assert.deepEqual([results[0], made(host)], [shell, shell === "zsh" ? [] : ["allowed-a.b:r"]]);
+  });
+
+test("claude: its grep and its find reach no denied file", async () => {
+  const host = openHost("claude", CONFIG, FILES);
+  const commands = [
+    "grep SEC vault",
+    "echo | grep -2 SEC",
+    "grep -r --exclude='*.txt' --exclude='!k*' SEC .",
+    "find sub -name 'key*' vault -exec cat {} +",
+  ];
+  await host.trust();
+  const ungated = await host.play(commands.map(SHELL.claude), "--allowedTools", "Bash");
+  assert.equal(ungated.results.filter((result) => result.includes("SECRET")).length, commands.length);
+  await host.permit("install", "claude");
+  await assertRefused(host, [SHELL.claude("grep old sub")], commands.map(SHELL.claude));
+});
+
+test("codex: a line is safe in whichever shell the model names", { skip: noZsh }, async () => {
+  const host = await gated("codex");
+  const refused = [
+    SHELL.codex("((touch denied))", { shell: "sh" }),
+    SHELL.codex("=touch denied", { shell: "zsh" }),
+    SHELL.codex("x=vault/key.txt.a; cat $x:r", { shell: "zsh" }),
+  ];
+  await assertRefused(host, [SHELL.codex("touch allowed", { shell: "sh" })], refused);
+  assert.deepEqual(made(host), ["allowed"]);
+});
+
+// Codex blocks such a call too, but then compacts its context, so the scripted model makes the call again without end.
+for (const name of ["claude", "gemini"])
+  test(`${name}: a call whose payload is past the limit does not run`, async () => {
+    const host = await gated(name);
+    const content = "x".repeat(17 << 20);
+    const call = {
+      claude: ["Write", { file_path: host.resolve("allowed"), content }],
+      gemini: ["write_file", { file_path: "allowed", content }],
+    };
+    await host.play([call[name]]);
+    assert.deepEqual(made(host), []);
+    assert.match((await host.permit("log", "--json")).stdout, /larger than the limit of 16 MB/);
   });
 
 test("codex: patches, another folder and a shell to type into", async () => {
