@@ -55,6 +55,16 @@ x=ls; f() { trap '$x' EXIT; }; x=forbidden; f; x=ls
 forbidden() { command $0; }; forbidden
 cdpath=..; cd other; cat notes.txt
 cd app other; cat notes.txt
+cd src && : & cat ../secret.txt
+dirs $PWD/src; popd; cat ../secret.txt
+x=forbidden; time x=ls; $x
+x=ls; x=forbidden exec; $x
+x=ls; unset -f missing || x=forbidden; $x
+f() { echo forbidden; } > a; f | sh
+IFS=; set -- forb idden; x=$*; $x
+IFS=; set -- forb idden; x=$@; $x
+IFS='  '; set -- $(echo 'a  forbidden'); $3
+set -- {a,{,b}} forbidden; $4
 chdir ../other; cat notes.txt
 cd src; command cd ..; cat ../secret.txt
 ARGV0=forbidden sh -c '$0'

@@ -6,6 +6,10 @@ export const isBashOnly = (words: readonly string[]): boolean =>
   /^(?:pushd|popd|declare|typeset|let|mapfile|readarray|shopt|source|builtin)$/.test(words[0] ?? "") ||
   /^(?:printf -v|read -\w*[adnNstu]|(?:export|local|unset) -[^pv])/.test(words.slice(0, 2).join(" "));
 
+/** In dash, the assignments in front of these builtins outlast them. In zsh, those in front of `exec` do. */
+export const keepsAssignments = (name: string): boolean =>
+  /^(?:[:.]|break|continue|eval|exec|export|local|readonly|return|set|shift|times|trap|unset)$/.test(name);
+
 /** Whether dash would read a command as other commands or other words. For example, `((a))` runs `a` there. */
 export function parsesDifferentlyInSh(cursor: Cursor, node: SyntaxNode): boolean {
   if (node.type === "ArithmeticCommand") return !/^\s*(?:\w+\+\+|\+\+\w+)\s*$/.test(node.body);

@@ -3,6 +3,7 @@ import type { Command, Cursor } from "../cursor.ts";
 import type { Shell } from "../state/shell.ts";
 import { isNumeric } from "../state/variables.ts";
 import { isOrdinaryVariable } from "./zsh-variables.ts";
+import { areBlanks } from "./zsh-words.ts";
 
 type Test = (args: readonly string[], shell: Shell, cursor: Cursor) => boolean;
 
@@ -31,7 +32,7 @@ const reads: Test = (args, shell) => {
   const names = args.filter((word, index) => word !== "-r" && !(word === "-d" || (!word && args[index - 1] === "-d")));
   const { text } = shell.stdin;
   // The shells differ over a separator at the end of a line, and over NUL.
-  const splitsAlike = isArbitrary(text) || (!/\S/.test(shell.separators) && !/[\\\0]/.test(text));
+  const splitsAlike = isArbitrary(text) || (areBlanks(shell.separators) && !/[\\\0]/.test(text));
   return names.every(isVariable) && splitsAlike;
 };
 
@@ -48,11 +49,11 @@ const isNumber = (word: string): boolean => isNumeric(word.replace(".", ""));
 
 /** The builtins of either shell, each with the test for the uses in which the two agree. */
 const ALIKE: Record<string, Test> = {
-  ": true false echo pwd type which whence where kill jobs log times dirs": (args) => !args.includes("-Z"),
+  ": true false echo pwd type which whence where kill jobs log times": (args) => !args.includes("-Z"),
   "test [": (args) => args.every((word, index) => !/^-[tv]$/.test(word) || /^\w+$/.test(args[index + 1] ?? "")),
   cd: changesFolder,
   pushd: matching(/^[^-+ ][^ ]*$/),
-  popd: matching(/^$/),
+  "popd dirs": matching(/^$/),
   export: (args, shell) =>
     args.every((word) => /^[A-Za-z_]\w*=(?!\()/.test(word) || (isVariable(word) && shell.items(word)?.length !== 0)),
   "declare typeset": declares,

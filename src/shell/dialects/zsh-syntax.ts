@@ -7,6 +7,9 @@ import { isZshCommand } from "./zsh-builtins.ts";
 /** Zsh calls functions with these names by itself. */
 const HOOKS = /^(?:chpwd|precmd|preexec|periodic|command_not_found_handler|zsh\w+|TRAP\w+)$/;
 
+const isOrdinaryFunction = (name: string): boolean =>
+  /^[A-Za-z_][\w-]*$/.test(name) && !HOOKS.test(name) && !isZshCommand(name);
+
 /** Whether zsh parses and runs a node as bash does. Its words, and the nodes inside it, are tested by themselves. */
 export function isNodeAlike(cursor: Cursor, node: SyntaxNode): boolean {
   switch (node.type) {
@@ -19,7 +22,7 @@ export function isNodeAlike(cursor: Cursor, node: SyntaxNode): boolean {
     case "Pipeline":
       return isPipelineAlike(node);
     case "Function":
-      return /^[A-Za-z_][\w-]*$/.test(node.name.text) && !HOOKS.test(node.name.text) && !isZshCommand(node.name.text);
+      return node.body.type !== "Redirected" && isOrdinaryFunction(node.name.text);
     case "Case":
       return node.items.every(({ terminator }) => terminator !== ";;&");
     case "For":

@@ -35,7 +35,7 @@ export function isWordAlike(word: Word, { regex = false } = {}): boolean {
 function areBracesAlike(outline: string): boolean {
   if (!/[{}]/.test(outline)) return true;
   if (outline.length > MAX_LENGTH_WITH_BRACES) return false;
-  if (/"\{[^}]*,/.test(outline) || (/^(?:\{[^{}]*\})*$/.test(outline) && /\{,|,,|,\}/.test(outline))) return false;
+  if (/"\{[^}]*,/.test(outline) || (/^\{.*\}$/s.test(outline) && /\{,|,,|,\}/.test(outline))) return false;
   const rest = outline.replace(/\{\d+\.\.\d+\}/g, "");
   const withoutGroups = (text: string): string => text.replace(/\{(?:[^{}.]|\.(?!\.))*\}/g, "");
   return !/[{}]/.test(withoutGroups(withoutGroups(rest))) && !/\{[^}]*"[^}]*,|,[^{]*"[^{]*\}/.test(rest);
@@ -124,11 +124,15 @@ export const hasExpandedWildcard = (pieces: readonly Piece[]): boolean =>
 
 /** Zsh does not split a variable into fields. It does split a command's output, but alike only at blanks. */
 export function areFieldsAlike(word: Word, pieces: readonly Piece[], separators: string): boolean {
-  const splitsAtBlanks = !/\S/.test(separators) && !partsOf(word).some(isVariable);
+  const splitsAtBlanks = areBlanks(separators) && !partsOf(word).some(isVariable);
   const splits = ({ mode, text }: Piece): boolean =>
     mode === "expanded" && splitKeepingSeparators(text, separators).length > 1;
   return !hasExpandedWildcard(pieces) && (splitsAtBlanks || !pieces.some(splits));
 }
+
+/** In zsh, a blank that `IFS` holds twice counts as any other separator. */
+export const areBlanks = (separators: string): boolean =>
+  /^[ \t\n]{0,3}$/.test(separators) && !/(.)\1/s.test(separators);
 
 const isVariable = (part: WordPart): boolean =>
   part.type === "Glob" || part.type === "BraceExpansion"

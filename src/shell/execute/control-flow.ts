@@ -117,16 +117,28 @@ export function runSubshell(cursor: Cursor, node: SyntaxNode, shell: Shell): She
   return withStatus(shell, undefined);
 }
 
+export function runInBackground(cursor: Cursor, node: SyntaxNode, shell: Shell): Shell[] {
+  if (node.type !== "AndOr" || !shell.mayBe("zsh")) return runSubshell(cursor, node, shell);
+  // Of `a && b &`, zsh runs only `b` in the background.
+  const inForeground = runAndOr(cursor, { ...node, commands: node.commands.slice(0, -1) }, shell.clone());
+  for (const one of inForeground) one.print(UNKNOWN_TEXT);
+  return [...runSubshell(cursor, node, shell), ...inForeground.flatMap((one) => withStatus(one, undefined))];
+}
+
 export function runPipeline(cursor: Cursor, node: Pipeline, shell: Shell): Shell[] {
   const [only] = node.commands;
-  if (node.prefixes.some(({ type }) => type === "Time")) {
+  const isTimed = node.prefixes.some(({ type }) => type === "Time");
+  // In other shells, what is timed may run in a process of its own, and then leaves this one as it was.
+  const unchanged = isTimed && shell.dialect !== "bash" ? [shell.clone({ status: undefined })] : [];
+  for (const one of unchanged) one.print(UNKNOWN_TEXT);
+  if (isTimed) {
     const cause = cursor.cause(node);
     recordBuiltin(cursor, { words: [cause.text.replace(/^[!\s]+/, "")], cause });
   }
   const shells = only && node.commands.length === 1 ? cursor.run(only, [shell]) : runStages(cursor, node, shell);
   const isNegated = node.prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
   if (isNegated) for (const one of shells) one.status &&= one.status === "ok" ? "failed" : "ok";
-  return shells;
+  return shells.concat(unchanged);
 }
 
 function runStages(cursor: Cursor, node: Pipeline, shell: Shell): Shell[] {

@@ -15,7 +15,16 @@ import type { Shell } from "../state/shell.ts";
 import { expandArithmetic } from "../words/arithmetic.ts";
 import { Expander } from "../words/expander.ts";
 import { runTestCommand } from "./conditions.ts";
-import { runAndOr, runCase, runIf, runList, runPipeline, runScript, runSubshell } from "./control-flow.ts";
+import {
+  runAndOr,
+  runCase,
+  runIf,
+  runInBackground,
+  runList,
+  runPipeline,
+  runScript,
+  runSubshell,
+} from "./control-flow.ts";
 import { callFunction, defineFunction } from "./functions.ts";
 import { runArithmeticFor, runFor, runWhile } from "./loops.ts";
 import { runRedirected } from "./redirections.ts";
@@ -39,6 +48,10 @@ function compareNode(cursor: Cursor, node: SyntaxNode, shell: Shell): void {
 const orFailedInSh = (shell: Shell, shells: Shell[]): Shell[] =>
   shell.mayBe("sh") && shell.status === "ok" ? withStatus(shell, undefined) : shells;
 
+/** Zsh fails to unset a function that does not exist. */
+const mayFailOutsideBash = (shell: Shell, words: readonly string[]): boolean =>
+  (shell.mayBe("sh") && isBashOnly(words)) || (shell.mayBe("zsh") && words[0] === "unset" && words[1] === "-f");
+
 function compareCommand(cursor: Cursor, shell: Shell, command: Command): void {
   if (!isCommandAlike(cursor, shell, command)) cursor.recordDifference(command.cause);
   if (shell.stdout === undefined || printsAlike(command.words)) return;
@@ -59,7 +72,7 @@ function runNode(cursor: Cursor, node: SyntaxNode, shell: Shell): Shell[] {
     case "CompoundList":
       return runList(cursor, node.commands, shell);
     case "Statement":
-      return node.background ? runSubshell(cursor, node.command, shell) : runNode(cursor, node.command, shell);
+      return node.background ? runInBackground(cursor, node.command, shell) : runNode(cursor, node.command, shell);
     case "AndOr":
       return runAndOr(cursor, node, shell);
     case "Pipeline":
@@ -113,8 +126,8 @@ export const interpreter: Interpreter = {
     const builtin = command.lookup === "programs" ? undefined : BUILTINS.get(name);
     if (shell.embeddedSearch && command.lookup === "functions") recordEmbeddedSearch(cursor, shell, command);
     if (!builtin) return runProgram(cursor, shell, command);
-    const failedInSh = shell.mayBe("sh") && isBashOnly(command.words) ? [shell.clone({ status: "failed" })] : [];
-    return builtin(cursor, shell, command).concat(failedInSh);
+    const failed = mayFailOutsideBash(shell, command.words) ? [shell.clone({ status: "failed" })] : [];
+    return builtin(cursor, shell, command).concat(failed);
   },
 
   expandText(cursor, shell, text, arithmetic) {

@@ -53,6 +53,9 @@ export class ParameterExpander {
 
   expand(part: SimpleExpansionPart | ParameterExpansionPart, quoted: boolean): Piece[] {
     this.#cursor.budget.spend(2);
+    // Zsh joins `$@` with the first separator too.
+    if (this.#shell.mayBe("zsh") && /^\$\{?@/.test(part.text) && !this.#shell.separators.startsWith(" "))
+      this.#cursor.recordDifference(this.#cursor.cause(part));
     if (part.type === "SimpleExpansion")
       return this.#pieces(this.#lookUp(part.text.slice(1).replaceAll("\\\n", "")), quoted);
     const { operation, prefix, index } = part;
@@ -170,11 +173,13 @@ export class ParameterExpander {
   #pieces({ items, list }: Value, quoted: boolean): Piece[] {
     const { budget } = this.#cursor;
     const mode = quoted ? "quoted" : "expanded";
+    const separator = this.#shell.separators.slice(0, 1);
     if (list === "@" || (list && !quoted)) {
       budget.spend(items.length >> 4);
-      return items.flatMap((item, index): Piece[] => [...(index ? [GAP] : []), { text: budget.limitText(item), mode }]);
+      // Where the items end up in one word, as in an assignment, this stands between them.
+      const gap = list === "*" ? { ...GAP, text: separator } : GAP;
+      return items.flatMap((item, index): Piece[] => [...(index ? [gap] : []), { text: budget.limitText(item), mode }]);
     }
-    const separator = this.#shell.separators.slice(0, 1);
     return [{ text: budget.limitText(asOneWord(items.join(separator))), mode }];
   }
 }
