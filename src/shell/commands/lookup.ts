@@ -1,4 +1,5 @@
 import { isKnown, isKnownButNumbers, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import { withoutPrivate } from "../../paths/macos-links.ts";
 import { baseName, relativeTo } from "../../paths/notation.ts";
 import { programNamed } from "../../programs/index.ts";
 import type { Program } from "../../programs/spec.ts";
@@ -61,11 +62,13 @@ function resolveByPath(analysis: LineAnalysis, word: string, typedName: string, 
   // `scripts/../other` must not match a rule for `scripts/*`, so such a word is not one of the forms.
   const climbs = word.includes("/../");
   const folded = absolute.includes("/../") ? file : paths.normalise(absolute);
-  const relative = relativeTo(paths.cwd, folded, paths.notation);
+  const usual = withoutPrivate(folded, paths);
+  const relative = relativeTo(withoutPrivate(paths.cwd, paths), usual, paths.notation);
   const forms = [
     ...(relative?.includes("/") ? [relative] : []),
     ...(relative ? [`./${relative}`] : []),
     ...(climbs ? [] : [word]),
+    ...(usual === folded ? [] : [usual]),
     folded,
   ];
   const origin = baseName(pendingWrites.originOf(file));

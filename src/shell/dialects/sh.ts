@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "unbash";
-import type { Cursor } from "../cursor.ts";
+import type { Command, Cursor } from "../cursor.ts";
+import type { Shell } from "../state/shell.ts";
 
 /** Whether a builtin, or an option of one, fails in dash. */
 export const isBashOnly = (words: readonly string[]): boolean =>
@@ -7,7 +8,8 @@ export const isBashOnly = (words: readonly string[]): boolean =>
   /^(?:printf -v|read -\w*[adnNstu]|(?:export|local|unset) -[^pv])/.test(words.slice(0, 2).join(" "));
 
 /** In dash, the assignments in front of these builtins outlast them. In zsh, those in front of `exec` do. */
-export const keepsAssignments = (name: string): boolean =>
+export const mayKeepAssignments = ({ dialect }: Shell, { words: [name = ""] }: Command): boolean =>
+  dialect !== "bash" &&
   /^(?:[:.]|break|continue|eval|exec|export|local|readonly|return|set|shift|times|trap|unset)$/.test(name);
 
 /** Whether dash would read a command as other commands or other words. For example, `((a))` runs `a` there. */

@@ -2,7 +2,7 @@ import type { Assignment, CommandArgument, Command as CommandNode } from "unbash
 import type { Cause } from "../../effects/effect.ts";
 import { shellQuote } from "../../text/quoting.ts";
 import type { Command, Cursor } from "../cursor.ts";
-import { keepsAssignments } from "../dialects/sh.ts";
+import { mayKeepAssignments } from "../dialects/sh.ts";
 import { RESERVED_WORDS } from "../parsing.ts";
 import { withStatus } from "../state/alternatives.ts";
 import type { Shell } from "../state/shell.ts";
@@ -64,8 +64,7 @@ function runWithVariables(cursor: Cursor, shell: Shell, assignments: Assignment[
   for (const { name } of assignments) shell.declare(name, { exported: true });
   const during = shell.variables;
   const after = cursor.runCommand(shell, command);
-  const mayKeep = shell.dialect !== "bash" && keepsAssignments(command.words[0] ?? "");
-  const keeping = mayKeep ? after.map((one) => one.clone()) : [];
+  const keeping = after.filter((one) => mayKeepAssignments(one, command)).map((one) => one.clone());
   for (const one of after) {
     for (const name of new Set(assignments.map((node) => node.name))) {
       // What the command itself assigned may or may not outlast it.
