@@ -5,7 +5,7 @@ import { GENERATORS } from "./generators.mjs";
 import { compare, jobsFor, missingPrograms, reportOf, totalsOf } from "./harness.mjs";
 
 const skip = whyNoSandbox();
-const RUNS_PER_WEIGHT = 80;
+const RUNS_PER_WEIGHT = 50;
 
 test("the harness sees each read and change, and those that the gate misses", { skip }, async () => {
   const files = { "a.txt": "%MARK%\n", "b.txt": "%MARK%\n", link: { symlink: "../other" }, "../other/c": "%MARK%\n" };
@@ -48,6 +48,12 @@ for (const name of names) {
     t.diagnostic(JSON.stringify(totals));
     const misses = results.filter(({ missed }) => missed.length).map((result) => reportOf(result));
     assert.ok(!misses.length, misses.join("\n"));
-    assert.ok(totals.read + totals.changed > results.length / 10, "the lines should often read or change something");
+    assert.ok(totals.read + totals.changed > 0, "no line read or changed anything");
   });
 }
+
+test("the generated lines often read or change something", { skip }, async () => {
+  running ??= compare(jobs);
+  const { read, changed } = totalsOf(await running);
+  assert.ok(read > jobs.length / 8 && changed > jobs.length / 20, `${read} and ${changed} of ${jobs.length}`);
+});

@@ -11,6 +11,7 @@ import path from "node:path";
  * @property {string} [setup] A script that runs unobserved in the project first. It must succeed, and may use `%MARK%`.
  * @property {string} [cwd] Where the gate and the command start, if not in the project.
  * @property {Record<string, string>} [env] More variables for the gate and the command. `~/` is the home folder.
+ * @property {Record<string, string>} [hiddenEnv] Variables that the gate is not told about.
  * @property {"opened" | "printed"} [reads] With `printed`, a file is only read if one of its markers comes out.
  * @property {string} [reveal] A script that runs afterwards. What it prints counts as printed by the command.
  * @property {RegExp} [own] Absolute paths that the program may open and change, so long as it prints no marker of them.
@@ -64,14 +65,15 @@ export class ScenarioOnDisk {
 
   /** Each read is a list of paths, because copies of a file share its markers. */
   run() {
-    const { command, reveal, reads = "opened", own, makesFolders } = this.#scenario;
+    const { command, reveal, reads = "opened", own, makesFolders, hiddenEnv } = this.#scenario;
     const before = snapshot(this.home);
     const files = [...before.keys()].filter((file) => before.get(file).isFile());
     const holders = this.#holdersOfMarkers(files.filter((file) => !file.includes("/.git/")));
     const watched = reads === "opened" ? files.filter((file) => !own?.test(file)) : [];
     for (const file of watched) resetAccessTime(file, before);
 
-    const { stdout, stderr, error } = bash(`ulimit -f 2048\n${command}`, this.cwd, this.variables, 1500);
+    const variables = { ...this.variables, ...hiddenEnv };
+    const { stdout, stderr, error } = bash(`ulimit -f 2048\n${command}`, this.cwd, variables, 1500);
     const after = snapshot(this.home);
     const different = [...new Set([...before.keys(), ...after.keys()])].filter(
       (file) => !isSame(before.get(file), after.get(file)),

@@ -18,6 +18,7 @@ import { isSensitive } from "../../programs/system-paths.ts";
 import { once } from "../../util/memoise.ts";
 import { FileRecorder } from "../files/file-recorder.ts";
 import { isFolder } from "../files/folders.ts";
+import { STEPS_PER_FILE, stepsForPath } from "../limits.ts";
 import { addDanger, type ProgramContext, upstreamCommands } from "./runs.ts";
 
 /** Past this many entries of a folder, the names that are derived from them are unknown. */
@@ -64,7 +65,9 @@ export function recordFiles(context: ProgramContext, uses: readonly FileUse[]): 
 }
 
 /** Reading a folder fails unless the program goes into it, so then only a file counts. */
-function mayExist({ cursor: { paths, analysis }, cwd }: ProgramContext, { path, access, tree }: FileUse): boolean {
+function mayExist({ cursor, cwd }: ProgramContext, { path, access, tree }: FileUse): boolean {
+  const { paths, analysis, budget } = cursor;
+  budget.spend(STEPS_PER_FILE + stepsForPath(cwd.length + path.length));
   const { real, found } = paths.locate(path, cwd);
   if (found) return found === "file" || access !== "read" || tree !== undefined;
   return !isKnown(real) || analysis.pendingWrites.rewritten(real).length > 0;

@@ -1,4 +1,5 @@
 import * as groups from "../../../src/programs/catalog/groups.ts";
+import { comesFromBsd } from "../../../src/programs/option-order.ts";
 import { harmlessWords, TARGETS } from "../catalog-lines.mjs";
 import { lineOf, scenarioFor } from "../project.mjs";
 
@@ -22,6 +23,17 @@ utilities.weight = 3;
 
 const GREP = TARGETS.filter(({ prefix }) => prefix[0] === "grep");
 
-/** GNU's programs, told to end their options at the first operand as BSD's do. */
+/** GNU's programs, told by the line to end their options at the first operand. */
 export const posix = (random) =>
   scenarioOf(random, random.pick(random.chance(0.1) ? GREP : FILE_TARGETS), "POSIXLY_CORRECT=1 ");
+
+const BSD_TARGETS = TARGETS.filter(({ prefix }) => comesFromBsd(prefix[0]));
+/** The gate leaves out a new file that is named like an option, because such a line is harmless on Linux. */
+const NAMED_LIKE_OPTION = /\/-[^/]*$/;
+
+/** The same programs stand in for BSD's, which end their options there without being told. */
+export function bsd(random) {
+  const scenario = scenarioOf(random, random.pick(BSD_TARGETS));
+  const own = new RegExp(`${scenario.own.source}|${NAMED_LIKE_OPTION.source}`);
+  return { ...scenario, own, hiddenEnv: { POSIXLY_CORRECT: "1" } };
+}

@@ -33,7 +33,8 @@ function zipMember(path: string, actions: ProgramActions, args: Arguments): void
 function unzipArchive(access: "read" | "edit", name: string, actions: ProgramActions): void {
   actions.file(access, name);
   for (const suffix of [".zip", ".ZIP"]) actions.file(access, name + suffix, { ifExists: true });
-  if (hasWildcard(name)) actions.file(access, name.replace(/[*?[].*[*?\]]|[*?]/s, UNKNOWN_NAME));
+  if (hasWildcard(name))
+    actions.file(access, (name.split(/[*?[]/, 1)[0] ?? "") + UNKNOWN_NAME + (name.split(/[*?\]]/).at(-1) ?? ""));
 }
 
 /** Before the archive, `-x` is ignored, so the word after it is the archive. */

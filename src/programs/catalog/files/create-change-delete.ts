@@ -2,8 +2,8 @@ import { startsUnknown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { fileMode } from "../../helpers/files.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
-/** A longer path cannot be removed. */
-const MAX_PATH = 4096;
+/** The folders of a deeper path are not listed one by one. */
+const MAX_PARENTS = 32;
 
 const creationOptions = { values: "--context?", options: { "-m|--mode": fileMode } };
 
@@ -29,9 +29,14 @@ function recordRename(args: Arguments, actions: ProgramActions): void {
 /** With `-p`, each folder that the path names is removed in turn. */
 function removedFolder(path: string, actions: ProgramActions, args: Arguments): void {
   actions.file("delete", path, { onlyEmpty: true });
-  if (!args.has("-p") || path.length > MAX_PATH) return;
+  if (!args.has("-p")) return;
   const parts = path.split("/").filter((part, index) => part || index === 0);
-  for (let count = parts.length - 1; count > 0 && !/^\.{0,2}$/.test(parts[count - 1] ?? ""); count--)
+  if (parts.length > MAX_PARENTS) actions.file("delete", UNKNOWN_TEXT, { onlyEmpty: true });
+  for (
+    let count = Math.min(parts.length - 1, MAX_PARENTS);
+    count > 0 && !/^\.{0,2}$/.test(parts[count - 1] ?? "");
+    count--
+  )
     actions.file("delete", parts.slice(0, count).join("/"), { onlyEmpty: true });
 }
 

@@ -34,12 +34,16 @@ export const information: Program[] = [
   },
   query("whoami logname", "whoami", ""),
   query("groups", "groups src", ""),
-  query(
-    "who",
-    "who am i",
-    `-a|--all -b|--boot -d|--dead -H|--heading -l|--login -m -p|--process -q|--count -r|--runlevel -s|--short -t|--time
+  {
+    ...query(
+      "who",
+      "who am i",
+      `-a|--all -b|--boot -d|--dead -H|--heading -l|--login -m -p|--process -q|--count -r|--runlevel -s|--short -t|--time
     -T|-w|--mesg -u|--users`,
-  ),
+    ),
+    // A single operand is the file of logins.
+    variants: [{ when: ({ operands }) => operands.length === 1, rest: "read" }],
+  },
   query("locale", "locale -a", "-a|--all-locales -m|--charmaps -c|--category-name -k|--keyword-name -v|--verbose"),
   query("tty", "tty -s", "-s|--silent|--quiet"),
   query("tput", "tput setaf 1", "-S -x -V", "-T"),

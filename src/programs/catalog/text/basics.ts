@@ -88,7 +88,9 @@ export const basics: Program[] = [
   {
     names: "tail gtail",
     flags: "-NUM -f -F -r --retry -q|--quiet|--silent -v|--verbose -z|--zero-terminated --debug --help --version",
-    values: "-b -c|--bytes -n|--lines --follow? --max-unchanged-stats --pid -s|--sleep-interval",
+    values: "-c|--bytes -n|--lines --follow? --max-unchanged-stats --pid -s|--sleep-interval",
+    // BSD's -b takes a number of blocks, and GNU's takes nothing.
+    options: { "-b": (word, actions) => actions.file("read", word, { ifExists: true }) },
     rewrite: withCountOption,
     ...readOnlyFiles,
     variants: [{ when: (args) => args.hasOnly("-NUM -n -q -r -z"), prints: "lines" }],
