@@ -77,7 +77,8 @@ for (const [situation, [change, commands]] of Object.entries(SITUATIONS)) {
     assert.deepEqual(Object.keys(expected).sort(), ["allow", "deny"]);
     for (const pattern of ["git push origin main", "git push * main", "git push origin main *", "git push *:main"])
       assertVerdicts(openGate(denying(pattern), {}, { folders }), expected);
-    assertVerdicts(openGate(denying("git push *main*"), {}, { folders }), { deny: expected.deny });
+    for (const pattern of ["git push *main*", "*push*main*", "*push origin main*"])
+      assertVerdicts(openGate(denying(pattern), {}, { folders }), { deny: expected.deny });
   });
 }
 

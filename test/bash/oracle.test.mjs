@@ -39,6 +39,11 @@ test("read splits a line into the fields that real bash does", { skip }, async (
     ),
   );
   const results = await new Oracle().compare(commands);
-  const wrong = results.filter(({ reached, verdicts }) => verdicts.program !== (reached.length ? "deny" : "allow"));
+  // As the argument of an unknown program, the marker asks, because that program may be a wrapper.
+  const harmless = (command) => (command.includes("[@]") ? ["allow", "ask"] : ["allow"]);
+  const wrong = results.filter(
+    ({ reached, verdicts }, index) =>
+      !(reached.length ? ["deny"] : harmless(commands[index])).includes(verdicts.program),
+  );
   assert.deepEqual(wrong, []);
 });

@@ -20,8 +20,7 @@ export function matchByMeaning(command: ParsedCommand, pattern: string, match: M
   const { program, names, words, invocation } = command;
   const [first = ""] = wordsOfPattern(pattern);
   const isNamed = names.some((name) => isKnown(name) && !name.includes(" ") && match(first, name) === "yes");
-  // In `*push*main*` the first word of the pattern reaches into the arguments.
-  if (!isNamed && !first.startsWith("*") && !names.some((name) => first.startsWith(`${name}*`))) return "no";
+  if (!isNamed && !startsInArguments(pattern, first, words)) return "no";
   const own = isNamed ? matchArguments(program, invocation, pattern, match) : "no";
   if (own === "yes") return own;
 
@@ -40,6 +39,10 @@ export function matchByMeaning(command: ParsedCommand, pattern: string, match: M
   );
   return bestOf([own, ...readings.map(matchReading), ...reordered.map(matchReading)]);
 }
+
+/** Whether a pattern's first word reaches past the program's name, as in `*push*main*`, or is a path between stars. */
+const startsInArguments = (pattern: string, first: string, words: readonly string[]): boolean =>
+  first.includes("*") && (first === pattern || first.split("*").some((part) => part && words.includes(part)));
 
 function matchArguments(
   program: Program,

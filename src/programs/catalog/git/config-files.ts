@@ -19,7 +19,7 @@ export function settingsInFile(text: string): string[] {
   return settings;
 }
 
-export const variableIn = ({ environment }: Surroundings, name: string): string | undefined =>
+const variableIn = ({ environment }: Surroundings, name: string): string | undefined =>
   environment.find((variable) => variable.startsWith(`${name}=`))?.slice(name.length + 1);
 
 /** The `-c` options that git's variables stand for. A file that replaces the user's settings is looked into. */

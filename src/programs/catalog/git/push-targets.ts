@@ -13,7 +13,7 @@ interface Target {
   readonly deletes?: boolean;
 }
 
-/** Each branch as `git push OPTIONS REMOTE BRANCH`. */
+/** Each branch as `git push REMOTE BRANCH OPTIONS`. */
 export function pushReadings(call: ParsedCall, surroundings: Surroundings, checkouts: Checkouts): Readings {
   if (call.args.has("-h --help")) return () => [];
   const push = once(() => new Push(call, repositoryOf(call, surroundings), checkouts));
@@ -24,7 +24,7 @@ export function pushReadings(call: ParsedCall, surroundings: Surroundings, check
     targetsFor(push(), pattern).flatMap((target) =>
       spellingsOf(target, pattern, args.has("-f")).map(
         (spelling): Reading => ({
-          words: ["push", ...options, target.remote, spelling],
+          words: ["push", target.remote, spelling, ...options],
           certain: target.certain,
           anyOptions: true,
         }),
