@@ -149,7 +149,7 @@ export const HARD_INPUTS = {
     "ask deny",
     manyRules("path", (index) => `d${index}/*`),
   ],
-  "a large folder under 20,000 rules": ["grep -r a large", "ask", manyRules("path", (index) => `*.x${index}`)],
+  "a large folder under 20,000 rules": ["grep -r a large", "allow", manyRules("path", (index) => `*.x${index}`)],
   "1 MB under 20,000 rules": [`echo "$x"${"a".repeat(MB)}`, "allow ask", manyRules("bash", (index) => `* -x${index}*`)],
   "200,000 rules": ["ls", "deny", manyRules("bash", (index) => `t${index}`, 200_000)],
   "5,000 levels of substitution": [nested(5000, "$(", "a", ")"), "deny"],

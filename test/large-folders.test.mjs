@@ -7,7 +7,8 @@ import { assertVerdicts, openGate } from "./support/gate.mjs";
 
 test("a search among 40,000 files gets its true verdict", () => {
   const rules = { "*.env": "deny", "vendor/**/*.ts": "deny" };
-  const gate = openGate({ extends: "standard", permission: { path: rules } }, { ".git/HEAD": "", "a.ts": "" });
+  const permission = { path: rules, read: { "*.ts": "allow", "src/**/*": "allow" }, write: { "*.ts": "ask" } };
+  const gate = openGate({ extends: "standard", permission }, { ".git/HEAD": "", "a.ts": "" });
   for (let folder = 0; folder < 200; folder++) {
     fs.mkdirSync(gate.resolve(`src/${folder}`), { recursive: true });
     for (let file = 0; file < 200; file++) fs.linkSync(gate.resolve("a.ts"), gate.resolve(`src/${folder}/${file}.ts`));

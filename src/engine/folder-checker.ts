@@ -1,6 +1,6 @@
 import type { GrantBuilder } from "../approvals/grant-builder.ts";
 import { type Concern, filesBeneath } from "../calls/files-beneath.ts";
-import type { Effect, FileAccess } from "../effects/effect.ts";
+import type { Access, Effect, FileAccess } from "../effects/effect.ts";
 import { TreeWalk } from "../paths/tree-walk.ts";
 import { costOf } from "../policy/cost.ts";
 import { nameFilterFor } from "../policy/patterns/name-filter.ts";
@@ -56,20 +56,21 @@ export class FolderChecker {
     const toCheck = deniedSkills.length ? "all" : policy.entriesToCheck(folder);
     if (!toCheck) return undefined;
     const changes = folder.access !== "read" && folder.access !== "list";
-    const filter = this.#nameFilter(changes);
+    const filter = this.#nameFilter(folder.access);
     return {
       onlyLinks: toCheck === "links",
-      singlesOut: ({ name, real, path }, { given, real: root }) =>
+      singlesOut: ({ name, kind, real, path }, { given, real: root }) =>
         (changes && NEAR_ROOT.test(real)) ||
-        (filter.passesName(name) && filter.passesPath([real, `${root}/${path}`, `${given}/${path}`], name)),
+        (filter.passesName(name) &&
+          filter.passesPath([real, `${root}/${path}`, `${given}/${path}`], name, kind === "folder")),
       allows: (file) => this.#judge(file, folder).verdict === "allow",
     };
   }
 
-  readonly #nameFilter = memoise((changes: boolean) => {
+  readonly #nameFilter = memoise((access: Access) => {
     const { policy, paths, hiddenPaths } = this.#context;
     const named = [...hiddenPaths, paths.home].map((path) => ({ pattern: new Pattern("", "", () => path), paths }));
-    return nameFilterFor([...policy.pathPatterns(changes ? "write" : "read"), ...named]);
+    return nameFilterFor([...policy.pathPatterns(access), ...named]);
   });
 
   /** Puts one file through stages 3 to 5. */

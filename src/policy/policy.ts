@@ -1,4 +1,4 @@
-import type { Effect, FileAccess } from "../effects/effect.ts";
+import type { Access, Effect, FileAccess } from "../effects/effect.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import { type Ancestor, asSeenByAncestor } from "./ancestors.ts";
 import { matchFloor } from "./floor.ts";
@@ -7,7 +7,6 @@ import { PathMatcher } from "./patterns/path-matcher.ts";
 import type { Pattern } from "./patterns/pattern.ts";
 import {
   type Action,
-  type Direction,
   isSpecific,
   type RuleMatch,
   type RuleResult,
@@ -16,7 +15,7 @@ import {
 } from "./rule.ts";
 import type { RuleSet } from "./rule-set.ts";
 import { SelfProtection } from "./self-protection.ts";
-import { entriesToCheck, specificPathPatterns } from "./surfaces/files.ts";
+import { entriesToCheck, patternsToWalkFor, specificPathPatterns } from "./surfaces/files.ts";
 import type { Rules } from "./surfaces/matcher.ts";
 import { matchSurfaces } from "./surfaces/table.ts";
 
@@ -89,13 +88,16 @@ export class Policy {
     return strictest(actions);
   }
 
-  /** Every pattern that treats some paths differently from others, with the project that it is relative to. */
-  pathPatterns(direction: Direction = "write"): { pattern: Pattern; paths: PathContext }[] {
-    const forWriting = direction === "write";
-    const builtIn = forWriting ? [...patternsIn("runs-later", this.#paths), ...this.#selfProtection.patterns] : [];
+  /**
+   * Every pattern that treats some paths differently from others, with the project that it is relative to. Given an
+   * access, only those that a walk for that access has to heed.
+   */
+  pathPatterns(access?: Access): { pattern: Pattern; paths: PathContext }[] {
+    const changes = access !== "read" && access !== "list";
+    const builtIn = changes ? [...patternsIn("runs-later", this.#paths), ...this.#selfProtection.patterns] : [];
     const written = this.#sources.flatMap(({ ruleSet, ancestor: paths = this.#paths }) =>
-      specificPathPatterns(ruleSet)
-        .filter(({ pathClass }) => forWriting || pathClass !== "runs-later")
+      (access ? patternsToWalkFor(access, ruleSet) : specificPathPatterns(ruleSet))
+        .filter(({ pathClass }) => changes || pathClass !== "runs-later")
         .flatMap((pattern) => (pattern.pathClass ? patternsIn(pattern.pathClass, paths) : [pattern]))
         .map((pattern) => ({ pattern, paths })),
     );

@@ -114,8 +114,8 @@ test("the grep tool's result lacks the lines of restricted files", { skip: noRip
     "--tools",
     "grep",
   );
-  assert.match(results[0], /^src\/a.ts:1: KEY=code\nsrc\/a.ts-2- after\s*.*left out: .*\.env/);
-  assert.match(results[1], /^a.ts:1: KEY=code\n/);
+  assert.match(results[0], /^src\/a.ts:1: KEY=code\nsrc\/a.ts-2- after$.*left out: .*\.env/ms);
+  assert.match(results[1], /^a.ts:1: KEY=code$/m);
   assert.doesNotMatch(results.join(), /KEY=(?:env|odd|pem)|before/);
 });
 

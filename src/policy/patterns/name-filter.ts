@@ -9,13 +9,15 @@ export interface NameFilter {
   /** A quick first test: a name that fails it is not picked in any folder. */
   passesName(name: string): boolean;
   /** `paths` are the ways to write the entry's path. */
-  passesPath(paths: readonly string[], name: string): boolean;
+  passesPath(paths: readonly string[], name: string, mayBeFolder?: boolean): boolean;
 }
 
 /** What an entry's name must match, and what its whole path must contain, for a pattern to pick it out. */
 interface Condition {
   readonly name: RegExp;
   readonly literals: readonly string[];
+  /** The pattern ends in `/*`, so it treats all the files of one folder alike. */
+  readonly onlyFolders: boolean;
 }
 
 const conditionsOfPatterns = new WeakMap<Pattern, Condition>();
@@ -28,10 +30,12 @@ export function nameFilterFor(patterns: readonly { pattern: Pattern; paths: Path
   const hasAnyName = anyOf(named.map(({ name }) => name.source));
   return {
     passesName: (name) => unnamed.length > 0 || hasAnyName(name),
-    passesPath(paths, name) {
+    passesPath(paths, name, mayBeFolder = true) {
       const text = `${paths.join("/\0")}/`.toLowerCase();
       const holds = (one: Condition): boolean =>
-        one.name.test(name) && one.literals.every((literal) => text.includes(literal));
+        (mayBeFolder || !one.onlyFolders) &&
+        one.name.test(name) &&
+        one.literals.every((literal) => text.includes(literal));
       return unnamed.some(holds) || (hasAnyName(name) && named.some(holds));
     },
   };
@@ -66,6 +70,7 @@ function conditionOf(literals: readonly string[], anyName: boolean): Condition {
   const required = literals.with(0, first.split("/").slice(kept).join("/"));
   return {
     name: new RegExp(anyName ? "" : nameRegexOf(literals), "i"),
+    onlyFolders: !anyName && literals.at(-1) === "" && literals.at(-2)?.endsWith("/") === true,
     literals: required.map((literal) => literal.trim().toLowerCase()),
   };
 }

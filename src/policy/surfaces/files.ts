@@ -156,8 +156,8 @@ export function mayReadProject(rules: Rules): boolean {
   return matchFileTools(file, rules).every(({ rule }) => !restricts(rule));
 }
 
-/** Which entries beneath a folder a rule set might restrict: any of them, only those that links lead to, or none. */
-export function entriesToCheck({ access, listing, tree }: FileAccess, ruleSet: RuleSet): "all" | "links" | undefined {
+/** The rules that concern a command's access: those for any path, and those for a path outside the project. */
+function rulesFor(access: FileAccess["access"], ruleSet: RuleSet): { inside: Rule[]; outside: Rule[] } {
   const directions = DIRECTIONS[access];
   const tools =
     access === "list" ? [] : directions.flatMap((direction) => (direction === "read" ? ["read"] : ["write", "edit"]));
@@ -165,7 +165,20 @@ export function entriesToCheck({ access, listing, tree }: FileAccess, ruleSet: R
     ...directions.flatMap((direction) => ruleSet.on("path", direction)),
     ...tools.flatMap((tool) => ruleSet.on(tool)),
   ];
-  const outside = directions.flatMap((direction) => ruleSet.on("external_directory", direction));
+  return { inside, outside: directions.flatMap((direction) => ruleSet.on("external_directory", direction)) };
+}
+
+/** The patterns that can make a file more restricted than the others in its folder, or a folder less so. */
+export function patternsToWalkFor(access: FileAccess["access"], ruleSet: RuleSet): Pattern[] {
+  const { inside, outside } = rulesFor(access, ruleSet);
+  return [...inside, ...outside]
+    .filter((rule) => isSpecific(rule) && (restricts(rule) || allowsContents(rule) || rule.pattern?.pathClass))
+    .flatMap((rule) => plainPatterns(rule).all);
+}
+
+/** Which entries beneath a folder a rule set might restrict: any of them, only those that links lead to, or none. */
+export function entriesToCheck({ access, listing, tree }: FileAccess, ruleSet: RuleSet): "all" | "links" | undefined {
+  const { inside, outside } = rulesFor(access, ruleSet);
   if (inside.some((rule) => restricts(rule) && (listing || isSpecific(rule)))) return "all";
   if (outside.some((rule) => restricts(rule) && isSpecific(rule))) return "all";
   return (listing ?? tree?.followsLinks) && [ruleSet.fallback, ...outside, ...inside].some(restricts)

@@ -13,7 +13,6 @@ export interface PathspecUse {
   readonly skips?: readonly Skip[];
   /** What it applies to without a pathspec. */
   readonly defaultsTo?: "folder" | "repository";
-  readonly defaultsToAll?: boolean;
   readonly comparison?: Comparison;
   /** It prints an object such as `HEAD:src` by itself, and not the files in it. */
   readonly showsObjects?: boolean;
@@ -59,10 +58,7 @@ export function recordPathspecs(
   );
   const names = maybePaths.filter((_, index) => !specs[index]?.excludes);
   // Exclusions alone leave out files from all that there are.
-  const scope =
-    use.defaultsTo ??
-    (use.defaultsToAll ? "folder" : undefined) ??
-    (exclusions.length && use.access !== "list" ? "repository" : undefined);
+  const scope = use.defaultsTo ?? (exclusions.length && use.access !== "list" ? "repository" : undefined);
   if (!scope || listings.length > names.length || names.some(mustBePathspec)) return listings;
   const all = { ...pathspecIn(".", []), fromTop: scope === "repository" };
   const tree = { ...treeOf(all, names), needsIndex: scope === "repository" };
