@@ -105,6 +105,13 @@ test("find deletes the folder or the file that it starts from", () => {
   assertVerdicts(gate, { deny: ["find keep -delete", "find .env -delete"], allow: ["find keep -name '*.o' -delete"] });
 });
 
+test("listed files that are copied into a folder are written there under their own names", () => {
+  assertVerdicts(open({ "src/deep/settings.json": "", ".claude/": "", "out/": "" }), {
+    allow: ["find src -name '*.json' -exec cp {} out \\;", "cp $(find src -name '*.ts') out"],
+    ask: ["find src -name '*.json' -exec cp {} .claude/ \\;", "find src -type f | xargs mv -t .claude"],
+  });
+});
+
 test("a folder whose name is not UTF-8 hides nothing", { skip: process.platform !== "linux" }, () => {
   const gate = open({});
   const folder = Buffer.concat([Buffer.from(`${gate.cwd}/`), Buffer.from([0xff])]);

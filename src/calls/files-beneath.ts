@@ -53,7 +53,8 @@ function listedRoot(access: FileAccess, walk: TreeWalk): FileAccess[] {
 
 /** Completes the filters with what only the disk and the whole command line tell. */
 function refined(access: FileAccess, walk: TreeWalk): FileAccess {
-  const { location, listing, tree } = access;
+  const { location, listing, tree, copyOf } = access;
+  if (copyOf) return access;
   const inWholeRepository = (listing ?? tree)?.wholeRepository;
   const root = inWholeRepository ? walk.topOf(location.real) : location.real;
   const refine = (filter: TreeFilter | undefined): TreeFilter | undefined =>
@@ -112,8 +113,9 @@ function followLink(link: WalkEntry, paths: PathContext): WalkEntry {
   return { ...link, real: paths.real(link.real), kind: paths.fileOrFolder(link.real) ?? "file", followed: true };
 }
 
-function locate({ location, copyOf }: FileAccess, { path, real, kind }: WalkEntry, paths: PathContext): Location {
-  const found = sanitize(path);
+function locate(access: FileAccess, { path, real, kind }: WalkEntry, paths: PathContext): Location {
+  const { location, copyOf, listing } = access;
+  const found = sanitize(copyOf && listing ? baseName(path) : path);
   const given = location.given === "." ? found : joinPath(location.given, found);
   const written = joinPath(location.real, found);
   if (copyOf) return { ...paths.locate(written), given };

@@ -125,7 +125,7 @@ export interface FileAccess {
   readonly listing?: TreeFilter;
   /** The access is recursive. */
   readonly tree?: TreeFilter;
-  /** The folder that is copied to the location. Its entries tell which files will be written. */
+  /** The folder that is copied to the location. With `listing`, the listed files are copied without their folders. */
   readonly copyOf?: string;
   /** Set on a file that a recursive access reaches: advice on how the command could leave the file out. */
   readonly exclusionHint?: string;

@@ -5,14 +5,7 @@ import { matchFloor } from "./floor.ts";
 import { patternsIn } from "./patterns/path-classes.ts";
 import { PathMatcher } from "./patterns/path-matcher.ts";
 import type { Pattern } from "./patterns/pattern.ts";
-import {
-  type Action,
-  isSpecific,
-  type RuleMatch,
-  type RuleResult,
-  strictest,
-  toResult,
-} from "./rule.ts";
+import { type Action, isSpecific, type RuleMatch, type RuleResult, strictest, toResult } from "./rule.ts";
 import type { RuleSet } from "./rule-set.ts";
 import { SelfProtection } from "./self-protection.ts";
 import { entriesToCheck, patternsToWalkFor, specificPathPatterns } from "./surfaces/files.ts";

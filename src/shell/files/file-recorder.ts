@@ -3,12 +3,10 @@ import {
   holdsListing,
   isArbitrary,
   isKnownButNumbers,
-  isPlaceholder,
   UNKNOWN_NUMBER,
   UNKNOWN_TEXT,
 } from "../../effects/placeholders.ts";
 import { baseName, joinPath } from "../../paths/notation.ts";
-import { MAX_PATH_LENGTH, type PathContext } from "../../paths/path-context.ts";
 import type { FileUse } from "../../programs/actions.ts";
 import { isDevice } from "../../programs/system-paths.ts";
 import type { Cursor } from "../cursor.ts";
@@ -16,6 +14,7 @@ import { MAX_MADE_FOLDERS, STEPS_PER_FILE, stepsForPath } from "../limits.ts";
 import type { Shell } from "../state/shell.ts";
 import { isFolder } from "./folders.ts";
 import { lineFacts } from "./line-facts.ts";
+import { guessPath, pathFromRepositoryTop } from "./path-arguments.ts";
 import { deletedIfEmpty } from "./whole-folder-globs.ts";
 
 const PROCESS_LINK = /^\/proc\/(?:self|\uFDD3)\/(cwd|root)(?=\/|$)/;
@@ -84,7 +83,8 @@ export class FileRecorder {
     const intoFolder =
       use.path.endsWith("/") || sources.length > 1 || (!replacesLink && isFolder(this.#cursor, this.#shell, target));
     return sources.flatMap((source) => {
-      // The names of a listing are checked at their source, so a harmless placeholder is enough here.
+      // The names of a listing are checked one by one, so a harmless placeholder is enough here.
+      if (intoFolder) this.#recordListedCopies(use, source);
       const name = holdsListing(source) ? UNKNOWN_NUMBER : baseName(source);
       const path = intoFolder && !isArbitrary(use.path) ? joinPath(use.path, name) : use.path;
       const tree = use.makes ? undefined : true;
@@ -92,6 +92,18 @@ export class FileRecorder {
       if (this.#options.keepsLinks) pendingLinks.copyLink(paths.absolute(source, cwd), paths.absolute(path, cwd));
       return locations;
     });
+  }
+
+  /** In `cp $(find . -name '*.json') out`, each listed file is written into the folder under its last name. */
+  #recordListedCopies({ access, path }: FileUse, source: string): void {
+    const listed = this.#listingIn(source);
+    if (!listed) return;
+    const location = this.#cursor.paths.locate(path, this.#cwd);
+    const [listing, copyOf] = [this.#withLine(listed.tree, undefined), listed.location.real];
+    this.#cursor.analysis.record<FileAccess>(
+      { kind: "file", cause: this.#cause, access, location, by: "program", listing, copyOf },
+      () => JSON.stringify([access, location.real, source, copyOf]),
+    );
   }
 
   /** Records a use for each path that the line's new links may lead it to. Returns the location without those links. */
@@ -193,29 +205,3 @@ const mayBeFolder = ({ found, real }: Location): boolean => found === "folder" |
 /** Deleting or replacing a link leaves its target alone. */
 const actsOnLinkItself = ({ access, makes }: FileUse): boolean =>
   access === "delete" || makes === "link" || makes === "symlink";
-
-function pathFromRepositoryTop(paths: PathContext, path: string, cwd: string): string {
-  const real = isKnownButNumbers(cwd) ? paths.real(cwd) : undefined;
-  const top = real && paths.repositoryAround(real);
-  return !top || top === real ? path : paths.absolute(path, top);
-}
-
-/** The path in an argument whose meaning we do not know: `x`, `@x` or `key=x`. */
-function guessPath(paths: PathContext, word: string, cwd: string): string | undefined {
-  if (word.length > MAX_PATH_LENGTH || /^[a-z][\w+.-]+:\/\/|\n/i.test(word)) return undefined;
-  const candidates = new Set([word.replace(/^[\w.-]*=/, ""), word.replace(/^(?:[\w.-]*=)?@/, ""), word]);
-  return [...candidates].find((candidate) => candidate && looksLikePath(paths, candidate, cwd));
-}
-
-/** A word counts as a path if it exists, if it is a hidden name, or if its first folder exists or is hidden. */
-function looksLikePath(paths: PathContext, word: string, cwd: string): boolean {
-  const start = word.slice(0, 1);
-  if ((isPlaceholder(start) && start !== UNKNOWN_NUMBER) || paths.fileOrFolder(paths.absolute(word, cwd))) return true;
-  const [, first] = /^(\/?[^/]+)\//.exec(paths.notation.standard(word)) ?? [];
-  if (first === undefined) return /^\.[\w.-]+$/.test(word) && !/^\.[\d.]*$/.test(word);
-  return (
-    /^\.\w[\w.-]*$/.test(first) ||
-    !isKnownButNumbers(cwd) ||
-    paths.fileOrFolder(paths.absolute(first, cwd)) === "folder"
-  );
-}

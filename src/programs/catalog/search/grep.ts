@@ -1,6 +1,8 @@
 import { isKnown } from "../../../effects/placeholders.ts";
+import type { Filter } from "../../actions.ts";
+import { gzipNames } from "../../helpers/files.ts";
 import { numberedLines } from "../../helpers/printing.ts";
-import type { Program, ProgramActions, Variant } from "../../spec.ts";
+import type { Program, ProgramActions, ValueRole, Variant } from "../../spec.ts";
 import { grepFilter } from "./grep-filter.ts";
 
 /** If the first filter is an exclusion, even one that we cannot read, files that match no `--include` are taken too. */
@@ -12,6 +14,13 @@ function excludedByFile(path: string, actions: ProgramActions): void {
   actions.file("read", path);
   excluded("", actions);
 }
+
+/** Ag and ack have wildcards of their own, so only a plain name is certain to be left out. */
+const excludedName =
+  (appliesTo: Filter["appliesTo"]): ValueRole =>
+  (name, actions) => {
+    if (/^[\w.-]+$/.test(name)) actions.filter(name, false, appliesTo);
+  };
 
 const grepVariants: Variant[] = [
   { when: (args) => args.hasOnly("-e -E -F -G -P -i -v -w -x -m -a -s -z --color"), prints: "lines" },
@@ -50,48 +59,59 @@ const searchesTree = {
   readOnly: true,
 } as const;
 
-export const grep: Program[] = [
-  {
-    names: "grep egrep fgrep ggrep zgrep bzgrep xzgrep",
-    flags: `-E|--extended-regexp -F|--fixed-strings -G|--basic-regexp -P|--perl-regexp -i|-y|--ignore-case --no-ignore-case
+const plainGrep: Program = {
+  names: "grep egrep fgrep ggrep",
+  flags: `-E|--extended-regexp -F|--fixed-strings -G|--basic-regexp -P|--perl-regexp -i|-y|--ignore-case --no-ignore-case
       -w|--word-regexp -x|--line-regexp -z|--null-data -s|--no-messages -v|--invert-match -V|--version --help
       -b|--byte-offset -n|--line-number --line-buffered -H|--with-filename -h|--no-filename -o|--only-matching
       -q|--quiet|--silent -a|--text -I -r|--recursive -R|--dereference-recursive -L|--files-without-match
       -l|--files-with-matches -c|--count -T|--initial-tab -Z|--null -U|--binary --no-group-separator -NUM -O -p -S
       -J -M -u`,
-    values: `-e|--regexp -m|--max-count --label --binary-files -d|--directories -D|--devices -B|--before-context
-      -A|--after-context -C|--context --group-separator --color|--colour? --include-dir`,
-    options: {
-      "-f|--file": "read",
-      "--exclude-from": excludedByFile,
-      "--include": "include",
-      "--exclude": excluded,
-      "--exclude-dir": "exclude-folder",
+  values: `-e|--regexp -m|--max-count --label --binary-files -d|--directories -D|--devices -B|--before-context
+      -A|--after-context -C|--context --group-separator --color|--colour?`,
+  options: {
+    "-f|--file": "read",
+    "--exclude-from": excludedByFile,
+    "--include": "include",
+    "--exclude": excluded,
+    "--include-dir": (glob, actions) => actions.filter(glob, true, "folders"),
+    "--exclude-dir": "exclude-folder",
+  },
+  rewrite: withContextNumber,
+  first: ["text"],
+  rest: "read",
+  readOnly: true,
+  exclusionHint: "--exclude=%",
+  lineFilter: (args) => grepFilter(args, args.has("-E -P")),
+  variants: [
+    ...grepVariants,
+    {
+      when: (args) => args.has("-r -R") || args.values("-d").some((action) => !/^(?:skip|read)$/.test(action)),
+      recursive: true,
+      implied: ".",
     },
-    rewrite: withContextNumber,
-    first: ["text"],
-    rest: "read",
-    readOnly: true,
-    exclusionHint: "--exclude=%",
-    lineFilter: (args) => grepFilter(args, args.has("-E -P")),
-    variants: [
-      ...grepVariants,
-      {
-        when: (args) => args.has("-r -R") || args.values("-d").some((action) => !/^(?:skip|read)$/.test(action)),
-        recursive: true,
-        implied: ".",
-      },
-      { when: "-R -S", followsLinks: true },
-    ],
-    examples: {
-      "grep -n /usr/ a.txt": "read-only, read a.txt",
-      "grep -e x -e ../other a.txt": "read-only, read a.txt",
-      "grep --context x a.txt": "read-only, read a.txt",
-      "grep -r --context 3 x": "read-only, read* .",
-      "grep -rn x": "read-only, read* .",
-      "grep --file=../other/a.txt -d recurse src": "read-only, read ../other/a.txt, read* src",
-      "grep -rl x src | xargs cat": "read-only, read* src, via xargs cat, run cat src/…, read src/…",
+    { when: "-R -S", followsLinks: true },
+  ],
+  examples: {
+    "grep -n /usr/ a.txt": "read-only, read a.txt",
+    "grep -e x -e ../other a.txt": "read-only, read a.txt",
+    "grep --context x a.txt": "read-only, read a.txt",
+    "grep -r --context 3 x": "read-only, read* .",
+    "grep -rn x": "read-only, read* .",
+    "grep --file=../other/a.txt -d recurse src": "read-only, read ../other/a.txt, read* src",
+    "grep -rl x src | xargs cat": "read-only, read* src, via xargs cat, run cat src/…, read src/…",
+  },
+};
+
+export const grep: Program[] = [
+  plainGrep,
+  {
+    ...plainGrep,
+    names: "zgrep bzgrep xzgrep",
+    also: ({ operands }, actions) => {
+      for (const name of operands.flatMap((path) => gzipNames(path))) actions.file("read", name, { ifExists: true });
     },
+    examples: { "zgrep -n x a.txt": "read-only, read a.txt" },
   },
   {
     names: "ag",
@@ -102,7 +122,7 @@ export const grep: Program[] = [
       --filename --nofilename --numbers --nonumbers --column --vimgrep --silent --stats --search-binary -V|--version`,
     values: "-A|--after? -B|--before? -C|--context? -m|--max-count -G|--file-search-regex -g --depth --workers",
     options: {
-      "--ignore --ignore-dir": (glob, actions) => actions.filter(glob, false, "both"),
+      "--ignore --ignore-dir": excludedName("both"),
       "-p|--path-to-ignore": "read",
       "--pager": "shell",
     },
@@ -151,7 +171,7 @@ export const grep: Program[] = [
     names: "ack",
     flags: "-i -s -S -l -L -c -n -r -w -v -o -Q|--literal --nocolor --noheading --nogroup",
     values: "-A? -B? -C? -m|--max-count",
-    options: { "--ignore-dir": "exclude-folder", "--pager": "shell" },
+    options: { "--ignore-dir": excludedName("folders"), "--pager": "shell" },
     ...searchesTree,
     rewrite: withAttachedNumbers,
     examples: { "ack -C 3 x": "read-only, read* ." },
