@@ -16,7 +16,7 @@ export interface NamedFile {
   readonly implied?: boolean;
   /** Set where all that is beneath the path is read. A hook cannot filter the result, so each file counts as read. */
   readonly search?: {
-    /** The options that would make ripgrep read the same files. */
+    /** The options that would make ripgrep read the same files, if it were started in the searched folder. */
     readonly options: readonly string[];
     /** How to leave one out, with `%` for its name. */
     readonly exclusionHint?: string;
@@ -44,6 +44,6 @@ export function namedFileEffects(file: NamedFile, paths: PathContext, folder = p
 /** The program table knows which files ripgrep's options select. The command is only analysed, never run. */
 function treeOf(options: readonly string[], folder: string, paths: PathContext): FileAccess["tree"] {
   const words = ["rg", ...options, "--regexp=", "--", folder].map(shellQuote);
-  const search = commandEffects(words.join(" "), paths).find((effect) => effect.kind === "file" && effect.tree);
+  const search = commandEffects(words.join(" "), paths, folder).find((effect) => effect.kind === "file" && effect.tree);
   return search?.kind === "file" ? search.tree : {};
 }

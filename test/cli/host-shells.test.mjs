@@ -119,3 +119,17 @@ test("Codex's line is read in the shell that it names, and otherwise in all that
     ["host", "Bash", { command: `bash -c '${command}'` }],
   ]);
 });
+
+test("the glob of a host's search tool counts from the searched folder", () => {
+  const hooks = openHooks(CONFIG, FILES);
+  hooks.assertAnswers("claude", [
+    ["deny", "Grep", { pattern: "x", path: "src", glob: "deep/*" }],
+    ["deny", "Grep", { pattern: "x", path: "src", glob: "!src/deep/*" }],
+    ["allow", "Grep", { pattern: "x", path: "src", glob: "!deep/*" }],
+  ]);
+  hooks.assertAnswers("gemini", [
+    ["deny", "grep_search", { pattern: "x", dir_path: "src", include_pattern: "deep/*" }],
+    ["deny", "grep_search", { pattern: "x", dir_path: "src", include_pattern: "src/deep/*" }],
+    ["host", "grep_search", { pattern: "x", include_pattern: "src/**/*.{ts,js}" }],
+  ]);
+});

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { userFolderOf } from "../../host-table.ts";
+import { expandBraces, widestName } from "../../text/portable-globs.ts";
 import { asObject, stringAt } from "../../util/json.ts";
 import type { Adapter, Translation } from "../adapter.ts";
 import { fileCall, folderOfGlob, mcpCall, required, shellCall } from "../translations.ts";
@@ -25,10 +26,12 @@ const folder =
 /** Gemini CLI reads hidden files too if it has no ripgrep. */
 const grep: Translation = (payload, paths) => {
   const [given, glob] = ["dir_path", "include_pattern"].map((key) => stringAt(payload.input, key));
+  // Its ways of searching count a glob's folders from different places, so only the last name is relied on.
+  const names = glob && !glob.startsWith("!") ? expandBraces(glob).map(widestName) : [];
   const options = [
     "--hidden",
     ...(payload.input.no_ignore ? ["--no-ignore"] : []),
-    ...(glob ? [`--glob=${glob}`] : []),
+    ...names.map((name) => `--glob=${name}`),
   ];
   const search = { options, exclusionHint: "an include_pattern that does not match %" };
   return fileCall(payload, "grep", given, { candidates: candidatePaths(given || ".", paths), search });
