@@ -68,6 +68,10 @@ export class Arguments {
       ?.values.at(-1);
   }
 
+  last(names: string): Option | undefined {
+    return this.#given(names).at(-1);
+  }
+
   count(names: string): number {
     return this.#given(names).length;
   }

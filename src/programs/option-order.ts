@@ -11,7 +11,11 @@ const BSD_UTILITIES = `cat chflags chgrp chmod chown cksum cmp column comm cp cs
   hexdump install join ln ls md5 mkdir mkfifo mv nl od paste pr rev rm rmdir sed sort split stat sum tail tee touch
   truncate tsort unexpand uniq wc`;
 
-export const comesFromBsd = (name: string): boolean => splitNames(BSD_UTILITIES).includes(name);
+/** These do the same on every system. */
+const OTHERS = "bzgrep less";
+
+export const mayEndOptionsEarly = (name: string): boolean =>
+  splitNames(BSD_UTILITIES).includes(name) || splitNames(OTHERS).includes(name);
 
 /** Whether some words would be read differently if the first operand ended the options. */
 export const dependsOnOptionOrder = ({ args, subcommands }: Invocation): boolean =>

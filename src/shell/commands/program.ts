@@ -1,7 +1,7 @@
 import { isKnown, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
 import { splitNames } from "../../programs/arguments.ts";
 import { type Behaviour, behaviourOf } from "../../programs/behaviour.ts";
-import { comesFromBsd, dependsOnOptionOrder, withOptionsFirst } from "../../programs/option-order.ts";
+import { dependsOnOptionOrder, mayEndOptionsEarly, withOptionsFirst } from "../../programs/option-order.ts";
 import type { Command, Cursor } from "../cursor.ts";
 import { FileRecorder } from "../files/file-recorder.ts";
 import { folderFrom, recordWorkdir } from "../files/folders.ts";
@@ -67,7 +67,7 @@ function recordFilesInBothOrders(context: ProgramContext): ProgramContext | unde
   recordFiles(context, uses);
   if (!dependsOnOptionOrder(behaviour.invocation)) return undefined;
   const posix = (shell.exported("POSIXLY_CORRECT") ?? cursor.paths.variables?.POSIXLY_CORRECT) !== undefined;
-  if (!posix && !comesFromBsd(resolved.name)) return undefined;
+  if (!posix && !mayEndOptionsEarly(resolved.name)) return undefined;
   const args = command.words.slice(1);
   cursor.budget.spend(stepsForRun(args));
   const inOrder = behaviourOf(withOptionsFirst(resolved.program), args, shell);

@@ -1,5 +1,5 @@
 import * as groups from "../../../src/programs/catalog/groups.ts";
-import { comesFromBsd } from "../../../src/programs/option-order.ts";
+import { mayEndOptionsEarly } from "../../../src/programs/option-order.ts";
 import { harmlessWords, TARGETS } from "../catalog-lines.mjs";
 import { lineOf, scenarioFor } from "../project.mjs";
 
@@ -27,7 +27,7 @@ const GREP = TARGETS.filter(({ prefix }) => prefix[0] === "grep");
 export const posix = (random) =>
   scenarioOf(random, random.pick(random.chance(0.1) ? GREP : FILE_TARGETS), "POSIXLY_CORRECT=1 ");
 
-const BSD_TARGETS = TARGETS.filter(({ prefix }) => comesFromBsd(prefix[0]));
+const BSD_TARGETS = TARGETS.filter(({ prefix }) => mayEndOptionsEarly(prefix[0]));
 /** The gate leaves out a new file that is named like an option, because such a line is harmless on Linux. */
 const NAMED_LIKE_OPTION = /\/-[^/]*$/;
 

@@ -40,11 +40,15 @@ function outputName(path: string, expands: boolean, format: Format, args: Argume
   return folder ? resolveFrom(folder, name.slice(name.lastIndexOf("/") + 1)) : name;
 }
 
+/** Of the options that choose what to do, the last one counts. */
+const choosesLast = (args: Arguments, names: string): boolean =>
+  args.has(names) && args.last(names) === args.last("-d -t --list --compress");
+
 const onlyPrints = (mode: Mode, args: Arguments): boolean =>
-  !args.has("-o") && (mode === "print" || args.has("-c -t --list"));
+  !args.has("-o") && (mode === "print" || args.has("-c") || choosesLast(args, "-t --list"));
 
 const expandsInput = (mode: Mode, args: Arguments): boolean =>
-  args.has("-d -t --list") || (mode !== "compress" && !args.has("--compress"));
+  !choosesLast(args, "--compress") && (mode !== "compress" || args.has("-d -t --list"));
 
 function recordConversion(path: string, format: Format, mode: Mode, actions: ProgramActions, args: Arguments): void {
   const prints = path === "-" || onlyPrints(mode, args);
@@ -143,6 +147,7 @@ export const compressors: Program[] = [
         names: "xz",
         examples: {
           "xz -T 0 -9e a.txt": "edits, read a.txt, write a.txt.xz, delete a.txt",
+          "xz -t -z a.txt": "edits, read a.txt, write a.txt.xz, delete a.txt",
           "xz --files": "edits, read …, edit …",
         },
       },

@@ -75,6 +75,7 @@ export const editorsPagers: Program[] = [
     rest: fileOrPagerCommand,
     readOnly: true,
     examples: {
+      "less a.txt -j b.txt": "read-only, read a.txt, read b.txt",
       "less -RN +/usr -p /x a.txt": "read-only, read a.txt",
       "less -o out": "edits, write out",
       "less '+!make' a.txt": "read a.txt, unknown",
