@@ -181,3 +181,18 @@ test("if the index is damaged, any file may be tracked", () => {
   sh("truncate -s 150 .git/index");
   assertVerdicts(gate, { deny: ["git grep KEY", "git add -A"] });
 });
+
+test("each pathspec and each comparison of one command counts, also where they start from the same folder", () => {
+  const { sh, gate } = repository();
+  sh("echo KEY=3 >> conf/prod.env");
+  assertVerdicts(gate, {
+    allow: ["git add 'conf/*.ts' 'conf/*.md'", "git grep KEY -- '*.ts' '*.md'"],
+    deny: [
+      "git add 'conf/*.ts' 'conf/p*'",
+      "git grep KEY -- '*.ts' 'c*'",
+      "git commit -a -v --dry-run",
+      "find conf -name '*.ts' -delete -o -name 'p*' -delete",
+      "find conf/. -name . -exec grep -r KEY {} +",
+    ],
+  });
+});

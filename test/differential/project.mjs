@@ -147,7 +147,7 @@ export const dataFor = (program) => DATA.find(([names]) => names.test(program))?
 /** Programs keep their settings, caches and logs in these, whatever the command. */
 const OWN = /\/user\/\.[^/]+(?:\/|$)|\/\.git(?:\/|$)/;
 
-export const UNASKED = { "*": "ask", "@read-only": "allow", "@edits": "allow", "@dangerous": "ask" };
+const UNASKED = { "*": "ask", "@read-only": "allow", "@edits": "allow", "@dangerous": "ask" };
 
 export const lineOf = (words) => words.map((word) => (/^[\w./=+,:@%-]+$/.test(word) ? word : quote(word))).join(" ");
 

@@ -22,10 +22,10 @@ export class PathMatcher {
 
   /** The patterns of a class whose literal start leads through a link, such as `~/.ssh/*` where `~/.ssh` is one. */
   readonly #linkedClassPatterns = memoise((id: PathClass): ClassPatterns => {
-    const all = this.#classPatterns(id);
+    const { basic } = this.#classPatterns(id);
     const isLinked = ({ fixedStart }: Pattern): boolean =>
       fixedStart !== "" && joinPath(this.#real(fixedStart), "") !== joinPath(fixedStart, "");
-    return { ...all, files: all.files.filter(isLinked), folders: all.folders.filter(isLinked) };
+    return { ...basic, files: basic.files.filter(isLinked), folders: basic.folders.filter(isLinked) };
   });
 
   /** The real path of a rule's folder. It is empty if the rule already writes the folder as its real path. */

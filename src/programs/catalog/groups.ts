@@ -47,7 +47,7 @@ export { gh } from "./gh/gh.ts";
 export { git } from "./git/git.ts";
 export { databases } from "./network/databases.ts";
 export { find } from "./search/find.ts";
-export { search } from "./search/grep-rg-fd.ts";
+export { search } from "./search/index.ts";
 export { shells } from "./shell/shells.ts";
 export { utilities } from "./shell/utilities.ts";
 export { awk } from "./text/awk.ts";

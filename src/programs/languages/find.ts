@@ -1,5 +1,6 @@
 import type { TreeEntry, TreeFilter } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/placeholders.ts";
+import { baseName } from "../../paths/notation.ts";
 import { Glob } from "../../text/glob.ts";
 
 /** A test, an action or an operator of `find`, with its arguments. */
@@ -135,7 +136,12 @@ function testFor(primary: Primary): Test {
   if (/^-i?(?:name|path|wholename)$/.test(name) && isKnown(value)) {
     const glob = new Glob(value, { ignoreCase: name.startsWith("-i") });
     const whole = !/^-i?name$/.test(name);
-    return ({ entry, path }) => (whole && !isKnown(path) ? undefined : glob.matches(whole ? path : entry.name));
+    return ({ entry, path }) => {
+      // A root is tested as it is written, so the name of `src/.` is `.`.
+      const name = entry.depth ? entry.name : baseName(path) || path;
+      const tested = whole ? path : name;
+      return (whole || !entry.depth) && !isKnown(tested) ? undefined : glob.matches(tested);
+    };
   }
   if (name === "-type" && /^[fdl,]+$/.test(value)) {
     return ({ entry }) => value.includes({ file: "f", folder: "d", link: "l" }[entry.kind]);

@@ -42,6 +42,8 @@ export class FileRecorder {
   readonly #cause: Cause;
   readonly #options: FileOptions;
   readonly #cwd: string;
+  /** Numbers the command's own filters, because two of them may start from one folder. */
+  readonly #ownFilters = new Map<TreeFilter, number>();
 
   constructor(cursor: Cursor, shell: Shell, cause: Cause, options: FileOptions = {}) {
     this.#cursor = cursor;
@@ -127,7 +129,7 @@ export class FileRecorder {
     const by = this.#options.by ?? (use.guessed ? "guess" : "program");
     const absolute = paths.absolute(path, this.#cwd);
     const { operation, ifEmpty } = this.#floorDetails(use);
-    const filterId = (tree ?? listing) && this.#options.filterId?.();
+    const filterId = (tree ?? listing) && [this.#options.filterId?.(), this.#numberOfFilter(use)];
     const key = [by, access, absolute, location.real, implied, Boolean(tree), filterId, copyOf, operation, ifEmpty];
     const effect = analysis.record<FileAccess>(
       { kind: "file", cause: this.#cause, access, location, by, implied, listing, tree, copyOf, operation, ifEmpty },
@@ -137,6 +139,13 @@ export class FileRecorder {
     if (!listing || access === "delete")
       this.#noteChange({ ...use, listing: listed?.tree ?? use.listing }, location.real, source);
     return [location];
+  }
+
+  #numberOfFilter({ tree, listing }: FileUse): number | undefined {
+    const filter = listing ?? tree;
+    if (typeof filter !== "object") return undefined;
+    if (!this.#ownFilters.has(filter)) this.#ownFilters.set(filter, this.#ownFilters.size);
+    return this.#ownFilters.get(filter);
   }
 
   /** The details that the floor needs to tell how destructive an access is. */

@@ -77,7 +77,7 @@ function recordClean(args: Arguments, actions: ProgramActions): void {
 
 /** Untracked files go into the stash, from where they can be shown. */
 function recordStash(args: Arguments, actions: ProgramActions, paths: readonly string[]): void {
-  const changed = comparedFiles(ofUncommitted, "edit");
+  const changed = comparedFiles(args.has("-p") ? ofAnyVersion : ofUncommitted, "edit");
   const withUntracked: PathspecUse = { ...changed, skips: args.has("-a") ? ["unchanged"] : ["ignored", "unchanged"] };
   recordPathspecs(actions, args.has("-u -a") ? withUntracked : changed, paths);
 }
