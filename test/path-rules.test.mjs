@@ -50,6 +50,19 @@ test("a rule with an absolute path binds the relative spelling, also through lin
   }
 });
 
+test("a deny of dir/* stops a program that fills the folder, whether or not it exists", () => {
+  const path_write = { "vault/*": "deny", "new/**": "deny", "src/*/*": "deny", "notes/*": "deny" };
+  const gate = openGate({ permission: { "*": "allow", bash: "allow", path_write } }, { "vault/a": "", notes: "" });
+  const filling = ["tsc --outDir", "tar xf a.tar -C", "git clone ../x", "git format-patch -1 -o", "npm ls --cache"];
+  assertVerdicts(gate, {
+    deny: filling.flatMap((command) => [`${command} vault`, `${command} new`]),
+    allow: [
+      ...filling.map((command) => `${command} other`),
+      ...["mkdir -p vault new", "chmod 700 vault", "ls vault", "touch src/a.ts", "sort -o notes"],
+    ],
+  });
+});
+
 test("an allow of dir/* lets the folder be listed and searched, and not changed", () => {
   const files = { "~/lib/a": "", "~/lib2/a": "", "~/file": "", "~/keys/a": "", "~/mixed/a.key": "" };
   const allows = Object.fromEntries(["lib", "file", "keys", "mixed"].map((name) => [`~/${name}/*`, "allow"]));

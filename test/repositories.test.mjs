@@ -122,6 +122,7 @@ test("what the line itself does to the repository counts", () => {
       "git checkout -b x && git add -A",
       "git stash && ls && git stash pop",
       "git reset --hard && git clean -fd",
+      "git clean -fd && git add -A && git diff",
       "find . -name '*.o' -delete && git add -A && git diff --cached",
     ],
     deny: [
@@ -180,6 +181,15 @@ test("if the index is damaged, any file may be tracked", () => {
   const { sh, gate } = repository();
   sh("truncate -s 150 .git/index");
   assertVerdicts(gate, { deny: ["git grep KEY", "git add -A"] });
+});
+
+test("a command that discards all changes writes the files that have changed", () => {
+  const { sh, gate } = repository();
+  const commands = ["git reset --hard", "git checkout -f", "git switch --discard-changes main"];
+  sh("echo c >> src/a.ts");
+  assertVerdicts(gate, { allow: commands });
+  sh("echo KEY=3 >> conf/prod.env");
+  assertVerdicts(gate, { deny: commands });
 });
 
 test("each pathspec and each comparison of one command counts, also where they start from the same folder", () => {

@@ -115,6 +115,7 @@ const FILE_ROLES = {
   edit: (path, actions, details) => actions.file("edit", path, details),
   delete: (path, actions, details) => actions.file("delete", path, details),
   mkdir: (path, actions) => actions.file("write", path, { makes: "folder" }),
+  "output-folder": (path, actions) => actions.file("write", path, { makes: "folder", fillsFolder: true }),
   into: (path, actions, { receives }, args) => actions.file("write", path, { receives: receives ?? args.operands }),
   move: (path, actions) => {
     actions.file("read", path, { tree: {} });

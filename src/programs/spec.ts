@@ -162,7 +162,8 @@ export type Role =
   | "guess" // It is read and written if it looks like a path.
   | "move" // A file that is read and deleted.
   | "into" // A file that is written, or a folder that receives the other operands under their own names.
-  | "mkdir" // A folder that is created.
+  | "mkdir" // A folder that is created, and left empty.
+  | "output-folder" // A folder that is created if need be, and filled.
   | "folder" // The working folder, from which the program's other paths start.
   | "command" // This operand and all after it are a command to run.
   | "program" // One word that names a program to run.

@@ -107,6 +107,8 @@ const DATA = [
       own: /\.o\w{6}$/,
     },
   ],
+  // It keeps its logs in the folder that `--cache` names.
+  [/^np[mx]$/, { inventsNames: true }],
   [/^xmllint$/, { paths: ["a.xml"], files: { "a.xml": "<a>%MARK%</a>\n" } }],
   [/^(?:gzip|gunzip|zcat|zless|zmore|pigz|unpigz)$/, compressed("gzip", ".gz")],
   [/^b(?:un)?z(?:ip2|cat)$/, compressed("bzip2", ".bz2")],

@@ -92,7 +92,7 @@ export class GitView implements FolderView {
     if (!node) return this.#skipsUntracked(entry);
     if (node instanceof Map || node.kind === "folder") return false;
     if (this.#has("tracked")) return true;
-    const isRewritten = this.#walk.tree.line?.rewritten(joinPath(repository.top, node.path)).length;
+    const isRewritten = this.#walk.tree.line?.rewritten(joinPath(repository.top, node.path), { tracked: true }).length;
     return this.#has("unchanged") && !isRewritten && repository.isUnchanged(node);
   }
 

@@ -60,7 +60,7 @@ function matchAnyFile({ cause }: Unknown, rules: Rules): SurfaceMatch[] {
 
 /**
  * The last rule that matches. An allow of `dir/*` also lets `dir` be listed and searched, unless the rule that restricts
- * `dir` is about that folder alone.
+ * `dir` is about that folder alone. An ask or a deny of `dir/*` also binds a program that writes its output to `dir`.
  */
 function winningRule(
   rules: readonly Rule[],
@@ -70,14 +70,27 @@ function winningRule(
   fallback?: Rule,
 ): RuleMatch | undefined {
   const match = lastMatch(rules, (rule) => pathMatcher.match(rule, file, direction), fallback);
+  const matchInside = (inner: FileAccess): RuleMatch | undefined =>
+    lastMatch(rules, (rule) => pathMatcher.match(rule, inner, direction));
+  if (match?.rule.action !== "deny" && mayFillFolder(file) && rules.some(restrictsContents)) {
+    const inside = matchInside(ordinaryFileIn(file));
+    return inside && restrictsContents(inside.rule) ? inside : match;
+  }
   if (!match || !restricts(match.rule) || !looksIntoFolder(file) || !rules.some(allowsContents)) return match;
   const inner = ordinaryFileIn(file);
-  const inside = lastMatch(rules, (rule) => pathMatcher.match(rule, inner, direction));
+  const inside = matchInside(inner);
   const isException = inside && allowsContents(inside.rule) && pathMatcher.match(match.rule, inner, direction) !== "no";
   return isException ? inside : match;
 }
 
 const allowsContents = (rule: Rule): boolean => !restricts(rule) && /[/\\]\*+$/.test(rule.pattern?.text ?? "");
+
+/** The pattern spells out the end of a folder's name, so a path of that name is meant to be a folder. */
+const restrictsContents = (rule: Rule): boolean =>
+  restricts(rule) && /[^*?/\\][/\\]\*+$/.test(rule.pattern?.text ?? "");
+
+const mayFillFolder = ({ access, by, operation, listing, location: { found, real } }: FileAccess): boolean =>
+  access === "write" && by === "program" && !operation && !listing && found !== "file" && isKnown(real);
 
 const looksIntoFolder = ({ access, location: { found, real } }: FileAccess): boolean =>
   found === "folder" ? access === "list" || access === "read" : access === "list" && !found && isKnown(real);

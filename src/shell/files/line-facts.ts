@@ -15,7 +15,8 @@ export function lineFacts(
     cwd,
     runs,
     // A program such as `git clean` has read its ignore files before it deletes them.
-    rewritten: (real) => pendingWrites.rewritten(real, tree),
+    rewritten: (real, { tracked = false } = {}) =>
+      pendingWrites.rewritten(real, (deleted) => deleted === tree || (tracked && !!deleted.skips?.includes("tracked"))),
     exists: (path) => cwd !== undefined && paths.kind(paths.withRealParent(paths.absolute(path, cwd))) !== undefined,
     settingsIn(variable) {
       const path = paths.variables?.[variable];

@@ -4,6 +4,9 @@ import { baseName } from "../../paths/notation.ts";
 import { MAX_PATH_LENGTH, type PathContext } from "../../paths/path-context.ts";
 import { MAX_ALTERNATIVES, MAX_SCRIPT_BYTES } from "../limits.ts";
 
+/** Whether the deletion of a listing is known to leave a file alone. */
+type Spares = (listing: TreeFilter) => boolean;
+
 /** What the line writes, copies and deletes, for its later commands. Each change may or may not have happened. */
 export class PendingWrites {
   readonly #paths: PathContext;
@@ -34,9 +37,9 @@ export class PendingWrites {
   }
 
   /** The texts that a file may hold if the line changes it, and none if it does not. A deleted file is empty. */
-  rewritten(real: string, ownDeletion?: TreeFilter): string[] {
+  rewritten(real: string, spares?: Spares): string[] {
     const changed = this.#written.has(real) || this.originOf(real) !== real;
-    return [...(changed ? this.versions(real) : []), ...(this.#isDeleted(real, ownDeletion) ? [""] : [])];
+    return [...(changed ? this.versions(real) : []), ...(this.#isDeleted(real, spares) ? [""] : [])];
   }
 
   isWritten(real: string): boolean {
@@ -87,12 +90,12 @@ export class PendingWrites {
     return this.#deleted.has(UNKNOWN_TEXT) || this.#isDeleted(real);
   }
 
-  #isDeleted(real: string, except?: TreeFilter): boolean {
+  #isDeleted(real: string, spares?: Spares): boolean {
     if (!this.#deleted.size) return false;
     return this.#paths
       .foldersAround(real)
       .some((root) =>
-        this.#deleted.get(root)?.some((listing) => !listing || (listing !== except && mayList(listing, root, real))),
+        this.#deleted.get(root)?.some((listing) => !listing || (!spares?.(listing) && mayList(listing, root, real))),
       );
   }
 

@@ -59,7 +59,11 @@ function repository(random) {
 function pathspecs(random, layout) {
   const magic = () =>
     random.pick(["", "", "", "", ":!", ":!", ":^", ":(exclude)", ":/", ":/!", ":(icase)", ":(glob)", "../"]);
-  const one = () => quote(magic() + random.pick([glob(random, layout), random.pick(layout.folders) || ".", "."]));
+  const folder = random.pick(layout.folders);
+  const inFolder = () => folder + random.pick(["*.ts", "*.env", "*.js", "a*", ".*"]);
+  const path = () =>
+    random.pick([glob(random, layout), inFolder(), inFolder(), random.pick(layout.folders) || ".", "."]);
+  const one = () => quote(magic() + path());
   const specs = random.several(0, random.pick([0, 1, 2, 3]), one);
   return specs.length ? random.pick(["-- ", "-- ", ""]) + specs.join(" ") : "";
 }
@@ -97,7 +101,10 @@ const COMMANDS = [
   ["stash", "_ push", "_ -u -a -k -p"],
   ["stash", "pop apply show list", "_ _ -p"],
   ["clean", "-f -ff", "_ -d", "_ -x -X -ea"],
-  ["checkout restore reset", "_ _ -p HEAD~1 --staged"],
+  ["checkout restore reset", "_ _ -p --staged"],
+  // Without a path, this would switch to another commit, which the gate does not follow.
+  ["checkout", "HEAD~1", "--", "*.ts *.env . a"],
+  ["reset checkout", "--hard -f"],
   ["rm", "-rf -r -f"],
   ["ls-files", "-z", "_ -o -co -m -i", "_ --exclude-standard --exclude-standard", "_ _ --recurse-submodules"],
 ];

@@ -92,7 +92,9 @@ export function find(random) {
     `\\( ${test()} -o ${test()} \\)`,
     `${test()} -prune -o`,
   ]);
-  const action = random.pick(["-exec cat {} +", "-print0 | xargs -0 cat", "-delete", "-exec grep -r KEY {} +"]);
+  const actions = ["-exec cat {} +", "-delete", "-exec grep -r KEY {} +"];
+  const twice = (one) => `${one} -o ${test()} ${one}`;
+  const action = random.pick([...actions, twice(random.pick(actions)), "-print0 | xargs -0 cat"]);
   return {
     ...scenario,
     command: `find ${random.pick(["", "", "-L", "-H"])} ${roots} ${limit} ${expression} ${action}`,

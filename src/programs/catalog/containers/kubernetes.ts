@@ -194,7 +194,7 @@ export const kubernetes: Program[] = [
       { names: "package", options: { "-d|--destination": outputFile }, values: "--app-version --key", rest: "read" },
       { names: "pull fetch", flags: "--untar", options: { "-d|--destination --untardir": outputFile }, rest: "text" },
       { names: "push", first: ["read"], rest: "text" },
-      { names: "create", rest: "mkdir" },
+      { names: "create", rest: "output-folder" },
       { names: "show inspect", first: ["text"], rest: chart, task: 1 },
       { names: "dependency dep dependencies", first: ["text"], rest: "edit", task: 1 },
       { names: "uninstall un del delete", rest: "text" },

@@ -52,7 +52,7 @@ export const account: Program[] = [
     flags: "--all --debug --dry-run --force -s|--single-column -w|--web",
     values: "-q|--jq --json --license -L|--limit --order --owner --pin --precompiled --sort -t|--template",
     subcommands: [
-      { names: "create", rest: "mkdir" },
+      { names: "create", rest: "output-folder" },
       { names: "exec", optionsFirst: true, first: ["text"], task: 1 },
       { names: "install", rest: "text", task: 1 },
       ...textSubcommands("browse list|ls remove|uninstall search upgrade"),
@@ -71,7 +71,7 @@ export const account: Program[] = [
     names: "skill skills",
     flags: "--all --allow-hidden-dirs --dry-run --fix -f|--force --from-local --unpin --upstream",
     values: "--agent -q|--jq --json -L|--limit --owner --page --pin --scope --tag -t|--template",
-    options: { "--dir": "mkdir" },
+    options: { "--dir": "output-folder" },
     subcommands: [
       { names: "install add", first: [mayRead], rest: "text", task: 1 },
       { names: "list ls", options: { "--dir": "list" }, rest: "text" },

@@ -13,7 +13,7 @@ export const collaboration: Program[] = [
       -b|--body --color -c|--comment -H|--head -i|--interval -q|--jq --json -l|--label -L|--limit
       --match-head-commit -m|--milestone -p|--project --remove-assignee --remove-label --remove-project
       --remove-reviewer -r|--reviewer -S|--search -s|--state -t|--template`,
-    options: { "--attach": uploadedFile, "-F|--body-file --recover": "read", "--worktree": "mkdir" },
+    options: { "--attach": uploadedFile, "-F|--body-file --recover": "read", "--worktree": "output-folder" },
     subcommands: [
       { names: "checkout co", values: "-b|--branch", rest: "text" },
       { names: "close", flags: "-d|--delete-branch", rest: "text" },
@@ -55,7 +55,7 @@ export const collaboration: Program[] = [
       -q|--jq --json -l|--label -L|--limit --mention -m|--milestone -n|--name --parent -p|--project
       -r|--reason --remove-assignee --remove-blocked-by --remove-blocking --remove-label --remove-project
       --remove-sub-issue -S|--search -s|--state -t|--template --type`,
-    options: { "--attach": uploadedFile, "-F|--body-file --recover": "read", "--worktree": "mkdir" },
+    options: { "--attach": uploadedFile, "-F|--body-file --recover": "read", "--worktree": "output-folder" },
     subcommands: [
       { names: "create new", values: "-T|--template -t|--title", rest: "text" },
       { names: "develop", flags: "-c|--checkout -l|--list", values: "-b|--base", rest: "text" },

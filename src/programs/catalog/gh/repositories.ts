@@ -55,7 +55,7 @@ export const repositories: Program[] = [
       --verify-tag -w|--web -y|--yes`,
     values: `-A|--archive --discussion-category --format -q|--jq --json -L|--limit -n|--notes --notes-start-tag --tag
       --target -t|--template`,
-    options: { "-D|--dir": "mkdir", "-F|--notes-file": "read", "-O|--output": "write" },
+    options: { "-D|--dir": "output-folder", "-F|--notes-file": "read", "-O|--output": "write" },
     subcommands: [
       { names: "create new", values: "-t|--title", first: ["text"], rest: uploadedFile },
       { names: "download", values: "-p|--pattern", rest: "text", downloads: true },
@@ -91,7 +91,7 @@ export const repositories: Program[] = [
     flags: "-a|--all --compact -d|--debug --exit-status --failed --force --log --log-failed -v|--verbose",
     values: `-b|--branch -c|--commit --created -e|--event -i|--interval -j|--job -q|--jq --json -L|--limit -n|--name
       -p|--pattern -s|--status -t|--template -u|--user -w|--workflow`,
-    options: { "-D|--dir": "mkdir" },
+    options: { "-D|--dir": "output-folder" },
     subcommands: [
       { names: "view", flags: "-w|--web", values: "-a|--attempt", rest: "text" },
       ...textSubcommands("cancel delete download list|ls rerun watch"),

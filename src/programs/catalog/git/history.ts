@@ -225,7 +225,7 @@ export const history: Program[] = [
     values: `--suffix --start-number -v|--reroll-count --filename-max-length --rfc? --cover-from-description --to --cc
       --subject-prefix --add-header --from? --in-reply-to --attach? --inline? --thread? --signature --base --interdiff
       --range-diff --commit-list-format --creation-factor -U|--unified? -M|--find-renames? -C|--find-copies? --stat?`,
-    options: { ...DIFF_FILES, "-o|--output-directory": "mkdir", "--signature-file --description-file": "read" },
+    options: { ...DIFF_FILES, "-o|--output-directory": "output-folder", "--signature-file --description-file": "read" },
     rest: "text",
     also: (args, actions) => recordRevisionsAndPaths(args, actions, comparedFiles(ofAnyVersion)),
     variants: [{ when: "--stdout", readOnly: true }],

@@ -14,7 +14,7 @@ export const maintenance: Program[] = [
         flags: `-f|--force --orphan -d|--detach --checkout --no-checkout --lock -q|--quiet --track --no-track
           --guess-remote --relative-paths`,
         values: "-b -B --reason",
-        first: ["mkdir"],
+        first: ["output-folder"],
         needsWritableTree: true,
         rest: "text",
       },

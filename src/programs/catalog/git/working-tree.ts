@@ -27,6 +27,11 @@ function recordHunks({ operands, beforeDashes }: Arguments, actions: ProgramActi
   recordPathspecs(actions, comparedFiles(ofAnyVersion, "edit"), operands.slice(beforeDashes ?? operands.length));
 }
 
+/** Overwrites every uncommitted change in the repository. */
+function recordDiscard(_: Arguments, actions: ProgramActions): void {
+  recordPathspecs(actions, comparedFiles(ofUncommitted, "write"), []);
+}
+
 /** Given no pathspec in a subfolder, some versions of `git rm` remove all of it. */
 const REMOVED: PathspecUse = { ...trackedFiles("delete"), defaultsTo: "folder" };
 
@@ -60,6 +65,7 @@ function recordCheckout(args: Arguments, actions: ProgramActions): void {
   const maybeRevisions = args.operands.slice(0, undecided ? 1 : 0).filter((word) => !paths.includes(word));
   recordPathspecs(actions, trackedFiles("write"), paths, { maybePaths: maybeRevisions });
   if (args.has("-p")) recordHunks(args, actions);
+  if (args.has("-f") && !paths.length) recordDiscard(args, actions);
   if (paths.length || args.has("-f -p")) actions.danger("git-discard");
   for (const path of maybeRevisions) actions.dangerousPaths.push({ path, danger: "git-discard" });
 }
@@ -182,7 +188,7 @@ export const workingTree: Program[] = [
       "git checkout release/1.x": "",
       "git checkout -b src origin/main": "",
       "git checkout topic --": "",
-      "git checkout -f main": "!git-discard",
+      "git checkout -f main": "!git-discard, write ./…",
       "git checkout .": "!git-discard, write ./…",
       "git checkout a.txt": "!git-discard, write a.txt",
       "git checkout HEAD~1 src": "!git-discard, write* src",
@@ -195,11 +201,11 @@ export const workingTree: Program[] = [
     values: "-c|--create -C|--force-create --orphan -t|--track? --recurse-submodules? --conflict",
     rest: "text",
     variants: [
-      { when: "-f", danger: "git-discard" },
+      { when: "-f", danger: "git-discard", also: recordDiscard },
       { when: "-C", danger: "git-branch-delete" },
       { when: ({ operands }) => operands.length > 0, needsWritableTree: true },
     ],
-    examples: { "git switch -c src": "", "git switch --discard-changes main": "!git-discard" },
+    examples: { "git switch -c src": "", "git switch --discard-changes main": "!git-discard, write ./…" },
   },
   {
     names: "restore",
@@ -234,11 +240,11 @@ export const workingTree: Program[] = [
     variants: [
       { when: onlyUnstages, edits: true },
       { when: "-p", also: recordHunks },
-      { when: "--hard", danger: "git-discard" },
+      { when: "--hard", danger: "git-discard", also: recordDiscard },
       { when: "--hard --merge --keep", needsWritableTree: true },
     ],
     examples: {
-      "git reset HEAD~2 --har": "!git-discard",
+      "git reset HEAD~2 --har": "!git-discard, write ./…",
       "git reset --soft HEAD~1": "",
       "git reset a.txt": "edits",
       "git reset main": "",

@@ -157,7 +157,7 @@ export const pythonPackages: Program[] = [
       { names: "tree", rest: "text", checks: true },
       { names: "version", rest: "text" },
       { names: "export", values: "--format", options: { "-o|--output-file": "write" }, rest: "text" },
-      { names: "venv virtualenv v", values: "--prompt", rest: "mkdir" },
+      { names: "venv virtualenv v", values: "--prompt", rest: "output-folder" },
       {
         names: "init",
         flags: "--package --lib --app --script",

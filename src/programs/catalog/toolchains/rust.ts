@@ -71,7 +71,7 @@ export const rust: Program[] = [
       },
       ...subcommands("add install update search info yank", { ...crateCommand, network: true }),
       ...subcommands("remove|rm uninstall", crateCommand),
-      ...subcommands("new init", { values: "--name --edition --vcs --registry", rest: "mkdir" }),
+      ...subcommands("new init", { values: "--name --edition --vcs --registry", rest: "output-folder" }),
       {
         names: "watch",
         flags: "-c|--clear",
