@@ -200,7 +200,7 @@ export interface LineFacts {
   /** The real path of the command's working folder, if that is known. */
   readonly cwd: string | undefined;
   /** The contents that a file may have once the line has changed it. A deleted file is empty. */
-  rewritten(real: string, file?: { readonly tracked: boolean }): readonly string[];
+  rewritten(real: string, file?: { readonly tracked?: boolean }): readonly string[];
   /** All the commands of the line. */
   readonly runs: readonly Run[];
   /** Whether a path from the working folder leads to anything. */

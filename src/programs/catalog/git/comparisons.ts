@@ -29,7 +29,7 @@ export const mayUntrack = ({ runs }: LineFacts): boolean =>
 function whileStill(comparison: Comparison): Comparison {
   return (revisions, line) => {
     const tasks = line.runs.flatMap((run) => taskOf(run) ?? []);
-    const isStill = tasks.every((task) => /^(?:add|mv|commit|push|fetch|tag)$/.test(task));
+    const isStill = tasks.every((task) => /^(?:add|mv|clean|commit|push|fetch|tag)$/.test(task));
     const history = isStill && revisions.every(isPlainRevision) ? comparison(revisions, line) : undefined;
     if (!history?.queries.length || !tasks.includes("commit")) return history;
     return { ...history, queries: [...history.queries, STAGED] };
