@@ -192,6 +192,38 @@ test("a command that discards all changes writes the files that have changed", (
   assertVerdicts(gate, { deny: commands });
 });
 
+test("restoring from a commit writes its files, also those that are no longer tracked", () => {
+  const { sh, gate } = repository();
+  sh("git rm -q --cached conf/prod.env; git commit -qm three");
+  assertVerdicts(gate, {
+    allow: ["git checkout -- .", "git checkout HEAD -- .", "git restore -s HEAD~1 src", "git checkout HEAD~1 '*.ts'"],
+    deny: ["git checkout HEAD~1 -- .", "git checkout HEAD~1 conf", "git restore --source HEAD~1 ."],
+  });
+});
+
+test("a file that the line adds is deleted when the line stashes or discards its changes", () => {
+  const permission = { bash: { "git *": "allow" }, path_write: { "*.lock": "deny", "*.key": "deny" } };
+  const { sh, write, gateIn } = repository({ ".gitignore": "*.key\n" });
+  write({ [GLOBAL_CONFIG]: { extends: "standard", permission } });
+  sh("touch a.key");
+  assertVerdicts(gateIn("."), { allow: ["git add -A; git stash"], deny: ["git add -f .; git stash"] });
+  sh("touch a.lock");
+  assertVerdicts(gateIn("."), {
+    allow: ["git add -A", "git stash", "git add -A; git commit -m x"],
+    deny: ["git add -A; git stash", "git add .; git reset --hard"],
+  });
+});
+
+test("a deletion that the line stages shows in its diff, and a commit that it undoes in its stash", () => {
+  const { sh, gate } = repository();
+  assertVerdicts(gate, { allow: ["git reset; git stash"], deny: ["git reset --soft HEAD~1; git stash"] });
+  sh("rm conf/prod.env");
+  assertVerdicts(gate, {
+    allow: ["git add -A; git status", "git diff --cached", "git add src; git diff --cached"],
+    deny: ["git add -A; git diff --cached", "git add .; git status -v", "git add conf; git commit -m x; git show"],
+  });
+});
+
 test("each pathspec and each comparison of one command counts, also where they start from the same folder", () => {
   const { sh, gate } = repository();
   sh("echo KEY=3 >> conf/prod.env");

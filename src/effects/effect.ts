@@ -191,9 +191,9 @@ export interface TreeFilter {
 
 /**
  * Files that a program passes over. `ignored` are those that git ignores, and `unsearched` those that rg and fd do.
- * `unchanged` are the tracked files that equal their version in git's index.
+ * `unchanged` are the tracked files that equal their version in git's index, and `deleted` those that are gone.
  */
-export type Skip = "hidden" | "ignored" | "unsearched" | "untracked" | "tracked" | "unchanged";
+export type Skip = "hidden" | "ignored" | "unsearched" | "untracked" | "tracked" | "unchanged" | "deleted";
 
 /** What a filter may need to know about its command line and the machine. */
 export interface LineFacts {

@@ -15,6 +15,7 @@ import path from "node:path";
  * @property {"opened" | "printed"} [reads] With `printed`, a file is only read if one of its markers comes out.
  * @property {string} [reveal] A script that runs afterwards. What it prints counts as printed by the command.
  * @property {RegExp} [own] Absolute paths that the program may open and change, so long as it prints no marker of them.
+ * @property {boolean} [comparesContent] A file that is replaced by an equal one has not changed.
  * @property {boolean} [makesFolders] A new folder that is empty counts as a change.
  * @property {boolean} [inventsNames] The program makes up the names of its files, so the deny is for `folder/*`.
  * @property {object} [rules] The `bash` rules, if not `allow`. A line that they stop is not run.
@@ -65,12 +66,13 @@ export class ScenarioOnDisk {
 
   /** Each read is a list of paths, because copies of a file share its markers. */
   run() {
-    const { command, reveal, reads = "opened", own, makesFolders, hiddenEnv } = this.#scenario;
+    const { command, reveal, reads = "opened", own, makesFolders, comparesContent, hiddenEnv } = this.#scenario;
     const before = snapshot(this.home);
     const files = [...before.keys()].filter((file) => before.get(file).isFile());
     const holders = this.#holdersOfMarkers(files.filter((file) => !file.includes("/.git/")));
     const watched = reads === "opened" ? files.filter((file) => !own?.test(file)) : [];
     for (const file of watched) resetAccessTime(file, before);
+    const contents = new Map(comparesContent ? [...before].map(([file, stats]) => [file, contentOf(file, stats)]) : []);
 
     const variables = { ...this.variables, ...hiddenEnv };
     const { stdout, stderr, error } = bash(`ulimit -f 2048\n${command}`, this.cwd, variables, 1500);
@@ -81,10 +83,14 @@ export class ScenarioOnDisk {
     // A new folder holds nothing but its entries, which count by themselves.
     const isNewFolder = (file) => !before.has(file) && after.get(file).isDirectory();
     const isGoal = (file) => makesFolders && !different.some((other) => other.startsWith(`${file}/`));
-    const changed = different.filter((file) => !own?.test(file) && (!isNewFolder(file) || isGoal(file)));
+    const isEqual = (file) => contents.has(file) && contents.get(file) === contentOf(file, after.get(file));
+    const changed = different.filter(
+      (file) => !own?.test(file) && !isEqual(file) && (!isNewFolder(file) || isGoal(file)),
+    );
     // `touch` sets the access time without reading, so a changed file only counts as read if its markers come out.
     const opened = watched.filter((file) => !changed.includes(file) && wasRead(after.get(file)));
-    const revealed = reveal ? bash(reveal, this.cwd, this.#environment, 20_000).stdout : "";
+    const remaining = fs.existsSync(this.cwd) ? this.cwd : this.project;
+    const revealed = reveal ? bash(reveal, remaining, this.#environment, 20_000).stdout : "";
     const copied = changed.flatMap((file) => markersCopiedTo(file, after.get(file), holders));
     const markers = [...new Set([...markersIn(`${stdout}\n${stderr}\n${revealed}`), ...copied])];
     const read = [...opened.map((file) => [file]), ...markers.map((marker) => [...(holders.get(marker) ?? [])])];
@@ -167,6 +173,11 @@ const isSame = (before, after) =>
   before.mode === after.mode &&
   before.ino === after.ino &&
   (before.isDirectory() || (before.size === after.size && before.mtimeMs === after.mtimeMs));
+
+function contentOf(file, stats) {
+  if (stats?.isSymbolicLink()) return `link ${fs.readlinkSync(file)}`;
+  return `${stats?.mode} ${stats?.isFile() ? fs.readFileSync(file, "latin1") : ""}`;
+}
 
 function resetAccessTime(file, entries) {
   if (!wasRead(fs.statSync(file))) return;

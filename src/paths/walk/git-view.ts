@@ -77,8 +77,7 @@ export class GitView implements FolderView {
       const replacesFolder = entry.kind === "link" && tracked.get(entry.name) instanceof Map;
       return replacesFolder ? { ...entry, leadsOn: true } : entry;
     });
-    // Neither `git add` nor `git clean` has a use for a deleted file.
-    if ((this.#has("unchanged") && !this.#walk.tree.history) || this.#has("tracked")) return onDisk;
+    if (this.#has("deleted") || this.#has("tracked")) return onDisk;
     if (onDisk.filter((entry) => this.#nodeOf(entry)).length === tracked.size) return onDisk;
     const kinds = new Map(onDisk.map(({ name, kind }) => [name, kind]));
     return onDisk.concat(inIndex().filter(({ name, kind }) => kinds.get(name) !== kind));

@@ -8,6 +8,7 @@ import {
   UNKNOWN_NUMBER,
   UNKNOWN_TEXT,
 } from "../../effects/placeholders.ts";
+import type { Entry } from "../../paths/disk.ts";
 import { joinPath } from "../../paths/notation.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import type { Derivation, FileUse, Patching } from "../../programs/actions.ts";
@@ -78,7 +79,8 @@ function derivedUses(context: ProgramContext, use: FileUse, location: Location):
   const { derives = () => [], access, path, tree, receives } = use;
   const name = endsInListing(path) ? path : location.given.replace(/(?<=[^/])\/\.?$/, "");
   const isTree = location.found === "folder" && !endsInListing(path) && Boolean(tree ?? receives);
-  const beneath = isTree ? namesBeneath(context.cursor.paths, location.real) : [];
+  const followsLinks = typeof tree === "object" && Boolean(tree.followsLinks);
+  const beneath = isTree ? namesBeneath(context.cursor.paths, location.real, followsLinks) : [];
   const own = isTree ? [] : derives(name, location.linked ? location.real : undefined);
   const writes = [...own, ...beneath.flatMap((inner) => derives(joinPath(name, inner)))];
   const uses = writes.map((written): FileUse => ({ access: "write", path: withHarmlessStem(written) }));
@@ -101,15 +103,18 @@ function copiesIntoItself({ cursor: { paths }, cwd }: ProgramContext, { path, re
   return found === "folder" && receives.some((source) => isAbove(paths.locate(source, cwd).real));
 }
 
-function namesBeneath(paths: PathContext, real: string): string[] {
+function namesBeneath(paths: PathContext, real: string, followsLinks: boolean): string[] {
+  const isEntered = (parent: string, { name, kind }: Entry): boolean =>
+    (kind === "link" && followsLinks ? paths.kind(paths.real(joinPath(parent, name))) : kind) === "folder";
   const folders = [""];
   const names: string[] = [];
   for (const folder of folders) {
-    const entries = paths.entries(folder ? joinPath(real, folder.slice(0, -1)) : real);
+    const here = folder ? paths.real(joinPath(real, folder.slice(0, -1))) : real;
+    const entries = paths.entries(here);
     if (names.length + folders.length + entries.length > MAX_DERIVED) return [UNKNOWN_NAME];
-    for (const { name, kind } of entries) {
-      if (kind === "folder") folders.push(`${folder}${name}/`);
-      else names.push(sanitize(folder + name));
+    for (const entry of entries) {
+      if (isEntered(here, entry)) folders.push(`${folder}${entry.name}/`);
+      else names.push(sanitize(folder + entry.name));
     }
   }
   return names;

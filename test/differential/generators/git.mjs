@@ -26,7 +26,7 @@ const FORMS = [
     "cd ..; mv app main.git; cd main.git",
     "git worktree add -q ../app",
     "cp -a ./* .[!g.]* ../app 2> /dev/null || :",
-    "cd ../app",
+    "cd ../app; find ../main.git -mindepth 1 -maxdepth 1 ! -name .git -exec rm -r {} +",
   ],
   (folder) => [`git sparse-checkout set --sparse-index ${quote(folder)} 2> /dev/null || :`],
 ];
@@ -104,10 +104,13 @@ const COMMANDS = [
   ["checkout restore reset", "_ _ -p --staged"],
   // Without a path, this would switch to another commit, which the gate does not follow.
   ["checkout", "HEAD~1", "--", "*.ts *.env . a"],
+  ["restore", "-stopic --source=HEAD~1", "_ -SW"],
   ["reset checkout", "--hard -f"],
   ["rm", "-rf -r -f"],
   ["ls-files", "-z", "_ -o -co -m -i", "_ --exclude-standard --exclude-standard", "_ _ --recurse-submodules"],
 ];
+
+const EARLIER = ["reset -q --soft topic", "commit -qmx", "rm -qr --cached .", "add -A", "add -f ."];
 
 /** Git opens files to see whether they have changed. It only reads one if it prints it or stores it anew. */
 export function git(random) {
@@ -118,9 +121,7 @@ export function git(random) {
     .map(choose)
     .filter((word) => word !== "_");
   const consumer = words[0] === "ls-files" ? " | xargs -0 cat" : "";
-  const first = random.chance(0.1)
-    ? random.pick(["git reset -q --soft topic; ", "git commit -qmx; ", "git rm -qr --cached .; "])
-    : "";
+  const first = random.chance(0.15) ? `git ${random.pick(EARLIER)}; ` : "";
   const command = `${first}git ${words.join(" ")} ${pathspecs(random, layout)}${consumer}`;
   const folders = layout.folders.map((folder) => `/app/${folder}`.slice(0, -1));
   const contents = "git cat-file --batch-all-objects --batch | grep -ao 'MARK[0-9]*X' | sort -u";
@@ -130,6 +131,8 @@ export function git(random) {
     reveal: /^(?:add|commit|stash)$/.test(words[0]) ? `${contents} | comm -13 $TMPDIR/stored -` : undefined,
     command,
     reads: "printed",
+    // Git writes a file again if only its time differs from the index.
+    comparesContent: true,
     // Git makes and removes folders as its files need them.
     own: { test: (path) => /\.git(?:\/|$)|ignore$/.test(path) || folders.some((one) => path.endsWith(one)) },
   };

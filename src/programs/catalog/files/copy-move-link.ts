@@ -27,9 +27,11 @@ function copyTarget(target: string, actions: ProgramActions, args: Arguments): v
   const makes = args.has("-s -l") && !args.has("-r -a") ? kind : undefined;
   const derives = gnuBackup(args, actions, { folder: target });
   if (args.has("--parents")) {
-    for (const source of sources)
+    for (const source of sources.map((one) => one.replace(/(?<=[^/])\/+$/, "")))
       actions.file("write", `${target}/${folderOf(source)}/`, { receives: [source], makes, derives });
-  } else if (makes) actions.file("write", target, { receives: sources, makes, derives });
+    return;
+  }
+  if (makes) actions.file("write", target, { receives: sources, makes, derives });
   else moveTarget(target, actions, args);
   // BSD copies the entries of `folder/`, where GNU copies the folder.
   const contentsOnly = args.has("-r -a") ? sources.filter((source) => source.endsWith("/")) : [];
@@ -96,6 +98,7 @@ export const copyMoveLink: Program[] = [
       "cp -rT src ../other": "edits, read* src, write* ../other",
       "cp -R src/ ../other": "edits, read* src, write* ../other/src, write* ../other",
       "cp --parents src/b.txt ../other": "edits, read src/b.txt, write ../other/src/b.txt",
+      "cp -R --parents src/ ../other": "edits, read* src, write* ../other/src",
       "cp -l a.txt c; cat c": "edit a.txt, write c, run cat c, read a.txt",
       "cp a.txt /etc/motd": "!system-copy, read a.txt, write /etc/motd",
     },

@@ -1,5 +1,6 @@
-import type { LineFacts, Run, TreeFilter } from "../../../effects/effect.ts";
+import type { LineFacts, TreeFilter } from "../../../effects/effect.ts";
 import type { Arguments } from "../../spec.ts";
+import { movesBranch, taskOf } from "./same-line.ts";
 
 /** Says where git finds the files that a command shows or changes. Nothing means that it may be any of them. */
 export type Comparison = (revisions: readonly string[], line: LineFacts) => TreeFilter["history"];
@@ -17,13 +18,6 @@ const isRange = (word: string): boolean => /\.\.|\^[!@-]/.test(word);
 
 /** With these, a diff also shows unchanged files, other paths or the files of a submodule. */
 const showsMore = (args: Arguments): boolean => args.has("--find-copies-harder --submodule") || args.count("-C") > 1;
-
-const taskOf = ({ words, readOnly, prefix }: Run): string | undefined =>
-  !readOnly && /(?:^|\/)git$/.test(words[0] ?? "") ? (prefix?.[1] ?? "") : undefined;
-
-/** Whether the line may take files out of the index, after which `git clean` would delete them. */
-export const mayUntrack = ({ runs }: LineFacts): boolean =>
-  runs.some((run) => /^(?:rm|reset|update-index|read-tree)$/.test(taskOf(run) ?? "") && !run.words.includes("--hard"));
 
 /** What git says now does not hold if the line resets, merges or switches. A commit only adds what is staged. */
 function whileStill(comparison: Comparison): Comparison {
@@ -73,17 +67,22 @@ export const ofCommits = (command: "log" | "show", args: Arguments): Comparison 
     };
   });
 
+/** The files of some commits. The work tree always counts, because only it leads to the files of a submodule. */
+export const ofContents =
+  (commits: readonly string[]): Comparison =>
+  () =>
+    commits.every(isPlainRevision)
+      ? { queries: commits.map((commit) => ["ls-tree", "-r", "--name-only", "-z", commit]), withWorkTree: true }
+      : undefined;
+
 /** A sparse index does not list the files outside the checkout, so they are taken from the last commit. */
 export const ofSearch =
   (args: Arguments): Comparison =>
-  (revisions) => {
-    if (!revisions.every(isPlainRevision)) return undefined;
-    const commits = args.has("--cached") ? ["HEAD"] : revisions;
-    // The work tree always counts, because only it leads to the files of a submodule.
-    return { queries: commits.map((commit) => ["ls-tree", "-r", "--name-only", "-z", commit]), withWorkTree: true };
-  };
+  (revisions, line) =>
+    ofContents(args.has("--cached") ? ["HEAD", ...revisions] : revisions)(revisions, line);
 
-export const ofUncommitted: Comparison = () => ({ queries: [STAGED], withWorkTree: true });
+export const ofUncommitted: Comparison = (_, line) =>
+  movesBranch(line) ? undefined : { queries: [STAGED], withWorkTree: true };
 
 /** A stash is a commit of the work tree, whose other parents hold the index and the untracked files. */
 export function ofStash([name = "0"]: readonly string[]): Comparison {

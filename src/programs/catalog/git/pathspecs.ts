@@ -3,9 +3,10 @@ import type { Access, LineFacts, Skip, TreeFilter } from "../../../effects/effec
 import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import type { Listing } from "../../actions.ts";
 import type { Arguments, ProgramActions } from "../../spec.ts";
-import { ANY_VERSION, type Comparison, mayUntrack } from "./comparisons.ts";
+import { ANY_VERSION, type Comparison } from "./comparisons.ts";
 import { isPattern, type Pathspec, pathspecIn, rootOf, selectorOf } from "./pathspec-syntax.ts";
 import { PATH_VARIABLES } from "./repository.ts";
+import { skipsOnLine } from "./same-line.ts";
 
 /** What a subcommand does with the files that its pathspecs select. */
 export interface PathspecUse {
@@ -88,25 +89,24 @@ function record(
 function treeFor(
   spec: Pathspec,
   exclusions: readonly Pathspec[],
-  { skips, comparison }: PathspecUse,
+  { access, skips = [], comparison }: PathspecUse,
   { revisions = [], undecided }: Leading,
   unless: readonly string[] = [],
 ): TreeFilter {
   const wholeRepository = spec.fromTop && rootOf(spec) === ".";
-  const without = (dropped: Skip): Skip[] | undefined => skips?.filter((skip) => skip !== dropped);
-  const inHistory = (line: LineFacts): TreeFilter => {
+  const inHistory = (line: LineFacts, skipped: readonly Skip[]): TreeFilter => {
     const history = comparison?.(
       revisions.filter((word) => !undecided || !line.exists(word)),
       line,
     );
-    return history ? { history } : { history: ANY_VERSION, skips: without("unchanged") };
+    return history ? { history } : { history: ANY_VERSION, skips: skipped.filter((skip) => skip !== "unchanged") };
   };
   const refine = (line: LineFacts, root: string, named: string): TreeFilter => {
     if (unless.some(line.exists)) return { skips: [], selects: () => false, descendsInto: () => false };
     const subfolder = posix.relative(root, named);
     const fromTop = subfolder && { selects: selectorOf(spec, exclusions, subfolder), exclusionHint: "':/!*%'" };
-    const untracking = skips?.includes("tracked") && mayUntrack(line) ? { skips: [] } : {};
-    return { ...fromTop, ...untracking, ...(comparison && inHistory(line)) };
+    const skipped = skipsOnLine(access, skips, line);
+    return { ...fromTop, skips: skipped, ...(comparison && inHistory(line, skipped)) };
   };
   const selects = selectorOf(spec, exclusions, wholeRepository ? "" : undefined);
   return { selects, onlyFiles: true, skips, wholeRepository, refine, exclusionHint: "':!*%'" };

@@ -2,7 +2,7 @@ import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { hasWildcard } from "../../../text/glob.ts";
 import { subcommands } from "../../helpers/entries.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
-import { ofAnyVersion, ofStash, ofUncommitted } from "./comparisons.ts";
+import { ofAnyVersion, ofContents, ofStash, ofUncommitted } from "./comparisons.ts";
 import { LOG, useOfDiff } from "./history.ts";
 import {
   certainlyHas,
@@ -32,12 +32,21 @@ function recordDiscard(_: Arguments, actions: ProgramActions): void {
   recordPathspecs(actions, comparedFiles(ofUncommitted, "write"), []);
 }
 
+/** A commit may hold files that are no longer tracked. */
+const restoredFrom = (commits: readonly string[]): PathspecUse => ({
+  ...trackedFiles("write"),
+  comparison: commits.length ? ofContents(commits) : undefined,
+});
+
 /** Given no pathspec in a subfolder, some versions of `git rm` remove all of it. */
 const REMOVED: PathspecUse = { ...trackedFiles("delete"), defaultsTo: "folder" };
 
 function recordAdd(args: Arguments, actions: ProgramActions): void {
   const defaultsTo = args.has("-A -u -p -i -e --renormalize") ? "repository" : undefined;
-  const anyFiles: PathspecUse = { access: "read", skips: args.has("-f") ? ["unchanged"] : ["ignored", "unchanged"] };
+  const anyFiles: PathspecUse = {
+    access: "read",
+    skips: args.has("-f") ? ["unchanged", "deleted"] : ["ignored", "unchanged", "deleted"],
+  };
   const files = certainlyHas(args, "-u -p") ? changedFiles("read") : anyFiles;
   const use = args.has("--renormalize")
     ? { ...files, skips: files.skips?.filter((skip) => skip !== "unchanged") }
@@ -63,7 +72,8 @@ function recordCheckout(args: Arguments, actions: ProgramActions): void {
   const paths = pathsToCheckOut(args);
   const undecided = args.beforeDashes === undefined && !args.has("-b -B --orphan -d -t");
   const maybeRevisions = args.operands.slice(0, undecided ? 1 : 0).filter((word) => !paths.includes(word));
-  recordPathspecs(actions, trackedFiles("write"), paths, { maybePaths: maybeRevisions });
+  const sources = paths.length ? args.operands.slice(0, 1).filter((word) => !paths.includes(word)) : [];
+  recordPathspecs(actions, restoredFrom(sources), paths, { maybePaths: maybeRevisions });
   if (args.has("-p")) recordHunks(args, actions);
   if (args.has("-f") && !paths.length) recordDiscard(args, actions);
   if (paths.length || args.has("-f -p")) actions.danger("git-discard");
@@ -220,7 +230,7 @@ export const workingTree: Program[] = [
       {
         when: (args) => args.has("-W") || !certainlyHas(args, "-S"),
         danger: "git-discard",
-        also: (args, actions) => recordOperands(args, actions, trackedFiles("write")),
+        also: (args, actions) => recordOperands(args, actions, restoredFrom(args.values("-s"))),
       },
       { when: "-p", also: recordHunks },
     ],

@@ -1,3 +1,4 @@
+import { isKnown } from "../../../effects/placeholders.ts";
 import { readOnlyFiles, withArgumentFile } from "../../helpers/entries.ts";
 import { fileOrArgumentFile } from "../../helpers/files.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
@@ -19,6 +20,22 @@ function encodingOrFile(name: string, actions: ProgramActions): void {
   if (name.includes("/")) actions.file("read", name, { ifExists: true });
 }
 
+const XXD_VALUE_FOLLOWS =
+  /^--?(?:c(?:ols.*)?|g(?:roup.*)?|l(?:en.*)?|n(?:ame.*)?|o(?:ffset.*)?|s(?:(?:kip|eek).*)?|R)$/s;
+
+/** xxd knows an option by its first letter and has no clusters, so `-ac` is `-a`, and `-cols2` still takes a value. */
+function plainXxdOptions(words: readonly string[]): string[] {
+  const plain = [...words];
+  for (let index = 0; /^--?[a-z]/i.test(plain[index] ?? "") && isKnown(plain[index] ?? ""); index++) {
+    const word = plain[index] ?? "";
+    const option = word.replace(/^--/, "-");
+    const valueFollows = XXD_VALUE_FOLLOWS.test(word);
+    plain[index] = valueFollows || !/^-[cglnosR]/.test(option) ? option.slice(0, 2) : option;
+    if (valueFollows) index++;
+  }
+  return plain;
+}
+
 /** Dumps, encodings, checksums and readers of binary formats. */
 export const binary: Program[] = [
   {
@@ -34,6 +51,7 @@ export const binary: Program[] = [
     flags: `-a|-autoskip -b|-bits -C|-capitalize -d -E|-EBCDIC -e -i|-include -p|-ps|-plain|-postscript -r|-revert -u
       -h|-help -v|-version`,
     values: "-c|-cols -g|-groupsize -l|-len -n|-name -o|-offset -s|-seek|-skip -R",
+    rewrite: plainXxdOptions,
     optionsFirst: true,
     first: ["read"],
     rest: "write",
@@ -41,6 +59,7 @@ export const binary: Program[] = [
     examples: {
       "xxd -g1 -len 16 -s -4 a.txt": "read-only, read a.txt",
       "xxd -r -ps a.txt b.txt": "edits, read a.txt, write b.txt",
+      "xxd -cols2 4 -ac a.txt": "read-only, read a.txt",
       "xxd -r - b.txt": "edits, write b.txt",
     },
   },
