@@ -76,6 +76,27 @@ test("a file is unchanged if only its times differ, or if git is told to assume 
   assertVerdicts(gate, { allow: ["git add -A", "git diff"] });
 });
 
+test("in a sparse checkout, a file outside it is compared as soon as it is there", () => {
+  const { sh, gate } = repository();
+  sh("git sparse-checkout set src");
+  assertVerdicts(gate, { allow: ["git diff"] });
+  assert.match(
+    sh("mkdir -p conf; echo KEY=mine > conf/prod.env; cp .git/index ..; GIT_INDEX_FILE=$PWD/../index git diff"),
+    /mine/,
+  );
+  assertVerdicts(gate, { deny: ["git diff"] });
+});
+
+test("git clean removes a whole folder despite a pathspec that excludes or names one of its files", () => {
+  const { sh, gate } = repository({ ".gitignore": "dist\n" });
+  sh("mkdir -p dist/a notes; touch dist/.env dist/a/b.js notes/.env notes/a.md");
+  assert.equal(sh("git clean -nX dist/a/b.js; git clean -nd ':!*.env'"), "Would remove dist/\nWould remove notes/\n");
+  assertVerdicts(gate, {
+    allow: ["git clean -fx dist/a/b.js", "git clean -fd -e .env", "git clean -fX src"],
+    deny: ["git clean -fX dist/a/b.js", "git clean -fX '*.js'", "git clean -fd ':!*.env'"],
+  });
+});
+
 test("a file that a filter stores in another form is unchanged by its times", () => {
   const { sh, gate } = repository();
   sh(`git config filter.hide.clean 'tr A-Z a-z'; echo '*.env filter=hide' > .gitattributes
@@ -216,7 +237,10 @@ test("a file that the line adds is deleted when the line stashes or discards its
 
 test("a deletion that the line stages shows in its diff, and a commit that it undoes in its stash", () => {
   const { sh, gate } = repository();
-  assertVerdicts(gate, { allow: ["git reset; git stash"], deny: ["git reset --soft HEAD~1; git stash"] });
+  assertVerdicts(gate, {
+    allow: ["git reset; git stash", "git rm src/a.ts; git stash"],
+    deny: ["git reset --soft HEAD~1; git stash", "git rm -r --cached .; git stash"],
+  });
   sh("rm conf/prod.env");
   assertVerdicts(gate, {
     allow: ["git add -A; git status", "git diff --cached", "git add src; git diff --cached"],

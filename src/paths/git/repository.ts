@@ -47,9 +47,11 @@ export class Repository {
   isUnchanged(file: TrackedFile): boolean {
     const { disk } = this.#paths;
     const { hash, changed, modified, conflicted, assumedUnchanged } = recordOf(file);
-    if (conflicted || assumedUnchanged) return !conflicted;
+    if (conflicted) return false;
     const real = joinPath(this.top, file.path);
     const times = disk.times(real);
+    // In a sparse checkout, git stops assuming so for a file that is there.
+    if (assumedUnchanged && !(times && this.#paths.kind(joinPath(this.gitFolder, "info/sparse-checkout")))) return true;
     // The times decide for a file that a filter such as git-crypt stores in another form. As in git, they prove
     // nothing if the index was written no later than the file.
     const indexWritten = disk.times(joinPath(this.gitFolder, "index"))?.modified ?? 0n;

@@ -134,7 +134,7 @@ export function git(random) {
     // Git writes a file again if only its time differs from the index.
     comparesContent: true,
     // Git makes and removes folders as its files need them.
-    own: { test: (path) => /\.git(?:\/|$)|ignore$/.test(path) || folders.some((one) => path.endsWith(one)) },
+    own: { test: (path) => /\.git(?:\/|$|modules$)|ignore$/.test(path) || folders.some((one) => path.endsWith(one)) },
   };
 }
 git.programs = ["git"];

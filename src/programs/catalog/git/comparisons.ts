@@ -1,6 +1,6 @@
 import type { LineFacts, TreeFilter } from "../../../effects/effect.ts";
 import type { Arguments } from "../../spec.ts";
-import { movesBranch, taskOf } from "./same-line.ts";
+import { stagesUneditedFiles, taskOf } from "./same-line.ts";
 
 /** Says where git finds the files that a command shows or changes. Nothing means that it may be any of them. */
 export type Comparison = (revisions: readonly string[], line: LineFacts) => TreeFilter["history"];
@@ -82,7 +82,7 @@ export const ofSearch =
     ofContents(args.has("--cached") ? ["HEAD", ...revisions] : revisions)(revisions, line);
 
 export const ofUncommitted: Comparison = (_, line) =>
-  movesBranch(line) ? undefined : { queries: [STAGED], withWorkTree: true };
+  stagesUneditedFiles(line) ? undefined : { queries: [STAGED], withWorkTree: true };
 
 /** A stash is a commit of the work tree, whose other parents hold the index and the untracked files. */
 export function ofStash([name = "0"]: readonly string[]): Comparison {

@@ -17,6 +17,8 @@ export interface PathspecUse {
   readonly comparison?: Comparison;
   /** It prints an object such as `HEAD:src` by itself, and not the files in it. */
   readonly showsObjects?: boolean;
+  /** How to leave a file out, if a pathspec cannot do that. */
+  readonly exclusionHint?: string;
 }
 
 /** The operands before the pathspecs. */
@@ -89,7 +91,7 @@ function record(
 function treeFor(
   spec: Pathspec,
   exclusions: readonly Pathspec[],
-  { access, skips = [], comparison }: PathspecUse,
+  { access, skips = [], comparison, exclusionHint }: PathspecUse,
   { revisions = [], undecided }: Leading,
   unless: readonly string[] = [],
 ): TreeFilter {
@@ -104,12 +106,15 @@ function treeFor(
   const refine = (line: LineFacts, root: string, named: string): TreeFilter => {
     if (unless.some(line.exists)) return { skips: [], selects: () => false, descendsInto: () => false };
     const subfolder = posix.relative(root, named);
-    const fromTop = subfolder && { selects: selectorOf(spec, exclusions, subfolder), exclusionHint: "':/!*%'" };
+    const fromTop = subfolder && {
+      selects: selectorOf(spec, exclusions, subfolder),
+      exclusionHint: exclusionHint ?? "':/!*%'",
+    };
     const skipped = skipsOnLine(access, skips, line);
     return { ...fromTop, skips: skipped, ...(comparison && inHistory(line, skipped)) };
   };
   const selects = selectorOf(spec, exclusions, wholeRepository ? "" : undefined);
-  return { selects, onlyFiles: true, skips, wholeRepository, refine, exclusionHint: "':!*%'" };
+  return { selects, onlyFiles: true, skips, wholeRepository, refine, exclusionHint: exclusionHint ?? "':!*%'" };
 }
 
 /** For a subcommand whose operands are all pathspecs. Pathspecs that come from a file are unknown. */

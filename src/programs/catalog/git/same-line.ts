@@ -7,9 +7,12 @@ const anyTaskOf = ({ words, prefix }: Run): string | undefined =>
 /** The subcommand of a git command that changes something. */
 export const taskOf = (run: Run): string | undefined => (run.readOnly ? undefined : anyTaskOf(run));
 
-/** After `git reset --soft HEAD~1`, the files of the last commit are uncommitted changes. */
-export const movesBranch = ({ runs }: LineFacts): boolean =>
-  runs.some((run) => taskOf(run) === "reset" && !run.traits.has("edits") && !run.words.includes("--hard"));
+const movesBranch = (run: Run): boolean =>
+  taskOf(run) === "reset" && !run.traits.has("edits") && !run.words.includes("--hard");
+const onlyUntracks = (run: Run): boolean => taskOf(run) === "rm" && run.words.some((word) => word.startsWith("--c"));
+
+/** After `git reset --soft HEAD~1` or `git rm --cached`, files that nobody has edited are uncommitted changes. */
+export const stagesUneditedFiles = ({ runs }: LineFacts): boolean => runs.some(movesBranch) || runs.some(onlyUntracks);
 
 const untracks = (run: Run): boolean =>
   /^(?:rm|reset|update-index|read-tree)$/.test(taskOf(run) ?? "") && !run.words.includes("--hard");

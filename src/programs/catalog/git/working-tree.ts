@@ -1,7 +1,8 @@
-import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { hasWildcard } from "../../../text/glob.ts";
 import { subcommands } from "../../helpers/entries.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import { clean } from "./clean.ts";
 import { ofAnyVersion, ofContents, ofStash, ofUncommitted } from "./comparisons.ts";
 import { LOG, useOfDiff } from "./history.ts";
 import {
@@ -80,17 +81,6 @@ function recordCheckout(args: Arguments, actions: ProgramActions): void {
   for (const path of maybeRevisions) actions.dangerousPaths.push({ path, danger: "git-discard" });
 }
 
-function recordClean(args: Arguments, actions: ProgramActions): void {
-  const patterns = args.values("-e");
-  // With `-X` the patterns choose files to delete, and a `!` pattern exposes an ignored file to deletion.
-  const onlyExcludes = !args.has("-X") && patterns.every((pattern) => isKnown(pattern) && !pattern.startsWith("!"));
-  const exclusions = patterns
-    .filter((name) => onlyExcludes && !name.includes("/"))
-    .flatMap((name) => [`:!${name}`, `:!*/${name}`]);
-  const skips: PathspecUse["skips"] = onlyExcludes && !args.has("-x") ? ["tracked", "ignored"] : ["tracked"];
-  recordPathspecs(actions, { access: "delete", skips, defaultsTo: "folder" }, [...args.operands, ...exclusions]);
-}
-
 /** Untracked files go into the stash, from where they can be shown. */
 function recordStash(args: Arguments, actions: ProgramActions, paths: readonly string[]): void {
   const changed = comparedFiles(args.has("-p") ? ofAnyVersion : ofUncommitted, "edit");
@@ -166,21 +156,7 @@ export const workingTree: Program[] = [
     edits: true,
     examples: { "git mv a.txt src": "edits, read a.txt, delete a.txt, write src/a.txt" },
   },
-  {
-    names: "clean",
-    flags: "-q|--quiet -n|--dry-run -f|--force -i|--interactive -d -x -X",
-    values: "-e|--exclude",
-    rest: "list",
-    readOnly: true,
-    // A setting can make `-f` needless, so only a dry run is safe.
-    variants: [{ when: (args) => !certainlyHas(args, "-n"), danger: "git-clean", rest: "text", also: recordClean }],
-    examples: {
-      "git clean -fdx": "!git-clean, delete ./…",
-      "git clean -f -e a.txt src": "!git-clean, delete* src",
-      "git clean -nfd": "read-only",
-      "git clean -nf --no-dry-run": "!git-clean, delete ./…",
-    },
-  },
+  clean,
   {
     names: "checkout",
     flags: `${SWITCH_FLAGS} -f|--force -l --overlay --no-overlay -2|--ours -3|--theirs -p|--patch

@@ -1,0 +1,46 @@
+import { isKnown } from "../../../effects/placeholders.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import { type Pathspec, pathspecIn, rootOf } from "./pathspec-syntax.ts";
+import { certainlyHas, type PathspecUse, recordPathspecs } from "./pathspecs.ts";
+
+/** With `-X`, git removes the whole of an ignored folder that a pathspec leads into. */
+function outermostFolder(spec: Pathspec): string {
+  const [first = ""] = rootOf(spec).split("/");
+  return spec.fromTop || first === "" || first === ".." ? ":/" : `./${first}`;
+}
+
+function recordClean(args: Arguments, actions: ProgramActions): void {
+  const specOf = (word: string): Pathspec => pathspecIn(word, actions.assignments);
+  // A pathspec that excludes a file does not save it if its whole folder is untracked. Only `-e` does.
+  const paths = args.operands.filter((word) => !specOf(word).excludes);
+  const folders = args.has("-X") ? paths.map(specOf).map(outermostFolder) : [];
+  const patterns = args.values("-e");
+  // With `-X` the patterns choose files to delete, and a `!` pattern exposes an ignored file to deletion.
+  const onlyExcludes = !args.has("-X") && patterns.every((pattern) => isKnown(pattern) && !pattern.startsWith("!"));
+  const exclusions = patterns
+    .filter((name) => onlyExcludes && !name.includes("/"))
+    .flatMap((name) => [`:!${name}`, `:!*/${name}`]);
+  const use: PathspecUse = {
+    access: "delete",
+    skips: onlyExcludes && !args.has("-x") ? ["tracked", "ignored"] : ["tracked"],
+    defaultsTo: "folder",
+    exclusionHint: onlyExcludes ? "-e '%'" : "",
+  };
+  recordPathspecs(actions, use, [...paths, ...folders, ...exclusions]);
+}
+
+export const clean: Program = {
+  names: "clean",
+  flags: "-q|--quiet -n|--dry-run -f|--force -i|--interactive -d -x -X",
+  values: "-e|--exclude",
+  rest: "list",
+  readOnly: true,
+  // A setting can make `-f` needless, so only a dry run is safe.
+  variants: [{ when: (args) => !certainlyHas(args, "-n"), danger: "git-clean", rest: "text", also: recordClean }],
+  examples: {
+    "git clean -fdx": "!git-clean, delete ./…",
+    "git clean -f -e a.txt src": "!git-clean, delete* src",
+    "git clean -nfd": "read-only",
+    "git clean -nf --no-dry-run": "!git-clean, delete ./…",
+  },
+};
