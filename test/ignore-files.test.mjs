@@ -99,3 +99,12 @@ test("an ignore file counts as the line itself leaves it", () => {
     ],
   });
 });
+
+test("under a root that starts with ./., an ignore file is not certain to leave a file out", () => {
+  const config = { extends: "standard", permission: { path: { "*.key": "deny" } } };
+  const gate = openGate(config, { "s/t/.ignore": "/u/a.key\n", "s/t/u/a.key": "KEY\n" });
+  assertVerdicts(gate, {
+    allow: ["rg KEY ./s", "fd . ./s -x cat"],
+    deny: ["rg KEY ./.", "rg KEY ././s", "fd . ././s -x cat"],
+  });
+});

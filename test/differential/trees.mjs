@@ -61,5 +61,6 @@ export function root(random, { folders }, cwd) {
   const inside = folders.filter((folder) => folder.startsWith(cwd)).map((folder) => folder.slice(cwd.length, -1));
   const folder = random.pick(inside) || ".";
   if (random.chance(0.6)) return `'${folder}'`;
-  return random.pick([`./'${folder}'`, `'${folder}'/`, `"$PWD"/'${folder}'`, `'${folder}'/.`, `'${folder}'/..`, ".."]);
+  const start = random.pick(["", "", "./", "./", '"$PWD"/', "././", ".//"]);
+  return random.chance(0.15) ? ".." : `${start}'${folder}'${random.pick(["", "", "/", "/.", "/..", "//"])}`;
 }

@@ -14,13 +14,16 @@ function changes(random, paths) {
   return random.several(0, 4, change);
 }
 
+const differBeyondCase = (paths) => new Set(paths.map((path) => path.toLowerCase())).size === new Set(paths).size;
+
 /** Each returns the commands that bring the repository into one of its forms. */
 const FORMS = [
   () => [],
   () => [],
   () => ["git update-index --index-version 4"],
   () => ["git config splitIndex.maxPercentChange 100", "git update-index --split-index"],
-  () => ["git config core.ignoreCase true"],
+  // Git sets this on a disk where no two names can differ only in case.
+  (_, paths) => (differBeyondCase(paths) ? ["git config core.ignoreCase true"] : []),
   () => ["git init -q --separate-git-dir ../store.git"],
   () => [
     "cd ..; mv app main.git; cd main.git",
@@ -48,7 +51,7 @@ function repository(random) {
     ...(inner ? [nested, random.chance(0.7) ? `${register} || :` : ""] : []),
     ...[addSome(), COMMIT, "git branch topic", ...changes(random, paths), COMMIT],
     ...(random.chance(0.3) ? [...changes(random, paths), "git stash -qu || :"] : []),
-    ...random.pick(FORMS)(random.pick(folders)),
+    ...random.pick(FORMS)(random.pick(folders), [...paths, ...folders]),
     ...changes(random, paths),
   ];
   const subfolder = random.chance(0.3) ? random.pick(folders) : "";

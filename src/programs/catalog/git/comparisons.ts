@@ -46,6 +46,8 @@ export const ofStatus = (args: Arguments): Comparison =>
 
 const OTHER_COMMITS = `--all --branches --tags --remotes --glob --reflog -g --alternate-refs --bisect --stdin --not --merge
   --boundary -m --dd --first-parent --diff-merges --remerge-diff`;
+export const showsOtherCommits = (args: Arguments): boolean => args.has(OTHER_COMMITS);
+
 const ONLY_DISPLAY = "-NUM -n -p -U -w --stat --oneline --pretty --date --decorate --color --no-color --reverse";
 
 /** The number of commits holds only if nothing else picks among them. */
@@ -59,7 +61,7 @@ function countOf(args: Arguments, revisions: readonly string[]): string[] {
 /** For `git log` and `git show`. With a number, `show` walks the history as `log` does. */
 export const ofCommits = (command: "log" | "show", args: Arguments): Comparison =>
   whileStill((revisions) => {
-    if (showsMore(args) || args.has(OTHER_COMMITS)) return undefined;
+    if (showsMore(args) || showsOtherCommits(args)) return undefined;
     const walker = args.has("-NUM -n --do-walk") ? "log" : command;
     return {
       queries: [[walker, ...COMMITS, "--cc", ...countOf(args, revisions), ...revisions, "--"]],

@@ -1,7 +1,7 @@
 import { UNKNOWN_NAME } from "../../../effects/placeholders.ts";
 import { firstOperandIs, subcommands } from "../../helpers/entries.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
-import { type Comparison, ofAnyVersion, ofCommits, ofDiff } from "./comparisons.ts";
+import { type Comparison, ofAnyVersion, ofCommits, ofDiff, showsOtherCommits } from "./comparisons.ts";
 import { comparedFiles, NAMES_ONLY, type PathspecUse, recordPathspecs, trackedFiles } from "./pathspecs.ts";
 import { readsObject, recordRevisionsAndPaths, seemsRevision } from "./revisions.ts";
 
@@ -56,7 +56,8 @@ export const useOfDiff = (args: Arguments, comparison: Comparison): PathspecUse 
   asksForPatch(args) || !asksForSummary(args) ? comparedFiles(comparison) : NAMES_ONLY;
 
 function recordShow(args: Arguments, actions: ProgramActions): void {
-  recordRevisionsAndPaths(args, actions, { ...useOfDiff(args, ofCommits("show", args)), showsObjects: true });
+  const use = useOfDiff(args, ofCommits("show", args));
+  recordRevisionsAndPaths(args, actions, { ...use, showsObjects: !showsOtherCommits(args) });
 }
 
 /** For a command that prints a patch only if it is asked to. */
@@ -117,6 +118,7 @@ export const history: Program[] = [
       "git show --stat HEAD~2": "read-only",
       "git show HEAD:src/b.txt :2:a.txt": "read-only, read src/b.txt, read a.txt",
       "git show 'main@{1 day ago 10:00}:gone.txt'": "read-only, read gone.txt",
+      "git show --all HEAD:a.txt": "read-only, read a.txt, read ./…",
       "git show ':/fix the build'": "read-only, read ./…",
     },
   },

@@ -6,6 +6,7 @@ import { expandBraces, widestName } from "../../../text/portable-globs.ts";
 import { once } from "../../../util/memoise.ts";
 import type { Listing } from "../../actions.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import { skipsUnder } from "./ignore-files.ts";
 
 function skipsOf(args: Arguments): Skip[] {
   if (args.has("-u --no-require-git")) return [];
@@ -40,12 +41,11 @@ function listingsOf(args: Arguments): Listing[] {
     descendsInto: (folder) => !(folder.depth >= maxDepth) && !isExcluded(folder),
     onlyFiles: args.has("-t") && args.values("-t").every((type) => type === "f" || type === "file"),
     unfiltered: /^(?:\.\*?)?$/.test(pattern) && args.hasOnly("-H -I -u -x -X -t -d"),
-    skips: skipsOf(args),
     ownIgnoreFile: ".fdignore",
     followsLinks: args.has("-L"),
     exclusionHint: "-E %",
   };
-  return roots.map((root) => ({ root, tree }));
+  return roots.map((root) => ({ root, tree: { ...tree, skips: skipsUnder(root, skipsOf(args)) } }));
 }
 
 /** `-x` takes the words up to a `;`. They are joined into one value with NUL, which no argument can contain. */

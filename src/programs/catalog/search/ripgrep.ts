@@ -7,6 +7,7 @@ import { once } from "../../../util/memoise.ts";
 import { invocationOf } from "../../invocation.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 import { grepFilter } from "./grep-filter.ts";
+import { skipsUnder } from "./ignore-files.ts";
 import { globsOfType } from "./ripgrep-types.ts";
 
 /** With one of these, some ignore files are not read, or others are. Then none is certain to leave a file out. */
@@ -30,7 +31,7 @@ function globRules(args: Arguments): IgnoreRules {
 }
 
 /** `prefix` is what ripgrep puts before a path from the root when it matches a glob, if that is known. */
-function treeOf(args: Arguments, prefix: string | undefined): TreeFilter {
+function treeOf(args: Arguments, root: string, prefix: string | undefined): TreeFilter {
   const rules = once(() => globRules(args));
   const onlyIncluded = once(() =>
     args.values("-g --iglob").some((glob) => /^[^!#\s]/.test(glob) && isKnown(glob[0] ?? "")),
@@ -51,7 +52,7 @@ function treeOf(args: Arguments, prefix: string | undefined): TreeFilter {
   return {
     selects,
     descendsInto: (folder) => !(folder.depth >= maxDepth) && !isExcluded(folder),
-    skips: skipsOf(args),
+    skips: skipsUnder(root, skipsOf(args)),
     ownIgnoreFile: ".rgignore",
     followsLinks: args.has("-L"),
     exclusionHint: "-g '!%'",
@@ -77,10 +78,10 @@ function treeAt(root: string, args: Arguments): TreeFilter {
       .filter((one) => one && !one.startsWith("#"));
     const prefix = prefixOf(root, line.cwd);
     if (!words.length && prefix === prefixOf(root)) return {};
-    const { exclusionHint: _, ...tree } = treeOf(invocationOf(entry, [...words, ...args.words]).args, prefix);
+    const { exclusionHint: _, ...tree } = treeOf(invocationOf(entry, [...words, ...args.words]).args, root, prefix);
     return tree;
   };
-  return { ...treeOf(args, prefixOf(root)), refine };
+  return { ...treeOf(args, root, prefixOf(root)), refine };
 }
 
 const rootsIn = (args: Arguments): readonly string[] => args.operands.slice(args.has("-e -f --files") ? 0 : 1);
