@@ -108,3 +108,9 @@ test("under a root that starts with ./., an ignore file is not certain to leave 
     deny: ["rg KEY ./.", "rg KEY ././s", "fd . ././s -x cat"],
   });
 });
+
+test("fd may not exclude a name that starts like the first of several roots", () => {
+  const config = { extends: "standard", permission: { path: { "*.key": "deny" } } };
+  const gate = openGate(config, { "src/a/b.ts": "", "src/ab/c.key": "KEY\n" });
+  assertVerdicts(gate, { allow: ["fd -E ab . src -x cat"], deny: ["fd -E ab . src/a src -x cat"] });
+});

@@ -262,3 +262,17 @@ test("each pathspec and each comparison of one command counts, also where they s
     ],
   });
 });
+
+test("a file that is only in git still counts when the line has added every other file", () => {
+  const { sh, gate } = repository();
+  sh("rm conf/prod.env");
+  assertVerdicts(gate, { deny: ["git add -f src; git restore .", "git add -f src; git checkout HEAD~1 -- ."] });
+});
+
+test("git clean -ff removes a nested repository with the files that -e names", () => {
+  const { sh, gate } = repository({ "a.txt": "" });
+  sh("touch .env");
+  assertVerdicts(gate, { allow: ["git clean -ffd -e .env"] });
+  assert.equal(sh("git init -q lib; touch lib/.env; git clean -nffd -e .env"), "Would remove lib/\n");
+  assertVerdicts(gate, { deny: ["git clean -ffd -e .env", "git clean -ffd -e '*.env'"] });
+});

@@ -178,6 +178,8 @@ export interface TreeFilter {
   readonly keepsLinks?: boolean;
   /** The option that leaves a file out, with `%` for its name. */
   readonly exclusionHint?: string;
+  /** Git goes by its index, so it also reaches the tracked files that are not on disk. */
+  readonly usesIndex?: boolean;
   /** The walk starts at the top of the git work tree, and not at the folder that is named. */
   readonly wholeRepository?: boolean;
   /** In a repository without an index, git reaches nothing. Otherwise the line may be about to add the files. */

@@ -30,7 +30,7 @@ export class Views {
   of(root: string, tree: TreeFilter): FolderView[] {
     const { skips = [], history } = tree;
     const walk = { paths: this.#paths, files: this.#files, tree, repositoryAt: this.#repositoryAt };
-    if (!skips.length) return [plainView(this.#paths, root)];
+    if (!skips.length && !tree.usesIndex) return [plainView(this.#paths, root)];
     if (skips.includes("hidden") || skips.includes("unsearched")) return [SearchView.at(walk, root)];
     const repository = this.repositoryAround(root);
     if (tree.line?.rewritten(joinPath(repository.gitFolder, "index")).length) return [plainView(this.#paths, root)];

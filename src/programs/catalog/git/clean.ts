@@ -1,4 +1,5 @@
 import { isKnown } from "../../../effects/placeholders.ts";
+import { hasWildcard } from "../../../text/glob.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 import { type Pathspec, pathspecIn, rootOf } from "./pathspec-syntax.ts";
 import { certainlyHas, type PathspecUse, recordPathspecs } from "./pathspecs.ts";
@@ -17,9 +18,12 @@ function recordClean(args: Arguments, actions: ProgramActions): void {
   const patterns = args.values("-e");
   // With `-X` the patterns choose files to delete, and a `!` pattern exposes an ignored file to deletion.
   const onlyExcludes = !args.has("-X") && patterns.every((pattern) => isKnown(pattern) && !pattern.startsWith("!"));
-  const exclusions = patterns
-    .filter((name) => onlyExcludes && !name.includes("/"))
-    .flatMap((name) => [`:!${name}`, `:!*/${name}`]);
+  const names = patterns.filter((name) => onlyExcludes && !name.includes("/"));
+  // With `-ff`, git removes a nested repository whole, so a name is only safe in the working folder itself.
+  const exclusions =
+    args.count("-f") > 1
+      ? names.filter((name) => !hasWildcard(name)).map((name) => `:!${name}`)
+      : names.flatMap((name) => [`:!${name}`, `:!*/${name}`]);
   const use: PathspecUse = {
     access: "delete",
     skips: onlyExcludes && !args.has("-x") ? ["tracked", "ignored"] : ["tracked"],

@@ -111,7 +111,7 @@ function treeFor(
       exclusionHint: exclusionHint ?? "':/!*%'",
     };
     const skipped = skipsOnLine(access, skips, line);
-    return { ...fromTop, skips: skipped, ...(comparison && inHistory(line, skipped)) };
+    return { ...fromTop, usesIndex: skips.length > 0, skips: skipped, ...(comparison && inHistory(line, skipped)) };
   };
   const selects = selectorOf(spec, exclusions, wholeRepository ? "" : undefined);
   return { selects, onlyFiles: true, skips, wholeRepository, refine, exclusionHint: exclusionHint ?? "':!*%'" };

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Skip, TreeEntry } from "../../../effects/effect.ts";
 import { isKnown, UNKNOWN_NAME } from "../../../effects/placeholders.ts";
 import { anyGlob, escapeGlob } from "../../../text/glob.ts";
@@ -30,7 +31,10 @@ function listingsOf(args: Arguments): Listing[] {
   const rules = once(() => new IgnoreRules(args.values("-E"), { braces: true }));
   // What a glob with a slash is relative to depends on the roots and on the version.
   const isFromHere = roots.join() === "." && !args.has("-a -p");
-  const isExcluded = ({ path, kind }: TreeEntry): boolean =>
+  // Fd cuts the text of the first root off each path, which under another root may cut into a name.
+  const mayBeCut = (name: string): boolean => roots.length > 1 && name.startsWith(posix.basename(roots[0] ?? ""));
+  const isExcluded = ({ name, path, kind }: TreeEntry): boolean =>
+    !mayBeCut(name) &&
     (isFromHere ? rules().ignores(path, kind === "folder") : rules().ignoresEnding(path, kind === "folder")) === true;
   const endings = args.values("-e").map((one) => (isKnown(one) ? `*.${escapeGlob(one.replace(/^\.+/, ""))}` : "*"));
   const hasEnding = anyGlob(() => (endings.length ? endings : ["*"]), { ignoreCase: true });
