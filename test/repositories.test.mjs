@@ -276,3 +276,21 @@ test("git clean -ff removes a nested repository with the files that -e names", (
   assert.equal(sh("git init -q lib; touch lib/.env; git clean -nffd -e .env"), "Would remove lib/\n");
   assertVerdicts(gate, { deny: ["git clean -ffd -e .env", "git clean -ffd -e '*.env'"] });
 });
+
+test("a pathspec may name a folder that is only in git", () => {
+  const { sh, gate } = repository();
+  sh("rm -r conf");
+  assertVerdicts(gate, { allow: ["git diff -- gone"], deny: ["git diff -- conf", "git restore conf"] });
+  sh("git commit -qam three");
+  assertVerdicts(gate, {
+    allow: ["git grep KEY HEAD", "git diff -- conf"],
+    deny: ["git log -p -- conf", "git checkout HEAD~1 -- conf", "git reset --soft HEAD~1; git grep KEY HEAD"],
+  });
+});
+
+test("a commit of named paths takes in a file that has just been untracked", () => {
+  const { sh, gate } = repository();
+  sh("git rm -q --cached conf/prod.env; echo KEY=2 > conf/prod.env");
+  assertVerdicts(gate, { allow: ["git commit -m x", "git commit -m x src"], deny: ["git commit -m x ."] });
+  assert.equal(sh("git commit -qm x .; git show HEAD:conf/prod.env"), "KEY=2\n");
+});

@@ -125,7 +125,8 @@ export class FileRecorder {
     const listing = listed ? this.#withLine(listed.tree, undefined) : this.#withLine(use.listing, this.#cwd);
     if (isDevice(location.real)) return [];
     const copyOf = source?.found === "folder" && use.tree ? source.real : undefined;
-    const tree = listing || copyOf || mayBeFolder(location) ? this.#withLine(this.#treeOf(use), this.#cwd) : undefined;
+    const tree =
+      listing || copyOf || mayBeFolder(location, use) ? this.#withLine(this.#treeOf(use), this.#cwd) : undefined;
     const by = this.#options.by ?? (use.guessed ? "guess" : "program");
     const absolute = paths.absolute(path, this.#cwd);
     const { operation, ifEmpty } = this.#floorDetails(use);
@@ -209,7 +210,9 @@ export class FileRecorder {
   }
 }
 
-const mayBeFolder = ({ found, real }: Location): boolean => found === "folder" || !isKnownButNumbers(real);
+/** Git may hold a folder that is gone from the disk. */
+const mayBeFolder = ({ found, real }: Location, { tree }: FileUse): boolean =>
+  found === "folder" || !isKnownButNumbers(real) || (!found && typeof tree === "object" && Boolean(tree.usesIndex));
 
 /** Deleting or replacing a link leaves its target alone. */
 const actsOnLinkItself = ({ access, makes }: FileUse): boolean =>

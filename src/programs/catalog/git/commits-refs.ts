@@ -1,6 +1,6 @@
 import { readOnlyText, subcommands, textSubcommands } from "../../helpers/entries.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
-import { ofStatus } from "./comparisons.ts";
+import { ofNamedPaths, ofStatus } from "./comparisons.ts";
 import { LOG } from "./history.ts";
 import { REF_FILTERS } from "./inspection.ts";
 import { changedFiles, comparedFiles, PATHSPEC_FILE, recordOperands, recordPathspecs } from "./pathspecs.ts";
@@ -42,7 +42,9 @@ const EDIT_NOTE = {
 } as const;
 
 function recordCommit(args: Arguments, actions: ProgramActions): void {
-  recordOperands(args, actions, { ...changedFiles("read"), defaultsTo: args.has("-a -p") ? "repository" : undefined });
+  const defaultsTo = args.has("-a -p") ? "repository" : undefined;
+  const comparison = args.operands.length ? ofNamedPaths : undefined;
+  recordOperands(args, actions, { ...changedFiles("read"), defaultsTo, comparison });
   if (args.has("-v") && args.has("--dry-run --long")) recordPathspecs(actions, comparedFiles(ofStatus(args)), []);
 }
 

@@ -1,6 +1,6 @@
 import type { LineFacts, TreeFilter } from "../../../effects/effect.ts";
 import type { Arguments } from "../../spec.ts";
-import { stagesUneditedFiles, taskOf } from "./same-line.ts";
+import { movesHead, stagesUneditedFiles, taskOf } from "./same-line.ts";
 
 /** Says where git finds the files that a command shows or changes. Nothing means that it may be any of them. */
 export type Comparison = (revisions: readonly string[], line: LineFacts) => TreeFilter["history"];
@@ -72,8 +72,8 @@ export const ofCommits = (command: "log" | "show", args: Arguments): Comparison 
 /** The files of some commits. The work tree always counts, because only it leads to the files of a submodule. */
 export const ofContents =
   (commits: readonly string[]): Comparison =>
-  () =>
-    commits.every(isPlainRevision)
+  (_, line) =>
+    commits.every(isPlainRevision) && !(commits.length && movesHead(line))
       ? { queries: commits.map((commit) => ["ls-tree", "-r", "--name-only", "-z", commit]), withWorkTree: true }
       : undefined;
 
@@ -85,6 +85,9 @@ export const ofSearch =
 
 export const ofUncommitted: Comparison = (_, line) =>
   stagesUneditedFiles(line) ? undefined : { queries: [STAGED], withWorkTree: true };
+
+/** Given paths, `git commit` also takes the files that have been taken out of the index since the last commit. */
+export const ofNamedPaths: Comparison = () => ({ queries: [[...STAGED, "--diff-filter=D"]], withWorkTree: true });
 
 /** A stash is a commit of the work tree, whose other parents hold the index and the untracked files. */
 export function ofStash([name = "0"]: readonly string[]): Comparison {

@@ -111,10 +111,19 @@ function treeFor(
       exclusionHint: exclusionHint ?? "':/!*%'",
     };
     const skipped = skipsOnLine(access, skips, line);
-    return { ...fromTop, usesIndex: skips.length > 0, skips: skipped, ...(comparison && inHistory(line, skipped)) };
+    return { ...fromTop, skips: skipped, ...(comparison && inHistory(line, skipped)) };
   };
   const selects = selectorOf(spec, exclusions, wholeRepository ? "" : undefined);
-  return { selects, onlyFiles: true, skips, wholeRepository, refine, exclusionHint: exclusionHint ?? "':!*%'" };
+  const usesIndex = skips.length > 0;
+  return {
+    selects,
+    onlyFiles: true,
+    skips,
+    usesIndex,
+    wholeRepository,
+    refine,
+    exclusionHint: exclusionHint ?? "':!*%'",
+  };
 }
 
 /** For a subcommand whose operands are all pathspecs. Pathspecs that come from a file are unknown. */

@@ -11,6 +11,10 @@ const movesBranch = (run: Run): boolean =>
   taskOf(run) === "reset" && !run.traits.has("edits") && !run.words.includes("--hard");
 const onlyUntracks = (run: Run): boolean => taskOf(run) === "rm" && run.words.some((word) => word.startsWith("--c"));
 
+/** Then a revision such as `HEAD` no longer means what it means now. */
+export const movesHead = ({ runs }: LineFacts): boolean =>
+  runs.some((run) => /^(?:reset|switch|merge|pull|rebase)$/.test(taskOf(run) ?? "") && !run.traits.has("edits"));
+
 /** After `git reset --soft HEAD~1` or `git rm --cached`, files that nobody has edited are uncommitted changes. */
 export const stagesUneditedFiles = ({ runs }: LineFacts): boolean => runs.some(movesBranch) || runs.some(onlyUntracks);
 
