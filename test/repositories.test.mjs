@@ -288,6 +288,12 @@ test("a pathspec may name a folder that is only in git", () => {
   });
 });
 
+test("a folder with a final slash is a path and not a revision", () => {
+  const { sh, gate } = repository();
+  sh("touch conf/a.txt; git rm -q conf/prod.env; git commit -qm three");
+  assertVerdicts(gate, { allow: ["git diff src/", "git show HEAD src/"], deny: ["git show HEAD conf/"] });
+});
+
 test("a commit of named paths takes in a file that has just been untracked", () => {
   const { sh, gate } = repository();
   sh("git rm -q --cached conf/prod.env; echo KEY=2 > conf/prod.env");

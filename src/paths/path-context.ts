@@ -162,7 +162,7 @@ export class PathContext {
       const location = this.#locateUnknown(given, absolute);
       return { ...location, possibleTargets: link ? [] : this.#possibleTargets(this.absolute(given, base)) };
     }
-    const real = link && !/\/\.{0,2}$/.test(absolute) ? this.withRealParent(absolute) : this.real(absolute);
+    const real = link ? this.withRealParent(absolute) : this.real(absolute);
     return this.locateResolved(given, this.normalise(absolute), real, this.#fileOrFolderAtReal(real));
   }
 
@@ -235,8 +235,9 @@ export class PathContext {
       .map((name = "") => this.notation.comparable(name));
   }
 
-  /** Resolves the links in a path, except one at its very end. */
+  /** Resolves the links in a path, except one at its very end. A final slash leads through that one too. */
   withRealParent(path: string): string {
+    if (/\/\.{0,2}$/.test(path)) return this.real(path);
     return joinPath(this.real(path.slice(0, path.lastIndexOf("/") + 1)), baseName(path));
   }
 
