@@ -93,7 +93,12 @@ test("git clean removes a whole folder despite a pathspec that excludes or names
   assert.equal(sh("git clean -nX dist/a/b.js; git clean -nd ':!*.env'"), "Would remove dist/\nWould remove notes/\n");
   assertVerdicts(gate, {
     allow: ["git clean -fx dist/a/b.js", "git clean -fd -e .env", "git clean -fX src"],
-    deny: ["git clean -fX dist/a/b.js", "git clean -fX '*.js'", "git clean -fd ':!*.env'"],
+    deny: [
+      "git clean -fX dist/a/b.js",
+      "git clean -fX '*.js'",
+      "git clean -fd ':!*.env'",
+      "git clean -fd dist ':!*.js'",
+    ],
   });
 });
 
@@ -292,6 +297,13 @@ test("a folder with a final slash is a path and not a revision", () => {
   const { sh, gate } = repository();
   sh("touch conf/a.txt; git rm -q conf/prod.env; git commit -qm three");
   assertVerdicts(gate, { allow: ["git diff src/", "git show HEAD src/"], deny: ["git show HEAD conf/"] });
+});
+
+test("two paths from a subfolder are still pathspecs, and --full-diff shows more than they select", () => {
+  const { sh, gate, gateIn } = repository();
+  assertVerdicts(gate, { allow: ["git show HEAD~1 -- src"], deny: ["git show --full-diff HEAD~1 -- src"] });
+  sh("rm conf/prod.env");
+  assertVerdicts(gateIn("conf"), { deny: ["git diff . ../src"] });
 });
 
 test("a commit of named paths takes in a file that has just been untracked", () => {

@@ -12,12 +12,13 @@ function outermostFolder(spec: Pathspec): string {
 
 function recordClean(args: Arguments, actions: ProgramActions): void {
   const specOf = (word: string): Pathspec => pathspecIn(word, actions.assignments);
-  // A pathspec that excludes a file does not save it if its whole folder is untracked. Only `-e` does.
+  // Given a pathspec that excludes something, git may remove an untracked folder whole, with its ignored files.
   const paths = args.operands.filter((word) => !specOf(word).excludes);
   const folders = args.has("-X") ? paths.map(specOf).map(outermostFolder) : [];
   const patterns = args.values("-e");
   // With `-X` the patterns choose files to delete, and a `!` pattern exposes an ignored file to deletion.
-  const onlyExcludes = !args.has("-X") && patterns.every((pattern) => isKnown(pattern) && !pattern.startsWith("!"));
+  const arePlain = patterns.every((pattern) => isKnown(pattern) && !pattern.startsWith("!"));
+  const onlyExcludes = arePlain && !args.has("-X") && paths.length === args.operands.length;
   const names = patterns.filter((name) => onlyExcludes && !name.includes("/"));
   // With `-ff`, git removes a nested repository whole, so a name is only safe in the working folder itself.
   const exclusions =

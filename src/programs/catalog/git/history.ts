@@ -55,9 +55,15 @@ const asksForSummary = (args: Arguments): boolean =>
 export const useOfDiff = (args: Arguments, comparison: Comparison): PathspecUse =>
   asksForPatch(args) || !asksForSummary(args) ? comparedFiles(comparison) : NAMES_ONLY;
 
+/** With `--full-diff`, the pathspecs only choose the commits, and all of their files are shown. */
+function recordFullDiff(args: Arguments, actions: ProgramActions, { access }: PathspecUse): void {
+  if (access === "read" && args.has("--full-diff")) recordPathspecs(actions, comparedFiles(ofAnyVersion), []);
+}
+
 function recordShow(args: Arguments, actions: ProgramActions): void {
   const use = useOfDiff(args, ofCommits("show", args));
   recordRevisionsAndPaths(args, actions, { ...use, showsObjects: !showsOtherCommits(args) });
+  recordFullDiff(args, actions, use);
 }
 
 /** For a command that prints a patch only if it is asked to. */
@@ -66,7 +72,7 @@ const recordsPatches =
   (args: Arguments, actions: ProgramActions): void => {
     const use = asksForPatch(args) ? comparedFiles(comparisonOf(args)) : NAMES_ONLY;
     recordRevisionsAndPaths(args, actions, use);
-    if (asksForPatch(args) && args.has("--full-diff")) recordPathspecs(actions, comparedFiles(ofAnyVersion), []);
+    recordFullDiff(args, actions, use);
   };
 
 const recordLog = recordsPatches((args) => ofCommits("log", args));
@@ -76,8 +82,11 @@ function recordDiff(args: Arguments, actions: ProgramActions): void {
   const { operands, beforeDashes } = args;
   const pair = operands.length === 2 && !beforeDashes && !operands.some(seemsRevision);
   const outside = pair && operands.some((word) => /^(?:\/|\.\.(?:\/|$))/.test(word));
-  if (args.has("--no-index")) for (const path of operands) actions.file("read", path, { tree: {} });
-  else recordRevisionsAndPaths(args, actions, outside ? { access: "read" } : useOfDiff(args, ofDiff(args)));
+  const use = useOfDiff(args, ofDiff(args));
+  if (outside || args.has("--no-index")) for (const path of operands) actions.file("read", path, { tree: {} });
+  // From a subfolder, `..` may still lead into the repository.
+  if (!args.has("--no-index"))
+    recordRevisionsAndPaths(args, actions, outside ? { ...use, defaultsTo: undefined } : use);
   if (outside || !args.has("--name-only") || !args.hasOnly("--name-only --cached --diff-filter -z --relative")) return;
   // An older commit may hold a file that git no longer tracks.
   const skips = operands.slice(0, beforeDashes).every((word) => word === "HEAD") ? trackedFiles("read").skips : [];
