@@ -232,7 +232,10 @@ test("a file that the line adds is deleted when the line stashes or discards its
   const { sh, write, gateIn } = repository({ ".gitignore": "*.key\n" });
   write({ [GLOBAL_CONFIG]: { extends: "standard", permission } });
   sh("touch a.key");
-  assertVerdicts(gateIn("."), { allow: ["git add -A; git stash"], deny: ["git add -f .; git stash"] });
+  assertVerdicts(gateIn("."), {
+    allow: ["git add -A; git stash"],
+    deny: ["git add -f .; git stash", "git add -f .; git stash -u"],
+  });
   sh("touch a.lock");
   assertVerdicts(gateIn("."), {
     allow: ["git add -A", "git stash", "git add -A; git commit -m x"],

@@ -80,6 +80,9 @@ const compressed = (program, suffix) => ({
   paths: [`d${suffix}`, `../other/e${suffix}`, "d", "f", "f.env", "a.txt", "."],
 });
 
+/** Programs keep their settings, caches and logs in these, whatever the command. */
+const OWN = /\/user\/\.[^/]+(?:\/|$)|\/\.git(?:\/|$)/;
+
 /** What some programs need to get to work: their `leading` operands, `paths` of their own format, `files`, a `setup`. */
 const DATA = [
   [/^sed$/, { leading: ["p", "s/a/b/", "1r b.txt", "w new", "2{R .env\n}", "s/a/b/w src/new"].map((one) => [one]) }],
@@ -139,15 +142,14 @@ const DATA = [
       // The gate does not follow content into the history, so only the work tree has markers.
       setup: "git init -q --template=; echo t > t.txt; git add t.txt; git commit -qm a; echo %MARK% >> t.txt",
       paths: ["t.txt", "HEAD", "."],
+      // Git makes and removes folders as its files need them.
+      own: new RegExp(`${OWN.source}|/app/(?:src|src/deep|copy|copy/src|empty|empty/inner)$`),
       reads: "printed",
     },
   ],
 ];
 
 export const dataFor = (program) => DATA.find(([names]) => names.test(program))?.[1] ?? {};
-
-/** Programs keep their settings, caches and logs in these, whatever the command. */
-const OWN = /\/user\/\.[^/]+(?:\/|$)|\/\.git(?:\/|$)/;
 
 const UNASKED = { "*": "ask", "@read-only": "allow", "@edits": "allow", "@dangerous": "ask" };
 

@@ -49,8 +49,16 @@ function recordPatch(args: Arguments, actions: ProgramActions): void {
   });
 }
 
+/** For the sake of old versions of CVS, a line that ends in `-b SUFFIX FILE PATCH` gives the backup that suffix. */
+function withOldSuffix(words: readonly string[]): readonly string[] {
+  const last = words.slice(-3);
+  const isOld = words.at(-4) === "-b" && !last.some((word) => /^-./.test(word));
+  return isOld ? [...words.slice(0, -3), "-z", ...last] : words;
+}
+
 export const patch: Program = {
   names: "patch gpatch",
+  rewrite: withOldSuffix,
   flags: `-l|--ignore-whitespace -c|--context -e|--ed -n|--normal -u|--unified -N|--forward -R|--reverse
       -E|--remove-empty-files -Z|--set-utc -T|--set-time -b|--backup --backup-if-mismatch --no-backup-if-mismatch
       -t|--batch -f|--force -s|--quiet|--silent --verbose -C|--dry-run|--check --posix --binary --follow-symlinks
@@ -81,6 +89,7 @@ export const patch: Program = {
       "edits, edit src/b.txt, write src/b.txt.orig, write src/b.txt.~…~, write src/b.txt.rej",
     "patch -d src -o out b.txt":
       "edits, write src/out, read src/out, write src/out.orig, write src/out.~…~, write src/out.rej, read src/b.txt",
+    "patch -b .old a.txt b.txt": "edits, read b.txt, edit a.txt, write a.txt.old, write a.txt.rej",
     "patch --dry-run a.txt b.txt": "read-only, read b.txt, read a.txt",
   },
 };

@@ -32,12 +32,12 @@ function mayPrintDiff(run: Run): boolean {
 
 /** The files that a command still passes over when the rest of the line has run. */
 export function skipsOnLine(access: Access, skips: readonly Skip[], { runs }: LineFacts): readonly Skip[] {
-  const without = (dropped: Skip): Skip[] => skips.filter((skip) => skip !== dropped);
+  const without = (...dropped: Skip[]): Skip[] => skips.filter((skip) => !dropped.includes(skip));
   // `git clean` deletes what has been taken out of the index.
   if (skips.includes("tracked")) return runs.some(untracks) ? [] : skips;
   // A staged deletion shows the whole file in a diff.
   if (access === "read" || access === "list") return runs.some(mayPrintDiff) ? without("deleted") : skips;
   // `git stash` and `git reset --hard` delete what has just been added.
-  if (!skips.includes("untracked") || !runs.some(adds)) return skips;
-  return runs.some(addsIgnored) ? without("untracked") : [...without("untracked"), "ignored"];
+  if (runs.some(addsIgnored)) return without("untracked", "ignored");
+  return skips.includes("untracked") && runs.some(adds) ? [...without("untracked"), "ignored"] : skips;
 }
