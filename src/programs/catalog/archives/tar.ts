@@ -74,7 +74,9 @@ function recordPacking(args: Arguments, actions: ProgramActions): void {
   recordLateValues(args, actions);
   const exclusions = exclusionsOf(args);
   const followsLinks = args.has("-h -L");
-  for (const { name, folder } of membersOf(args).members) {
+  const { members, folder: last } = membersOf(args);
+  // Without members, `-d` compares every file that the archive names.
+  for (const { name, folder } of !members.length && args.has("-d") ? [{ name: ".", folder: last }] : members) {
     const selects = excludeMatching(name, exclusions);
     const whole: TreeFilter = {
       selects,
@@ -167,6 +169,7 @@ export const tar: Program = {
     "tar -cf out.tar -T a.txt": "edits, write out.tar, read a.txt, read* …",
     "tar -cf out.tar --remove-files src": "!recursive-delete, write out.tar, read* src, delete* src",
     "tar -tzvf a.tgz /etc/passwd": "read-only, read a.tgz",
+    "tar -df a.tar -C src": "read-only, read a.tar, read* src",
     "tar xf a.tgz": "read a.tgz, write .",
     "tar -xf a.tgz -C ../other --strip-components 1": "read a.tgz, write ../other",
     "tar -xf a.tgz -C src .env": "read a.tgz, write src, write src/.env",

@@ -64,14 +64,22 @@ export const rubyPhpRustup: Program[] = [
         flags: "-l|--local -a|--all -d|--details -e|--exact -i|--installed -r|--remote -b|--both",
         rest: "text",
         readOnly: true,
-        variants: [{ when: "-r -b", readOnly: false, network: true }],
+        variants: [
+          { when: "-r -b", readOnly: false, network: true },
+          // That file can add any option.
+          { when: "--config-file", readOnly: false },
+        ],
       }),
       ...textSubcommands("search yank owner", { network: true }),
       { names: "build", options: { "-o|--output": "write" }, rest: "read", checks: true },
       { names: "push", values: "--host -k|--key --otp", rest: "read", network: true },
       { names: "exec", values: "-v|--version -g|--gem", ...runner() },
     ],
-    examples: { "gem i src -v 1.0": "network", "gem exec -g rake rake test": "via rake test" },
+    examples: {
+      "gem list --config-file a.txt": "read a.txt",
+      "gem i src -v 1.0": "network",
+      "gem exec -g rake rake test": "via rake test",
+    },
   },
   {
     names: "composer",

@@ -108,10 +108,16 @@ export const grep: Program[] = [
   {
     ...plainGrep,
     names: "zgrep bzgrep xzgrep",
-    also: ({ operands }, actions) => {
-      for (const name of operands.flatMap((path) => gzipNames(path))) actions.file("read", name, { ifExists: true });
+    // These scripts know only some of grep's options, and may take the value of another for a file.
+    also: ({ operands, words }, actions) => {
+      const mayBeFiles = words.filter((word) => !word.startsWith("-")).slice(1);
+      for (const name of [...mayBeFiles, ...operands.flatMap((path) => gzipNames(path))])
+        actions.file("read", name, { ifExists: true });
     },
-    examples: { "zgrep -n x a.txt": "read-only, read a.txt" },
+    examples: {
+      "zgrep -n x a.txt": "read-only, read a.txt",
+      "bzgrep --max-count 1 --label a.txt x": "read-only, read a.txt",
+    },
   },
   {
     names: "ag",
