@@ -13,6 +13,8 @@ test("to a BSD utility, the words after the first operand are files", () => {
       "sed p a.txt -e .env",
       "sed 'r .env' -e p",
       "touch a.txt -d new.env",
+      "sed -i.env s/a/b/ a.txt -i.bak",
+      "mkdir -p new -m/../new.env",
       "tar cf out.tar src --exclude .env",
     ],
     ask: ["head a.txt -n ../other/a.txt", 'head a.txt -n "$x"'],

@@ -137,9 +137,10 @@ export function furtherUses(context: ProgramContext, usual: readonly FileUse[]):
   const fails = ({ path, receives = [] }: FileUse): boolean =>
     receives.length > 1 && isKnownButNumbers(path) && !isFolder(cursor, shell, paths.absolute(path, cwd));
   if (uses.some(fails)) return [];
-  const keyOf = ({ access, path, receives }: FileUse): string => JSON.stringify([access, path, receives]);
+  const keyOf = ({ access, path, receives, derives }: FileUse): string =>
+    JSON.stringify([access, path, receives, derives?.(path)]);
   const seen = new Set(usual.map(keyOf));
-  const creates = ({ access, path }: FileUse): boolean => access === "write" && !path.startsWith("-");
+  const creates = ({ access, path }: FileUse): boolean => access === "write" && !/^-[^/]*$/.test(path);
   return uses.filter((use) => !seen.has(keyOf(use))).map((use) => ({ ...use, ifExists: !creates(use) }));
 }
 

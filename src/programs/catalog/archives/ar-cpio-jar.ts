@@ -43,24 +43,33 @@ function recordJarFolders({ options }: Arguments, actions: ProgramActions): void
   }
 }
 
+const ar: Program = {
+  names: "ar",
+  flags: "-d -m -p -q -r -s -t -x -a -b -c -D -f -i -M -N -o -O -P -S -T|--thin -u -U -v -V|--version -h|--help",
+  values: "-l|--record-libdeps --target --output -X",
+  options: { "--plugin": "program" },
+  rewrite: (words) => words.map((word, index) => (index === 0 && /^[a-zA-Z]+$/.test(word) ? `-${word}` : word)),
+  rest: "text",
+  readOnly: true,
+  also: recordAr,
+  // Without an operation, the operands cannot be told apart.
+  variants: [{ when: (args) => !args.has("-d -m -p -q -r -s -t -x"), rest: "guess" }, withArgumentFile],
+  examples: {
+    "ar rcs lib.a a.txt": "edits, edit lib.a, read a.txt",
+    "ar rb first.o lib.a a.txt": "edits, edit lib.a, read a.txt",
+    "ar -tv lib.a": "read-only, read lib.a",
+    "ar x --output src lib.a c.o": "read lib.a, write src, write src/c.o",
+  },
+};
+
 export const arCpioJar: Program[] = [
+  ar,
   {
-    names: "ar llvm-ar",
-    flags: "-d -m -p -q -r -s -t -x -a -b -c -D -f -i -M -N -o -O -P -S -T|--thin -u -U -v -V|--version -h|--help",
-    values: "-l|--record-libdeps --target --output -X",
-    options: { "--plugin": "program" },
-    rewrite: (words) => words.map((word, index) => (index === 0 && /^[a-zA-Z]+$/.test(word) ? `-${word}` : word)),
-    rest: "text",
-    readOnly: true,
-    also: recordAr,
-    // Without an operation, the operands cannot be told apart.
-    variants: [{ when: (args) => !args.has("-d -m -p -q -r -s -t -x"), rest: "guess" }, withArgumentFile],
-    examples: {
-      "ar rcs lib.a a.txt": "edits, edit lib.a, read a.txt",
-      "ar rb first.o lib.a a.txt": "edits, edit lib.a, read a.txt",
-      "ar -tv lib.a": "read-only, read lib.a",
-      "ar x --output src lib.a c.o": "read lib.a, write src, write src/c.o",
-    },
+    ...ar,
+    names: "llvm-ar",
+    flags: `${ar.flags} -l`,
+    values: "--format --output --rsp-quoting -X",
+    examples: { "llvm-ar -q -l lib.a a.txt": "edits, edit lib.a, read a.txt" },
   },
   {
     names: "cpio bsdcpio",

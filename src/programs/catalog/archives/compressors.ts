@@ -13,6 +13,7 @@ interface Format {
   readonly fallback?: string;
 }
 
+type Grammar = Pick<Program, "flags" | "values" | "options" | "variants" | "variables" | "rewrite">;
 type Mode = "compress" | "expand" | "print";
 
 const FLAGS = `-NUM -c|--stdout|--to-stdout -d|--decompress|--uncompress -f|--force -k|--keep -q|--quiet -t|--test
@@ -68,7 +69,7 @@ function recordConversion(path: string, format: Format, mode: Mode, actions: Pro
 /** Makes the three entries of a compressor, such as `gzip`, `gunzip` and `zcat`. */
 function compressorEntries(
   format: Format,
-  grammar: Pick<Program, "flags" | "values" | "options" | "variants" | "variables">,
+  grammar: Grammar,
   modes: Record<Mode, Pick<Program, "names" | "examples">>,
 ): Program[] {
   return (["compress", "expand", "print"] as const).map((mode) => ({
@@ -82,6 +83,31 @@ function compressorEntries(
 function convertsFileList(list: string, actions: ProgramActions): void {
   readsFileList(list, actions);
   actions.file("edit", UNKNOWN_TEXT);
+}
+
+const XZ: Grammar = {
+  flags: `${FLAGS} --fast -z|--compress -l|--list -e|--extreme -Q|--no-warn --robot --single-stream --no-sparse
+        --ignore-check --no-adjust`,
+  values: `-S|--suffix -F|--format -C|--check -T|--threads -M|--memlimit|--memory --memlimit-compress
+        --memlimit-decompress --block-size --block-list --flush-timeout --lzma1? --lzma2? --x86? --delta? --files?
+        --files0?`,
+  variables: { XZ_OPT: optionsInVariable, XZ_DEFAULTS: optionsInVariable },
+  variants: [
+    {
+      when: "--files --files0",
+      also: (args, actions) => convertsFileList(args.value("--files --files0") ?? "-", actions),
+    },
+  ],
+};
+
+/** The value of `-T`, `-B` or `-M` ends with its number, and more options may follow in the same word. */
+function splitAfterNumbers(words: readonly string[]): string[] {
+  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  const split = (word: string): string[] =>
+    /^-\w+$/.test(word)
+      ? (word.slice(1).match(/[^TBM]*[TBM]\d*(?:[KM]i?B?)?|[^TBM]+/g) ?? []).map((part) => `-${part}`)
+      : [word];
+  return [...words.slice(0, end).flatMap(split), ...words.slice(end)];
 }
 
 export const compressors: Program[] = [
@@ -126,35 +152,23 @@ export const compressors: Program[] = [
       print: { names: "bzcat", examples: { "bzcat a.bz2": "read-only, read a.bz2" } },
     },
   ),
-  ...compressorEntries(
-    { suffixes: [".xz", ".txz", ".lzma", ".tlz", ".lz"] },
-    {
-      flags: `${FLAGS} --fast -z|--compress -l|--list -e|--extreme -Q|--no-warn --robot --single-stream --no-sparse
-        --ignore-check --no-adjust`,
-      values: `-S|--suffix -F|--format -C|--check -T|--threads -M|--memlimit|--memory --memlimit-compress
-        --memlimit-decompress --block-size --block-list --flush-timeout --lzma1? --lzma2? --x86? --delta? --files?
-        --files0?`,
-      variables: { XZ_OPT: optionsInVariable, XZ_DEFAULTS: optionsInVariable },
-      variants: [
-        {
-          when: "--files --files0",
-          also: (args, actions) => convertsFileList(args.value("--files --files0") ?? "-", actions),
-        },
-      ],
-    },
-    {
-      compress: {
-        names: "xz",
-        examples: {
-          "xz -T 0 -9e a.txt": "edits, read a.txt, write a.txt.xz, delete a.txt",
-          "xz -t -z a.txt": "edits, read a.txt, write a.txt.xz, delete a.txt",
-          "xz --files": "edits, read …, edit …",
-        },
+  ...compressorEntries({ suffixes: [".xz", ".txz", ".lzma", ".tlz", ".lz"] }, XZ, {
+    compress: {
+      names: "xz",
+      examples: {
+        "xz -T 0 -9e a.txt": "edits, read a.txt, write a.txt.xz, delete a.txt",
+        "xz -t -z a.txt": "edits, read a.txt, write a.txt.xz, delete a.txt",
+        "xz --files": "edits, read …, edit …",
       },
-      expand: { names: "unxz unlzma", examples: { "unxz -k a.txz": "edits, read a.txz, write a.tar" } },
-      print: { names: "xzcat lzcat", examples: { "xzcat a.xz": "read-only, read a.xz" } },
     },
-  ),
+    expand: { names: "unxz", examples: { "unxz -k a.txz": "edits, read a.txz, write a.tar" } },
+    print: { names: "xzcat", examples: { "xzcat a.xz": "read-only, read a.xz" } },
+  }),
+  ...compressorEntries({ suffixes: [".lzma", ".tlz", ".xz", ".txz", ".lz"] }, XZ, {
+    compress: { names: "lzma", examples: { "lzma -k a.txt": "edits, read a.txt, write a.txt.lzma" } },
+    expand: { names: "unlzma", examples: { "unlzma -kz a.txt": "edits, read a.txt, write a.txt.lzma" } },
+    print: { names: "lzcat", examples: { "lzcat a.lzma": "read-only, read a.lzma" } },
+  }),
   ...compressorEntries(
     {
       suffixes: [".zst", ".tzst", ".zstd", ".gz", ".xz", ".lz4", ".tgz", ".txz", ".lzma", ".tlz4"],
@@ -166,12 +180,14 @@ export const compressors: Program[] = [
       values: `-T|--threads? -B? -M|--memory? --fast? --long? --adapt? --format --stream-size --size-hint --output-dir-flat
         --output-dir-mirror`,
       options: { "-o --trace": "write", "-D --patch-from": "read", "--filelist": convertsFileList },
+      rewrite: splitAfterNumbers,
     },
     {
       compress: {
         names: "zstd zstdmt",
         examples: {
           "zstd -19 -T0 a.txt": "edits, read a.txt, write a.txt.zst",
+          "zstd -T0rc src": "read-only, read* src",
           "zstd --rm a.txt -o out": "edits, write out, read a.txt, delete a.txt",
           "zstd --output-dir-flat ../other src/b.txt": "edits, read src/b.txt, write ../other/b.txt.zst",
         },

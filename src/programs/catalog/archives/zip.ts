@@ -37,14 +37,21 @@ function unzipArchive(access: "read" | "edit", name: string, actions: ProgramAct
     actions.file(access, (name.split(/[*?[]/, 1)[0] ?? "") + UNKNOWN_NAME + (name.split(/[*?\]]/).at(-1) ?? ""));
 }
 
-/** Before the archive, `-x` is ignored, so the word after it is the archive. */
-function withoutEarlyExclusion(words: readonly string[]): readonly string[] {
+/** Before the archive, `-x` is ignored. After it, only `-x` and `-d` are options, and other such words are members. */
+function withOptionsInPlace(words: readonly string[]): readonly string[] {
   const archive = words.findIndex((word, index) => !word.startsWith("-") && !/^-[dPOI]$/.test(words[index - 1] ?? ""));
-  return words.filter((word, index) => word !== "-x" || index > archive);
+  const isMember = (word: string, index: number): boolean =>
+    archive >= 0 && index > archive && /^-(?!x$|d)/.test(word) && words[index - 1] !== "-d";
+  // Two dashes do not end the options, so they must not reach the parser alone.
+  return words
+    .map((word, index) => (isMember(word, index) ? `./${word}` : word.replace(/^--$/, "--q")))
+    .filter((word, index) => word !== "-x" || index > archive);
 }
 
 function recordUnzip(args: Arguments, actions: ProgramActions): void {
-  if (!args.operands.length || args.has("-l -p -c -t -z -Z") || (args.has("-v") && args.hasOnly("-v -q -x"))) return;
+  const onlyShows = args.has("-l -p -c -t -z -Z") || (args.has("-v") && args.hasOnly("-v -q -x"));
+  // A further dash undoes the option that follows it.
+  if (!args.operands.length || (onlyShows && !args.words.some((word) => /^-(?!d)\w*-/.test(word)))) return;
   const members = args.operands.slice(1).map((name) => (args.has("-j") ? name.slice(name.lastIndexOf("/") + 1) : name));
   recordExtraction(args.value("-d") ?? ".", members, actions);
   if (args.has("-:")) actions.file("write", UNKNOWN_TEXT);
@@ -105,7 +112,7 @@ export const zip: Program[] = [
     names: "unzip",
     flags: "-l -p -c -t -v -z -Z -f -u -n -o -q -a -b -j -C -D -K -L -M -T -U -V -W -X -: -1 -2 -h",
     values: "-d -x -P -O -I",
-    rewrite: (words) => repeatListOption(withoutEarlyExclusion(words), /^-x$/),
+    rewrite: (words) => repeatListOption(withOptionsInPlace(words), /^-x$/),
     variables: { UNZIP: optionsInVariable, UNZIPOPT: optionsInVariable },
     first: [(name, actions, args) => unzipArchive(args.has("-T") ? "edit" : "read", name, actions)],
     rest: "text",
@@ -115,6 +122,8 @@ export const zip: Program[] = [
       "unzip -oq a.zip": "read a.zip, write .",
       "unzip a.zip -x /etc /usr -d ../other": "read a.zip, write ../other",
       "unzip -j a.zip app/.env '*.md' -d src": "read a.zip, write src, write src/.env",
+      "unzip a.zip .env -l": "read a.zip, write ., write .env, write -l",
+      "unzip -l -- -l a.zip": "read a.zip, write .",
       "unzip -p a.zip .env": "read-only, read a.zip",
       "unzip -Z1 a.zip": "read-only, read a.zip",
     },

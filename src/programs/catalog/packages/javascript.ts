@@ -61,7 +61,11 @@ const npmOptions = {
   options: {
     "-C|--prefix": "folder",
     "--userconfig --globalconfig --cafile": "read",
-    "--cache --logs-dir --pack-destination": "write",
+    "--logs-dir --pack-destination": "output-folder",
+    "--cache": (folder, actions) => {
+      for (const path of [folder, `${folder}/_logs`, `${folder}/_cacache`])
+        actions.file("write", path, { makes: "folder", fillsFolder: true });
+    },
     "--script-shell --shell --git --editor": "program",
     "--node-options": "possible-command",
     "-c|--call": "shell",

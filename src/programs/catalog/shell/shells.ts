@@ -40,42 +40,55 @@ function recordShellCode(args: Arguments, actions: ProgramActions): void {
     actions.unknown("its script is unknown");
 }
 
-export const shells: Program[] = [
-  {
-    names: "bash sh dash ash zsh ksh mksh rbash",
-    flags: `-a -b -c -e -f -h -i -k -l|--login -m -n -p -r|--restricted -s -t -u -v|--verbose -x -B -C -E -H -P -T
+const bash: Program = {
+  names: "bash sh dash ash ksh mksh rbash",
+  flags: `-a -b -c -e -f -h -i -k -l|--login -m -n -p -r|--restricted -s -t -u -v|--verbose -x -B -C -E -H -P -T
       --noprofile --norc --noediting --posix --version --help`,
-    values: "-o -O",
-    options: { "--rcfile|--init-file": (path, actions) => actions.script(path) },
-    rewrite: (words) => withPlusOptions(withTwoDashes(words)),
-    optionsFirst: true,
-    rest: "text",
-    wrapperKind: "wrapper",
-    task: 1,
-    also: recordShellCode,
-    variants: [
-      { when: "-c", task: "exact" },
-      { when: "--version --help", also: undefined, readOnly: true },
-      {
-        when: (args) => args.has("-n") && !args.has("-i -c"),
-        also: undefined,
-        first: ["read"],
-        task: "exact",
-        readOnly: true,
-      },
-    ],
-    examples: {
-      "bash -c 'make all'": "no-allow, run make all",
-      "sh -ec 'cat \"$1\"' _ a.txt": "no-allow, run cat a.txt, read a.txt",
-      "bash -euo pipefail -c make": "no-allow, run make",
-      "bash +x -c -- make": "no-allow, run make",
-      "bash -noprofile -norc -c make": "no-allow, run make",
-      "bash -rcfile run.sh -c ninja": "read run.sh, names make, run ninja",
-      "bash <<< make": "no-allow, run make",
-      "bash run.sh": "read run.sh, names make",
-      "bash -n run.sh": "read-only, read run.sh",
-      "bash --version": "read-only",
+  values: "-o -O",
+  options: { "--rcfile|--init-file": (path, actions) => actions.script(path) },
+  rewrite: (words) => withPlusOptions(withTwoDashes(words)),
+  optionsFirst: true,
+  rest: "text",
+  wrapperKind: "wrapper",
+  task: 1,
+  also: recordShellCode,
+  variants: [
+    { when: "-c", task: "exact" },
+    {
+      when: (args) => args.has("--version --help") && args.hasOnly("--version --help"),
+      also: undefined,
+      readOnly: true,
     },
+    {
+      when: (args) => args.has("-n") && !args.has("-i -c"),
+      also: undefined,
+      first: ["read"],
+      task: "exact",
+      readOnly: true,
+    },
+  ],
+  examples: {
+    "bash -c 'make all'": "no-allow, run make all",
+    "sh -ec 'cat \"$1\"' _ a.txt": "no-allow, run cat a.txt, read a.txt",
+    "bash -euo pipefail -c make": "no-allow, run make",
+    "bash +x -c -- make": "no-allow, run make",
+    "bash -noprofile -norc -c make": "no-allow, run make",
+    "bash -rcfile run.sh -c ninja": "read run.sh, names make, run ninja",
+    "bash <<< make": "no-allow, run make",
+    "bash run.sh": "read run.sh, names make",
+    "bash -n run.sh": "read-only, read run.sh",
+    "bash --version": "read-only",
+  },
+};
+
+export const shells: Program[] = [
+  bash,
+  {
+    ...bash,
+    names: "zsh",
+    flags: `${bash.flags} -O`,
+    values: "-o",
+    examples: { "zsh -O run.sh --version": "read run.sh, unknown, names make" },
   },
   {
     names: "fish csh tcsh nu pwsh powershell cmd",
