@@ -110,6 +110,13 @@ function splitAfterNumbers(words: readonly string[]): string[] {
   return [...words.slice(0, end).flatMap(split), ...words.slice(end)];
 }
 
+/** bzip2 reads all of its short options before the long ones, so a long one wins wherever it stands. */
+function withLongOptionsLast(words: readonly string[]): string[] {
+  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  const rank = (word: string): number => (word.startsWith("--") ? 1 : word.startsWith("-") ? 0 : 2);
+  return [...words.slice(0, end).sort((one, other) => rank(one) - rank(other)), ...words.slice(end)];
+}
+
 export const compressors: Program[] = [
   ...compressorEntries(
     { suffixes: [".gz", ".tgz", ".taz", ".z", ".Z", "-gz", "-z", "_z"], triesSuffixes: true },
@@ -145,9 +152,16 @@ export const compressors: Program[] = [
     {
       flags: `${FLAGS} --fast -z|--compress -s|--small -L|--license`,
       variables: { BZIP: optionsInVariable, BZIP2: optionsInVariable },
+      rewrite: withLongOptionsLast,
     },
     {
-      compress: { names: "bzip2", examples: { "bzip2 -k a.txt": "edits, read a.txt, write a.txt.bz2" } },
+      compress: {
+        names: "bzip2",
+        examples: {
+          "bzip2 -k a.txt": "edits, read a.txt, write a.txt.bz2",
+          "bzip2 --compress -dk a.txt": "edits, read a.txt, write a.txt.bz2",
+        },
+      },
       expand: { names: "bunzip2", examples: { "bunzip2 a.bz2": "edits, read a.bz2, write a, delete a.bz2" } },
       print: { names: "bzcat", examples: { "bzcat a.bz2": "read-only, read a.bz2" } },
     },

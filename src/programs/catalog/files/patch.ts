@@ -40,6 +40,8 @@ function recordPatch(args: Arguments, actions: ProgramActions): void {
   const [file, ...input] = args.operands;
   const strip = args.has("-p") ? Number(args.value("-p")) : undefined;
   if (file !== undefined) actions.file(access, file, { derives });
+  // Given `dir/`, it refuses the folder and saves the hunks in `dir/.rej`.
+  if (derives && file && /\/\.?$/.test(file)) for (const path of derives(file)) actions.file("write", path);
   actions.applyPatch({
     sources: [...args.values("-i"), ...input],
     strip,
@@ -89,6 +91,7 @@ export const patch: Program = {
       "edits, edit src/b.txt, write src/b.txt.orig, write src/b.txt.~…~, write src/b.txt.rej",
     "patch -d src -o out b.txt":
       "edits, write src/out, read src/out, write src/out.orig, write src/out.~…~, write src/out.rej, read src/b.txt",
+    "patch --no-backup-if-mismatch src/ b.txt": "edits, read b.txt, edit src, write src.rej, write src/.rej",
     "patch -b .old a.txt b.txt": "edits, read b.txt, edit a.txt, write a.txt.old, write a.txt.rej",
     "patch --dry-run a.txt b.txt": "read-only, read b.txt, read a.txt",
   },

@@ -64,8 +64,12 @@ export const systemPackages: Program[] = [
     flags: `-l|--list -L|--listfiles -s|--status -S|--search -p|--print-avail -W|--show --get-selections --print-architecture
       --print-foreign-architectures --compare-versions -i|--install --unpack --configure -a|--pending -r|--remove -P|--purge
       -c|--contents -I|--info -x|--extract -X|--vextract -e|--control -b|--build --no-pager --version --help`,
-    values: "-f|--showformat",
-    options: { "--pre-invoke --post-invoke --status-logger": "shell", "--root --admindir --instdir --log": "edit" },
+    options: {
+      // To dpkg itself, `-f` is followed by an archive.
+      "-f|--showformat": (value, actions) => actions.file("read", value, { ifExists: true }),
+      "--pre-invoke --post-invoke --status-logger": "shell",
+      "--root --admindir --instdir --log": "edit",
+    },
     rest: packageOrFile,
     task: operationOptions,
     variants: [
@@ -81,6 +85,7 @@ export const systemPackages: Program[] = [
     examples: {
       "dpkg -S /etc/passwd": "read-only",
       "dpkg -i a.txt": "read a.txt",
+      "dpkg -f a.txt -l": "read-only, read a.txt",
       "dpkg -x a.txt out": "read a.txt, write out",
     },
   },

@@ -109,13 +109,17 @@ export const grep: Program[] = [
     ...plainGrep,
     names: "zgrep bzgrep xzgrep",
     // These scripts know only some of grep's options, and may take the value of another for a file.
-    also: ({ operands, words }, actions) => {
+    also: (args, actions) => {
+      const { operands, words } = args;
+      // grep gets the text on standard input, so it has no operand, and then -R makes it search the working folder.
+      if (args.has("-R")) actions.file("read", ".", { tree: { followsLinks: true }, implied: true });
       const mayBeFiles = words.filter((word) => !word.startsWith("-")).slice(1);
       for (const name of [...mayBeFiles, ...operands.flatMap((path) => gzipNames(path))])
         actions.file("read", name, { ifExists: true });
     },
     examples: {
       "zgrep -n x a.txt": "read-only, read a.txt",
+      "bzgrep -R x a.txt": "read-only, read a.txt, read* .",
       "bzgrep --max-count 1 --label a.txt x": "read-only, read a.txt",
     },
   },

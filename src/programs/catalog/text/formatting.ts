@@ -64,7 +64,12 @@ export const formatting: Program[] = [
     // BSD's -p takes no value.
     values: "-p? --prefix -w|--width -g|--goal -d -l",
     ...readOnlyFiles,
-    examples: { "fmt -72 --prefix // a.txt": "read-only, read a.txt" },
+    // To GNU, the word after it is the prefix even if it is an option, whose value is then a file.
+    also: ({ words }, actions) => {
+      for (const word of words.filter((_, index) => /^-\w*p$/.test(words[index - 2] ?? "")))
+        actions.file("read", word, { ifExists: true });
+    },
+    examples: { "fmt -72 --prefix // a.txt": "read-only, read a.txt", "fmt -p -w a.txt": "read-only, read a.txt" },
   },
   {
     names: "pr",
