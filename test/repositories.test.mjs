@@ -309,6 +309,15 @@ test("two paths from a subfolder are still pathspecs, and --full-diff shows more
   assertVerdicts(gateIn("conf"), { deny: ["git diff . ../src"] });
 });
 
+test("without two dashes, a pathspec from the top may be a search for a commit", () => {
+  const { sh, gate } = repository();
+  assert.match(sh("git grep KEY ':/.*'; git grep KEY ':/^t'"), /KEY=1.*KEY=1/s);
+  assertVerdicts(gate, {
+    allow: ["git grep KEY -- ':/.*'", "git log -p ':/!*.env'"],
+    deny: ["git grep KEY ':/.*'", "git grep KEY ':/^t'", "git grep KEY ':/!-*.env'"],
+  });
+});
+
 test("a commit of named paths takes in a file that has just been untracked", () => {
   const { sh, gate } = repository();
   sh("git rm -q --cached conf/prod.env; echo KEY=2 > conf/prod.env");

@@ -38,8 +38,8 @@ export const comparedFiles = (comparison: Comparison, access: Access = "read"): 
   comparison,
 });
 
-/** `:/text` may also be the commit whose message has that text. */
-export const mustBePathspec = (word: string): boolean => /^:(?:\/?[!^]|\(|\/$)|[*?[]/.test(word);
+/** `:/text` may also be the commit whose message matches that regular expression. */
+export const mustBePathspec = (word: string): boolean => /^:(?:[!^(]|\/$|\/![^!-])|^(?!:\/).*[*?[]/.test(word);
 
 /** Records the access to the files that pathspecs select, and returns those files. */
 export function recordPathspecs(

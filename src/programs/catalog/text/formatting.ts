@@ -64,12 +64,12 @@ export const formatting: Program[] = [
     // BSD's -p takes no value.
     values: "-p? --prefix -w|--width -g|--goal -d -l",
     ...readOnlyFiles,
-    // To GNU, the word after it is the prefix even if it is an option, whose value is then a file.
+    // To GNU, the next word is the prefix even if it looks like an option, so any later word may be a file.
     also: ({ words }, actions) => {
-      for (const word of words.filter((_, index) => /^-\w*p$/.test(words[index - 2] ?? "")))
-        actions.file("read", word, { ifExists: true });
+      const prefix = words.findIndex((word, index) => /^-\w*p$/.test(words[index - 1] ?? "") && word.startsWith("-"));
+      for (const word of prefix < 0 ? [] : words.slice(prefix + 1)) actions.file("read", word, { ifExists: true });
     },
-    examples: { "fmt -72 --prefix // a.txt": "read-only, read a.txt", "fmt -p -w a.txt": "read-only, read a.txt" },
+    examples: { "fmt -72 --prefix // a.txt": "read-only, read a.txt", "fmt -p -g 9 -w a.txt": "read-only, read a.txt" },
   },
   {
     names: "pr",
