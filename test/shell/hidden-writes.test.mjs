@@ -80,3 +80,9 @@ test("everyday backups do not ask", () => {
     ],
   });
 });
+
+test("a link to a folder is backed up when it is itself replaced", () => {
+  const config = { extends: "standard", permission: { path_write: { "*.bak": "deny" } } };
+  const gate = openGate(config, { "a.txt": "a\n", "empty/": "", out: { symlink: "empty" } });
+  assertVerdicts(gate, { allow: ["cp -T a.txt out"], deny: ["cp -b -S .bak -T a.txt out"] });
+});

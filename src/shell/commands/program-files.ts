@@ -81,7 +81,8 @@ function derivedUses(context: ProgramContext, use: FileUse, location: Location):
   const isTree = location.found === "folder" && !endsInListing(path) && Boolean(tree ?? receives);
   const followsLinks = typeof tree === "object" && Boolean(tree.followsLinks);
   const beneath = isTree ? namesBeneath(context.cursor.paths, location.real, followsLinks) : [];
-  const own = isTree ? [] : derives(name, location.linked ? location.real : undefined);
+  // A link to a folder may itself be replaced, as by `cp -bT`.
+  const own = isTree && !location.linked ? [] : derives(name, location.linked ? location.real : undefined);
   const writes = [...own, ...beneath.flatMap((inner) => derives(joinPath(name, inner)))];
   const uses = writes.map((written): FileUse => ({ access: "write", path: withHarmlessStem(written) }));
   if (access !== "write") return uses;
