@@ -164,7 +164,7 @@ const entries: Program[] = [
       -nd|--no-directories -x|--force-directories -nH|--no-host-directories -E|--adjust-extension --content-disposition
       --no-check-certificate -r|--recursive -k|--convert-links -K|--backup-converted -m|--mirror -p|--page-requisites
       -H|--span-hosts -L|--relative --trust-server-names -np|--no-parent --show-progress --retry-connrefused --proxy --hsts`,
-    values: `-n --report-speed -B|--base -t|--tries --retry-on-http-error --start-pos --progress -T|--timeout --dns-timeout
+    values: `-n --report-speed? -B|--base -t|--tries --retry-on-http-error --start-pos --progress -T|--timeout --dns-timeout
       --connect-timeout --read-timeout -w|--wait --waitretry -Q|--quota --bind-address --limit-rate --restrict-file-names?
       --prefer-family --user --password --local-encoding --remote-encoding -P|--directory-prefix --cut-dirs --http-user
       --http-password --default-page --header --compression --proxy-user --proxy-password --referer -U|--user-agent

@@ -142,10 +142,13 @@ export const binary: Program[] = [
       -t|--section-details -e|--headers -s|--syms|--symbols --dyn-syms --lto-syms -C --no-demangle -n|--notes -r|--relocs
       -u|--unwind -d|--dynamic -V|--version-info -A|--arch-specific -c|--archive-index -D|--use-dynamic -L|--lint
       -z|--decompress -I|--histogram -W|--wide -T|--silent-truncation -H|--help -v|--version`,
-    values: `--sym-base --demangle? -U|--unicode -x|--hex-dump -p|--string-dump -R|--relocated-dump -w|--debug-dump?
+    values: `--sym-base? --demangle? -U|--unicode -x|--hex-dump -p|--string-dump -R|--relocated-dump -w|--debug-dump?
       --dwarf-depth --dwarf-start --ctf --ctf-parent --ctf-symbols --ctf-strings --sframe?`,
     ...readsObjectFiles,
-    examples: { "readelf -W -p .comment a.txt": "read-only, read a.txt" },
+    examples: {
+      "readelf -s --sym-base a.txt": "read-only, read a.txt",
+      "readelf -W -p .comment a.txt": "read-only, read a.txt",
+    },
   },
   {
     names: "objdump",
