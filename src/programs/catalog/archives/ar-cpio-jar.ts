@@ -26,8 +26,8 @@ function recordCpio(args: Arguments, actions: ProgramActions): void {
 }
 
 function jarFile(path: string, actions: ProgramActions, args: Arguments): void {
-  if (args.has("-c")) actions.file("write", path);
-  else actions.file(args.has("-u") ? "edit" : "read", path);
+  if (args.has("-c") && !args.has("-t -x -u")) actions.file("write", path);
+  else actions.file(args.has("-c -u") ? "edit" : "read", path);
 }
 
 function jarMember(path: string, actions: ProgramActions): void {
@@ -122,6 +122,7 @@ export const arCpioJar: Program[] = [
       withArgumentFile,
     ],
     examples: {
+      "jar tf a.txt -c": "edits, edit a.txt",
       "jar cfm out.jar a.txt -C ../other . src": "write out.jar, read a.txt, read* src, read* ../other",
       "jar tf a.jar": "read-only, read a.jar",
       "jar --extract --file a.jar x.class": "read a.jar, write ., write x.class",

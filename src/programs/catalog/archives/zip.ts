@@ -131,11 +131,12 @@ export const zip: Program[] = [
   {
     names: "zipinfo",
     flags: "-1 -2 -s -m -l -v -h -M -t -T -z -C -x",
+    rewrite: withOptionsInPlace,
     variables: { ZIPINFO: optionsInVariable, ZIPINFOOPT: optionsInVariable },
     first: [(name, actions) => unzipArchive("read", name, actions)],
     rest: "text",
     readOnly: true,
-    examples: { "zipinfo -1 a.zip '/etc/*'": "read-only, read a.zip" },
+    examples: { "zipinfo -- -1 a.zip": "read a.zip", "zipinfo -1 a.zip '/etc/*'": "read-only, read a.zip" },
   },
   {
     names: "7z 7za 7zr 7zz",
