@@ -107,7 +107,8 @@ const DATA = [
       leading: [[], ["a.txt"], ["src/b.txt"], ["-p1", "-i"]],
       paths: Object.keys(PATCHES),
       files: PATCHES,
-      own: /\.o\w{6}$/,
+      // It leaves a temporary file if it fails, and removes a folder that it has emptied.
+      own: /\.o\w{6}$|\/app\/(?:copy\/src|src\/deep)$/,
     },
   ],
   // It keeps its logs in the folder that `--cache` names.

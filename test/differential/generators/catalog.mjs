@@ -29,7 +29,7 @@ export const posix = (random) =>
 
 const BSD_TARGETS = TARGETS.filter(({ prefix }) => mayEndOptionsEarly(prefix[0]));
 /** The gate leaves out a new file that is named like an option, because such a line is harmless on Linux. */
-const NAMED_LIKE_OPTION = /\/-[^/]*$/;
+const NAMED_LIKE_OPTION = /\/-[^/]*(?:\/|$)/;
 
 /** The same programs stand in for BSD's, which end their options there without being told. */
 export function bsd(random) {

@@ -83,6 +83,11 @@ export const structuredData: Program[] = [
       "--split-exp": (_, actions) => actions.file("write", UNKNOWN_TEXT),
     },
     rewrite: (words) => (/^(?:e|ea|eval|eval-all)$/.test(words[0] ?? "") ? words.slice(1) : words),
+    // The wrapper does not know these options, and takes their values for files.
+    also: (args, actions) => {
+      for (const value of args.values("-p -I --front-matter --expression --split-exp"))
+        actions.file("read", value, { ifExists: true });
+    },
     first: [yqExpressionOrFile],
     rest: "read",
     readOnly: true,
@@ -95,6 +100,7 @@ export const structuredData: Program[] = [
     ],
     examples: {
       "yq -o json '.a | keys' a.txt": "read-only, read a.txt",
+      "yq -p b.txt . a.txt": "read-only, read a.txt, read b.txt",
       "yq a.txt": "read-only, guess a.txt",
       "yq eval -i '.a = \"/usr\"' a.txt": "edit a.txt",
       "yq -n 'load_str(\"b.txt\")'": "read-only, read b.txt",
