@@ -75,6 +75,8 @@ export class TreeWalk {
 
   /** Shallow entries come first, so that the top of a large folder is always seen. */
   *entries(root: string, tree: TreeFilter, focus = EVERY_ENTRY): Generator<WalkEntry> {
+    // The ignore files and the index are followed down to the root, which takes longer the deeper it lies.
+    this.#entriesLeft -= Math.ceil((root.length / 64) ** 2);
     if (this.exhausted) return;
     const entry = rootEntry(root);
     const needsAll = focus.needsAllIn(entry);

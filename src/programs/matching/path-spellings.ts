@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { asOneWord, isKnown, startsUnknown, UNKNOWN_NAME } from "../../effects/placeholders.ts";
 import { joinPath, relativeTo } from "../../paths/notation.ts";
-import type { PathContext } from "../../paths/path-context.ts";
+import { MAX_PATH_LENGTH, type PathContext } from "../../paths/path-context.ts";
 import { memoise, once } from "../../util/memoise.ts";
 import type { FileUse } from "../actions.ts";
 import { wordsOfPattern } from "./by-options.ts";
@@ -99,6 +99,8 @@ function targetOf(use: PathUse, paths: PathContext): Target | undefined {
     const form = asOneWord(posix.normalize(absolute));
     return use.guessed && !/[./]/.test(use.path) ? undefined : { use, forms: [form], isFolder: false };
   }
+  // Looking up thousands of such paths takes many seconds, and no system call accepts one.
+  if (absolute.length > MAX_PATH_LENGTH) return { use, forms: [paths.normalise(absolute)], isFolder: false };
   const found = paths.fileOrFolder(absolute);
   if (use.guessed && !found && !/[./]/.test(use.path)) return undefined;
   const written = paths.normalise(absolute);
