@@ -2,8 +2,10 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 import { shellQuote } from "../../src/text/quoting.ts";
+import { makeHome } from "../support/folders.mjs";
 import { openHost } from "./programs.mjs";
 
 const CONFIG = { extends: "open", permission: { bash: { "touch denied": "deny" } } };
@@ -65,11 +67,22 @@ async function start(name, change) {
   return [verdict, fs.existsSync(host.resolve("denied"))];
 }
 
+function onlyRootWrites(folder) {
+  const { uid, mode } = fs.statSync(folder);
+  return uid === 0 && !(mode & 0o022) && (folder === "/" || onlyRootWrites(path.dirname(folder)));
+}
+
+const whyNot = (change) =>
+  change.startsWith("GEMINI_CLI_SYSTEM") &&
+  !onlyRootWrites(makeHome().cwd) &&
+  "Gemini CLI only reads such a file if nobody but root can write the folders above it";
+
 for (const [name, { gated, ungated }] of Object.entries(HOSTS)) {
   for (const change of gated)
     test(`${name} keeps the hook with ${change || "no option"}`, async () =>
       assert.deepEqual(await start(name, change), ["allow", false]));
   for (const change of ungated)
-    test(`${name} loses the hook with ${change}`, async () =>
-      assert.deepEqual(await start(name, change), ["ask", true]));
+    test(`${name} loses the hook with ${change}`, { skip: whyNot(change) }, async () =>
+      assert.deepEqual(await start(name, change), ["ask", true]),
+    );
 }
