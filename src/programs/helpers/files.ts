@@ -73,3 +73,7 @@ export function splitBundles(
   }
   return result;
 }
+
+/** The position of the `--` that ends the options, or else the number of words. */
+export const endOfOptions = (words: readonly string[]): number =>
+  words.includes("--") ? words.indexOf("--") : words.length;

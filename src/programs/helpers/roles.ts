@@ -21,6 +21,10 @@ export const isUrl = (word: string): boolean => /^[a-z][\w+.-]+:\/\//i.test(word
 /** The role of a word that may be a mere name, and is read if it looks like a path. */
 export const mayRead = (word: string, actions: ProgramActions): void => actions.guess(word, "read");
 
+/** A word that is read only if there is such a file. */
+export const readsIfExists = (word: string, actions: ProgramActions): void =>
+  actions.file("read", word, { ifExists: true });
+
 /** A file that is read, unless it is given by a remote address. */
 export function fileOrUrl(word: string, actions: ProgramActions): void {
   const path = word.replace(/^file:\/\//, "");

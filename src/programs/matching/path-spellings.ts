@@ -105,8 +105,7 @@ function targetOf(use: PathUse, paths: PathContext): Target | undefined {
   if (use.guessed && !found && !/[./]/.test(use.path)) return undefined;
   const written = paths.normalise(absolute);
   // Deleting a link leaves its target alone.
-  const deletesLink = use.access === "delete" && !/\/\.{0,2}$/.test(absolute);
-  const real = deletesLink ? paths.withRealParent(absolute) : paths.real(absolute);
+  const real = use.access === "delete" ? paths.withRealParent(absolute) : paths.real(absolute);
   return { use, forms: [...new Set([written, real])], isFolder: found === "folder" };
 }
 

@@ -1,5 +1,12 @@
 import { UNKNOWN_NAME, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import { folderOf, gzipNames, optionsInVariable, readsFileList, resolveFrom } from "../../helpers/files.ts";
+import {
+  endOfOptions,
+  folderOf,
+  gzipNames,
+  optionsInVariable,
+  readsFileList,
+  resolveFrom,
+} from "../../helpers/files.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 interface Format {
@@ -102,7 +109,7 @@ const XZ: Grammar = {
 
 /** The value of `-T`, `-B` or `-M` ends with its number, and more options may follow in the same word. */
 function splitAfterNumbers(words: readonly string[]): string[] {
-  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  const end = endOfOptions(words);
   const split = (word: string): string[] =>
     /^-\w+$/.test(word)
       ? (word.slice(1).match(/[^TBM]*[TBM]\d*(?:[KM]i?B?)?|[^TBM]+/g) ?? []).map((part) => `-${part}`)
@@ -112,7 +119,7 @@ function splitAfterNumbers(words: readonly string[]): string[] {
 
 /** bzip2 reads all of its short options before the long ones, so a long one wins wherever it stands. */
 function withLongOptionsLast(words: readonly string[]): string[] {
-  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  const end = endOfOptions(words);
   const rank = (word: string): number => (word.startsWith("--") ? 1 : word.startsWith("-") ? 0 : 2);
   return [...words.slice(0, end).sort((one, other) => rank(one) - rank(other)), ...words.slice(end)];
 }

@@ -1,6 +1,6 @@
 import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { firstOperandIs } from "../../helpers/entries.ts";
-import { fileMode } from "../../helpers/files.ts";
+import { endOfOptions, fileMode } from "../../helpers/files.ts";
 import type { Arguments, Program, ProgramActions, Variant } from "../../spec.ts";
 
 const FLAGS = `-c|--changes -f|--silent|--quiet -v|--verbose -R|--recursive -h|--no-dereference --dereference -H -L -P
@@ -16,7 +16,7 @@ const recursiveVariants: Variant[] = [
 
 /** A mode like `-x` looks like an option, and may stand anywhere. */
 function withModeFirst(words: readonly string[]): readonly string[] {
-  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  const end = endOfOptions(words);
   const isMode = (word: string, index: number): boolean => index < end && /^-[rwxXstugo0-7,+=][\w,+=-]*$/.test(word);
   const modes = words.filter(isMode).map((mode) => `u${mode}`);
   return modes.length ? [modes.join(), ...words.filter((word, index) => !isMode(word, index))] : words;

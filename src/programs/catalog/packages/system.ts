@@ -1,5 +1,5 @@
 import { onlyVersionOrHelp } from "../../helpers/entries.ts";
-import { otherEffect, settingsFile, splitAt } from "../../helpers/roles.ts";
+import { otherEffect, readsIfExists, settingsFile, splitAt } from "../../helpers/roles.ts";
 import type { Arguments, Program, ValueRole, Variant } from "../../spec.ts";
 
 /** A package is a name, unless it is written as a path or has the ending of a package file. */
@@ -66,7 +66,7 @@ export const systemPackages: Program[] = [
       -c|--contents -I|--info -x|--extract -X|--vextract -e|--control -b|--build --no-pager --version --help`,
     options: {
       // To dpkg itself, `-f` is followed by an archive.
-      "-f|--showformat": (value, actions) => actions.file("read", value, { ifExists: true }),
+      "-f|--showformat": readsIfExists,
       "--pre-invoke --post-invoke --status-logger": "shell",
       "--root --admindir --instdir --log": "edit",
     },

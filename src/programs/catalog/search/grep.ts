@@ -2,6 +2,7 @@ import { isKnown } from "../../../effects/placeholders.ts";
 import type { Filter } from "../../actions.ts";
 import { gzipNames } from "../../helpers/files.ts";
 import { numberedLines } from "../../helpers/printing.ts";
+import { readsIfExists } from "../../helpers/roles.ts";
 import type { Program, ProgramActions, ValueRole, Variant } from "../../spec.ts";
 import { grepFilter } from "./grep-filter.ts";
 
@@ -114,8 +115,7 @@ export const grep: Program[] = [
       // grep gets the text on standard input, so it has no operand, and then -R makes it search the working folder.
       if (args.has("-R")) actions.file("read", ".", { tree: { followsLinks: true }, implied: true });
       const mayBeFiles = words.filter((word) => !word.startsWith("-")).slice(1);
-      for (const name of [...mayBeFiles, ...operands.flatMap((path) => gzipNames(path))])
-        actions.file("read", name, { ifExists: true });
+      for (const name of [...mayBeFiles, ...operands.flatMap((path) => gzipNames(path))]) readsIfExists(name, actions);
     },
     examples: {
       "zgrep -n x a.txt": "read-only, read a.txt",

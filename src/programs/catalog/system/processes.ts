@@ -1,5 +1,6 @@
 import { isKnown } from "../../../effects/placeholders.ts";
 import { readOnlyText } from "../../helpers/entries.ts";
+import { endOfOptions } from "../../helpers/files.ts";
 import { otherEffect } from "../../helpers/roles.ts";
 import type { Arguments, Program } from "../../spec.ts";
 
@@ -8,7 +9,7 @@ const SIGNAL =
 
 /** `-9` and `-KILL` are short for `--signal`. */
 function withSignalOptions(words: readonly string[]): string[] {
-  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  const end = endOfOptions(words);
   return words.map((word, index) => (index < end && SIGNAL.test(word) ? `--signal=${word.slice(1)}` : word));
 }
 

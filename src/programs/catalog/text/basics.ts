@@ -2,6 +2,7 @@ import { isKnownButNumbers, UNKNOWN_NAME, UNKNOWN_NUMBER, UNKNOWN_TEXT } from ".
 import { readOnlyFiles } from "../../helpers/entries.ts";
 import { readsFileList } from "../../helpers/files.ts";
 import { numberedLines } from "../../helpers/printing.ts";
+import { readsIfExists } from "../../helpers/roles.ts";
 import type { Arguments, OutputContext, Program, ProgramActions } from "../../spec.ts";
 
 /** In the old forms `-5c` and `+5`, the `c` takes no value and the `+5` is not a file. */
@@ -90,7 +91,7 @@ export const basics: Program[] = [
     flags: "-NUM -f -F -r --retry -q|--quiet|--silent -v|--verbose -z|--zero-terminated --debug --help --version",
     values: "-c|--bytes -n|--lines --follow? --max-unchanged-stats --pid -s|--sleep-interval",
     // BSD's -b takes a number of blocks, and GNU's takes nothing.
-    options: { "-b": (word, actions) => actions.file("read", word, { ifExists: true }) },
+    options: { "-b": readsIfExists },
     rewrite: withCountOption,
     ...readOnlyFiles,
     variants: [{ when: (args) => args.hasOnly("-NUM -n -q -r -z"), prints: "lines" }],

@@ -1,6 +1,7 @@
 import { isKnown } from "../../../effects/placeholders.ts";
 import { readOnlyFiles, withArgumentFile } from "../../helpers/entries.ts";
 import { fileOrArgumentFile } from "../../helpers/files.ts";
+import { readsIfExists } from "../../helpers/roles.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 const readsObjectFiles = { rest: fileOrArgumentFile, readOnly: true, variants: [withArgumentFile] } as const;
@@ -17,7 +18,7 @@ function recordDefaultOutput({ operands }: Arguments, actions: ProgramActions): 
 
 /** An encoding with a slash may be the file of a character map. */
 function encodingOrFile(name: string, actions: ProgramActions): void {
-  if (name.includes("/")) actions.file("read", name, { ifExists: true });
+  if (name.includes("/")) readsIfExists(name, actions);
 }
 
 const XXD_VALUE_FOLLOWS =

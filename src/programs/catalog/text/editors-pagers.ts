@@ -1,4 +1,5 @@
 import { gzipNames } from "../../helpers/files.ts";
+import { readsIfExists } from "../../helpers/roles.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
 const FROM_INPUT = "the editor takes commands from its standard input";
@@ -87,7 +88,7 @@ export const editorsPagers: Program[] = [
     flags: "-N -R -S -X -F -i --help --version",
     rest: (word, actions) => {
       fileOrPagerCommand(word, actions);
-      for (const name of gzipNames(word)) actions.file("read", name, { ifExists: true });
+      for (const name of gzipNames(word)) readsIfExists(name, actions);
     },
     readOnly: true,
     examples: { "zless -N a.gz": "read-only, read a.gz" },

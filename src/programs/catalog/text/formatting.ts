@@ -2,6 +2,7 @@ import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { readOnlyFiles, readOnlyText } from "../../helpers/entries.ts";
 import { optionsInVariable } from "../../helpers/files.ts";
 import { firstFields } from "../../helpers/printing.ts";
+import { readsIfExists } from "../../helpers/roles.ts";
 import type { Program } from "../../spec.ts";
 
 /** Filters that reshape lines, and programs that make text from their arguments. */
@@ -67,7 +68,7 @@ export const formatting: Program[] = [
     // To GNU, the next word is the prefix even if it looks like an option, so any later word may be a file.
     also: ({ words }, actions) => {
       const prefix = words.findIndex((word, index) => /^-\w*p$/.test(words[index - 1] ?? "") && word.startsWith("-"));
-      for (const word of prefix < 0 ? [] : words.slice(prefix + 1)) actions.file("read", word, { ifExists: true });
+      for (const word of prefix < 0 ? [] : words.slice(prefix + 1)) readsIfExists(word, actions);
     },
     examples: { "fmt -72 --prefix // a.txt": "read-only, read a.txt", "fmt -p -g 9 -w a.txt": "read-only, read a.txt" },
   },

@@ -2,7 +2,7 @@ import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { namesOf } from "../../arguments.ts";
 import { firstOperandIs } from "../../helpers/entries.ts";
 import { indexedOperands } from "../../helpers/files.ts";
-import { settingsFile } from "../../helpers/roles.ts";
+import { readsIfExists, settingsFile } from "../../helpers/roles.ts";
 import type { Arguments, Program, ProgramActions, Role } from "../../spec.ts";
 
 const JQ_FLAGS = `-c|--compact-output -n|--null-input -e|--exit-status -r|--raw-output -j|--join-output -R|--raw-input
@@ -85,8 +85,7 @@ export const structuredData: Program[] = [
     rewrite: (words) => (/^(?:e|ea|eval|eval-all)$/.test(words[0] ?? "") ? words.slice(1) : words),
     // The wrapper does not know these options, and takes their values for files.
     also: (args, actions) => {
-      for (const value of args.values("-p -I --front-matter --expression --split-exp"))
-        actions.file("read", value, { ifExists: true });
+      for (const value of args.values("-p -I --front-matter --expression --split-exp")) readsIfExists(value, actions);
     },
     first: [yqExpressionOrFile],
     rest: "read",
