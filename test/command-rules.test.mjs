@@ -344,3 +344,7 @@ test("no allow is widened", () => {
     ],
   });
 });
+
+test("a path that is padded to the system's limit is still followed through its links", () => {
+  assertVerdicts(denying("rm CWD/src/*"), { deny: [`rm ${"./".repeat(2035)}shortcut/cart.ts`] });
+});

@@ -324,3 +324,10 @@ test("a commit of named paths takes in a file that has just been untracked", () 
   assertVerdicts(gate, { allow: ["git commit -m x", "git commit -m x src"], deny: ["git commit -m x ."] });
   assert.equal(sh("git commit -qm x .; git show HEAD:conf/prod.env"), "KEY=2\n");
 });
+
+test("git checkout-index -a copies or replaces every tracked file", () => {
+  assertVerdicts(repository().gate, {
+    allow: ["git checkout-index -f src/a.ts"],
+    deny: ["git checkout-index -af", "git checkout-index -a --prefix=out/", "git checkout-index -a --temp"],
+  });
+});

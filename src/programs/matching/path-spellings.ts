@@ -99,11 +99,11 @@ function targetOf(use: PathUse, paths: PathContext): Target | undefined {
     const form = asOneWord(posix.normalize(absolute));
     return use.guessed && !/[./]/.test(use.path) ? undefined : { use, forms: [form], isFolder: false };
   }
-  // Looking up thousands of such paths takes many seconds, and no system call accepts one.
-  if (absolute.length > MAX_PATH_LENGTH) return { use, forms: [paths.normalise(absolute)], isFolder: false };
+  const written = paths.normalise(absolute);
+  // The disk cannot be asked about a path this deep, and trying it for thousands takes many seconds.
+  if (written.length > MAX_PATH_LENGTH) return { use, forms: [written], isFolder: false };
   const found = paths.fileOrFolder(absolute);
   if (use.guessed && !found && !/[./]/.test(use.path)) return undefined;
-  const written = paths.normalise(absolute);
   // Deleting a link leaves its target alone.
   const real = use.access === "delete" ? paths.withRealParent(absolute) : paths.real(absolute);
   return { use, forms: [...new Set([written, real])], isFolder: found === "folder" };

@@ -1,8 +1,17 @@
-import { UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import { UNKNOWN_NAME, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { subcommands, takesVerb, textSubcommands } from "../../helpers/entries.ts";
-import type { Program } from "../../spec.ts";
+import type { Arguments, Program, ProgramActions } from "../../spec.ts";
+import { recordPathspecs, trackedFiles } from "./pathspecs.ts";
 
 const query = (names: string, flags = ""): Program => ({ names, flags, rest: "text", readOnly: true });
+
+/** With `--prefix` or `--temp`, the tracked files are copied and not replaced. */
+function recordIndexCheckout(args: Arguments, actions: ProgramActions): void {
+  const unnamed = [...(args.has("-a") ? ["."] : []), ...(args.has("--stdin") ? [UNKNOWN_TEXT] : [])];
+  recordPathspecs(actions, trackedFiles(args.has("--prefix --temp") ? "read" : "write"), unnamed);
+  const names = unnamed.length ? [UNKNOWN_NAME] : args.operands;
+  for (const prefix of args.values("--prefix")) for (const name of names) actions.file("write", prefix + name);
+}
 
 export const maintenance: Program[] = [
   {
@@ -55,11 +64,15 @@ export const maintenance: Program[] = [
     values: "--stage",
     options: { "--prefix": "write" },
     rest: "write",
+    also: recordIndexCheckout,
     variants: [
       { when: "--prefix --temp", rest: "read" },
       { when: (args) => args.has("-f") && !args.has("--prefix"), danger: "git-discard" },
     ],
-    examples: { "git checkout-index -af": "!git-discard" },
+    examples: {
+      "git checkout-index -af": "!git-discard, write ./…",
+      "git checkout-index --prefix=old- a.txt": "write old-, read a.txt, write old-a.txt",
+    },
   },
   {
     names: "read-tree",
