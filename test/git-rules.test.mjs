@@ -2,8 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { settingsInFile } from "../src/programs/catalog/git/config-files.ts";
-import { settingsInVariables } from "../src/programs/git-settings.ts";
+import { settingsInFile, settingsInVariables } from "../src/programs/git-settings.ts";
 import { whyNoSandbox } from "./bash/sandbox.mjs";
 import { makeHome } from "./support/folders.mjs";
 import { assertVerdicts, openGate } from "./support/gate.mjs";

@@ -101,7 +101,7 @@ test("typed words followed by Enter never approve, unless they start with a doub
   const gaps = fc.array(fc.nat(750), { minLength: 12, maxLength: 12 });
   fc.assert(
     fc.property(text, fc.nat(2000), gaps, fc.nat(5000), fc.boolean(), (typed, start, pauses, end, doublePress) => {
-      const [choices, chosen] = [new Choices(offers, undefined, "/home"), []];
+      const [choices, chosen] = [new Choices({ offers }, undefined, "/home"), []];
       choices.suggestYes();
       const guard = new TypingGuard(choices, {
         doublePress,

@@ -5,7 +5,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { SYSTEM_NODE } from "./support/cli.mjs";
-import { GLOBAL_CONFIG, PROJECT_CONFIG } from "./support/folders.mjs";
+import { NEEDS_SANDBOX, openSandbox } from "./support/confinement.mjs";
+import { GLOBAL_CONFIG, makeHome, PROJECT_CONFIG } from "./support/folders.mjs";
+import { assertVerdicts } from "./support/gate.mjs";
 import { openHooks, SHELLS } from "./support/hooks.mjs";
 import { bash, installPi, PACKAGE } from "./support/pi.mjs";
 
@@ -117,4 +119,40 @@ test("a subagent obeys the denies of a parent that runs the release", async () =
   const { results } = await child.print([bash("git push"), bash("echo fine")]);
   assert.match(results[0], /not permitted.*matched 'git push \*'/);
   assert.match(results[1], /^fine/);
+});
+
+test(
+  "with the sandbox, the release's approvals cover the same calls, and let a named command out",
+  NEEDS_SANDBOX,
+  async () => {
+    const folders = withReleasedFiles(makeHome());
+    const sandbox = openSandbox({ extends: "standard", sandbox: true }, {}, { folders });
+    assertVerdicts(sandbox, { confined: ["git init sub", "npm test", "node -e 1", "cat ~/notes/b.txt", "cat .env"] });
+    assert.equal((await sandbox.approve("cat .env ~/notes/b.txt")).exitCode, 0);
+    const leaving = ["git init sub", "node -e 1", "npm test"].map((command) =>
+      sandbox.verdict(command, { unconfined: true }),
+    );
+    assert.deepEqual(leaving, ["outside", "outside", "ask outside"]);
+  },
+);
+
+test("the files that the release set aside are listed and restored", () => {
+  const cli = openHooks(undefined, { "api/a.txt": "" });
+  const batch = cli.resolve(ownFile("sandbox/set-aside/2026-01-31-aB3xYz"));
+  // The release made the folders above a file private, and moved the file or the folder itself as it was.
+  for (const folder of ["api", "gone"]) fs.mkdirSync(batch + cli.resolve(folder), { recursive: true, mode: 0o700 });
+  const files = {
+    "api/.env": "one",
+    "gone/.env": "two",
+    ".husky/pre-commit": "three",
+    ".envrc": { symlink: "api/.env" },
+  };
+  cli.write(Object.fromEntries(Object.entries(files).map(([name, content]) => [batch + cli.resolve(name), content])));
+  assert.deepEqual(
+    cli.json("sandbox").setAside.map(({ date, path: file }) => `${date} ${path.relative(cli.cwd, file)}`),
+    [".envrc", ".husky", "api/.env", "gone/.env"].map((name) => `2026-01-31 ${name}`),
+  );
+  assert.equal(cli.run("sandbox", "restore", "all").status, 0);
+  const contents = Object.keys(files).map((name) => fs.readFileSync(cli.resolve(name), "utf8"));
+  assert.deepEqual([contents, fs.existsSync(batch)], [["one", "two", "three", "one"], false]);
 });

@@ -15,6 +15,9 @@ import type { GrantSet } from "./grant-set.ts";
  */
 type Width = "usual" | "exact" | "saved";
 
+/** Where a command line runs, if the sandbox is in use. */
+export type Place = "inside" | "outside";
+
 /** A longer command is remembered by its digest, so that what is stored stays small. */
 const MAX_STORED_LENGTH = 2000;
 const MAX_SHOWN_LENGTH = 200;
@@ -28,18 +31,21 @@ export class GrantBuilder {
   readonly #callKey: string;
   readonly #paths: PathContext;
   readonly #pathMatcher: PathMatcher;
+  readonly #place: Place | undefined;
   #callDigest: string | undefined;
 
-  constructor(callKey: string, paths: PathContext, pathMatcher = new PathMatcher(paths)) {
+  constructor(callKey: string, paths: PathContext, pathMatcher = new PathMatcher(paths), place?: Place) {
+    this.#place = place;
     this.#callKey = callKey;
     this.#paths = paths;
     this.#pathMatcher = pathMatcher;
   }
 
   approvalOf(results: readonly RuleResult[], width: Width): Approval {
-    const all = results.flatMap((result) =>
-      this.grantsFor(result, width).map((grant) => ({ grant, rule: specificPatternOf(result) })),
-    );
+    const all = results.flatMap((result) => {
+      const mark = this.#place === "inside" && result.surface === "bash" && { confined: true };
+      return this.grantsFor(result, width).map((grant) => ({ grant, rule: specificPatternOf(result), ...mark }));
+    });
     return [...new Map(all.map((ruleGrant) => [identityOf(ruleGrant), ruleGrant])).values()];
   }
 
@@ -48,7 +54,10 @@ export class GrantBuilder {
     if (grantSets.every((grantSet) => grantSet.isEmpty)) return false;
     const { effect, uncertainty } = result;
     const rule = specificPatternOf(result);
-    const isGranted = (grant: Grant): boolean => grantSets.some((grantSet) => grantSet.has(grant, rule));
+    const isGranted = (grant: Grant): boolean =>
+      grantSets.some(
+        (set) => set.has({ grant, rule }) || (this.#place === "inside" && set.has({ grant, rule, confined: true })),
+      );
     if (effect.kind === "file" && !uncertainty)
       return this.grantsFor(result, "exact").every(isGranted) || this.#isInGrantedFolder(result, effect, isGranted);
     const usual = this.grantsFor(result, "usual");
@@ -56,7 +65,7 @@ export class GrantBuilder {
     return (
       usual.every(isGranted) ||
       (first?.kind === "prefix" && first.readOnly && isGranted({ ...first, readOnly: false })) ||
-      (effect.kind === "run" && !uncertainty && runIsIn("checks", effect, false) === "yes" && isGranted(ALL_CHECKS)) ||
+      (this.#isCheck(result) && isGranted(ALL_CHECKS)) ||
       this.grantsFor(result, "exact").every(isGranted)
     );
   }
@@ -86,11 +95,11 @@ export class GrantBuilder {
 
   grantsForRun(run: Run, width: Width): Grant[] {
     const { words, environment, dangers, traits, readOnly } = run;
-    if (dangers.size && width === "usual" && run.genuine) return classGrants(run);
+    if (dangers.size && width === "usual" && run.genuine && this.#mayGrantDanger(run)) return classGrants(run);
     if (run.opaque) return [this.exactCallGrant(run.cause.text)];
     if (width !== "exact" && !dangers.size) {
       // A yes to a check that only reads must not cover the checks that run the project's code.
-      if (traits.has("checks") && !readOnly) return [ALL_CHECKS];
+      if (traits.has("checks") && !readOnly && this.#place !== "outside") return [ALL_CHECKS];
       const prefix = safePrefixOf(run);
       if (prefix) return [{ kind: "prefix", words: prefix, readOnly: readOnly || Boolean(run.runsReader) }];
     }
@@ -103,6 +112,17 @@ export class GrantBuilder {
   exactCallGrant(part: string): Grant {
     this.#callDigest ??= digestOf(this.#callKey);
     return textGrant(this.#callDigest, part);
+  }
+
+  /** Leaving the sandbox is approved for a command by its name, and never for all the checks. */
+  #isCheck({ effect, uncertainty }: RuleResult): boolean {
+    if (this.#place === "outside" || uncertainty) return false;
+    return effect.kind === "run" && runIsIn("checks", effect, false) === "yes";
+  }
+
+  /** Outside the sandbox, only for a danger that cannot happen inside it, such as a forced push. */
+  #mayGrantDanger({ needs, traits }: Run): boolean {
+    return this.#place !== "outside" || needs !== undefined || traits.has("network");
   }
 
   /** Where a deny might apply, only the exact call can be approved. */

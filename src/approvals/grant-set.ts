@@ -1,4 +1,4 @@
-import { type Approval, type Grant, keyOf, type RuleGrant } from "./grant.ts";
+import { type Approval, placedKeyOf, type RuleGrant } from "./grant.ts";
 
 /** The grants of one lifetime, for quick lookup. */
 export class GrantSet {
@@ -17,22 +17,22 @@ export class GrantSet {
   }
 
   remove(approval: Approval): void {
-    for (const { grant, rule } of approval) {
-      const rules = this.#byGrant.get(keyOf(grant));
-      if (rules?.delete(rule) && !rules.size) this.#byGrant.delete(keyOf(grant));
+    for (const ruleGrant of approval) {
+      const rules = this.#byGrant.get(placedKeyOf(ruleGrant));
+      if (rules?.delete(ruleGrant.rule) && !rules.size) this.#byGrant.delete(placedKeyOf(ruleGrant));
     }
   }
 
   add(approval: Approval): void {
     for (const ruleGrant of approval) {
-      const key = keyOf(ruleGrant.grant);
+      const key = placedKeyOf(ruleGrant);
       this.#byGrant.set(key, (this.#byGrant.get(key) ?? new Map()).set(ruleGrant.rule, ruleGrant));
     }
   }
 
   /** If a specific `rule` asks, a grant counts only if it was given in answer to that same rule. */
-  has(grant: Grant, rule?: string): boolean {
-    const rules = this.#byGrant.get(keyOf(grant));
-    return rules !== undefined && (rule === undefined || rules.has(rule));
+  has(wanted: RuleGrant): boolean {
+    const rules = this.#byGrant.get(placedKeyOf(wanted));
+    return rules !== undefined && (wanted.rule === undefined || rules.has(wanted.rule));
   }
 }

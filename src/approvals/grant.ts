@@ -16,8 +16,11 @@ const GRANT = v.variant("kind", [
   v.strictObject({ kind: v.picklist(["server", "name"]), surface: v.string(), name: v.string() }),
 ]);
 
-/** A grant, with the pattern of the rule that asked if that rule was specific. */
-export const RULE_GRANT = v.object({ grant: GRANT, rule: v.optional(v.string()) });
+/**
+ * A grant, with the pattern of the rule that asked if that rule was specific. `confined` marks a yes to a command in
+ * the sandbox, which does not cover the same command outside it.
+ */
+export const RULE_GRANT = v.object({ grant: GRANT, rule: v.optional(v.string()), confined: v.optional(v.boolean()) });
 
 export type Grant = v.InferOutput<typeof GRANT>;
 export type RuleGrant = v.InferOutput<typeof RULE_GRANT>;
@@ -26,7 +29,7 @@ export type RuleGrant = v.InferOutput<typeof RULE_GRANT>;
 export type Approval = readonly RuleGrant[];
 
 /** The same for equal grants, whatever the order of their fields. */
-export function keyOf(grant: Grant): string {
+function keyOf(grant: Grant): string {
   switch (grant.kind) {
     case "class":
       return `class ${grant.id}\0`;
@@ -41,4 +44,11 @@ export function keyOf(grant: Grant): string {
   }
 }
 
-export const identityOf = ({ grant, rule }: RuleGrant): string => keyOf(grant) + (rule ?? "");
+/** The same, but a grant for the sandbox alone has a key of its own. */
+export const placedKeyOf = ({ grant, confined }: RuleGrant): string => (confined ? "confined " : "") + keyOf(grant);
+
+export const identityOf = (ruleGrant: RuleGrant): string => placedKeyOf(ruleGrant) + (ruleGrant.rule ?? "");
+
+/** Whether it names a command, and so covers running that outside the sandbox. A class never does. */
+export const letsCommandOut = ({ grant, confined }: RuleGrant): boolean =>
+  !confined && (grant.kind === "prefix" ? !grant.readOnly : grant.kind === "command" || grant.kind === "text");

@@ -35,7 +35,7 @@ export class SessionApprovalCache {
     const grantSet = sessionId ? this.#grantSets.get(sessionId) : undefined;
     if (!grantSet || !scope) return false;
     return partsOfScope(scope, homedir()).every(({ remembered, alternative }) =>
-      [remembered, alternative].some((grants) => grants?.every((grant) => grantSet.has(grant))),
+      [remembered, alternative].some((grants) => grants?.every((grant) => grantSet.has({ grant }))),
     );
   }
 

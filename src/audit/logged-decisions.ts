@@ -28,11 +28,12 @@ export function decisionsIn(entries: readonly JsonObject[]): LoggedDecision[] {
     const event = field("event") ?? "";
     const resolution = field("resolution") ?? (event.endsWith(".infrastructure_auto_allowed") && "auto_allowed");
     if (!resolution) return [];
+    const place = field("outsideSandbox") ? " outside the sandbox" : "";
     return {
       time: field("timestamp") ?? "",
       result: resultOf(resolution),
       asked: /\.(?:approved|denied|handed_over)$/.test(event),
-      outcome: resolution.replace("confirmation_unavailable", "unanswered").replaceAll("_", " "),
+      outcome: resolution.replace("confirmation_unavailable", "unanswered").replaceAll("_", " ") + place,
       tool: field("toolName") ?? (field("host") ? "" : "skill"),
       what: field("command") ?? field("target") ?? field("skillName") ?? field("path") ?? field("error") ?? "",
       agent: field("agentName"),

@@ -56,10 +56,15 @@ export class Reporter {
     this.#logs = logs;
   }
 
-  /** What a rule simply allows is not logged. What an approval, yolo mode or the sandbox let through is. */
+  /**
+   * What a rule simply allows is not logged, unless it leaves the sandbox. What an approval, yolo mode or the sandbox
+   * let through is.
+   */
   allowed(): void {
-    const { reasons, confined } = this.#evaluation;
-    const unasked = groupBySurface(reasons.filter(({ by }) => (confined ? by === "sandbox" : by !== "rule")));
+    const { reasons, outside } = this.#evaluation;
+    const unasked = groupBySurface(reasons.filter(({ by }) => by !== "rule"));
+    if (outside && !unasked.length)
+      this.#log("policy_allowed", { ...this.#knownFields(), resolution: "policy_allowed" });
     for (const [reason] of unasked) {
       const resolution = UNASKED_RESOLUTIONS[reason.by] ?? "session_approved";
       this.#emitDecision(reason, "allow", resolution);
@@ -189,6 +194,8 @@ export class Reporter {
   }
 
   #log(event: string, fields: JsonObject): void {
-    this.#logs.review(`permission_request.${event}`, fields);
+    const { confined, outside } = this.#evaluation;
+    const place = { confined: confined ? true : outside && false, outsideSandbox: outside?.why };
+    this.#logs.review(`permission_request.${event}`, { ...fields, ...place });
   }
 }

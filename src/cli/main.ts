@@ -10,6 +10,7 @@ import { hook } from "./commands/hook.ts";
 import { init } from "./commands/init.ts";
 import { install, uninstall } from "./commands/install.ts";
 import { log } from "./commands/log.ts";
+import { sandbox } from "./commands/sandbox.ts";
 import { trust } from "./commands/trust.ts";
 import { lint } from "./lint/index.ts";
 import type { Output } from "./output.ts";
@@ -17,7 +18,7 @@ import { replay } from "./replay/index.ts";
 import { runCommand, runWithStreams } from "./run.ts";
 
 const COMMANDS = new Map(
-  Object.entries({ check, test, lint, replay, init, approvals, log, install, uninstall, doctor, trust, hook }),
+  Object.entries({ check, test, lint, replay, init, approvals, sandbox, log, install, uninstall, doctor, trust, hook }),
 );
 
 const EXAMPLES = ["init", "check 'git push -f'", "lint", "replay --config standard", "log --result deny --since 1d"];

@@ -40,6 +40,8 @@ interface Options {
   readonly parse?: (text: string) => Parsed;
   readonly preset?: string;
   readonly keepsRulesIfMissing?: () => boolean;
+  /** Given the file's content, returns what counts as its content. */
+  readonly filter?: (content: Content) => Content;
 }
 
 const EMPTY_FILE: Mistake = {
@@ -63,7 +65,8 @@ export class ConfigFile {
 
   /** It returns the same object for as long as the file stays the same. */
   read(): ParsedFile {
-    const content = this.#file.read();
+    const { filter = (found: Content) => found } = this.#options;
+    const content = filter(this.#file.read());
     if (!this.#last || this.#last.content !== content) this.#last = this.#parseOrKeep(content);
     return this.#last;
   }

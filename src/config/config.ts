@@ -12,6 +12,7 @@ import { mergeSettings, type Settings } from "./settings.ts";
 import { isTrusted, type TierSnapshot, TierWatcher } from "./tier-watcher.ts";
 import { TIERS, type Tier } from "./tiers.ts";
 import type { ProjectFolder, Trust, TrustedFiles } from "./trust.ts";
+import { UnreviewedFiles } from "./unreviewed-files.ts";
 
 const MAX_RULES = 20_000;
 
@@ -48,6 +49,7 @@ export class Config {
   /** From the repository's root down to the working folder. */
   readonly #folders: readonly ProjectFolder[];
   readonly #legacy: LegacyConfig;
+  readonly #unreviewed: UnreviewedFiles;
   readonly #lastByAgent = new Map<string | undefined, { snapshots: TierSnapshot[]; config: EffectiveConfig }>();
 
   /** Without `trusted`, the working folder can only tighten the rules. The same goes for each folder above it. */
@@ -59,10 +61,13 @@ export class Config {
     }));
     this.#own = { locations, trusted };
     this.#folders = [...above, this.#own];
-    this.#legacy = readLegacyConfig(locations, this.#folders);
+    this.#unreviewed = new UnreviewedFiles(locations.sandbox);
+    this.#unreviewed.read();
+    this.#legacy = readLegacyConfig(locations, this.#folders, this.#unreviewed);
   }
 
   forAgent(agent: string | undefined): EffectiveConfig {
+    this.#unreviewed.read();
     const snapshots = this.#watchersFor(agent).map((watcher) => watcher.snapshot());
     const last = this.#lastByAgent.get(agent);
     if (last && sameList(snapshots, last.snapshots)) return last.config;
@@ -73,7 +78,9 @@ export class Config {
 
   /** Agents that share a file share its watcher, which remembers the file's last good rules. */
   readonly #watcherOf = memoise((tier: Tier) =>
-    memoise((folder: ProjectFolder) => memoise((file: string) => new TierWatcher(tier, file, folder))),
+    memoise((folder: ProjectFolder) =>
+      memoise((file: string) => new TierWatcher(tier, file, folder, this.#unreviewed)),
+    ),
   );
 
   readonly #watchersFor = memoise((agent: string | undefined) =>

@@ -4,6 +4,7 @@ import { ConfigFile } from "./config-file.ts";
 import type { Locations } from "./locations.ts";
 import type { Settings } from "./settings.ts";
 import type { ProjectFolder } from "./trust.ts";
+import type { UnreviewedFiles } from "./unreviewed-files.ts";
 
 export interface LegacyConfig {
   readonly settings: readonly Settings[];
@@ -11,7 +12,11 @@ export interface LegacyConfig {
 }
 
 /** The gate that we replace once kept its config elsewhere. The settings there still count, but the rules do not. */
-export function readLegacyConfig(locations: Locations, folders: readonly ProjectFolder[]): LegacyConfig {
+export function readLegacyConfig(
+  locations: Locations,
+  folders: readonly ProjectFolder[],
+  unreviewed: UnreviewedFiles,
+): LegacyConfig {
   const { oldGlobal, oldInPackage, globalConfig, projectConfig, home } = locations;
   const open = (file: string, folder?: string): ConfigFile => new ConfigFile(file, { origin: "global", home, folder });
   const found = [
@@ -19,7 +24,7 @@ export function readLegacyConfig(locations: Locations, folders: readonly Project
     ...folders.map(({ locations: { oldProject: file, projectConfig: successor }, trusted, above }) => ({
       file,
       successor,
-      read: () => open(file, above).parse(trusted?.get(file)),
+      read: () => open(file, above).parse(unreviewed.loadable(file, trusted?.get(file))),
     })),
   ].filter(({ file }) => fs.existsSync(file) && file !== globalConfig && file !== projectConfig);
   return {

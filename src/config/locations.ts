@@ -60,7 +60,7 @@ export function locationsIn({ cwd, home, agentDir }: BaseFolders, overrides: Ove
     trustedProjects: path.join(ownFolder, "trusted-projects.json"),
     /** Where running sessions tell their subagents how to reach them. */
     parents: path.join(ownFolder, "parents"),
-    /** The caches of confined commands, and the files that were set aside because one should not have made them. */
+    /** What the sandbox keeps: caches, the list of files that await review, and the files that were set aside. */
     sandbox: path.join(ownFolder, "sandbox"),
     globalMcp: path.join(agentDir, "mcp.json"),
     projectMcp: path.join(cwd, ".pi/mcp.json"),

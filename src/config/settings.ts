@@ -23,7 +23,7 @@ export const SETTINGS = v.object({
   yoloMode: setting(v.boolean(), "Allow what would ask. Denies stay."),
   sandbox: setting(
     v.boolean(),
-    "Run unlisted commands unasked, confined to the policy. It needs Linux and bubblewrap.",
+    "Confine commands to the policy, so that unlisted ones run unasked. It needs Linux and bubblewrap.",
   ),
   permissionReviewLog: setting(v.boolean(), "Write the review log. On by default."),
   debugLog: setting(v.boolean(), "Write the debug log."),

@@ -1,8 +1,10 @@
 import fs from "node:fs";
+import type { Content } from "../util/watched-file.ts";
 import { ConfigFile } from "./config-file.ts";
 import { type ReadFile, type ResolvedConfig, resolveExtends } from "./extends.ts";
 import type { Tier } from "./tiers.ts";
 import type { ProjectFolder } from "./trust.ts";
+import type { UnreviewedFiles } from "./unreviewed-files.ts";
 
 /** What one tier says at one moment. */
 export interface TierSnapshot {
@@ -21,11 +23,13 @@ export class TierWatcher {
   readonly #tier: Tier;
   readonly #file: string;
   readonly #folder: ProjectFolder;
+  readonly #unreviewed: UnreviewedFiles;
   readonly #configFiles = new Map<string, ConfigFile>();
   #last: TierSnapshot | undefined;
   #whenTrusted: ResolvedConfig | undefined;
 
-  constructor(tier: Tier, file: string, folder: ProjectFolder) {
+  constructor(tier: Tier, file: string, folder: ProjectFolder, unreviewed: UnreviewedFiles) {
+    this.#unreviewed = unreviewed;
     this.#tier = tier;
     this.#file = file;
     this.#folder = folder;
@@ -46,15 +50,17 @@ export class TierWatcher {
   }
 
   #isAsTrusted({ broken, files }: ResolvedConfig): boolean {
-    return !broken && [...files].every(([file, { content }]) => this.#folder.trusted?.get(file) === content);
+    return !broken && [...files].every(([file, { content }]) => this.#trustedContent(file) === content);
   }
 
   /** If the trusted version was broken, the tier counts as empty. */
   #asItWasTrusted(): ResolvedConfig {
-    this.#whenTrusted ??= this.#resolve((file, preset) =>
-      this.#open(file, preset).parse(this.#folder.trusted?.get(file)),
-    );
+    this.#whenTrusted ??= this.#resolve((file, preset) => this.#open(file, preset).parse(this.#trustedContent(file)));
     return this.#whenTrusted.broken ? this.#resolve((file) => this.#open(file).parse(undefined)) : this.#whenTrusted;
+  }
+
+  #trustedContent(file: string): Content {
+    return this.#unreviewed.loadable(file, this.#folder.trusted?.get(file));
   }
 
   #resolve(read: ReadFile): ResolvedConfig {
@@ -72,6 +78,8 @@ export class TierWatcher {
     const { cwd, home } = this.#folder.locations;
     // Deleting a config takes its rules back. Losing a file that it extends, or its whole project, does not.
     const keepsRulesIfMissing = (): boolean => file !== this.#file || (needsTrust && !fs.existsSync(cwd));
-    return new ConfigFile(file, { origin, parse, home, folder: this.#folder.above, preset, keepsRulesIfMissing });
+    const filter = (content: Content): Content => this.#unreviewed.loadable(file, content);
+    const { above: folder } = this.#folder;
+    return new ConfigFile(file, { origin, parse, home, folder, preset, keepsRulesIfMissing, filter });
   }
 }

@@ -1,4 +1,5 @@
 import type { Danger, FloorViolation, PossibleClass } from "./classes.ts";
+import type { Need } from "./needs.ts";
 
 /** One thing that a call will do. Rules are matched against effects, never against the text of the call. */
 export type Effect = Run | PipeOrRedirect | FileAccess | ToolUse | SkillUse | McpUse | Unknown | OverLimit;
@@ -74,8 +75,10 @@ export interface Run {
   readonly floorViolation?: FloorViolation;
   /** It removes or reconfigures the gate. */
   readonly reconfigures?: boolean;
-  /** It writes files that it does not name, as `git merge` does, and stops half done if one of them is read-only. */
-  readonly needsWritableTree?: boolean;
+  /** What it needs that the sandbox does not have, other than the network. */
+  readonly needs?: Need;
+  /** It signs with the user's key if this setting of git's is true. */
+  readonly signsIfSet?: string;
   /** The program with its subcommand or task, such as `git push`. Without it, only the exact words can be approved. */
   readonly prefix?: readonly string[];
   /** It is a runner, and the command that it starts is read-only. */

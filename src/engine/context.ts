@@ -9,7 +9,9 @@ import type { Settings } from "../config/settings.ts";
 import { type MachineInfo, PathContext } from "../paths/path-context.ts";
 import { Policy } from "../policy/policy.ts";
 import type { Direction, RuleResult } from "../policy/rule.ts";
+import { once } from "../util/memoise.ts";
 import { skillUse } from "./analyse.ts";
+import type { ConfinedLine, Obstacle } from "./confined-line.ts";
 
 /** Where the engine gets the config and the facts about the machine. `workspace/` implements it. */
 export interface PolicyProvider {
@@ -19,6 +21,8 @@ export interface PolicyProvider {
   ancestors(): readonly { readonly machine: MachineInfo; readonly config: EffectiveConfig }[];
   toolInfo(settings: Settings): ToolInfo;
   hostFiles(settings: Settings): HostFiles;
+  /** The files of this project that a confined command may have made, and that a person has yet to review. */
+  unreviewed(): readonly { readonly path: string }[];
 }
 
 /** Who makes a call, and what their front end can do. */
@@ -26,7 +30,12 @@ export interface Caller {
   /** The named agent whose own rules apply. */
   readonly agent: string | undefined;
   /** A front end that sets this must run every call that is evaluated as `confined` in the sandbox. */
-  readonly sandbox?: { isReady(context: EvaluationContext): boolean };
+  readonly sandbox?: {
+    /** Whether this machine can confine commands. It may start a process. */
+    isAvailable(context: EvaluationContext): boolean;
+    /** What on the disk keeps a line from working in the sandbox as it would outside. */
+    obstacleTo(line: ConfinedLine, context: EvaluationContext): Obstacle | undefined;
+  };
   /** For a hook: the folders outside the project where the host keeps skills and plans. The host checks those. */
   readonly hostFolders?: Readonly<Record<Direction, readonly string[]>>;
 }
@@ -48,6 +57,7 @@ export class EvaluationContext {
   /** Absent while the config has the sandbox off. */
   readonly sandbox: Caller["sandbox"];
   readonly hostFolders: Caller["hostFolders"];
+  readonly unreviewedPaths: () => readonly string[];
   readonly #approvals: ApprovalStore;
   readonly #inherited: Approval | undefined;
   #grantSets: GrantSet[] | undefined;
@@ -72,6 +82,7 @@ export class EvaluationContext {
     this.toolInfo = provider.toolInfo(settings);
     this.sandbox = settings.sandbox ? caller.sandbox : undefined;
     this.hostFolders = caller.hostFolders;
+    this.unreviewedPaths = once(() => provider.unreviewed().map(({ path }) => path));
     this.#approvals = approvals;
     this.#inherited = inheritance?.approvals;
   }

@@ -10,9 +10,15 @@ const MAX_COMPARISONS = 600_000;
 
 /**
  * Stage 2 of `evaluate`. It cuts off a call that is too large to match, and adds a skill effect where a skill's file is
- * read. For a recursive access such as `grep -r KEY .`, it adds the files beneath that would ask or be denied.
+ * read. For a recursive access such as `grep -r KEY .`, it adds the files beneath that would ask or be denied. For the
+ * `searches` that the sandbox binds, it adds only those that a link leads to.
  */
-export function expand({ effects, key }: Analysis, grants: GrantBuilder, context: EvaluationContext): Effect[] {
+export function expand(
+  { effects, key }: Analysis,
+  grants: GrantBuilder,
+  context: EvaluationContext,
+  searches?: ReadonlySet<Effect>,
+): Effect[] {
   const { config, policy, specialFiles } = context;
   // A config with too many rules denies every call.
   if (config.overLimit) return [{ kind: "over-limit", cause: { text: key }, limit: config.overLimit }];
@@ -28,7 +34,7 @@ export function expand({ effects, key }: Analysis, grants: GrantBuilder, context
     const annotated = specialFiles.annotate(effect);
     if (!isRecursive(effect)) return annotated;
     checker ??= new FolderChecker(context, grants, budget);
-    return annotated.concat(checker.restrictedFilesBeneath(effect));
+    return annotated.concat(checker.restrictedFilesBeneath(effect, searches?.has(effect)));
   });
 
   const firstDropped = effects[withinBudget.length];

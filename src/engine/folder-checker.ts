@@ -37,8 +37,9 @@ export class FolderChecker {
   }
 
   /** Returns the first file that is denied, or else the first few that ask. */
-  restrictedFilesBeneath(folder: FileAccess): Effect[] {
-    const concern = this.#concernWith(folder);
+  restrictedFilesBeneath(folder: FileAccess, onlyLinks = false): Effect[] {
+    if (onlyLinks && !folder.listing && !folder.tree?.followsLinks) return [];
+    const concern = this.#concernWith(folder, onlyLinks);
     const asking: Effect[] = [];
     for (const file of concern ? filesBeneath(folder, this.#walk, concern) : []) {
       const { effects, verdict, reasons } = this.#judge(file, folder);
@@ -51,14 +52,14 @@ export class FolderChecker {
   }
 
   /** Nothing if no rule could restrict anything beneath the folder. But any folder might hold a denied skill's files. */
-  #concernWith(folder: FileAccess): Concern | undefined {
+  #concernWith(folder: FileAccess, onlyLinks: boolean): Concern | undefined {
     const { policy, deniedSkills } = this.#context;
     const toCheck = deniedSkills.length ? "all" : policy.entriesToCheck(folder);
     if (!toCheck) return undefined;
     const changes = folder.access !== "read" && folder.access !== "list";
     const filter = this.#nameFilter(folder.access);
     return {
-      onlyLinks: toCheck === "links",
+      onlyLinks: onlyLinks || toCheck === "links",
       singlesOut: ({ name, kind, real, path }, { given, real: root }) =>
         (changes && NEAR_ROOT.test(real)) ||
         (filter.passesName(name) &&

@@ -16,8 +16,8 @@ import { Registry } from "./registry.ts";
 
 export type GateRequest = Request &
   Caller & {
-    /** Called if the call may go ahead only in the sandbox. */
-    readonly onConfined?: (evaluation: Evaluation) => void;
+    /** Called if the call may go ahead. The evaluation says whether that is only in the sandbox. */
+    readonly onAllowed?: (evaluation: Evaluation) => void;
   };
 
 /** What a hook tells its host. */
@@ -80,7 +80,7 @@ export class Gate {
       if (evaluation.verdict !== "ask") return this.#finishUnasked(request, evaluation);
       const pending = this.#pending(request, evaluation);
       const authorization = await unlessAborted(signal, pending.consult(this.#authorizers));
-      if (authorization) return this.#keepRefusal(pending.endByAuthorizer(authorization), evaluation);
+      if (authorization) return this.#conclude(request, evaluation, pending.endByAuthorizer(authorization));
       if (signal.aborted) return this.#keepRefusal(pending.endByReply({ kind: "none", why: CANCELLED }), evaluation);
       if (!queue) return this.#keepRefusal(pending.endUnasked(), evaluation);
       return await this.#ask(request, pending, queue, signal);
@@ -133,7 +133,7 @@ export class Gate {
       const latest =
         reply.kind === "no" || reply.kind === "none" ? evaluation : evaluate(request, this.context(request));
       if (latest.verdict === "deny") return this.#finishUnasked(request, latest);
-      return this.#keepRefusal(pending.endByReply(reply), evaluation);
+      return this.#conclude(request, evaluation, pending.endByReply(reply));
     } finally {
       turn.end();
     }
@@ -144,8 +144,7 @@ export class Gate {
     const reporter = new Reporter(request, evaluation, this.#emit, this.#logs);
     if (evaluation.verdict === "allow") {
       reporter.allowed();
-      if (evaluation.confined) request.onConfined?.(evaluation);
-      return undefined;
+      return this.#conclude(request, evaluation, undefined);
     }
     const message = new Refusals(request, evaluation).deniedByPolicy();
     reporter.denied(message);
@@ -155,6 +154,11 @@ export class Gate {
   #pending(request: Request, evaluation: Evaluation): PendingRequest {
     const formatter = request.call && this.#formatters.get(request.call.name);
     return new PendingRequest(request, evaluation, this.#emit, this.#logs, formatter);
+  }
+
+  #conclude(request: GateRequest, evaluation: Evaluation, denial: DenialMessage): DenialMessage {
+    if (!denial) request.onAllowed?.(evaluation);
+    return this.#keepRefusal(denial, evaluation);
   }
 
   /** Keeps a refusal for `/permission-system why`, and passes it on. */

@@ -4,6 +4,7 @@ import { type Emit, Reporter } from "../audit/reporter.ts";
 import type { Request } from "../calls/request.ts";
 import { askingResults } from "../engine/decide.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
+import { sandboxWouldAllow } from "../engine/place.ts";
 import { askMessage } from "../messages/ask-message.ts";
 import { displayCall } from "../messages/call-display.ts";
 import { offersFor } from "../messages/offers.ts";
@@ -56,6 +57,7 @@ export class PendingRequest {
 
   get question(): Question {
     const { evaluation } = this;
+    const { call } = this.#request;
     const asking = askingResults(evaluation);
     const askingTexts = new Set(asking.map(({ effect }) => effect.cause.text));
     const commands = evaluation.reasons.flatMap(({ result: { effect } }) =>
@@ -71,6 +73,7 @@ export class PendingRequest {
       offers: offersFor(evaluation),
       message: this.#message,
       agent: this.#request.agent,
+      suggestsSandbox: (call && !evaluation.settings.sandbox && sandboxWouldAllow(call, evaluation)) || undefined,
     };
   }
 

@@ -104,7 +104,8 @@ export class UserPromptQueue implements PromptQueue {
     if (!answer)
       return { kind: "none", why: cancelling.aborted ? CANCELLED : `timed out after ${settings.promptTimeoutMs} ms` };
     if (answer.kind === "remember") return { kind: await approvals.remember(answer.offer.approval, answer.offer.span) };
-    if (answer.kind === "no" && answer.stop) {
+    if (answer.kind === "once") return { kind: "once" };
+    if (answer.stop) {
       this.#stops++;
       stopAgent();
     }

@@ -57,10 +57,10 @@ export function summariseApproval(approval: Approval, home: string): string {
 }
 
 /** One entry in a list of approvals. */
-export function labelFor({ grant, rule }: RuleGrant, home: string): string {
+export function labelFor({ grant, rule, confined }: RuleGrant, home: string): string {
   const what =
     grant.kind === "text" ? `one exact call with ${oneLine(grant.shown)}` : summariseApproval([{ grant }], home);
-  return `${clip(what, 200)}${rule ? `, asked by "${oneLine(rule)}"` : ""}`;
+  return `${clip(what, 200)}${confined ? " in the sandbox" : ""}${rule ? `, asked by "${oneLine(rule)}"` : ""}`;
 }
 
 /** The entries of such a list that the user has named by their numbers, or by the word `all`. */

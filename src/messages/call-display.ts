@@ -1,5 +1,5 @@
 import type { Request } from "../calls/request.ts";
-import { requestsUnconfined, type ToolCall } from "../calls/tool-call.ts";
+import type { ToolCall } from "../calls/tool-call.ts";
 import { locateToolPath } from "../calls/tool-path.ts";
 import type { McpUse } from "../effects/effect.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
@@ -15,13 +15,17 @@ export function displayCall(
   { call, skill }: Request,
   evaluation: Evaluation,
   formatted: string | undefined,
-): Pick<Question, "title" | "subject"> {
-  const { command, reasons } = evaluation;
+): Pick<Question, "title" | "subject" | "outside"> {
+  const { command, reasons, confined, outside } = evaluation;
   if (!call) return { title: "Allow this skill?", subject: { kind: "lines", lines: [`/skill:${skill}`] } };
   if (command !== undefined) {
     const marks = reasons.flatMap(({ verdict, result }) => (verdict === "ask" && result.effect.cause.span) || []);
-    const title = `Allow this command${evaluation.settings.sandbox && requestsUnconfined(call) ? " outside the sandbox" : ""}?`;
-    return { title, subject: { kind: "command", text: command, marks } };
+    const place = (confined && " in the sandbox") ?? (outside && " outside the sandbox") ?? "";
+    return {
+      title: `Allow this command${place}?`,
+      outside: outside?.why,
+      subject: { kind: "command", text: command, marks },
+    };
   }
   const use = reasons.map(({ result }) => result.effect).find((effect) => effect.kind === "mcp");
   if (use) return { title: "Allow this MCP call?", subject: { kind: "lines", lines: mcpLines(call, use) } };

@@ -11,6 +11,10 @@ export function verdictOf({ verdict, reasons }: Evaluation): CallVerdict {
   return { verdict, reasons: reasons.toSorted((a, b) => deciding(b) - deciding(a)).map(toVerdictReason) };
 }
 
+/** For example `allow (confined)`. */
+export const verdictWithPlace = ({ verdict, confined, outside }: Evaluation): string =>
+  verdict + ((confined && " (confined)") ?? (outside && " (outside the sandbox)") ?? "");
+
 export const explainReason = ({ result }: Reason): string => (result.action === "allow" ? "" : explainResult(result));
 
 function toVerdictReason(reason: Reason): VerdictReason {

@@ -23,13 +23,13 @@ export function offersFor(evaluation: Evaluation): Offer[] {
 
 /** The same offer, with each path approved for both reading and writing. */
 export function inBothDirections(offer: Offer): Offer {
-  const approval = offer.approval.flatMap(({ grant, rule }) =>
+  const approval = offer.approval.flatMap(({ grant, ...rest }) =>
     "path" in grant && /_(?:read|write)$/.test(grant.surface)
       ? ["_read", "_write"].map((end) => ({
           grant: { ...grant, surface: grant.surface.replace(/_[a-z]+$/, end) },
-          rule,
+          ...rest,
         }))
-      : [{ grant, rule }],
+      : [{ grant, ...rest }],
   );
   return { ...offer, width: "both-directions", approval };
 }

@@ -71,6 +71,7 @@ export function describeAccess({ location, by, access }: FileAccess, home: strin
 /** For example `bash "@dangerous": ask · presets/standard.jsonc:15`. */
 export function describeRule({ rule }: RuleResult, home: string): string {
   if (rule.guard) return rule.guard === "floor" ? "the floor" : "the guard on the gate's own files";
+  if (rule.leavesSandbox) return "no rule of yours allows it by name, so leaving the sandbox asks";
   if (!rule.source && rule.pattern) return `built in: "${rule.pattern.text}"`;
   if (!rule.source) return rule.action === "allow" ? "needs no rule" : "no rule matches";
   const { surface, file, line } = rule.source;

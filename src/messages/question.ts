@@ -28,6 +28,10 @@ const OFFER = v.object({
 export const QUESTION = v.object({
   title: text,
   subject: SUBJECT,
+  /** Why it runs outside the sandbox. It completes "because …". */
+  outside: v.optional(text),
+  /** It would not have asked with the sandbox on, so the prompt may offer that. */
+  suggestsSandbox: v.optional(v.boolean()),
   /** Where the call runs. */
   cwd: text,
   /** Riskiest first. */
@@ -62,4 +66,6 @@ export type Reply = v.InferOutput<typeof REPLY>;
 
 /** What the person chose in the dialog. It becomes a `Reply` once the offer has been remembered. */
 export type Answer =
-  { readonly kind: "once" } | { readonly kind: "remember"; readonly offer: Offer } | Extract<Reply, { kind: "no" }>;
+  | { readonly kind: "once"; readonly switchOnSandbox?: boolean }
+  | { readonly kind: "remember"; readonly offer: Offer }
+  | Extract<Reply, { kind: "no" }>;

@@ -54,10 +54,12 @@ export class Refusals {
   }
 
   nobodyToAsk(why = "no interactive UI is available"): string {
+    const { outside } = this.#evaluation;
     const { verb, object } = this.#attempt();
     return gateMessage(
       `${GERUNDS[verb]} ${object} requires approval, but ${why}.`,
       explainRule(this.#result),
+      outside && `It needs to leave the sandbox, because ${outside.why}.`,
       suggestAllowRules(this.#evaluation),
       adviceOn(this.#result.effect),
     );

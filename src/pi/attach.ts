@@ -27,6 +27,7 @@ export function attach(pi: ExtensionAPI): ToolCallHandler {
     session = undefined;
   });
   pi.on("before_agent_start", (event, ctx) => current(ctx).prepareRun(event));
+  pi.on("agent_settled", (_, ctx) => session?.using(ctx).runSettled());
   pi.on("context_with_system", ({ messages }, ctx) => current(ctx).prepareRequest(messages));
   pi.on("tool_result", (event, ctx) => (event.toolName === "grep" ? current(ctx).filterGrepResult(event) : undefined));
   pi.on("tool_execution_end", ({ toolCallId }) => session?.toolEnded(toolCallId));

@@ -16,8 +16,12 @@ export const announce = (ctx: ExtensionContext, message: string, level: "info" |
   tell(ctx, message.startsWith(`[${PACKAGE_NAME}]`) ? message : gateMessage(message), level);
 
 /** Without a config, the footer is cleared. */
-export function showStatus({ hasUI, ui }: ExtensionContext, config?: EffectiveConfig, confining = false): void {
+export function showStatus(
+  { hasUI, ui }: ExtensionContext,
+  config?: EffectiveConfig,
+  sandbox: readonly string[] = [],
+): void {
   const fault = config?.broken ? "broken permission config" : config?.hasMistakes && "mistake in permission config";
-  const marks = [config?.settings.yoloMode && "yolo", config?.settings.sandbox && confining && "sandbox", fault];
+  const marks = [config?.settings.yoloMode && "yolo", ...sandbox, fault];
   if (hasUI) ui.setStatus(PACKAGE_NAME, marks.filter(Boolean).join(", ") || undefined);
 }

@@ -18,9 +18,9 @@ import type { Caller, EvaluationContext } from "../engine/context.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
 import { Gate, type GateRequest } from "../gate/gate.ts";
 import type { DenialMessage } from "../gate/pending-request.ts";
-import { type PromptQueue, UserPromptQueue } from "../gate/prompt-queue.ts";
+import { type PromptOptions, type PromptQueue, UserPromptQueue } from "../gate/prompt-queue.ts";
 import { isSkillDenied } from "../gate/queries.ts";
-import type { Question } from "../messages/question.ts";
+import type { Answer, Question } from "../messages/question.ts";
 import { skillDenied, toolNotRegistered, withoutAdvice } from "../messages/refusals.ts";
 import { PathContext } from "../paths/path-context.ts";
 import { SubagentLinks } from "../subagents/links.ts";
@@ -32,11 +32,12 @@ import { asObject } from "../util/json.ts";
 import { ActiveAgent } from "./active-agent.ts";
 import { CallsUnderReview } from "./calls-under-review.ts";
 import type { Controls } from "./command/controls.ts";
-import { ConfinedBash } from "./confined-bash.ts";
 import { askUser } from "./dialog/ask-user.ts";
+import type { DisplayPaths } from "./dialog/content.ts";
 import { type FilteredResult, filterGrepResult } from "./grep-results.ts";
 import { type Messages, ModelView } from "./model-view.ts";
 import { announce, showStatus } from "./notices.ts";
+import { SessionSandbox } from "./sandbox/session-sandbox.ts";
 import { piSessionStore } from "./session-store.ts";
 import { trustedFiles } from "./trust.ts";
 import { PiWorkspace } from "./workspace.ts";
@@ -55,12 +56,11 @@ export class Session {
   readonly #queue: UserPromptQueue;
   readonly #subagents: SubagentLinks;
   readonly #view: ModelView;
-  readonly #bash: ConfinedBash;
+  readonly #sandbox: SessionSandbox;
   readonly #agent = new ActiveAgent();
   readonly #underReview = new CallsUnderReview();
   readonly #counts = { toolCalls: 0, allowed: 0, blocked: 0 };
   #ctx: ExtensionContext;
-  #confining = false;
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, reason: SessionStartEvent["reason"]) {
     const warn = (message: string): void => this.#warn(message);
@@ -74,7 +74,7 @@ export class Session {
       extractor: (name) => this.#gate.extractors.get(name),
       sessionFiles: [ctx.sessionManager.getSessionFile() ?? []].flat(),
       ancestors: () => this.#subagents.parent?.lineage ?? [],
-      onChange: (config) => showStatus(this.#ctx, config, this.#confining),
+      onChange: (config) => this.#showStatus(config),
       warn,
     });
     const { locations, machine } = this.#workspace;
@@ -84,7 +84,7 @@ export class Session {
     this.#gate = new Gate(this.#workspace, this.#approvals, this.#logs, emit);
     const display = { home, cwd, approvalsFile: locations.approvals, generateDiff: generateDiffString };
     this.#queue = new UserPromptQueue({
-      askUser: (question, options) => askUser(this.#ctx, question, options, display),
+      askUser: (question, options) => this.#askUser(question, options, display),
       approvals: this.#approvals,
       emit,
       settings: () => this.#config().settings,
@@ -95,8 +95,10 @@ export class Session {
     this.#subagents.join({ desk: this.#queue, logs: this.#logs, refused }, reason !== "startup");
     this.#view = new ModelView(pi, ctx);
     const newContext = (): EvaluationContext => this.#newContext();
-    this.#bash = new ConfinedBash(pi, { cwd: ctx.cwd, dataFolder: locations.sandbox, newContext, warn });
-    this.controls = { gate: this.#gate, approvals: this.#approvals, logs: this.#logs, locations, newContext };
+    const parts = { workspace: this.#workspace, approvals: this.#approvals, logs: this.#logs, newContext };
+    const onMarksChange = (): void => this.#showStatus(this.#config());
+    this.#sandbox = new SessionSandbox(pi, { ...parts, ctx: () => this.#ctx, onMarksChange });
+    this.controls = { ...parts, gate: this.#gate, sandbox: this.#sandbox, locations };
   }
 
   /** Pi passes a new context with each event. */
@@ -119,7 +121,7 @@ export class Session {
     if (!this.#ctx.isProjectTrusted() && fs.existsSync(locations.projectConfig)) {
       this.#logs.review("project_trust.skipped", { cwd: this.#ctx.cwd, phase: "session_start" });
     }
-    if (this.#workspace.settings.sandbox) this.#prepareSandbox(this.#newContext());
+    this.#sandbox.begin(this.#workspace.settings);
     this.#subagents.publish();
     if (!isChild(this.#ctx)) publishPermissionsService(this.#gate.service);
     this.#emit(PERMISSIONS_READY_CHANNEL, {});
@@ -128,6 +130,7 @@ export class Session {
   end(): void {
     this.#underReview.cancelAll();
     this.#queue.close();
+    this.#sandbox.closeDialog();
     this.#subagents.leave();
     this.#logs.debug("permission.session_summary", { ...this.#counts, errors: this.#gate.failedChecks });
     this.#logs.close();
@@ -143,8 +146,12 @@ export class Session {
     this.#agent.notePrompt(systemPrompt);
     this.#workspace.skills = systemPromptOptions.skills;
     const context = this.#newContext();
-    this.#prepareSandbox(context);
+    this.#sandbox.prepareRun(context);
     this.#view.apply(context, systemPromptOptions);
+  }
+
+  runSettled(): void {
+    void this.#sandbox.reviewNewFiles();
   }
 
   prepareRequest(messages: Messages): { messages: Messages } | undefined {
@@ -152,15 +159,11 @@ export class Session {
   }
 
   async reviewToolCall({ toolName, toolCallId, input }: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
-    let confined: Evaluation | undefined;
-    const onConfined = (evaluation: Evaluation): void => {
-      confined = evaluation;
-    };
     const call = { name: toolName, input: asObject(input) };
-    const request: GateRequest = { ...this.#caller(), id: toolCallId, call, onConfined };
+    const onAllowed = (evaluation: Evaluation): void => this.#sandbox.bash.recordAllowedCall(call, evaluation);
+    const request: GateRequest = { ...this.#caller(), id: toolCallId, call, onAllowed };
     const tools = this.#pi.getAllTools().map(({ name }) => name);
     const reason = tools.includes(toolName) ? await this.#review(request) : toolNotRegistered(toolName, tools);
-    if (!reason) this.#bash.recordAllowedCall(call, confined?.effects);
     this.#counts.toolCalls++;
     this.#counts[reason ? "blocked" : "allowed"]++;
     this.#logs.debug("permission.decision", { toolName, toolCallId, result: reason ? "block" : "allow" });
@@ -192,10 +195,16 @@ export class Session {
     return denial;
   }
 
-  #prepareSandbox(context: EvaluationContext): void {
-    const confining = this.#bash.prepare(context);
-    if (confining !== this.#confining) showStatus(this.#ctx, context.config, confining);
-    this.#confining = confining;
+  async #askUser(question: Question, options: PromptOptions, display: DisplayPaths): Promise<Answer> {
+    const suggestsSandbox = question.suggestsSandbox && this.#sandbox.takeOffer();
+    const answer = await askUser(this.#ctx, { ...question, suggestsSandbox }, options, display);
+    if (answer.kind === "once" && answer.switchOnSandbox) await this.#sandbox.switchOn();
+    return answer;
+  }
+
+  /** The config may be read before the constructor has made the sandbox. */
+  #showStatus(config: EffectiveConfig): void {
+    showStatus(this.#ctx, config, this.#sandbox?.marksUnder(config));
   }
 
   #answeringQueue(): PromptQueue | undefined {
@@ -217,7 +226,7 @@ export class Session {
   }
 
   #caller(): Caller {
-    return { agent: this.#agent.name(this.#ctx) ?? this.#subagents.launchedAs, sandbox: this.#bash };
+    return { agent: this.#agent.name(this.#ctx) ?? this.#subagents.launchedAs, sandbox: this.#sandbox?.bash };
   }
 
   #newContext(): EvaluationContext {

@@ -24,6 +24,8 @@ export interface Rule {
   readonly implicitAllow?: boolean;
   /** Set on the floor and on self-protection, which no config can change. The `reason` then completes "it …". */
   readonly guard?: "floor" | "own-files";
+  /** It is the built-in ask about a command that would leave the sandbox. */
+  readonly leavesSandbox?: boolean;
 }
 
 /** The rule that wins among some rules. */

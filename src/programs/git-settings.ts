@@ -9,7 +9,7 @@ export const holdsGitSettings = (name: string): boolean =>
 export const UNKNOWN_SETTING = `${UNKNOWN_TEXT}=${UNKNOWN_TEXT}`;
 
 /** As `-c` takes it. An `=` can only stand in a subsection, whose name does not matter here. */
-export const settingOf = (key: string, value: string | undefined): string =>
+const settingOf = (key: string, value: string | undefined): string =>
   key.replaceAll("=", "_") + (value === undefined ? "" : `=${value}`);
 
 /** The settings in a list of `NAME=value`, as `key=value`. */
@@ -67,3 +67,20 @@ export const COSMETIC_KEYS = `color column advice i18n user.name user.email auth
 export const isCosmetic = (setting: string): boolean =>
   isKnown(setting) &&
   (hasKey(COSMETIC_KEYS, setting.split("=", 1)[0] ?? "") || /^core\.pager=(?:cat)?$/i.test(setting));
+
+const SECTION = /\[([\w.-]+)(?:\s+"((?:[^"\\\n]|\\.)*)")?\]/;
+const ENTRY = /([a-z][\w-]*)[ \t]*(?:=((?:[^"\\\n#;]|\\\r?[\s\S]|"(?:[^"\\\n]|\\\r?[\s\S])*")*))?/;
+const ITEM = new RegExp(`[#;].*|${SECTION.source}|${ENTRY.source}`, "gi");
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", b: "\b", "\n": "" };
+
+/** The settings in the text of one of git's config files, as `key=value`. */
+export function settingsInFile(text: string): string[] {
+  const settings: string[] = [];
+  let prefix = "";
+  for (const [, section, subsection, key, value] of text.matchAll(ITEM)) {
+    if (section) prefix = section.toLowerCase() + (subsection ? `.${subsection.replace(/\\(.)/g, "$1")}` : "");
+    const plain = value?.trim().replace(/"|\\\r?([\s\S])/g, (_, char = "") => ESCAPES[char] ?? char);
+    if (key) settings.push(settingOf(`${prefix}.${key.toLowerCase()}`, plain));
+  }
+  return settings;
+}

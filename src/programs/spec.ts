@@ -1,5 +1,6 @@
 import type { Danger, FloorViolation } from "../effects/classes.ts";
 import type { Access, Skip } from "../effects/effect.ts";
+import type { Need } from "../effects/needs.ts";
 import type { ProgramActions } from "./actions.ts";
 import type { Arguments } from "./arguments.ts";
 import type { RuleHints } from "./matching/hints.ts";
@@ -88,8 +89,10 @@ export interface Usage {
   readonly inheritsClass?: "checks" | "reading" | false;
   /** It is always denied, for this reason. */
   readonly floorViolation?: FloorViolation;
-  /** It writes files that its arguments do not name, and would stop half done if the sandbox made one read-only. */
-  readonly needsWritableTree?: boolean;
+  /** What it needs that the sandbox does not have, other than the network. Subcommands inherit this. */
+  readonly needs?: Need | false;
+  /** It needs `signing` if this setting of git's is true. */
+  readonly signsIfSet?: string;
   /** It removes or reconfigures the gate. */
   readonly reconfigures?: boolean;
   /**

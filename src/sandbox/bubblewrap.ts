@@ -1,14 +1,14 @@
 import { once } from "node:events";
+import fs from "node:fs";
 import os from "node:os";
 import type { Duplex } from "node:stream";
-import { findOnPath } from "../paths/native.ts";
-import type { PathContext } from "../paths/path-context.ts";
-import type { Mount, MountTable } from "./plan/access-map.ts";
-import { syscallFilter } from "./syscall-filter.ts";
+import { isCover, type Mount, type MountTable } from "./plan/access-map.ts";
 
 export interface Bubblewrap {
   readonly program: string;
   readonly seccompFilter: Buffer;
+  /** A program that keeps the machine's Unix sockets out of reach. Without one, the filter forbids all of them. */
+  readonly socketGuard: readonly string[];
 }
 
 /** What a confined command can reach. It never has the network, the machine's sockets or outside processes. */
@@ -33,7 +33,7 @@ export interface Exit {
 }
 
 /** User namespaces are disabled because in one of its own the command could drop the mounts that pin folders. */
-const ISOLATION = `--unshare-all --unshare-user --disable-userns --cap-drop ALL --die-with-parent --as-pid-1
+export const ISOLATION = `--unshare-all --unshare-user --disable-userns --cap-drop ALL --die-with-parent --as-pid-1
   --new-session --ro-bind / / --proc /proc --dev /dev --tmpfs /dev/shm`.split(/\s+/);
 
 /** The file descriptors of the pipes to bubblewrap. A line on `start` releases the command; `info` gives its pid. */
@@ -43,43 +43,30 @@ const FD = { start: 0, output: 1, status: 2, options: 3, seccomp: 4, info: 5 };
  * The script of process 1. When it exits, the kernel kills all other processes, and bubblewrap waits for that. The
  * command is not process 1 itself, because that process must reap orphans and ignores most signals.
  */
-const INIT = `read -r _ || exit; echo started >&${FD.status}; (exec "$@" </dev/null ${FD.status}>&${FD.output}); code=$?
+const INIT = `echo ready >&${FD.status}; read -r _ || exit; echo started >&${FD.status}
+  (exec "$@" </dev/null ${FD.status}>&${FD.output}); code=$?
   kill -0 -1 2>/dev/null && echo stragglers >&${FD.status}; exit $code`;
 
-const MAX_COLLECTED_LENGTH = 1000;
-const PROBE_TIMEOUT_MS = 5000;
+const MAX_COLLECTED_LENGTH = 4000;
+const MAX_KILL_WAIT_MS = 2000;
 
-// The module is slow to load, and most checks never need it.
-const childProcess = () => process.getBuiltinModule("node:child_process");
-
-/** Finds bubblewrap and tries it out. The message of a returned error completes "The sandbox cannot start: …". */
-export function findBubblewrap(paths: PathContext): Bubblewrap | Error {
-  if (process.platform !== "linux") return new Error("it needs Linux");
-  // The agent can write in the project, so a `bwrap` there is skipped.
-  const program = findOnPath("bwrap", (file) => !paths.contains(paths.realCwd, paths.real(file)));
-  if (!program) return new Error("bubblewrap (bwrap) is not installed");
-  const seccompFilter = syscallFilter(process.arch);
-  if (!seccompFilter) return new Error(`${process.arch} processors are not supported`);
-  const args = [...ISOLATION, "--seccomp", "0", "/bin/sh", "-c", "echo started"];
-  const probe = childProcess().spawnSync(program, args, {
-    input: seccompFilter,
-    encoding: "utf8",
-    timeout: PROBE_TIMEOUT_MS,
-  });
-  if (probe.stdout === "started\n") return { program, seccompFilter };
-  const reason = probe.stderr?.trim().split("\n", 1)[0] || probe.error?.message || "it gave no reason";
-  return new Error(`it needs bubblewrap 0.8 or later and user namespaces (${reason})`);
+/** Both must agree, or the command is not started. */
+interface Checks {
+  duringSetUp(): boolean;
+  afterSetUp(): boolean;
 }
 
-/** Calls `canStart` while the sandbox is set up, and runs the command only if it agrees. Waits for every process. */
+/** Waits for every process of the command. */
 export async function runConfined(
-  { program, seccompFilter }: Bubblewrap,
+  { program, seccompFilter, socketGuard }: Bubblewrap,
   { words, signal, onOutput }: Command,
   confinement: Confinement,
-  canStart: () => boolean,
+  checks: Checks,
 ): Promise<Exit> {
   if (signal.aborted) return { exitCode: exitCodeOf("SIGKILL"), hadBackgroundJobs: false };
-  const child = childProcess().spawn(program, ["--args", `${FD.options}`, "/bin/sh", "-c", INIT, "sh", ...words], {
+  const args = ["--args", `${FD.options}`, ...socketGuard, "/bin/sh", "-c", INIT, "sh", ...words];
+  // The module is slow to load, and most checks never need it.
+  const child = process.getBuiltinModule("node:child_process").spawn(program, args, {
     env: confinement.environment,
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe", "pipe", "pipe"],
@@ -93,24 +80,33 @@ export async function runConfined(
   const killIfAborted = (): void => {
     const pid = Number(/"child-pid": (\d+)\D/.exec(info())?.[1]);
     if (signal.aborted && (pid || child.pid)) killIfRunning(pid || -Number(child.pid));
+    if (signal.aborted && pid) waitUntilEnded(pid);
   };
   pipe(FD.info).on("data", killIfAborted);
   signal.addEventListener("abort", killIfAborted);
   const closed = once(child, "close").finally(() => signal.removeEventListener("abort", killIfAborted));
   const send = (descriptor: number, data: string | Buffer): Promise<void> =>
     new Promise((resolve) => pipe(descriptor).resume().end(data, resolve));
+  const ready = new Promise<boolean>((resolve) => {
+    pipe(FD.status).on("data", () => /^ready$/m.test(status()) && resolve(true));
+    pipe(FD.status).on("close", () => resolve(false));
+  });
   const start = async (): Promise<void> => {
     try {
       await Promise.all([send(FD.options, `${optionsFor(confinement).join("\0")}\0`), send(FD.seccomp, seccompFilter)]);
-      if (canStart()) pipe(FD.start).write("\n");
+      if (checks.duringSetUp() && (await ready) && !signal.aborted && checks.afterSetUp()) pipe(FD.start).write("\n");
     } finally {
       pipe(FD.start).end();
     }
   };
   const [[code, killedBy]] = await Promise.all([closed, start()]);
+  const complaint =
+    status()
+      .replace(/^ready$/m, "")
+      .trim() || "the project kept changing while it was set up";
   return {
     exitCode: code ?? exitCodeOf(killedBy),
-    setupError: /^started$/m.test(status()) ? undefined : status().trim() || "bubblewrap gave no reason",
+    setupError: /^started$/m.test(status()) ? undefined : complaint,
     hadBackgroundJobs: /^stragglers$/m.test(status()),
   };
 }
@@ -133,6 +129,19 @@ function killIfRunning(pid: number): void {
   }
 }
 
+/** It blocks, because Pi may be about to exit. Process 1 ends only after every other process in the sandbox has. */
+function waitUntilEnded(pid: number): void {
+  const isRunning = (): boolean => {
+    try {
+      return !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, "utf8"));
+    } catch {
+      return false;
+    }
+  };
+  for (const began = Date.now(); isRunning() && Date.now() - began < MAX_KILL_WAIT_MS; )
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+}
+
 /**
  * A mount point cannot be renamed, even if a later mount covers it. So the pinned folders are mounted first and then
  * covered, which keeps them from becoming mount boundaries that a file cannot be moved across.
@@ -142,15 +151,24 @@ function optionsFor({ mounts, pinnedFolders, cwd }: Confinement): string[] {
   return [
     ...ISOLATION,
     ...pinnedFolders.flatMap((folder) => ["--ro-bind-try", folder, folder]),
-    ...mounts.flatMap((mount, index) => mountOptions(mount, mounts.slice(index + 1))),
+    ...mounts.flatMap((mount, index) => [
+      ...existenceCheck(mount, mounts.slice(0, index)),
+      ...mountOptions(mount, mounts.slice(index + 1)),
+    ]),
     // These are tmpfs mounts, where a write would otherwise succeed and then be lost.
     ...["/dev", ...hiddenFolders].flatMap((folder) => ["--remount-ro", folder]),
     ...["--chdir", cwd, "--seccomp", `${FD.seccomp}`, "--info-fd", `${FD.info}`],
   ];
 }
 
-function mountOptions({ path, access, isFolder }: Mount, laterMounts: readonly Mount[]): string[] {
-  if (access !== "none") return [access === "write" ? "--bind" : "--ro-bind", path, path];
+/** Bubblewrap creates a path that it is to cover if that has just been moved. With this before it, it fails instead. */
+function existenceCheck(mount: Mount, earlierMounts: readonly Mount[]): string[] {
+  const outer = isCover(mount) ? earlierMounts.findLast(({ path }) => mount.path.startsWith(`${path}/`)) : undefined;
+  return outer?.access === "write" ? ["--ro-bind", mount.path, mount.path] : [];
+}
+
+function mountOptions({ path, access, isFolder, source = path }: Mount, laterMounts: readonly Mount[]): string[] {
+  if (access !== "none") return [access === "write" ? "--bind" : "--ro-bind", source, path];
   // No device can be opened through this kind of mount, so the file fails like an unreadable one.
   if (!isFolder) return ["--ro-bind", "/dev/null", path];
   // The folder can be entered only if it holds another mount, because git then takes its files for deleted.

@@ -25,14 +25,22 @@ const isCredential = (name: string, value = ""): boolean =>
   name === PARENT_VARIABLE ||
   (name !== "PATH" && !value.startsWith("/") && maskSecrets(value) !== value);
 
-/** Removes credentials, and sends caches to `cache`. Temporary files go there too, unless `canUseTemp`. */
-export function environmentFor(inherited: NodeJS.ProcessEnv, cache: string, canUseTemp: boolean): NodeJS.ProcessEnv {
+/**
+ * Removes credentials, or empties those that are `required`. It sends caches to `cache`, and temporary files too, unless
+ * `canUseTemp`.
+ */
+export function environmentFor(
+  inherited: NodeJS.ProcessEnv,
+  cache: string,
+  canUseTemp: boolean,
+  required: ReadonlySet<string>,
+): NodeJS.ProcessEnv {
   const kept = Object.entries(inherited).filter(
     ([name, value]) => !isCredential(name, value) && name !== "NPM_CONFIG_CACHE",
   );
-  // Git fails if a `GIT_CONFIG_KEY_n` has no value, so these are emptied and not removed.
+  // Git fails if a `GIT_CONFIG_KEY_n` has no value.
   const blanked = Object.entries(inherited).flatMap(([name, value]) =>
-    name.startsWith("GIT_CONFIG_VALUE_") && isCredential(name, value) ? [[name, ""]] : [],
+    (name.startsWith("GIT_CONFIG_VALUE_") || required.has(name)) && isCredential(name, value) ? [[name, ""]] : [],
   );
   const caches = Object.entries(CACHE_VARIABLES).map(([name, folder]) => [name, path.join(cache, folder)]);
   return {

@@ -1,75 +1,104 @@
 /**
- * Runs a command confined. `pi/confined-bash.ts` hands it to `Sandbox.run`, which takes these steps:
+ * Runs a command confined. `pi/sandbox/` hands it to `Sandbox.run`, which takes these steps:
  *
  * 1. `plan/plan.ts` searches the disk for the paths that the rules match, and turns them into mounts.
- * 2. `environment.ts` prepares the caches and variables, and `stub-folders.ts` fills in missing protected folders.
+ * 2. `preparation.ts` adds the caches, the variables, the package managers' settings and the stubs.
  * 3. `bubblewrap.ts` runs the command inside those mounts, under the seccomp filter of `syscall-filter.ts`.
- * 4. `quarantine.ts` moves away the protected files that the command created, which no mount could prevent.
+ * 4. `review/journal.ts` removes the stubs, and records the protected files that have appeared or changed.
+ * 5. `notes/notes.ts` tells the model where the sandbox may have got in the way.
  */
-import type { Effect } from "../effects/effect.ts";
+import type { ConfinedLine, Obstacle } from "../engine/confined-line.ts";
 import type { EvaluationContext } from "../engine/context.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import { messageOf } from "../text/display.ts";
-import {
-  type Bubblewrap,
-  type Command,
-  type Confinement,
-  type Exit,
-  findBubblewrap,
-  runConfined,
-} from "./bubblewrap.ts";
-import { environmentFor, prepareCache } from "./environment.ts";
-import { type Plan, Planner } from "./plan/plan.ts";
-import { quarantine } from "./quarantine.ts";
-import { removeMountPoints, StubFolders } from "./stub-folders.ts";
+import { Attempt, type Job, type Reusable } from "./attempt.ts";
+import type { Bubblewrap, Exit } from "./bubblewrap.ts";
+import { checkFailedMessage } from "./notes/messages.ts";
+import { Notes } from "./notes/notes.ts";
+import { OutputSample } from "./notes/output-sample.ts";
+import { mayMeetObstacle, obstacleIn } from "./plan/obstacles.ts";
+import { Planner } from "./plan/plan.ts";
+import { findBubblewrap } from "./probe.ts";
+import { type Findings, Journal, NO_FINDINGS } from "./review/journal.ts";
+import { onShutdown } from "./shutdown.ts";
+import { stubFoldersOf } from "./stubs.ts";
 
-/** The first attempt may reuse outdated mounts, and any attempt fails if a file is deleted as it is being mounted. */
-const MAX_ATTEMPTS = 4;
+/** The first attempt may reuse outdated mounts, and any attempt fails if a file is moved as it is being mounted. */
+const MAX_ATTEMPTS = 8;
 
-export interface Job extends Command {
-  /** The paths in these are always checked against the rules, even where no search goes. */
-  readonly effects: readonly Effect[];
-  readonly environment: NodeJS.ProcessEnv;
-  /** The real paths that other calls were allowed to write, and so may write while the command runs. */
-  allowedWrites(): readonly string[];
-}
-
-export interface Result extends Exit {
-  /** A message that names the protected files that the command created, or says why that could not be checked. */
-  readonly violation?: string;
+export interface Result extends Exit, Findings {
+  /** What the model should know about how the sandbox affected the command. */
+  readonly notes: readonly string[];
 }
 
 /** The sandbox of one project. */
 export class Sandbox {
+  readonly #dataFolder: string;
   readonly #planner: Planner;
   readonly #warn: (message: string) => void;
+  readonly #onFindings: (findings: Findings) => void;
+  readonly #notes = new Notes();
   readonly #reportedCauses = new Set<string>();
   #bubblewrap: Bubblewrap | Error | undefined;
   /** The last config for which a plan could be made. */
   #workingConfig: EvaluationContext["config"] | undefined;
-  #lastConfinement: Confinement | undefined;
+  /** By whether the line ran code. */
+  readonly #reusable = new Map<boolean, Reusable | undefined>();
 
-  /** `dataFolder` is where the sandbox keeps its caches and quarantined files. */
-  constructor(dataFolder: string, warn: (message: string) => void) {
+  /** `dataFolder` is where the sandbox keeps its own files. `onFindings` is also called as the process ends. */
+  constructor(
+    dataFolder: string,
+    warn: (message: string) => void,
+    onFindings: (findings: Findings) => void = () => {},
+  ) {
+    this.#dataFolder = dataFolder;
     this.#planner = new Planner(dataFolder);
     this.#warn = warn;
+    this.#onFindings = onFindings;
   }
 
-  /** Whether commands can be confined now. If not, the user is warned, once for each cause. */
-  isReady(context: EvaluationContext): boolean {
+  /** Whether this machine can confine commands. If not, the user is warned, once for each cause. */
+  isAvailable({ paths }: EvaluationContext): boolean {
+    const found = this.#findBubblewrap(paths);
+    return found instanceof Error ? this.reportUnavailable(found.message) : true;
+  }
+
+  /** Why no command of this project can be confined, if that is so. It warns nobody. */
+  whyNotReady(context: EvaluationContext): string | undefined {
+    const found = this.#findBubblewrap(context.paths);
+    if (found instanceof Error) return found.message;
     try {
-      this.#requireBubblewrap(context.paths);
-      if (this.#workingConfig !== context.config) this.#planner.plan(context, []).accessMap.toMounts();
+      if (this.#workingConfig !== context.config) this.#planner.plan(context).accessMap.toMounts();
       this.#workingConfig = context.config;
-      return true;
+      return undefined;
     } catch (error) {
-      return this.reportUnavailable(messageOf(error));
+      return messageOf(error);
     }
   }
 
-  reportUnavailable(cause: string): false {
-    if (!this.#reportedCauses.has(cause))
-      this.#warn(`The sandbox cannot start: ${cause}. Commands ask as they would without it.`);
+  /** Whether commands of this project can be confined on a machine that `isAvailable`. If not, the user is warned. */
+  isReady(context: EvaluationContext): boolean {
+    const cause = this.whyNotReady(context);
+    return cause === undefined || this.reportUnavailable(cause, "Until that changes, a command that runs code asks.");
+  }
+
+  /** Whether a confined command can use Unix sockets of its own. */
+  get allowsOwnSockets(): boolean {
+    return !(this.#bubblewrap instanceof Error) && Boolean(this.#bubblewrap?.socketGuard.length);
+  }
+
+  /** A command could make the project impossible to confine. So that is an obstacle, and no reason to carry on without. */
+  obstacleTo(line: ConfinedLine, context: EvaluationContext): Obstacle | undefined {
+    try {
+      if (!this.isReady(context)) throw new Error(this.whyNotReady(context));
+      return mayMeetObstacle(line) ? obstacleIn(this.#planner.plan(context, line), line) : undefined;
+    } catch (error) {
+      return { why: `the sandbox cannot start: ${messageOf(error)}` };
+    }
+  }
+
+  reportUnavailable(cause: string, consequence = "Commands ask as they would without it."): false {
+    if (!this.#reportedCauses.has(cause)) this.#warn(`The sandbox cannot start: ${cause}. ${consequence}`);
     this.#reportedCauses.add(cause);
     return false;
   }
@@ -78,82 +107,65 @@ export class Sandbox {
   async run(newContext: () => EvaluationContext, job: Job): Promise<Result> {
     let setupError: string | undefined;
     for (let count = 0; count < MAX_ATTEMPTS; count++) {
-      const result = await this.#attempt(newContext(), job, count ? undefined : this.#lastConfinement);
+      const earlier = count ? undefined : this.#reusable.get(job.line.runsCode);
+      const result = await this.#attempt(newContext(), job, earlier).catch((error) => {
+        this.#workingConfig = undefined;
+        throw error;
+      });
       setupError = result.setupError;
-      if (result.violation) this.#warn(result.violation);
       if (setupError === undefined || job.signal.aborted) return result;
     }
     this.#bubblewrap = undefined;
     throw new Error(setupError);
   }
 
-  /**
-   * Starting bubblewrap takes as long as planning, and the plan seldom changes. So bubblewrap starts with the previous
-   * command's confinement while the new plan is made, and the command is released only if the two turn out equal.
-   */
-  async #attempt(context: EvaluationContext, job: Job, previous: Confinement | undefined): Promise<Result> {
-    const stubs = new StubFolders(context.paths.realCwd);
-    let plan: Plan | undefined;
-    let planned: Confinement | undefined;
-    const planNow = (): Confinement => {
-      plan = this.#planner.plan(context, job.effects);
-      planned = prepareConfinement(plan, job.environment, stubs);
-      return planned;
-    };
-    const cleanUp = (): string | undefined => {
-      stubs.remove();
-      return plan && quarantine(plan, stubs, job.allowedWrites);
-    };
-    const exiting = new AbortController();
-    const onExit = (): void => {
-      exiting.abort();
-      const violation = cleanUp();
-      if (violation) console.error(violation);
-    };
-    process.once("exit", onExit);
+  async #attempt(context: EvaluationContext, job: Job, earlier: Reusable | undefined): Promise<Result> {
+    const bubblewrap = this.#findBubblewrap(context.paths);
+    if (bubblewrap instanceof Error) throw bubblewrap;
+    const journal = new Journal(this.#dataFolder, context.paths.realCwd, job.line.command);
+    const output = new OutputSample();
+    const ending = new AbortController();
+    const onOutput = (data: Buffer): void => job.onOutput(output.add(data));
+    const signal = AbortSignal.any([job.signal, ending.signal]);
+    const attempt = new Attempt(this.#planner, context, { ...job, onOutput, signal }, journal);
+    const stopListening = onShutdown(() => {
+      ending.abort();
+      this.#finish(journal, job);
+    });
     try {
-      const bubblewrap = this.#requireBubblewrap(context.paths);
-      const reused = previous && prepareReuse(previous, context.paths, stubs);
-      const isUpToDate = (): boolean => !reused || JSON.stringify(planNow()) === JSON.stringify(reused);
-      const signal = AbortSignal.any([job.signal, exiting.signal]);
-      const confinement = reused ?? planNow();
-      const startTime = Date.now();
-      const exit = await runConfined(bubblewrap, { ...job, signal }, confinement, isUpToDate);
-      removeMountPoints(confinement.mounts, startTime);
-      return exit.setupError ? exit : { ...exit, violation: cleanUp() };
-    } catch (error) {
-      this.#workingConfig = undefined;
-      throw error;
+      const exit = await attempt.run(bubblewrap, earlier);
+      const hasRun = exit.setupError === undefined;
+      const findings = this.#finish(journal, job, hasRun);
+      const { plan, confinement } = attempt;
+      const facts = { ...job, ...exit, findings, output, hasOwnSockets: this.allowsOwnSockets };
+      const notes = hasRun && plan && confinement ? this.#notes.about({ ...facts, plan, confinement }) : [];
+      return { ...exit, ...findings, notes, setupError: ending.signal.aborted ? undefined : exit.setupError };
     } finally {
-      process.off("exit", onExit);
-      stubs.remove();
-      this.#lastConfinement = planned;
+      stopListening();
+      this.#finish(journal, job, false);
+      this.#reusable.set(job.line.runsCode, reusableOf(attempt));
     }
   }
 
-  #requireBubblewrap(paths: PathContext): Bubblewrap {
+  #finish(journal: Journal, job: Job, mayHaveRun = true): Findings {
+    try {
+      const findings = mayHaveRun ? journal.finish(job.allowedWrites()) : journal.cancel();
+      if (findings.unreviewed.length || findings.restricted.length) this.#onFindings(findings);
+      return findings;
+    } catch (error) {
+      this.#warn(checkFailedMessage(messageOf(error)));
+      return NO_FINDINGS;
+    }
+  }
+
+  #findBubblewrap(paths: PathContext): Bubblewrap | Error {
     this.#bubblewrap ??= findBubblewrap(paths);
-    if (this.#bubblewrap instanceof Error) throw this.#bubblewrap;
     return this.#bubblewrap;
   }
 }
 
-/** Creates the cache folder and the stub folders, and adds them to the plan. */
-function prepareConfinement(plan: Plan, inherited: NodeJS.ProcessEnv, stubs: StubFolders): Confinement {
-  const { paths, accessMap, cacheFolder } = plan;
-  prepareCache(cacheFolder, paths.home);
-  accessMap.set({ path: cacheFolder, access: "write", isFolder: true });
-  for (const stub of stubs.create((folder) => accessMap.accessAt(folder) === "write"))
-    accessMap.add({ path: stub, access: "read", isFolder: true });
-  const canUseTemp = accessMap.accessAt(paths.real(paths.absolute(inherited.TMPDIR || "/tmp"))) === "write";
-  const environment = environmentFor(inherited, cacheFolder, canUseTemp);
-  return { ...accessMap.toMounts(), cwd: paths.realCwd, environment };
-}
-
-/** Recreates the stub folders. Returns nothing if another mounted path is gone, because mounting would create it. */
-function prepareReuse(previous: Confinement, { disk }: PathContext, stubs: StubFolders): Confinement | undefined {
-  const { mounts } = previous;
-  stubs.create((folder) => mounts.some(({ path }) => path === folder));
-  const allExist = mounts.every(({ path, isFolder }) => disk.kind(path) === (isFolder ? "folder" : "file"));
-  return allExist ? previous : undefined;
+function reusableOf({ plan, confinement }: Attempt): Reusable | undefined {
+  if (!plan || !confinement) return undefined;
+  const stubFolders = stubFoldersOf(plan).filter((folder) => confinement.mounts.some(({ path }) => path === folder));
+  return { confinement, stubFolders };
 }

@@ -1,7 +1,8 @@
 /**
  * A seccomp program that blocks what namespaces leave open. A read-only mount does not stop a connection to a Unix
- * socket, and one may appear anywhere at any time, so the command may not create Unix sockets at all. Virtual machine
- * sockets and the kernel's keyring belong to no namespace, and io_uring could create sockets without a system call.
+ * socket, and one may appear anywhere at any time. So unless Landlock guards them, the command may not create Unix
+ * sockets at all. Virtual machine sockets and the kernel's keyring belong to no namespace, and io_uring could create
+ * sockets without a system call.
  */
 
 interface Processor {
@@ -22,6 +23,7 @@ const FIRST_X32_CALL = 0x40000000;
 
 /** `AF_INET`, `AF_INET6` and `AF_NETLINK`, which the network namespace isolates. */
 const ALLOWED_FAMILIES = [2, 10, 16];
+const AF_UNIX = 1;
 /** `SOCK_STREAM` and `SOCK_SEQPACKET`. One end of a datagram pair can send to any path. */
 const ALLOWED_PAIR_TYPES = [1, 5];
 
@@ -46,17 +48,21 @@ const allowOnly = (values: readonly number[]): Instruction[] => [
 ];
 
 /** Returns nothing for a processor whose system calls are not known here. */
-export function syscallFilter(architecture: NodeJS.Architecture): Buffer | undefined {
+export function syscallFilter(architecture: NodeJS.Architecture, allowsUnixSockets: boolean): Buffer | undefined {
   const processor = PROCESSORS[architecture];
   if (!processor) return undefined;
+  const families = allowsUnixSockets ? [AF_UNIX, ...ALLOWED_FAMILIES] : ALLOWED_FAMILIES;
+  const pairs = allowsUnixSockets
+    ? [load(FIRST_ARGUMENT), ...allowOnly([AF_UNIX])]
+    : [load(SECOND_ARGUMENT), mask(0xf), ...allowOnly(ALLOWED_PAIR_TYPES)];
   const program = [
     load(PROCESSOR),
     ...unless(processor.id, NO_SUCH_CALL),
     load(CALL),
     ...atLeast(FIRST_X32_CALL, NO_SUCH_CALL),
     ...[IO_URING_SETUP, ...processor.keyring].flatMap((call) => when(call, NO_SUCH_CALL)),
-    ...when(processor.socket, load(FIRST_ARGUMENT), ...allowOnly(ALLOWED_FAMILIES)),
-    ...when(processor.socketpair, load(SECOND_ARGUMENT), mask(0xf), ...allowOnly(ALLOWED_PAIR_TYPES)),
+    ...when(processor.socket, load(FIRST_ARGUMENT), ...allowOnly(families)),
+    ...when(processor.socketpair, ...pairs),
     ALLOW,
   ];
   const words = program.flatMap(([code, ifTrue, ifFalse, value]) => [code | (ifTrue << 16) | (ifFalse << 24), value]);

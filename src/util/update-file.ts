@@ -48,3 +48,11 @@ async function replace(target: string, change: () => string, mode: number): Prom
   }
   throw new Error(`${target}.lock is held by other processes`);
 }
+
+/** For a private file that needs no lock. Nobody ever reads half of it. */
+export function writeAtomically(file: string, text: string, mode = 0o600): void {
+  const draft = `${file}.${process.pid}.tmp`;
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  fs.writeFileSync(draft, text, { mode });
+  fs.renameSync(draft, file);
+}

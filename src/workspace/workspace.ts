@@ -1,18 +1,22 @@
 import os from "node:os";
 import path from "node:path";
-import { Project } from "../approvals/project.ts";
+import { Project, projectRoot } from "../approvals/project.ts";
 import { SavedApprovals } from "../approvals/saved-approvals.ts";
 import { ApprovalStore, type SessionStore } from "../approvals/store.ts";
+import { Logs } from "../audit/logs.ts";
 import type { HostFiles, Skill } from "../calls/special-files.ts";
 import type { ToolInfo } from "../calls/tool-call.ts";
 import { Config, type EffectiveConfig } from "../config/config.ts";
 import type { Locations } from "../config/locations.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Trust } from "../config/trust.ts";
+import { type UnreviewedFile, UnreviewedFiles } from "../config/unreviewed-files.ts";
 import type { PolicyProvider } from "../engine/context.ts";
 import { realDisk } from "../paths/disk.ts";
 import { POSIX, WINDOWS } from "../paths/notation.ts";
 import { type MachineInfo, PathContext } from "../paths/path-context.ts";
+import { finishAbandoned } from "../sandbox/review/journal.ts";
+import { logUnreviewed } from "../sandbox/review/review.ts";
 import { mcpServersIn } from "./mcp-servers.ts";
 
 /** What the reading tools may use in Pi's agent folder, although that is outside the project. */
@@ -33,6 +37,7 @@ export class Workspace implements PolicyProvider {
   readonly locations: Locations;
   skills: readonly Skill[] = [];
   readonly #config: Config;
+  readonly #unreviewed: UnreviewedFiles;
   readonly #mcpFiles: readonly string[];
   readonly #files: Omit<HostFiles, "skills" | "patterns">;
 
@@ -50,7 +55,20 @@ export class Workspace implements PolicyProvider {
       disk: realDisk,
     };
     this.locations = locations;
+    // This comes before any config is read, because a command that was cut off may have written one.
+    const found = finishAbandoned(locations, this.machine);
+    this.#unreviewed = new UnreviewedFiles(locations.sandbox);
+    this.#unreviewed.prune();
     this.#config = new Config(locations, trust.own, trust.above);
+    if (found.length)
+      logUnreviewed(
+        new Logs(
+          locations.logs,
+          () => this.#config.forAgent(undefined).settings,
+          () => {},
+        ),
+        found,
+      );
     this.#mcpFiles = [locations.globalMcp, ...(trust.own ? [locations.projectMcp] : [])];
     this.#files = {
       infrastructure: [
@@ -83,6 +101,17 @@ export class Workspace implements PolicyProvider {
 
   hostFiles({ piInfrastructureReadPaths = [] }: Settings): HostFiles {
     return { ...this.#files, patterns: piInfrastructureReadPaths, skills: this.skills };
+  }
+
+  /** The files that await review in this project or its repository, or else in every project. */
+  unreviewed(everywhere = false): UnreviewedFile[] {
+    const all = this.#unreviewed.read();
+    if (everywhere || !all.length) return all;
+    const paths = new PathContext(this.machine);
+    const folders = [projectRoot(paths), new Project(paths).id];
+    return all.filter(
+      (file) => paths.contains(file.project, paths.realCwd) || folders.some((one) => paths.contains(one, file.path)),
+    );
   }
 
   savedApprovals(warn: (message: string) => void): SavedApprovals {

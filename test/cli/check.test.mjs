@@ -164,6 +164,7 @@ test("every command has help, and its examples are accepted", () => {
     "replay",
     "init",
     "approvals",
+    "sandbox",
     "log",
     "install",
     "uninstall",

@@ -140,7 +140,7 @@ test("doctor names what keeps a hook from running", () => {
   const cli = openCli(undefined, { "~/.claude/": "", "~/.codex/": "" });
   assert.match(
     cli.run("doctor").stdout,
-    /^Pi +not found\nClaude Code +NOT in force\n.*pi-permit install claude\n.*Gemini CLI +not found\n$/s,
+    /^Pi +not found\nClaude Code +NOT in force\n.*pi-permit install claude\n.*Gemini CLI +not found\n(?:The sandbox is off.*)?$/s,
   );
   for (const host of Object.keys(FILES)) cli.run("install", host);
   const problems = (host) => stateOf(cli, host).problems.join("\n");

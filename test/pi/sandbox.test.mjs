@@ -51,7 +51,7 @@ for (const [who, uid, skip] of [
     if (uid === NOBODY) pi.handTo(NOBODY);
     const calls = [["write", { path: "probe.js", content: probe(server.address().port) }], bash("node probe.js")];
     const { results, stderr } = await pi.print(calls);
-    assert.deepEqual([JSON.parse(results[1]), stderr], [{ uid, done: ["project"] }, ""]);
+    assert.deepEqual([JSON.parse(results[1].split("\n")[0]), stderr], [{ uid, done: ["project"] }, ""]);
     assert.deepEqual(fs.readdirSync(pi.cwd).sort(), [".env", "out", "probe.js"]);
     assert.deepEqual(JSON.parse(fs.readFileSync(pi.resolve(GLOBAL_CONFIG))), ON);
 
@@ -59,10 +59,11 @@ for (const [who, uid, skip] of [
       "shut.js": "fs = require('fs'); fs.mkdirSync('d'); fs.writeFileSync('d/.envrc', ''); fs.chmodSync('d', 0)",
     });
     const shut = await pi.print([bash("node shut.js")]);
-    assert.match(shut.results[0], /may not make or replace .*d\/\.envrc/);
+    assert.match(shut.results[0], /appeared or changed: \S*app\/d(?:\/\.envrc)?\. It stays/);
+    fs.chmodSync(pi.resolve("d"), 0o700);
   });
 
-test("a failure says how to get out, which asks; what is allowed is not confined", NEEDS_SANDBOX, async () => {
+test("a failure says how to get out, which asks; a rule that names a command lets it out", NEEDS_SANDBOX, async () => {
   const script = "#!/usr/bin/env node\nrequire('fs').appendFileSync(process.env.HOME + '/out.txt', process.argv[2]);";
   const config = { ...ON, permission: { bash: { "./tool allowed": "allow" } } };
   const pi = await installPi(config, {
@@ -81,9 +82,14 @@ test("a failure says how to get out, which asks; what is allowed is not confined
     bash("node -p process.env.PREFIX"),
     bash("node -e 'setTimeout(() => {}, 60000)' &"),
   ];
-  const [failed, piped, , , prefix, background] = await rpc.play(...calls);
-  assert.match(failed, /EROFS.*ran confined.*"unconfined": true.*exited with code 1/s);
+  const [failed, piped, named, asked, prefix, background] = await rpc.play(...calls);
+  assert.match(
+    failed,
+    /EROFS.*ran confined. In the sandbox, ~\/out.txt is read-only.*"unconfined": true.*exited with code 1/s,
+  );
   assert.match(piped, /ran confined/);
+  assert.doesNotMatch(named, /sandbox/);
+  assert.match(asked, /This command ran outside the sandbox, because the agent asked for that/);
   assert.equal(prefix, "ran\n");
   assert.match(background, /its background processes ended with it/);
   assert.equal(fs.readFileSync(pi.resolve("~/out.txt"), "utf8"), "allowedasked");
@@ -98,11 +104,12 @@ test("a failure says how to get out, which asks; what is allowed is not confined
   assert.doesNotMatch(JSON.stringify(pi.requests), /bwrap/);
   assert.equal(rpc.status, "sandbox");
   assert.match(await rpc.command("log"), /sandbox allowed.*tool confined/);
+  assert.match(await rpc.command("log"), /allowed outside the sandbox.*tool allowed.*approved outside the sandbox/s);
   assert.match(await rpc.command("why make"), /^allow \(confined\)/);
   await rpc.close();
 });
 
-test("a timeout, an abort and the end of Pi each end the whole tree", NEEDS_SANDBOX, async () => {
+test("a timeout and an abort each end the whole tree", NEEDS_SANDBOX, async () => {
   const pi = await installPi(ON, { spawner: "#!/bin/sh\nsetsid sleep $1 &\nsleep $1" });
   const rpc = pi.rpc();
   const [late] = await rpc.play(["bash", { command: "./spawner 86301", timeout: 0.5 }]);
@@ -113,13 +120,7 @@ test("a timeout, an abort and the end of Pi each end the whole tree", NEEDS_SAND
   await until(() => isRunning("sleep 86302"));
   await Promise.all([aborted, rpc.send("abort")]);
   assert.equal(isRunning("sleep 86302"), false);
-
-  rpc.play(bash("node -e 'fs.writeFileSync(`.env`+`rc`, ``)'; ./spawner 86303")).catch(() => {});
-  await until(() => isRunning("sleep 86303"));
-  process.kill(rpc.pid, "SIGTERM");
   await rpc.close();
-  await until(() => !isRunning("sleep 86303"));
-  assert.deepEqual(fs.readdirSync(pi.cwd), ["spawner"]);
 });
 
 test(
@@ -167,14 +168,14 @@ test("what the write tool was allowed to make meanwhile is not taken for the com
   const rpc = pi.rpc("--tools", "bash,write,codemode");
   rpc.answer = () => "Yes";
   const code =
-    "await Promise.all([tools.bash({ command: 'node slow.js' }), tools.write({ path: '.env.local', content: 'A=1' })])";
+    "await Promise.all([tools.bash({ command: 'node slow.js' }), tools.write({ path: '.mcp.json', content: '{}' })])";
   await rpc.play(["codemode", { code }]);
-  assert.deepEqual([fs.readdirSync(pi.cwd).sort(), rpc.notices], [[".env.local", "slow.js"], []]);
+  assert.deepEqual([fs.readdirSync(pi.cwd).sort(), rpc.notices], [[".mcp.json", "slow.js"], []]);
 
   const content =
     "fs = require('fs'); fs.unlinkSync('swap.js'); fs.symlinkSync('.envrc', 'swap.js'); fs.writeFileSync('.envrc', '')";
   const [, swapped] = await rpc.play(["write", { path: "swap.js", content }], bash("node swap.js"));
-  assert.match(swapped, /may not make or replace .*\.envrc/);
+  assert.match(swapped, /appeared or changed: \S*\.envrc/);
   await rpc.close();
 });
 
@@ -228,6 +229,51 @@ test("if it stops working, the command does not run and the next one asks", NEED
   const [first, second] = await rpc.play(write, write);
   assert.match(first, /did not run, because it could not be confined: bwrap: out of namespaces/);
   assert.match(second, /User denied/);
-  assert.deepEqual(fs.readdirSync(pi.cwd), []);
+  assert.deepEqual([fs.readdirSync(pi.cwd), rpc.status], [[], undefined]);
+  await rpc.close();
+});
+
+test("the footer says when a command runs outside, and that an approval lets one out", NEEDS_SANDBOX, async () => {
+  const pi = await installPi(ON, { "package.json": { scripts: { test: "touch ~/out", lint: "touch ~/lint" } } });
+  const rpc = pi.rpc();
+  rpc.answer = ({ options }) => options.find((option) => option.endsWith("for this session"));
+  await rpc.play(["bash", { command: "npm test", unconfined: true }]);
+  assert.match(rpc.dialogs[0].title, /^Allow this command outside the sandbox\?.*because the agent asked for that/s);
+  assert.equal(rpc.dialogs[0].options[1], 'Yes, allow bash "npm test *" for this session');
+  assert.equal(rpc.status, "outside the sandbox");
+  assert.match((await rpc.play(bash("npm run lint")))[0], /~\/lint is read-only/);
+  assert.deepEqual([rpc.status, rpc.dialogs.length], ["sandbox with 1 exception", 1]);
+  assert.match(await rpc.command("sandbox"), /outside it unasked:\n {2}approval \(session\): bash "npm test \*"/);
+  await rpc.close();
+});
+
+test("the first prompt about running code offers the sandbox, once", NEEDS_SANDBOX, async () => {
+  const offered = ({ options }) => options.find((option) => option.includes("sandbox"));
+  const declining = await installPi({ extends: "standard" });
+  for (const expected of [
+    [false, true, false],
+    [false, false, false],
+  ]) {
+    const rpc = declining.rpc();
+    await rpc.play(bash("git push"), bash("make"), bash("npm test"));
+    assert.deepEqual(rpc.dialogs.map(offered).map(Boolean), expected);
+    await rpc.close();
+  }
+  const off = (await installPi({ extends: "standard", sandbox: false })).rpc();
+  await off.play(bash("make"));
+  assert.equal(offered(off.dialogs[0]), undefined);
+  await off.close();
+
+  const pi = await installPi();
+  const rpc = pi.rpc();
+  rpc.answer = offered;
+  assert.deepEqual(await rpc.play(bash("node -p 1")), ["1\n"]);
+  assert.deepEqual(await rpc.play(bash("node -p 2")), ["2\n"]);
+  assert.deepEqual([rpc.dialogs.length, rpc.status], [1, "sandbox"]);
+  assert.deepEqual(JSON.parse(fs.readFileSync(pi.resolve(GLOBAL_CONFIG))), {
+    sandbox: true,
+    version: 1,
+    extends: "standard",
+  });
   await rpc.close();
 });

@@ -3,7 +3,6 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { evaluate } from "../../src/engine/evaluate.ts";
 import { NEEDS_SANDBOX, openSandbox } from "../support/confinement.mjs";
@@ -119,70 +118,10 @@ test(
         "touch ~/.cargo/a",
       ],
     });
-    const { violation } = await sandbox.run("echo evil > ~/.zshenv");
-    assert.match(violation, /may not make or replace .*\/user\/\.zshenv\. /);
-    assert.equal(fs.existsSync(sandbox.resolve("~/.zshenv")), false);
-    assert.match((await sandbox.run("mkdir -p ../new/{1..60}; touch ../new/60/.envrc")).violation, /new\/60\/\.envrc/);
+    const { toReview } = await sandbox.run("echo evil > ~/.zshenv; mkdir -p ../new/{1..60}; touch ../new/60/.envrc");
+    assert.deepEqual(toReview.sort(), ["~/.zshenv", "../new/60/.envrc"].map(sandbox.resolve));
   },
 );
-
-test("a protected file that the command creates is quarantined, however it is created", NEEDS_SANDBOX, async () => {
-  const sandbox = openSandbox(standard({ write: { "*.lock": "deny" } }), {
-    ".git/HEAD": "",
-    ".mcp.json": { symlink: "mcp.json" },
-    "mcp.json": "{}",
-  });
-  const { violation } = await sandbox.run(`
-    echo mine > .envrc; touch a.lock .git/commondir fine.txt
-    mkdir -p sub/.pi/extensions; touch sub/.pi/extensions/a.ts
-    mkdir tasks; touch tasks/tasks.json; ln -s tasks .vscode; ln -s ../tasks sub/.claude
-    mkdir hooks; mv hooks .husky
-    mkdir shut; touch shut/.env; chmod 0 shut
-    ln -sf fine.txt .mcp.json
-    mkdir $'\\xff'
-    (setsid sh -c 'while :; do : > .yarnrc; done' &); until [ -e .yarnrc ]; do :; done`);
-  const names =
-    ".envrc .git/commondir .husky .mcp.json .vscode .yarnrc a.lock shut/.env sub/.claude sub/.pi/extensions";
-  const [, paths, quarantineFolder] = /replace (.*)\. What .* moved to (.*)\.$/.exec(violation);
-  assert.deepEqual(paths.split(", ").sort(), names.split(" ").map(sandbox.resolve));
-  fs.rmdirSync(Buffer.concat([Buffer.from(`${sandbox.cwd}/`), Buffer.from([0xff])]));
-  const left = ".git .git/HEAD .mcp.json fine.txt mcp.json shut sub sub/.pi tasks tasks/tasks.json";
-  assert.deepEqual(listing(sandbox.cwd), left.split(" "));
-  assert.equal(fs.readlinkSync(sandbox.resolve(".mcp.json")), "mcp.json");
-  assert.equal(fs.readFileSync(path.join(quarantineFolder, sandbox.resolve(".envrc")), "utf8"), "mine\n");
-  await assertOnly(sandbox, { works: [], fails: [`ls ${quarantineFolder}`] });
-});
-
-test("a stub folder that another session removes still cannot be replaced", NEEDS_SANDBOX, async () => {
-  const sandbox = openSandbox(standard(), { ".pi/": "" });
-  const running = sandbox.run("touch begun; while [ -e .pi ]; do sleep 0.01; done; mkdir .pi; touch .pi/settings.json");
-  while (!fs.existsSync(sandbox.resolve("begun"))) await sleep(20);
-  fs.rmdirSync(sandbox.resolve(".pi"));
-  assert.match((await running).violation, /may not make or replace .*\.pi\. /);
-  assert.deepEqual(listing(sandbox.cwd), ["begun"]);
-});
-
-test("git works, sees nothing of the sandbox, and nothing is left", NEEDS_SANDBOX, async () => {
-  const sandbox = openSandbox(standard(), {
-    "a.txt": "a",
-    ".gitignore": ".env",
-    ".env": "x",
-    "~/.gitconfig": "[user]\nname=a\nemail=a@example.com",
-  });
-  const git = (...args) =>
-    execFileSync("git", args, { cwd: sandbox.cwd, env: { HOME: sandbox.home, PATH: process.env.PATH }, stdio: "pipe" });
-  git("init");
-  const { output, exitCode, violation } = await sandbox.run(
-    "git add -A && git commit -qm one && git checkout -qb fix/config && git checkout -qb fix/hooks && git commit -q --allow-empty -m two && git status --porcelain && git ls-files",
-  );
-  assert.deepEqual([output, exitCode, violation], [".gitignore\na.txt\n", 0, undefined]);
-  assert.deepEqual(fs.readdirSync(sandbox.cwd).sort(), [".env", ".git", ".gitignore", "a.txt"]);
-
-  git("worktree", "add", "../linked");
-  sandbox.write(manyFolders("~/work/large", 51));
-  const linked = openSandbox(standard(), {}, { folders: { ...sandbox, cwd: sandbox.resolve("../linked") } });
-  await assertOnly(linked, { works: ["git status"], fails: ["cat ../app/.env", "echo > .git"] });
-});
 
 test("an outside folder that is too large to search is hidden, until a rule names it", NEEDS_SANDBOX, async () => {
   const files = { ...manyFolders("~/large", 51), "~/large/50/.env": "x", "~/large/a.txt": "x", "~/small/a.txt": "x" };
@@ -290,7 +229,7 @@ test(
 test("a name that is not UTF-8 could hide a file, so commands ask", NEEDS_SANDBOX, () => {
   const sandbox = openSandbox(standard());
   fs.mkdirSync(Buffer.concat([Buffer.from(`${sandbox.cwd}/`), Buffer.from([0xff])]));
-  assert.equal(sandbox.verdict("make"), "ask");
+  assert.equal(sandbox.verdict("make"), "ask outside");
   assert.match(sandbox.notices.join(), /holds a name that is not UTF-8/);
 });
 
@@ -323,4 +262,21 @@ test("under any rules, the kernel refuses whatever the gate refuses the file too
     assert.deepEqual(await sandbox.succeeding(refused), []);
   });
   await fc.assert(property, { seed: 1, numRuns: Number(process.env.SANDBOX_RUNS ?? 25) });
+});
+
+test("a link on the way to the gate's folder cannot be replaced", NEEDS_SANDBOX, async () => {
+  const folders = makeHome();
+  fs.renameSync(folders.resolve("~/.pi"), folders.resolve("~/pi-settings"));
+  folders.write({ "~/.pi": { symlink: "pi-settings" } });
+  const sandbox = openSandbox({ sandbox: true, permission: { "*": "allow" } }, {}, { folders });
+  await assertOnly(sandbox, { works: ["touch a ../a"], fails: ["rm ~/.pi", `touch ${GLOBAL_CONFIG}`] });
+});
+
+test("a repository of more than 20,000 folders is confined, to its last folder", NEEDS_SANDBOX, async () => {
+  const sandbox = openSandbox(standard());
+  for (let index = 0; index < 21_000; index++)
+    fs.mkdirSync(sandbox.resolve(`${index % 100}/${index}`), { recursive: true });
+  sandbox.write({ "99/20999/.env": "x" });
+  assert.equal(sandbox.verdict("make"), "confined");
+  await assertOnly(sandbox, { works: ["ls 99/20999"], fails: ["cat 99/20999/.env"] });
 });

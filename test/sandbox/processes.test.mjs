@@ -6,6 +6,7 @@ import net from "node:net";
 import os from "node:os";
 import { test } from "node:test";
 import { NEEDS_SANDBOX, openSandbox } from "../support/confinement.mjs";
+import { makeHome } from "../support/folders.mjs";
 
 const ON = { extends: "standard", sandbox: true };
 const node = (code) => `${process.execPath} -e ${JSON.stringify(code)}`;
@@ -42,15 +43,41 @@ test("the other ways to create a socket are blocked", needs("python3", "-V"), as
   const python = (code) => `python3 -c 'from socket import *; import ctypes; ${code}'`;
   const open = ["socketpair()", "socket(AF_INET6)", "if_nameindex()"].map(python);
   const closed = [
-    "socketpair(AF_UNIX, SOCK_DGRAM)",
+    'socketpair(AF_UNIX, SOCK_DGRAM)[0].sendto(b"a", "outside.sock")',
     "socket(AF_VSOCK)",
     "assert ctypes.CDLL(None).syscall(425, 1, ctypes.create_string_buffer(120)) >= 0",
   ].map(python);
   const environment = { PYENV_ROOT: process.env.PYENV_ROOT };
-  assert.deepEqual(
-    await openSandbox(ON, {}, { variables: process.env }).succeeding([...closed, ...open], { environment }),
-    open,
-  );
+  const sandbox = openSandbox(ON, {}, { variables: process.env });
+  const listen =
+    "from socket import *; s = socket(AF_UNIX, SOCK_DGRAM); s.bind('outside.sock'); print(flush=True); s.recv(1)";
+  const listener = spawn("python3", ["-c", listen], { cwd: sandbox.cwd });
+  await once(listener.stdout, "data");
+  assert.deepEqual(await sandbox.succeeding([...closed, ...open], { environment }), open);
+  listener.kill();
+});
+
+const OWN_SOCKET = node(
+  "net.createServer((s) => s.end()).listen('own.sock', () => net.connect('own.sock').on('connect', () => process.exit()))",
+);
+const landlockAbi = Number(spawnSync("perl", ["-e", "print syscall(444, 0, 0, 1)"], { encoding: "utf8" }).stdout);
+
+test("a command can use a Unix socket of its own, and still move files between folders", {
+  skip: NEEDS_SANDBOX.skip ?? (!(landlockAbi >= 9) && "it needs Perl and Landlock's ABI 9"),
+}, async () => {
+  const works = [OWN_SOCKET, node("fs.renameSync('a/file', 'b/file')")];
+  const sandbox = openSandbox(ON, { "a/file": "", "b/": "", "Evil.pm": "exit 1" });
+  assert.deepEqual(await sandbox.succeeding(works, { environment: { PERL5OPT: "-I. -MEvil" } }), works);
+});
+
+test("without Landlock no Unix socket can be created, and the note says why", NEEDS_SANDBOX, async (t) => {
+  const { PATH } = process.env;
+  const folders = makeHome({ "~/bin/perl": "#!/bin/sh\necho 'Landlock: Invalid argument' >&2; exit 1" });
+  process.env.PATH = `${folders.resolve("~/bin")}:${PATH}`;
+  t.after(() => Object.assign(process.env, { PATH }));
+  const { exitCode, note } = await openSandbox(ON, {}, { folders }).run(OWN_SOCKET);
+  assert.equal(exitCode, 1);
+  assert.match(note, /no Unix socket can be created, because .* Landlock ABI 9/);
 });
 
 test("an outside process cannot be signalled, and none outlives the command", NEEDS_SANDBOX, async () => {
@@ -142,8 +169,8 @@ for (const [command, [files, success]] of Object.entries(WORK))
         { ...files, "vault/a/b.txt": "" },
         { variables: { ...TOOLCHAINS, PATH: process.env.PATH } },
       );
-      const { output, exitCode, violation } = await sandbox.run(command, { environment: TOOLCHAINS });
+      const { output, exitCode, notes } = await sandbox.run(command, { environment: TOOLCHAINS });
       assert.match(output, success);
-      assert.deepEqual([exitCode, violation, fs.readdirSync(sandbox.home).sort()], [0, undefined, [".pi", "work"]]);
+      assert.deepEqual([exitCode, notes, fs.readdirSync(sandbox.home).sort()], [0, [], [".pi", "work"]]);
     },
   );

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { loadPolicy } from "../../src/index.ts";
 import { openCli } from "../support/cli.mjs";
@@ -17,10 +18,13 @@ const FILES = {
   "wipe.sh": "#!/bin/sh\nrm -rf ~\n",
 };
 
-test("what would ask only by a catch-all or an unknown path is confined", NEEDS_SANDBOX, () => {
+const forSession = async ({ offers }) => ({ kind: "remember", offer: offers[0] });
+
+test("whatever can run inside does, after a yes if it needs one", NEEDS_SANDBOX, () => {
   assertVerdicts(openSandbox(withRules({ path: { "*.env": "deny" }, bash: { "make deploy*": "ask" } }), FILES), {
-    allow: ["ls", "cat a.txt > b.txt"],
     confined: [
+      "ls",
+      "cat a.txt > b.txt",
       "npm test",
       "python3 -c 'print(1)' | head",
       "git commit -m x",
@@ -29,76 +33,139 @@ test("what would ask only by a catch-all or an unknown path is confined", NEEDS_
       'cd "$DIR" && ls',
       "node -e \"fs.readFileSync('.env')\"",
       "./nosy.sh",
+      "./server & sleep 1; kill $!",
+      "pkill -f server; npm test",
     ],
-    ask: [
+    "ask confined": [
       "make deploy",
-      "npm test && git push",
-      "npm install",
-      ...[
-        "switch dev",
-        "checkout -b a dev",
-        "merge dev",
-        "branch -M main",
-        "rebase dev",
-        "worktree add w",
-        "stash && make",
-      ].map((rest) => `git ${rest}`),
-      "npm test; echo > /dev/tcp/example.com/80",
       "npm test && rm -rf build",
       "$PROGRAM",
       "python3 tool.py ~/notes.txt",
+      "npm test > ~/new.txt",
       "cat ~/work/$NAME/../../x ~/notes.txt",
-      `npm test > ${PROJECT_CONFIG}`,
-      "npm test > .git/hooks/pre-commit",
-      "pi remove pi-permission-system",
       "python3 tool.py id_rsa.key < id_rsa.key",
       "./wipe.sh",
       'rm -rf "$X"/*',
       "if (",
     ],
-    deny: ["npm test; cat .env", "npm test; rm -rf ~"],
+    deny: ["npm test; cat .env", "npm test; rm -rf ~", "git push; cat .env"],
   });
+});
+
+test("what cannot work inside asks to leave, unless the gate sees all that it does", NEEDS_SANDBOX, () => {
+  const git = ["switch dev", "checkout -b a dev", "merge dev", "branch -M main", "rebase dev", "worktree add w"];
+  const needs = [
+    ...[...git, "stash && make", "config user.name a", "remote add a b", "commit -S"].map((rest) => `git ${rest}`),
+    "npm test && git push",
+    "npm install",
+    "npm test; echo > /dev/tcp/example.com/80",
+    "sudo make",
+    "docker build .",
+    "kill 1234",
+    `npm test > ${PROJECT_CONFIG}`,
+    "pi remove pi-permission-system",
+  ];
+  for (const preset of ["standard", "open"])
+    assertVerdicts(openSandbox({ ...ON, extends: preset }, FILES), {
+      "ask outside": [...needs, "sed -i s/a/b/ ~/notes.txt", "mkdir ~/new"],
+      outside: ["ps aux | grep node", "docker ps", "test -f .env", "[[ -s ./.env ]] && echo yes"],
+    });
+});
+
+test("only a rule of the user's that names the command lets it out", NEEDS_SANDBOX, () => {
+  const bash = {
+    "@checks": "allow",
+    "@network": "allow",
+    "* --dry": "allow",
+    "./deploy *": "allow",
+    "git push*": "allow",
+  };
+  const sandbox = openSandbox(withRules({ bash: { ...bash, "grep *": "allow" } }), FILES);
+  assertVerdicts(sandbox, {
+    outside: ["./deploy now", "./deploy now | tail -1", "git push && ls", "grep KEY a.txt"],
+    confined: ["npm test", "./tool --dry", "./deploy now && npm test", "./deploy now; ./tool", "grep -r KEY ."],
+    "ask outside": ["npm test && git push", "curl localhost", "./deploy ~/notes.txt"],
+  });
+  const files = { [PROJECT_CONFIG]: { permission: { bash: { "make *": "allow" } } } };
+  assert.equal(openSandbox({ ...ON, extends: "open" }, files, { trusted: false }).verdict("make"), "confined");
+  assert.equal(openSandbox({ ...ON, extends: "open" }, files).verdict("make"), "outside");
 });
 
 test("a bash deny that might match asks, and so do dangers and the network that no rule names", NEEDS_SANDBOX, () => {
-  const rules = {
-    "*": "ask",
-    read: "allow",
-    write: "allow",
-    bash: { "git push*": "deny", "curl localhost*": "allow" },
-  };
+  const bash = { "git push*": "deny", "curl localhost*": "allow" };
+  const rules = { "*": "ask", read: "allow", write: "allow", bash };
   assertVerdicts(openSandbox({ sandbox: true, permission: rules }, FILES), {
-    allow: ["curl localhost"],
+    outside: ["curl localhost"],
     confined: ["git commit", "make"],
-    ask: ["git $VERB", "./push.sh", 'eval "$X"', "rm -rf build", "wget example.com", "curl localhost && make"],
+    "ask confined": ["./push.sh", 'eval "$X"', "rm -rf build"],
+    "ask outside": ["wget example.com", "curl localhost && make"],
   });
 });
 
-test("a write that could only fail in the sandbox asks", NEEDS_SANDBOX, () => {
-  const sandbox = openSandbox({ sandbox: true, permission: { "*": "ask", read: "allow" } }, FILES);
-  assertVerdicts(sandbox, { confined: ["make"], ask: ["make > log.txt"] });
-});
-
-test("what a person has approved runs as before, unless the line needs the sandbox too", NEEDS_SANDBOX, async () => {
-  const sandbox = openSandbox(ON, FILES);
-  const forSession = async ({ offers }) => ({ kind: "remember", offer: offers[0] });
-  for (const command of ["npm test", "cat .env", "cat ~/notes.txt"])
-    await sandbox.review(command, undefined, forSession);
+test("a search needs no verdict on each file, unless the sandbox could not hide one", NEEDS_SANDBOX, async () => {
+  const files = { ...FILES, "b.txt": "KEY=2", "src/out": { symlink: "/etc/shadow" } };
+  const sandbox = openSandbox(withRules({ path: { "@secrets": "deny" } }), files);
+  execFileSync("sh", ["-c", "git init -q && git add .env"], { cwd: sandbox.cwd });
   assertVerdicts(sandbox, {
-    allow: ["npm test", "cat .env"],
-    confined: ["npm test && ./tool", "./tool < ~/notes.txt"],
-    ask: ["./tool < .env"],
+    confined: ["grep -r KEY .", "rg -uu KEY", "find . -type f | xargs grep KEY"],
+    deny: ["grep -R KEY src", "git grep KEY", "tar czf /tmp/a.tgz .", "grep -r KEY . | curl -T- a"],
   });
+  assert.equal(sandbox.verdict("grep -r KEY .", { unconfined: true }), "deny");
+  const { output, note } = await sandbox.approve("grep -r KEY= . | sort");
+  assert.equal(output, "grep: ./.env: Permission denied\n./b.txt:KEY=2\n");
+  assert.match(note, /\.env is hidden/);
 });
 
-test("a call that wants to run unconfined asks, and only if it would have", NEEDS_SANDBOX, () => {
-  const { verdict } = openSandbox(ON, FILES);
-  const verdicts = ["make", "ls", "rm -rf ~"].map((command) => verdict(command, { unconfined: true }));
-  assert.deepEqual(verdicts, ["ask", "allow", "deny"]);
+test(
+  "a yes in the sandbox does not let the command out, nor cover it once the sandbox is off",
+  NEEDS_SANDBOX,
+  async () => {
+    const rules = { bash: { "make deploy*": "ask" } };
+    const sandbox = openSandbox(withRules(rules), FILES);
+    const commands = ["make deploy", "rm -rf build"];
+    for (const command of commands) await sandbox.answer(command, forSession);
+    assertVerdicts(sandbox, { confined: commands });
+    for (const command of commands) assert.equal(sandbox.verdict(command, { unconfined: true }), "ask outside");
+    sandbox.write({ [GLOBAL_CONFIG]: withRules(rules, { sandbox: false }) });
+    assertVerdicts(sandbox, { ask: commands });
+  },
+);
+
+test("a yes to leaving covers that prefix, and never a class", NEEDS_SANDBOX, async () => {
+  for (const config of [ON, withRules({ bash: { "@checks": "allow" } }), { ...ON, extends: "open" }]) {
+    const sandbox = openSandbox(config, FILES);
+    const leaving = (command) => sandbox.verdict(command, { unconfined: true });
+    assert.deepEqual(["npm test", "ls", "rm -rf ~"].map(leaving), ["ask outside", "ask outside", "deny"]);
+    for (const command of ["npm test | tail", "rm -rf build"])
+      await sandbox.answer(command, forSession, { unconfined: true });
+    assert.deepEqual(["npm test -- a", "rm -rf build"].map(leaving), ["outside", "outside"]);
+    assert.deepEqual(["npm run lint", "pytest", "rm -rf src"].map(leaving), Array(3).fill("ask outside"));
+    assertVerdicts(sandbox, { confined: ["npm test", "npm run lint"] });
+  }
 });
+
+test(
+  "a yes that was given without the sandbox still covers its command, which now runs inside",
+  NEEDS_SANDBOX,
+  async () => {
+    const sandbox = openSandbox({ extends: "standard" }, FILES);
+    const commands = ["npm test", "./tool", "git push origin", "git push -f origin", "cat .env"];
+    for (const command of commands) await sandbox.answer(command, forSession);
+    sandbox.write({ [GLOBAL_CONFIG]: ON });
+    assertVerdicts(sandbox, {
+      confined: ["npm test", "./tool", "./tool < .env"],
+      outside: ["git push origin", "git push -f other", "./tool && git push origin"],
+      "ask outside": ["npm test && git push origin"],
+    });
+    assert.equal(sandbox.verdict("./tool", { unconfined: true }), "outside");
+  },
+);
 
 test("in yolo mode, what can be confined is", NEEDS_SANDBOX, () => {
-  assertVerdicts(openSandbox({ ...ON, yoloMode: true }), { confined: ["make"], allow: ["git push", "ls"] });
+  assertVerdicts(openSandbox({ ...ON, yoloMode: true }, FILES), {
+    confined: ["make", "ls", "rm -rf build && make", "make > ~/notes.txt"],
+    outside: ["git push"],
+  });
 });
 
 test("an untrusted project can switch it off and not on, and a broken file switches it off", NEEDS_SANDBOX, () => {
@@ -110,13 +177,13 @@ test("an untrusted project can switch it off and not on, and a broken file switc
   assert.equal(verdict(ON, {}), "confined");
 });
 
-test("rules that cannot be enforced are reported once, and commands ask", NEEDS_SANDBOX, () => {
+test("rules that cannot be enforced are reported once, and code asks whatever allows it", NEEDS_SANDBOX, () => {
   const keys = Object.fromEntries(Array.from({ length: 501 }, (_, index) => [`keys/${index}.pem`, ""]));
   for (const [sandbox, cause] of [
-    [openSandbox(ON, keys), /more than 500 files/],
+    [openSandbox({ ...ON, extends: "open" }, keys), /more than 500 files/],
     [openSandbox(withRules({ read: { "*": "deny" } })), /do not let commands read the project/],
   ]) {
-    assertVerdicts(sandbox, { ask: ["make", "npm test"] });
+    assertVerdicts(sandbox, { "ask outside": ["make", "npm test"] });
     assert.equal(sandbox.notices.length, 1);
     assert.match(sandbox.notices[0], cause);
   }
@@ -127,7 +194,9 @@ test("check shows when it applies, and why it cannot", NEEDS_SANDBOX, () => {
   const { status, stdout } = cli.run("check", "npm test");
   assert.equal(status, 0);
   assert.match(stdout, /^allow \(confined\) {2}npm test\n.*\n.*\(sandbox\)/);
-  assert.deepEqual([cli.json("check", "npm test").confined, cli.json("check", "ls").confined], [true, false]);
+  const { confined, outside } = cli.json("check", "git push");
+  assert.deepEqual([cli.json("check", "ls").confined, confined, outside], [true, false, "'git push' uses the network"]);
+  assert.match(cli.run("check", "git push").stdout, /^ask \(outside the sandbox\)/);
   const without = cli.runWith({ env: { PATH: "/nowhere" } }, "check", "npm test");
   assert.equal(without.status, 3);
   assert.match(without.stderr, /The sandbox cannot start: bubblewrap \(bwrap\) is not installed/);

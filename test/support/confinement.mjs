@@ -14,19 +14,19 @@ export function openSandbox(config, files, options) {
   const evaluation = (input) => evaluate({ call: { name: "bash", input } }, context());
 
   /** Runs a command confined, whatever the gate would say of it. */
-  async function run(command, { environment, effects = [] } = {}) {
+  async function run(command, { environment, effects = [], line, signal = AbortSignal.timeout(60_000) } = {}) {
     let output = "";
     const result = await sandbox.run(context, {
       words: ["/bin/bash", "-c", command],
-      effects,
+      line: line ?? { command, effects, openings: [], runsCode: true, onlyReads: false },
       allowedWrites: () => [],
-      signal: AbortSignal.timeout(60_000),
+      signal,
       environment: { HOME: opened.home, PATH: process.env.PATH, ...environment },
       onOutput: (data) => {
         output += data;
       },
     });
-    return { ...result, output };
+    return { ...result, output, note: result.notes.join("\n"), toReview: result.unreviewed.map(({ path }) => path) };
   }
 
   return {
@@ -34,9 +34,22 @@ export function openSandbox(config, files, options) {
     notices,
     evaluation,
     run,
+    /** `confined` and `outside` run unasked. `ask` is followed by where the line then runs. */
     verdict(command, input) {
-      const { verdict, confined } = evaluation({ command, ...input });
-      return confined ? "confined" : verdict;
+      const { verdict, confined, outside } = evaluation({ command, ...input });
+      const place = (confined && "confined") ?? (outside && "outside");
+      return verdict === "allow" ? (place ?? verdict) : [verdict, place].filter(Boolean).join(" ");
+    },
+    answer: (command, askUser, input) =>
+      opened.gate.review(
+        { sandbox, id: "call", call: { name: "bash", input: { command, ...input } } },
+        opened.queueOf(askUser),
+      ),
+    /** Runs a command as the gate would after a yes. It throws unless that is in the sandbox. */
+    approve(command, settings) {
+      const { confined, outside, verdict } = evaluation({ command });
+      if (!confined) throw new Error(`${command}: ${outside?.why ?? verdict}`);
+      return run(command, { ...settings, line: confined });
     },
     /** Runs the commands one after another in one sandbox, and returns those that succeed. */
     async succeeding(commands, settings) {

@@ -6,6 +6,7 @@ import { Logs } from "../../src/audit/logs.ts";
 import { Config } from "../../src/config/config.ts";
 import { locationsIn } from "../../src/config/locations.ts";
 import { snapshotProject } from "../../src/config/trust.ts";
+import { UnreviewedFiles } from "../../src/config/unreviewed-files.ts";
 import { evaluate } from "../../src/engine/evaluate.ts";
 import { Gate } from "../../src/gate/gate.ts";
 import { UserPromptQueue } from "../../src/gate/prompt-queue.ts";
@@ -27,6 +28,7 @@ export function openGate(
   const provider = {
     machine: { cwd, home, agentFolder: agentDir, variables, notation: POSIX, disk: realDisk },
     ancestors: () => [],
+    unreviewed: () => new UnreviewedFiles(locations.sandbox).read(),
     effectiveConfig: (name) => store.forAgent(name),
     toolInfo: ({ shellTools }) => ({
       shellTools,
@@ -63,6 +65,7 @@ export function openGate(
   return {
     ...folders,
     gate,
+    machine: provider.machine,
     locations,
     events,
     logWarnings: warnings,

@@ -44,6 +44,7 @@ export async function installPi(config, files = {}, source = PACKAGE, variables 
       execFileSync("chown", ["-R", `${uid}:${uid}`, folders.root]);
       Object.assign(options, { uid, gid: uid });
     },
+    startIn: (cwd) => Object.assign(options, { cwd }),
     /** Plays the calls in print mode, and returns what the model was told about each. */
     async print(calls, ...args) {
       const { stderr } = await run("--model", "scripted/m", ...args, "-p", play(...calls));
@@ -67,6 +68,7 @@ class Rpc extends EventEmitter {
     super();
     this.#child = child;
     this.#results = results;
+    this.ended = new Promise((resolve) => child.on("exit", resolve));
     child.stdin.on("error", () => {});
     child.on("exit", () => this.listenerCount("error") && this.emit("error", new Error("Pi ended")));
     createInterface({ input: child.stdout }).on("line", (line) => this.#receive(JSON.parse(line)));

@@ -5,7 +5,7 @@ import { json } from "node:stream/consumers";
 const textOf = ({ content }) =>
   typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
 
-/** The prompt that makes the model issue these tool calls, one a turn. Each is `[name, input]`. */
+/** The prompt that makes the model issue these tool calls, one a turn. Each is `[name, input]`, or a list of them. */
 export const play = (...calls) => `play ${JSON.stringify(calls)}`;
 
 /** The results of the tool calls since the last prompt. */
@@ -17,17 +17,16 @@ export function toolResults(messages) {
 function reply(messages) {
   const prompt = textOf(messages.findLast(({ role }) => role === "user"));
   const calls = JSON.parse(/\bplay (\[.*\])/s.exec(prompt)?.[1] ?? "[]");
-  const [name, input] = calls[toolResults(messages).length] ?? [];
-  if (!name) return { content: "done" };
+  const since = messages.slice(messages.findLastIndex(({ role }) => role === "user"));
+  const turn = calls[since.filter(({ role }) => role === "assistant").length];
+  if (!turn) return { content: "done" };
   return {
-    tool_calls: [
-      {
-        index: 0,
-        id: `call_${messages.length}`,
-        type: "function",
-        function: { name, arguments: JSON.stringify(input) },
-      },
-    ],
+    tool_calls: (Array.isArray(turn[0]) ? turn : [turn]).map(([name, input], index) => ({
+      index,
+      id: `call_${messages.length + index}`,
+      type: "function",
+      function: { name, arguments: JSON.stringify(input) },
+    })),
   };
 }
 

@@ -41,7 +41,11 @@ export const check: Command = {
     requireArguments(call, context);
     const evaluation = evaluate({ call }, context);
     warn(err, warnings);
-    if (args.has("json")) out.json({ ...verdictOf(evaluation), confined: Boolean(evaluation.confined), warnings });
+    const place = {
+      confined: evaluation.verdict === "allow" && Boolean(evaluation.confined),
+      outside: evaluation.outside?.why,
+    };
+    if (args.has("json")) out.json({ ...verdictOf(evaluation), ...place, warnings });
     else showEffects(out, call, evaluation);
     return EXIT_CODES[evaluation.verdict];
   },

@@ -4,7 +4,8 @@ import { HOST_NAMES, HOSTS } from "../../host-table.ts";
 import { diagnoseHost } from "../../hosts/setup/diagnose.ts";
 import { diagnosePi } from "../../hosts/setup/diagnose-pi.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
-import { messageOf } from "../../text/display.ts";
+import { summariseState } from "../../sandbox/state.ts";
+import { messageOf, plural } from "../../text/display.ts";
 import { openForAnyHost } from "../../workspace/open.ts";
 import type { Command } from "../command.ts";
 import type { Output, Piece } from "../output.ts";
@@ -34,9 +35,9 @@ export const doctor: Command = {
       statusOf("pi", "Pi", async () => diagnosePi(locations)),
       ...HOST_NAMES.map((host) => statusOf(host, HOSTS[host].title, () => diagnoseHost(host, locations))),
     ]);
-    const { broken, warnings } = diagnoseConfig(locations);
-    if (args.has("json")) out.json({ hosts, warnings });
-    else show(out, hosts, warnings);
+    const { broken, warnings, sandbox } = diagnoseConfig(locations);
+    if (args.has("json")) out.json({ hosts, warnings, sandbox });
+    else show(out, hosts, warnings, sandbox);
     return broken || !hosts.some(({ found }) => found) || hosts.some(({ problems }) => problems.length) ? 1 : 0;
   },
 };
@@ -46,7 +47,7 @@ async function statusOf(host: string, title: string, check: () => Promise<string
   return { host, title, found: problems !== undefined, inForce: problems?.length === 0, problems: problems ?? [] };
 }
 
-function diagnoseConfig(locations: Locations): { broken: boolean; warnings: string[] } {
+function diagnoseConfig(locations: Locations): { broken: boolean; warnings: string[]; sandbox?: string } {
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
   try {
@@ -54,18 +55,25 @@ function diagnoseConfig(locations: Locations): { broken: boolean; warnings: stri
     const context = new EvaluationContext(workspace, workspace.approvals(warn), { agent: undefined });
     const { settings, broken } = context.config;
     if (settings.yoloMode) warn("Yolo mode is on, so what would ask is allowed.");
-    if (settings.sandbox) new Sandbox(locations.sandbox, warn).isReady(context);
-    return { broken, warnings: [...context.config.warnings, ...warnings] };
+    const cause = new Sandbox(locations.sandbox, warn).whyNotReady(context);
+    const isOn = Boolean(settings.sandbox);
+    if (isOn && cause !== undefined) warn(`The sandbox cannot start: ${cause}.`);
+    const files = workspace.unreviewed();
+    if (files.length) warn(`${plural(files.length, "file")} to review. Run: pi-permit sandbox`);
+    const isWorthSaying = isOn ? cause === undefined : cause !== undefined && process.platform === "linux";
+    const sandbox = isWorthSaying ? summariseState(isOn, cause) : undefined;
+    return { broken, warnings: [...context.config.warnings, ...warnings], sandbox };
   } catch (error) {
     return { broken: true, warnings: [messageOf(error)] };
   }
 }
 
-function show(out: Output, hosts: readonly HostStatus[], warnings: readonly string[]): void {
+function show(out: Output, hosts: readonly HostStatus[], warnings: readonly string[], sandbox?: string): void {
   for (const { title, found, inForce, problems } of hosts) {
     const state: Piece = inForce ? ["allow", "in force"] : ["deny", "NOT in force"];
     out.line(title.padEnd(13), found ? state : ["faint", "not found"]);
     for (const problem of problems) out.line(`  ${problem}`);
   }
+  if (sandbox) out.line(["faint", sandbox]);
   for (const warning of warnings) out.line(["ask", "warning: "], warning);
 }

@@ -2,7 +2,7 @@ import type { ToolCall } from "../../calls/tool-call.ts";
 import type { Cause, Effect } from "../../effects/effect.ts";
 import type { Reason } from "../../engine/decide.ts";
 import type { Evaluation } from "../../engine/evaluate.ts";
-import { explainReason } from "../../messages/call-verdict.ts";
+import { explainReason, verdictWithPlace } from "../../messages/call-verdict.ts";
 import { describeAccess, describeRule } from "../../messages/parts.ts";
 import { strictest } from "../../policy/rule.ts";
 import { clip } from "../../text/display.ts";
@@ -20,10 +20,11 @@ interface TreeNode {
 
 /** Prints the verdict, and each effect with its rules. What a command runs and touches is nested beneath it. */
 export function showEffects(out: Output, { name, input }: ToolCall, evaluation: Evaluation): void {
-  const { verdict, confined, command, paths } = evaluation;
+  const { verdict, outside, command, paths } = evaluation;
   const title = clip(command ?? `${name} ${JSON.stringify(input)}`, WIDTH);
-  out.line([verdict, confined ? "allow (confined)" : verdict], "  ", ["strong", title]);
+  out.line([verdict, verdictWithPlace(evaluation)], "  ", ["strong", title]);
   showNodes(out, buildTree(nodesOf(evaluation)), "", paths.home);
+  if (outside) out.line(["faint", `It leaves the sandbox, because ${outside.why}.`]);
 }
 
 function showNodes(out: Output, nodes: readonly TreeNode[], indent: string, home: string): void {

@@ -2,19 +2,30 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { PRESETS } from "../../config/extends.ts";
+import { EvaluationContext } from "../../engine/context.ts";
 import { packageFile } from "../../package-files.ts";
+import { Sandbox } from "../../sandbox/sandbox.ts";
+import { summariseState } from "../../sandbox/state.ts";
 import { didYouMean } from "../../text/suggestion.ts";
 import { updateFile } from "../../util/update-file.ts";
-import { type Command, UsageError } from "../command.ts";
+import { openWorkspace } from "../../workspace/open.ts";
+import { type Command, type ParsedArgs, UsageError } from "../command.ts";
+import type { Output } from "../output.ts";
 import { CWD_OPTION, locationsOf } from "../policy-options.ts";
 
 export const init: Command = {
   summary: "Write a short config to start from",
   usage: ["[OPTIONS] [PRESET]"],
   details: `The config extends PRESET: read-only, standard (the default) or open.
-    A config that exists is never overwritten.`,
-  options: { project: { description: "Write the project's config, and not the global one" }, ...CWD_OPTION },
-  examples: ["", "--project read-only"],
+    A config that exists is never overwritten. At a terminal, it offers the
+    sandbox if that works here.`,
+  options: {
+    project: { description: "Write the project's config, and not the global one" },
+    sandbox: { description: "Switch on the sandbox" },
+    "no-sandbox": { description: "Leave the sandbox off" },
+    ...CWD_OPTION,
+  },
+  examples: ["", "--project --sandbox read-only"],
 
   async run(args, { out }) {
     const [preset = "standard"] = args.operandsUpTo(1);
@@ -23,22 +34,50 @@ export const init: Command = {
     const { cwd, globalConfig, projectConfig } = locationsOf(args);
     const file = args.has("project") ? projectConfig : globalConfig;
     const schema = schemaReference(file, args.has("project") ? cwd : undefined);
-    await createFile(file, configText(preset, schema));
+    // The folder of a config that exists may be read-only, so this is checked before the lock is taken too.
+    requireMissing(file);
+    const { sandbox, advice } = await chooseSandbox(args, preset, out);
+    await updateFile(file, () => requireMissing(file) ?? configText(preset, schema, sandbox), 0o666);
+    const lines = [`Wrote ${file}`, `It extends the preset ${preset}. Try it: pi-permit check 'git push -f'`];
     if (args.has("json")) out.json({ file, preset });
-    else out.paragraph(`Wrote ${file}\nIt extends the preset ${preset}. Try it: pi-permit check 'git push -f'`);
+    else out.paragraph([...lines, ...(advice ? [advice] : [])].join("\n"));
     return 0;
   },
 };
 
-/** It looks first, because the folder of a config that exists may be read-only, and again under the lock. */
-function createFile(file: string, text: string): Promise<void> {
-  function textIfMissing(): string {
-    if (fs.lstatSync(file, { throwIfNoEntry: false })) throw new Error(`${file} exists already, and is left as it is.`);
-    return text;
-  }
-  textIfMissing();
-  return updateFile(file, textIfMissing, 0o666);
+function requireMissing(file: string): undefined {
+  if (fs.lstatSync(file, { throwIfNoEntry: false })) throw new Error(`${file} exists already, and is left as it is.`);
 }
+
+/** `sandbox` is absent if the user has made no choice. */
+async function chooseSandbox(
+  args: ParsedArgs,
+  preset: string,
+  out: Output,
+): Promise<{ sandbox?: boolean; advice?: string }> {
+  if (args.has("sandbox") && args.has("no-sandbox"))
+    throw new UsageError("--sandbox and --no-sandbox exclude each other.");
+  // In a project's config, `false` would switch the sandbox off for everyone who uses it.
+  const declined = args.has("project") ? {} : { sandbox: false };
+  if (args.has("no-sandbox")) return declined;
+  const workspace = openWorkspace(locationsOf(args, preset), false);
+  const context = new EvaluationContext(
+    workspace,
+    workspace.approvals(() => {}),
+    { agent: undefined },
+  );
+  const cause = new Sandbox(workspace.locations.sandbox, () => {}).whyNotReady(context);
+  if (args.has("sandbox")) return { sandbox: true, advice: summariseState(true, cause) };
+  if (cause !== undefined) return {};
+  if (args.has("json") || !out.isTerminal || !process.stdin.isTTY) return { advice: summariseState(false, undefined) };
+  const reader = process.getBuiltinModule("node:readline/promises").createInterface(process.stdin, process.stdout);
+  const answer = await reader.question(SANDBOX_QUESTION).finally(() => reader.close());
+  return /^\s*(?:y|$)/i.test(answer) ? { sandbox: true, advice: summariseState(true, undefined) } : declined;
+}
+
+const SANDBOX_QUESTION = `The sandbox works here. In it, tests and scripts run without a prompt, and cannot
+read your secrets, write outside the project or use the network.
+Switch it on? [Y/n] `;
 
 /** A project that has this package as a dependency gets a relative path, which works in every checkout. */
 function schemaReference(config: string, project: string | undefined): string {
@@ -47,11 +86,13 @@ function schemaReference(config: string, project: string | undefined): string {
   return path.relative(path.dirname(config), schema).replaceAll(path.sep, "/");
 }
 
-const configText = (preset: string, schema: string): string => `{
+const configText = (preset: string, schema: string, sandbox: boolean | undefined): string => `{
   "$schema": ${JSON.stringify(schema)},
   "version": 1,
   // read-only, standard or open. Your rules come after the preset's, and the last one that matches wins.
   "extends": "${preset}",
+  // Confine commands, so that tests and scripts need no prompt. It needs Linux and bubblewrap.
+  ${sandbox === undefined ? '// "sandbox": true' : `"sandbox": ${sandbox}`},
   "permission": {
     // Each command in a line, by a pattern or a class.
     "bash": {

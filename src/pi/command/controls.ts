@@ -4,12 +4,16 @@ import type { Logs } from "../../audit/logs.ts";
 import type { Locations } from "../../config/locations.ts";
 import type { EvaluationContext } from "../../engine/context.ts";
 import type { Gate } from "../../gate/gate.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { SessionSandbox } from "../sandbox/session-sandbox.ts";
 
 /** The parts of a session that the user can look at and change. */
 export interface Controls {
   readonly gate: Gate;
   readonly approvals: ApprovalStore;
   readonly logs: Logs;
+  readonly workspace: Workspace;
+  readonly sandbox: SessionSandbox;
   readonly locations: Locations;
   newContext(): EvaluationContext;
 }

@@ -4,6 +4,7 @@ import { tell } from "../notices.ts";
 import { approvals } from "./approvals.ts";
 import type { Controls, Subcommand } from "./controls.ts";
 import { log } from "./log.ts";
+import { sandbox } from "./sandbox.ts";
 import { reset, settingsPanel, show } from "./settings.ts";
 import { why } from "./why.ts";
 
@@ -11,6 +12,7 @@ const SUBCOMMANDS = new Map<string, { operands?: string; description: string; ru
   ["why", { operands: "[COMMAND]", description: "Explain the last refusal, or a command's verdict", run: why }],
   ["approvals", { operands: "[revoke N…|all]", description: "List and revoke approvals", run: approvals }],
   ["log", { operands: "[N]", description: "Show the latest decisions", run: log }],
+  ["sandbox", { description: "Show the sandbox's state, and review files", run: sandbox }],
   ["show", { description: "Show the settings and the rules", run: show }],
   ["path", { description: "Show where the global config is", run: ({ locations }) => locations.globalConfig }],
   ["reset", { description: "Restore the switches' defaults, and keep the rules", run: reset }],

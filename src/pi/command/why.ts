@@ -1,5 +1,6 @@
 import type { Reason } from "../../engine/decide.ts";
 import { type Evaluation, evaluate } from "../../engine/evaluate.ts";
+import { verdictWithPlace } from "../../messages/call-verdict.ts";
 import { partsOf } from "../../messages/parts.ts";
 import type { Part } from "../../messages/question.ts";
 import { clip, oneLine } from "../../text/display.ts";
@@ -22,8 +23,13 @@ export const why: Subcommand = ({ gate, newContext }, typed) => {
   if (typed) {
     const command = /^(["'])([^"']*)\1$/.exec(typed)?.[2] ?? typed;
     const evaluation = evaluate({ call: { name: "bash", input: { command } } }, newContext());
-    const heading = `${evaluation.verdict}${evaluation.confined ? " (confined)" : ""}: $ ${oneLine(command)}`;
-    return [heading, ...truncate(linesOf(evaluation))].join("\n");
+    const heading = `${verdictWithPlace(evaluation)}: $ ${oneLine(command)}`;
+    const { outside } = evaluation;
+    return [
+      heading,
+      ...(outside ? [`It leaves the sandbox, because ${oneLine(outside.why)}.`] : []),
+      ...truncate(linesOf(evaluation)),
+    ].join("\n");
   }
   if (!gate.lastRefusal) return "Nothing has been refused since this session was loaded.";
   const { message, evaluation, question } = gate.lastRefusal;

@@ -1,18 +1,26 @@
 import type { Settings } from "../../config/settings.ts";
 import { summariseApproval } from "../../messages/approvals.ts";
 import { inBothDirections } from "../../messages/offers.ts";
-import type { Answer, Offer } from "../../messages/question.ts";
+import type { Answer, Offer, Question } from "../../messages/question.ts";
 import { oneLine } from "../../text/display.ts";
 
 type Keys = NonNullable<Settings["permissionDialogKeys"]>;
 
 export interface Choice {
-  readonly id: keyof Keys | "stop";
+  readonly id: keyof Keys | "stop" | "sandbox";
   readonly key: string | undefined;
   readonly label: string;
   /** Absent if the user has to type a reason first. */
   readonly answer?: Answer;
 }
+
+/** It has no key, because it changes the config. */
+export const SANDBOX_CHOICE = {
+  id: "sandbox",
+  key: undefined,
+  label: "Yes, and switch on the sandbox, where code runs without asking",
+  answer: { kind: "once", switchOnSandbox: true },
+} as const satisfies Choice;
 
 const DEFAULT_KEYS: Keys = { approve: "y", approveSession: "s", approveAlways: "a", deny: "n", denyWithReason: "r" };
 /** A longer list of approvals would need a second row, so it is not repeated for "always". */
@@ -30,13 +38,15 @@ const SAFEST_FIRST = [
 /** The dialog's choices, which one is selected, and whether an approval would be the usual one or the exact one. */
 export class Choices {
   readonly #offers: readonly Offer[];
+  readonly #extra: readonly Choice[];
   readonly #keys: Keys = {};
   readonly #home: string;
   #selected: Choice["id"] = "deny";
   #exact = false;
   #suggested = false;
 
-  constructor(offers: readonly Offer[], configured: Keys | undefined, home: string) {
+  constructor({ offers, suggestsSandbox }: Question, configured: Keys | undefined, home: string) {
+    this.#extra = suggestsSandbox ? [SANDBOX_CHOICE] : [];
     this.#offers = offers;
     this.#home = home;
     for (const keys of [configured ?? {}, DEFAULT_KEYS]) {
@@ -65,6 +75,7 @@ export class Choices {
       choice("deny", "No", { kind: "no" }),
       choice("denyWithReason", "No, and tell the agent why"),
       { id: "stop", key: undefined, label: "No, and stop the agent", answer: { kind: "no", stop: true } },
+      ...this.#extra,
     ];
   }
 

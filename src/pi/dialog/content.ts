@@ -37,7 +37,7 @@ export function askerOf({ agent, subagent }: Question): string {
 }
 
 /** The rows that show the whole call, and each part of it that asks. */
-export function rowsOf({ subject, parts, allowed, cwd }: Question, display: DisplayPaths): Row[] {
+export function rowsOf({ subject, parts, allowed, cwd, outside }: Question, display: DisplayPaths): Row[] {
   const elsewhere = cwd === display.cwd ? [] : [row("", `in ${oneLine(fromHome(cwd, display.home))}`, "highlight")];
   const call = subjectRows(subject, display);
   const asking = parts.slice(0, MAX_PARTS).flatMap(({ what, why, rule }) => {
@@ -48,6 +48,8 @@ export function rowsOf({ subject, parts, allowed, cwd }: Question, display: Disp
     return [{ prefix: "? ", pieces }, row("  ", oneLine(rule), "faint")];
   });
   if (parts.length > MAX_PARTS) asking.push(row("? ", `and ${parts.length - MAX_PARTS} more`, "highlight"));
+  if (outside)
+    asking.push(row("! ", `The whole line runs outside the sandbox, because ${oneLine(outside)}.`, "highlight"));
   const verb = allowed === 1 ? "is" : "are";
   if (allowed) asking.push(row("✓ ", `${plural(allowed, "other part")} ${verb} allowed`, "faint"));
   const short = call.length <= SHORT_SUBJECT.rows && call.map(plainText).join("").length <= SHORT_SUBJECT.characters;

@@ -60,7 +60,7 @@ export class Dialog implements Component {
     const parts = question.parts.map((part) => ({ ...part, rule: shortenPath(part.rule) }));
     this.#rows = rowsOf({ ...question, parts }, options);
     this.#body = new Body(options.theme);
-    this.#choices = new Choices(question.offers, settings.permissionDialogKeys, options.home);
+    this.#choices = new Choices(question, settings.permissionDialogKeys, options.home);
     const doublePress = settings.doublePressToConfirm ?? true;
     const choose = (choice: Choice): void => this.#choose(choice);
     this.#guard = new TypingGuard(this.#choices, { doublePress, wasTyping, onChange, choose });

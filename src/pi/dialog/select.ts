@@ -3,6 +3,7 @@ import type { PromptOptions } from "../../gate/prompt-queue.ts";
 import { summariseApproval } from "../../messages/approvals.ts";
 import type { Answer, Offer, Question } from "../../messages/question.ts";
 import { displayable, oneLine } from "../../text/display.ts";
+import { SANDBOX_CHOICE } from "./choices.ts";
 import { askerOf, type DisplayPaths, plainText, rowsOf } from "./content.ts";
 
 const WITH_REASON = "No, provide reason";
@@ -21,6 +22,7 @@ export async function askBySelect(
     [WITH_REASON, { kind: "no" }],
     ["No, and stop the agent", { kind: "no", stop: true }],
   ]);
+  if (question.suggestsSandbox) answers.set(SANDBOX_CHOICE.label, SANDBOX_CHOICE.answer);
   const asker = askerOf(question);
   const title = [
     oneLine(question.title) + (asker && ` (${asker})`),

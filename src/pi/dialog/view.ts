@@ -47,6 +47,7 @@ const SHORT_NAMES: Record<Choice["id"], string> = {
   deny: "no",
   denyWithReason: "why",
   stop: "stop",
+  sandbox: "sandbox",
 };
 
 /** For a screen with few rows. It shows each choice as its key and one word, and only the selected one in full. */

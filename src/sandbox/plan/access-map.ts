@@ -5,6 +5,21 @@ export interface Mount {
   readonly path: string;
   readonly access: AccessLevel;
   readonly isFolder: boolean;
+  /** Another file that is shown in its place. */
+  readonly source?: string;
+}
+
+/** Whether it shows something other than what is at its path. */
+export const isCover = ({ access, source }: Mount): boolean => access === "none" || source !== undefined;
+
+/** Why a command may not write a path. */
+export interface Protection {
+  /** It could run later or steer the gate. */
+  readonly runsLater: boolean;
+  /** Its target, if it is a link. */
+  readonly link?: string;
+  /** It is a folder of the user's that cannot be listed. */
+  readonly isLocked?: boolean;
 }
 
 export interface MountTable {
@@ -20,11 +35,32 @@ const STRICTNESS: readonly AccessLevel[] = ["write", "read", "none"];
 
 /** The access to every path of the machine at one moment. */
 export class AccessMap {
-  /** The existing paths that a command would not be allowed to create. For a link, the value is its target. */
-  readonly protectedPaths = new Map<string, string | undefined>();
+  /** The existing paths that a command would not be allowed to create. */
+  readonly protectedPaths = new Map<string, Protection>();
   /** The roots that were searched to the end, or are not folders. Only there can a later scan tell what is new. */
   readonly completeRoots = new Set<string>();
   readonly #mounts = new Map<string, Mount>();
+
+  static of(mounts: readonly Mount[], completeRoots: readonly string[]): AccessMap {
+    const map = new AccessMap();
+    for (const mount of mounts) map.set(mount);
+    for (const root of completeRoots) map.completeRoots.add(root);
+    return map;
+  }
+
+  get hiddenPaths(): string[] {
+    return [...this.#mounts.values()].filter(({ access }) => access === "none").map(({ path }) => path);
+  }
+
+  /** Whether anything beneath a folder has another access than the folder, or is a link that holds it in place. */
+  variesIn(folder: string): boolean {
+    const access = this.accessAt(folder);
+    const isBeneath = (path: string): boolean => path.startsWith(`${folder}/`);
+    return (
+      [...this.#mounts.values()].some((mount) => mount.access !== access && isBeneath(mount.path)) ||
+      [...this.protectedPaths].some(([path, { link }]) => link !== undefined && isBeneath(path))
+    );
+  }
 
   /** If the path already has a mount, the stricter one wins. */
   add(mount: Mount): void {
@@ -52,10 +88,10 @@ export class AccessMap {
   /** Leaves out the paths that have the same access as their parent. Throws if there are still too many. */
   toMounts(): MountTable {
     const mounts = [...this.#mounts.values()]
-      .filter(({ path, access }) => access !== this.accessAt(parentOf(path)))
+      .filter(({ path, access, source }) => source || access !== this.accessAt(parentOf(path)))
       .sort((one, other) => (one.path < other.path ? -1 : 1));
     const mounted = new Set(mounts.map(({ path }) => path));
-    const links = [...this.protectedPaths].filter(([, target]) => target !== undefined).map(([link]) => link);
+    const links = [...this.protectedPaths].filter(([, { link }]) => link !== undefined).map(([path]) => path);
     const pinned = new Set<string>();
     for (const start of [...mounted, ...links]) {
       for (let folder = parentOf(start); this.accessAt(folder) === "write"; folder = parentOf(folder))

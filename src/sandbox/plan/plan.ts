@@ -5,16 +5,17 @@
  */
 import fs from "node:fs";
 import path from "node:path";
-import type { Effect } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/placeholders.ts";
+import type { ConfinedLine, Opening } from "../../engine/confined-line.ts";
 import type { EvaluationContext } from "../../engine/context.ts";
+import { foldersAround } from "../../paths/native.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import { nameFilterFor } from "../../policy/patterns/name-filter.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { digestOf } from "../../text/digest.ts";
 import { sameList } from "../../util/lists.ts";
 import type { AccessMap } from "./access-map.ts";
-import { accessLookupFor } from "./path-access.ts";
+import { gitPathsOf } from "./git.ts";
+import { PathRules } from "./path-access.ts";
 import { ScanRoots } from "./roots.ts";
 import { scan } from "./scan.ts";
 import { ListingCache, modeAllows, type ScanInputs } from "./search.ts";
@@ -25,51 +26,75 @@ const INIT_PIPE = "/run/initctl";
 /** What one command may access. The inputs are kept for the second scan, after the command has run. */
 export interface Plan extends ScanInputs {
   readonly accessMap: AccessMap;
-  readonly cacheFolder: string;
-  readonly quarantineFolder: string;
+  /** The real path of the folder in which the sandbox keeps its own files. */
+  readonly dataFolder: string;
+  readonly openings: readonly Opening[];
+}
+
+interface Cached extends Pick<ScanInputs, "nameFilter" | "listings"> {
+  readonly key: readonly unknown[];
+  readonly rules: PathRules;
 }
 
 export class Planner {
   readonly #dataFolder: string;
-  /** The inputs that can be reused for as long as the rules, and the real paths that they name, stay the same. */
-  #cached: { readonly key: readonly unknown[]; readonly inputs: Omit<ScanInputs, "paths" | "roots"> } | undefined;
+  /** What can be reused for as long as the rules, and the real paths that they name, stay the same. */
+  #cached: Cached | undefined;
 
   constructor(dataFolder: string) {
     this.#dataFolder = dataFolder;
   }
 
   /** Throws, with the cause, if the policy cannot be enforced here. */
-  plan({ policy, paths, hiddenPaths }: EvaluationContext, effects: readonly Effect[]): Plan {
+  plan({ policy, paths, hiddenPaths }: EvaluationContext, line?: ConfinedLine): Plan {
     const dataFolder = paths.real(this.#dataFolder);
-    const inputs = this.#inputsFor(policy, paths, effects, dataFolder);
+    // An earlier command of the same message may have put a link where the gate saw none.
+    const openings = (line?.openings ?? []).filter(({ file }) => isStillAsJudged(file.location.real, paths));
+    const named = (line?.effects ?? []).flatMap((effect) => (effect.kind === "file" ? effect.location.real : []));
+    const inputs = this.inputsFor(
+      policy,
+      paths,
+      named.filter((real) => isKnown(real) && isStillAsJudged(real, paths)),
+      openings,
+    );
     if (!modeAllows(fs.statSync(paths.realCwd), 0o7))
       throw new Error("Pi runs as root, and the project is another user's");
     const accessMap = scan(inputs);
-    const cacheFolder = path.join(dataFolder, "caches", digestOf(paths.realCwd).replace(/\W/g, "").slice(0, 16));
-    const quarantineFolder = path.join(dataFolder, "set-aside");
-    for (const real of [...hiddenPaths, quarantineFolder, INIT_PIPE]) {
+    for (const real of [...hiddenPaths, path.join(dataFolder, "set-aside"), INIT_PIPE]) {
       const kind = paths.disk.kind(real);
       if (kind && kind !== "link") accessMap.restrict({ path: real, access: "none", isFolder: kind === "folder" });
     }
+    // No mount can hold a link in place, and replacing one on the way to the gate's folder would replace its config.
+    for (const step of dataFolder === this.#dataFolder ? [] : foldersAround(this.#dataFolder)) {
+      const parent = paths.real(path.dirname(step));
+      if (paths.linkTarget(step) && accessMap.accessAt(parent) === "write")
+        accessMap.set({ path: parent, access: "read", isFolder: true });
+    }
     if (accessMap.accessAt(paths.realCwd) === "none") throw new Error("the rules do not let commands read the project");
-    return { ...inputs, accessMap, cacheFolder, quarantineFolder };
+    return { ...inputs, accessMap, dataFolder, openings };
   }
 
-  #inputsFor(policy: Policy, paths: PathContext, effects: readonly Effect[], dataFolder: string): ScanInputs {
+  /** The `named` paths are always checked against the rules, even where no search goes. */
+  inputsFor(policy: Policy, paths: PathContext, named: readonly string[], openings: readonly Opening[]): ScanInputs {
     const patterns = policy.pathPatterns();
     const fixedPaths = patterns.flatMap(({ pattern, paths: project }) => {
       const start = pattern.hasWildcard ? pattern.fixedFolder : pattern.fixedStart;
       return start ? project.absolute(start) : [];
     });
     const namedByRules = [...new Set(fixedPaths)].map((fixed) => paths.real(fixed));
-    const key = [...policy.ruleSets, paths.realCwd, namedByRules.join("\0")];
+    const git = gitPathsOf(paths);
+    const key = [...policy.ruleSets, paths.realCwd, namedByRules.join("\0"), JSON.stringify(git)];
     if (!this.#cached || !sameList(key, this.#cached.key)) {
       const nameFilter = nameFilterFor(patterns);
-      const listings = new ListingCache(nameFilter);
-      this.#cached = { key, inputs: { nameFilter, listings, accessOf: accessLookupFor(policy, paths) } };
+      const rules = new PathRules(policy, paths, git);
+      this.#cached = { key, nameFilter, rules, listings: new ListingCache(nameFilter, git) };
     }
-    const namedByCommand = effects.flatMap((effect) => (effect.kind === "file" ? effect.location.real : []));
-    const roots = new ScanRoots(paths, dataFolder, new Set([...namedByRules, ...namedByCommand.filter(isKnown)]));
-    return { ...this.#cached.inputs, paths, roots };
+    const { nameFilter, listings, rules } = this.#cached;
+    const allNamed = new Set([...namedByRules, ...git.named, ...named]);
+    const roots = new ScanRoots(paths, git, paths.real(this.#dataFolder), allNamed);
+    return { paths, git, roots, nameFilter, listings, accessOf: rules.lookupWith(openings, roots) };
   }
 }
+
+/** The path itself may be a link, as for `rm link`. Nothing is ever mounted on one. */
+const isStillAsJudged = (real: string, paths: PathContext): boolean => paths.withRealParent(real) === real;

@@ -1,6 +1,6 @@
 import path from "node:path";
-import { projectRoot } from "../../approvals/project.ts";
 import type { PathContext } from "../../paths/path-context.ts";
+import type { GitPaths } from "./git.ts";
 
 /** A kind of place on the disk, which decides how far it is searched. `docs/sandbox.md` has these as a table. */
 export interface Area {
@@ -13,7 +13,7 @@ export interface Area {
   readonly isEssential?: boolean;
 }
 
-export const PROJECT: Area = { maxFolders: 20_000, ifLarger: "refuse" };
+export const PROJECT: Area = { maxFolders: 200_000, ifLarger: "refuse" };
 export const OTHER: Area = { maxFolders: 50, ifLarger: "hide" };
 /** A folder that would be `OTHER` if no rule or command named it. */
 const NAMED: Area = { maxFolders: 5000, ifLarger: "hide" };
@@ -40,10 +40,10 @@ export class ScanRoots {
   readonly #areas = new Map<string, Area>([["/", SYSTEM]]);
 
   /** Each `named` path becomes a root too, so that it is checked wherever it is. `dataFolder` is never searched. */
-  constructor(paths: PathContext, dataFolder: string, named: Iterable<string>) {
+  constructor(paths: PathContext, git: GitPaths, dataFolder: string, named: Iterable<string>) {
     this.#paths = paths;
     this.#dataFolder = dataFolder;
-    this.#addStandardRoots(paths);
+    this.#addStandardRoots(paths, git);
     for (const real of named) {
       if (real === "/" || isVirtual(real) || paths.contains(dataFolder, real)) continue;
       const area = this.areaOf(real);
@@ -71,9 +71,8 @@ export class ScanRoots {
     return folder;
   }
 
-  #addStandardRoots(paths: PathContext): void {
+  #addStandardRoots(paths: PathContext, { top: project, folder: repository }: GitPaths): void {
     const home = paths.real(paths.home);
-    const project = projectRoot(paths);
     if (project === "/") throw new Error("the project is the root of the file system");
     const add = (area: Area, folders: readonly string[]): void => {
       for (const real of folders.map((folder) => paths.real(folder)))
@@ -92,7 +91,7 @@ export class ScanRoots {
     const toolchains = findToolchains(paths, home, project).filter((folder) => this.areaOf(folder) !== SYSTEM);
     add(TOOLCHAIN, toolchains);
     add(TEMP, ["/tmp", paths.systemTemp ?? "/tmp"]);
-    this.#areas.set(project, PROJECT).set(paths.realCwd, PROJECT);
+    for (const real of [project, paths.realCwd, repository ?? project]) this.#areas.set(real, PROJECT);
   }
 }
 
@@ -107,9 +106,6 @@ const entriesIn = (paths: PathContext, folder: string, wanted: "folder" | "link"
 function findToolchains(paths: PathContext, home: string, project: string): string[] {
   const foldersIn = (name: string): string[] => (paths.variables?.[name] ?? "").split(":").filter(path.isAbsolute);
   const binFolders = [...foldersIn("PATH"), path.dirname(process.execPath)];
-  // In a linked worktree or a submodule, `.git` is a file that points to the repository.
-  const gitFile = paths.disk.readBytes(path.join(project, ".git"), 4096)?.toString() ?? "";
-  const [, repository] = /^gitdir: (.*?\.git)\/(?:worktrees|modules)\//.exec(gitFile) ?? [];
   return [
     ...binFolders,
     ...binFolders.filter((folder) => /\/(?:\.?bin|shims)\/?$/.test(folder)).map(path.dirname),
@@ -117,7 +113,6 @@ function findToolchains(paths: PathContext, home: string, project: string): stri
     ...TOOLCHAINS_IN_HOME.map((name) => path.join(home, name)),
     ...paths.foldersAround(paths.realCwd).map((folder) => path.join(folder, "node_modules")),
     path.join(paths.agentFolder ?? "/", "bin"),
-    ...(repository ? [path.resolve(project, repository)] : []),
   ]
     .map((folder) => paths.real(folder))
     .filter((folder) => !paths.contains(folder, home) && !paths.contains(folder, project));

@@ -3,7 +3,8 @@ import { kindOf } from "../../paths/disk.ts";
 import { baseName, joinPath } from "../../paths/notation.ts";
 import { HOST_FOLDERS } from "../../policy/self-protection.ts";
 import { type AccessLevel, AccessMap, type Mount } from "./access-map.ts";
-import type { AccessLookup } from "./path-access.ts";
+import { withDotGit } from "./git.ts";
+import type { AccessLookup, PathAccess } from "./path-access.ts";
 import { type Area, isVirtual, OTHER, PROJECT, TEMP } from "./roots.ts";
 import { type Candidate, type ScanInputs, searchRoot } from "./search.ts";
 
@@ -75,26 +76,30 @@ class Scanner {
     const isFolder = kind !== "file";
     if (kind === "link") this.#addLink(real, area);
     else if (kind === "unsearchable") this.#addUnsearchable(real, area);
-    else if (isFolder || !isGitsOwnHead(real))
+    else if (isFolder || !isGitsOwnHead(withDotGit(this.#inputs.git, real)))
       this.#map.add({ path: real, access: this.#checkPath(real, isFolder, area), isFolder });
   }
 
   /** Hides the folder, because the command could `chmod` it if it is writable, or else may know the names in it. */
   #addUnsearchable(real: string, { ifLarger }: Area): void {
     const stats = fs.lstatSync(real, { throwIfNoEntry: false });
-    const canChmod = this.#map.accessAt(real) === "write" && stats?.uid === process.getuid?.();
+    const canChmod = (this.#before ?? this.#map).accessAt(real) === "write" && stats?.uid === process.getuid?.();
+    if (canChmod) this.#map.protectedPaths.set(real, { runsLater: true, isLocked: true });
     if (stats && (canChmod || ifLarger !== "show")) this.#map.add({ path: real, access: "none", isFolder: true });
   }
 
   /** Returns the access to a path, and records what else follows from the policy's answer. */
   #checkPath(real: string, isFolder: boolean, area: Area): AccessLevel {
     const { paths, accessOf } = this.#inputs;
-    const { access, isProtected } = accessOf(real, isFolder, area);
-    if (isProtected) this.#map.protectedPaths.set(real, undefined);
+    const { access, isProtected, runsLater } = accessOf(real, isFolder, area);
+    if (isProtected) this.#map.protectedPaths.set(real, { runsLater });
     const isProjectSubfolder = isFolder && area === PROJECT && !paths.contains(real, paths.realCwd);
     if (isProjectSubfolder && access === "none" && !this.#before) this.#hiddenProjectFolders.push(real);
     // All of a host's folder is read-only, so that nothing can be added that the host would run.
-    if (isProjectSubfolder && isHostFolder(real)) this.#restrictions.push({ path: real, access: "read", isFolder });
+    if (isProjectSubfolder && isHostFolder(real)) {
+      this.#restrictions.push({ path: real, access: "read", isFolder });
+      this.#map.protectedPaths.set(real, { runsLater: true });
+    }
     return access;
   }
 
@@ -106,12 +111,14 @@ class Scanner {
     const inside = names
       .map((name) => `${link}/${name}`)
       .filter((path) => nameFilter.passesPath([path], baseName(path)));
-    const areProtected = [link, ...inside].map((path) => this.#restrictTarget(path, area));
-    if (areProtected.includes(true)) this.#map.protectedPaths.set(link, paths.disk.linkTarget(link));
+    const all = [link, ...inside].map((path) => this.#restrictTarget(path, area));
+    const runsLater = isHostFolder(link) || all.some((one) => one.runsLater);
+    if (runsLater || all.some((one) => one.isProtected))
+      this.#map.protectedPaths.set(link, { runsLater, link: paths.disk.linkTarget(link) });
   }
 
-  /** Restricts where `alias` leads, unless it just has its folder's access. Returns whether `alias` is protected. */
-  #restrictTarget(alias: string, area: Area): boolean {
+  /** Restricts where `alias` leads, unless it just has its folder's access. Returns the access to `alias`. */
+  #restrictTarget(alias: string, area: Area): PathAccess {
     const { paths, accessOf } = this.#inputs;
     const real = paths.disk.real(alias);
     const isFolder = real !== undefined && paths.disk.kind(real) === "folder";
@@ -120,7 +127,7 @@ class Scanner {
     const access = own.access === "write" && isHostFolder(alias) ? "read" : own.access;
     if (real && real !== "/" && !isVirtual(real) && access !== inherited.access)
       this.#restrictions.push({ path: real, access, isFolder });
-    return own.isProtected || isHostFolder(alias);
+    return own;
   }
 }
 

@@ -1,14 +1,16 @@
 import fs from "node:fs";
-import { type EntryKind, kindOf, succeeds } from "../../paths/disk.ts";
+import { type EntryKind, kindOf } from "../../paths/disk.ts";
 import { joinPath } from "../../paths/notation.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import type { NameFilter } from "../../policy/patterns/name-filter.ts";
 import type { AccessMap } from "./access-map.ts";
+import { type GitPaths, withDotGit } from "./git.ts";
 import type { AccessLookup } from "./path-access.ts";
 import { type Area, isVirtual, PROJECT, type ScanRoots, TEMP } from "./roots.ts";
 
 export interface ScanInputs {
   readonly paths: PathContext;
+  readonly git: GitPaths;
   readonly roots: ScanRoots;
   readonly accessOf: AccessLookup;
   readonly nameFilter: NameFilter;
@@ -28,33 +30,40 @@ interface FolderListing {
   readonly subfolders: string[];
   /** A name that is not UTF-8 cannot be looked up again, so anything could be behind it. */
   hasInvalidName: boolean;
+  readonly isGone?: boolean;
 }
 
 /** A folder can change twice within one tick of the disk's clock, so a listing is cached only after this long. */
 const CLOCK_TICK_MS = 2000;
-const MAX_CACHED = 100_000;
+const MAX_CACHED = 250_000;
+const MAX_RELISTINGS = 20;
 const EXECUTE_BIT = 0o1;
 
 /**
  * Finds the candidates beneath a root, the shallow ones first. Returns nothing if the root is too large and must be
- * hidden, and throws if that root is the project. With `before`, as in `scan`, no size limit or file mode may stop it.
+ * hidden, and throws if that root is the project. With `before`, as in `scan`, no size limit may stop it.
  */
-export function searchRoot(root: string, area: Area, { roots, listings }: ScanInputs, before?: AccessMap) {
+export function searchRoot(root: string, area: Area, { roots, listings, paths }: ScanInputs, before?: AccessMap) {
   const budget = before ? budgetAfterRun(root, area, before) : area.maxFolders;
   if (listings.tooLarge.has(`${budget} ${root}`)) return undefined;
   const candidates: Candidate[] = [];
-  const folders = isNeverSearched(root) ? [] : [root];
-  const list = (folder: string) =>
-    before ? listAfterRun(folder, listings, before) : listBeforeRun(folder, listings, area);
-  const visit = (folder: string): void => {
+  const folders = new Set(isNeverSearched(root) ? [] : [root]);
+  const isOwn = (real: string): boolean => !roots.stopsSearch(real);
+  const list = (folder: string) => (before ? listings.list(folder) : listBeforeRun(folder, listings, area));
+  const visit = (folder: string): FolderListing | undefined => {
     const listing = list(folder);
     if (!listing) candidates.push({ real: folder, kind: "unsearchable" });
-    for (const candidate of listing?.candidates ?? [])
-      if (!roots.stopsSearch(candidate.real)) candidates.push(candidate);
-    for (const subfolder of listing?.subfolders ?? []) if (!roots.stopsSearch(subfolder)) folders.push(subfolder);
+    for (const candidate of listing?.candidates ?? []) if (isOwn(candidate.real)) candidates.push(candidate);
+    for (const subfolder of listing?.subfolders ?? []) if (isOwn(subfolder)) folders.add(subfolder);
+    return listing;
   };
-  for (let index = 0; index < Math.min(budget, folders.length); index++) visit(folders[index] as string);
-  const isComplete = folders.length <= budget;
+  let [visits, relistings] = [0, 0];
+  for (const folder of folders) {
+    if (++visits > budget) break;
+    // A folder that is gone may just have been renamed, and must then be found under its new name.
+    if (visit(folder)?.isGone && folder !== root && ++relistings <= MAX_RELISTINGS) visit(paths.parent(folder));
+  }
+  const isComplete = folders.size <= budget;
   if (isComplete || area.ifLarger === "show" || before) return { candidates, isComplete };
   if (area === PROJECT) throw new Error(`${root} has more than ${budget} folders to search`);
   listings.tooLarge.add(`${budget} ${root}`);
@@ -71,19 +80,16 @@ function listBeforeRun(folder: string, listings: ListingCache, area: Area): Fold
   return listing?.hasInvalidName && area.ifLarger === "hide" ? undefined : listing;
 }
 
-/** The command may have used `chmod 0` on a folder to hide what it created there. */
-const listAfterRun = (folder: string, listings: ListingCache, before: AccessMap): FolderListing | undefined =>
-  listings.list(folder) ??
-  (before.accessAt(folder) === "write" && unlockFolder(folder) ? listings.list(folder) : undefined);
-
 /** Lists folders, and reuses a listing for as long as its folder has the same inode and change time. */
 export class ListingCache {
   /** The roots that were too large for a budget. An outdated entry is safe, because it only hides the root. */
   readonly tooLarge = new Set<string>();
   readonly #nameFilter: NameFilter;
+  readonly #git: GitPaths;
   readonly #cache = new Map<string, { ino: number; ctimeMs: number; listing: FolderListing }>();
 
-  constructor(nameFilter: NameFilter) {
+  constructor(nameFilter: NameFilter, git: GitPaths) {
+    this.#git = git;
     this.#nameFilter = nameFilter;
   }
 
@@ -102,7 +108,8 @@ export class ListingCache {
       if (canCache) this.#cache.set(folder, { ino, ctimeMs, listing });
       return listing;
     } catch (error) {
-      return /^ENO(?:ENT|TDIR)$/.test((error as NodeJS.ErrnoException).code ?? "") ? emptyListing() : undefined;
+      const isGone = /^ENO(?:ENT|TDIR)$/.test((error as NodeJS.ErrnoException).code ?? "");
+      return isGone ? { ...emptyListing(), isGone } : undefined;
     }
   }
 
@@ -114,11 +121,13 @@ export class ListingCache {
     }
     const real = joinPath(folder, name);
     const kind = kindOf(entry);
+    const asKnown = withDotGit(this.#git, real);
     const passesName = this.#nameFilter.passesName(name);
     if (passesName) listing.names.push(name);
-    if ((passesName && this.#nameFilter.passesPath([real], name)) || (kind === "link" && name.startsWith(".")))
+    if ((passesName && this.#nameFilter.passesPath([asKnown], name)) || (kind === "link" && name.startsWith(".")))
       listing.candidates.push({ real, kind });
-    if (kind === "folder" && !isNeverSearched(real) && !isNestedGitData(real)) listing.subfolders.push(real);
+    if (kind === "folder" && !isNeverSearched(asKnown) && !isNestedGitData(asKnown, real))
+      listing.subfolders.push(real);
   }
 }
 
@@ -129,15 +138,11 @@ const isNeverSearched = (real: string): boolean =>
   /\/(?:node_modules|\.git\/(?:objects|refs|logs))$/.test(real) || isVirtual(real);
 
 /** The same data of a submodule or a worktree. Only the `HEAD` beside it tells it from a submodule called `logs`. */
-const isNestedGitData = (real: string): boolean =>
-  /\/\.git\/(?:modules|worktrees)\/.+\/(?:objects|refs|logs)$/.test(real) && fs.existsSync(`${real}/../HEAD`);
+const isNestedGitData = (asKnown: string, real: string): boolean =>
+  /\/\.git\/(?:modules|worktrees)\/.+\/(?:objects|refs|logs)$/.test(asKnown) && fs.existsSync(`${real}/../HEAD`);
 
 /** In the sandbox, root has no privilege over other users' files, so it needs these mode bits. Other users pass. */
 export function modeAllows({ uid, gid, mode }: fs.Stats, bits: number): boolean {
   if (uid === 0 || process.getuid?.() !== 0) return true;
   return ((gid === process.getgid?.() ? mode >> 3 : mode) & bits) === bits;
 }
-
-/** Gives the owner full permissions on a folder, and returns whether that worked. */
-export const unlockFolder = (folder: string): boolean =>
-  succeeds(() => fs.chmodSync(folder, fs.statSync(folder).mode | 0o700));

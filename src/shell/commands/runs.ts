@@ -55,7 +55,8 @@ export function recordProgram(context: Context): Run {
     possibleClasses: isKnown(resolved.name) ? behaviour.possibleClasses : EVERY_POSSIBLE_CLASS,
     floorViolation: mayBeInstalled(resolved) ? usage.floorViolation : undefined,
     reconfigures: usage.reconfigures || actions.reconfigures,
-    needsWritableTree: usage.needsWritableTree,
+    needs: needOf(behaviour),
+    signsIfSet: usage.signsIfSet,
     prefix: task && [program, ...task.map((word) => prefixWord(cursor.paths, word, shell.cwd))],
     opaque: tampered || actions.nested.some(({ kind }) => kind === "code" || kind === "sql"),
   });
@@ -63,6 +64,9 @@ export function recordProgram(context: Context): Run {
   if (resolved.name === "rm") addRmDanger(run, command);
   return run;
 }
+
+const needOf = ({ usage, invocation }: Behaviour): Run["needs"] =>
+  (usage.needs ?? invocation.entries.findLast(({ needs }) => needs)?.needs) || undefined;
 
 function addRmDanger(run: Run, { ifRm }: Command): void {
   if (ifRm) addDanger([run, ...ifRm.sharedWith], ifRm.danger);

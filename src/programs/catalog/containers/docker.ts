@@ -97,6 +97,7 @@ const MANAGEMENT_COMMANDS: Program[] = [
 export const docker: Program[] = [
   {
     names: "docker podman nerdctl",
+    needs: "services",
     synonyms: (words) => [words[0] === "container" ? words.slice(1) : ["container", ...words]],
     flags: "-D|--debug --tls --tlsverify -v|--version --help",
     values:
@@ -164,6 +165,7 @@ export const docker: Program[] = [
   },
   {
     names: "docker-compose podman-compose",
+    needs: "services",
     ...COMPOSE,
     examples: {
       "docker-compose -f a.txt logs -f src": "read-only, read a.txt",

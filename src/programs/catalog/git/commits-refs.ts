@@ -27,7 +27,7 @@ export const MERGE = {
 };
 
 const CHERRY_PICK = {
-  needsWritableTree: true,
+  needs: "work-tree",
   flags: `${SEQUENCE} --skip -n|--no-commit -e|--edit --no-edit -s|--signoff -x --ff --allow-empty --allow-empty-message
     --keep-redundant-commits --reference`,
   values: `--cleanup -m|--mainline --strategy --empty ${STRATEGY}`,
@@ -60,6 +60,11 @@ export const commitsAndRefs: Program[] = [
     options: { "-F|--file -t|--template": "read", ...PATHSPEC_FILE },
     rest: "text",
     also: recordCommit,
+    signsIfSet: "commit.gpgsign",
+    variants: [
+      { when: "-S", needs: "signing" },
+      { when: "--no-gpg-sign --dry-run", signsIfSet: undefined },
+    ],
     examples: {
       "git commit -m ../other/a.txt --author a.txt": "",
       "git commit -qF a.txt src": "read a.txt, read* src",
@@ -69,7 +74,7 @@ export const commitsAndRefs: Program[] = [
   },
   {
     names: "merge",
-    needsWritableTree: true,
+    needs: "work-tree",
     flags: `${MERGE.flags} ${SEQUENCE} --overwrite-ignore`,
     values: `${MERGE.values} -m|--message --into-name`,
     options: { "-F|--file": "read" },
@@ -78,7 +83,7 @@ export const commitsAndRefs: Program[] = [
   },
   {
     names: "rebase",
-    needsWritableTree: true,
+    needs: "work-tree",
     flags: `${SEQUENCE} --skip --edit-todo --show-current-patch --keep-base --verify --no-verify -q|--quiet
       -v|--verbose -n|--no-stat --stat --signoff --committer-date-is-author-date --reset-author-date|--ignore-date
       --ignore-whitespace -f|--force-rebase|--no-ff --apply -m|--merge -i|--interactive -k|--keep-empty --autosquash
@@ -102,7 +107,7 @@ export const commitsAndRefs: Program[] = [
     rewrite: expandForceDelete,
     rest: "text",
     variants: [
-      { when: "-m -M -c -C", needsWritableTree: true },
+      { when: "-m -M -c -C -d -D -u -t --unset-upstream --edit-description", needs: "git-settings" },
       { when: (args) => args.hasOnly("-q --no-track") && args.operands.length > 0, edits: true },
       { when: (args) => onlyLists(args, "-v -q -r -a --show-current --abbrev --no-abbrev", "-l"), readOnly: true },
       { when: ({ words }) => words.join() === "--show-current", prints: () => `${REF_NAME}\n` },
@@ -134,7 +139,10 @@ export const commitsAndRefs: Program[] = [
     values: `${REF_FILTERS} --sort --format --color? --column? -n? -m|--message --trailer --cleanup -u|--local-user`,
     options: { "-F|--file": "read" },
     rest: "text",
+    signsIfSet: "tag.gpgsign",
     variants: [
+      { when: "-s -u", needs: "signing" },
+      { when: "--no-sign -d", signsIfSet: undefined },
       // Without a message, an annotated tag opens the editor.
       { when: (args) => args.hasOnly(args.has("-m") ? "-a -m" : "") && args.operands.length > 0, edits: true },
       { when: (args) => onlyLists(args, "-n -v", "-l -n -v"), readOnly: true },
@@ -159,7 +167,7 @@ export const commitsAndRefs: Program[] = [
       { names: "log", readOnly: true },
       // A first word that is not an option is run: as a program if it is `tig` or starts with `git`, else by git.
       { names: "visualize view", ...LOG, readOnly: false, task: "exact", also: recordVisualize },
-      ...textSubcommands("start good|old bad|new skip reset next terms", { needsWritableTree: true }),
+      ...textSubcommands("start good|old bad|new skip reset next terms", { needs: "work-tree" }),
     ],
     examples: { "git bisect run make -j4 test": "run make -j4 test", "git bisect view push": "run git push" },
   },
@@ -184,7 +192,13 @@ export const commitsAndRefs: Program[] = [
     ],
     examples: { "git update-ref -d refs/heads/topic": "!git-branch-delete" },
   },
-  { names: "commit-tree", values: "-p -m -S|--gpg-sign?", options: { "-F": "read" }, rest: "text" },
+  {
+    names: "commit-tree",
+    values: "-p -m -S|--gpg-sign?",
+    options: { "-F": "read" },
+    rest: "text",
+    variants: [{ when: "-S", needs: "signing" }],
+  },
   {
     names: "filter-branch",
     danger: "git-history-loss",

@@ -1,23 +1,6 @@
 import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import { settingOf, settingsInVariables, UNKNOWN_SETTING } from "../../git-settings.ts";
+import { settingsInFile, settingsInVariables, UNKNOWN_SETTING } from "../../git-settings.ts";
 import type { Surroundings } from "../../matching/hints.ts";
-
-const SECTION = /\[([\w.-]+)(?:\s+"((?:[^"\\\n]|\\.)*)")?\]/;
-const ENTRY = /([a-z][\w-]*)[ \t]*(?:=((?:[^"\\\n#;]|\\\r?[\s\S]|"(?:[^"\\\n]|\\\r?[\s\S])*")*))?/;
-const ITEM = new RegExp(`[#;].*|${SECTION.source}|${ENTRY.source}`, "gi");
-const ESCAPES: Record<string, string> = { n: "\n", t: "\t", b: "\b", "\n": "" };
-
-/** The settings in the text of one of git's config files, as `key=value`. */
-export function settingsInFile(text: string): string[] {
-  const settings: string[] = [];
-  let prefix = "";
-  for (const [, section, subsection, key, value] of text.matchAll(ITEM)) {
-    if (section) prefix = section.toLowerCase() + (subsection ? `.${subsection.replace(/\\(.)/g, "$1")}` : "");
-    const plain = value?.trim().replace(/"|\\\r?([\s\S])/g, (_, char = "") => ESCAPES[char] ?? char);
-    if (key) settings.push(settingOf(`${prefix}.${key.toLowerCase()}`, plain));
-  }
-  return settings;
-}
 
 const variableIn = ({ environment }: Surroundings, name: string): string | undefined =>
   environment.find((variable) => variable.startsWith(`${name}=`))?.slice(name.length + 1);

@@ -110,7 +110,7 @@ export const config: Program = {
   optionsFirst: true,
   rest: "text",
   readOnly: true,
-  variants: [{ when: writesConfig, readOnly: false, task: "exact", also: recordConfigWrite }],
+  variants: [{ when: writesConfig, readOnly: false, task: "exact", needs: "git-settings", also: recordConfigWrite }],
   examples: {
     "git config user.name": "read-only",
     "git config --global --get-regexp '^alias' /x/": "read-only, read ~/.gitconfig",

@@ -1,7 +1,7 @@
 import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import type { Arguments } from "../../arguments.ts";
+import { settingsInFile } from "../../git-settings.ts";
 import type { Checkout, ParsedCall, Surroundings } from "../../matching/hints.ts";
-import { settingsInFile } from "./config-files.ts";
 
 /** What is on disk about the repository that a command works in. */
 export interface Repository {

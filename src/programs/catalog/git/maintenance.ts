@@ -24,7 +24,7 @@ export const maintenance: Program[] = [
           --guess-remote --relative-paths`,
         values: "-b -B --reason",
         first: ["output-folder"],
-        needsWritableTree: true,
+        needs: "work-tree",
         rest: "text",
       },
       {

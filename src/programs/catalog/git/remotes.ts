@@ -93,6 +93,8 @@ const PUSH = {
   ],
 } satisfies Omit<Program, "names">;
 
+const STORES_URL = { first: ["text", storedRemote], rest: "text", needs: "git-settings" } as const;
+
 export const remotes: Program[] = [
   {
     names: "push",
@@ -178,14 +180,13 @@ export const remotes: Program[] = [
         names: "add",
         flags: "-f|--fetch --tags --no-tags",
         values: "-t|--track -m|--master --mirror?",
-        first: ["text", storedRemote],
-        rest: "text",
+        ...STORES_URL,
       },
-      { names: "set-url", flags: "--push --add --delete", first: ["text", storedRemote], rest: "text" },
+      { names: "set-url", flags: "--push --add --delete", ...STORES_URL },
       { names: "get-url", flags: "--push --all", rest: "text", readOnly: true },
       // Without `-n` it asks the remote.
       { names: "show", network: true, flags: "-n", rest: fetchSource, variants: [{ when: "-n", readOnly: true }] },
-      ...textSubcommands("remove|rm rename set-head set-branches"),
+      ...textSubcommands("remove|rm rename set-head set-branches", { needs: "git-settings" }),
       ...textSubcommands("prune update", { network: true }),
     ],
     examples: {

@@ -95,7 +95,7 @@ function onlyUnstages(args: Arguments): boolean {
 }
 
 const STASH_PUSH = {
-  needsWritableTree: true,
+  needs: "work-tree",
   flags: `-k|--keep-index --no-keep-index -S|--staged -p|--patch -q|--quiet -u|--include-untracked -a|--all
     --pathspec-file-nul`,
   values: `-m|--message ${HUNK_OPTIONS}`,
@@ -168,7 +168,7 @@ export const workingTree: Program[] = [
     possibleClasses: ["git-discard"],
     variants: [
       { when: "-B", danger: "git-branch-delete" },
-      { when: ({ operands }) => operands.length > 0, needsWritableTree: true },
+      { when: ({ operands }) => operands.length > 0, needs: "work-tree" },
     ],
     examples: {
       "git checkout release/1.x": "",
@@ -189,7 +189,7 @@ export const workingTree: Program[] = [
     variants: [
       { when: "-f", danger: "git-discard", also: recordDiscard },
       { when: "-C", danger: "git-branch-delete" },
-      { when: ({ operands }) => operands.length > 0, needsWritableTree: true },
+      { when: ({ operands }) => operands.length > 0, needs: "work-tree" },
     ],
     examples: { "git switch -c src": "", "git switch --discard-changes main": "!git-discard, write ./…" },
   },
@@ -227,7 +227,7 @@ export const workingTree: Program[] = [
       { when: onlyUnstages, edits: true },
       { when: "-p", also: recordHunks },
       { when: "--hard", danger: "git-discard", also: recordDiscard },
-      { when: "--hard --merge --keep", needsWritableTree: true },
+      { when: "--hard --merge --keep", needs: "work-tree" },
     ],
     examples: {
       "git reset HEAD~2 --har": "!git-discard, write ./…",
@@ -265,7 +265,7 @@ export const workingTree: Program[] = [
         rest: "text",
         also: ({ operands }, actions) => recordPathspecs(actions, comparedFiles(ofStash(operands), "write"), []),
         edits: true,
-        needsWritableTree: true,
+        needs: "work-tree",
       }),
       { names: "branch", rest: "text" },
       { names: "store", flags: "-q|--quiet", values: "-m|--message", rest: "text" },
@@ -307,7 +307,7 @@ export const workingTree: Program[] = [
   },
   {
     names: "am",
-    needsWritableTree: true,
+    needs: "work-tree",
     flags: `-i|--interactive -n|--no-verify -3|--3way -q|--quiet -s|--signoff -u|--utf8 -k|--keep --keep-non-patch
       -m|--message-id --keep-cr -c|--scissors --ignore-space-change --ignore-whitespace --reject
       -r|--continue|--resolved --skip --abort --quit --retry --allow-empty --committer-date-is-author-date

@@ -213,7 +213,9 @@ export const javascriptPackages: Program[] = [
       { names: "dlx", ...pnpmDlx },
       { names: "create", ...runsInitializer },
       { names: "recursive multi m", ...toolRunner(({ operands }) => ["pnpm", ...operands]) },
-      ...subcommands("list|ls|ll why root bin", readOnlyText),
+      // In pnpm 11 these open the store's database, which cannot be done in a read-only folder.
+      ...subcommands("list|ls|ll why", { ...readOnlyText, needs: "own-folder" }),
+      ...subcommands("root bin", readOnlyText),
       ...subcommands("outdated audit view|info fetch", queriesRegistry),
       ...textSubcommands("dedupe prune rebuild|rb init version"),
       ...subcommands("config|c store env", takesVerb),

@@ -9,6 +9,7 @@ const openedFileOrUrl: ValueRole = (word, actions) => {
 export const desktop: Program[] = [
   {
     names: "open xdg-open",
+    needs: "services",
     flags: "-e -t -f -F -W -R -n -g -j -h --args",
     values: "-a -b -s --env",
     options: { "-u": openedFileOrUrl, "-i|--stdin": "read", "-o|--stdout --stderr": "write" },
@@ -25,6 +26,7 @@ export const desktop: Program[] = [
   // The clipboard may hold a password, so reading it is not harmless either.
   {
     names: "pbcopy pbpaste",
+    needs: "services",
     singleDashOptions: true,
     values: "-pboard -Prefer",
     rest: "text",
@@ -32,6 +34,7 @@ export const desktop: Program[] = [
   },
   {
     names: "xclip",
+    needs: "services",
     singleDashOptions: true,
     flags: "-i|-in -o|-out -f|-filter -r|-rmlastnl -quiet -silent -verbose -noutf8",
     values: "-selection|-select|-sel|-se -t|-target -d|-display -l|-loops",

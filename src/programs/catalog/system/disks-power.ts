@@ -99,6 +99,7 @@ export const disksPower: Program[] = [
   { names: "killall5", ...exactText, floorViolation: "kill-all", examples: { "killall5 -9": "floor:kill-all" } },
   {
     names: "mount umount",
+    needs: "privileges",
     flags:
       "-a|--all -l -f -n -r|--read-only -v|--verbose -w|--rw -B|--bind -M|--move -R|--rbind -h|--help -V|--version",
     values:

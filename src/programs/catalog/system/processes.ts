@@ -49,6 +49,7 @@ const processMatching = {
 export const processes: Program[] = [
   {
     names: "kill",
+    needs: "processes",
     synonyms: (words) => {
       const [, , rest] = /^-(?:s |n |-signal[ =])?(9|(?:SIG)?KILL) (.*)$/is.exec(words.join(" ")) ?? [];
       return rest === undefined ? [] : ["-9", "-KILL"].map((signal) => [signal, rest]);
@@ -66,11 +67,14 @@ export const processes: Program[] = [
         floorViolation: "kill-all",
       },
       { when: sendsNothing, readOnly: true },
+      // `%1` and `$!` are jobs of the same line. A variable may well hold `$!` too.
+      { when: ({ operands }) => operands.every((word) => word.startsWith("%") || !isKnown(word)), needs: false },
     ],
     examples: { "kill -KILL 12 %1": "", "kill -s TERM -12": "", "kill -0 12": "read-only", "kill -l": "read-only" },
   },
   {
     names: "pkill",
+    needs: "processes",
     ...processMatching,
     rewrite: withSignalOptions,
     task: 1,
@@ -89,6 +93,7 @@ export const processes: Program[] = [
   },
   {
     names: "killall",
+    needs: "processes",
     flags: `-e|--exact -I|--ignore-case -g|--process-group -i|--interactive -l|--list -q|--quiet -r|-m|--regexp -v|--verbose
       -w|--wait -V|--version`,
     values: "-s|--signal -u|--user -y|--younger-than -o|--older-than -n|--ns -Z|--context -t -c",
@@ -111,6 +116,7 @@ export const processes: Program[] = [
   },
   {
     names: "pgrep",
+    needs: "processes",
     ...processMatching,
     readOnly: true,
     variants: [{ when: (args) => !args.has("-l -a -d -h -V"), prints: "number" }],
@@ -121,6 +127,7 @@ export const processes: Program[] = [
   },
   {
     names: "pidof",
+    needs: "processes",
     flags: "-s -c -q -w -x -z",
     values: "-o",
     ...readOnlyText,
@@ -129,6 +136,7 @@ export const processes: Program[] = [
   },
   {
     names: "ps",
+    needs: "processes",
     flags: `-A|-e -a -d -N|--deselect -F -f -H -j -l -M -P -y -L -m -T -c -w -x -X -r -S -v -h -Z -E --context --headers
       --no-headers|--no-heading -NUM --forest --cumulative -V|--version --help`,
     values: `-C -G|--Group -g|--group -p|--pid --ppid -q|--quick-pid -s|--sid -t|--tty -u|--user -U|--User -o|--format -O
@@ -139,6 +147,7 @@ export const processes: Program[] = [
   },
   {
     names: "top",
+    needs: "processes",
     flags: `-b|--batch-mode -c|--cmdline-toggle -H|--threads-show -i|--idle-toggle -O|--list-fields -S|--accum-time-toggle
       -s|--secure-mode -1|--single-cpu-toggle -F -R -h|--help -V|--version`,
     values: `-d|--delay -E|--scale-summary-mem -e|--scale-task-mem -n|--iterations -o|--sort-override -p|--pid
@@ -149,6 +158,7 @@ export const processes: Program[] = [
   },
   {
     names: "lsof",
+    needs: "processes",
     flags: "-a -b -C -h -l -n -N -O -P -Q -R -t -U -v -V -w -X",
     values: "-c -d -p -u -i? -s? -F? -g? -K? -L? -o? -r? -S? -T? -x?",
     ...readOnlyText,
@@ -157,6 +167,7 @@ export const processes: Program[] = [
   },
   {
     names: "ss",
+    needs: "processes",
     flags: `-n|--numeric -r|--resolve -a|--all -l|--listening -o|--options -e|--extended -m|--memory -p|--processes
       -T|--threads -i|--info -s|--summary -b|--bpf -E|--events -Z|--context -z|--contexts -4|--ipv4 -6|--ipv6 -0|--packet
       -t|--tcp -M|--mptcp -S|--sctp -u|--udp -d|--dccp -w|--raw -x|--unix -K|--kill -H|--no-header -O|--oneline --tos
@@ -169,6 +180,7 @@ export const processes: Program[] = [
   },
   {
     names: "netstat",
+    needs: "processes",
     flags: `-a|--all -l|--listening -n|--numeric -p|--program -t|--tcp -u|--udp -w|--raw -x|--unix -r|--route -i|--interfaces
       -g|--groups -s|--statistics -e|--extend -o|--timers -v|--verbose -W|--wide -c|--continuous -4 -6 -b -d -L -m
       -h|--help -V|--version`,

@@ -13,6 +13,7 @@ const reachesShutdown: Variant = {
 export const services: Program[] = [
   {
     names: "systemctl",
+    needs: "services",
     sharesOptions: true,
     flags: `-h|--help --version --system --user --failed -a|--all -l|--full -r|--recursive --reverse --after --before
       -T|--show-transaction --show-types --value -i --now --dry-run -q|--quiet --wait --no-block --no-wall --no-reload
@@ -53,6 +54,7 @@ export const services: Program[] = [
   },
   {
     names: "service rc-service invoke-rc.d",
+    needs: "services",
     flags: "--status-all --full-restart",
     rest: "text",
     task: 2,
@@ -97,6 +99,7 @@ export const services: Program[] = [
   },
   {
     names: "journalctl",
+    needs: "services",
     flags: `--system --user -m|--merge -k|--dmesg -r|--reverse --show-cursor --utc -x|--catalog --no-hostname --no-full
       -l|--full -a|--all -f|--follow --no-tail -q|--quiet --no-pager -e|--pager-end -h|--help --version -N|--fields
       --list-boots --disk-usage --verify --header --list-catalog --dump-catalog -NUM --sync --flush --rotate
@@ -124,6 +127,7 @@ export const services: Program[] = [
   },
   {
     names: "crontab",
+    needs: "services",
     flags: "-l -e -r -i -n",
     values: "-u",
     rest: "read",
@@ -139,6 +143,7 @@ export const services: Program[] = [
   },
   {
     names: "at batch",
+    needs: "services",
     flags: "-m -M -l -r|-d -c -v -b -V",
     values: "-q -t -u -o",
     options: { "-f": (path, actions) => actions.script(path) },

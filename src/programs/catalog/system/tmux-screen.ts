@@ -67,6 +67,7 @@ function recordScreenCommand({ operands: [command, ...words] }: Arguments, actio
 export const tmuxScreen: Program[] = [
   {
     names: "tmux",
+    needs: "services",
     flags: "-2 -C -D -l -N -u -v -V",
     values: "-L -S -T",
     options: {
@@ -157,6 +158,7 @@ export const tmuxScreen: Program[] = [
   },
   {
     names: "screen",
+    needs: "services",
     flags: "-A -a -d -D -m -L -q -U -O -r -R -x -X -Q -ls|-list -wipe -v|--version",
     values: "-S -p -t -T -h -e",
     options: { "-c": "read", "-s": "program", "-Logfile": "write" },

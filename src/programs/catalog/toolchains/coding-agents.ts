@@ -71,7 +71,8 @@ export const codingAgents: Program[] = [
   },
   {
     names: "pi-permit pi-permission-system",
-    flags: "--json --trust --no-trust --project --all --dry-run --revoke -h|--help -v|--version",
+    needs: "gate-files",
+    flags: "--json --trust --no-trust --project --all --dry-run --revoke --sandbox --no-sandbox -h|--help -v|--version",
     values: "--agent --host --tool --input --only --since --result --grep -n|--limit",
     options: { "--cwd": "list", "--config": mayRead },
     rest: mayRead,
@@ -80,8 +81,10 @@ export const codingAgents: Program[] = [
       { when: ({ operands: [verb] }) => verb === "check", rest: "text" },
       { when: firstOperandIs(/^(?:check|lint)$/), readOnly: true },
       {
-        when: ({ operands: [verb, next] }) =>
-          /^(?:init|install|uninstall|trust)$/.test(verb ?? "") || (verb === "approvals" && next === "revoke"),
+        when: ({ operands: [verb, next = "list"] }) =>
+          /^(?:init|install|uninstall|trust)$/.test(verb ?? "") ||
+          (verb === "approvals" && next === "revoke") ||
+          (verb === "sandbox" && next !== "list"),
         reconfigures: true,
       },
       { when: "--help", reconfigures: false },
@@ -92,6 +95,7 @@ export const codingAgents: Program[] = [
       "pi-permit --json init open": "reconfigures",
       "pi-permit uninstall claude": "reconfigures",
       "pi-permit approvals revoke all": "reconfigures",
+      "pi-permit sandbox keep all": "reconfigures",
     },
   },
   {

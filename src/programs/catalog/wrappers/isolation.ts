@@ -10,6 +10,7 @@ export const isolation: Program[] = [
   },
   {
     names: "unshare",
+    needs: "privileges",
     flags: "-m -u -i -n -p -U -C -T -f|--fork -r|--map-root-user -c|--map-current-user --map-auto --keep-caps",
     values: `--propagation --setgroups -S|--setuid -G|--setgid --map-user --map-group --map-users --map-groups --owner
       --monotonic --boottime -l|--load-interp -R|--root`,
@@ -19,6 +20,7 @@ export const isolation: Program[] = [
   },
   {
     names: "nsenter",
+    needs: "privileges",
     flags: "-a|--all -e|--env -F|--no-fork -c|--join-cgroup --preserve-credentials --keep-caps",
     values: `-t|--target -N|--net-socket -W|--wdns -m|--mount? -u|--uts? -i|--ipc? -n|--net? -p|--pid? -C|--cgroup?
       -U|--user? -T|--time? -S|--setuid? -G|--setgid? -r|--root? -w|--wd?`,
@@ -27,6 +29,7 @@ export const isolation: Program[] = [
   },
   {
     names: "systemd-run",
+    needs: "services",
     flags: `--user --system --scope --wait --no-block -t|--pty -P|--pipe -q|--quiet -G|--collect -d|--same-dir
       -r|--remain-after-exit`,
     values: `-u|--unit --description --slice --service-type --uid --gid --nice -H|--host -M|--machine --on-active --on-boot
@@ -71,6 +74,7 @@ export const isolation: Program[] = [
   },
   {
     names: "chroot",
+    needs: "privileges",
     flags: "--skip-chdir",
     values: "--userspec --groups",
     first: ["text"],

@@ -5,6 +5,7 @@ import { commandRunner, recordAssignmentsAndCommand } from "./shared.ts";
 export const privileges: Program[] = [
   {
     names: "sudo",
+    needs: "privileges",
     flags: `-A|--askpass -b|--background -B|--bell -e|--edit -H|--set-home -i|--login -K|--remove-timestamp -k|--reset-timestamp
       -l|--list -n|--non-interactive -P|--preserve-groups -S|--stdin -s|--shell -V|--version -v|--validate -E
       -N|--no-update`,
@@ -37,6 +38,7 @@ export const privileges: Program[] = [
   },
   {
     names: "doas pkexec run0",
+    needs: "privileges",
     flags: "-n -L -s --disable-internal-agent --keep-cwd",
     values: "-u|--user -a -C",
     wrapperKind: "runner",
@@ -48,6 +50,7 @@ export const privileges: Program[] = [
   },
   {
     names: "su runuser",
+    needs: "privileges",
     flags: "-l|--login -m|-p|--preserve-environment -P|--pty -f|--fast",
     values: "-g|--group -G|--supp-group -u|--user -w|--whitelist-environment",
     options: { "-c|--command|--session-command": "shell", "-s|--shell": "program" },
@@ -63,6 +66,7 @@ export const privileges: Program[] = [
   },
   {
     names: "sg",
+    needs: "privileges",
     options: { "-c": "shell" },
     rewrite: (words) => (words[0] === "-" ? words.slice(1) : words),
     ...commandRunner,

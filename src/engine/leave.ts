@@ -1,0 +1,67 @@
+// When a command line has to run outside the sandbox, and what asks because of that.
+import { requestsUnconfined, type ToolCall } from "../calls/tool-call.ts";
+import type { Effect, Run } from "../effects/effect.ts";
+import { NEEDS } from "../effects/needs.ts";
+import { type Rule, type RuleResult, toResult } from "../policy/rule.ts";
+import { clip } from "../text/display.ts";
+import { isTransparent, type Obstacle } from "./confined-line.ts";
+
+const ASK_TO_LEAVE: Rule = { action: "ask", origin: "builtin", leavesSandbox: true };
+
+const REQUESTED: Obstacle = { why: "the agent asked for that" };
+export const ALLOWED_BY_NAME: Obstacle = { why: "a rule allows it by name", optional: true };
+export const CHANGES_GATE: Obstacle = { why: "it changes the permission gate" };
+
+const isDirect = (effect: Effect): boolean => !effect.cause.indirect;
+
+/** What the words of a line need, whatever the rules and the disk say. An obstacle that is not optional comes first. */
+export function obstacleInLine(call: ToolCall, effects: readonly Effect[]): Obstacle | undefined {
+  const all = effects.filter(isDirect).flatMap((effect) => obstacleIn(effect) ?? []);
+  return all.find(({ optional }) => !optional) ?? (requestsUnconfined(call) ? REQUESTED : all[0]);
+}
+
+function obstacleIn(effect: Effect): Obstacle | undefined {
+  const because = (need: keyof typeof NEEDS): string => `'${clip(effect.cause.text, 80)}' ${NEEDS[need]}`;
+  if (effect.kind === "pipe-or-redirect") return effect.network ? { why: because("network") } : undefined;
+  if (effect.kind !== "run") return undefined;
+  if (effect.traits.has("network")) return { why: because("network") };
+  return effect.needs && { why: because(effect.needs), optional: effect.readOnly || effect.needs === "processes" };
+}
+
+/** The user wrote it, and it spells out a program: `docker *` does, and `@checks` and `* --help` do not. */
+export const allowsByName = ({ action, source, preset, pattern }: Rule): boolean =>
+  action === "allow" && Boolean(source && pattern && !preset && !pattern.commandClass && !/^[*?]/.test(pattern.text));
+
+/** The commands that every rule set allows by name. So an untrusted project's rule cannot let one out. */
+export function allowedByName(results: readonly RuleResult[]): Set<Run> {
+  const commands = results.filter(({ surface }) => surface === "bash");
+  const others = new Set(commands.filter(({ rule }) => !allowsByName(rule)).map(({ effect }) => effect));
+  return new Set(commands.flatMap(({ effect }) => (effect.kind === "run" && !others.has(effect) ? effect : [])));
+}
+
+/**
+ * An ask for each command that would get out on the strength of a preset, a class or a catch-all. A command whose every
+ * effect the gate has judged needs none, unless the line holds nothing else and the agent asked to leave.
+ */
+export function asksToLeave(call: ToolCall, effects: readonly Effect[], results: readonly RuleResult[]): RuleResult[] {
+  const commands = effects.filter(
+    (effect) => isDirect(effect) && (effect.kind === "unknown" || (effect.kind === "run" && effect.needsAllow)),
+  );
+  const opaque = commands.filter((effect) => effect.kind !== "run" || !isTransparent(effect));
+  const requested = commands.length ? commands : effects.slice(0, 1);
+  const settled = new Set<Effect>(allowedByName(results));
+  for (const { effect, surface, action } of results) if (surface === "bash" && action !== "allow") settled.add(effect);
+  return (opaque.length || !requestsUnconfined(call) ? opaque : requested)
+    .filter((effect) => !settled.has(effect))
+    .map((effect) => toResult({ rule: ASK_TO_LEAVE, surface: "bash", value: effect.cause.text }, effect));
+}
+
+/** A file that a confined command may have made could take over any command that runs outside. */
+export function askAboutUnreviewed(effects: readonly Effect[], unreviewed: readonly string[]): RuleResult[] {
+  const effect = effects.find((one) => one.kind === "run" && one.needsAllow) ?? effects[0];
+  if (!effect || !unreviewed.length) return [];
+  const others = unreviewed.length > 1 ? ` and ${unreviewed.length - 1} more await` : " awaits";
+  const reason = `would run outside the sandbox while ${unreviewed[0]}${others} review with 'pi-permit sandbox'`;
+  const rule: Rule = { action: "ask", origin: "builtin", guard: "own-files", reason };
+  return [toResult({ rule, surface: "bash", value: effect.cause.text }, effect)];
+}

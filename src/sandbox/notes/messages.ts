@@ -1,0 +1,71 @@
+import type { UnreviewedFile } from "../../config/unreviewed-files.ts";
+import { gateMessage } from "../../messages/refusals.ts";
+import type { PathContext } from "../../paths/path-context.ts";
+import { fromHome, oneLine } from "../../text/display.ts";
+import type { Findings } from "../review/journal.ts";
+
+const MAX_LISTED = 10;
+const HOW_TO_RETRY = `call bash again with "unconfined": true, which asks the user.`;
+
+function listOf(items: readonly string[], separator = ", "): string {
+  const more = items.length > MAX_LISTED ? ` and ${items.length - MAX_LISTED} more` : "";
+  return items.slice(0, MAX_LISTED).map(oneLine).join(separator) + more;
+}
+
+export const refusalsMessage = (refusals: readonly string[]): string =>
+  gateMessage(
+    `This command ran confined. In the sandbox, ${listOf([...new Set(refusals)], "; ")}.`,
+    `If it needs that, other than a denied file, ${HOW_TO_RETRY}`,
+  );
+
+export const hiddenFilesMessage = (files: readonly string[]): string =>
+  gateMessage(
+    `This command ran confined, and may have gone on without ${listOf(files)}, which the sandbox had hidden.`,
+    "To ask the user for such a file, name it in the command.",
+  );
+
+export const BACKGROUND_JOBS_ENDED = gateMessage(
+  `This command ran confined, so its background processes ended with it. To keep them running, ${HOW_TO_RETRY}`,
+);
+
+export const notStartedMessage = (cause: string): string =>
+  gateMessage(`The command did not run, because it could not be confined: ${cause}. To run it, ${HOW_TO_RETRY}`);
+
+export const ranOutsideMessage = (why: string): string =>
+  gateMessage(`This command ran outside the sandbox, because ${oneLine(why)}.`);
+
+export const reviewFirstMessage = (files: readonly string[]): string =>
+  gateMessage(
+    `The command did not run. It was to run outside the sandbox, but now ${listOf(files)} must be reviewed.`,
+    "Call it again, which asks the user.",
+  );
+
+export const checkFailedMessage = (cause: string): string =>
+  gateMessage(`What a confined command wrote could not be checked, so look at the project before you go on: ${cause}`);
+
+type Folders = Pick<PathContext, "home">;
+
+/** For the person and for the model. */
+export const unreviewedMessage = (files: readonly UnreviewedFile[], { home }: Folders): string =>
+  gateMessage(
+    "While a confined command ran, something that could run later or steer the gate appeared or changed:",
+    `${listOf(files.map(({ path }) => fromHome(path, home)))}. It stays where it is.`,
+    "Until the user keeps it or sets it aside, with /permission-system sandbox or pi-permit sandbox,",
+    "every command that would run outside the sandbox asks.",
+  );
+
+export const restrictedMessage = (files: readonly string[], { home }: Folders): string =>
+  gateMessage(
+    `While a confined command ran, ${listOf(files.map((file) => fromHome(file, home)))} appeared,`,
+    "although the rules restrict writing there. It stays where it is, and is read-only to later commands.",
+  );
+
+export function findingsMessages({ unreviewed, restricted, unwritten }: Findings, folders: Folders): string[] {
+  return [
+    ...(unreviewed.length ? [unreviewedMessage(unreviewed, folders)] : []),
+    ...(restricted.length ? [restrictedMessage(restricted, folders)] : []),
+    ...unwritten.map((file) =>
+      gateMessage(`Nothing was written to ${oneLine(file)}, which the sandbox had shown as an empty file.`),
+    ),
+  ];
+}

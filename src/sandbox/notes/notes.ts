@@ -1,0 +1,79 @@
+import path from "node:path";
+import { isKnown } from "../../effects/placeholders.ts";
+import type { ConfinedLine } from "../../engine/confined-line.ts";
+import { mentions } from "../../text/mentions.ts";
+import type { Confinement, Exit } from "../bubblewrap.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Findings } from "../review/journal.ts";
+import { BACKGROUND_JOBS_ENDED, findingsMessages, hiddenFilesMessage, refusalsMessage } from "./messages.ts";
+import type { OutputSample } from "./output-sample.ts";
+import { refusalsIn } from "./refusals.ts";
+import { wantedAmong } from "./wanted-files.ts";
+
+const MAX_REMEMBERED = 1000;
+
+/** What is known about a command that has run. */
+interface Facts extends Exit {
+  readonly line: ConfinedLine;
+  /** The variables that it would have had outside. */
+  readonly environment: NodeJS.ProcessEnv;
+  readonly plan: Plan;
+  readonly confinement: Confinement;
+  readonly findings: Findings;
+  readonly output: OutputSample;
+  readonly hasOwnSockets: boolean;
+}
+
+/** Writes the notes at the end of a confined command's result. A failure of the command's own gets none. */
+export class Notes {
+  /** The commands that have succeeded without a hidden file, and have been told so. */
+  readonly #told = new Set<string>();
+
+  about(facts: Facts): string[] {
+    const { findings, hadBackgroundJobs, plan } = facts;
+    const workdirs = facts.line.effects.flatMap((one) => (one.kind === "file" && one.by === "workdir" ? one : []));
+    const folders = [
+      ...new Set([...workdirs.map(({ location }) => location.real).filter(isKnown), plan.paths.realCwd]),
+    ];
+    const refusals = refusalsOf(facts, folders);
+    const wanted = this.#wantedFiles(facts, folders).filter((name) => !refusals.includes(`${name} is hidden`));
+    return [
+      ...(refusals.length ? [refusalsMessage(refusals)] : []),
+      ...(wanted.length ? [hiddenFilesMessage(wanted)] : []),
+      ...findingsMessages(findings, plan.paths),
+      ...(hadBackgroundJobs ? [BACKGROUND_JOBS_ENDED] : []),
+    ];
+  }
+
+  #wantedFiles({ line, plan, exitCode, output }: Facts, folders: readonly string[]): string[] {
+    const { accessMap, paths, git } = plan;
+    if (!line.runsCode || (!exitCode && this.#told.has(line.command))) return [];
+    const hidden = accessMap.hiddenPaths.filter(
+      (real) => [git.top, ...folders].some((top) => paths.contains(top, real)) && paths.kind(real) === "file",
+    );
+    const inOutput = exitCode ? hidden.filter((real) => mentions(output.end, path.basename(real))) : [];
+    const wanted = new Set([...wantedAmong(hidden, line, folders, paths), ...inOutput]);
+    if (this.#told.size > MAX_REMEMBERED) this.#told.clear();
+    if (wanted.size) this.#told.add(line.command);
+    return [...wanted].map((real) => path.relative(paths.realCwd, real));
+  }
+}
+
+function refusalsOf(facts: Facts, folders: readonly string[]): string[] {
+  const { line, plan, hasOwnSockets, output, exitCode, environment, confinement } = facts;
+  const failed = exitCode !== 0;
+  // What `cat` or `grep` prints is the text of a file, unless it starts with the program's own name.
+  const programs = line.effects.flatMap((one) => (one.kind === "run" ? `${path.basename(one.words[0] ?? "")}: ` : []));
+  const isError = (text: string): boolean =>
+    !line.onlyReads || [...programs, "/bin/bash: ", "bash: "].some((start) => text.startsWith(start));
+  const circumstances = { plan, hasOwnSockets, folders, failed, context: output.end };
+  const removed = Object.keys(environment).filter((name) => environment[name] && !confinement.environment[name]);
+  const used = failed ? `${line.command}\n${output.end}` : line.command;
+  return [
+    ...refusalsIn(output.troubleLines.filter(isError), circumstances),
+    ...removed.filter((name) => mentions(used, name)).map((name) => `the credential ${name} is not in the environment`),
+    ...(line.effects.some((one) => one.kind === "run" && one.needs === "processes")
+      ? ["only the command's own processes can be seen"]
+      : []),
+  ];
+}

@@ -1,0 +1,132 @@
+// What npm, pnpm, yarn and bun need in the sandbox: their settings, and no way to begin an install that would do harm.
+import fs from "node:fs";
+import path from "node:path";
+import { digestOf } from "../text/digest.ts";
+import { maskSecrets } from "../text/masking.ts";
+import { writeAtomically } from "../util/update-file.ts";
+import type { Mount } from "./plan/access-map.ts";
+import { trackedAmong } from "./plan/git.ts";
+import type { Plan } from "./plan/plan.ts";
+
+const MAX_SETTINGS_BYTES = 256 * 1024;
+const IN_PROJECT = [".npmrc", ".yarnrc", ".yarnrc.yml", "bunfig.toml"];
+const IN_HOME = [".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml"];
+const IN_CONFIG_HOME = ["pnpm/rc", "pnpm/auth.ini", ".bunfig.toml"];
+
+/** A line of an `.npmrc` or a `.yarnrc`, with its key. */
+const SETTING = /^\s*"?([@/\w-][^\s="]*)"?(?:\s*=|\s+["\w])/;
+const CREDENTIAL_KEY = /(?:^|:)(?:_\w+|key|cert|otp|username|email)(?:\[\])?$|token|passw|secret|credential/i;
+const CREDENTIAL_VALUE = /((?:token|password|authIdent)["']?\s*[=:]\s*)(?:"[^"]*"|'[^']*'|[^\s,]+)/gi;
+
+/** These empty `node_modules` first, and find out afterwards that there is no network. */
+const HARMFUL_INSTALLS = {
+  npm: "ci|clean-install|ic|install-clean|isntall-clean|install-ci-test|cit|sit|clean-install-test",
+  pnpm: "install|i|ci|clean-install|install-test|it|add|update|up|upgrade|remove|rm|uninstall|un|dedupe|prune|fetch",
+};
+
+/** In pnpm 10, the project's settings override the variable below, but not this. */
+const PNPM_OPTION = "--config.verify-deps-before-run=warn";
+
+export const PACKAGE_MANAGER_VARIABLES = {
+  // By default, pnpm installs before it runs a script if it finds anything out of date.
+  pnpm_config_verify_deps_before_run: "warn",
+  // Otherwise they take over a minute to find out that there is no network.
+  pnpm_config_fetch_retries: "0",
+  npm_config_fetch_retries: "0",
+};
+
+export interface VisibleSettings {
+  readonly mounts: readonly Mount[];
+  /** The variables that the settings use. Yarn fails if one is missing. */
+  readonly variables: ReadonlySet<string>;
+}
+
+/** Copies without the credentials take the place of the user's settings, and of the project's if those are hidden. */
+export function visibleSettings(plan: Plan, inherited: NodeJS.ProcessEnv): VisibleSettings {
+  const { paths, git, accessMap, accessOf, roots, dataFolder, openings } = plan;
+  const configHome = inherited.XDG_CONFIG_HOME || path.join(paths.home, ".config");
+  const ofUser = [
+    ...IN_HOME.map((name) => path.join(paths.home, name)),
+    ...IN_CONFIG_HOME.map((name) => path.join(configHome, name)),
+    ...[inherited.npm_config_userconfig, inherited.NPM_CONFIG_USERCONFIG].flatMap((file) => file || []),
+  ];
+  const ofProject = [git.top, paths.realCwd].flatMap((folder) => IN_PROJECT.map((name) => path.join(folder, name)));
+  const files = [...new Set([...ofUser, ...ofProject])].flatMap((name) => {
+    const bytes = paths.disk.readBytes(name, MAX_SETTINGS_BYTES);
+    return bytes ? [{ name, real: paths.real(paths.absolute(name)), text: new TextDecoder().decode(bytes) }] : [];
+  });
+  const mounts = files.flatMap(({ name, real, text }): Mount[] => {
+    const isHidden = accessMap.accessAt(real) === "none";
+    const isOpened = openings.some(({ file }) => file.location.real === real && file.access !== "list");
+    // Git would take the copy for a change, and could commit it.
+    if (isOpened || (!isHidden && !ofUser.includes(name)) || trackedAmong([real], git, paths).length) return [];
+    const shown = accessOf(real, false, roots.areaOf(real)).isDeniedByName ? "" : withoutCredentials(name, text);
+    const source = stored(path.join(dataFolder, "settings", nameFor(shown)), shown, 0o400);
+    return [{ path: real, access: "read", isFolder: false, source }];
+  });
+  const variables = files.flatMap(({ text }) => [...text.matchAll(/\$\{?(\w+)/g)].map(([, name = ""]) => name));
+  return { mounts, variables: new Set(variables) };
+}
+
+/** Comments go too, because people keep old tokens in them. */
+function withoutCredentials(name: string, text: string): string {
+  const lines = text
+    .replace(/(:\/\/)[^\s/"']*@/g, "$1")
+    .split(/\r\n?|\n/)
+    .filter((line) => !/^\s*[#;]/.test(line));
+  if (/\.(?:yml|toml)$/.test(name)) return lines.join("\n").replace(CREDENTIAL_VALUE, '$1""');
+  const isHarmless = (line: string): boolean =>
+    !CREDENTIAL_KEY.test(SETTING.exec(line)?.[1] ?? "_unknown") && maskSecrets(line) === line;
+  return `${lines
+    .filter(isHarmless)
+    .map((line) => line.replace(/\s[#;].*/, ""))
+    .join("\n")}\n`;
+}
+
+/**
+ * A folder for the front of the `PATH`. The gate sees an install in a command line, but not one that a script or a
+ * Makefile starts. So these scripts refuse one in the project, and pass everything else on to the real program.
+ */
+export function installGuards({ dataFolder, git }: Plan, inherited: NodeJS.ProcessEnv): string | undefined {
+  const folders = (inherited.PATH ?? "").split(":");
+  const scripts = Object.entries(HARMFUL_INSTALLS)
+    .filter(([name]) => folders.some((folder) => fs.existsSync(path.join(folder, name))))
+    .map(([name, verbs]) => ({ name, text: guardScript(name, verbs, git.top) }));
+  const guards = path.join(dataFolder, "guards", nameFor(JSON.stringify(scripts)));
+  for (const { name, text } of scripts) stored(path.join(guards, name), text, 0o500);
+  return scripts.length && !guards.includes(":") ? guards : undefined;
+}
+
+/** The sandbox's notes recognise a refusal by these words. */
+export const INSTALL_REFUSED = "was not started, because an install cannot finish in the sandbox";
+
+const guardScript = (name: string, verbs: string, project: string): string => `#!/bin/sh
+project='${project.replaceAll("'", "'\\''")}' isValue=
+case $(pwd -P)/ in "$project"/*)
+  for word; do
+    [ "$isValue" ] && isValue= && continue
+    case $word in
+      -C|--prefix|--dir|-F|--filter|--loglevel|--reporter|--registry|--cache${name === "npm" ? "|-w|--workspace" : ""}) isValue=1 ;;
+      -*) ;;
+      ${verbs}) echo "${name} $word ${INSTALL_REFUSED}" >&2; exit 1 ;;
+      *) break ;;
+    esac
+  done
+esac
+IFS=: isPast=
+set -f
+for folder in $PATH; do
+  [ "$isPast" ] && [ -x "$folder/${name}" ] && exec "$folder/${name}" ${name === "pnpm" ? PNPM_OPTION : ""} "$@"
+  [ "$folder" = "\${0%/*}" ] && isPast=1
+done
+echo "${name}: not found" >&2
+exit 127
+`;
+
+const nameFor = (text: string): string => digestOf(text).replace(/\W/g, "").slice(0, 16);
+
+/** The file's path is made from its content, so one that exists is up to date. */
+function stored(file: string, text: string, mode: number): string {
+  if (!fs.existsSync(file)) writeAtomically(file, text, mode);
+  return file;
+}

@@ -1,0 +1,44 @@
+import path from "node:path";
+import type { ConfinedLine } from "../engine/confined-line.ts";
+import { digestOf } from "../text/digest.ts";
+import type { Confinement } from "./bubblewrap.ts";
+import { environmentFor, prepareCache } from "./environment.ts";
+import { installGuards, PACKAGE_MANAGER_VARIABLES, visibleSettings } from "./package-managers.ts";
+import { needsStubFile } from "./plan/obstacles.ts";
+import type { Plan } from "./plan/plan.ts";
+import type { Journal } from "./review/journal.ts";
+import { stubFoldersOf } from "./stubs.ts";
+
+/** Creates what a command needs on the disk, and adds it to the plan. */
+export function prepare(plan: Plan, line: ConfinedLine, inherited: NodeJS.ProcessEnv, journal: Journal): Confinement {
+  const { paths, accessMap, dataFolder } = plan;
+  const cache = path.join(dataFolder, "caches", digestOf(paths.realCwd).replace(/\W/g, "").slice(0, 16));
+  prepareCache(cache, paths.home);
+  accessMap.set({ path: cache, access: "write", isFolder: true });
+  addStubs(plan, line, journal);
+  const settings = visibleSettings(plan, inherited);
+  for (const mount of settings.mounts) accessMap.set(mount);
+  // `which npm` should tell the truth.
+  const guards = line.runsCode ? installGuards(plan, inherited) : undefined;
+  if (guards) accessMap.set({ path: guards, access: "read", isFolder: true });
+  const canUseTemp = accessMap.accessAt(paths.real(paths.absolute(inherited.TMPDIR || "/tmp"))) === "write";
+  const environment = {
+    ...environmentFor(inherited, cache, canUseTemp, settings.variables),
+    ...PACKAGE_MANAGER_VARIABLES,
+    ...(guards && { PATH: `${guards}:${inherited.PATH}` }),
+  };
+  return { ...accessMap.toMounts(), cwd: paths.realCwd, environment };
+}
+
+/** A line without code gets no stub folders, so that `ls -a` tells the truth. */
+function addStubs(plan: Plan, line: ConfinedLine, journal: Journal): void {
+  const { accessMap, openings } = plan;
+  const wanted = line.runsCode ? stubFoldersOf(plan).filter((folder) => accessMap.accessAt(folder) === "write") : [];
+  for (const folder of journal.createStubs(wanted, "folder")) {
+    accessMap.add({ path: folder, access: "read", isFolder: true });
+    accessMap.protectedPaths.set(folder, { runsLater: true });
+  }
+  const files = openings.flatMap(({ file }) => (needsStubFile(file, line, plan) ? file.location.real : []));
+  for (const file of journal.createStubs(files, "file"))
+    accessMap.set({ path: file, access: "write", isFolder: false });
+}
