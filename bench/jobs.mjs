@@ -78,6 +78,8 @@ async function sandbox({ extension, folders: count }) {
   fs.copyFileSync("/bin/true", folders.resolve("true"));
   execFileSync("git", ["init", "--quiet"], { cwd: folders.cwd });
   const session = await startSession(extension, folders);
+  const { content } = await session.run("./true; cat .e$(echo nv | rev | rev) || echo hidden");
+  if (!content[0].text.includes("hidden")) throw new Error("The command was not confined.");
   const results = await inTurn(
     101,
     ["plain", "confined"].map((word) => timed(() => session.run(`./true ${word}`))),

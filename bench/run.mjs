@@ -130,7 +130,7 @@ function endurance() {
 }
 
 const sandbox = () =>
-  [100, 2000].map((folders) => {
+  [100, 2000, 20_000].map((folders) => {
     const { plain, more } = job("sandbox", { extension: PACKAGE, folders });
     return [`Confined, among ${(folders * 10).toLocaleString("en")} files`, `${ms(more)} more than ${ms(plain)}`];
   });

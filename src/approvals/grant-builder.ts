@@ -41,7 +41,9 @@ export class GrantBuilder {
     this.#pathMatcher = pathMatcher;
   }
 
-  approvalOf(results: readonly RuleResult[], width: Width): Approval {
+  /** A yes to leaving the sandbox never grants a class. */
+  approvalOf(results: readonly RuleResult[], wanted: Width): Approval {
+    const width = wanted === "usual" && this.#place === "outside" ? "saved" : wanted;
     const all = results.flatMap((result) => {
       const mark = this.#place === "inside" && result.surface === "bash" && { confined: true };
       return this.grantsFor(result, width).map((grant) => ({ grant, rule: specificPatternOf(result), ...mark }));
@@ -95,7 +97,7 @@ export class GrantBuilder {
 
   grantsForRun(run: Run, width: Width): Grant[] {
     const { words, environment, dangers, traits, readOnly } = run;
-    if (dangers.size && width === "usual" && run.genuine && this.#mayGrantDanger(run)) return classGrants(run);
+    if (dangers.size && width === "usual" && run.genuine && this.#isCoveredByDanger(run)) return classGrants(run);
     if (run.opaque) return [this.exactCallGrant(run.cause.text)];
     if (width !== "exact" && !dangers.size) {
       // A yes to a check that only reads must not cover the checks that run the project's code.
@@ -120,8 +122,8 @@ export class GrantBuilder {
     return effect.kind === "run" && runIsIn("checks", effect, false) === "yes";
   }
 
-  /** Outside the sandbox, only for a danger that cannot happen inside it, such as a forced push. */
-  #mayGrantDanger({ needs, traits }: Run): boolean {
+  /** Outside the sandbox, a class that was granted without it only covers what cannot run inside, such as a push. */
+  #isCoveredByDanger({ needs, traits }: Run): boolean {
     return this.#place !== "outside" || needs !== undefined || traits.has("network");
   }
 

@@ -13,8 +13,8 @@ const RECORD = v.object({
   /** Its folder is a real path, but it may itself be a link. */
   path: v.string(),
   project: v.string(),
-  /** A `locked` folder is one that cannot be listed, so anything could be in it. */
-  change: v.picklist(["new", "changed", "locked"]),
+  /** A `locked` folder is one that cannot be listed, so anything could be in it. For `unchecked`, see `addUnchecked`. */
+  change: v.picklist(["new", "changed", "locked", "unchecked"]),
   /** Where it led before, if it was a link. */
   oldLink: v.optional(v.string()),
   /** The command that was running. */
@@ -56,6 +56,22 @@ export class UnreviewedFiles {
     writeAtomically(path.join(this.#folder, name), `${JSON.stringify({ version: VERSION, ...file }, null, 2)}\n`);
   }
 
+  createFolder(): void {
+    fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+  }
+
+  /**
+   * For a command whose changes could not be found or recorded: its journal awaits review in their place. Once the
+   * folder exists, this works on a full disk. It returns nothing if the journal is gone.
+   */
+  addUnchecked(journal: string): UnreviewedFile[] {
+    if (!realDisk.kind(journal)) return [];
+    const record = path.join(this.#folder, path.basename(journal));
+    this.createFolder();
+    fs.renameSync(journal, record);
+    return [readRecord(record)];
+  }
+
   /** Forgets the files that have been deleted, so that a later one of the same name does not await review. */
   prune(): void {
     const awaiting = new Set(this.read().map((file) => file.path));
@@ -64,7 +80,7 @@ export class UnreviewedFiles {
   }
 
   remove(file: UnreviewedFile): void {
-    this.read();
+    if (![...this.#records.values()].some((other) => other.path === file.path)) this.read();
     for (const [record, other] of this.#records) if (other.path === file.path) fs.rmSync(record, { force: true });
   }
 
@@ -83,11 +99,16 @@ export class UnreviewedFiles {
   }
 }
 
+const JOURNAL = v.object({ cwd: v.string(), command: v.string() });
+
 /** A damaged record might have been about any project, so it awaits review itself, in all of them. */
 function readRecord(record: string): UnreviewedFile {
+  const unchecked = { path: record, project: "/", change: "unchecked", command: "", time: "" } as const;
   try {
-    return v.parse(RECORD, JSON.parse(fs.readFileSync(record, "utf8")));
+    const stored: unknown = JSON.parse(fs.readFileSync(record, "utf8"));
+    if (!v.is(JOURNAL, stored)) return v.parse(RECORD, stored);
+    return { ...unchecked, project: stored.cwd, command: stored.command };
   } catch {
-    return { path: record, project: "/", change: "changed", command: "", time: new Date(0).toISOString() };
+    return unchecked;
   }
 }

@@ -1,4 +1,5 @@
 // What the engine tells the sandbox about a command line, and what the sandbox may answer.
+import type { Danger } from "../effects/classes.ts";
 import type { Effect, FileAccess, Run } from "../effects/effect.ts";
 import { isKnown } from "../effects/placeholders.ts";
 import { directionOf, type Rule } from "../policy/rule.ts";
@@ -31,8 +32,20 @@ export interface Obstacle {
 /** The gate sees all that it does: it only reads, or changes the files that it names. */
 export const isTransparent = ({ readOnly, traits }: Run): boolean => readOnly || traits.has("edits");
 
+/** These ask, but the gate sees all that they do. */
+const DELETIONS: readonly Danger[] = [
+  "recursive-delete",
+  "find-delete",
+  "find-exec-delete",
+  "xargs-delete",
+  "git-clean",
+];
+
+const onlyDeletes = ({ dangers, genuine }: Run): boolean => genuine && DELETIONS.some((danger) => dangers.has(danger));
+
 export const isCode = (effect: Effect): boolean =>
-  effect.kind === "unknown" || (effect.kind === "run" && effect.needsAllow && !isTransparent(effect));
+  effect.kind === "unknown" ||
+  (effect.kind === "run" && effect.needsAllow && !isTransparent(effect) && !onlyDeletes(effect));
 
 export const isChange = ({ access }: FileAccess): boolean => access !== "read" && access !== "list";
 

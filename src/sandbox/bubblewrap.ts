@@ -41,11 +41,13 @@ const FD = { start: 0, output: 1, status: 2, options: 3, seccomp: 4, info: 5 };
 
 /**
  * The script of process 1. When it exits, the kernel kills all other processes, and bubblewrap waits for that. The
- * command is not process 1 itself, because that process must reap orphans and ignores most signals.
+ * command is not process 1 itself, because that process must reap orphans and ignores most signals. Helpers that
+ * end by themselves, such as pnpm's, get a moment to do so.
  */
 const INIT = `echo ready >&${FD.status}; read -r _ || exit; echo started >&${FD.status}
   (exec "$@" </dev/null ${FD.status}>&${FD.output}); code=$?
-  kill -0 -1 2>/dev/null && echo stragglers >&${FD.status}; exit $code`;
+  for _ in 1 2 3 4 5 6 7 8 9 10; do kill -0 -1 2>/dev/null || exit $code; sleep 0.02; done
+  echo stragglers >&${FD.status}; exit $code`;
 
 const MAX_COLLECTED_LENGTH = 4000;
 const MAX_KILL_WAIT_MS = 2000;

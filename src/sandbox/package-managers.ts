@@ -16,7 +16,12 @@ const IN_CONFIG_HOME = ["pnpm/rc", "pnpm/auth.ini", ".bunfig.toml"];
 /** A line of an `.npmrc` or a `.yarnrc`, with its key. */
 const SETTING = /^\s*"?([@/\w-][^\s="]*)"?(?:\s*=|\s+["\w])/;
 const CREDENTIAL_KEY = /(?:^|:)(?:_\w+|key|cert|otp|username|email)(?:\[\])?$|token|passw|secret|credential/i;
-const CREDENTIAL_VALUE = /((?:token|password|authIdent)["']?\s*[=:]\s*)(?:"[^"]*"|'[^']*'|[^\s,]+)/gi;
+/** In YAML and TOML. The third form is a YAML value that starts on the next line. */
+const CREDENTIAL_VALUE =
+  /((?:token|password|authIdent)["']?\s*[=:]\s*)(?:"[^"]*"|'[^']*'|[>|][+-]?(?:\n +[^\s:]+$)+|[^\s,]+)/gim;
+/** Some registries take the token as a part of the path. */
+const TOKEN_IN_URL = /(?<!\/)\/(?=[\w-]{0,200}\d)(?=[\w-]{0,200}[A-Z])[\w-]{20,}(?=\/)/g;
+const IS_STRUCTURED = /\.(?:yml|toml)$/;
 
 /** These empty `node_modules` first, and find out afterwards that there is no network. */
 const HARMFUL_INSTALLS = {
@@ -35,6 +40,12 @@ export const PACKAGE_MANAGER_VARIABLES = {
   npm_config_fetch_retries: "0",
 };
 
+interface SettingsFile {
+  readonly name: string;
+  readonly real: string;
+  readonly text: string;
+}
+
 export interface VisibleSettings {
   readonly mounts: readonly Mount[];
   /** The variables that the settings use. Yarn fails if one is missing. */
@@ -43,7 +54,7 @@ export interface VisibleSettings {
 
 /** Copies without the credentials take the place of the user's settings, and of the project's if those are hidden. */
 export function visibleSettings(plan: Plan, inherited: NodeJS.ProcessEnv): VisibleSettings {
-  const { paths, git, accessMap, accessOf, roots, dataFolder, openings } = plan;
+  const { paths, git, dataFolder, openings } = plan;
   const configHome = inherited.XDG_CONFIG_HOME || path.join(paths.home, ".config");
   const ofUser = [
     ...IN_HOME.map((name) => path.join(paths.home, name)),
@@ -56,11 +67,11 @@ export function visibleSettings(plan: Plan, inherited: NodeJS.ProcessEnv): Visib
     return bytes ? [{ name, real: paths.real(paths.absolute(name)), text: new TextDecoder().decode(bytes) }] : [];
   });
   const mounts = files.flatMap(({ name, real, text }): Mount[] => {
-    const isHidden = accessMap.accessAt(real) === "none";
     const isOpened = openings.some(({ file }) => file.location.real === real && file.access !== "list");
     // Git would take the copy for a change, and could commit it.
-    if (isOpened || (!isHidden && !ofUser.includes(name)) || trackedAmong([real], git, paths).length) return [];
-    const shown = accessOf(real, false, roots.areaOf(real)).isDeniedByName ? "" : withoutCredentials(name, text);
+    if (isOpened || trackedAmong([real], git, paths).length) return [];
+    const shown = shownOf({ name, real, text }, ofUser.includes(name), plan);
+    if (shown === undefined) return [];
     const source = stored(path.join(dataFolder, "settings", nameFor(shown)), shown, 0o400);
     return [{ path: real, access: "read", isFolder: false, source }];
   });
@@ -68,19 +79,28 @@ export function visibleSettings(plan: Plan, inherited: NodeJS.ProcessEnv): Visib
   return { mounts, variables: new Set(variables) };
 }
 
+/** Nothing if the file is to be left as the rules have it. */
+function shownOf({ name, real, text }: SettingsFile, isUsers: boolean, plan: Plan): string | undefined {
+  if (plan.accessMap.accessAt(real) !== "none") return isUsers ? withoutCredentials(name, text) : undefined;
+  // A command could link one of these names to any hidden file. Only a user's dotfiles link to a file of the same name.
+  const isGenuine =
+    real === plan.paths.withRealParent(name) || (isUsers && real.endsWith(path.basename(name).slice(1)));
+  if (!isGenuine) return undefined;
+  const { isDeniedByName } = plan.accessOf(real, false, plan.roots.areaOf(real));
+  return isDeniedByName || IS_STRUCTURED.test(name) ? "" : withoutCredentials(name, text);
+}
+
 /** Comments go too, because people keep old tokens in them. */
 function withoutCredentials(name: string, text: string): string {
   const lines = text
     .replace(/(:\/\/)[^\s/"']*@/g, "$1")
+    .replace(TOKEN_IN_URL, "/redacted")
     .split(/\r\n?|\n/)
-    .filter((line) => !/^\s*[#;]/.test(line));
-  if (/\.(?:yml|toml)$/.test(name)) return lines.join("\n").replace(CREDENTIAL_VALUE, '$1""');
+    .map((line) => line.replace(/(?:^|\s)[#;][^"']*$|^\s*[#;].*/, ""));
+  if (IS_STRUCTURED.test(name)) return lines.join("\n").replace(CREDENTIAL_VALUE, '$1""');
   const isHarmless = (line: string): boolean =>
     !CREDENTIAL_KEY.test(SETTING.exec(line)?.[1] ?? "_unknown") && maskSecrets(line) === line;
-  return `${lines
-    .filter(isHarmless)
-    .map((line) => line.replace(/\s[#;].*/, ""))
-    .join("\n")}\n`;
+  return `${lines.filter(isHarmless).join("\n")}\n`;
 }
 
 /**

@@ -32,8 +32,11 @@ export function prepare(plan: Plan, line: ConfinedLine, inherited: NodeJS.Proces
 
 /** A line without code gets no stub folders, so that `ls -a` tells the truth. */
 function addStubs(plan: Plan, line: ConfinedLine, journal: Journal): void {
-  const { accessMap, openings } = plan;
-  const wanted = line.runsCode ? stubFoldersOf(plan).filter((folder) => accessMap.accessAt(folder) === "write") : [];
+  const { accessMap, openings, paths } = plan;
+  // One that exists may be the stub of another session.
+  const isWanted = (folder: string): boolean =>
+    accessMap.accessAt(folder) === "write" || paths.kind(folder) === "folder";
+  const wanted = line.runsCode ? stubFoldersOf(plan).filter(isWanted) : [];
   for (const folder of journal.createStubs(wanted, "folder")) {
     accessMap.add({ path: folder, access: "read", isFolder: true });
     accessMap.protectedPaths.set(folder, { runsLater: true });

@@ -16,7 +16,7 @@ const STUB_TIME = 1;
 
 /** Something that the gate is about to create, or has created and knows by its `identityOf`. */
 export const STUB = v.object({ path: v.string(), identity: v.optional(v.string()) });
-type Stub = v.InferOutput<typeof STUB>;
+export type Stub = v.InferOutput<typeof STUB>;
 export type StubKind = "file" | "folder";
 
 /** Running programs act at once on what appears in these folders, so a review afterwards would come too late. */

@@ -110,7 +110,9 @@ export class Workspace implements PolicyProvider {
     const paths = new PathContext(this.machine);
     const folders = [projectRoot(paths), new Project(paths).id];
     return all.filter(
-      (file) => paths.contains(file.project, paths.realCwd) || folders.some((one) => paths.contains(one, file.path)),
+      (file) =>
+        paths.contains(file.project, paths.realCwd) ||
+        folders.some((one) => paths.contains(one, file.path) || paths.contains(one, file.project)),
     );
   }
 

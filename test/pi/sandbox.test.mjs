@@ -240,7 +240,7 @@ test("the footer says when a command runs outside, and that an approval lets one
   await rpc.play(["bash", { command: "npm test", unconfined: true }]);
   assert.match(rpc.dialogs[0].title, /^Allow this command outside the sandbox\?.*because the agent asked for that/s);
   assert.equal(rpc.dialogs[0].options[1], 'Yes, allow bash "npm test *" for this session');
-  assert.equal(rpc.status, "outside the sandbox");
+  assert.equal(rpc.status, "last command outside the sandbox");
   assert.match((await rpc.play(bash("npm run lint")))[0], /~\/lint is read-only/);
   assert.deepEqual([rpc.status, rpc.dialogs.length], ["sandbox with 1 exception", 1]);
   assert.match(await rpc.command("sandbox"), /outside it unasked:\n {2}approval \(session\): bash "npm test \*"/);

@@ -101,10 +101,21 @@ test("a commit that would be signed asks beforehand", NEEDS_SANDBOX, () => {
 test("where git tracks a hidden file, it neither lies about it nor commits it as changed", NEEDS_SANDBOX, async () => {
   const { open, sh } = makeRepository({ "test/a.key": "x" });
   const sandbox = open(".");
-  assertVerdicts(sandbox, { outside: ["git status", "git diff", "git add -A"], confined: ["git commit -m x"] });
+  assertVerdicts(sandbox, {
+    outside: ["git status", "git diff", "git add -A"],
+    confined: ["git commit -m x", "git log"],
+  });
+  assert.match((await sandbox.approve("make -q; git status -s")).note, /git takes it for changed/);
   const { exitCode, note } = await sandbox.approve("echo b >> src/a.txt && git commit -qam two");
   assert.deepEqual([exitCode > 0, sh("git log --format=%s")], [true, "one\n"]);
   assert.match(note, /test\/a\.key is hidden/);
   assert.equal((await sandbox.approve("git add src && git commit -qm two")).exitCode, 0);
   assert.equal(sh("git show --format= --name-only"), "src/a.txt\n");
+});
+
+test("git clean finds no folder of the sandbox's", NEEDS_SANDBOX, async () => {
+  const { open, write } = makeRepository();
+  write({ "junk/a.txt": "" });
+  const { output, exitCode } = await open(".").approve("git clean -fd");
+  assert.deepEqual([output, exitCode], ["Removing junk/\n", 0]);
 });

@@ -27,6 +27,8 @@ test("a failure that the sandbox did not cause gets no note", NEEDS_SANDBOX, asy
     "cat build.log",
     "grep EACCES build.log && false",
     "no-such-program",
+    "cp build.log copy.log && cat copy.log",
+    "(sleep 0.05 &); make -v; node -e 1",
     "./plain.txt",
     "mkdir -m 0 shut; touch shut/a; make -v; rmdir shut",
     node("console.error('Could not resolve \"./a\"'); process.exit(1)"),
@@ -66,3 +68,13 @@ test(
     assert.equal((await sandbox.approve("node --env-file=.env loader.js")).note, "");
   },
 );
+
+test("in a workspace, the note names the file of the package that loads one", NEEDS_SANDBOX, async () => {
+  const sandbox = openSandbox(ON, {
+    "package.json": { workspaces: ["web", "lib"] },
+    "web/package.json": { name: "web", scripts: { build: "true" }, devDependencies: { vite: "*" } },
+    "lib/package.json": { name: "lib", scripts: { build: "true" } },
+    ...Object.fromEntries([".env", "web/.env", "lib/.env"].map((name) => [name, "A=1"])),
+  });
+  assert.match((await sandbox.approve("npm run build --workspaces")).note, /without web\/\.env, which/);
+});

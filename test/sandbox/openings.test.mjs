@@ -63,7 +63,13 @@ test("a deny holds inside a folder that is opened", NEEDS_SANDBOX, async () => {
 
 test("what cannot be opened alone has to run outside", NEEDS_SANDBOX, () => {
   assertVerdicts(openSandbox(standard(), FILES), {
-    "ask outside": ["rm ~/out/a.txt", "mv try.js ~/out/a.txt", "ls ~/.ssh; node try.js", "node try.js ~/out/build"],
+    "ask outside": [
+      "rm ~/out/a.txt",
+      "[ -e ~/out/z.txt ] || echo a > ~/out/z.txt",
+      "mv try.js ~/out/a.txt",
+      "ls ~/.ssh; node try.js",
+      "node try.js ~/out/build",
+    ],
   });
 });
 

@@ -15,11 +15,13 @@ const NPMRC = [
   "@a:registry=http://me:hidden-5@127.0.0.1:9/a/ # hidden-6",
   'key="-----BEGIN PRIVATE KEY-----\\nhidden-7"',
   "hidden-8",
+  "@b:registry=http://127.0.0.1:9/Hidden11hiddenhiddenhidden/b/",
   "save-exact=true",
 ].join("\r\n");
 const SETTINGS = {
   "~/.npmrc": NPMRC,
-  "~/.yarnrc.yml": 'npmRegistryServer: "http://127.0.0.1:9"\nnpmAuthToken: hidden-9\n',
+  "~/.yarnrc.yml":
+    'npmRegistryServer: "http://127.0.0.1:9"\nnpmAuthToken: hidden-9\nnpmAuthIdent: >-\n  hidden-12\na: b # hidden-13\n',
   "~/.bunfig.toml": '[install]\nregistry = { url = "http://127.0.0.1:9", token = "hidden-10" }\n',
 };
 
@@ -28,7 +30,10 @@ test("package managers see the user's settings, and no credential", NEEDS_SANDBO
     const sandbox = openSandbox(standard(path), SETTINGS);
     const { output } = await sandbox.run("cat ~/.npmrc ~/.yarnrc.yml ~/.bunfig.toml; npm config get registry");
     assert.doesNotMatch(output, /hidden/);
-    assert.match(output, /^registry=.*\n@a:registry=http:\/\/127.0.0.1:9\/a\/\nsave-exact=true\nnpmRegistryServer/);
+    assert.match(
+      output,
+      /^registry=.*\n@a:registry=http:\/\/127.0.0.1:9\/a\/\n@b.*\nsave-exact=true\nnpmRegistryServer/,
+    );
     assert.match(output, /token = "" }\nhttp:\/\/127.0.0.1:9\/\n$/);
     assert.deepEqual(await sandbox.succeeding(["echo a=b >> ~/.npmrc"]), []);
     assert.equal(fs.readFileSync(sandbox.resolve("~/.npmrc"), "utf8"), NPMRC);
@@ -64,4 +69,17 @@ test("an install that a script starts does not get to empty node_modules", NEEDS
   }
   assert.equal((await sandbox.approve("cd web && npm -s test -- install")).output, "ci install\n");
   assert.doesNotMatch((await sandbox.approve("which npm")).output, /guards/);
+});
+
+test("a link with the name of a settings file shows nothing of a hidden file", NEEDS_SANDBOX, async () => {
+  const files = {
+    ".env": "host=hidden\n",
+    "~/.ssh/id_rsa": "hidden x\n",
+    "~/dotfiles/npmrc": "a=shown\n_auth=hidden\n",
+  };
+  const links = { "bunfig.toml": ".env", ".npmrc": ".env", "~/.yarnrc": ".ssh/id_rsa", "~/.npmrc": "dotfiles/npmrc" };
+  const sandbox = openSandbox(standard(), files);
+  for (const [name, symlink] of Object.entries(links)) sandbox.write({ [name]: { symlink } });
+  const { output } = await sandbox.run(`cat ${Object.keys({ ...files, ...links }).join(" ")} 2>/dev/null`);
+  assert.equal(output, "a=shown\na=shown\n");
 });

@@ -1,5 +1,6 @@
 // The files that appear or change while a confined command runs.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -166,4 +167,39 @@ test("pi-permit leaves the command that runs it alone", NEEDS_SANDBOX, async () 
   const sandbox = openSandbox(standard({ external_directory_read: { [`${PACKAGE}*`]: "allow" } }));
   const { exitCode, output, toReview } = await sandbox.run(`touch .envrc; ${process.execPath} ${CLI} approvals`);
   assert.deepEqual([exitCode, output, toReview.length], [0, "No approval is saved here.\n", 1]);
+});
+
+test("if what a command wrote cannot be checked, that awaits review", NEEDS_SANDBOX, async () => {
+  const tooDeep = "n=$(printf 'd%.0s' $(seq 200)); for _ in $(seq 22); do mkdir $n; cd $n; done";
+  for (const command of [tooDeep, "mkdir $'d\\xff'"]) {
+    const sandbox = openSandbox(standard(), { "../other/": "" });
+    assert.match((await sandbox.run(`touch .envrc; ${command}`)).note, /wrote in ~\/work\/app could not be checked/);
+    execFileSync("sh", ["-c", "rm -r d*"], { cwd: sandbox.cwd });
+    const cli = cliOf(sandbox);
+    assert.deepEqual(
+      [cli.json("check", "docker ps").confined, cli.json("check", "--cwd", "../other", "docker ps").confined],
+      [true, false],
+    );
+    cli.run("sandbox", "keep", "1");
+    assert.equal(sandbox.verdict("docker ps"), "outside");
+  }
+});
+
+test("naming a path beneath a protected one does not excuse it", NEEDS_SANDBOX, async () => {
+  const sandbox = openSandbox(standard(), { Makefile: "all:\n\ttouch .envrc" });
+  assert.deepEqual((await sandbox.approve("make; false && echo > .envrc/a")).toReview, [sandbox.resolve(".envrc")]);
+});
+
+test("two sessions share their stub folders, and the last one removes them", NEEDS_SANDBOX, async () => {
+  const one = openSandbox(standard());
+  const other = openSandbox(undefined, {}, { folders: one });
+  const started = async (name) => {
+    while (!fs.existsSync(one.resolve(name))) await sleep(10);
+  };
+  const first = one.run("touch one; until [ -e two ]; do sleep 0.01; done");
+  await started("one");
+  const second = other.run("touch two; while [ -e one ]; do sleep 0.01; done; rm two; mkdir -p .claude/a");
+  await first;
+  fs.rmSync(one.resolve("one"));
+  assert.deepEqual([(await second).exitCode, listing(one.cwd)], [1, []]);
 });

@@ -35,6 +35,7 @@ test("whatever can run inside does, after a yes if it needs one", NEEDS_SANDBOX,
       "./nosy.sh",
       "./server & sleep 1; kill $!",
       "pkill -f server; npm test",
+      ". ./nosy.sh; ps aux",
     ],
     "ask confined": [
       "make deploy",
@@ -60,6 +61,7 @@ test("what cannot work inside asks to leave, unless the gate sees all that it do
     "npm install",
     "npm test; echo > /dev/tcp/example.com/80",
     "sudo make",
+    "source push.sh; git fetch",
     "docker build .",
     "kill 1234",
     `npm test > ${PROJECT_CONFIG}`,
@@ -208,4 +210,13 @@ test("a program that would run the command itself is never told that the sandbox
   Object.assign(process.env, { HOME: sandbox.home, PI_CODING_AGENT_DIR: "" });
   const policy = loadPolicy({ cwd: sandbox.cwd, config: sandbox.resolve(GLOBAL_CONFIG) });
   assert.equal(policy.judge({ tool: "bash", input: { command: "make" } }).verdict, "ask");
+});
+
+test("a yes to a dangerous command that has to leave covers only that command", NEEDS_SANDBOX, async () => {
+  const sandbox = openSandbox(ON, FILES);
+  for (const command of ["git reset --hard", "git push -f origin a"]) await sandbox.answer(command, forSession);
+  assertVerdicts(sandbox, {
+    outside: ["git reset --hard", "git push -f origin a"],
+    "ask outside": ["git checkout -f main", "git push -f origin b"],
+  });
 });

@@ -72,7 +72,7 @@ function showState(args: ParsedArgs, workspace: Workspace, review: Review, { out
   if (unreviewed.length) {
     out.heading("To review");
     out.table(unreviewed.map((file) => [`  ${file.number}`, describeChange(file, home)]));
-    out.line("Each could run later or steer the gate. Look at it, and run: pi-permit sandbox keep|set-aside N…");
+    out.line("Each could run later or change the rules. Look at it, and run: pi-permit sandbox keep|set-aside N…");
   }
   if (setAside.length) {
     out.heading("Set aside");
@@ -116,7 +116,7 @@ function pick<T extends { path: string }>(files: readonly T[], names: readonly s
   const chosen = names.map((name) => {
     const file = path.resolve(realDisk.real(cwd) ?? cwd, name);
     const found = /^\d+$/.test(name) ? files[Number(name) - 1] : files.findLast((one) => one.path === file);
-    if (!found) throw new Error(`'${name}' is not in the list, so nothing is done. The list has ${files.length}.`);
+    if (!found) throw new Error(`'${name}' is not in the list, so nothing is done. pi-permit sandbox shows the list.`);
     return found;
   });
   return [...new Set(chosen)];

@@ -18,7 +18,7 @@ export interface Choice {
 export const SANDBOX_CHOICE = {
   id: "sandbox",
   key: undefined,
-  label: "Yes, and switch on the sandbox, where code runs without asking",
+  label: "Yes, and from my next message run code in the sandbox, unasked",
   answer: { kind: "once", switchOnSandbox: true },
 } as const satisfies Choice;
 

@@ -2,7 +2,7 @@ import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import type { UnreviewedFile } from "../../config/unreviewed-files.ts";
 import { realDisk } from "../../paths/disk.ts";
 import { describeChange, type Review } from "../../sandbox/review/review.ts";
-import { clip, oneLine } from "../../text/display.ts";
+import { clip, fromHome, oneLine } from "../../text/display.ts";
 import { maskSecrets } from "../../text/masking.ts";
 
 const MAX_LINES = 8;
@@ -21,13 +21,17 @@ export async function reviewInDialog(
   review: Review,
   { home, signal }: { readonly home: string; readonly signal?: AbortSignal },
 ): Promise<void> {
+  const setAside = (file: UnreviewedFile): void => {
+    review.setAside(file);
+    ui.notify(`${oneLine(fromHome(file.path, home))} is set aside. pi-permit sandbox restore puts it back.`, "info");
+  };
   for (const [index, file] of files.entries()) {
     const rest = files.slice(index);
     const choices = [LATER, KEEP, ...(rest.length > 1 ? [KEEP_ALL] : []), SET_ASIDE];
     const choice = await ui.select(titleFor(file, rest.length - 1, home), choices, { signal });
     const kept = { [KEEP]: [file], [KEEP_ALL]: rest }[choice ?? LATER] ?? [];
     for (const one of kept) review.keep(one);
-    if (choice === SET_ASIDE) review.setAside(file);
+    if (choice === SET_ASIDE) setAside(file);
     if (choice !== SET_ASIDE && choice !== KEEP) return;
   }
 }
@@ -36,7 +40,7 @@ const titleFor = (file: UnreviewedFile, others: number, home: string): string =>
   [
     `Keep this file?${others ? ` (${others} more to review)` : ""}`,
     `${oneLine(describeChange(file, home))}.`,
-    "It could run later or steer the gate, and the sandbox cannot tell whether you or the command made it.",
+    "It could run later or change the rules, and the sandbox cannot tell whether you or the command made it.",
     ...previewOf(file.path).map((line) => `│ ${clip(oneLine(line), 100)}`),
   ].join("\n");
 

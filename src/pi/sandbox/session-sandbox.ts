@@ -9,7 +9,7 @@ import { saveSettings } from "../../config/saving.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { EvaluationContext } from "../../engine/context.ts";
 import { succeeds } from "../../paths/disk.ts";
-import { restrictedMessage, unreviewedMessage } from "../../sandbox/notes/messages.ts";
+import { restrictedMessage, unreviewedNotice } from "../../sandbox/notes/messages.ts";
 import type { Findings } from "../../sandbox/review/journal.ts";
 import { logUnreviewed, Review } from "../../sandbox/review/review.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
@@ -58,7 +58,7 @@ export class SessionSandbox {
   begin(settings: Settings): void {
     const { workspace, newContext } = this.#deps;
     const files = workspace.unreviewed();
-    if (files.length) this.#warn(unreviewedMessage(files, workspace.locations));
+    if (files.length) this.#warn(unreviewedNotice(files, workspace.locations));
     if (files.length || settings.sandbox) this.prepareRun(newContext());
   }
 
@@ -133,7 +133,7 @@ export class SessionSandbox {
 
   #stateOf(context: EvaluationContext): string | undefined {
     if (!context.sandbox?.isAvailable(context) || !this.#sandbox.isReady(context)) return undefined;
-    if (!this.#lastWasConfined) return "outside the sandbox";
+    if (!this.#lastWasConfined) return "last command outside the sandbox";
     const exceptions = this.#deps.approvals.list().filter(({ ruleGrant }) => letsCommandOut(ruleGrant)).length;
     return exceptions ? `sandbox with ${plural(exceptions, "exception")}` : "sandbox";
   }
@@ -144,7 +144,7 @@ export class SessionSandbox {
     for (const file of restricted) logs.review("sandbox.restricted_file_appeared", { path: file });
     // As Pi ends, its UI may be gone already.
     succeeds(() => {
-      if (unreviewed.length) this.#warn(unreviewedMessage(unreviewed, workspace.locations));
+      if (unreviewed.length) this.#warn(unreviewedNotice(unreviewed, workspace.locations));
       if (restricted.length) this.#warn(restrictedMessage(restricted, workspace.locations));
       this.updateMarks();
     });

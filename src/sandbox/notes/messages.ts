@@ -3,6 +3,7 @@ import { gateMessage } from "../../messages/refusals.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import { fromHome, oneLine } from "../../text/display.ts";
 import type { Findings } from "../review/journal.ts";
+import { describeChange } from "../review/review.ts";
 
 const MAX_LISTED = 10;
 const HOW_TO_RETRY = `call bash again with "unconfined": true, which asks the user.`;
@@ -45,14 +46,22 @@ export const checkFailedMessage = (cause: string): string =>
 
 type Folders = Pick<PathContext, "home">;
 
-/** For the person and for the model. */
-export const unreviewedMessage = (files: readonly UnreviewedFile[], { home }: Folders): string =>
+function whatAwaitsReview(files: readonly UnreviewedFile[], { home }: Folders): string {
+  const [unchecked] = files.filter(({ change }) => change === "unchecked");
+  if (unchecked) return `Something needs review: ${oneLine(describeChange(unchecked, home))}.`;
+  const list = listOf(files.map(({ path }) => fromHome(path, home)));
+  return `While a confined command ran, something that could run later or change the rules appeared or changed: ${list}. It stays where it is.`;
+}
+
+export const unreviewedNotice = (files: readonly UnreviewedFile[], folders: Folders): string =>
   gateMessage(
-    "While a confined command ran, something that could run later or steer the gate appeared or changed:",
-    `${listOf(files.map(({ path }) => fromHome(path, home)))}. It stays where it is.`,
-    "Until the user keeps it or sets it aside, with /permission-system sandbox or pi-permit sandbox,",
-    "every command that would run outside the sandbox asks.",
+    whatAwaitsReview(files, folders),
+    "Keep it or set it aside with /permission-system sandbox, or with pi-permit sandbox.",
+    "Until then, nothing runs outside the sandbox unasked.",
   );
+
+const unreviewedMessage = (files: readonly UnreviewedFile[], folders: Folders): string =>
+  gateMessage(whatAwaitsReview(files, folders), "Until the user has reviewed it, leaving the sandbox always asks.");
 
 export const restrictedMessage = (files: readonly string[], { home }: Folders): string =>
   gateMessage(
@@ -65,7 +74,10 @@ export function findingsMessages({ unreviewed, restricted, unwritten }: Findings
     ...(unreviewed.length ? [unreviewedMessage(unreviewed, folders)] : []),
     ...(restricted.length ? [restrictedMessage(restricted, folders)] : []),
     ...unwritten.map((file) =>
-      gateMessage(`Nothing was written to ${oneLine(file)}, which the sandbox had shown as an empty file.`),
+      gateMessage(
+        `Nothing was written to ${oneLine(file)}. The sandbox had to create it beforehand, empty.`,
+        `If that was in the way, ${HOW_TO_RETRY}`,
+      ),
     ),
   ];
 }

@@ -3,6 +3,7 @@ import { isKnown } from "../../effects/placeholders.ts";
 import type { ConfinedLine } from "../../engine/confined-line.ts";
 import { mentions } from "../../text/mentions.ts";
 import type { Confinement, Exit } from "../bubblewrap.ts";
+import { misjudgedBy } from "../plan/git.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Findings } from "../review/journal.ts";
 import { BACKGROUND_JOBS_ENDED, findingsMessages, hiddenFilesMessage, refusalsMessage } from "./messages.ts";
@@ -11,6 +12,7 @@ import { refusalsIn } from "./refusals.ts";
 import { wantedAmong } from "./wanted-files.ts";
 
 const MAX_REMEMBERED = 1000;
+const SYSTEM_ERROR = /^(?:\S*sh|error|fatal): |\(os error \d+\)$/;
 
 /** What is known about a command that has run. */
 interface Facts extends Exit {
@@ -36,7 +38,9 @@ export class Notes {
       ...new Set([...workdirs.map(({ location }) => location.real).filter(isKnown), plan.paths.realCwd]),
     ];
     const refusals = refusalsOf(facts, folders);
-    const wanted = this.#wantedFiles(facts, folders).filter((name) => !refusals.includes(`${name} is hidden`));
+    const wanted = this.#wantedFiles(facts, folders).filter(
+      (name) => !refusals.some((one) => one.startsWith(`${name} is hidden`)),
+    );
     return [
       ...(refusals.length ? [refusalsMessage(refusals)] : []),
       ...(wanted.length ? [hiddenFilesMessage(wanted)] : []),
@@ -65,12 +69,18 @@ function refusalsOf(facts: Facts, folders: readonly string[]): string[] {
   // What `cat` or `grep` prints is the text of a file, unless it starts with the program's own name.
   const programs = line.effects.flatMap((one) => (one.kind === "run" ? `${path.basename(one.words[0] ?? "")}: ` : []));
   const isError = (text: string): boolean =>
-    !line.onlyReads || [...programs, "/bin/bash: ", "bash: "].some((start) => text.startsWith(start));
+    line.runsCode || SYSTEM_ERROR.test(text) || programs.some((start) => text.startsWith(start));
   const circumstances = { plan, hasOwnSockets, folders, failed, context: output.end };
   const removed = Object.keys(environment).filter((name) => environment[name] && !confinement.environment[name]);
+  const [misjudged] = line.effects.flatMap(
+    (one) => (one.kind === "run" && misjudgedBy(one, plan.accessMap.hiddenPaths, plan.git, plan.paths)) || [],
+  );
   const used = failed ? `${line.command}\n${output.end}` : line.command;
   return [
     ...refusalsIn(output.troubleLines.filter(isError), circumstances),
+    ...(misjudged && (failed || output.end.includes(misjudged))
+      ? [`${misjudged} is hidden, so git takes it for changed and cannot add, diff or stash it`]
+      : []),
     ...removed.filter((name) => mentions(used, name)).map((name) => `the credential ${name} is not in the environment`),
     ...(line.effects.some((one) => one.kind === "run" && one.needs === "processes")
       ? ["only the command's own processes can be seen"]

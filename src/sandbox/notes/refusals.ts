@@ -54,7 +54,9 @@ export function refusalsIn(lines: readonly string[], given: Circumstances): stri
 /** The words of a line that could be paths, as real paths. */
 function pathsIn(line: string, { plan: { paths }, folders }: Circumstances): string[] {
   const quoted = [...line.matchAll(/['"‘`]([^'"’`]+)['"’`]/g)].map(([, text = ""]) => text);
-  const words = [...new Set([...quoted, ...line.split(/[\s'"‘’`:,()[\]]+/)])].filter(Boolean).slice(0, MAX_WORDS);
+  // What is quoted comes first, and then the end of the line. A path with a line number is the code that complains.
+  const rest = line.replace(/\S+:\d+\b/g, "").split(/[\s'"‘’`:,()[\]]+/);
+  const words = [...new Set([...quoted.reverse(), ...rest.reverse()])].filter(Boolean).slice(0, MAX_WORDS);
   // `bash: line 1: x` and `/usr/bin/cat: x` start with the program that complains.
   const named = words.filter((word) => !line.startsWith(`${word}: `) || !/\/bin\/[^/]+$/.test(word));
   return named.flatMap((word) => {
@@ -71,7 +73,7 @@ function aboutPaths(line: string, reals: readonly string[], { plan }: Circumstan
   const mayBeHidden = DENIED.test(line) || MISSING.test(line) || NOT_PERMITTED.test(line) || HELD.test(line);
   const hidden = reals.find((real) => accessMap.accessAt(real) === "none" && (!MISSING.test(line) || paths.kind(real)));
   if (mayBeHidden && hidden) return `${shown(hidden)} is hidden`;
-  const readOnly = READ_ONLY.test(line) && reals.findLast((real) => accessMap.accessAt(real) !== "write");
+  const readOnly = READ_ONLY.test(line) && reals.find((real) => accessMap.accessAt(real) !== "write");
   if (readOnly) return `${shown(readOnly)} is read-only`;
   const isHeld = (real: string): boolean =>
     accessMap.accessAt(real) !== accessMap.accessAt(paths.parent(real)) || accessMap.variesIn(real);

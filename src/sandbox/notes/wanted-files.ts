@@ -12,7 +12,7 @@ const MAX_NAMES_PER_FILE = 20;
 
 /** By program, the files that say which code it runs if the line names no script. */
 const MANIFESTS: readonly (readonly [RegExp, readonly string[]])[] = [
-  [/^(?:p?npm|p?npx|yarn|bunx?|vite|vitest|jest|next)$/, ["package.json"]],
+  [/^(?:p?npm|yarn|bun|turbo|nx|vite|vitest|jest|next)$/, ["package.json"]],
   [/^(?:python[\d.]*|pytest|uv|poetry)$/, ["pyproject.toml", "requirements.txt", "conftest.py"]],
   [/^make$/, ["Makefile"]],
   [/^just$/, ["justfile"]],
@@ -25,6 +25,7 @@ const MANIFESTS: readonly (readonly [RegExp, readonly string[]])[] = [
 const RUNS_NO_CODE = /^git\b|lint|\b(?:format|fmt|type-?check|tsc|prettier|biome|ruff|mypy|clippy|vet)\b/;
 /** Libraries and programs that load `.env` without being given its name. */
 const LOADS_ENV = /dotenv|loadEnvFile|pydantic[-_]settings|django-environ|decouple|"(?:vite|next|nuxt|prisma)"|^bun /i;
+const ENV_FILE = /^\.env(?:\.local)?$/;
 const SCRIPT = /\.(?:[cm]?[jt]sx?|py|sh|rb|php|go|rs)$/;
 const SCRIPT_NAME =
   /(?<![\w./-])[\w./-]{1,200}\.(?:[cm]?[jt]sx?|py|sh|rb|php)\b|(?<=['"])\.\.?\/[\w./-]{1,200}|(?<=^(?:from|import) )\w+/gm;
@@ -48,18 +49,29 @@ export function wantedAmong(
   );
   const manifests = runs
     .filter(({ opaque, traits }) => !opaque && (!scripts.length || traits.has("checks")))
-    .flatMap(({ words: [program = ""] }) => MANIFESTS.find(([name]) => name.test(baseName(program)))?.[1] ?? [])
-    .flatMap((name) => folders.map((folder) => path.join(folder, name)));
+    .flatMap(({ words: [program = ""] }) => MANIFESTS.find(([name]) => name.test(baseName(program)))?.[1] ?? []);
   const read = (file: string): string | undefined => {
     const text = hidden.includes(file) ? undefined : paths.disk.readBytes(file, MAX_BYTES)?.toString();
     return baseName(file) === "package.json" ? text && withoutOtherScripts(text, runs) : text;
   };
-  const texts = [...runs.map(({ words }) => words.join(" ")), ...textsFrom([...scripts, ...manifests], read)];
-  const loadsEnv = texts.some((text) => LOADS_ENV.test(text));
-  return hidden.filter((real) => {
-    const name = baseName(real);
-    if (loadsEnv && /^\.env(?:\.local)?$/.test(name) && folders.includes(path.dirname(real))) return true;
-    return texts.some((text) => mentions(text, name));
+  const textsIn = (folder: string): string[] =>
+    textsFrom(
+      manifests.map((name) => path.join(folder, name)),
+      read,
+    );
+  const common = [
+    ...runs.map(({ words }) => words.join(" ")),
+    ...textsFrom(scripts, read),
+    ...folders.flatMap(textsIn),
+  ];
+  return hidden.slice(0, MAX_FILES).filter((real) => {
+    const [folder, name] = [path.dirname(real), baseName(real)];
+    if (!ENV_FILE.test(name)) return common.some((text) => mentions(text, name));
+    // A package of a workspace loads the file beside its own manifest.
+    const texts =
+      folders.includes(folder) || !folders.some((one) => paths.contains(one, real)) ? common : textsIn(folder);
+    const loads = (text: string): boolean => mentions(text, name) || LOADS_ENV.test(text);
+    return texts.some(loads) || common.some((text) => text.includes(`${baseName(folder)}/${name}`));
   });
 }
 

@@ -58,6 +58,22 @@ export const withDotGit = ({ folder }: GitPaths, real: string): string =>
     ? `${folder}/.git${real.slice(folder.length)}`
     : real;
 
+const SEES_WORK_TREE =
+  /^git (?:status|diff|add|commit|stash|ls-files|describe|grep|blame|restore|checkout|reset|rm|mv)\b/;
+
+/** A tracked file that is hidden, if a command would take it for changed. It is relative to the top of the work tree. */
+export function misjudgedBy(
+  run: Run,
+  hidden: readonly string[],
+  git: GitPaths,
+  paths: PathContext,
+): string | undefined {
+  const [tracked] = run.canonicalForms.some((form) => SEES_WORK_TREE.test(form))
+    ? trackedAmong(hidden, git, paths)
+    : [];
+  return tracked && path.relative(git.top, tracked);
+}
+
 let lastAnswer: { readonly key: string; readonly tracked: string[] } | undefined;
 
 /** Those of some files and folders that git tracks. Reading a large index is slow, so the last answer is kept. */

@@ -8,7 +8,7 @@ import { baseName } from "../../paths/notation.ts";
 import { fromHome } from "../../text/display.ts";
 import { mentions } from "../../text/mentions.ts";
 import { stubFoldersOf } from "../stubs.ts";
-import { trackedAmong, willSign } from "./git.ts";
+import { misjudgedBy, willSign } from "./git.ts";
 import type { Plan } from "./plan.ts";
 import { isVirtual, PROJECT } from "./roots.ts";
 
@@ -17,7 +17,7 @@ const isGit = ({ words: [program = ""], cause }: Run): boolean => baseName(progr
 const gitRunsOf = ({ effects }: ConfinedLine): Run[] => effects.filter((one) => one.kind === "run").filter(isGit);
 
 /** As in `[ -f .env ]`, which is no access to the file, and so no effect. */
-const testsFile = ({ command }: ConfinedLine): boolean => /(?:\btest|\[|&&|\|\||!|-[ao]) +-[fsrw] /.test(command);
+const testsFile = ({ command }: ConfinedLine): boolean => /(?:\btest|\[|&&|\|\||!|-[ao]) +-[efsrw] /.test(command);
 
 /** A line that only reads files in the project which no rule restricts needs no plan to tell that it works. */
 export const mayMeetObstacle = (line: ConfinedLine): boolean =>
@@ -50,9 +50,8 @@ function obstacleToGit(run: Run, { effects }: ConfinedLine, { accessMap, git, pa
   const top = paths.repositoryAround(folder);
   if (!top) return undefined;
   if (accessMap.accessAt(top) === "none") return { why: `the repository ${fromHome(top, paths.home)} is hidden there` };
-  const [tracked] = top === git.top ? trackedAmong(accessMap.hiddenPaths, git, paths) : [];
-  const why = `git would take ${path.relative(top, tracked ?? top)}, which is hidden there, for changed`;
-  return tracked ? { why, optional: true } : undefined;
+  const file = top === git.top && misjudgedBy(run, accessMap.hiddenPaths, git, paths);
+  return file ? { why: `git would take ${file}, which is hidden there, for changed`, optional: true } : undefined;
 }
 
 function obstacleTo(opening: Opening, line: ConfinedLine, plan: Plan): Obstacle | undefined {
@@ -62,7 +61,8 @@ function obstacleTo(opening: Opening, line: ConfinedLine, plan: Plan): Obstacle 
   if (isVirtual(real)) return { why: `${real} is not the machine's own there`, optional: true };
   if (found && plan.accessMap.accessAt(real) === "none")
     return { why: `${shown} cannot be opened there`, optional: file.access === "list" && !opening.answered.length };
-  if (mustChange(opening) && !canChange(file, line, plan)) return { why: `${shown} cannot be changed by itself there` };
+  if (mustChange(opening) && !canChange(file, line, plan))
+    return { why: `the sandbox cannot open ${shown} for this change without opening more` };
   return found === "folder" && missesHiddenEntry(file, plan)
     ? { why: `a part of ${shown} is hidden there`, optional: true }
     : undefined;
@@ -103,6 +103,7 @@ export function needsStubFile(file: FileAccess, line: ConfinedLine, plan: Plan):
   return (
     isChange(file) &&
     isSurelyFile &&
+    !testsFile(line) &&
     writesInPlace(file, line) &&
     !paths.kind(real) &&
     paths.kind(paths.parent(real)) === "folder" &&
@@ -112,7 +113,12 @@ export function needsStubFile(file: FileAccess, line: ConfinedLine, plan: Plan):
 }
 
 /** As for `tar`, which would store a hidden file as a device, and for `find` in a folder that is too large to search. */
-function missesHiddenEntry({ tree, by, location: { real } }: FileAccess, { accessMap, roots, paths }: Plan): boolean {
-  if (by === "workdir" || (roots.areaOf(real) === PROJECT && (!tree || tree.skips))) return false;
+function missesHiddenEntry(file: FileAccess, { accessMap, roots, paths }: Plan): boolean {
+  const {
+    tree,
+    by,
+    location: { real },
+  } = file;
+  if (by === "workdir" || isChange(file) || (roots.areaOf(real) === PROJECT && (!tree || tree.skips))) return false;
   return accessMap.hiddenPaths.some((hidden) => paths.contains(real, hidden));
 }

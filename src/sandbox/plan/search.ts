@@ -49,9 +49,8 @@ export function searchRoot(root: string, area: Area, { roots, listings, paths }:
   const candidates: Candidate[] = [];
   const folders = new Set(isNeverSearched(root) ? [] : [root]);
   const isOwn = (real: string): boolean => !roots.stopsSearch(real);
-  const list = (folder: string) => (before ? listings.list(folder) : listBeforeRun(folder, listings, area));
   const visit = (folder: string): FolderListing | undefined => {
-    const listing = list(folder);
+    const listing = listIn(area, folder, listings);
     if (!listing) candidates.push({ real: folder, kind: "unsearchable" });
     for (const candidate of listing?.candidates ?? []) if (isOwn(candidate.real)) candidates.push(candidate);
     for (const subfolder of listing?.subfolders ?? []) if (isOwn(subfolder)) folders.add(subfolder);
@@ -74,7 +73,7 @@ export function searchRoot(root: string, area: Area, { roots, listings, paths }:
 const budgetAfterRun = (root: string, area: Area, before: AccessMap): number =>
   before.completeRoots.has(root) && area !== TEMP ? Number.POSITIVE_INFINITY : 0;
 
-function listBeforeRun(folder: string, listings: ListingCache, area: Area): FolderListing | undefined {
+function listIn(area: Area, folder: string, listings: ListingCache): FolderListing | undefined {
   const listing = listings.list(folder);
   if (listing?.hasInvalidName && area === PROJECT) throw new Error(`${folder} holds a name that is not UTF-8`);
   return listing?.hasInvalidName && area.ifLarger === "hide" ? undefined : listing;

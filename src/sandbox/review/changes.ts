@@ -64,8 +64,9 @@ export function changesSince(snapshot: Snapshot, inputs: ScanInputs): Changes {
   const created = [...scan(inputs, before).protectedPaths].filter(
     ([real]) => !known.has(real) && before.accessAt(real) === "write" && before.completeRoots.has(roots.rootOf(real)),
   );
-  const counts = (real: string): boolean =>
-    !isInTemp(real, roots) && !snapshot.allowed.some((file) => paths.contains(real, file));
+  // A folder may have been created for a file that was allowed.
+  const allowed = new Set(snapshot.allowed.flatMap((file) => (realDisk.kind(file) ? paths.foldersAround(file) : [])));
+  const counts = (real: string): boolean => !isInTemp(real, roots) && !allowed.has(real);
   const all = [...created.flatMap(([real, how]) => asNew(real, how)), ...snapshot.known.flatMap(asChanged)].filter(
     (change) => counts(change.path),
   );

@@ -21,6 +21,7 @@ import {
   removeLeftovers,
   removeStubs,
   STUB,
+  type Stub,
   type StubKind,
 } from "../stubs.ts";
 import { changesSince, SNAPSHOT, type Snapshot } from "./changes.ts";
@@ -63,6 +64,7 @@ function processName(pid: string | number): string | undefined {
 
 const ownName = once(() => processName(process.pid));
 const journalsIn = (dataFolder: string): string => path.join(dataFolder, "running");
+const isAbandoned = (name: string): boolean => !name.startsWith(`${processName(Number.parseInt(name, 10))}-`);
 
 /** The journal of one command. */
 export class Journal {
@@ -78,8 +80,15 @@ export class Journal {
     this.#entry = { version: VERSION, cwd, command: clip(maskSecrets(command), MAX_COMMAND_LENGTH), stubs: [] };
   }
 
-  /** Creates those that are missing, and returns them. They are stored first, so that a kill leaves none unknown. */
+  /**
+   * Creates those that are missing, and returns them. They are stored first, so that a kill leaves none unknown. The
+   * stubs of another running command are shared, and the last command to end removes them.
+   */
   createStubs(reals: readonly string[], kind: StubKind): string[] {
+    const own = new Set(this.#entry.stubs.map((stub) => stub.path));
+    const present = reals.filter((real) => !own.has(real) && realDisk.kind(real) === "folder");
+    const shared = present.length ? stubsOfOthers(this.#file).filter((stub) => present.includes(stub.path)) : [];
+    if (shared.length) this.#store({ stubs: [...this.#entry.stubs, ...shared] });
     const missing = reals.filter((real) => !realDisk.kind(real));
     if (!missing.length) return [];
     const { stubs } = this.#entry;
@@ -96,7 +105,9 @@ export class Journal {
 
   watch(snapshot: Snapshot | undefined, inputs: ScanInputs | undefined): void {
     this.#inputs = inputs;
-    if (snapshot) this.#store({ snapshot });
+    if (!snapshot) return;
+    new UnreviewedFiles(this.#dataFolder).createFolder();
+    this.#store({ snapshot });
   }
 
   /** Once bubblewrap is ready: whether it has covered the paths that were meant, so that the command may start. */
@@ -107,13 +118,13 @@ export class Journal {
     return true;
   }
 
-  /** Call it once no process of the command is left. If it throws, the journal stays for the next start. */
+  /** Call it once no process of the command is left. */
   finish(allowedMeanwhile: readonly string[]): Findings {
     const entry = this.#entry;
     if (!this.#isStored) return NO_FINDINGS;
     this.#isStored = false;
     entry.snapshot?.allowed.push(...allowedMeanwhile);
-    return finish(this.#file, entry, this.#dataFolder, this.#inputs);
+    return finish(this.#file, entry, this.#dataFolder, () => this.#inputs);
   }
 
   /** The same for a command that has not run. */
@@ -129,58 +140,71 @@ export class Journal {
   }
 }
 
-function finish(file: string, entry: Entry, dataFolder: string, inputs: ScanInputs | undefined): Findings {
-  const { stubs, mountPoints, snapshot, command } = entry;
+function stubsOfOthers(file: string): Stub[] {
+  const folder = path.dirname(file);
+  const others = realDisk.entries(folder).filter(({ name }) => name !== path.basename(file) && !isAbandoned(name));
+  return others.flatMap(({ name }) => readEntry(path.join(folder, name))?.stubs ?? []);
+}
+
+function readEntry(file: string): Entry | undefined {
+  try {
+    return v.parse(ENTRY, JSON.parse(fs.readFileSync(file, "utf8")));
+  } catch {
+    return undefined;
+  }
+}
+
+function finish(file: string, entry: Entry, dataFolder: string, inputs: () => ScanInputs | undefined): Findings {
+  const { stubs, mountPoints } = entry;
+  const removeUnshared = (): string[] => {
+    const inUse = new Set(stubs.length ? stubsOfOthers(file).map((stub) => stub.path) : []);
+    return removeStubs(stubs.filter((stub) => !inUse.has(stub.path)));
+  };
   if (mountPoints) removeLeftovers(mountPoints);
-  const unwritten = removeStubs(stubs);
-  const { toReview = [], restricted = [] } = snapshot && inputs ? changesSince(snapshot, inputs) : {};
-  const details = { project: inputs?.git.top ?? entry.cwd, command, time: new Date().toISOString() };
+  const unwritten = removeUnshared();
+  try {
+    const found = record(entry, dataFolder, inputs());
+    fs.rmSync(file, { force: true });
+    return { ...found, unwritten };
+  } catch {
+    return { unreviewed: new UnreviewedFiles(dataFolder).addUnchecked(file), restricted: [], unwritten };
+  } finally {
+    // Another command may have ended meanwhile, and left its stubs to this one.
+    removeUnshared();
+  }
+}
+
+function record({ snapshot, command }: Entry, dataFolder: string, inputs?: ScanInputs): Omit<Findings, "unwritten"> {
+  if (!snapshot || !inputs) return NO_FINDINGS;
+  const { toReview, restricted } = changesSince(snapshot, inputs);
+  const details = { project: inputs.git.top, command, time: new Date().toISOString() };
   const unreviewed = toReview.map((change) => ({ ...change, ...details }));
   const list = new UnreviewedFiles(dataFolder);
   const listed = new Set(unreviewed.length ? list.read().map((one) => one.path) : []);
   for (const one of unreviewed) if (!listed.has(one.path)) list.add(one);
-  fs.rmSync(file, { force: true });
-  return { unreviewed, restricted, unwritten };
+  return { unreviewed, restricted };
 }
 
 /**
  * Finishes the journals of processes that have died, and returns the files that now await review. No config is read,
- * because the command may have written one. A journal that cannot be finished awaits review itself.
+ * because the command may have written one.
  */
-export function finishAbandoned(locations: Locations, machine: MachineInfo): UnreviewedFile[] {
-  const folder = journalsIn(locations.sandbox);
+export function finishAbandoned({ sandbox, own }: Locations, machine: MachineInfo): UnreviewedFile[] {
+  const folder = journalsIn(sandbox);
   // From inside the sandbox, where the folder is read-only, every other process looks dead.
   const isWritable = fs.existsSync(folder) && succeeds(() => fs.accessSync(folder, fs.constants.W_OK));
   const names = isWritable ? realDisk.entries(folder).map(({ name }) => name) : [];
-  const isAbandoned = (name: string): boolean => !name.startsWith(`${processName(Number.parseInt(name, 10))}-`);
   return names.filter(isAbandoned).flatMap((name) => {
     const file = path.join(folder, name);
-    try {
-      return finishStored(file, locations, machine);
-    } catch {
-      // Another process may have finished it meanwhile.
-      return fs.existsSync(file) ? giveUp(file, locations.sandbox) : [];
-    }
+    // A draft was never put in place, so nothing was done on the strength of it.
+    if (!name.endsWith(".json")) fs.rmSync(file, { force: true });
+    const entry = readEntry(file);
+    if (!entry) return new UnreviewedFiles(sandbox).addUnchecked(file);
+    const inputs = (): ScanInputs => {
+      const paths = new PathContext({ ...machine, cwd: entry.cwd });
+      const policy = new Policy([], paths, { ownFiles: own });
+      return new Planner(sandbox).inputsFor(policy, paths, entry.snapshot?.completeRoots ?? [], []);
+    };
+    return finish(file, entry, sandbox, inputs).unreviewed;
   });
-}
-
-function finishStored(file: string, { sandbox, own }: Locations, machine: MachineInfo): readonly UnreviewedFile[] {
-  // A draft was never put in place, so nothing was done on the strength of it.
-  if (!file.endsWith(".json")) {
-    fs.rmSync(file, { force: true });
-    return [];
-  }
-  const entry = v.parse(ENTRY, JSON.parse(fs.readFileSync(file, "utf8")));
-  const paths = new PathContext({ ...machine, cwd: entry.cwd });
-  const policy = new Policy([], paths, { ownFiles: own });
-  const inputs = entry.snapshot && new Planner(sandbox).inputsFor(policy, paths, entry.snapshot.completeRoots, []);
-  return finish(file, entry, sandbox, inputs).unreviewed;
-}
-
-function giveUp(file: string, dataFolder: string): UnreviewedFile[] {
-  const kept = path.join(dataFolder, `unfinished-${path.basename(file)}`);
-  const record = { path: kept, project: "/", change: "changed", command: "", time: new Date().toISOString() } as const;
-  new UnreviewedFiles(dataFolder).add(record);
-  fs.renameSync(file, kept);
-  return [record];
 }

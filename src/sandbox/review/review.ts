@@ -8,8 +8,10 @@ import { SetAside, type SetAsideFile } from "./set-aside.ts";
 const CHANGES = { new: "appeared", changed: "changed", locked: "became a folder that cannot be listed" };
 
 /** For example `~/app/.envrc appeared while 'npm test' ran`. */
-export function describeChange({ path, change, command, oldLink }: UnreviewedFile, home: string): string {
+export function describeChange({ path, project, change, command, oldLink }: UnreviewedFile, home: string): string {
   if (!command) return `${fromHome(path, home)} is a record of the sandbox that cannot be read`;
+  if (change === "unchecked")
+    return `what '${command}' wrote in ${fromHome(project, home)} could not be checked, so look at that folder yourself`;
   const link = oldLink === undefined ? "" : `, a link to ${oldLink},`;
   return `${fromHome(path, home)}${link} ${CHANGES[change]} while '${command}' ran`;
 }

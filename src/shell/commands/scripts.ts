@@ -47,7 +47,7 @@ function runInput(cursor: Cursor, shell: Shell, runner: Run): Shell[] {
 
 function runFile(cursor: Cursor, shell: Shell, file: string, runner: Run): Shell[] {
   // A script's commands can only restrict, so the shell that runs it needs an allow itself, unlike a mere wrapper.
-  if (cursor.needsNoAllow !== "all") Object.assign(runner, { needsAllow: true });
+  if (cursor.needsNoAllow !== "all") Object.assign(runner, { needsAllow: true, readOnly: false });
   const { runs, pendingWrites } = cursor.analysis;
   const afterChanges = runs.some((run) => run !== runner && run.needsAllow && !run.readOnly);
   // A script that is not there yet must be the work of an earlier command.
