@@ -181,3 +181,9 @@ test("a deny leaves no preset's ask as an exception, and no edit by git", () => 
   });
   assertVerdicts(openGate({ extends: ["standard", "read-only"] }), { ask: ["git add .", "git stash"], allow: ["ls"] });
 });
+
+test("sourcing a script asks like running it", () => {
+  const files = { "run.sh": "node tool.js" };
+  for (const preset of ["read-only", "standard"])
+    assertVerdicts(openGate({ extends: preset }, files), { ask: ["source run.sh", ". ./run.sh", "bash run.sh"] });
+});

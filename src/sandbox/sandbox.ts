@@ -16,7 +16,7 @@ import type { Bubblewrap, Exit } from "./bubblewrap.ts";
 import { checkFailedMessage } from "./notes/messages.ts";
 import { Notes } from "./notes/notes.ts";
 import { OutputSample } from "./notes/output-sample.ts";
-import { mayMeetObstacle, obstacleIn } from "./plan/obstacles.ts";
+import { needsFreshPlan, obstacleIn } from "./plan/obstacles.ts";
 import { Planner } from "./plan/plan.ts";
 import { findBubblewrap } from "./probe.ts";
 import { type Findings, Journal, NO_FINDINGS } from "./review/journal.ts";
@@ -91,7 +91,10 @@ export class Sandbox {
   obstacleTo(line: ConfinedLine, context: EvaluationContext): Obstacle | undefined {
     try {
       if (!this.isReady(context)) throw new Error(this.whyNotReady(context));
-      return mayMeetObstacle(line) ? obstacleIn(this.#planner.plan(context, line), line) : undefined;
+      // A plan takes milliseconds, and the last one is enough to see that most lines meet no obstacle.
+      const last = needsFreshPlan(line) ? undefined : this.#planner.lastPlan;
+      if (last && !obstacleIn({ ...last, paths: context.paths, openings: line.openings }, line)) return undefined;
+      return obstacleIn(this.#planner.plan(context, line), line);
     } catch (error) {
       return { why: `the sandbox cannot start: ${messageOf(error)}` };
     }

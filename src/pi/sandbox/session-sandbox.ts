@@ -10,6 +10,7 @@ import type { Settings } from "../../config/settings.ts";
 import type { EvaluationContext } from "../../engine/context.ts";
 import { succeeds } from "../../paths/disk.ts";
 import { restrictedMessage, unreviewedNotice } from "../../sandbox/notes/messages.ts";
+import { findBubblewrap } from "../../sandbox/probe.ts";
 import type { Findings } from "../../sandbox/review/journal.ts";
 import { logUnreviewed, Review } from "../../sandbox/review/review.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
@@ -19,6 +20,9 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { announce } from "../notices.ts";
 import { ConfinedBash } from "./confined-bash.ts";
 import { reviewInDialog } from "./review-dialog.ts";
+
+/** Finding out starts a process, so it is done once for all the sessions of this one. */
+let machineCanConfine: boolean | undefined;
 
 interface Dependencies {
   readonly workspace: Workspace;
@@ -116,8 +120,8 @@ export class SessionSandbox {
     const { workspace, newContext } = this.#deps;
     const marker = path.join(workspace.locations.sandbox, "offered.json");
     if (newContext().config.settings.sandbox !== undefined || fs.existsSync(marker)) return false;
-    const works = this.bash.isPisOwnTool && this.whyNotReady() === undefined;
-    return works && succeeds(() => writeAtomically(marker, '{ "version": 1 }\n'));
+    machineCanConfine ??= !(findBubblewrap(newContext().paths) instanceof Error);
+    return machineCanConfine && this.bash.isPisOwnTool && succeeds(() => writeAtomically(marker, '{ "version": 1 }\n'));
   }
 
   async switchOn(): Promise<void> {

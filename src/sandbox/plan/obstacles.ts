@@ -19,16 +19,15 @@ const gitRunsOf = ({ effects }: ConfinedLine): Run[] => effects.filter((one) => 
 /** As in `[ -f .env ]`, which is no access to the file, and so no effect. */
 const testsFile = ({ command }: ConfinedLine): boolean => /(?:\btest|\[|&&|\|\||!|-[ao]) +-[efsrw] /.test(command);
 
-/** A line that only reads files in the project which no rule restricts needs no plan to tell that it works. */
-export const mayMeetObstacle = (line: ConfinedLine): boolean =>
-  gitRunsOf(line).length > 0 ||
+/** Whether a file that has appeared since the last plan could make the line go wrong, and not just fail. */
+export const needsFreshPlan = (line: ConfinedLine): boolean =>
   testsFile(line) ||
   line.openings.some(
-    ({ file, answered }) =>
+    ({ file: { access, location, tree }, answered }) =>
       answered.length > 0 ||
-      file.location.outside !== "no" ||
-      (file.by !== "workdir" && (file.access === "list" ? file.location.found === "file" : isChange(file))) ||
-      (Boolean(file.tree) && !line.onlyReads),
+      access === "delete" ||
+      (access === "list" && location.found === "file") ||
+      (tree !== undefined && !line.onlyReads),
   );
 
 /** One that is not optional comes first. */

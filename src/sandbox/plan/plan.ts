@@ -37,6 +37,8 @@ interface Cached extends Pick<ScanInputs, "nameFilter" | "listings"> {
 }
 
 export class Planner {
+  /** It may be out of date, so nothing may be enforced by it. */
+  lastPlan: Plan | undefined;
   readonly #dataFolder: string;
   /** What can be reused for as long as the rules, and the real paths that they name, stay the same. */
   #cached: Cached | undefined;
@@ -71,7 +73,8 @@ export class Planner {
         accessMap.set({ path: parent, access: "read", isFolder: true });
     }
     if (accessMap.accessAt(paths.realCwd) === "none") throw new Error("the rules do not let commands read the project");
-    return { ...inputs, accessMap, dataFolder, openings };
+    this.lastPlan = { ...inputs, accessMap, dataFolder, openings };
+    return this.lastPlan;
   }
 
   /** The `named` paths are always checked against the rules, even where no search goes. */
