@@ -42,6 +42,8 @@ export interface Run {
   readonly cause: Cause;
   /** The words after expansion. A program that was named by a path has its absolute path here. */
   readonly words: readonly string[];
+  /** The real path of the folder that a program works in, if that is known. */
+  readonly folder?: string;
   /** The variables that the line exports to it, as `NAME=value`. */
   readonly environment: readonly string[];
   /** The command after expansion and without harmless options. An allow rule must match one of these. */

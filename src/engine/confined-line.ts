@@ -2,6 +2,7 @@
 import type { Danger } from "../effects/classes.ts";
 import type { Effect, FileAccess, Run } from "../effects/effect.ts";
 import { isKnown } from "../effects/placeholders.ts";
+import { baseName } from "../paths/notation.ts";
 import { directionOf, type Rule } from "../policy/rule.ts";
 import type { Reason } from "./decide.ts";
 
@@ -31,6 +32,9 @@ export interface Obstacle {
 
 /** The gate sees all that it does: it only reads, or changes the files that it names. */
 export const isTransparent = ({ readOnly, traits }: Run): boolean => readOnly || traits.has("edits");
+
+export const isGit = (effect: Effect): effect is Run =>
+  effect.kind === "run" && baseName(effect.words[0] ?? "") === "git";
 
 /** These ask, but the gate sees all that they do. */
 const DELETIONS: readonly Danger[] = [

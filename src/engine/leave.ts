@@ -4,7 +4,7 @@ import type { Effect, Run } from "../effects/effect.ts";
 import { NEEDS } from "../effects/needs.ts";
 import { type Rule, type RuleResult, toResult } from "../policy/rule.ts";
 import { clip } from "../text/display.ts";
-import { isTransparent, type Obstacle } from "./confined-line.ts";
+import { isGit, isTransparent, type Obstacle } from "./confined-line.ts";
 
 const ASK_TO_LEAVE: Rule = { action: "ask", origin: "builtin", leavesSandbox: true };
 
@@ -13,6 +13,13 @@ export const ALLOWED_BY_NAME: Obstacle = { why: "a rule allows it by name", opti
 export const CHANGES_GATE: Obstacle = { why: "it changes the permission gate" };
 
 const isDirect = (effect: Effect): boolean => !effect.cause.indirect;
+
+const isInPackages = (real: string): boolean => /\/node_modules(?:\/|$)/.test(real);
+
+const isUnwatchedPath = (effect: Effect): boolean =>
+  effect.kind === "file" &&
+  (effect.location.outside !== "no" || isInPackages(effect.location.real)) &&
+  (effect.by === "workdir" || !(effect.listing ?? effect.tree));
 
 /** What the words of a line need, whatever the rules and the disk say. An obstacle that is not optional comes first. */
 export function obstacleInLine(call: ToolCall, effects: readonly Effect[]): Obstacle | undefined {
@@ -47,7 +54,12 @@ export function asksToLeave(call: ToolCall, effects: readonly Effect[], results:
   const commands = effects.filter(
     (effect) => isDirect(effect) && (effect.kind === "unknown" || (effect.kind === "run" && effect.needsAllow)),
   );
-  const opaque = commands.filter((effect) => effect.kind !== "run" || !isTransparent(effect));
+  // Git runs what a repository's settings name, and a confined command could have made one where nobody looks.
+  const elsewhere = new Set(effects.filter(isUnwatchedPath).map(({ cause }) => cause));
+  const isElsewhere = ({ cause, folder }: Run): boolean => elsewhere.has(cause) || !folder || isInPackages(folder);
+  const opaque = commands.filter(
+    (effect) => effect.kind !== "run" || !isTransparent(effect) || (isGit(effect) && isElsewhere(effect)),
+  );
   const requested = commands.length ? commands : effects.slice(0, 1);
   const settled = new Set<Effect>(allowedByName(results));
   for (const { effect, surface, action } of results) if (surface === "bash" && action !== "allow") settled.add(effect);

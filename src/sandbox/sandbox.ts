@@ -94,7 +94,10 @@ export class Sandbox {
       // A plan takes milliseconds, and the last one is enough to see that most lines meet no obstacle.
       const last = needsFreshPlan(line) ? undefined : this.#planner.lastPlan;
       if (last && !obstacleIn({ ...last, paths: context.paths, openings: line.openings }, line)) return undefined;
-      return obstacleIn(this.#planner.plan(context, line), line);
+      const plan = this.#planner.plan(context, line);
+      // This throws if the line names too many paths that need a mount.
+      plan.accessMap.toMounts();
+      return obstacleIn(plan, line);
     } catch (error) {
       return { why: `the sandbox cannot start: ${messageOf(error)}` };
     }

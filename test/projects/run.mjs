@@ -84,7 +84,7 @@ for (const [user, uid] of Object.entries(USERS)) {
         said,
       );
       assert.equal(on.status, "sandbox");
-      assert.doesNotMatch(said + logOf(pi), /secret|outsideSandbox|ran confined/);
+      assert.doesNotMatch(said + logOf(pi), /secret|outsideSandbox|In the sandbox,|background processes/);
     });
 
   // Outside the sandbox, pnpm would install first. So these have nothing to be compared with.

@@ -76,5 +76,6 @@ test("in a workspace, the note names the file of the package that loads one", NE
     "lib/package.json": { name: "lib", scripts: { build: "true" } },
     ...Object.fromEntries([".env", "web/.env", "lib/.env"].map((name) => [name, "A=1"])),
   });
+  assert.match((await sandbox.approve("cd web && npm run build")).note, /without web\/\.env, which/);
   assert.match((await sandbox.approve("npm run build --workspaces")).note, /without web\/\.env, which/);
 });

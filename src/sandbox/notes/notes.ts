@@ -1,5 +1,4 @@
 import path from "node:path";
-import { isKnown } from "../../effects/placeholders.ts";
 import type { ConfinedLine } from "../../engine/confined-line.ts";
 import { mentions } from "../../text/mentions.ts";
 import type { Confinement, Exit } from "../bubblewrap.ts";
@@ -12,6 +11,7 @@ import { refusalsIn } from "./refusals.ts";
 import { wantedAmong } from "./wanted-files.ts";
 
 const MAX_REMEMBERED = 1000;
+const MAX_FOLDERS = 10;
 const SYSTEM_ERROR = /^(?:\S*sh|error|fatal): |\(os error \d+\)$/;
 
 /** What is known about a command that has run. */
@@ -33,10 +33,8 @@ export class Notes {
 
   about(facts: Facts): string[] {
     const { findings, hadBackgroundJobs, plan } = facts;
-    const workdirs = facts.line.effects.flatMap((one) => (one.kind === "file" && one.by === "workdir" ? one : []));
-    const folders = [
-      ...new Set([...workdirs.map(({ location }) => location.real).filter(isKnown), plan.paths.realCwd]),
-    ];
+    const worksIn = facts.line.effects.flatMap((one) => (one.kind === "run" && one.folder) || []);
+    const folders = [...new Set(worksIn.length ? worksIn : [plan.paths.realCwd])].slice(0, MAX_FOLDERS);
     const refusals = refusalsOf(facts, folders);
     const wanted = this.#wantedFiles(facts, folders).filter(
       (name) => !refusals.some((one) => one.startsWith(`${name} is hidden`)),
@@ -51,14 +49,16 @@ export class Notes {
 
   #wantedFiles({ line, plan, exitCode, output }: Facts, folders: readonly string[]): string[] {
     const { accessMap, paths, git } = plan;
-    if (!line.runsCode || (!exitCode && this.#told.has(line.command))) return [];
+    // Bun loads `.env` for whatever it runs.
+    const key = line.command.startsWith("bun ") ? "bun" : line.command;
+    if (!line.runsCode || (!exitCode && this.#told.has(key))) return [];
     const hidden = accessMap.hiddenPaths.filter(
       (real) => [git.top, ...folders].some((top) => paths.contains(top, real)) && paths.kind(real) === "file",
     );
     const inOutput = exitCode ? hidden.filter((real) => mentions(output.end, path.basename(real))) : [];
     const wanted = new Set([...wantedAmong(hidden, line, folders, paths), ...inOutput]);
     if (this.#told.size > MAX_REMEMBERED) this.#told.clear();
-    if (wanted.size) this.#told.add(line.command);
+    if (wanted.size) this.#told.add(key);
     return [...wanted].map((real) => path.relative(paths.realCwd, real));
   }
 }

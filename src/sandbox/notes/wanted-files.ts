@@ -68,10 +68,11 @@ export function wantedAmong(
     const [folder, name] = [path.dirname(real), baseName(real)];
     if (!ENV_FILE.test(name)) return common.some((text) => mentions(text, name));
     // A package of a workspace loads the file beside its own manifest.
-    const texts =
-      folders.includes(folder) || !folders.some((one) => paths.contains(one, real)) ? common : textsIn(folder);
+    const isBeneath = folders.some((one) => paths.contains(one, real));
+    const texts = folders.includes(folder) ? common : isBeneath && textsIn(folder);
     const loads = (text: string): boolean => mentions(text, name) || LOADS_ENV.test(text);
-    return texts.some(loads) || common.some((text) => text.includes(`${baseName(folder)}/${name}`));
+    const written = `${isBeneath ? baseName(folder) : ".."}/${name}`;
+    return (texts || []).some(loads) || common.some((text) => text.includes(written));
   });
 }
 

@@ -2,8 +2,14 @@
 import path from "node:path";
 import type { FileAccess, Run } from "../../effects/effect.ts";
 import { NEEDS } from "../../effects/needs.ts";
-import { isKnown } from "../../effects/placeholders.ts";
-import { type ConfinedLine, isChange, type Obstacle, type Opening, searchesIn } from "../../engine/confined-line.ts";
+import {
+  type ConfinedLine,
+  isChange,
+  isGit,
+  type Obstacle,
+  type Opening,
+  searchesIn,
+} from "../../engine/confined-line.ts";
 import { baseName } from "../../paths/notation.ts";
 import { fromHome } from "../../text/display.ts";
 import { mentions } from "../../text/mentions.ts";
@@ -12,9 +18,8 @@ import { misjudgedBy, willSign } from "./git.ts";
 import type { Plan } from "./plan.ts";
 import { isVirtual, PROJECT } from "./roots.ts";
 
-const isGit = ({ words: [program = ""], cause }: Run): boolean => baseName(program) === "git" && !cause.indirect;
-
-const gitRunsOf = ({ effects }: ConfinedLine): Run[] => effects.filter((one) => one.kind === "run").filter(isGit);
+/** Each may start git to ask about signing. */
+const MAX_GIT_COMMANDS = 50;
 
 /** As in `[ -f .env ]`, which is no access to the file, and so no effect. */
 const testsFile = ({ command }: ConfinedLine): boolean => /(?:\btest|\[|&&|\|\||!|-[ao]) +-[efsrw] /.test(command);
@@ -26,6 +31,7 @@ export const needsFreshPlan = (line: ConfinedLine): boolean =>
     ({ file: { access, location, tree }, answered }) =>
       answered.length > 0 ||
       access === "delete" ||
+      (access !== "read" && /(?:^|\/)\.\w/.test(location.given)) ||
       (access === "list" && location.found === "file") ||
       (tree !== undefined && !line.onlyReads),
   );
@@ -33,18 +39,18 @@ export const needsFreshPlan = (line: ConfinedLine): boolean =>
 /** One that is not optional comes first. */
 export function obstacleIn(plan: Plan, line: ConfinedLine): Obstacle | undefined {
   const searches = searchesIn(line.effects);
+  const gitRuns = line.effects.filter(isGit).filter(({ cause }) => !cause.indirect);
   const tested = testsFile(line) && plan.accessMap.hiddenPaths.find((real) => mentions(line.command, baseName(real)));
   const all = [
     tested ? { why: `${baseName(tested)} is no regular file there`, optional: true } : undefined,
-    ...gitRunsOf(line).map((run) => obstacleToGit(run, line, plan)),
+    ...gitRuns.slice(0, MAX_GIT_COMMANDS).map((run) => obstacleToGit(run, plan)),
     ...plan.openings.filter(({ file }) => !searches.has(file) || !file.tree).map((one) => obstacleTo(one, line, plan)),
   ].filter((obstacle) => obstacle !== undefined);
   return all.find(({ optional }) => !optional) ?? all[0];
 }
 
-function obstacleToGit(run: Run, { effects }: ConfinedLine, { accessMap, git, paths }: Plan): Obstacle | undefined {
-  const workdir = effects.find((one) => one.kind === "file" && one.by === "workdir" && one.cause === run.cause);
-  const folder = workdir?.kind === "file" && isKnown(workdir.location.real) ? workdir.location.real : paths.realCwd;
+function obstacleToGit(run: Run, { accessMap, git, paths }: Plan): Obstacle | undefined {
+  const { folder = paths.realCwd } = run;
   if (willSign(run, folder, paths)) return { why: `git ${NEEDS.signing}` };
   const top = paths.repositoryAround(folder);
   if (!top) return undefined;
@@ -113,11 +119,8 @@ export function needsStubFile(file: FileAccess, line: ConfinedLine, plan: Plan):
 
 /** As for `tar`, which would store a hidden file as a device, and for `find` in a folder that is too large to search. */
 function missesHiddenEntry(file: FileAccess, { accessMap, roots, paths }: Plan): boolean {
-  const {
-    tree,
-    by,
-    location: { real },
-  } = file;
+  const { tree, by } = file;
+  const { real } = file.location;
   if (by === "workdir" || isChange(file) || (roots.areaOf(real) === PROJECT && (!tree || tree.skips))) return false;
   return accessMap.hiddenPaths.some((hidden) => paths.contains(real, hidden));
 }

@@ -53,12 +53,9 @@ export class Planner {
     // An earlier command of the same message may have put a link where the gate saw none.
     const openings = (line?.openings ?? []).filter(({ file }) => isStillAsJudged(file.location.real, paths));
     const named = (line?.effects ?? []).flatMap((effect) => (effect.kind === "file" ? effect.location.real : []));
-    const inputs = this.inputsFor(
-      policy,
-      paths,
-      named.filter((real) => isKnown(real) && isStillAsJudged(real, paths)),
-      openings,
-    );
+    const canExist = (real: string): boolean => isKnown(real) && paths.kind(paths.parent(real)) === "folder";
+    const toCheck = named.filter((real) => canExist(real) && isStillAsJudged(real, paths));
+    const inputs = this.inputsFor(policy, paths, toCheck, openings);
     if (!modeAllows(fs.statSync(paths.realCwd), 0o7))
       throw new Error("Pi runs as root, and the project is another user's");
     const accessMap = scan(inputs);

@@ -66,9 +66,7 @@ export class ScanRoots {
   }
 
   rootOf(real: string): string {
-    let folder = real;
-    while (!this.#areas.has(folder)) folder = this.#paths.parent(folder);
-    return folder;
+    return this.#paths.foldersAround(real).find((folder) => this.#areas.has(folder)) ?? "/";
   }
 
   #addStandardRoots(paths: PathContext, { top: project, folder: repository }: GitPaths): void {

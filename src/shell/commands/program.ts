@@ -23,8 +23,8 @@ export function runProgram(cursor: Cursor, shell: Shell, command: Command): Shel
   const resolved = resolveProgram(cursor.analysis, word, shell);
   const behaviour = behaviourOf(resolved.program, [...impliedOptions(cursor, shell, resolved, args), ...args], shell);
   if (changesAny(shell, resolved.program.gateVariables)) behaviour.actions.reconfigures = true;
-  const run = recordProgram({ cursor, shell, command, resolved, behaviour });
   const cwd = workingFolder(cursor, shell, behaviour);
+  const run = recordProgram({ cursor, shell, command, resolved, behaviour }, cwd);
   const context: ProgramContext = { cursor, shell, command, resolved, behaviour, run, cwd };
 
   if (worksInFolder(context)) recordWorkdir(cursor, cwd, run.readOnly ? "read" : "edit", run.cause);

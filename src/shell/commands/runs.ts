@@ -22,7 +22,7 @@ export interface ProgramContext extends Context {
 
 const SCRIPT = /^[^-@:][^@:]*\.(?:py|[cm]?[jt]sx?|rb|pl|php|sh|lua|R|go|jar)$/;
 
-export function recordProgram(context: Context): Run {
+export function recordProgram(context: Context, cwd: string): Run {
   const { cursor, shell, command, resolved, behaviour } = context;
   const { usage, actions, task } = behaviour;
   const environment = environmentOf(shell.variables);
@@ -38,6 +38,7 @@ export function recordProgram(context: Context): Run {
     kind: "run",
     cause: command.cause,
     words: command.words.with(0, program),
+    folder: realFolder(cursor.paths, cwd),
     environment,
     canonicalForms: forms.canonicalForms,
     typedForms: forms.typedForms,
@@ -64,6 +65,9 @@ export function recordProgram(context: Context): Run {
   if (resolved.name === "rm") addRmDanger(run, command);
   return run;
 }
+
+const realFolder = (paths: PathContext, cwd: string): string | undefined =>
+  isKnown(cwd) ? paths.real(cwd) : undefined;
 
 const needOf = ({ usage, invocation }: Behaviour): Run["needs"] =>
   (usage.needs ?? invocation.entries.findLast(({ needs }) => needs)?.needs) || undefined;
