@@ -163,10 +163,13 @@ function optionsFor({ mounts, pinnedFolders, cwd }: Confinement): string[] {
   ];
 }
 
-/** Bubblewrap creates a path that it is to cover if that has just been moved. With this before it, it fails instead. */
+/**
+ * Bubblewrap creates a path that it is to cover if that has just been moved. With this before it, it fails instead.
+ * That costs a mount, so in `/tmp` it is enough that such a leftover is removed afterwards.
+ */
 function existenceCheck(mount: Mount, earlierMounts: readonly Mount[]): string[] {
   const outer = isCover(mount) ? earlierMounts.findLast(({ path }) => mount.path.startsWith(`${path}/`)) : undefined;
-  return outer?.access === "write" ? ["--ro-bind", mount.path, mount.path] : [];
+  return outer?.access === "write" && outer.path !== "/tmp" ? ["--ro-bind", mount.path, mount.path] : [];
 }
 
 function mountOptions({ path, access, isFolder, source = path }: Mount, laterMounts: readonly Mount[]): string[] {
