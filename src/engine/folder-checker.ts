@@ -7,6 +7,7 @@ import { nameFilterFor } from "../policy/patterns/name-filter.ts";
 import { Pattern } from "../policy/patterns/pattern.ts";
 import { isSpecific, type RuleResult } from "../policy/rule.ts";
 import { memoise } from "../util/memoise.ts";
+import { isChange } from "./confined-line.ts";
 import type { EvaluationContext } from "./context.ts";
 import { type Decision, decide } from "./decide.ts";
 
@@ -56,7 +57,7 @@ export class FolderChecker {
     const { policy, deniedSkills } = this.#context;
     const toCheck = deniedSkills.length ? "all" : policy.entriesToCheck(folder);
     if (!toCheck) return undefined;
-    const changes = folder.access !== "read" && folder.access !== "list";
+    const changes = isChange(folder);
     const filter = this.#nameFilter(folder.access);
     return {
       onlyLinks: onlyLinks || toCheck === "links",

@@ -29,7 +29,7 @@ export interface Disk {
   readBytes(path: string, limit: number): Buffer | undefined;
 }
 
-function ignoreErrors<T>(action: () => T): T | undefined {
+export function ignoreErrors<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch {

@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import fs from "node:fs";
 import os from "node:os";
 import type { Duplex } from "node:stream";
 import { isCover, type Mount, type MountTable } from "./plan/access-map.ts";
+import { processName } from "./processes.ts";
 
 export interface Bubblewrap {
   readonly program: string;
@@ -133,14 +133,7 @@ function killIfRunning(pid: number): void {
 
 /** It blocks, because Pi may be about to exit. Process 1 ends only after every other process in the sandbox has. */
 function waitUntilEnded(pid: number): void {
-  const isRunning = (): boolean => {
-    try {
-      return !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, "utf8"));
-    } catch {
-      return false;
-    }
-  };
-  for (const began = Date.now(); isRunning() && Date.now() - began < MAX_KILL_WAIT_MS; )
+  for (const began = Date.now(); processName(pid) && Date.now() - began < MAX_KILL_WAIT_MS; )
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
 }
 

@@ -1,8 +1,9 @@
 // What npm, pnpm, yarn and bun need in the sandbox: their settings, and no way to begin an install that would do harm.
 import fs from "node:fs";
 import path from "node:path";
-import { digestOf } from "../text/digest.ts";
+import { fileNameFor } from "../text/digest.ts";
 import { maskSecrets } from "../text/masking.ts";
+import { shellQuote } from "../text/quoting.ts";
 import { writeAtomically } from "../util/update-file.ts";
 import type { Mount } from "./plan/access-map.ts";
 import { trackedAmong } from "./plan/git.ts";
@@ -72,7 +73,7 @@ export function visibleSettings(plan: Plan, inherited: NodeJS.ProcessEnv): Visib
     if (isOpened || trackedAmong([real], git, paths).length) return [];
     const shown = shownOf({ name, real, text }, ofUser.includes(name), plan);
     if (shown === undefined) return [];
-    const source = stored(path.join(dataFolder, "settings", nameFor(shown)), shown, 0o400);
+    const source = stored(path.join(dataFolder, "settings", fileNameFor(shown)), shown, 0o400);
     return [{ path: real, access: "read", isFolder: false, source }];
   });
   const variables = files.flatMap(({ text }) => [...text.matchAll(/\$\{?(\w+)/g)].map(([, name = ""]) => name));
@@ -112,7 +113,7 @@ export function installGuards({ dataFolder, git }: Plan, inherited: NodeJS.Proce
   const scripts = Object.entries(HARMFUL_INSTALLS)
     .filter(([name]) => folders.some((folder) => fs.existsSync(path.join(folder, name))))
     .map(([name, verbs]) => ({ name, text: guardScript(name, verbs, git.top) }));
-  const guards = path.join(dataFolder, "guards", nameFor(JSON.stringify(scripts)));
+  const guards = path.join(dataFolder, "guards", fileNameFor(JSON.stringify(scripts)));
   for (const { name, text } of scripts) stored(path.join(guards, name), text, 0o500);
   return scripts.length && !guards.includes(":") ? guards : undefined;
 }
@@ -121,7 +122,7 @@ export function installGuards({ dataFolder, git }: Plan, inherited: NodeJS.Proce
 export const INSTALL_REFUSED = "was not started, because an install cannot finish in the sandbox";
 
 const guardScript = (name: string, verbs: string, project: string): string => `#!/bin/sh
-project='${project.replaceAll("'", "'\\''")}' isValue=
+project=${shellQuote(project)} isValue=
 case $(pwd -P)/ in "$project"/*)
   for word; do
     [ "$isValue" ] && isValue= && continue
@@ -142,8 +143,6 @@ done
 echo "${name}: not found" >&2
 exit 127
 `;
-
-const nameFor = (text: string): string => digestOf(text).replace(/\W/g, "").slice(0, 16);
 
 /** The file's path is made from its content, so one that exists is up to date. */
 function stored(file: string, text: string, mode: number): string {

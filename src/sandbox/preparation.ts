@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { ConfinedLine } from "../engine/confined-line.ts";
-import { digestOf } from "../text/digest.ts";
+import { fileNameFor } from "../text/digest.ts";
 import type { Confinement } from "./bubblewrap.ts";
 import { environmentFor, prepareCache } from "./environment.ts";
 import { installGuards, PACKAGE_MANAGER_VARIABLES, visibleSettings } from "./package-managers.ts";
@@ -12,7 +12,7 @@ import { stubFoldersOf } from "./stubs.ts";
 /** Creates what a command needs on the disk, and adds it to the plan. */
 export function prepare(plan: Plan, line: ConfinedLine, inherited: NodeJS.ProcessEnv, journal: Journal): Confinement {
   const { paths, accessMap, dataFolder } = plan;
-  const cache = path.join(dataFolder, "caches", digestOf(paths.realCwd).replace(/\W/g, "").slice(0, 16));
+  const cache = path.join(dataFolder, "caches", fileNameFor(paths.realCwd));
   prepareCache(cache, paths.home);
   accessMap.set({ path: cache, access: "write", isFolder: true });
   addStubs(plan, line, journal);

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as v from "valibot";
-import { succeeds } from "../paths/disk.ts";
+import { ignoreErrors, succeeds } from "../paths/disk.ts";
 import { foldersAround } from "../paths/native.ts";
 import { HOST_FOLDERS } from "../policy/self-protection.ts";
 import { isCover, type Mount } from "./plan/access-map.ts";
@@ -53,13 +53,8 @@ export function identityOf(real: string): string {
   return stats.isDirectory() ? `${stats.ino} ${stats.birthtimeMs}` : `${stats.ino} ${stats.mtimeMs} ${stats.ctimeMs}`;
 }
 
-function statsOf(real: string): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(real, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
+const statsOf = (real: string): fs.Stats | undefined =>
+  ignoreErrors(() => fs.lstatSync(real, { throwIfNoEntry: false }));
 
 /** The paths that bubblewrap is about to cover, as they are now. */
 export const MOUNT_POINTS = v.object({ time: v.number(), paths: v.array(STUB) });

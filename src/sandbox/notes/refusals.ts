@@ -1,7 +1,7 @@
 // Reads a command's errors, and names those that the sandbox may have caused.
 import fs from "node:fs";
 import path from "node:path";
-import { succeeds } from "../../paths/disk.ts";
+import { ignoreErrors } from "../../paths/disk.ts";
 import { clip, fromHome } from "../../text/display.ts";
 import { INSTALL_REFUSED } from "../package-managers.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -83,13 +83,7 @@ function aboutPaths(line: string, reals: readonly string[], { plan }: Circumstan
   return socket ? `the socket ${shown(socket)} cannot be reached` : undefined;
 }
 
-function isSocket(real: string): boolean {
-  let answer = false;
-  succeeds(() => {
-    answer = fs.statSync(real).isSocket();
-  });
-  return answer;
-}
+const isSocket = (real: string): boolean => ignoreErrors(() => fs.statSync(real).isSocket()) ?? false;
 
 function aboutOthers(line: string, { hasOwnSockets, failed, context }: Circumstances): string | undefined {
   const quoted = `("${clip(line.trim(), MAX_QUOTED)}")`;

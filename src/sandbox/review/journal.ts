@@ -4,7 +4,7 @@ import path from "node:path";
 import * as v from "valibot";
 import type { Locations } from "../../config/locations.ts";
 import { type UnreviewedFile, UnreviewedFiles } from "../../config/unreviewed-files.ts";
-import { realDisk, succeeds } from "../../paths/disk.ts";
+import { ignoreErrors, realDisk, succeeds } from "../../paths/disk.ts";
 import { type MachineInfo, PathContext } from "../../paths/path-context.ts";
 import { Policy } from "../../policy/policy.ts";
 import { clip } from "../../text/display.ts";
@@ -13,6 +13,7 @@ import { once } from "../../util/memoise.ts";
 import { writeAtomically } from "../../util/update-file.ts";
 import { Planner } from "../plan/plan.ts";
 import type { ScanInputs } from "../plan/search.ts";
+import { processName } from "../processes.ts";
 import {
   createStub,
   MOUNT_POINTS,
@@ -48,19 +49,6 @@ export interface Findings {
 }
 
 export const NO_FINDINGS: Findings = { unreviewed: [], restricted: [], unwritten: [] };
-
-/** A process's id and the time at which it started, because ids are reused. Nothing if it has ended. */
-function processName(pid: string | number): string | undefined {
-  try {
-    const fields = fs
-      .readFileSync(`/proc/${pid}/stat`, "utf8")
-      .replace(/^.*\) /s, "")
-      .split(" ");
-    return fields[0] === "Z" ? undefined : `${pid}-${fields[19]}`;
-  } catch {
-    return undefined;
-  }
-}
 
 const ownName = once(() => processName(process.pid));
 const journalsIn = (dataFolder: string): string => path.join(dataFolder, "running");
@@ -146,13 +134,8 @@ function stubsOfOthers(file: string): Stub[] {
   return others.flatMap(({ name }) => readEntry(path.join(folder, name))?.stubs ?? []);
 }
 
-function readEntry(file: string): Entry | undefined {
-  try {
-    return v.parse(ENTRY, JSON.parse(fs.readFileSync(file, "utf8")));
-  } catch {
-    return undefined;
-  }
-}
+const readEntry = (file: string): Entry | undefined =>
+  ignoreErrors(() => v.parse(ENTRY, JSON.parse(fs.readFileSync(file, "utf8"))));
 
 function finish(file: string, entry: Entry, dataFolder: string, inputs: () => ScanInputs | undefined): Findings {
   const { stubs, mountPoints } = entry;
