@@ -1,8 +1,8 @@
 // Finds out whether this machine can run the sandbox, and if not, what to do about it.
 import fs from "node:fs";
-import { findOnPath } from "../paths/native.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import { type Bubblewrap, ISOLATION } from "./bubblewrap.ts";
+import { findProgram } from "./processes.ts";
 import { syscallFilter } from "./syscall-filter.ts";
 
 const TIMEOUT_MS = 5000;
@@ -21,9 +21,7 @@ const SOCKET_GUARD = `my ($handled, $root) = pack("Q", 1 << 16 | 1 << 13);
 /** The message of a returned error completes "The sandbox cannot start: …". */
 export function findBubblewrap(paths: PathContext): Bubblewrap | Error {
   if (process.platform !== "linux") return new Error("it needs Linux");
-  // The agent can write in the project, so a program there is skipped.
-  const find = (name: string) => findOnPath(name, (file) => !paths.contains(paths.realCwd, paths.real(file)));
-  const [program, perl] = [find("bwrap"), find("perl")];
+  const [program, perl] = [findProgram("bwrap", paths), findProgram("perl", paths)];
   if (!program)
     return new Error("bubblewrap (bwrap) is not installed. Install the package bubblewrap, and start Pi again");
   let failure = "";

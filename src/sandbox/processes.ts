@@ -1,5 +1,11 @@
 import fs from "node:fs";
 import { ignoreErrors } from "../paths/disk.ts";
+import { findOnPath } from "../paths/native.ts";
+import type { PathContext } from "../paths/path-context.ts";
+
+/** For a program that the sandbox starts itself. The agent can write in the project, so one there is skipped. */
+export const findProgram = (name: string, paths: PathContext): string | undefined =>
+  findOnPath(name, (file) => !paths.contains(paths.realCwd, paths.real(file)));
 
 /** A process's id and the time at which it started, because ids are reused. Nothing if it has ended. */
 export function processName(pid: number): string | undefined {

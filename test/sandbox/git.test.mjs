@@ -119,3 +119,11 @@ test("git clean finds no folder of the sandbox's", NEEDS_SANDBOX, async () => {
   const { output, exitCode } = await open(".").approve("git clean -fd");
   assert.deepEqual([output, exitCode], ["Removing junk/\n", 0]);
 });
+
+test("a git in the project is not asked about signing, even if it is first on the PATH", NEEDS_SANDBOX, (t) => {
+  const { open, resolve } = makeRepository({ ".venv/bin/git": "#!/bin/sh\necho true" });
+  const { PATH } = process.env;
+  process.env.PATH = `${resolve(".venv/bin")}:${PATH}`;
+  t.after(() => Object.assign(process.env, { PATH }));
+  assert.equal(open(".").verdict("git commit -m x"), "confined");
+});

@@ -5,6 +5,7 @@ import { Repository } from "../../paths/git/repository.ts";
 import { expandTilde } from "../../paths/native.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import { settingsInFile } from "../../programs/git-settings.ts";
+import { findProgram } from "../processes.ts";
 
 const MAX_SETTINGS_BYTES = 1024 * 1024;
 const MAX_MILLISECONDS = 1500;
@@ -95,11 +96,11 @@ export function trackedAmong(reals: readonly string[], { top, folder }: GitPaths
 
 /** Only git can tell, because of its conditional includes. Reading a setting runs nothing of the repository's. */
 export function willSign({ signsIfSet: key, words, readOnly }: Run, folder: string, paths: PathContext): boolean {
-  if (!key || readOnly) return false;
+  const program = key && !readOnly && findProgram("git", paths);
+  if (!program) return false;
   const overrides = words.filter((word, index) => words[index - 1] === "-c" && word.toLowerCase().startsWith(key));
   const args = ["-C", folder, ...overrides.flatMap((one) => ["-c", one]), "config", "--type=bool", "--get", key];
-  const { stdout } = process.getBuiltinModule("node:child_process").spawnSync("git", args, {
-    // A relative folder on the PATH must not lead into the project.
+  const { stdout } = process.getBuiltinModule("node:child_process").spawnSync(program, args, {
     cwd: "/",
     env: { ...paths.variables, PATH: process.env.PATH, HOME: paths.home },
     encoding: "utf8",
