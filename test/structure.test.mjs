@@ -60,8 +60,8 @@ test("a new kind of effect does not compile until each stage handles it", () => 
   for (const name of ["package.json", "tsconfig.json", "src"])
     fs.cpSync(path.join(PACKAGE, name), path.join(cwd, name), { recursive: true });
   const file = path.join(cwd, "src/effects/effect.ts");
-  const added = 'export type Effect = { readonly kind: "network"; readonly cause: Cause } | ';
-  fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace("export type Effect = ", added));
+  const added = 'export type Effect = { readonly kind: "new"; readonly cause: Cause } |';
+  fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace("export type Effect =", added));
   const compiler = path.join(PACKAGE, "node_modules/typescript/bin/tsc");
   const { stdout } = spawnSync(process.execPath, [compiler], { cwd, encoding: "utf8" });
   assert.deepEqual([...new Set(stdout.match(/(?<=^src\/)[^(]+/gm))].sort(), [

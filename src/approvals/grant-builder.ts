@@ -1,5 +1,5 @@
-import type { Effect, FileAccess, Indirect, McpUse, Run } from "../effects/effect.ts";
-import { isKnownButNumbers, mayBeOption, showPlaceholders } from "../effects/placeholders.ts";
+import type { Effect, FileAccess, Indirect, McpUse, NetworkAccess, Run } from "../effects/effect.ts";
+import { isKnown, isKnownButNumbers, mayBeOption, showPlaceholders } from "../effects/placeholders.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import { runIsIn } from "../policy/patterns/command-classes.ts";
 import { PathMatcher } from "../policy/patterns/path-matcher.ts";
@@ -62,6 +62,8 @@ export class GrantBuilder {
       );
     if (effect.kind === "file" && !uncertainty)
       return this.grantsFor(result, "exact").every(isGranted) || this.#isInGrantedFolder(result, effect, isGranted);
+    // This comes first, because finding out whether a host is a registry may start programs.
+    if (effect.kind === "network" && this.grantsFor(result, "exact").every(isGranted)) return true;
     const usual = this.grantsFor(result, "usual");
     const [first] = usual;
     return (
@@ -82,6 +84,8 @@ export class GrantBuilder {
         return width === "usual" && effect.dangers.size ? classGrants(effect) : [this.exactCallGrant(value)];
       case "file":
         return [this.#grantForFile(result, effect, width)];
+      case "network":
+        return [this.#grantForHost(effect, value, width)];
       case "mcp":
         return [grantForMcp(effect, width)];
       case "skill":
@@ -136,6 +140,11 @@ export class GrantBuilder {
     if (indirect?.source === "script") return grantWithinScript(indirect, effect, value) ?? this.exactCallGrant(value);
     if (effect.kind !== "file" || !effect.unwalked) return this.exactCallGrant(value);
     return { kind: "unwalked", surface: surfaceKeyOf(result), path: this.#paths.parent(effect.location.real) };
+  }
+
+  #grantForHost(access: NetworkAccess, name: string, width: Width): Grant {
+    if (!isKnown(access.host)) return this.exactCallGrant(name);
+    return { kind: "name", surface: "network", name: width !== "exact" && access.isRegistry() ? "@registries" : name };
   }
 
   #grantForFile(result: RuleResult, file: FileAccess, width: Width): Grant {

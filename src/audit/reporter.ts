@@ -19,6 +19,7 @@ import type { Logs } from "./logs.ts";
 export type Emit = (channel: string, payload: unknown) => void;
 
 const MAX_PREVIEW = 1000;
+const MAX_HOSTS = 20;
 
 /** The ways in which an ask can end, with the word for each in the event and in the log. */
 const OUTCOMES = {
@@ -123,6 +124,8 @@ export class Reporter {
   /** The fields that tell other extensions which call a prompt is about. */
   promptFields(): Pick<PermissionUiPromptEvent, "requestId" | "source" | "surface" | "value"> {
     const { requestId, source, toolName, skillName, command, target, path } = this.requestFields(null);
+    const host = this.#evaluation.isRunning && this.#firstStopped("network");
+    if (host) return { requestId, source, surface: "network", value: host };
     const aboutPath = decidingGroups(this.#evaluation).some(([{ result }]) => result.surface !== toolName);
     const value = command ?? (aboutPath ? path : null) ?? target ?? skillName ?? toolName ?? "";
     return { requestId, source, surface: source === "tool_call" && toolName ? toolName : "skill", value };
@@ -149,8 +152,8 @@ export class Reporter {
     };
   }
 
-  /** The first skill or file that made the call ask or be denied. */
-  #firstStopped(kind: "skill" | "file"): string | undefined {
+  /** The first skill, file or host that made the call ask or be denied. */
+  #firstStopped(kind: "skill" | "file" | "network"): string | undefined {
     const { verdict, reasons } = this.#evaluation;
     if (verdict === "allow") return undefined;
     return reasons.find((reason) => reason.verdict === verdict && reason.result.effect.kind === kind)?.result.value;
@@ -164,8 +167,10 @@ export class Reporter {
 
   /** The reason about the tool itself or the line's first real command, and not about one of its paths. */
   #mainReason(): Reason | undefined {
-    const { reasons, command } = this.#evaluation;
-    if (command === undefined) return reasons.findLast(({ result }) => !result.direction);
+    const { reasons, command, isRunning } = this.#evaluation;
+    if (isRunning) return reasons[0];
+    if (command === undefined)
+      return reasons.findLast(({ result }) => !result.direction && result.surface !== "network");
     const commands = reasons.filter(({ result }) => result.surface === "bash");
     return commands.find(({ result: { effect } }) => effect.kind === "run" && effect.needsAllow) ?? commands[0];
   }
@@ -194,8 +199,10 @@ export class Reporter {
   }
 
   #log(event: string, fields: JsonObject): void {
-    const { confined, outside } = this.#evaluation;
-    const place = { confined: confined ? true : outside && false, outsideSandbox: outside?.why };
-    this.#logs.review(`permission_request.${event}`, { ...fields, ...place });
+    const { confined, isRunning, outside, reasons } = this.#evaluation;
+    const place = { confined: confined || isRunning ? true : outside && false, outsideSandbox: outside?.why };
+    const named = reasons.flatMap(({ result }) => (result.surface === "network" ? showPlaceholders(result.value) : []));
+    const networkHosts = named.length ? [...new Set(named)].slice(0, MAX_HOSTS) : undefined;
+    this.#logs.review(`permission_request.${event}`, { ...fields, ...place, networkHosts });
   }
 }

@@ -23,17 +23,25 @@ export function pathArguments(input: JsonObject, paths: PathContext, folder = pa
   // A host may take a relative path from the folder that the call runs in.
   const readings = (value: string): string[] =>
     folder === paths.cwd || /^(?:[/~@$]|file:|$)/.test(value) ? [value] : [value, `${folder}/${value}`];
-  const others = [...new Set(valuesOfPathKeys(input, false, MAX_DEPTH))].flatMap(readings);
+  const others = [...new Set(valuesUnder(input, isPathKey))].flatMap(readings);
   return [...new Set([...certain.flatMap(readings), ...others.filter((value) => seemsPath(value, paths))])];
 }
 
-function valuesOfPathKeys(value: unknown, underPathKey: boolean, depth: number): string[] {
-  if (typeof value === "string") return underPathKey ? [value] : [];
+const isPathKey = (words: string): boolean | "skip" => (FOREIGN_KEY.test(words) ? "skip" : PATH_KEY.test(words));
+
+/** The texts under the keys that are `wanted`, which is given a key's words. */
+export function valuesUnder(
+  value: unknown,
+  wanted: (words: string) => boolean | "skip",
+  underWantedKey = false,
+  depth = MAX_DEPTH,
+): string[] {
+  if (typeof value === "string") return underWantedKey ? [value] : [];
   if (!value || typeof value !== "object" || !depth) return [];
-  if (Array.isArray(value)) return value.flatMap((item) => valuesOfPathKeys(item, underPathKey, depth - 1));
+  if (Array.isArray(value)) return value.flatMap((item) => valuesUnder(item, wanted, underWantedKey, depth - 1));
   return Object.entries(value).flatMap(([key, item]) => {
-    const words = wordsOf(key);
-    return FOREIGN_KEY.test(words) ? [] : valuesOfPathKeys(item, PATH_KEY.test(words), depth - 1);
+    const answer = wanted(wordsOf(key));
+    return answer === "skip" ? [] : valuesUnder(item, wanted, answer, depth - 1);
   });
 }
 

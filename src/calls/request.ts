@@ -1,8 +1,15 @@
 import type { ToolCall } from "./tool-call.ts";
 
-/** What the gate is asked to let through: a tool call, or a skill that the user typed. */
+/** A connection that a confined command is making. `address` is set once the host's name has been resolved. */
+export interface Connection {
+  readonly host: string;
+  readonly port: number;
+  readonly address?: string;
+}
+
+/** What the gate is asked to let through: a tool call or its `connections`, or a skill that the user typed. */
 export type Request = { readonly id: string; readonly agent: string | undefined } & (
-  | { readonly call: ToolCall; readonly skill?: undefined }
+  | { readonly call: ToolCall; readonly connections?: readonly Connection[]; readonly skill?: undefined }
   | { readonly skill: string; readonly call?: undefined }
 );
 

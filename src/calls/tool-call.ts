@@ -119,9 +119,12 @@ function toolAccesses(path: string, access: Access, paths: PathContext, tool?: s
 function pathsOf({ name, input, folder }: ToolCall, toolInfo: ToolInfo, paths: PathContext): string[] {
   const extractor = toolInfo.extractor(name);
   if (extractor) return [extractor(input)].filter((path) => typeof path === "string" && path !== "") as string[];
-  const fields = name === "mcp" ? [asObject(input.arguments), asObject(parseArguments(input.args))] : [input];
-  return fields.flatMap((field) => pathArguments(field, paths, folder));
+  return argumentsOf({ name, input }).flatMap((field) => pathArguments(field, paths, folder));
 }
+
+/** What the tool is given, or for the proxy tool `mcp`, what the tool behind it is. */
+export const argumentsOf = ({ name, input }: ToolCall): JsonObject[] =>
+  name === "mcp" ? [asObject(input.arguments), asObject(parseArguments(input.args))] : [input];
 
 /** The proxy tool may be given its arguments as JSON text. */
 function parseArguments(args: unknown): unknown {

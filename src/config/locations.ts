@@ -56,6 +56,8 @@ export function locationsIn({ cwd, home, agentDir }: BaseFolders, overrides: Ove
     foldersAbove: overrides.foldersAbove ?? once((): readonly string[] => foldersAbove(cwd, home)),
     logs: path.join(ownFolder, "logs"),
     approvals,
+    /** What the package managers have said about their default registries. */
+    defaultRegistries: path.join(ownFolder, "sandbox/registries"),
     /** The projects whose config the user has trusted for the other hosts. */
     trustedProjects: path.join(ownFolder, "trusted-projects.json"),
     /** Where running sessions tell their subagents how to reach them. */

@@ -1,4 +1,4 @@
-import { COMMAND_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
+import { COMMAND_CLASSES, HOST_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
 import { Pattern } from "../policy/patterns/pattern.ts";
 import { ACTIONS, actionNamed, type Origin, type Rule, restricts } from "../policy/rule.ts";
 import type { Section } from "../policy/rule-set.ts";
@@ -73,20 +73,27 @@ export function readRuleMap(entries: readonly Entry[], source: Source): RuleMap 
   return { fallback, surfaces };
 }
 
+/** By the kind of pattern: its classes, and the surface that they are usually written under. */
+const CLASSES = {
+  command: { ids: COMMAND_CLASSES, surface: "bash" },
+  path: { ids: PATH_CLASSES, surface: "path" },
+  host: { ids: HOST_CLASSES, surface: "network" },
+};
+
 /** A misspelt class would silently match nothing. */
-function checkClass(surface: string, { key, line }: Entry, { report }: Source): void {
+function checkClass(surface: string, { key: written, line }: Entry, { report }: Source): void {
   const patterns = SURFACES.get(surface)?.patterns ?? "text";
+  const key = patterns === "host" ? written.replace(/:[\d*]+$/, "") : written;
   if (patterns === "text" || !/^@[\w-]+$/.test(key)) return;
-  const ofCommands = patterns === "command";
-  const known = Object.keys(ofCommands ? COMMAND_CLASSES : PATH_CLASSES).map((id) => `@${id}`);
+  const known = Object.keys(CLASSES[patterns].ids).map((id) => `@${id}`);
   if (known.includes(key)) return;
-  const misplaced = Object.hasOwn(ofCommands ? PATH_CLASSES : COMMAND_CLASSES, key.slice(1));
+  const rightPlace = Object.values(CLASSES).find(({ ids }) => Object.hasOwn(ids, key.slice(1)));
   report({
     line,
     kind: "unknown-class",
     message: `'${key}' is not a class of ${patterns}s, so it is matched as text.${didYouMean(key, known)}`,
-    fix: misplaced
-      ? `Move it under "${ofCommands ? "path" : "bash"}".`
+    fix: rightPlace
+      ? `Move it under "${rightPlace.surface}".`
       : suggestFix(key, known, `Use a class such as ${known.slice(0, 5).join(", ")}.`),
   });
 }

@@ -55,6 +55,14 @@ export const PATH_CLASSES = {
 
 export type PathClass = keyof typeof PATH_CLASSES;
 
+/** The description completes "a host that …". */
+export const HOST_CLASSES = {
+  loopback: "is this machine",
+  registries: "is a registry of the user's package managers",
+} as const;
+
+export type HostClass = keyof typeof HOST_CLASSES;
+
 /** What the floor denies. The description completes "it …". */
 export const FLOOR_VIOLATIONS = {
   wipe: "wipes the root, a system folder or the home folder",

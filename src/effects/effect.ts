@@ -2,7 +2,8 @@ import type { Danger, FloorViolation, PossibleClass } from "./classes.ts";
 import type { Need } from "./needs.ts";
 
 /** One thing that a call will do. Rules are matched against effects, never against the text of the call. */
-export type Effect = Run | PipeOrRedirect | FileAccess | ToolUse | SkillUse | McpUse | Unknown | OverLimit;
+export type Effect =
+  Run | PipeOrRedirect | FileAccess | NetworkAccess | ToolUse | SkillUse | McpUse | Unknown | OverLimit;
 
 /** Whether a pattern matches. It is "maybe" if the text has placeholders and some value of them would match. */
 export type Match = "yes" | "maybe" | "no";
@@ -79,6 +80,8 @@ export interface Run {
   readonly reconfigures?: boolean;
   /** What it needs that the sandbox does not have, other than the network. */
   readonly needs?: Need;
+  /** Where it connects, as far as its words and its settings say. */
+  readonly network?: () => NetworkUse;
   /** It signs with the user's key if this setting of git's is true. */
   readonly signsIfSet?: string;
   /** The program with its subcommand or task, such as `git push`. Without it, only the exact words can be approved. */
@@ -101,8 +104,42 @@ export interface PipeOrRedirect {
   readonly operator: "|" | ">" | "<";
   readonly canonicalForms: readonly string[];
   readonly dangers: ReadonlySet<Danger>;
-  /** It leads to `/dev/tcp` or `/dev/udp`. */
-  readonly network?: boolean;
+  /** Set if it leads to `/dev/tcp` or `/dev/udp`. */
+  readonly network?: () => NetworkUse;
+}
+
+export interface Destination {
+  /** In its normal spelling. It is a placeholder if any of it is not known. */
+  readonly host: string;
+  readonly port?: number;
+  /** The name that ssh's settings turn into this host. */
+  readonly alias?: string;
+}
+
+export type PackageManager = "npm" | "pnpm" | "yarn" | "bun" | "pip" | "uv" | "go" | "cargo";
+
+export interface NetworkUse {
+  readonly destinations: readonly Destination[];
+  /** They are only addresses among the arguments of a program that is not known to connect to them. */
+  readonly guessed?: boolean;
+  readonly manager?: PackageManager;
+  /** It fetches from the registry in the user's settings. */
+  readonly usesMainRegistry?: boolean;
+  /** It works in the sandbox, where it has a proxy and no credentials. */
+  readonly proxied?: boolean;
+}
+
+/** A host is reached. */
+export interface NetworkAccess extends Destination {
+  readonly kind: "network";
+  readonly cause: Cause;
+  /** An `install` reaches a registry that it does not name. A `connection` is one that a confined command is making. */
+  readonly by: "name" | "guess" | "install" | "connection";
+  /** What the host's name has resolved to. */
+  readonly address?: string;
+  /** It is made from the sandbox. */
+  readonly confined: boolean;
+  isRegistry(): boolean;
 }
 
 /** `list` sees names and sizes but no content; `edit` reads and writes. */

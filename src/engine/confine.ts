@@ -1,4 +1,4 @@
-// Which asks the sandbox answers. In it a command has no network, and the kernel enforces the file rules.
+// Which asks the sandbox answers. In it the kernel enforces the rules on files and on hosts.
 import type { FileAccess } from "../effects/effect.ts";
 import { directionOf, isSpecific, type RuleResult, strictest } from "../policy/rule.ts";
 import { SURFACES } from "../policy/surfaces/table.ts";
@@ -31,6 +31,7 @@ function sandboxAnswersAsk(result: RuleResult): boolean {
     case "file":
       return sandboxAnswersFileAsk(result, effect);
     case "pipe-or-redirect":
+    case "network":
     case "tool":
     case "skill":
     case "mcp":

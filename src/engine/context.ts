@@ -5,7 +5,9 @@ import type { ApprovalStore } from "../approvals/store.ts";
 import { type HostFiles, SpecialFiles } from "../calls/special-files.ts";
 import type { ToolInfo } from "../calls/tool-call.ts";
 import type { EffectiveConfig } from "../config/config.ts";
+import type { Locations } from "../config/locations.ts";
 import type { Settings } from "../config/settings.ts";
+import { Registries } from "../network/registries.ts";
 import { type MachineInfo, PathContext } from "../paths/path-context.ts";
 import { Policy } from "../policy/policy.ts";
 import type { Direction, RuleResult } from "../policy/rule.ts";
@@ -16,6 +18,7 @@ import type { ConfinedLine, Obstacle } from "./confined-line.ts";
 /** Where the engine gets the config and the facts about the machine. `workspace/` implements it. */
 export interface PolicyProvider {
   readonly machine: MachineInfo;
+  readonly locations: Pick<Locations, "defaultRegistries">;
   effectiveConfig(agent: string | undefined): EffectiveConfig;
   /** The sessions that this one is a subagent of. */
   ancestors(): readonly { readonly machine: MachineInfo; readonly config: EffectiveConfig }[];
@@ -33,9 +36,17 @@ export interface Caller {
   readonly sandbox?: {
     /** Whether this machine can confine commands. It may start a process. */
     isAvailable(context: EvaluationContext): boolean;
+    /** Whether confined commands can have a network here. It may start a process. */
+    hasNetwork(context: EvaluationContext): boolean;
+    /** Whether a port of `localhost` belongs to a service of the machine, and not to the sandbox. */
+    isMachinesPort(port: number): boolean;
+    /** Whether a confined command has left processes running. Their ids mean nothing outside. */
+    hasStartedJobs(): boolean;
     /** What on the disk keeps a line from working in the sandbox as it would outside. */
     obstacleTo(line: ConfinedLine, context: EvaluationContext): Obstacle | undefined;
   };
+  /** What a person has approved for one running command. */
+  readonly granted?: GrantSet;
   /** For a hook: the folders outside the project where the host keeps skills and plans. The host checks those. */
   readonly hostFolders?: Readonly<Record<Direction, readonly string[]>>;
 }
@@ -54,12 +65,13 @@ export class EvaluationContext {
   readonly yolo: boolean;
   readonly specialFiles: SpecialFiles;
   readonly toolInfo: ToolInfo;
+  readonly registries: Registries;
   /** Absent while the config has the sandbox off. */
   readonly sandbox: Caller["sandbox"];
   readonly hostFolders: Caller["hostFolders"];
   readonly unreviewedPaths: () => readonly string[];
   readonly #approvals: ApprovalStore;
-  readonly #inherited: Approval | undefined;
+  readonly #inherited: Approval;
   #grantSets: GrantSet[] | undefined;
   #deniedSkills: string[] | undefined;
 
@@ -80,11 +92,12 @@ export class EvaluationContext {
     this.yolo = Boolean(settings.yoloMode || inheritance?.yolo);
     this.specialFiles = new SpecialFiles(hostFiles, this.paths);
     this.toolInfo = provider.toolInfo(settings);
+    this.registries = new Registries(this.paths, provider.locations.defaultRegistries);
     this.sandbox = settings.sandbox ? caller.sandbox : undefined;
     this.hostFolders = caller.hostFolders;
     this.unreviewedPaths = once(() => provider.unreviewed().map(({ path }) => path));
     this.#approvals = approvals;
-    this.#inherited = inheritance?.approvals;
+    this.#inherited = [...(inheritance?.approvals ?? []), ...(caller.granted?.all ?? [])];
   }
 
   /** Stage 4 of `evaluate`. The saved approvals are read only if there is an ask that an approval could answer. */

@@ -30,7 +30,7 @@ function decideOne(result: RuleResult, isApproved: boolean, yolo: boolean): Reas
   if (result.rule.guard === "own-files") return { result, verdict: "ask", by: "person" };
   if (result.action === "allow") return { result, verdict: "allow", by: "rule" };
   if (isApproved) return { result, verdict: "allow", by: "approval" };
-  if (denyMightApply(result)) return { result, verdict: "ask", by: "person" };
+  if (denyMightApply(result) || result.rule.privateAddress) return { result, verdict: "ask", by: "person" };
   if (yolo) return { result, verdict: "allow", by: "yolo" };
   return { result, verdict: "ask", by: "rule" };
 }

@@ -9,6 +9,7 @@ import { decide } from "./decide.ts";
 import { expand } from "./expand.ts";
 import { askAboutUnreviewed, asksToLeave } from "./leave.ts";
 import { isLeftToHost } from "./left-to-host.ts";
+import { networkEffects } from "./network.ts";
 import { type Judgement, type Placement, place } from "./place.ts";
 
 /** A decision, with what is needed to explain it and to remember a person's answer. */
@@ -17,6 +18,8 @@ export interface Evaluation extends Judgement, Placement {
   readonly command?: string;
   /** For a command line, the files that await review. */
   readonly unreviewed?: readonly string[];
+  /** It is about a connection of a confined command that is already running. */
+  readonly isRunning?: boolean;
   /** The hook should give no answer, so that the host applies its own rules. */
   readonly leftToHost?: boolean;
   readonly settings: Settings;
@@ -36,6 +39,9 @@ export function evaluate(input: EvaluationInput, context: EvaluationContext): Ev
   const details = { command: analysis.command, unreviewed, settings: context.config.settings, paths: context.paths };
   const judgeAt = (where?: Place): Judgement => judge(call, analysis, context, where);
 
+  if (call && input.connections)
+    return { ...judge(undefined, analysis, context, "inside"), ...details, isRunning: true };
+
   // 6. With the sandbox, choose where a command runs. Stages 2 to 5 then judge it for that place.
   if (call?.name === "bash" && context.sandbox?.isAvailable(context))
     return { ...place(call, analysis, context, judgeAt), ...details };
@@ -49,8 +55,10 @@ function judge(call: ToolCall | undefined, analysis: Analysis, context: Evaluati
   const { policy, paths } = context;
   const grants = new GrantBuilder(analysis.key, paths, policy.pathMatcher, where);
 
-  // 2. Add what follows from those effects, such as the restricted files beneath a folder that is searched.
-  const effects = expand(analysis, grants, context, where === "inside" ? searchesIn(analysis.effects) : undefined);
+  // 2. Add what follows from those effects, such as the hosts and the restricted files beneath a searched folder.
+  const all = analysis.effects.concat(networkEffects(call, analysis, where === "inside", context));
+  const searches = where === "inside" ? searchesIn(analysis.effects) : undefined;
+  const effects = expand({ ...analysis, effects: all }, grants, context, searches);
 
   // 3. Find the winning rule for each effect on each surface. The built-in floor and self-protection answer here too.
   const matched = effects.flatMap((effect) => policy.match(effect));

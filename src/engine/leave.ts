@@ -21,18 +21,29 @@ const isUnwatchedPath = (effect: Effect): boolean =>
   (effect.location.outside !== "no" || isInPackages(effect.location.real)) &&
   (effect.by === "workdir" || !(effect.listing ?? effect.tree));
 
+/** What the sandbox has to offer a line. */
+export interface Abilities {
+  hasNetwork(): boolean;
+  /** It holds processes of earlier commands, or has held some. */
+  readonly hasJobs: boolean;
+}
+
 /** What the words of a line need, whatever the rules and the disk say. An obstacle that is not optional comes first. */
-export function obstacleInLine(call: ToolCall, effects: readonly Effect[]): Obstacle | undefined {
-  const all = effects.filter(isDirect).flatMap((effect) => obstacleIn(effect) ?? []);
+export function obstacleInLine(call: ToolCall, effects: readonly Effect[], abilities: Abilities): Obstacle | undefined {
+  const all = effects.filter(isDirect).flatMap((effect) => obstacleIn(effect, abilities) ?? []);
   return all.find(({ optional }) => !optional) ?? (requestsUnconfined(call) ? REQUESTED : all[0]);
 }
 
-function obstacleIn(effect: Effect): Obstacle | undefined {
+function obstacleIn(effect: Effect, { hasNetwork, hasJobs }: Abilities): Obstacle | undefined {
   const because = (need: keyof typeof NEEDS): string => `'${clip(effect.cause.text, 80)}' ${NEEDS[need]}`;
-  if (effect.kind === "pipe-or-redirect") return effect.network ? { why: because("network") } : undefined;
-  if (effect.kind !== "run") return undefined;
-  if (effect.traits.has("network")) return { why: because("network") };
-  return effect.needs && { why: because(effect.needs), optional: effect.readOnly || effect.needs === "processes" };
+  if (effect.kind !== "run" && effect.kind !== "pipe-or-redirect") return undefined;
+  if (effect.kind === "run" ? effect.traits.has("network") : effect.network) {
+    if (!effect.network?.().proxied) return { why: because("direct-network") };
+    if (!hasNetwork()) return { why: because("network") };
+  }
+  if (effect.kind !== "run" || !effect.needs || (hasJobs && effect.needs === "processes")) return undefined;
+  const { needs, readOnly } = effect;
+  return { why: because(needs), optional: readOnly || needs === "processes" || needs === "open-files" };
 }
 
 /** The user wrote it, and it spells out a program: `docker *` does, and `@checks` and `* --help` do not. */

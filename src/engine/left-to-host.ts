@@ -14,8 +14,9 @@ export function isLeftToHost(
   if (decision.verdict === "deny") return false;
   // Our allow skips the host's own prompt, so it is only given for a line that we have read as its shell will.
   if (decision.verdict === "allow" && effects.some(mayBeMisread)) return true;
-  // Nor is it given for an unknown tool that no rule names. Stage 1 has left such a call with only its file effects.
-  if (decision.verdict === "allow") return Boolean(call.unknownTool) && effects.every(({ kind }) => kind === "file");
+  // Nor is it given for an unknown tool that no rule names. Stage 1 has left such a call with only its files and hosts.
+  if (decision.verdict === "allow")
+    return Boolean(call.unknownTool) && effects.every(({ kind }) => kind === "file" || kind === "network");
   return askingResults(decision).every((result) => asksOnlyAboutHostFolder(result, context));
 }
 

@@ -7,7 +7,7 @@ import { confine, wouldAsk } from "./confine.ts";
 import { type ConfinedLine, confinedLineOf, isCode, isTransparent, type Obstacle } from "./confined-line.ts";
 import type { EvaluationContext } from "./context.ts";
 import type { Decision } from "./decide.ts";
-import { ALLOWED_BY_NAME, allowedByName, CHANGES_GATE, obstacleInLine } from "./leave.ts";
+import { type Abilities, ALLOWED_BY_NAME, allowedByName, CHANGES_GATE, obstacleInLine } from "./leave.ts";
 
 /** What stages 2 to 5 make of a call. */
 export interface Judgement extends Decision {
@@ -35,7 +35,8 @@ export function place(
     const judged = judge("outside");
     return judged.verdict === "deny" ? judged : { ...judged, outside };
   };
-  const inLine = obstacleInLine(call, effects);
+  const abilities = abilitiesIn(context);
+  const inLine = obstacleInLine(call, effects, abilities);
   if (inLine && !inLine.optional) return leave(inLine);
   const judged = judge("inside");
   if (judged.verdict === "deny") return judged;
@@ -45,19 +46,39 @@ export function place(
   const confined = confinedLineOf(command, inside.effects, inside.reasons);
   const onDisk = context.sandbox?.obstacleTo(confined, context);
   if (onDisk && !onDisk.optional) return leave(onDisk);
-  const named = [...allowedByName(inside.reasons.map(({ result }) => result))].filter(({ needsAllow }) => needsAllow);
-  const wish = inLine ?? onDisk ?? (named.length ? ALLOWED_BY_NAME : undefined);
-  // While files await review, leaving takes a prompt. That is worth it only for a command that may need to leave.
-  const mayLeave = !context.unreviewedPaths().length || !named.every(isTransparent);
-  const outside = wish && mayLeave ? leave(wish) : undefined;
+  // Outside, the id of a confined process may be that of another.
+  const isAboutJobs = abilities.hasJobs && effects.some((one) => one.kind === "run" && one.needs === "processes");
+  const wish = wishToLeave(inside, inLine ?? (isAboutJobs ? "stay" : onDisk), context);
+  const outside = wish && leave(wish);
   return outside && asksNoMore(outside, inside) ? outside : { ...inside, confined };
 }
 
-/** It leaves out the ask about unreviewed files, and that about a command such as `kill`, which is no use inside. */
+/** Why a line that could run inside would rather run outside. */
+function wishToLeave(
+  inside: Decision,
+  given: Obstacle | "stay" | undefined,
+  context: EvaluationContext,
+): Obstacle | undefined {
+  const named = [...allowedByName(inside.reasons.map(({ result }) => result))].filter(({ needsAllow }) => needsAllow);
+  // While files await review, leaving takes a prompt. That is worth it only for a command that may need to leave.
+  if (given === "stay" || (context.unreviewedPaths().length && named.every(isTransparent))) return undefined;
+  return given ?? (named.length ? ALLOWED_BY_NAME : undefined);
+}
+
+/** A config that denies whatever it does not list has no rule by which a confined command could reach any host. */
+const abilitiesIn = (context: EvaluationContext): Abilities => ({
+  hasNetwork: () =>
+    (context.policy.hasRulesFor("network") || !context.policy.deniesAll("network")) &&
+    Boolean(context.sandbox?.hasNetwork(context)),
+  hasJobs: Boolean(context.sandbox?.hasStartedJobs()),
+});
+
+/** It leaves out the asks about hosts and unreviewed files, and that about a command such as `kill`, which is no use inside. */
 function asksNoMore(outside: Decision, inside: Decision): boolean {
   const count = ({ reasons }: Decision): number =>
     reasons.filter((reason) => {
       const { effect, rule } = reason.result;
+      if (effect.kind === "network") return false;
       return wouldAsk(reason) && rule.guard !== "own-files" && !(effect.kind === "run" && effect.needs);
     }).length;
   return outside.verdict !== "deny" && count(outside) <= count(inside);
@@ -68,4 +89,4 @@ export const sandboxWouldAllow = (call: ToolCall, judged: Judgement): boolean =>
   call.name === "bash" &&
   confine(judged).verdict === "allow" &&
   judged.effects.some(isCode) &&
-  !obstacleInLine(call, judged.effects);
+  !obstacleInLine(call, judged.effects, { hasNetwork: () => false, hasJobs: false });

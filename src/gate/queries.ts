@@ -1,4 +1,5 @@
 // Questions about the policy that are not tool calls. They come from other extensions and from the front end for Pi.
+
 import type { PermissionCheckResult } from "../api.ts";
 import { isMcpTool } from "../calls/mcp-call.ts";
 import { FILE_TOOLS, shellToolOf, toolCallEffects } from "../calls/tool-call.ts";
@@ -8,7 +9,9 @@ import { showPlaceholders } from "../effects/placeholders.ts";
 import type { EvaluationContext } from "../engine/context.ts";
 import type { Reason } from "../engine/decide.ts";
 import { evaluate } from "../engine/evaluate.ts";
+import { networkAccess } from "../engine/network.ts";
 import { matchedPatternOf, originOf } from "../messages/reasons.ts";
+import { destinationsOfUrl } from "../network/hosts.ts";
 import { isSpecific, strictest } from "../policy/rule.ts";
 import { SURFACES } from "../policy/surfaces/table.ts";
 
@@ -39,8 +42,13 @@ export function checkSurface(context: EvaluationContext, key: string, value?: st
   return { toolName: key, state, source: sourceOf(key, reason), origin: originOf(reason), ...present };
 }
 
-function effectsFor({ paths, toolInfo }: EvaluationContext, key: string, value: string | undefined): Effect[] {
+function effectsFor(context: EvaluationContext, key: string, value: string | undefined): Effect[] {
+  const { paths, toolInfo } = context;
   const surface = SURFACES.get(key);
+  if (surface?.patterns === "host") {
+    const details = { cause: { text: value ?? "" }, by: "name" } as const;
+    return destinationsOfUrl(value || "*", "https").map((one) => networkAccess({ ...one, ...details }, true, context));
+  }
   if (surface?.directions) {
     // The path counts as outside wherever it is, so that `external_directory` gives an answer too.
     const location = { ...locateToolPath(tidyPath(value ?? "*"), paths), outside: "yes" } as const;
@@ -60,7 +68,7 @@ function inputFor(tool: string, value: string | undefined): Record<string, unkno
 
 function sourceOf(key: string, reason: Reason | undefined): PermissionCheckResult["source"] {
   if (reason?.by === "approval") return "session";
-  if (SURFACES.get(key)?.directions) return "special";
+  if (SURFACES.get(key)?.directions || key === "network") return "special";
   if (key === "bash" || key === "skill") return key;
   if (FILE_TOOLS.has(key)) return "tool";
   const { rule } = reason?.result ?? {};

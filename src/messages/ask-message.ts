@@ -52,6 +52,7 @@ function askAbout(result: RuleResult, ask: Ask): string {
     const whole = line && line !== value ? ` (full command: '${line}')` : "";
     return `bash command '${value}'${match}${whole}. Allow this command?`;
   }
+  if (effect.kind === "network") return `${callPhrase(ask)} for host '${value}'${match}. Allow this network access?`;
   if (effect.kind === "skill" && effect.file)
     return `access to skill '${value}' via '${effect.file}'. Allow this read?`;
   if (effect.kind === "skill") return `skill '${value}'. Allow loading this skill?`;

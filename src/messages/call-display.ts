@@ -16,13 +16,13 @@ export function displayCall(
   evaluation: Evaluation,
   formatted: string | undefined,
 ): Pick<Question, "title" | "subject" | "outside"> {
-  const { command, reasons, confined, outside } = evaluation;
+  const { command, reasons, confined, outside, isRunning } = evaluation;
   if (!call) return { title: "Allow this skill?", subject: { kind: "lines", lines: [`/skill:${skill}`] } };
   if (command !== undefined) {
     const marks = reasons.flatMap(({ verdict, result }) => (verdict === "ask" && result.effect.cause.span) || []);
     const place = (confined && " in the sandbox") ?? (outside && " outside the sandbox") ?? "";
     return {
-      title: `Allow this command${place}?`,
+      title: isRunning ? "Allow this running command to connect?" : `Allow this command${place}?`,
       outside: outside?.why,
       subject: { kind: "command", text: command, marks },
     };

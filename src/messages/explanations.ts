@@ -1,6 +1,8 @@
 // The sentences that tell a person why something asks or is denied.
-import { COMMAND_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
-import type { Access, Effect, Run } from "../effects/effect.ts";
+
+import { COMMAND_CLASSES, HOST_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
+import type { Access, Effect, Indirect, Run } from "../effects/effect.ts";
+import { isLoopback } from "../network/hosts.ts";
 import type { RuleResult } from "../policy/rule.ts";
 import { clip } from "../text/display.ts";
 
@@ -19,6 +21,10 @@ const join = (...sentences: string[]): string => sentences.filter(Boolean).join(
 
 function explainGuard({ rule, uncertainty, effect }: RuleResult): string {
   if (rule.guard === "own-files") return `It ${rule.reason}, so a person must approve it each time.`;
+  if (rule.privateAddress && effect.kind === "network")
+    return isLoopback(effect.address ?? effect.host)
+      ? "It is a service of this machine."
+      : "It is in a private network.";
   if (!rule.guard) return "";
   if (uncertainty !== "maybe") return `It ${rule.reason}.`;
   return `If ${effect.kind === "file" ? "a variable in it is empty" : "its target is a device"}, it ${rule.reason}.`;
@@ -33,6 +39,7 @@ function explainDangers(effect: Effect): string {
 export function explainClass({ effect, rule: { pattern }, uncertainty }: RuleResult): string {
   if (uncertainty === "maybe" || effect.kind === "unknown") return "";
   if (pattern?.pathClass) return `It ${PATH_CLASSES[pattern.pathClass]}.`;
+  if (pattern?.hostClass) return `It ${HOST_CLASSES[pattern.hostClass]}.`;
   if (pattern?.commandClass === "dangerous") return explainDangers(effect);
   return pattern?.commandClass ? `It ${COMMAND_CLASSES[pattern.commandClass]}.` : "";
 }
@@ -52,6 +59,8 @@ function explainEffect({ effect, surface }: RuleResult): string {
     case "file":
       if (surface !== "external_directory") return ACCESSES[effect.access];
       return `It ${effect.location.outside === "yes" ? "is" : "may be"} outside the project.`;
+    case "network":
+      return effect.by === "install" ? `It ${HOST_CLASSES.registries}.` : "Data can be sent there.";
     case "mcp":
       return effect.destructive ? "Its server marks it as destructive." : "What the server does is not seen.";
     case "skill":
@@ -71,17 +80,27 @@ function explainRun({ traits, readOnly, opaque, tampered }: Run): string {
   return id ? `It ${COMMAND_CLASSES[id]}.` : "It is not known to be harmless.";
 }
 
+const GUESSES: Partial<Record<Effect["kind"], string>> = {
+  run: "It may run its arguments as a command.",
+  file: "The program is not known, so it may write that file.",
+  network: "The program may connect to an address that it is given.",
+};
+
 /** Why the gate cannot tell for certain what will happen. */
 function explainUncertainty({ effect, uncertainty, rule }: RuleResult): string {
   const { indirect } = effect.cause;
   if (effect.kind === "file" && effect.unwalked) return "The folder holds more files than can be checked.";
-  if (effect.kind === "run" && uncertainty === "guess") return "It may run its arguments as a command.";
-  if (indirect?.remote) return `It is passed to '${clip(indirect.runner.cause.text, 200)}'.`;
-  if (indirect)
-    return `It is in the ${indirect.source === "code" ? "code" : "script"} that '${clip(indirect.runner.cause.text, 200)}' runs.`;
+  if (uncertainty === "guess" && (effect.kind === "run" || !indirect)) return GUESSES[effect.kind] ?? "";
+  if (indirect) return explainIndirect(indirect);
   if (effect.kind === "unknown") return `It cannot be judged, because ${effect.why}.`;
-  if (uncertainty === "guess") return "The program is not known, so it may write that file.";
   if (effect.kind === "run" && effect.tampered)
     return "A variable that changes what runs is set, so no specific allow applies.";
   return uncertainty === "maybe" && !rule.guard ? "Part of it is only known when it runs." : "";
+}
+
+function explainIndirect({ remote, source, runner }: Indirect): string {
+  const command = `'${clip(runner.cause.text, 200)}'`;
+  return remote
+    ? `It is passed to ${command}.`
+    : `It is in the ${source === "code" ? "code" : "script"} that ${command} runs.`;
 }

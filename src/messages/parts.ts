@@ -1,7 +1,9 @@
 // The list in a prompt: each part of the call that asks, why it does, and by which rule.
+
 import path from "node:path";
-import type { FileAccess } from "../effects/effect.ts";
+import type { FileAccess, NetworkAccess } from "../effects/effect.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
+import { nameOfDestination } from "../network/hosts.ts";
 import { isSpecific, type RuleResult } from "../policy/rule.ts";
 import { clip, fromHome } from "../text/display.ts";
 import { explainResult } from "./explanations.ts";
@@ -17,7 +19,7 @@ const SERIOUS_RISKS: readonly ((result: RuleResult) => unknown)[] = [
   ({ rule, uncertainty }) => isSpecific(rule) && !uncertainty,
   ({ surface, direction }) => surface === "external_directory" && direction === "write",
   ({ effect, uncertainty }) => uncertainty || effect.kind === "unknown" || (effect.kind === "run" && effect.opaque),
-  ({ effect }) => effect.kind === "run" && effect.traits.has("network"),
+  ({ effect }) => effect.kind === "network" || (effect.kind === "run" && effect.traits.has("network")),
 ];
 const ALL_RISKS: typeof SERIOUS_RISKS = [
   ...SERIOUS_RISKS,
@@ -51,6 +53,8 @@ function describeTarget({ effect, surface, value }: RuleResult, home: string): s
       return `${effect.kind} ${value}`;
     case "mcp":
       return `MCP ${value}`;
+    case "network":
+      return describeConnection(effect);
     case "run":
     case "pipe-or-redirect":
     case "unknown":
@@ -68,10 +72,18 @@ export function describeAccess({ location, by, access }: FileAccess, home: strin
   return `${verb} ${given}${target}`;
 }
 
+/** For example `connect to db.test:5432 (10.0.0.5)`. */
+export function describeConnection(access: NetworkAccess): string {
+  const { host, address = host } = access;
+  const name = nameOfDestination(access);
+  return `connect to ${name}${name.includes(address) ? "" : ` (${address})`}`;
+}
+
 /** For example `bash "@dangerous": ask · presets/standard.jsonc:15`. */
 export function describeRule({ rule }: RuleResult, home: string): string {
   if (rule.guard) return rule.guard === "floor" ? "the floor" : "the guard on the gate's own files";
   if (rule.leavesSandbox) return "no rule of yours allows it by name, so leaving the sandbox asks";
+  if (rule.privateAddress && !rule.source) return "a private address needs a rule that names it";
   if (!rule.source && rule.pattern) return `built in: "${rule.pattern.text}"`;
   if (!rule.source) return rule.action === "allow" ? "needs no rule" : "no rule matches";
   const { surface, file, line } = rule.source;

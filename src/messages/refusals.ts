@@ -11,7 +11,7 @@ import { suggestAllowRules } from "./suggested-rules.ts";
 
 const NO_WORKAROUND = "Do not try another spelling or another tool for it.";
 const NEVER_ALLOWED = "No rule, mode or approval allows this.";
-const GERUNDS = { run: "Running", access: "Accessing", use: "Using" };
+const GERUNDS = { run: "Running", access: "Accessing", use: "Using", reach: "Reaching" };
 
 /** Joins sentences behind the gate's name, and makes them safe to show. */
 export const gateMessage = (...sentences: readonly (string | undefined)[]): string =>
@@ -47,7 +47,7 @@ export class Refusals {
   deniedBy(who: string, reason: string | undefined): string {
     const { verb, object } = this.#attempt();
     return gateMessage(
-      `${who} denied ${verb === "access" ? "access to " : ""}${object}.`,
+      `${who} denied ${verb === "access" || verb === "reach" ? "access to " : ""}${object}.`,
       // The reason may well tell the model to use another tool.
       reason ? `Reason: ${asSentence(reason)} Do not try another spelling of it.` : NO_WORKAROUND,
     );
@@ -82,6 +82,8 @@ export class Refusals {
         return command;
       case "file":
         return surface === "bash" ? command : { verb: "access", object: this.#fileObject(effect) };
+      case "network":
+        return { verb: "reach", object: `host '${value}'` };
       case "skill":
         return { verb: "access", object: `skill '${value}'` };
       case "mcp":

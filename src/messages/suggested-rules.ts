@@ -1,6 +1,6 @@
-import { showPlaceholders } from "../effects/placeholders.ts";
+import { isKnown, showPlaceholders } from "../effects/placeholders.ts";
 import { askingResults, type Decision } from "../engine/decide.ts";
-import { type RuleResult, surfaceKeyOf } from "../policy/rule.ts";
+import { isSpecific, type RuleResult, surfaceKeyOf } from "../policy/rule.ts";
 import { clip } from "../text/display.ts";
 
 const MAX_PATTERNS = 6;
@@ -23,15 +23,21 @@ export function suggestAllowRules(decision: Decision): string {
 }
 
 const canBeAllowedByRule = ({ uncertainty, effect, rule }: RuleResult): boolean =>
-  !uncertainty && !rule.guard && effect.kind !== "unknown" && !(effect.kind === "run" && effect.tampered);
+  !uncertainty &&
+  !rule.guard &&
+  (effect.kind !== "network" || isKnown(effect.host)) &&
+  effect.kind !== "unknown" &&
+  !(effect.kind === "run" && effect.tampered);
 
 /** Only the exact value is suggested, because a wider rule could override a deny. Most tools have no value. */
-function exactValueOf({ effect, value }: RuleResult): string | undefined {
+function exactValueOf({ effect, value, rule }: RuleResult): string | undefined {
   switch (effect.kind) {
     case "run":
       return effect.canonicalForms[0] ?? value;
     case "file":
       return effect.location.real;
+    case "network":
+      return effect.by === "install" && !isSpecific(rule) ? "@registries" : value;
     case "tool":
       return effect.script;
     case "pipe-or-redirect":

@@ -16,6 +16,7 @@ import type { EffectiveConfig } from "../config/config.ts";
 import { describeLocations } from "../config/locations.ts";
 import type { Caller, EvaluationContext } from "../engine/context.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
+import { CommandConnections } from "../gate/connections.ts";
 import { Gate, type GateRequest } from "../gate/gate.ts";
 import type { DenialMessage } from "../gate/pending-request.ts";
 import { type PromptOptions, type PromptQueue, UserPromptQueue } from "../gate/prompt-queue.ts";
@@ -130,7 +131,7 @@ export class Session {
   end(): void {
     this.#underReview.cancelAll();
     this.#queue.close();
-    this.#sandbox.closeDialog();
+    this.#sandbox.end();
     this.#subagents.leave();
     this.#logs.debug("permission.session_summary", { ...this.#counts, errors: this.#gate.failedChecks });
     this.#logs.close();
@@ -160,8 +161,12 @@ export class Session {
 
   async reviewToolCall({ toolName, toolCallId, input }: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
     const call = { name: toolName, input: asObject(input) };
-    const onAllowed = (evaluation: Evaluation): void => this.#sandbox.bash.recordAllowedCall(call, evaluation);
-    const request: GateRequest = { ...this.#caller(), id: toolCallId, call, onAllowed };
+    const onAllowed = (evaluation: Evaluation): void => {
+      const connections =
+        evaluation.confined && new CommandConnections(this.#gate, request, evaluation, () => this.#answeringQueue());
+      this.#sandbox.bash.recordAllowedCall(call, evaluation, connections?.review.bind(connections));
+    };
+    const request = { ...this.#caller(), id: toolCallId, call, onAllowed };
     const tools = this.#pi.getAllTools().map(({ name }) => name);
     const reason = tools.includes(toolName) ? await this.#review(request) : toolNotRegistered(toolName, tools);
     this.#counts.toolCalls++;

@@ -23,6 +23,8 @@ export function costOf(effect: Effect, ruleSets: readonly RuleSet[]): number {
     }
     case "unknown":
       return largest(costOfEveryRule) + 2 * PATTERNS_IN_CLASS;
+    case "network":
+      return largest((ruleSet) => 4 * ruleSet.on("network").length) * sizeOf(effect.host);
     case "tool":
     case "skill":
     case "mcp":

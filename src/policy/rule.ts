@@ -26,6 +26,8 @@ export interface Rule {
   readonly guard?: "floor" | "own-files";
   /** It is the built-in ask about a command that would leave the sandbox. */
   readonly leavesSandbox?: boolean;
+  /** It asks about a private address, which neither a catch-all nor yolo mode opens to a confined command. */
+  readonly privateAddress?: boolean;
 }
 
 /** The rule that wins among some rules. */

@@ -1,17 +1,28 @@
-import { type ConfinedLine, isChange } from "../engine/confined-line.ts";
+import { type ConfinedLine, clonesOf, isChange } from "../engine/confined-line.ts";
 import type { EvaluationContext } from "../engine/context.ts";
-import { type Bubblewrap, type Command, type Confinement, type Exit, runConfined } from "./bubblewrap.ts";
+import {
+  type Bubblewrap,
+  type Command,
+  type Confinement,
+  type Exit,
+  type JoinedNetwork,
+  runConfined,
+} from "./bubblewrap.ts";
+import type { ConfinedProcess } from "./confined-process.ts";
+import type { ConnectionReview } from "./network/client.ts";
 import type { Plan, Planner } from "./plan/plan.ts";
 import { prepare } from "./preparation.ts";
 import { type Snapshot, snapshotOf } from "./review/changes.ts";
-import type { Journal } from "./review/journal.ts";
-import { mountPointsOf } from "./stubs.ts";
+import type { Findings, Journal } from "./review/journal.ts";
+import { mountPointsOf, stubFoldersOf } from "./stubs.ts";
 
 export interface Job extends Command {
   readonly line: ConfinedLine;
   readonly environment: NodeJS.ProcessEnv;
   /** The real paths that other calls were allowed to write, and so may write while the command runs. */
   allowedWrites(): readonly string[];
+  /** Without it, every connection is refused. */
+  readonly reviewConnections?: ConnectionReview;
 }
 
 /** A confinement, and the stub folders in it. */
@@ -25,12 +36,15 @@ export class Attempt {
   /** These are set once the plan has been made. */
   plan: Plan | undefined;
   confinement: Confinement | undefined;
+  process: ConfinedProcess | undefined;
   readonly #planner: Planner;
   readonly #context: EvaluationContext;
   readonly #job: Job;
   readonly #journal: Journal;
+  readonly #network: JoinedNetwork | undefined;
 
-  constructor(planner: Planner, context: EvaluationContext, job: Job, journal: Journal) {
+  constructor(planner: Planner, context: EvaluationContext, job: Job, journal: Journal, network?: JoinedNetwork) {
+    this.#network = network;
     this.#planner = planner;
     this.#context = context;
     this.#job = job;
@@ -45,29 +59,50 @@ export class Attempt {
     const reused = earlier && this.#revive(earlier);
     const confinement = reused ?? this.#makePlan();
     this.#journal.setUp(mountPointsOf(confinement.mounts));
-    return runConfined(bubblewrap, this.#job, confinement, {
+    return runConfined(bubblewrap, this.#job, confinement, this.#network, {
+      onSpawn: (process) => {
+        this.process = process;
+      },
       duringSetUp: () => {
         if (reused && JSON.stringify(this.#makePlan()) !== JSON.stringify(reused)) return false;
-        this.#journal.watch(this.#snapshot(), this.plan);
+        this.#journal.watch(this.#job.line.onlyReads ? undefined : this.#snapshot(this.plan), this.plan);
         return true;
       },
       afterSetUp: () => this.#journal.confirm(),
     });
   }
 
+  /** What a later command can start with. */
+  get reusable(): Reusable | undefined {
+    const { plan, confinement } = this;
+    if (!plan || !confinement) return undefined;
+    const stubFolders = stubFoldersOf(plan).filter((folder) => confinement.mounts.some(({ path }) => path === folder));
+    return { confinement, stubFolders };
+  }
+
+  /** For a command that has left processes running: records what has changed so far, and watches on from here. */
+  check(context: EvaluationContext): Findings {
+    const plan = this.#planner.plan(context, this.#job.line);
+    return this.#journal.renew(this.#snapshot(plan), plan, this.#job.allowedWrites());
+  }
+
   #makePlan(): Confinement {
     const { line, environment } = this.#job;
     this.plan = this.#planner.plan(this.#context, line);
-    this.confinement = prepare(this.plan, line, environment, this.#journal);
+    this.confinement = prepare(this.plan, line, this.#journal, {
+      variables: environment,
+      registries: this.#context.registries,
+      hasNetwork: this.#network !== undefined,
+    });
     return this.confinement;
   }
 
-  /** A line that only reads needs none. */
-  #snapshot(): Snapshot | undefined {
-    const { plan, confinement } = this;
-    if (!plan || !confinement || this.#job.line.onlyReads) return undefined;
+  #snapshot(plan: Plan | undefined): Snapshot | undefined {
+    const { confinement } = this;
+    if (!plan || !confinement) return undefined;
     const allowed = plan.openings.flatMap(({ file }) => (isChange(file) ? file.location.real : []));
-    return snapshotOf(plan, [...confinement.mounts], allowed);
+    const mounts = confinement.mounts.filter(({ source, access }) => !source || access !== "write");
+    return { ...snapshotOf(plan, mounts, allowed), clones: clonesOf(this.#job.line) };
   }
 
   /** Creates the stub folders again. Returns nothing if another mounted path is gone. */

@@ -1,16 +1,28 @@
 import path from "node:path";
 import type { ConfinedLine } from "../engine/confined-line.ts";
+import { privateRegistryOf } from "../network/private-registries.ts";
+import type { Registries } from "../network/registries.ts";
 import { fileNameFor } from "../text/digest.ts";
 import type { Confinement } from "./bubblewrap.ts";
 import { environmentFor, prepareCache } from "./environment.ts";
-import { installGuards, PACKAGE_MANAGER_VARIABLES, visibleSettings } from "./package-managers.ts";
+import { installGuards } from "./packages/install-guards.ts";
+import { packageManagerVariables, visibleSettings } from "./packages/settings.ts";
+import { storeMounts } from "./packages/stores.ts";
 import { needsStubFile } from "./plan/obstacles.ts";
 import type { Plan } from "./plan/plan.ts";
 import type { Journal } from "./review/journal.ts";
 import { stubFoldersOf } from "./stubs.ts";
 
+interface Circumstances {
+  /** Those that the command would have outside. */
+  readonly variables: NodeJS.ProcessEnv;
+  readonly registries: Registries;
+  readonly hasNetwork: boolean;
+}
+
 /** Creates what a command needs on the disk, and adds it to the plan. */
-export function prepare(plan: Plan, line: ConfinedLine, inherited: NodeJS.ProcessEnv, journal: Journal): Confinement {
+export function prepare(plan: Plan, line: ConfinedLine, journal: Journal, given: Circumstances): Confinement {
+  const { variables: inherited, registries, hasNetwork } = given;
   const { paths, accessMap, dataFolder } = plan;
   const cache = path.join(dataFolder, "caches", fileNameFor(paths.realCwd));
   prepareCache(cache, paths.home);
@@ -18,13 +30,18 @@ export function prepare(plan: Plan, line: ConfinedLine, inherited: NodeJS.Proces
   addStubs(plan, line, journal);
   const settings = visibleSettings(plan, inherited);
   for (const mount of settings.mounts) accessMap.set(mount);
+  const stores = hasNetwork ? storeMounts(line.effects, { ...given, plan }) : undefined;
+  for (const mount of [...(stores?.values() ?? [])].flat()) accessMap.set(mount);
+  const pnpmStore = stores?.get("pnpm")?.[0]?.path;
+  const mayInstall = (manager: "npm" | "pnpm"): boolean =>
+    hasNetwork && !privateRegistryOf(manager, line.command, registries, paths);
   // `which npm` should tell the truth.
-  const guards = line.runsCode ? installGuards(plan, inherited) : undefined;
+  const guards = line.runsCode ? installGuards(plan, inherited, mayInstall, pnpmStore) : undefined;
   if (guards) accessMap.set({ path: guards, access: "read", isFolder: true });
   const canUseTemp = accessMap.accessAt(paths.real(paths.absolute(inherited.TMPDIR || "/tmp"))) === "write";
   const environment = {
     ...environmentFor(inherited, cache, canUseTemp, settings.variables),
-    ...PACKAGE_MANAGER_VARIABLES,
+    ...packageManagerVariables(hasNetwork, pnpmStore),
     ...(guards && { PATH: `${guards}:${inherited.PATH}` }),
   };
   return { ...accessMap.toMounts(), cwd: paths.realCwd, environment };

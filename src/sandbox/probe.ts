@@ -1,8 +1,9 @@
 // Finds out whether this machine can run the sandbox, and if not, what to do about it.
 import fs from "node:fs";
+import { findProgram } from "../paths/native.ts";
 import type { PathContext } from "../paths/path-context.ts";
-import { type Bubblewrap, ISOLATION } from "./bubblewrap.ts";
-import { findProgram } from "./processes.ts";
+import type { Bubblewrap } from "./bubblewrap.ts";
+import { isolation } from "./launch.ts";
 import { syscallFilter } from "./syscall-filter.ts";
 
 const TIMEOUT_MS = 5000;
@@ -29,7 +30,7 @@ export function findBubblewrap(paths: PathContext): Bubblewrap | Error {
   for (const socketGuard of perl ? [[perl, "-t", "-X", "-e", SOCKET_GUARD], []] : [[]]) {
     const seccompFilter = syscallFilter(process.arch, socketGuard.length > 0);
     if (!seccompFilter) return new Error(`${process.arch} processors are not supported`);
-    const args = [...ISOLATION, "--seccomp", "0", ...socketGuard, "/bin/sh", "-c", "echo started"];
+    const args = [...isolation(), "--seccomp", "0", ...socketGuard, "/bin/sh", "-c", "echo started"];
     const options = { input: seccompFilter, encoding: "utf8", timeout: TIMEOUT_MS } as const;
     const probe = process.getBuiltinModule("node:child_process").spawnSync(program, args, options);
     if (probe.stdout === "started\n") return { program, seccompFilter, socketGuard };

@@ -3,25 +3,30 @@
  *
  * 1. `plan/plan.ts` searches the disk for the paths that the rules match, and turns them into mounts.
  * 2. `preparation.ts` adds the caches, the variables, the package managers' settings and the stubs.
- * 3. `bubblewrap.ts` runs the command inside those mounts, under the seccomp filter of `syscall-filter.ts`.
- * 4. `review/journal.ts` removes the stubs, and records the protected files that have appeared or changed.
+ * 3. `bubblewrap.ts` runs the command inside those mounts, under the seccomp filter of `syscall-filter.ts`. It joins
+ *    the namespace of `network/session-network.ts`, from which only a proxy leads out.
+ * 4. `review/journal.ts` removes the stubs, and records the protected files that have appeared or changed. If the
+ *    command has left processes running, `background.ts` keeps watching.
  * 5. `notes/notes.ts` tells the model where the sandbox may have got in the way.
  */
 import type { ConfinedLine, Obstacle } from "../engine/confined-line.ts";
 import type { EvaluationContext } from "../engine/context.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import { messageOf } from "../text/display.ts";
-import { Attempt, type Job, type Reusable } from "./attempt.ts";
+import type { Job, Reusable } from "./attempt.ts";
+import { BackgroundJobs } from "./background.ts";
 import type { Bubblewrap, Exit } from "./bubblewrap.ts";
-import { checkFailedMessage } from "./notes/messages.ts";
+import { CommandRun } from "./command-run.ts";
+import { NetworkProvider } from "./network/network-provider.ts";
+import { networkObstacleIn } from "./network/obstacles.ts";
+import { findingsMessages, ownStoreMessage } from "./notes/messages.ts";
+import { networkNotes } from "./notes/network-notes.ts";
 import { Notes } from "./notes/notes.ts";
-import { OutputSample } from "./notes/output-sample.ts";
+import { adoptStore } from "./packages/stores.ts";
 import { needsFreshPlan, obstacleIn } from "./plan/obstacles.ts";
 import { Planner } from "./plan/plan.ts";
 import { findBubblewrap } from "./probe.ts";
-import { type Findings, Journal, NO_FINDINGS } from "./review/journal.ts";
-import { onShutdown } from "./shutdown.ts";
-import { stubFoldersOf } from "./stubs.ts";
+import type { Findings } from "./review/journal.ts";
 
 /** The first attempt may reuse outdated mounts, and any attempt fails if a file is moved as it is being mounted. */
 const MAX_ATTEMPTS = 8;
@@ -31,36 +36,79 @@ export interface Result extends Exit, Findings {
   readonly notes: readonly string[];
 }
 
+interface Listeners {
+  /** It is also called as the process ends. */
+  onFindings?(findings: Findings): void;
+  /** Called between commands with the machine's ports that lead to background jobs. */
+  onServers?(ports: readonly number[]): void;
+}
+
 /** The sandbox of one project. */
 export class Sandbox {
   readonly #dataFolder: string;
   readonly #planner: Planner;
   readonly #warn: (message: string) => void;
-  readonly #onFindings: (findings: Findings) => void;
+  readonly #listeners: Listeners;
+  readonly #network: NetworkProvider;
+  readonly #jobs = new BackgroundJobs();
   readonly #notes = new Notes();
   readonly #reportedCauses = new Set<string>();
   #bubblewrap: Bubblewrap | Error | undefined;
+  #runningCalls = 0;
   /** The last config for which a plan could be made. */
   #workingConfig: EvaluationContext["config"] | undefined;
   /** By whether the line ran code. */
   readonly #reusable = new Map<boolean, Reusable | undefined>();
 
-  /** `dataFolder` is where the sandbox keeps its own files. `onFindings` is also called as the process ends. */
-  constructor(
-    dataFolder: string,
-    warn: (message: string) => void,
-    onFindings: (findings: Findings) => void = () => {},
-  ) {
+  /** `dataFolder` is where the sandbox keeps its own files. */
+  constructor(dataFolder: string, warn: (message: string) => void, listeners: Listeners = {}) {
     this.#dataFolder = dataFolder;
     this.#planner = new Planner(dataFolder);
     this.#warn = warn;
-    this.#onFindings = onFindings;
+    this.#listeners = listeners;
+    const onPortsChecked = (): void => {
+      const ports = [...(this.#network.current?.ports.published.values() ?? [])];
+      if (!this.#runningCalls) listeners.onServers?.(ports);
+    };
+    this.#network = new NetworkProvider({ warn, onPortsChecked, onLost: () => this.#jobs.stopAll() });
   }
 
   /** Whether this machine can confine commands. If not, the user is warned, once for each cause. */
   isAvailable({ paths }: EvaluationContext): boolean {
     const found = this.#findBubblewrap(paths);
     return found instanceof Error ? this.reportUnavailable(found.message) : true;
+  }
+
+  /** Whether confined commands can have a network. If not, the user is warned, once. */
+  hasNetwork({ paths }: EvaluationContext): boolean {
+    const found = this.#findBubblewrap(paths);
+    return !(found instanceof Error) && this.#network.toolsFor(found, paths) !== undefined;
+  }
+
+  /** Why they can have none, on a machine that can confine them. It warns nobody. */
+  whyNoNetwork({ paths }: EvaluationContext): string | undefined {
+    const found = this.#findBubblewrap(paths);
+    const tools = found instanceof Error ? undefined : this.#network.probe(found, paths);
+    return tools instanceof Error ? tools.message : undefined;
+  }
+
+  isMachinesPort(port: number): boolean {
+    return this.#network.isMachinesPort(port);
+  }
+
+  hasStartedJobs(): boolean {
+    return this.#jobs.hasHadAny;
+  }
+
+  /** Looks for the files that the background jobs may have made by now. */
+  checkJobs(): void {
+    for (const job of this.#jobs.all) job.check();
+  }
+
+  /** Ends the background jobs and the network. */
+  close(): void {
+    this.#jobs.stopAll();
+    this.#network.close();
   }
 
   /** Why no command of this project can be confined, if that is so. It warns nobody. */
@@ -91,6 +139,8 @@ export class Sandbox {
   obstacleTo(line: ConfinedLine, context: EvaluationContext): Obstacle | undefined {
     try {
       if (!this.isReady(context)) throw new Error(this.whyNotReady(context));
+      const aboutNetwork = networkObstacleIn(line, context);
+      if (aboutNetwork) return aboutNetwork;
       // A plan takes milliseconds, and the last one is enough to see that most lines meet no obstacle.
       const last = needsFreshPlan(line) ? undefined : this.#planner.lastPlan;
       if (last && !obstacleIn({ ...last, paths: context.paths, openings: line.openings }, line)) return undefined;
@@ -114,10 +164,13 @@ export class Sandbox {
     let setupError: string | undefined;
     for (let count = 0; count < MAX_ATTEMPTS; count++) {
       const earlier = count ? undefined : this.#reusable.get(job.line.runsCode);
-      const result = await this.#attempt(newContext(), job, earlier).catch((error) => {
-        this.#workingConfig = undefined;
-        throw error;
-      });
+      this.#runningCalls++;
+      const result = await this.#attempt(newContext, job, earlier)
+        .catch((error) => {
+          this.#workingConfig = undefined;
+          throw error;
+        })
+        .finally(() => this.#runningCalls--);
       setupError = result.setupError;
       if (setupError === undefined || job.signal.aborted) return result;
     }
@@ -125,53 +178,59 @@ export class Sandbox {
     throw new Error(setupError);
   }
 
-  async #attempt(context: EvaluationContext, job: Job, earlier: Reusable | undefined): Promise<Result> {
+  async #attempt(newContext: () => EvaluationContext, job: Job, earlier: Reusable | undefined): Promise<Result> {
+    const context = newContext();
     const bubblewrap = this.#findBubblewrap(context.paths);
     if (bubblewrap instanceof Error) throw bubblewrap;
-    const journal = new Journal(this.#dataFolder, context.paths.realCwd, job.line.command);
-    const output = new OutputSample();
-    const ending = new AbortController();
-    const onOutput = (data: Buffer): void => job.onOutput(output.add(data));
-    const signal = AbortSignal.any([job.signal, ending.signal]);
-    const attempt = new Attempt(this.#planner, context, { ...job, onOutput, signal }, journal);
-    const stopListening = onShutdown(() => {
-      ending.abort();
-      this.#finish(journal, job);
+    const opened = await this.#network.open(bubblewrap, context.paths);
+    const run = new CommandRun(job, context, opened && { ...opened, init: this.#jobs.init }, {
+      planner: this.#planner,
+      dataFolder: this.#dataFolder,
+      newContext,
+      warn: this.#warn,
+      onFindings: (findings) => this.#listeners.onFindings?.(findings),
     });
     try {
-      const exit = await attempt.run(bubblewrap, earlier);
-      const hasRun = exit.setupError === undefined;
-      const findings = this.#finish(journal, job, hasRun);
-      const { plan, confinement } = attempt;
-      const facts = { ...job, ...exit, findings, output, hasOwnSockets: this.allowsOwnSockets };
-      const notes = hasRun && plan && confinement ? this.#notes.about({ ...facts, plan, confinement }) : [];
-      return { ...exit, ...findings, notes, setupError: ending.signal.aborted ? undefined : exit.setupError };
+      const exit = await run.run(bubblewrap, earlier);
+      const staysOn = opened && exit.leftProcesses && !job.signal.aborted;
+      if (exit.leftProcesses && !staysOn) run.process?.kill();
+      const others = this.#jobs.all;
+      if (staysOn) this.#jobs.add(run);
+      if (staysOn || others.length) await opened?.network.ports.publish();
+      const published = opened?.network.ports.published ?? new Map();
+      const aboutNetwork = networkNotes({
+        line: job.line,
+        own: run,
+        leftProcesses: Boolean(staysOn),
+        others,
+        published,
+      });
+      const findings = staysOn ? run.check() : run.finish(exit.setupError === undefined);
+      const notes = this.#notesAbout(run, context, { ...job, ...exit, findings, hasNetwork: opened !== undefined });
+      return { ...exit, ...findings, notes: [...aboutNetwork, ...notes] };
+    } catch (error) {
+      run.process?.kill();
+      run.finish(run.process?.hasStarted ?? false);
+      throw error;
     } finally {
-      stopListening();
-      this.#finish(journal, job, false);
-      this.#reusable.set(job.line.runsCode, reusableOf(attempt));
+      this.#reusable.set(job.line.runsCode, run.attempt.reusable);
+      await run.released;
     }
   }
 
-  #finish(journal: Journal, job: Job, mayHaveRun = true): Findings {
-    try {
-      const findings = mayHaveRun ? journal.finish(job.allowedWrites()) : journal.cancel();
-      if (findings.unreviewed.length || findings.restricted.length) this.#onFindings(findings);
-      return findings;
-    } catch (error) {
-      this.#warn(checkFailedMessage(messageOf(error)));
-      return NO_FINDINGS;
-    }
+  #notesAbout(
+    { attempt: { plan, confinement }, output }: CommandRun,
+    { registries }: EvaluationContext,
+    facts: Job & Exit & { readonly findings: Findings; readonly hasNetwork: boolean },
+  ): string[] {
+    if (facts.setupError !== undefined || !plan || !confinement) return [];
+    const adopted = facts.hasNetwork && adoptStore(output.end, { plan, registries, variables: facts.environment });
+    if (adopted) return [ownStoreMessage(adopted), ...findingsMessages(facts.findings, plan.paths)];
+    return this.#notes.about({ ...facts, plan, confinement, output, hasOwnSockets: this.allowsOwnSockets });
   }
 
   #findBubblewrap(paths: PathContext): Bubblewrap | Error {
     this.#bubblewrap ??= findBubblewrap(paths);
     return this.#bubblewrap;
   }
-}
-
-function reusableOf({ plan, confinement }: Attempt): Reusable | undefined {
-  if (!plan || !confinement) return undefined;
-  const stubFolders = stubFoldersOf(plan).filter((folder) => confinement.mounts.some(({ path }) => path === folder));
-  return { confinement, stubFolders };
 }

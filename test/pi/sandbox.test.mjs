@@ -91,7 +91,7 @@ test("a failure says how to get out, which asks; a rule that names a command let
   assert.doesNotMatch(named, /sandbox/);
   assert.match(asked, /This command ran outside the sandbox, because the agent asked for that/);
   assert.equal(prefix, "ran\n");
-  assert.match(background, /its background processes ended with it/);
+  assert.match(background, /Its background processes go on in the sandbox/);
   assert.equal(fs.readFileSync(pi.resolve("~/out.txt"), "utf8"), "allowedasked");
   assert.deepEqual(
     rpc.dialogs.map(({ title }) => /outside the sandbox/.test(title)),

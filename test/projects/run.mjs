@@ -8,9 +8,8 @@ import { test } from "node:test";
 import { GLOBAL_CONFIG } from "../support/folders.mjs";
 import { bash, installPi } from "../support/pi.mjs";
 import { PROJECTS, USER_FILES } from "./projects.mjs";
-import { installToolchains } from "./toolchains.mjs";
+import { pathWith } from "./toolchains.mjs";
 
-const TOOLS = installToolchains();
 const NOBODY = 65534;
 const USERS = process.getuid() === 0 ? { root: undefined, "an ordinary user": NOBODY } : { "the user": undefined };
 const OFF = { extends: "open", sandbox: false, yoloMode: true };
@@ -32,16 +31,7 @@ function filesIn(top) {
 }
 
 async function open({ files, setUp = "true", afterCommit = "true", folder = ".", tools }, config, uid) {
-  const folders = [
-    TOOLS[tools],
-    TOOLS.npm,
-    path.dirname(process.execPath),
-    TOOLS.conda,
-    "/usr/local/bin",
-    "/usr/bin",
-    "/bin",
-  ];
-  const variables = { PATH: folders.filter(Boolean).join(":"), NPM_TOKEN: "secret" };
+  const variables = { PATH: pathWith(tools), NPM_TOKEN: "secret" };
   const pi = await installPi(config, { ...USER_FILES, ...files }, undefined, variables);
   if (uid) pi.handTo(uid);
   const sh = (script, cwd = pi.cwd) =>

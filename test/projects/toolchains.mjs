@@ -9,12 +9,12 @@ const FROM_NPM = {
   npm: { pnpm: "12.31.0", yarn: "1.22.22", bun: "1.5.0", tsx: "4.23.16" },
   berry: { "@yarnpkg/cli-dist": "4.19.0" },
 };
-const FROM_CONDA_FORGE = ["python=3.14", "pytest", "go-nocgo", "rust"];
+const FROM_CONDA_FORGE = { conda: ["python=3.14", "pytest", "go-nocgo", "rust"], uv: ["uv"] };
 
 /** Installs what is missing, and returns the folder of each set's programs. It needs npm and micromamba. */
-export function installToolchains() {
+function installToolchains() {
   const run = (program, args, cwd) => execFileSync(program, args, { cwd, stdio: ["ignore", "ignore", "inherit"] });
-  const folders = { conda: path.join(FOLDER, "conda/bin") };
+  const folders = {};
   for (const [name, dependencies] of Object.entries(FROM_NPM)) {
     const cwd = path.join(FOLDER, name);
     folders[name] = path.join(cwd, "node_modules/.bin");
@@ -24,16 +24,18 @@ export function installToolchains() {
     fs.writeFileSync(path.join(cwd, "package.json"), JSON.stringify({ dependencies, allowScripts }));
     run("npm", ["install"], cwd);
   }
-  if (!fs.existsSync(folders.conda))
-    run("micromamba", [
-      "create",
-      "-y",
-      "-q",
-      "-p",
-      path.dirname(folders.conda),
-      "-c",
-      "conda-forge",
-      ...FROM_CONDA_FORGE,
-    ]);
+  for (const [name, packages] of Object.entries(FROM_CONDA_FORGE)) {
+    folders[name] = path.join(FOLDER, name, "bin");
+    if (!fs.existsSync(folders[name]))
+      run("micromamba", ["create", "-y", "-q", "-p", path.join(FOLDER, name), "-c", "conda-forge", ...packages]);
+  }
   return folders;
 }
+
+const TOOLS = installToolchains();
+
+/** `first` is the set whose programs win, as Yarn 4 must over Yarn 1. */
+export const pathWith = (first) =>
+  [TOOLS[first], TOOLS.npm, path.dirname(process.execPath), TOOLS.conda, "/usr/local/bin:/usr/bin:/bin"]
+    .filter(Boolean)
+    .join(":");

@@ -165,7 +165,7 @@ test("a file that is deleted as the sandbox starts does not come back", NEEDS_SA
   const { PATH } = process.env;
   const folders = makeHome({
     ".env": "x",
-    "~/bin/bwrap": `#!/bin/sh\n[ "$1" != --args ] || rm -f "$HOME/work/app/.env"\nPATH='${PATH}' exec bwrap "$@"`,
+    "~/bin/bwrap": `#!/bin/sh\n[ "$1" != --args ] || /bin/rm -f "\${0%/*}/../work/app/.env"\nPATH='${PATH}' exec bwrap "$@"`,
   });
   process.env.PATH = `${folders.resolve("~/bin")}:${PATH}`;
   t.after(() => Object.assign(process.env, { PATH }));

@@ -47,10 +47,9 @@ test("a note names what was refused", NEEDS_SANDBOX, async () => {
     "touch ~/a.txt | true": "~/a.txt is read-only",
     [node("fs.mkdirSync(os.homedir() + '/.tool')")]: "~/.tool is read-only",
     "mv config other": "config cannot be moved",
-    [node("net.connect(9, '127.0.0.1')")]: "only servers that the same command started.*127.0.0.1:9",
-    "echo > /dev/tcp/192.0.2.1/9": "there is no network",
+    "echo > /dev/tcp/192.0.2.1/9": "only be reached through the proxy",
     [node("throw new Error('API_TOKEN is not set')")]: "the credential API_TOKEN is not in the environment",
-    "kill 99999": "only the command's own processes",
+    "kill 99999": "only the sandbox's own processes",
   };
   for (const [command, pattern] of Object.entries(expected))
     assert.match((await sandbox.run(command, { environment })).note, new RegExp(pattern), command);

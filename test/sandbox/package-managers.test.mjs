@@ -65,7 +65,7 @@ test("an install that a script starts does not get to empty node_modules", NEEDS
   for (const command of ["cd web && npm run setup", "make"]) {
     const { exitCode, note } = await sandbox.approve(command);
     assert.deepEqual([exitCode > 0, fs.readdirSync(sandbox.resolve("web/node_modules"))], [true, ["b"]]);
-    assert.match(note, /packages cannot be installed, because there is no network/);
+    assert.match(note, /packages cannot be installed from a registry that is refused/);
   }
   assert.equal((await sandbox.approve("cd web && npm -s test -- install")).output, "ci install\n");
   assert.doesNotMatch((await sandbox.approve("which npm")).output, /guards/);

@@ -26,16 +26,17 @@ test("no server outside can be reached, and one inside can", NEEDS_SANDBOX, asyn
         .unref(),
   );
   await Promise.all(servers.map((server) => once(server, "listening")));
-  const outside = [
-    `${servers[0].address().port}, '127.0.0.1'`,
-    "'a.sock'",
-    `String.fromCharCode(0) + '${abstract}'`,
-  ].map(connect);
+  let arrived = 0;
+  for (const server of servers) server.on("connection", () => arrived++);
+  // The gate takes a connection to a port of the machine's, and resets it once it is refused.
+  const toPort = node(`net.connect(${servers[0].address().port}, '127.0.0.1').resume()`);
+  const outside = [toPort, ...["'a.sock'", `String.fromCharCode(0) + '${abstract}'`].map(connect)];
   const inside = node(
     "const s = http.createServer((_, r) => r.end()).listen(0, () => fetch('http://localhost:' + s.address().port).then(() => process.exit()))",
   );
   const piped = node("child_process.execSync('true')");
   assert.deepEqual(await sandbox.succeeding([...outside, inside, piped]), [inside, piped]);
+  assert.equal(arrived, 0);
   for (const server of servers) server.close();
 });
 
@@ -80,16 +81,17 @@ test("without Landlock no Unix socket can be created, and the note says why", NE
   assert.match(note, /no Unix socket can be created, because .* Landlock ABI 9/);
 });
 
-test("an outside process cannot be signalled, and none outlives the command", NEEDS_SANDBOX, async () => {
+test("an outside process cannot be signalled, and none outlives the sandbox", NEEDS_SANDBOX, async () => {
   const sandbox = openSandbox(ON);
   const other = spawn("sleep", ["60"]);
   assert.deepEqual(await sandbox.succeeding([`kill ${other.pid}`, `cat /proc/${other.pid}/environ`]), []);
   assert.equal(other.signalCode, null);
   other.kill();
-  const { hadBackgroundJobs, exitCode } = await sandbox.run("setsid sleep 86399.5 & exit 3");
-  assert.deepEqual([hadBackgroundJobs, exitCode, spawnSync("pgrep", ["-f", "sleep 86399.5"]).status], [true, 3, 1]);
+  const { leftProcesses, exitCode } = await sandbox.run("setsid sleep 86399.5 & exit 3");
+  sandbox.close();
+  assert.deepEqual([leftProcesses, exitCode, spawnSync("pgrep", ["-f", "sleep 86399.5"]).status], [true, 3, 1]);
   assert.equal((await sandbox.run("kill -TERM $$")).exitCode, 143);
-  assert.equal((await sandbox.run("sleep 0 & wait")).hadBackgroundJobs, false);
+  assert.equal((await sandbox.run("sleep 0 & wait")).leftProcesses, false);
 });
 
 test("variables that look like credentials are removed", NEEDS_SANDBOX, async () => {
@@ -122,8 +124,15 @@ test(
   async () => {
     const sandbox = openSandbox(ON, { "~/.cache/ms-playwright/browser": "" });
     await sandbox.run("mkdir $XDG_CACHE_HOME/tool && echo kept > $XDG_CACHE_HOME/tool/a");
-    const works = ["grep kept $XDG_CACHE_HOME/tool/a", "cat $XDG_CACHE_HOME/ms-playwright/browser"];
-    assert.deepEqual(await sandbox.succeeding([...works, "touch $XDG_CACHE_HOME/ms-playwright/a"]), works);
+    const works = [
+      "grep kept $XDG_CACHE_HOME/tool/a",
+      "cat $XDG_CACHE_HOME/ms-playwright/browser",
+      "touch $XDG_CACHE_HOME/ms-playwright/new",
+    ];
+    assert.deepEqual(await sandbox.succeeding([...works, "touch $XDG_CACHE_HOME/ms-playwright/browser"]), works);
+    await sandbox.run("cd $XDG_CACHE_HOME && rm -r ms-playwright && ln -s ~/work ms-playwright");
+    await sandbox.run("true");
+    assert.deepEqual(fs.readdirSync(sandbox.resolve("~/work")), ["app"]);
     assert.deepEqual(fs.readdirSync(sandbox.resolve("~/.cache"), { recursive: true }), [
       "ms-playwright",
       "ms-playwright/browser",
@@ -174,3 +183,7 @@ for (const [command, [files, success]] of Object.entries(WORK))
       assert.deepEqual([exitCode, notes, fs.readdirSync(sandbox.home).sort()], [0, [], [".pi", "work"]]);
     },
   );
+
+test("the kernel's settings cannot be written, even by root", NEEDS_SANDBOX, async () => {
+  assert.deepEqual(await openSandbox(ON).succeeding(["test -w /proc/sys/kernel/core_pattern"]), []);
+});

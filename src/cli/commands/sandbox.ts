@@ -3,6 +3,7 @@ import { Logs } from "../../audit/logs.ts";
 import { saveSettings } from "../../config/saving.ts";
 import { EvaluationContext } from "../../engine/context.ts";
 import { realDisk } from "../../paths/disk.ts";
+import { noNetworkNotice } from "../../sandbox/network/network-provider.ts";
 import { NO_OWN_SOCKETS } from "../../sandbox/notes/refusals.ts";
 import { describeChange, Review } from "../../sandbox/review/review.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
@@ -59,16 +60,19 @@ function showState(args: ParsedArgs, workspace: Workspace, review: Review, { out
   const context = new EvaluationContext(workspace, approvals, { agent: undefined });
   const probed = new Sandbox(dataFolder, note);
   const cause = probed.whyNotReady(context);
+  const noNetwork = probed.whyNoNetwork(context);
   const unreviewed = numbered(workspace.unreviewed(args.has("all")));
   const setAside = numbered(review.filesSetAside());
   if (args.has("json")) {
     const state = { on: Boolean(context.config.settings.sandbox), works: cause === undefined, cause: cause ?? null };
     const exceptions = exceptionsOf(context, approvals);
-    out.json({ ...state, ownSockets: probed.allowsOwnSockets, exceptions, unreviewed, setAside });
+    const network = { works: cause === undefined && noNetwork === undefined, cause: noNetwork ?? null };
+    out.json({ ...state, network, ownSockets: probed.allowsOwnSockets, exceptions, unreviewed, setAside });
     return;
   }
   for (const line of describeState(context, cause, approvals)) out.line(line);
   if (cause === undefined && !probed.allowsOwnSockets) out.line(`In it, ${NO_OWN_SOCKETS}.`);
+  if (noNetwork) out.line(noNetworkNotice(noNetwork));
   if (unreviewed.length) {
     out.heading("To review");
     out.table(unreviewed.map((file) => [`  ${file.number}`, describeChange(file, home)]));

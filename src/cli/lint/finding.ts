@@ -40,4 +40,5 @@ export const findingAt = ({ source, pattern }: UserRule, surface: string, diagno
 /** The rule as it is written in its file. */
 export const quoteRule = ({ pattern, action }: Rule): string => `${JSON.stringify(pattern?.text ?? "*")}: "${action}"`;
 
-export const isClass = ({ commandClass, pathClass }: Pattern): boolean => Boolean(commandClass ?? pathClass);
+export const isClass = ({ commandClass, pathClass, hostClass }: Pattern): boolean =>
+  Boolean(commandClass ?? pathClass ?? hostClass);

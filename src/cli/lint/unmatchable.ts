@@ -1,5 +1,6 @@
 import { isPrefixWithColon } from "../../config/misshapen-rules.ts";
 import type { PathContext } from "../../paths/path-context.ts";
+import { hostPatternOf } from "../../policy/patterns/host-pattern.ts";
 import { restricts } from "../../policy/rule.ts";
 import type { Section } from "../../policy/rule-set.ts";
 import { SURFACES } from "../../policy/surfaces/table.ts";
@@ -22,6 +23,7 @@ export function findUnmatchable(section: Section, runner: ProbeRunner): Finding[
     let advice = checkAnyPattern(rule.pattern.text);
     if (patterns === "command") advice ??= checkOperators(rule, section, runner) ?? checkCommand(rule.pattern.text);
     if (patterns === "path") advice ??= checkPath(rule, surface);
+    if (patterns === "host") advice ??= checkHost(rule);
     if (!advice) return [];
     const [why, fix] = advice;
     const message =
@@ -83,6 +85,18 @@ function checkPath({ pattern: { text, pathClass } }: UserRule, surface: string):
   if (pathClass === "runs-later" && /(?:^|_)read$|^(?:grep|find|ls)$/.test(surface))
     return ["that class concerns writes only", 'Move it under "path".'];
   return undefined;
+}
+
+function checkHost(rule: UserRule): Advice {
+  const { text } = rule.pattern;
+  const { host, port, hasPath } = hostPatternOf(text);
+  if (/[{,\s]/.test(text)) return ["a pattern is one host, and not a list", "Write a rule for each host."];
+  if (port !== undefined && !/^[\d*?]+$/.test(port))
+    return ["its port is not a number", `Write "${host}:443" or "${host}".`];
+  const effect = restricts(rule) ? "it restricts the whole host" : "it allows nothing";
+  return hasPath
+    ? [`a pattern is a host without a path, so ${effect}`, `Write "${host}${port ? `:${port}` : ""}".`]
+    : undefined;
 }
 
 /** Finds the rules that name a folder without `/*`, and so match nothing in it. */

@@ -12,6 +12,7 @@ import type { EvaluationContext } from "../../engine/context.ts";
 import type { Evaluation } from "../../engine/evaluate.ts";
 import { ALLOWED_BY_NAME } from "../../engine/leave.ts";
 import { expandTilde } from "../../paths/native.ts";
+import type { ConnectionReview } from "../../sandbox/network/client.ts";
 import { notStartedMessage, ranOutsideMessage, reviewFirstMessage } from "../../sandbox/notes/messages.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { messageOf } from "../../text/display.ts";
@@ -25,13 +26,14 @@ const MAX_TIMEOUT_SECONDS = (2 ** 31 - 1) / 1000;
 const UNCONFINED_PARAMETER = {
   type: "boolean",
   description:
-    "Commands run in a sandbox without network, where restricted files such as .env look like empty devices and background processes end with the command. A command that plainly needs more, such as curl or git push, leaves it by itself. Set this only if another cannot work there. The user is asked.",
+    "Commands run in a sandbox, where restricted files such as .env look like empty devices, credentials are missing, and the network is reached through a proxy that asks the user about new hosts. A server started with & keeps running there, at localhost. A command that plainly needs more, such as git push, leaves the sandbox by itself. Set this only if another cannot work there. The user is asked.",
 };
 
 /** How the gate has let a command through. */
 interface Permit {
   readonly confined?: ConfinedLine;
   readonly outside?: Obstacle;
+  readonly reviewConnections?: ConnectionReview;
   /** The files that awaited review then. */
   readonly unreviewed: readonly string[];
 }
@@ -69,6 +71,7 @@ export class ConfinedBash {
   /** Call it before an agent run, which keeps the tools that it starts with. */
   prepare(context: EvaluationContext): void {
     const { sandbox } = this.#deps;
+    sandbox.checkJobs();
     this.#allowedWrites.clear();
     if (!context.config.settings.sandbox || !sandbox.isAvailable(context)) return;
     const tool = this.#currentTool();
@@ -89,13 +92,26 @@ export class ConfinedBash {
     );
   }
 
+  hasNetwork(context: EvaluationContext): boolean {
+    return this.#deps.sandbox.hasNetwork(context);
+  }
+
+  isMachinesPort(port: number): boolean {
+    return this.#deps.sandbox.isMachinesPort(port);
+  }
+
+  hasStartedJobs(): boolean {
+    return this.#deps.sandbox.hasStartedJobs();
+  }
+
   obstacleTo(line: ConfinedLine, context: EvaluationContext): Obstacle | undefined {
     return this.#deps.sandbox.obstacleTo(line, context);
   }
 
   /** Records a call that has passed the gate. */
-  recordAllowedCall({ name, input }: ToolCall, { confined, outside, unreviewed = [], paths }: Evaluation): void {
-    if (name === "bash") this.#permits.set(input, { confined, outside, unreviewed });
+  recordAllowedCall({ name, input }: ToolCall, evaluation: Evaluation, reviewConnections?: ConnectionReview): void {
+    const { confined, outside, unreviewed = [], paths } = evaluation;
+    if (name === "bash") this.#permits.set(input, { confined, outside, unreviewed, reviewConnections });
     else if ((name === "write" || name === "edit") && this.#parameters)
       this.#allowedWrites.add(locateToolPath(stringAt(input, "path") ?? "", paths).real);
   }
@@ -113,7 +129,7 @@ export class ConfinedBash {
       const permit = this.#permits.get(input) ?? STRICTEST;
       const exec: Exec = (text, folder, options) => {
         const { shell, args } = getShellConfig(shellPath);
-        if (permit.confined) return this.#runInside([shell, ...args, text], permit.confined, options);
+        if (permit.confined) return this.#runInside([shell, ...args, text], permit.confined, permit, options);
         return this.#runOutside(permit, options, () =>
           createLocalBashOperations({ shellPath }).exec(text, folder, options),
         );
@@ -133,9 +149,10 @@ export class ConfinedBash {
     this.#pi.registerTool(tool);
   }
 
-  /** Another session may have left a file to review since the gate saw the call, such as while the prompt was open. */
+  /** A background job or another session may have left a file to review since the gate saw the call. */
   async #runOutside(permit: Permit, { onData }: ExecOptions, run: () => ReturnType<Exec>): ReturnType<Exec> {
     const { outside, unreviewed } = permit;
+    this.#deps.sandbox.checkJobs();
     const unseen = this.#deps
       .newContext()
       .unreviewedPaths()
@@ -150,12 +167,25 @@ export class ConfinedBash {
   }
 
   /** Pi's `bash` tool recognises an abort and a timeout by the message of the error. */
-  async #runInside(words: string[], line: ConfinedLine, options: ExecOptions): ReturnType<Exec> {
+  async #runInside(
+    words: string[],
+    line: ConfinedLine,
+    { reviewConnections }: Permit,
+    options: ExecOptions,
+  ): ReturnType<Exec> {
     const { sandbox, newContext, onCommand } = this.#deps;
     const { onData: onOutput, signal: abort, timeout, env: environment = process.env } = options;
     const deadline = timeoutSignal(timeout);
     const signal = AbortSignal.any([abort, deadline].filter((one) => one !== undefined));
-    const job = { words, line, environment, onOutput, signal, allowedWrites: () => [...this.#allowedWrites] };
+    const job = {
+      words,
+      line,
+      environment,
+      onOutput,
+      signal,
+      reviewConnections,
+      allowedWrites: () => [...this.#allowedWrites],
+    };
     onCommand(true);
     const { exitCode, notes } = await sandbox.run(newContext, job).catch((error) => {
       onCommand(true);

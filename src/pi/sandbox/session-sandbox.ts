@@ -41,6 +41,7 @@ export class SessionSandbox {
   /** The files that the user has been asked about. */
   readonly #shown = new Set<string>();
   #dialog: AbortController | undefined;
+  #announcedPorts: readonly number[] = [];
   #lastWasConfined = true;
   #marks: { readonly state?: string; readonly files?: string } = {};
 
@@ -51,11 +52,10 @@ export class SessionSandbox {
       this.updateMarks();
     };
     this.#deps = deps;
-    this.#sandbox = new Sandbox(
-      dataFolder,
-      (message) => this.#warn(message),
-      (findings) => this.#report(findings),
-    );
+    this.#sandbox = new Sandbox(dataFolder, (message) => this.#warn(message), {
+      onFindings: (findings) => this.#report(findings),
+      onServers: (ports) => this.#announceServers(ports),
+    });
     this.bash = new ConfinedBash(pi, { cwd, sandbox: this.#sandbox, newContext: deps.newContext, onCommand });
   }
 
@@ -90,6 +90,7 @@ export class SessionSandbox {
 
   /** It waits for the end of a run, so that an agent which nobody is watching goes on with its work. */
   async reviewNewFiles(): Promise<void> {
+    this.#sandbox.checkJobs();
     const isNew = ({ path: file, time }: { path: string; time: string }): boolean => !this.#shown.has(time + file);
     if (this.#deps.ctx().hasUI && this.#deps.workspace.unreviewed().some(isNew))
       await this.reviewFiles().catch((error) => this.#warn(messageOf(error)));
@@ -109,6 +110,15 @@ export class SessionSandbox {
 
   closeDialog(): void {
     this.#dialog?.abort();
+  }
+
+  end(): void {
+    this.closeDialog();
+    this.#sandbox.close();
+  }
+
+  whyNoNetwork(): string | undefined {
+    return this.#sandbox.whyNoNetwork(this.#deps.newContext());
   }
 
   whyNotReady(): string | undefined {
@@ -154,7 +164,17 @@ export class SessionSandbox {
     });
   }
 
+  #announceServers(ports: readonly number[]): void {
+    const addresses = ports
+      .filter((port) => !this.#announcedPorts.includes(port))
+      .map((port) => `http://localhost:${port}`);
+    this.#announcedPorts = ports;
+    if (addresses.length)
+      succeeds(() => announce(this.#deps.ctx(), `A server in the sandbox is at ${addresses.join(" and ")}`, "info"));
+  }
+
+  /** A background job may cause one when the UI has gone. */
   #warn(message: string): void {
-    announce(this.#deps.ctx(), message, "warning");
+    succeeds(() => announce(this.#deps.ctx(), message, "warning"));
   }
 }

@@ -31,8 +31,8 @@ export function runIsIn(id: CommandClass, run: Run, trustsProjectCode: boolean):
   }
 }
 
-export function pipeOrRedirectIsIn(id: CommandClass, { dangers, network = false }: PipeOrRedirect): Match {
-  if (id === "network") return answer(network);
+export function pipeOrRedirectIsIn(id: CommandClass, { dangers, network }: PipeOrRedirect): Match {
+  if (id === "network") return answer(network !== undefined);
   return answer(id === "dangerous" ? dangers.size > 0 : dangers.has(id as Danger));
 }
 

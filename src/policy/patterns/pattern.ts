@@ -1,4 +1,11 @@
-import { COMMAND_CLASSES, type CommandClass, PATH_CLASSES, type PathClass } from "../../effects/classes.ts";
+import {
+  COMMAND_CLASSES,
+  type CommandClass,
+  HOST_CLASSES,
+  type HostClass,
+  PATH_CLASSES,
+  type PathClass,
+} from "../../effects/classes.ts";
 import type { Match } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/placeholders.ts";
 import type { Notation } from "../../paths/notation.ts";
@@ -22,6 +29,7 @@ export class Pattern {
   /** Set where the pattern is `@` and the id of a class. */
   readonly commandClass: CommandClass | undefined;
   readonly pathClass: PathClass | undefined;
+  readonly hostClass: HostClass | undefined;
   /** The part before the first wildcard, with the home folder in place. */
   readonly fixedStart: string;
   /** The folders in that part. */
@@ -49,6 +57,7 @@ export class Pattern {
     this.hasWildcard = /[*?]/.test(text);
     this.commandClass = classIn(text, COMMAND_CLASSES);
     this.pathClass = classIn(text, PATH_CLASSES);
+    this.hostClass = classIn(text, HOST_CLASSES);
   }
 
   get #matchers(): readonly Wildcards[] {

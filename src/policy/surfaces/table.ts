@@ -3,6 +3,7 @@ import { bashMatcher } from "./bash.ts";
 import { fileMatcher } from "./files.ts";
 import type { EffectsByKind, Matcher, Rules } from "./matcher.ts";
 import { mcpMatcher } from "./mcp.ts";
+import { networkMatcher } from "./network.ts";
 import { skillMatcher } from "./skill.ts";
 import { toolMatcher } from "./tool.ts";
 
@@ -10,7 +11,7 @@ import { toolMatcher } from "./tool.ts";
 interface Surface {
   readonly name: string;
   /** What its patterns describe. That also says which `@classes` they can name. */
-  readonly patterns: "command" | "path" | "text";
+  readonly patterns: "command" | "path" | "host" | "text";
   readonly matcher: Matcher;
   /** For the JSON Schema. */
   readonly description: string;
@@ -55,6 +56,12 @@ const TABLE = [
     matcher: fileMatcher,
     description: "Paths outside the project.",
     directions: { read: "Outside paths that are read.", write: "Outside paths that are written or deleted." },
+  },
+  {
+    name: "network",
+    patterns: "host",
+    matcher: networkMatcher,
+    description: "Hosts, each with an optional port. Only the sandbox enforces these rules.",
   },
 ] as const satisfies readonly Surface[];
 

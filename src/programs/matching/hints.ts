@@ -1,4 +1,4 @@
-import type { Match } from "../../effects/effect.ts";
+import type { Match, NetworkUse } from "../../effects/effect.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import type { Arguments, Option } from "../arguments.ts";
 
@@ -8,6 +8,8 @@ export interface RuleHints {
   readonly impliedOptions?: (words: readonly string[], surroundings: Surroundings) => string[];
   /** What it runs on another machine or in a container. */
   readonly remote?: (args: Arguments) => readonly RemoteCommand[];
+  /** Where it connects when it uses the network. Subcommands inherit this. */
+  readonly connects?: (call: ParsedCall, surroundings: Surroundings) => NetworkUse;
   /** The git branch that it checks out, if any. */
   readonly checksOut?: (call: ParsedCall, surroundings: Surroundings) => Checkout | undefined;
   /** Other arguments that say what these do, given the branches that the line has checked out before. */

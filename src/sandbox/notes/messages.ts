@@ -8,7 +8,7 @@ import { describeChange } from "../review/review.ts";
 const MAX_LISTED = 10;
 const HOW_TO_RETRY = `call bash again with "unconfined": true, which asks the user.`;
 
-function listOf(items: readonly string[], separator = ", "): string {
+export function listOf(items: readonly string[], separator = ", "): string {
   const more = items.length > MAX_LISTED ? ` and ${items.length - MAX_LISTED} more` : "";
   return items.slice(0, MAX_LISTED).map(oneLine).join(separator) + more;
 }
@@ -28,6 +28,11 @@ export const hiddenFilesMessage = (files: readonly string[]): string =>
 export const BACKGROUND_JOBS_ENDED = gateMessage(
   `This command ran confined, so its background processes ended with it. To keep them running, ${HOW_TO_RETRY}`,
 );
+
+export const ownStoreMessage = (manager: string): string =>
+  gateMessage(
+    `The user's cache for ${manager} is read-only here. The project now has its own, so run the command again.`,
+  );
 
 export const notStartedMessage = (cause: string): string =>
   gateMessage(`The command did not run, because it could not be confined: ${cause}. To run it, ${HOW_TO_RETRY}`);

@@ -24,6 +24,7 @@ interface Facts extends Exit {
   readonly findings: Findings;
   readonly output: OutputSample;
   readonly hasOwnSockets: boolean;
+  readonly hasNetwork: boolean;
 }
 
 /** Writes the notes at the end of a confined command's result. A failure of the command's own gets none. */
@@ -32,7 +33,7 @@ export class Notes {
   readonly #told = new Set<string>();
 
   about(facts: Facts): string[] {
-    const { findings, hadBackgroundJobs, plan } = facts;
+    const { findings, leftProcesses, hasNetwork, plan } = facts;
     const worksIn = facts.line.effects.flatMap((one) => (one.kind === "run" && one.folder) || []);
     const folders = [...new Set(worksIn.length ? worksIn : [plan.paths.realCwd])].slice(0, MAX_FOLDERS);
     const refusals = refusalsOf(facts, folders);
@@ -43,7 +44,7 @@ export class Notes {
       ...(refusals.length ? [refusalsMessage(refusals)] : []),
       ...(wanted.length ? [hiddenFilesMessage(wanted)] : []),
       ...findingsMessages(findings, plan.paths),
-      ...(hadBackgroundJobs ? [BACKGROUND_JOBS_ENDED] : []),
+      ...(leftProcesses && !hasNetwork ? [BACKGROUND_JOBS_ENDED] : []),
     ];
   }
 
@@ -64,14 +65,16 @@ export class Notes {
 }
 
 function refusalsOf(facts: Facts, folders: readonly string[]): string[] {
-  const { line, plan, hasOwnSockets, output, exitCode, environment, confinement } = facts;
+  const { line, plan, hasOwnSockets, hasNetwork, output, exitCode, environment, confinement } = facts;
   const failed = exitCode !== 0;
   // What `cat` or `grep` prints is the text of a file, unless it starts with the program's own name.
   const programs = line.effects.flatMap((one) => (one.kind === "run" ? `${path.basename(one.words[0] ?? "")}: ` : []));
   const isError = (text: string): boolean =>
     line.runsCode || SYSTEM_ERROR.test(text) || programs.some((start) => text.startsWith(start));
-  const circumstances = { plan, hasOwnSockets, folders, failed, context: output.end };
-  const removed = Object.keys(environment).filter((name) => environment[name] && !confinement.environment[name]);
+  const circumstances = { plan, hasOwnSockets, hasNetwork, folders, failed, context: output.end };
+  const removed = Object.keys(environment).filter(
+    (name) => environment[name] && !confinement.environment[name] && !/_proxy$/i.test(name),
+  );
   const [misjudged] = line.effects.flatMap(
     (one) => (one.kind === "run" && misjudgedBy(one, plan.accessMap.hiddenPaths, plan.git, plan.paths)) || [],
   );
@@ -83,7 +86,7 @@ function refusalsOf(facts: Facts, folders: readonly string[]): string[] {
       : []),
     ...removed.filter((name) => mentions(used, name)).map((name) => `the credential ${name} is not in the environment`),
     ...(line.effects.some((one) => one.kind === "run" && one.needs === "processes")
-      ? ["only the command's own processes can be seen"]
+      ? ["only the sandbox's own processes can be seen"]
       : []),
   ];
 }

@@ -1,6 +1,6 @@
 /** The words with which programs report what the sandbox may have refused. */
 const TROUBLE =
-  /read-?only|EROFS|database file|denied|EACCES|not permitted|EPERM|busy|cross-device|EXDEV|unreachable|ENETUNREACH|resol|EAI_AGAIN|ENOTFOUND|refused|no such|ENOENT|sandbox|privileges|regular files/i;
+  /read-?only|EROFS|database file|denied|EACCES|not permitted|EPERM|busy|cross-device|EXDEV|unreachable|ENETUNREACH|resol|EAI_AGAIN|ENOTFOUND|refused|no such|ENOENT|sandbox|privileges|regular files|Username|401|ENEEDAUTH/i;
 
 const MAX_TROUBLE_LINES = 200;
 const MAX_LINE_LENGTH = 1000;

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { ignoreErrors } from "../../paths/disk.ts";
 import { clip, fromHome } from "../../text/display.ts";
-import { INSTALL_REFUSED } from "../package-managers.ts";
+import { INSTALL_REFUSED } from "../packages/install-guards.ts";
 import type { Plan } from "../plan/plan.ts";
 
 const MAX_WORDS = 40;
@@ -17,12 +17,26 @@ const HELD = /resource busy|EBUSY|cross-device|EXDEV/i;
 const NO_NETWORK =
   /network is unreachable|ENETUNREACH|EAI_AGAIN|getaddrinfo ENOTFOUND|(?:could not|couldn't|unable to|failed to) resolve (?:host|proxy|address)|failure in name resolution|DNSResolveFailed|no such host|lookup \S+ on \S+:53/i;
 const REFUSED = /connection ?refused|ECONNREFUSED/i;
+const NEEDS_LOGIN = /could not read Username|\bE401\b|ENEEDAUTH|ERR_PNPM_FETCH_401/;
 const ADDRESS = /\(".*(?:\w\.[a-z]{2}|:\d{1,5}\b)/;
 const SOCKET = /sock|\.pipe\b|\blisten\b|\bconnect\b/i;
+
+const WITHOUT_NETWORK: readonly (readonly [RegExp, string])[] = [
+  [new RegExp(INSTALL_REFUSED), "packages cannot be installed, because there is no network"],
+  [NO_NETWORK, "there is no network"],
+  [REFUSED, "only servers that the same command started can be reached"],
+];
+
+const WITH_NETWORK: typeof WITHOUT_NETWORK = [
+  [new RegExp(INSTALL_REFUSED), "packages cannot be installed from a registry that is refused or needs a login"],
+  [NO_NETWORK, "the network can only be reached through the proxy in HTTPS_PROXY, which this program did not use"],
+  [NEEDS_LOGIN, "the user's credentials are missing"],
+];
 
 export interface Circumstances {
   readonly plan: Plan;
   readonly hasOwnSockets: boolean;
+  readonly hasNetwork: boolean;
   /** The folders from which a relative path in the output may start. */
   readonly folders: readonly string[];
   readonly failed: boolean;
@@ -85,14 +99,13 @@ function aboutPaths(line: string, reals: readonly string[], { plan }: Circumstan
 
 const isSocket = (real: string): boolean => ignoreErrors(() => fs.statSync(real).isSocket()) ?? false;
 
-function aboutOthers(line: string, { hasOwnSockets, failed, context }: Circumstances): string | undefined {
+function aboutOthers(line: string, { hasOwnSockets, hasNetwork, failed, context }: Circumstances): string | undefined {
   const quoted = `("${clip(line.trim(), MAX_QUOTED)}")`;
-  if (line.includes(INSTALL_REFUSED)) return "packages cannot be installed, because there is no network";
   if (/^\s*(?:code|errno):/.test(line)) return undefined;
-  if (NO_NETWORK.test(line)) return `there is no network ${quoted}`;
-  if (REFUSED.test(line)) return `only servers that the same command started can be reached ${quoted}`;
+  const aboutNetwork = (hasNetwork ? WITH_NETWORK : WITHOUT_NETWORK).find(([error]) => error.test(line))?.[1];
+  if (aboutNetwork) return `${aboutNetwork} ${quoted}`;
   if (/no new privileges/i.test(line)) return "no program can gain privileges";
-  if (/no such process/i.test(line) && failed) return "only the command's own processes can be seen";
+  if (/no such process/i.test(line) && failed) return "only the sandbox's own processes can be seen";
   if (!hasOwnSockets && NOT_PERMITTED.test(line) && SOCKET.test(context)) return NO_OWN_SOCKETS;
   return undefined;
 }

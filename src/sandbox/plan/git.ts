@@ -2,10 +2,9 @@ import path from "node:path";
 import { Project, projectRoot } from "../../approvals/project.ts";
 import type { Run } from "../../effects/effect.ts";
 import { Repository } from "../../paths/git/repository.ts";
-import { expandTilde } from "../../paths/native.ts";
+import { expandTilde, findProgram } from "../../paths/native.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import { settingsInFile } from "../../programs/git-settings.ts";
-import { findProgram } from "../processes.ts";
 
 const MAX_SETTINGS_BYTES = 1024 * 1024;
 const MAX_MILLISECONDS = 1500;

@@ -115,7 +115,15 @@ export class Journal {
     return finish(this.#file, entry, this.#dataFolder, () => this.#inputs);
   }
 
-  /** The same for a command that has not run. */
+  /** While processes of the command go on. `next` must have been taken before, so that no change falls in between. */
+  renew(next: Snapshot | undefined, inputs: ScanInputs, allowedMeanwhile: readonly string[]): Findings {
+    this.#entry.snapshot?.allowed.push(...allowedMeanwhile);
+    const found = record(this.#entry, this.#dataFolder, inputs);
+    this.watch(next && { ...next, allowed: [] }, inputs);
+    return { ...found, unwritten: [] };
+  }
+
+  /** The same as `finish`, for a command that has not run. */
   cancel(): Findings {
     this.#inputs = undefined;
     return this.finish([]);

@@ -11,6 +11,7 @@ import type { Shell } from "../state/shell.ts";
 import { environmentOf } from "../state/variables.ts";
 import { formsOf, matcherOfBuiltin, runnersAround, withoutHarmlessOptions, wrappedCommands } from "./forms.ts";
 import type { ResolvedProgram } from "./lookup.ts";
+import { networkUseOf } from "./network-use.ts";
 import { type Context, checkoutsBefore } from "./surroundings.ts";
 
 /** What is known about one run of a program. */
@@ -57,6 +58,7 @@ export function recordProgram(context: Context, cwd: string): Run {
     floorViolation: mayBeInstalled(resolved) ? usage.floorViolation : undefined,
     reconfigures: usage.reconfigures || actions.reconfigures,
     needs: needOf(behaviour),
+    network: networkUseOf(context, () => run),
     signsIfSet: usage.signsIfSet,
     prefix: task && [program, ...task.map((word) => prefixWord(cursor.paths, word, shell.cwd))],
     opaque: tampered || actions.nested.some(({ kind }) => kind === "code" || kind === "sql"),

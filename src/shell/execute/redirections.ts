@@ -2,6 +2,7 @@ import type { Redirect, Redirection } from "unbash";
 import type { Danger } from "../../effects/classes.ts";
 import type { Cause, Location } from "../../effects/effect.ts";
 import { isKnown, isKnownButNumbers, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import { plainSocket } from "../../programs/helpers/connections.ts";
 import { isDevice, isSensitive } from "../../programs/system-paths.ts";
 import { once } from "../../util/memoise.ts";
 import type { Cursor } from "../cursor.ts";
@@ -126,7 +127,8 @@ class Redirections {
     const withCommand = [...new Set(tails)].map((tail) => `${budget.limitText(this.#commandText)} ${tail}`.trimStart());
     const canonicalForms = [...new Set([...withCommand, ...tails])];
     const dangers = new Set<Danger>(sensitive ? ["sensitive-redirect"] : []);
-    const network = /^\/dev\/(?:tcp|udp)\//.test(path);
+    const [, host, port] = /^\/dev\/(?:tcp|udp)\/([^/]*)\/?(.*)/s.exec(path) ?? [];
+    const network = host === undefined ? undefined : () => plainSocket(host, port);
     const key = (): string => JSON.stringify([this.#commandId(), tails, sensitive]);
     analysis.record({ kind: "pipe-or-redirect", cause, operator: sign, canonicalForms, dangers, network }, key);
   }

@@ -1,6 +1,6 @@
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 import { recordPathspecs } from "../git/pathspecs.ts";
-import { recordCloneFolder } from "../git/remotes.ts";
+import { recordCloneFolder } from "../git/remotes/remotes.ts";
 
 /** A gh command with subcommands. It lists the options of them all, and a subcommand may redefine a letter. */
 export function commandGroup(entry: Program): Program {

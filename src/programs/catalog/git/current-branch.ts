@@ -1,6 +1,7 @@
 import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import type { Arguments } from "../../arguments.ts";
 import { settingsInFile } from "../../git-settings.ts";
+import { splitAt } from "../../helpers/roles.ts";
 import type { Checkout, ParsedCall, Surroundings } from "../../matching/hints.ts";
 
 /** What is on disk about the repository that a command works in. */
@@ -12,7 +13,35 @@ export interface Repository {
   hasBranch(name: string): boolean;
 }
 
-const UNKNOWN_REPOSITORY: Repository = { heads: [UNKNOWN_TEXT], settings: () => [], hasBranch: () => false };
+/** The settings that one command works with, those of its `-c` options included. */
+export class GitSettings {
+  readonly #values = new Map<string, string[]>();
+
+  constructor({ globalOptions }: ParsedCall, repository: Repository) {
+    const overrides = globalOptions.flatMap(({ name, values }) => (name === "-c" ? values : []));
+    for (const setting of [...repository.settings(), ...overrides]) {
+      const [written, value = "true"] = splitAt(setting, "=");
+      const key = written.replace(/^[^.]*|\.[^.]*$/g, (part) => part.toLowerCase());
+      this.#values.get(key)?.push(value) ?? this.#values.set(key, [value]);
+    }
+  }
+
+  all(key: string): readonly string[] | undefined {
+    return this.#values.get(key);
+  }
+
+  last(key: string): string | undefined {
+    return this.all(key)?.at(-1);
+  }
+
+  /** The values of the keys that match, each with the expression's first group. */
+  matching(keys: RegExp): [group: string, value: string][] {
+    return [...this.#values].flatMap(([key, values]) => {
+      const found = keys.exec(key);
+      return found ? values.map((value): [string, string] => [found[1] ?? "", value]) : [];
+    });
+  }
+}
 
 export function repositoryOf({ globalOptions }: ParsedCall, surroundings: Surroundings): Repository {
   const { paths, cwd, environment, texts } = surroundings;
@@ -20,17 +49,20 @@ export function repositoryOf({ globalOptions }: ParsedCall, surroundings: Surrou
     globalOptions.some(({ name }) => /^--(?:git-dir|bare)/.test(name)) ||
     environment.some((variable) => /^GIT_(?:COMMON_)?DIR=/.test(variable));
   const top = isKnown(cwd) && paths.fileOrFolder(cwd) === "folder" && paths.repositoryAround(paths.real(cwd));
-  if (isElsewhere || !top) return UNKNOWN_REPOSITORY;
+  const userFolder = paths.variables?.XDG_CONFIG_HOME || `${paths.home}/.config`;
+  const settingsWith = (...own: string[]): string[] =>
+    [`${userFolder}/git/config`, `${paths.home}/.gitconfig`, ...own]
+      .flatMap((file) => texts(file))
+      .flatMap(settingsInFile);
+  if (isElsewhere || !top) return { heads: [UNKNOWN_TEXT], settings: settingsWith, hasBranch: () => false };
   // In a linked worktree or a submodule, `.git` is a file that names the folder.
   const own = paths.absolute(/^gitdir: (.*)/.exec(texts(`${top}/.git`)[0] ?? "")?.[1] ?? ".git", top);
   const common = paths.absolute(texts(`${own}/commondir`)[0]?.trim() ?? ".", own);
   const heads = texts(`${own}/HEAD`);
   const rebased = ["merge", "apply"].flatMap((kind) => texts(`${own}/rebase-${kind}/head-name`));
-  const userFolder = paths.variables?.XDG_CONFIG_HOME || `${paths.home}/.config`;
-  const files = [`${userFolder}/git/config`, `${paths.home}/.gitconfig`, `${common}/config`, `${own}/config.worktree`];
   return {
     heads: heads.length ? heads.flatMap((text) => branchInHead(text, rebased)) : [UNKNOWN_TEXT],
-    settings: () => files.flatMap((file) => texts(file)).flatMap(settingsInFile),
+    settings: () => settingsWith(`${common}/config`, `${own}/config.worktree`),
     hasBranch: (name) =>
       paths.fileOrFolder(`${common}/refs/heads/${name}`) === "file" ||
       texts(`${common}/packed-refs`).some((text) => text.includes(` refs/heads/${name}\n`)),

@@ -8,7 +8,8 @@ import { branchCheckedOut } from "./current-branch.ts";
 import { history } from "./history.ts";
 import { inspection } from "./inspection.ts";
 import { maintenance } from "./maintenance.ts";
-import { remotes } from "./remotes.ts";
+import { gitConnects } from "./remotes/remote-hosts.ts";
+import { remotes } from "./remotes/remotes.ts";
 import { assigns, PATH_VARIABLES, withRepositoryAccess } from "./repository.ts";
 import { workingTree } from "./working-tree.ts";
 
@@ -45,6 +46,7 @@ export const git: Program[] = [
       ...Object.fromEntries([...PATHSPEC_MODES].map(([option, name]) => [`${option}?`, assigns(name)])),
     },
     harmless: `-C -P ${HARMLESS_FLAGS} ${[...PATHSPEC_MODES.keys()].join(" ")}`,
+    connects: gitConnects,
     harmlessWith: { "-c": isCosmetic },
     variables: {
       ...Object.fromEntries([...PATH_VARIABLES, ...PATHSPEC_MODES.values()].map((name) => [name, assigns(name)])),

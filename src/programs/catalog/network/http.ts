@@ -1,4 +1,5 @@
 import { startsUnknown, UNKNOWN_NAME, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import { webClient } from "../../helpers/connections.ts";
 import { onlyVersionOrHelp, withNetwork } from "../../helpers/entries.ts";
 import { fileInUrl, percentDecode, recordFileUrl, remoteName, taskByHost, textOrFile } from "../../helpers/network.ts";
 import { isUrl, splitAt } from "../../helpers/roles.ts";
@@ -89,10 +90,17 @@ function recordHttpieFiles(args: Arguments, actions: ProgramActions): void {
   if (args.has("-d") && !args.has("-o")) actions.file("write", UNKNOWN_NAME);
 }
 
-const CURL_REROUTING = [
-  "-K -x --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname",
-  "--resolve --connect-to --doh-url --dns-servers --unix-socket --abstract-unix-socket",
-].join(" ");
+const CURL_PROXIES = "-x --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname --doh-url";
+const CURL_DIRECT = "--resolve --connect-to --dns-servers --unix-socket --abstract-unix-socket";
+const CURL_REROUTING = `-K ${CURL_PROXIES} ${CURL_DIRECT}`;
+
+/** `--resolve` and `--connect-to` take a host and a port, and then where to go instead. */
+const curlDetours = (args: Arguments): string[] => [
+  ...args.values(CURL_PROXIES),
+  ...args
+    .values("--resolve --connect-to")
+    .flatMap((value) => value.replace(/^(?:\[[^\]]*\]|[^:]*):[^:]*:/, "").split(",")),
+];
 
 const entries: Program[] = [
   {
@@ -136,6 +144,12 @@ const entries: Program[] = [
     rewrite: withoutExpand,
     rest: curlUrl,
     also: recordCurlOutput,
+    connects: webClient({
+      urls: curlUrls,
+      detours: curlDetours,
+      unseen: "-K",
+      direct: `${CURL_DIRECT} -n --netrc-optional --negotiate --interface`,
+    }),
     downloads: true,
     variants: [...taskByHost(curlUrls, CURL_REROUTING), onlyVersionOrHelp],
     examples: {
@@ -184,6 +198,11 @@ const entries: Program[] = [
     },
     rest: "text",
     also: recordWgetOutput,
+    connects: webClient({
+      urls: (args) => [...args.operands, ...args.values("-i").filter(isUrl)],
+      detours: (args) => args.values("-e").flatMap((command) => /proxy\s*=\s*(\S+[:.]\S+)/i.exec(command)?.[1] ?? []),
+      unseen: "-i -H --config",
+    }),
     downloads: true,
     variants: [...taskByHost(({ operands }) => operands, "-i -e -H --config"), onlyVersionOrHelp],
     examples: {
@@ -210,6 +229,10 @@ const entries: Program[] = [
     },
     rest: "text",
     also: recordHttpieFiles,
+    connects: webClient({
+      urls: httpieUrls,
+      detours: (args) => args.values("--proxy").map((value) => value.replace(/^\w+:/, "")),
+    }),
     downloads: true,
     variants: [...taskByHost(httpieUrls, "--proxy"), onlyVersionOrHelp],
     examples: {

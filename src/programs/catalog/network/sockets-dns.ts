@@ -1,4 +1,6 @@
 import { startsUnknown } from "../../../effects/placeholders.ts";
+import { parseAuthority } from "../../../network/hosts.ts";
+import { plainSocket } from "../../helpers/connections.ts";
 import { splitAt } from "../../helpers/roles.ts";
 import type { Arguments, Program, ProgramActions } from "../../spec.ts";
 
@@ -29,6 +31,24 @@ function recordSocat(args: Arguments, actions: ProgramActions): void {
   }
 }
 
+const hostThenPort: Program["connects"] = ({
+  args: {
+    operands: [host, port],
+  },
+}) => (host ? { destinations: plainSocket(host, port).destinations } : { destinations: [] });
+
+/** A port alone is one to listen on. */
+const netcatConnects: Program["connects"] = ({ args }) => {
+  const [host = "", port] = args.operands;
+  return args.has("-l -U") || !host ? { destinations: [] } : plainSocket(host, port);
+};
+
+const socatConnects: Program["connects"] = ({ args }) => ({
+  destinations: args.operands
+    .flatMap((address) => /^(?:tcp|udp|ssl|openssl)[46]?(?:-connect)?:([^,]+)/i.exec(address)?.[1] ?? [])
+    .map((authority) => parseAuthority(authority)),
+});
+
 const contactsHost = { rest: "text", task: 1, downloads: true } as const;
 
 export const socketsDns: Program[] = [
@@ -46,6 +66,7 @@ export const socketsDns: Program[] = [
       "-x": (value, actions) => actions.guess(value, "write"),
     },
     rewrite: withoutBsdFlag,
+    connects: netcatConnects,
     ...contactsHost,
     variants: [
       { when: "-U", rest: "edit" },
@@ -69,6 +90,7 @@ export const socketsDns: Program[] = [
       words.flatMap((word) => /^(-l[fp])(.+)$/s.exec(word)?.slice(1) ?? word.replace(/^(-l[my])\w+$/, "$1")),
     rest: "text",
     also: recordSocat,
+    connects: socatConnects,
     downloads: true,
     task: "exact",
     examples: {
@@ -82,6 +104,7 @@ export const socketsDns: Program[] = [
     names: "ping",
     values: "-c -e -F -G -g -h -I -i -l -M -m -N -p -Q -S -s -T -t -W -w -z",
     ...contactsHost,
+    connects: hostThenPort,
     examples: { "ping -c 1 -W 2 example.com": "network" },
   },
   {
@@ -100,8 +123,9 @@ export const socketsDns: Program[] = [
     ...contactsHost,
     examples: { "nslookup src": "network" },
   },
+  { names: "telnet", network: true, task: 1, connects: hostThenPort, examples: { "telnet example.com 25": "network" } },
   {
-    names: "telnet ftp lftp whois traceroute nmap aria2c twine",
+    names: "ftp lftp whois traceroute nmap aria2c twine",
     network: true,
     task: 1,
     examples: { "whois example.com": "network" },

@@ -1,4 +1,5 @@
 import { isKnown, startsUnknown, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
+import { destinationsOfUrl, parseAuthority } from "../../../network/hosts.ts";
 import { baseName } from "../../../paths/notation.ts";
 import type { Derivation } from "../../actions.ts";
 import { suffixed } from "../../helpers/backups.ts";
@@ -11,6 +12,8 @@ import {
   taskByHost,
   withoutTilde,
 } from "../../helpers/network.ts";
+import { isUrl } from "../../helpers/roles.ts";
+import { sshDestinations } from "../../helpers/ssh-hosts.ts";
 import type { RemoteCommand } from "../../matching/hints.ts";
 import { optionTable, parseArguments } from "../../option-parser.ts";
 import type { Arguments, Program, ProgramActions, ValueRole } from "../../spec.ts";
@@ -66,6 +69,26 @@ const remoteOperands = ({ operands }: Arguments): string[] =>
 
 const taskByRemoteHost = (reroutingOptions: string) =>
   taskByHost((args) => remoteOperands(args).map((host) => host.replace(/::?$/, "")), reroutingOptions);
+
+/** `targets` are written as `user@host` or as a URL. `portOption` is the program's option for the port. */
+function overSsh(targets: (args: Arguments) => readonly string[], portOption: string): Program["connects"] {
+  return ({ args }, surroundings) => {
+    const settings = [
+      ...args.values(portOption).map((port) => `Port ${port}`),
+      ...args.values("-J").map((jumps) => `ProxyJump ${jumps}`),
+      ...args.values("-o"),
+    ];
+    const destinations = targets(args).flatMap((target) => {
+      if (target.startsWith("rsync://")) return destinationsOfUrl(target);
+      const authority = isUrl(target) ? (target.split("/")[2] ?? "") : target.replace(/::?$/, "");
+      return sshDestinations(parseAuthority(authority), surroundings, settings);
+    });
+    return { destinations };
+  };
+}
+
+/** An operand that starts with unknown text may name any host. */
+const copyTargets = (args: Arguments): string[] => [...remoteOperands(args), ...args.operands.filter(startsUnknown)];
 
 /** An unquoted unknown word may hold more sources. */
 const unknownSources: ValueRole = (word, actions) => actions.file("read", word === UNKNOWN_WORDS ? word : "");
@@ -147,6 +170,7 @@ export const sshRsync: Program[] = [
     rest: "text",
     downloads: true,
     remote: remoteCommands,
+    connects: overSsh(({ operands }) => operands.slice(0, 1), "-p"),
     task: 1,
     variants: [{ when: (args) => args.operands.length !== 1 || args.has("-o -F -J -L -R -D -W"), task: "exact" }],
     examples: {
@@ -165,6 +189,7 @@ export const sshRsync: Program[] = [
     rest: unknownSources,
     also: (args, actions) => recordCopy(args.operands, actions, args.has("-r")),
     followsLinks: true,
+    connects: overSsh(copyTargets, "-P"),
     variants: taskByRemoteHost("-o -F -J -S"),
     examples: {
       "scp -P 22 a.txt me@example.com:/etc/": "network, read a.txt",
@@ -181,6 +206,7 @@ export const sshRsync: Program[] = [
     options: { ...CONNECTION, "-b": "read", "-S": "program", "-D": "shell" },
     rest: "text",
     task: "exact",
+    connects: overSsh((args) => (remoteOperands(args).length ? remoteOperands(args) : args.operands.slice(0, 1)), "-P"),
     also: (args, actions) => {
       const [source = "", target = "."] = args.operands;
       if (endpointOf(source).remote && endpointOf(source).path) recordCopy([source, target], actions, args.has("-r"));
@@ -220,6 +246,7 @@ export const sshRsync: Program[] = [
     },
     rest: unknownSources,
     also: recordRsync,
+    connects: overSsh(copyTargets, "--port"),
     remote: (args) => args.values("--rsync-path").map((text) => ({ text })),
     exclusionHint: "--exclude=%",
     variants: [

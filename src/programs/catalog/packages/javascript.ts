@@ -1,5 +1,6 @@
 import { firstIsCheck, isCheckName } from "../../helpers/check-names.ts";
 import { preload } from "../../helpers/code-sources.ts";
+import { installer } from "../../helpers/connections.ts";
 import {
   describesItself,
   describesItselfInProject,
@@ -110,6 +111,10 @@ const bunPackages = {
 export const javascriptPackages: Program[] = [
   {
     names: "npm",
+    connects: installer("npm", {
+      fetching: "install, ci, install-test, install-ci-test, update, init, exec, view, search, outdated, audit, ping",
+      global: "-g",
+    }),
     ...npmOptions,
     sharesOptions: true,
     harmless: `--prefix --silent --quiet -d --verbose --loglevel --workspace --workspaces --include-workspace-root
@@ -177,6 +182,7 @@ export const javascriptPackages: Program[] = [
   },
   {
     names: "npx",
+    connects: installer("npm"),
     ...npmOptions,
     options: { ...npmOptions.options, "-p": packageSpec },
     ...npmExec,
@@ -190,6 +196,10 @@ export const javascriptPackages: Program[] = [
   },
   {
     names: "pnpm",
+    connects: installer("pnpm", {
+      fetching: "install, add, install-test, update, dlx, create, outdated, audit, view, fetch",
+      global: "-g",
+    }),
     flags: `-r|--recursive -w|--workspace-root -g|--global -s|--silent -c|--shell-mode --parallel --stream --if-present
       --aggregate-output --frozen-lockfile --offline --prefer-offline --ignore-scripts --workspace --json -D|--save-dev
       -P|--prod -E|--save-exact -v|--version -h|--help`,
@@ -232,9 +242,15 @@ export const javascriptPackages: Program[] = [
       "pnpm test:unit": "checks",
     },
   },
-  { names: "pnpx", ...pnpmDlx, examples: { "pnpx make@4 all": "network, checks, via make all" } },
+  {
+    names: "pnpx",
+    ...pnpmDlx,
+    connects: installer("pnpm"),
+    examples: { "pnpx make@4 all": "network, checks, via make all" },
+  },
   {
     names: "yarn yarnpkg",
+    connects: installer("yarn", { fetching: "install, add, upgrade, dlx, create, info, outdated, audit" }),
     flags:
       "-s|--silent --verbose --json --offline --non-interactive --frozen-lockfile --immutable -v|--version -h|--help",
     values: "--registry --network-timeout --network-concurrency --proxy --https-proxy --mutex --tag --access --otp",
@@ -265,7 +281,7 @@ export const javascriptPackages: Program[] = [
       },
       { names: "create", ...runsInitializer },
       { names: "workspace", ...toolRunner((args) => ["yarn", ...afterFirst(args)]) },
-      { names: "global", ...runner(({ operands }) => ["yarn", ...operands]) },
+      { names: "global", needs: "own-folder", ...runner(({ operands }) => ["yarn", ...operands]) },
       {
         names: "workspaces",
         subcommands: [
@@ -293,6 +309,7 @@ export const javascriptPackages: Program[] = [
   },
   {
     names: "bun",
+    connects: installer("bun", { fetching: "install, add, update, outdated, info, x, create", global: "-g --global" }),
     flags: "-b|--bun --watch --hot --smol --silent --if-present --no-install -i -v|--version --revision -h|--help",
     values: `-F|--filter --port --conditions -d|--define -l|--loader --shell --title --elide-lines --inspect? --install?
       --console-depth --user-agent --drop --main-fields --unhandled-rejections --dns-result-order`,
@@ -347,7 +364,7 @@ export const javascriptPackages: Program[] = [
       "bun exec 'make all'": "via make all",
     },
   },
-  { names: "bunx", ...bunx, examples: { "bunx --bun make@4 all": "checks, via make all" } },
+  { names: "bunx", ...bunx, connects: installer("bun"), examples: { "bunx --bun make@4 all": "checks, via make all" } },
   {
     names: "corepack",
     flags: "-v|--version -h|--help",

@@ -1,3 +1,4 @@
+import { installer } from "../../helpers/connections.ts";
 import {
   describesItself,
   fetchesPackages,
@@ -73,6 +74,7 @@ const poetryPackages = {
 export const pythonPackages: Program[] = [
   {
     names: "pip",
+    connects: installer("pip", { global: "--user" }),
     flags: `-q|--quiet -v|--verbose --isolated --no-input --no-color --no-cache-dir --disable-pip-version-check
       --require-virtualenv -V|--version -h|--help`,
     values:
@@ -115,6 +117,7 @@ export const pythonPackages: Program[] = [
   },
   {
     names: "uv",
+    connects: installer("uv", { fetching: "run, tool run, pip, add, remove, sync, lock", global: "--system" }),
     ...uvOptions,
     sharesOptions: true,
     harmless: "--directory --project -q -v --no-cache --offline --no-progress --color",
@@ -179,6 +182,7 @@ export const pythonPackages: Program[] = [
   },
   {
     names: "uvx",
+    connects: installer("uv"),
     ...uvOptions,
     ...uvx,
     variants: [...uvx.variants, describesItself()],

@@ -162,8 +162,15 @@ export const processes: Program[] = [
     flags: "-a -b -C -h -l -n -N -O -P -Q -R -t -U -v -V -w -X",
     values: "-c -d -p -u -i? -s? -F? -g? -K? -L? -o? -r? -S? -T? -x?",
     ...readOnlyText,
-    variants: [{ when: (args) => args.has("-t") && !args.has("-F -r -h -v"), prints: "number" }],
+    variants: [{ when: (args) => args.has("-t") && !args.has("-F -r -h -v"), prints: "number", needs: "open-files" }],
     examples: { "lsof -nP -iTCP -sTCP:LISTEN": "read-only", "lsof -ti :3000": "read-only", "lsof +D src": "read-only" },
+  },
+  {
+    names: "fuser",
+    needs: "open-files",
+    flags: "-a|--all -k|--kill -i|--interactive -m|--mount -s|--silent -u|--user -v|--verbose -4|--ipv4 -6|--ipv6",
+    values: "-n|--namespace",
+    examples: { "fuser -k 3000/tcp": "" },
   },
   {
     names: "ss",

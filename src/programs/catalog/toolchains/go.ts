@@ -1,4 +1,5 @@
 import { sanitize, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
+import { installer } from "../../helpers/connections.ts";
 import { describesItself, firstOperandIs, subcommands } from "../../helpers/entries.ts";
 import { runner } from "../../helpers/runners.ts";
 import type { Arguments, OutputContext, Program, ProgramActions, Variant } from "../../spec.ts";
@@ -56,6 +57,7 @@ const fetchesVersion: Variant = {
 export const go: Program[] = [
   {
     names: "go",
+    connects: installer("go", { fetching: "get, run, list, doc, mod, work" }),
     options: { "-C": "folder" },
     singleDashOptions: true,
     sharesOptions: true,

@@ -1,3 +1,4 @@
+import { installer } from "../../helpers/connections.ts";
 import { describesItself, firstOperandIs, readOnlyText, subcommands } from "../../helpers/entries.ts";
 import { mayRead, splitAt } from "../../helpers/roles.ts";
 import type { Program, ProgramActions } from "../../spec.ts";
@@ -34,6 +35,7 @@ const crateCommand = {
 export const rust: Program[] = [
   {
     names: "cargo",
+    connects: installer("cargo", { fetching: "fetch, add, update, search, info" }),
     flags: "-q|--quiet -v|--verbose --locked --offline --frozen --list -V|--version -h|--help",
     values: "--channel --color --explain -Z",
     options: {

