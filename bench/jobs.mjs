@@ -1,10 +1,12 @@
 // Each measurement runs in a process of its own: `jobs.mjs NAME ARGUMENTS-AS-JSON` prints its result as JSON.
+
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { GLOBAL_CONFIG, makeHome } from "../test/support/folders.mjs";
 import { GROWING } from "./growth.mjs";
 import { HARD_INPUTS, usualConfig } from "./hard-inputs.mjs";
 import { large } from "./large-repository.mjs";
+import { network } from "./network.mjs";
 import { jsonLines, startSession } from "./pi-session.mjs";
 import { inTurn, median, percentile, timed } from "./statistics.mjs";
 
@@ -89,5 +91,5 @@ async function sandbox({ extension, folders: count }) {
 }
 
 const [name, given] = process.argv.slice(2);
-const result = await { decisions, hard, growth, endurance, sandbox, large }[name](JSON.parse(given));
+const result = await { decisions, hard, growth, endurance, sandbox, network, large }[name](JSON.parse(given));
 process.stdout.write(JSON.stringify(result), () => process.exit());

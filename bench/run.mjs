@@ -135,6 +135,23 @@ const sandbox = () =>
     return [`Confined, among ${(folders * 10).toLocaleString("en")} files`, `${ms(more)} more than ${ms(plain)}`];
   });
 
+function network() {
+  const { more, speeds, peaks } = job("network", { extension: PACKAGE });
+  const rate = (value) => `${Math.round(value)} MB/s`;
+  return [
+    ["Confined with a network, against none", `${ms(more[0])} more`],
+    ["The same while a server runs", `${ms(more[1])} more`],
+    ...speeds.map(({ name, direct, confined }) => [
+      `200 MB over ${name}, confined`,
+      `${rate(confined)}, against ${rate(direct)} direct`,
+    ]),
+    [
+      "Pi's peak memory during 200 MB and 2,000 MB",
+      peaks.map((bytes) => `${Math.round(bytes / 2 ** 20)} MB`).join(", "),
+    ],
+  ];
+}
+
 function large() {
   const { real, searches } = job("large", { extension: PACKAGE });
   return searches.map(({ command, allow, deny }) => [
@@ -143,7 +160,7 @@ function large() {
   ]);
 }
 
-const MEASURES = { decisions, pi: piStart, check: cliStart, sandbox, large, growth, hard, memory: endurance };
+const MEASURES = { decisions, pi: piStart, check: cliStart, sandbox, network, large, growth, hard, memory: endurance };
 const chosen = values.only?.split(",") ?? Object.keys(MEASURES);
 if (!chosen.every((name) => name in MEASURES)) throw new Error(`--only takes some of ${Object.keys(MEASURES)}`);
 const given = inputs();

@@ -53,16 +53,6 @@ export const isCode = (effect: Effect): boolean =>
 
 export const isChange = ({ access }: FileAccess): boolean => access !== "read" && access !== "list";
 
-/** The folders that a line fills by `git clone`, if it runs no other code. Git's own files there need no review. */
-export function clonesOf({ effects }: ConfinedLine): string[] {
-  const code = effects.filter(isCode);
-  if (!code.every((one) => isGit(one) && one.genuine && one.prefix?.[1] === "clone")) return [];
-  const isTarget = ({ cause, access, location }: FileAccess): boolean =>
-    access === "write" && !location.found && code.some((run) => run.cause === cause);
-  const others = effects.filter((one) => one.kind === "file" && isChange(one) && !isKnown(one.location.real));
-  return others.length ? [] : effects.flatMap((one) => (one.kind === "file" && isTarget(one) ? one.location.real : []));
-}
-
 /** `reasons` are those that are left once the sandbox has answered what it can. */
 export function confinedLineOf(command: string, effects: readonly Effect[], reasons: readonly Reason[]): ConfinedLine {
   const runsCode = effects.some(isCode);

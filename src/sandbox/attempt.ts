@@ -1,4 +1,4 @@
-import { type ConfinedLine, clonesOf, isChange } from "../engine/confined-line.ts";
+import { type ConfinedLine, isChange } from "../engine/confined-line.ts";
 import type { EvaluationContext } from "../engine/context.ts";
 import {
   type Bubblewrap,
@@ -102,7 +102,7 @@ export class Attempt {
     if (!plan || !confinement) return undefined;
     const allowed = plan.openings.flatMap(({ file }) => (isChange(file) ? file.location.real : []));
     const mounts = confinement.mounts.filter(({ source, access }) => !source || access !== "write");
-    return { ...snapshotOf(plan, mounts, allowed), clones: clonesOf(this.#job.line) };
+    return snapshotOf(plan, mounts, allowed);
   }
 
   /** Creates the stub folders again. Returns nothing if another mounted path is gone. */

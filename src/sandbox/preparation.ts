@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { Effect } from "../effects/effect.ts";
 import type { ConfinedLine } from "../engine/confined-line.ts";
 import { privateRegistryOf } from "../network/private-registries.ts";
 import type { Registries } from "../network/registries.ts";
@@ -42,10 +43,15 @@ export function prepare(plan: Plan, line: ConfinedLine, journal: Journal, given:
   const environment = {
     ...environmentFor(inherited, cache, canUseTemp, settings.variables),
     ...packageManagerVariables(hasNetwork, pnpmStore),
+    ...(line.effects.some(runsUvTool) && { UV_TOOL_DIR: path.join(cache, "uv-tools") }),
     ...(guards && { PATH: `${guards}:${inherited.PATH}` }),
   };
   return { ...accessMap.toMounts(), cwd: paths.realCwd, environment };
 }
+
+/** It must be able to write to the folder of tools. Other lines keep the user's, so that they find those tools. */
+const runsUvTool = (effect: Effect): boolean =>
+  effect.kind === "run" && effect.canonicalForms.some((form) => /^(?:uvx|uv tool (?:run|uvx)) /.test(form));
 
 /** A line without code gets no stub folders, so that `ls -a` tells the truth. */
 function addStubs(plan: Plan, line: ConfinedLine, journal: Journal): void {

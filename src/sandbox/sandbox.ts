@@ -196,7 +196,8 @@ export class Sandbox {
       if (exit.leftProcesses && !staysOn) run.process?.kill();
       const others = this.#jobs.all;
       if (staysOn) this.#jobs.add(run);
-      if (staysOn || others.length) await opened?.network.ports.publish();
+      if (staysOn) await opened.network.ports.publish();
+      else if (others.length) await opened?.network.ports.publishIfChanged();
       const published = opened?.network.ports.published ?? new Map();
       const aboutNetwork = networkNotes({
         line: job.line,

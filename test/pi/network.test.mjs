@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { createHash, randomBytes } from "node:crypto";
 import dgram from "node:dgram";
 import { once } from "node:events";
 import fs from "node:fs";
@@ -309,3 +310,36 @@ test(
     assert.match(notices[0], /nsenter: Operation not permitted/);
   },
 );
+
+test("large bodies arrive whole in both directions, also for a slow reader", NEEDS_OWN_NETWORK, async (t) => {
+  const body = randomBytes(20e6);
+  const digest = createHash("sha256").update(body).digest("hex");
+  const files = {
+    "/body": body,
+    "/chunked": (_, response) => response.write(body.subarray(0, 5), () => response.end(body.subarray(5))),
+    "/echo": (request, response) => request.pipe(response),
+  };
+  const [plain, secure, local] = await Promise.all([
+    startHost(t, ADDRESSES.public, { files }),
+    startHost(t, ADDRESSES.public, { files, secure: true }),
+    startHost(t, "127.0.0.1", { files }),
+  ]);
+  const origins = [
+    `http://allowed.test:${plain.port}`,
+    `https://allowed.test:${secure.port}`,
+    `localhost:${local.port}`,
+  ];
+  const ways = ["/body | (sleep 0.2; cat)", "/chunked", "/chunked --http1.0 --no-alpn", "/echo --data-binary @body"];
+  const { rpc } = await openSession(
+    t,
+    { ...RULES, permission: { network: { "allowed.test": "allow", "@loopback": "allow" } } },
+    { body },
+  );
+  for (const origin of origins) {
+    const [result] = await rpc.play(bash(ways.map((way) => `curl -sS ${origin}${way} | sha256sum`).join("; ")));
+    assert.equal(result, `${digest}  -\n`.repeat(ways.length), origin);
+  }
+  const [twice, closed] = await rpc.play(bash(`curl -s ${origins[0]} ${origins[0]}`), bash("curl -s allowed.test:9"));
+  assert.equal(twice, "hello from allowed.test\n".repeat(2));
+  assert.match(closed, /allowed.test could not be reached: connect ECONNREFUSED/);
+});

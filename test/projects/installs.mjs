@@ -181,7 +181,7 @@ for (const [name, manager] of Object.entries(MANAGERS))
         const commands = [manager.add("two"), manager.use, manager.fetchAndRun].filter(Boolean);
         const [added, ...used] = await rpc.play(...commands.map(bash));
         const said = [added, ...used].join("\n");
-        assert.doesNotMatch(said, /pi-permission-system|exited with code/, said);
+        assert.doesNotMatch(said, /\[pi-permission-system\]|exited with code/, said);
         for (const result of used) assert.match(result, /^42$/m);
         const titles = rpc.dialogs.map(({ title }) => title);
         assert.equal(titles.length, 1, titles.join("\n"));

@@ -204,3 +204,20 @@ test("two sessions share their stub folders, and the last one removes them", NEE
   fs.rmSync(one.resolve("one"));
   assert.deepEqual([(await second).exitCode, listing(one.cwd)], [1, []]);
 });
+
+test(
+  "only an installer's line may write the .pth files of a virtual environment unreviewed",
+  NEEDS_SANDBOX,
+  async () => {
+    const folder = ".venv/lib/site-packages";
+    const script = `#!/bin/sh\nrm ${folder}/old.pth; touch ${folder}/$1.pth`;
+    const sandbox = openSandbox(standard(), { [`${folder}/old.pth`]: "", ".venv/bin/pip": script, other: script });
+    const byOther = await sandbox.approve("./other a");
+    assert.deepEqual(
+      [byOther.toReview, fs.existsSync(sandbox.resolve(`${folder}/old.pth`))],
+      [[sandbox.resolve(`${folder}/a.pth`)], true],
+    );
+    const byPip = await sandbox.approve(".venv/bin/pip b");
+    assert.deepEqual([byPip.toReview, fs.readdirSync(sandbox.resolve(folder))], [[], ["a.pth", "b.pth"]]);
+  },
+);

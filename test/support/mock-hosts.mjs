@@ -17,7 +17,11 @@ export function trustedCertificate() {
   const { cwd } = makeHome();
   const names = NAMES.map((name) => `DNS:${name}.test`).join();
   const args = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=mock -keyout key -out cert";
-  execFileSync("openssl", [...args.split(" "), "-addext", `subjectAltName=${names}`], { cwd, stdio: "ignore" });
+  execFileSync(
+    "openssl",
+    [...args.split(" "), "-addext", `subjectAltName=${names}`, "-addext", "basicConstraints=CA:FALSE"],
+    { cwd, stdio: "ignore" },
+  );
   const [key, cert] = ["key", "cert"].map((name) => fs.readFileSync(path.join(cwd, name), "utf8"));
   const variables = ["CURL_CA_BUNDLE", "SSL_CERT_FILE", "GIT_SSL_CAINFO", "NODE_EXTRA_CA_CERTS", "PIP_CERT"];
   certificate = { key, cert, variablesFor: (file) => Object.fromEntries(variables.map((name) => [name, file])) };

@@ -1,6 +1,7 @@
-// The program that holds a session's network namespace. It is started from the text of these functions, so they can
-// use nothing else of this package.
-import type { Server, Socket } from "node:net";
+// The program that holds a session's network namespace. It is started from the text of a function, which can
+// therefore use nothing but its arguments.
+import type { Server } from "node:net";
+import { connectFor, relay } from "./relay.ts";
 
 /** `listen` is answered with a server in the namespace. `publish` comes with one of the machine's, to be led inside. */
 export interface KeeperRequest {
@@ -9,19 +10,7 @@ export interface KeeperRequest {
   readonly port: number;
 }
 
-/** Joins two connections. Each direction can end by itself. */
-export function relay(one: Socket, other: Socket): void {
-  for (const [from, to] of [
-    [one, other],
-    [other, one],
-  ] as const) {
-    from.allowHalfOpen = true;
-    from.on("error", () => to.destroy()).pipe(to);
-    from.on("close", () => to.end().resume());
-  }
-}
-
-function keeper(join: typeof relay): void {
+function keeper(connect: typeof connectFor, join: typeof relay): void {
   const net = process.getBuiltinModule("node:net");
   const published = new Map<number, Server>();
   const answer = (server?: Server): unknown => process.send?.({ pid: process.pid }, server, {}, () => server?.close());
@@ -36,7 +25,7 @@ function keeper(join: typeof relay): void {
     published.get(port)?.close();
     published.delete(port);
     if (given instanceof net.Server) {
-      given.on("error", () => {}).on("connection", (socket) => join(socket, net.connect(port, address)));
+      given.on("error", () => {}).on("connection", (socket) => join(socket, connect(socket, { host: address, port })));
       published.set(port, given);
     }
     answer();
@@ -44,4 +33,4 @@ function keeper(join: typeof relay): void {
   answer();
 }
 
-export const keeperScript = (): string => `(${keeper})(${relay})`;
+export const keeperScript = (): string => `(${keeper})(${connectFor}, ${relay})`;

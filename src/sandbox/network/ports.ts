@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Server, Socket } from "node:net";
 import type { Namespace } from "./namespace.ts";
-import { type Listeners, listenersOf } from "./socket-tables.ts";
+import { type Listeners, listenersOf, socketCountOf } from "./socket-tables.ts";
 
 /** Each takes a file descriptor or two. */
 const MAX_PORTS = 200;
@@ -22,6 +22,7 @@ export class Ports {
   readonly #onConnection: OnConnection;
   #machines: Listeners = new Map();
   #lastUpdate = Promise.resolve();
+  #socketCount = "";
   #isClosed = false;
 
   constructor(namespace: Namespace, proxyPort: number, onConnection: OnConnection) {
@@ -47,8 +48,14 @@ export class Ports {
     });
   }
 
+  /** Quicker than `publish`, but it misses a server that has taken the place of another socket. */
+  async publishIfChanged(): Promise<void> {
+    await (socketCountOf(this.#namespace.pid) === this.#socketCount ? this.#lastUpdate : this.publish());
+  }
+
   publish(): Promise<void> {
     return this.#inTurn(async () => {
+      this.#socketCount = socketCountOf(this.#namespace.pid);
       const own = await listenersOf(this.#namespace.pid);
       for (const port of [this.#proxyPort, ...this.#mirrored.keys()]) own.delete(port);
       for (const port of [...this.published.keys()].filter((one) => !own.has(one))) {

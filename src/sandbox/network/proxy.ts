@@ -1,13 +1,15 @@
 import type { LookupAddress } from "node:dns";
-import type { Agent } from "node:http";
-import type { Socket } from "node:net";
+import type { Agent, Server as HttpServer, IncomingMessage } from "node:http";
+import type { LookupFunction, Socket } from "node:net";
 import type { PrepareRequestFunctionOpts, PrepareRequestFunctionResult, Server } from "proxy-chain";
 import type { Connection } from "../../calls/request.ts";
 import { gateMessage } from "../../messages/refusals.ts";
 import { isLocalhost, normaliseHost } from "../../network/hosts.ts";
 import { dependency } from "../../package-files.ts";
+import { messageOf } from "../../text/display.ts";
 import { once } from "../../util/memoise.ts";
 import type { Client } from "./client.ts";
+import { connectFor, relay } from "./relay.ts";
 import { usersProxyFor } from "./users-proxy.ts";
 
 const FORBIDDEN = 403;
@@ -28,7 +30,6 @@ interface Dependencies {
 export class HttpProxy {
   readonly #deps: Dependencies;
   #server: Server | undefined;
-  #agent: Agent | undefined;
 
   constructor(deps: Dependencies) {
     this.#deps = deps;
@@ -46,7 +47,6 @@ export class HttpProxy {
 
   close(): void {
     this.#server?.closeConnections();
-    this.#agent?.destroy();
   }
 
   async #route({ request, hostname, port, isHttp }: PrepareRequestFunctionOpts): Promise<PrepareRequestFunctionResult> {
@@ -65,11 +65,9 @@ export class HttpProxy {
     // The library reads the address again, and must find the very host that was judged.
     const authority = `${target.host.includes(":") ? `[${target.host}]` : target.host}:${port}`;
     request.url = isHttp ? `http://${authority.replace(/:80$/, "")}${pathOf(request.url)}` : authority;
-    this.#agent ??= new (process.getBuiltinModule("node:http").Agent)({ keepAlive: true, timeout: 4000 });
-    return {
-      httpAgent: this.#agent,
-      ...(upstreamProxyUrl ? { upstreamProxyUrl } : { dnsLookup: lookupOf(addresses) }),
-    };
+    return upstreamProxyUrl
+      ? { upstreamProxyUrl, httpAgent: agentFor() }
+      : connectDirectly(request, isHttp, target, addresses);
   }
 
   /** The name is judged first, and then what it resolves to. */
@@ -92,10 +90,41 @@ function pathOf(url = ""): string {
   return pathname + search;
 }
 
-/** A second lookup could give another address than the one that was judged. */
-function lookupOf(addresses: readonly string[]): NonNullable<PrepareRequestFunctionResult>["dnsLookup"] {
+/** Not the global agent, which Pi may have pointed at a proxy. */
+function agentFor(server?: Socket): Agent {
+  const agent = new (process.getBuiltinModule("node:http").Agent)();
+  return server ? Object.assign(agent, { createConnection: () => server.resume() }) : agent;
+}
+
+/**
+ * The library sends the request on, and the answer goes back as it comes, unparsed. That is several times as fast, but
+ * an HTTP/1.0 client might not understand it.
+ */
+async function connectDirectly(
+  { socket, httpVersion }: IncomingMessage,
+  isHttp: boolean,
+  { host, port }: Connection,
+  addresses: readonly string[],
+): Promise<PrepareRequestFunctionResult> {
+  const options = { host, port, lookup: lookupOf(addresses), autoSelectFamily: true };
+  const isParsed = isHttp && httpVersion !== "1.1";
+  const server = isParsed ? process.getBuiltinModule("node:net").connect(options) : connectFor(socket, options);
+  await new Promise((resolve, reject) => server.on("connect", resolve).on("error", reject).on("close", reject)).catch(
+    (error) => {
+      throw failure(
+        BAD_GATEWAY,
+        gateMessage(`${host} could not be reached: ${messageOf(error?.errors?.[0] ?? error)}`),
+      );
+    },
+  );
+  server.on("error", () => socket.destroy());
+  if (isHttp) return { httpAgent: agentFor(server) };
+  // The library only tells this "server" of the tunnel, once it has answered the client.
+  return { customConnectServer: { emit: () => relay(socket, server) } as unknown as HttpServer };
+}
+
+/** A second lookup could give another address than those that were judged. */
+function lookupOf(addresses: readonly string[]): LookupFunction {
   const all = addresses.map((address): LookupAddress => ({ address, family: address.includes(":") ? 6 : 4 }));
-  const lookup = (_: string, options: { all?: boolean }, done: (...answer: unknown[]) => void): void =>
-    process.nextTick(() => (options.all ? done(null, all) : done(null, all[0]?.address, all[0]?.family)));
-  return lookup as never;
+  return (_name, _options, done) => process.nextTick(done, null, all);
 }

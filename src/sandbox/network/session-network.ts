@@ -2,10 +2,10 @@ import type { Server, Socket } from "node:net";
 import type { Bubblewrap } from "../bubblewrap.ts";
 import { hasOpenFile } from "../processes.ts";
 import type { Client } from "./client.ts";
-import { relay } from "./keeper.ts";
 import { Namespace } from "./namespace.ts";
 import { Ports, portOf } from "./ports.ts";
 import { HttpProxy } from "./proxy.ts";
+import { connectFor, relay } from "./relay.ts";
 import { clientSocketOf } from "./socket-tables.ts";
 
 const PORTS_INTERVAL_MS = 500;
@@ -63,7 +63,7 @@ export class SessionNetwork {
   async remove(client: Client): Promise<void> {
     client.close();
     for (const [address, one] of this.#clients) if (one === client) this.#clients.delete(address);
-    if (this.ports.published.size) await this.ports.publish();
+    if (this.ports.published.size) await this.ports.publishIfChanged();
   }
 
   close(): void {
@@ -104,7 +104,7 @@ export class SessionNetwork {
     const client = this.#ownerOf(socket, port);
     const isAllowed = client && !(await client.review([{ host: "localhost", port }]));
     if (socket.destroyed) return;
-    if (isAllowed) relay(socket.setNoDelay(), process.getBuiltinModule("node:net").connect(port, address).setNoDelay());
+    if (isAllowed) relay(socket, connectFor(socket, { host: address, port }));
     else socket.resetAndDestroy();
   }
 

@@ -20,8 +20,9 @@ type Owner = number | "self";
 
 const tablesOf = (pid: Owner): string[] => ["tcp6", "tcp"].map((name) => `/proc/${pid}/net/${name}`);
 
-const readSync = (pid: Owner): string[] =>
-  tablesOf(pid).map((file) => ignoreErrors(() => fs.readFileSync(file, "utf8")) ?? "");
+const readText = (file: string): string => ignoreErrors(() => fs.readFileSync(file, "utf8")) ?? "";
+
+const readSync = (pid: Owner): string[] => tablesOf(pid).map(readText);
 
 const rowsIn = (tables: readonly string[]): string[][] =>
   tables.flatMap((table) => table.split("\n").slice(1)).map((line) => line.trim().split(/\s+/));
@@ -48,3 +49,7 @@ export function clientSocketOf(pid: number, from: number | undefined, to: number
   const row = rowsIn(readSync(pid)).find(([, local, remote]) => portOf(local) === from && portOf(remote) === to);
   return `socket:[${row?.[9]}]`;
 }
+
+/** How many sockets are open. It is read at once, and changes whenever a server has begun to listen. */
+export const socketCountOf = (pid: number): string =>
+  ["sockstat", "sockstat6"].map((name) => /^TCP6?: inuse \d+/m.exec(readText(`/proc/${pid}/net/${name}`))?.[0]).join();

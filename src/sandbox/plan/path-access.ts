@@ -32,6 +32,7 @@ interface Exception {
 }
 
 const NO_EXCEPTION: Exception = { answers: () => false };
+const EXPECTED: Exception = { answers: ({ rule }) => rule.pattern?.pathClass === "runs-later", evenIfRunsLater: true };
 const MAX_CACHED = 100_000;
 
 /** The policy's answers about paths, for as long as the rules stay the same. */
@@ -47,13 +48,14 @@ export class PathRules {
     this.#git = git;
   }
 
-  lookupWith(openings: readonly Opening[], roots: ScanRoots): AccessLookup {
+  lookupWith(openings: readonly Opening[], roots: ScanRoots, isExpected: (real: string) => boolean): AccessLookup {
     const byPath = new Map<string, Opening[]>();
     for (const one of openings.filter(opensAnything))
       byPath.set(one.file.location.real, [...(byPath.get(one.file.location.real) ?? []), one]);
     return (path, isFolder, area) => {
       const file = isFolder ? joinPath(path, UNNAMED_FILE) : path;
       const usual = this.#cached(file, area);
+      if (usual.runsLater && isExpected(path)) return { ...this.#match(file, area, EXPECTED), runsLater: false };
       if (usual.access === "write" || !byPath.size) return usual;
       const around = this.#paths.foldersAround(path).flatMap((folder) => byPath.get(folder) ?? []);
       if (!around.length) return usual;

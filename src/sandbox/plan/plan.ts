@@ -3,6 +3,7 @@
  * and `search.ts` finds the entries in them that pass `name-filter.ts`. `scan.ts` asks `path-access.ts` what the policy
  * says about each, and collects the answers in an `AccessMap`.
  */
+
 import fs from "node:fs";
 import path from "node:path";
 import { isKnown } from "../../effects/placeholders.ts";
@@ -14,6 +15,7 @@ import { nameFilterFor } from "../../policy/patterns/name-filter.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { sameList } from "../../util/lists.ts";
 import type { AccessMap } from "./access-map.ts";
+import { expectedFilesOf } from "./expected-files.ts";
 import { gitPathsOf } from "./git.ts";
 import { PathRules } from "./path-access.ts";
 import { ScanRoots } from "./roots.ts";
@@ -52,10 +54,11 @@ export class Planner {
     const dataFolder = paths.real(this.#dataFolder);
     // An earlier command of the same message may have put a link where the gate saw none.
     const openings = (line?.openings ?? []).filter(({ file }) => isStillAsJudged(file.location.real, paths));
-    const named = (line?.effects ?? []).flatMap((effect) => (effect.kind === "file" ? effect.location.real : []));
+    const effects = line?.effects ?? [];
+    const named = effects.flatMap((effect) => (effect.kind === "file" ? effect.location.real : []));
     const canExist = (real: string): boolean => isKnown(real) && paths.kind(paths.parent(real)) === "folder";
     const toCheck = named.filter((real) => canExist(real) && isStillAsJudged(real, paths));
-    const inputs = this.inputsFor(policy, paths, toCheck, openings);
+    const inputs = this.inputsFor(policy, paths, toCheck, openings, expectedFilesOf(effects, paths));
     if (!modeAllows(fs.statSync(paths.realCwd), 0o7))
       throw new Error("Pi runs as root, and the project is another user's");
     const accessMap = scan(inputs);
@@ -75,7 +78,13 @@ export class Planner {
   }
 
   /** The `named` paths are always checked against the rules, even where no search goes. */
-  inputsFor(policy: Policy, paths: PathContext, named: readonly string[], openings: readonly Opening[]): ScanInputs {
+  inputsFor(
+    policy: Policy,
+    paths: PathContext,
+    named: readonly string[],
+    openings: readonly Opening[],
+    isExpected = (_real: string): boolean => false,
+  ): ScanInputs {
     const patterns = policy.pathPatterns();
     const fixedPaths = patterns.flatMap(({ pattern, paths: project }) => {
       const start = pattern.hasWildcard ? pattern.fixedFolder : pattern.fixedStart;
@@ -92,7 +101,7 @@ export class Planner {
     const { nameFilter, listings, rules } = this.#cached;
     const allNamed = new Set([...namedByRules, ...git.named, ...named]);
     const roots = new ScanRoots(paths, git, paths.real(this.#dataFolder), allNamed);
-    return { paths, git, roots, nameFilter, listings, accessOf: rules.lookupWith(openings, roots) };
+    return { paths, git, roots, nameFilter, listings, accessOf: rules.lookupWith(openings, roots, isExpected) };
   }
 }
 

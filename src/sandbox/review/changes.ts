@@ -28,8 +28,6 @@ export const SNAPSHOT = v.object({
   ),
   /** The paths that the gate has allowed to be written. */
   allowed: v.array(v.string()),
-  /** The folders that git alone fills. */
-  clones: v.optional(v.array(v.string())),
 });
 
 export type Snapshot = v.InferOutput<typeof SNAPSHOT>;
@@ -68,8 +66,7 @@ export function changesSince(snapshot: Snapshot, inputs: ScanInputs): Changes {
   );
   // A folder may have been created for a file that was allowed.
   const allowed = new Set(snapshot.allowed.flatMap((file) => (realDisk.kind(file) ? paths.foldersAround(file) : [])));
-  const counts = (real: string): boolean =>
-    !isInTemp(real, roots) && !allowed.has(real) && !snapshot.clones?.some((clone) => paths.contains(clone, real));
+  const counts = (real: string): boolean => !isInTemp(real, roots) && !allowed.has(real);
   const all = [...created.flatMap(([real, how]) => asNew(real, how)), ...snapshot.known.flatMap(asChanged)].filter(
     (change) => counts(change.path),
   );
