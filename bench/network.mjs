@@ -31,16 +31,21 @@ async function perCommand(extension, folders) {
   const { content } = await closed.run("sleep 9 &");
   if (!content[0].text.includes("ended with it")) throw new Error("The baseline has a network.");
   process.env.PATH = PATH;
-  const sessions = [closed, await startSession(extension, folders), await startSession(extension, folders)];
-  await sessions[2].run("sleep 600 &");
-  const [baseline, ...others] = (
-    await inTurn(
-      101,
-      sessions.map((session) => timed(() => session.run("./true"))),
-    )
-  ).map(median);
-  for (const session of sessions) await session.end();
-  return others.map((ms) => ms - baseline);
+  const open = await startSession(extension, folders);
+  const difference = async () => {
+    const [without, withNetwork] = (
+      await inTurn(
+        101,
+        [closed, open].map((one) => timed(() => one.run("./true"))),
+      )
+    ).map(median);
+    return withNetwork - without;
+  };
+  const alone = await difference();
+  await open.run(`${process.execPath} -e 'http.createServer().listen(0)' &`);
+  const besideServer = await difference();
+  for (const session of [closed, open]) await session.end();
+  return [alone, besideServer];
 }
 
 async function downloads(extension, folders) {

@@ -10,6 +10,8 @@ export const NEEDS = {
   "own-folder": "writes to a folder of its own in the home folder",
   services: "talks to a service of this machine",
   processes: "looks at or signals the processes of this machine",
+  /** It is no reason to leave by itself, because the ids may be those of the line's own jobs. */
+  "found-processes": "signals the processes that the line finds",
   "open-files": "finds processes by the files or ports that they have open",
 } as const;
 

@@ -33,6 +33,9 @@ export interface Obstacle {
 /** The gate sees all that it does: it only reads, or changes the files that it names. */
 export const isTransparent = ({ readOnly, traits }: Run): boolean => readOnly || traits.has("edits");
 
+export const concernsProcesses = (effect: Effect): effect is Run =>
+  effect.kind === "run" && /^(?:processes|found-processes|open-files)$/.test(effect.needs ?? "");
+
 export const isGit = (effect: Effect): effect is Run =>
   effect.kind === "run" && baseName(effect.words[0] ?? "") === "git";
 

@@ -41,8 +41,9 @@ function obstacleIn(effect: Effect, { hasNetwork, hasJobs }: Abilities): Obstacl
     if (!effect.network?.().proxied) return { why: because("direct-network") };
     if (!hasNetwork()) return { why: because("network") };
   }
-  if (effect.kind !== "run" || !effect.needs || (hasJobs && effect.needs === "processes")) return undefined;
+  if (effect.kind !== "run") return undefined;
   const { needs, readOnly } = effect;
+  if (!needs || needs === "found-processes" || (hasJobs && needs === "processes")) return undefined;
   return { why: because(needs), optional: readOnly || needs === "processes" || needs === "open-files" };
 }
 

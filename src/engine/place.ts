@@ -4,7 +4,14 @@ import type { ToolCall } from "../calls/tool-call.ts";
 import type { Effect } from "../effects/effect.ts";
 import type { Analysis } from "./analyse.ts";
 import { confine, wouldAsk } from "./confine.ts";
-import { type ConfinedLine, confinedLineOf, isCode, isTransparent, type Obstacle } from "./confined-line.ts";
+import {
+  type ConfinedLine,
+  concernsProcesses,
+  confinedLineOf,
+  isCode,
+  isTransparent,
+  type Obstacle,
+} from "./confined-line.ts";
 import type { EvaluationContext } from "./context.ts";
 import type { Decision } from "./decide.ts";
 import { type Abilities, ALLOWED_BY_NAME, allowedByName, CHANGES_GATE, obstacleInLine } from "./leave.ts";
@@ -47,7 +54,7 @@ export function place(
   const onDisk = context.sandbox?.obstacleTo(confined, context);
   if (onDisk && !onDisk.optional) return leave(onDisk);
   // Outside, the id of a confined process may be that of another.
-  const isAboutJobs = abilities.hasJobs && effects.some((one) => one.kind === "run" && one.needs === "processes");
+  const isAboutJobs = abilities.hasJobs && effects.some(concernsProcesses);
   const wish = wishToLeave(inside, inLine ?? (isAboutJobs ? "stay" : onDisk), context);
   const outside = wish && leave(wish);
   return outside && asksNoMore(outside, inside) ? outside : { ...inside, confined };

@@ -13,7 +13,10 @@ export function processName(pid: number): string | undefined {
 /** Those that are in one mount namespace, which a confined process cannot leave. The ids are as `proc` has them. */
 export function processesIn(mountNamespace: string | undefined, proc = "/proc"): number[] {
   const ids = (ignoreErrors(() => fs.readdirSync(proc)) ?? []).filter((name) => /^\d+$/.test(name));
-  return ids.filter((id) => realDisk.linkTarget(`${proc}/${id}/ns/mnt`) === `mnt:[${mountNamespace}]`).map(Number);
+  return ids
+    .filter((id) => realDisk.linkTarget(`${proc}/${id}/ns/mnt`) === `mnt:[${mountNamespace}]`)
+    .map(Number)
+    .sort((a, b) => a - b);
 }
 
 export const hasOpenFile = (pid: number, name: string): boolean =>

@@ -19,7 +19,7 @@ import type { Bubblewrap, Exit } from "./bubblewrap.ts";
 import { CommandRun } from "./command-run.ts";
 import { NetworkProvider } from "./network/network-provider.ts";
 import { networkObstacleIn } from "./network/obstacles.ts";
-import { findingsMessages, ownStoreMessage } from "./notes/messages.ts";
+import type { Ports } from "./network/ports.ts";
 import { networkNotes } from "./notes/network-notes.ts";
 import { Notes } from "./notes/notes.ts";
 import { adoptStore } from "./packages/stores.ts";
@@ -66,10 +66,7 @@ export class Sandbox {
     this.#planner = new Planner(dataFolder);
     this.#warn = warn;
     this.#listeners = listeners;
-    const onPortsChecked = (): void => {
-      const ports = [...(this.#network.current?.ports.published.values() ?? [])];
-      if (!this.#runningCalls) listeners.onServers?.(ports);
-    };
+    const onPortsChecked = (): void => this.#announceServers();
     this.#network = new NetworkProvider({ warn, onPortsChecked, onLost: () => this.#jobs.stopAll() });
   }
 
@@ -172,6 +169,7 @@ export class Sandbox {
         })
         .finally(() => this.#runningCalls--);
       setupError = result.setupError;
+      this.#announceServers();
       if (setupError === undefined || job.signal.aborted) return result;
     }
     this.#bubblewrap = undefined;
@@ -191,24 +189,7 @@ export class Sandbox {
       onFindings: (findings) => this.#listeners.onFindings?.(findings),
     });
     try {
-      const exit = await run.run(bubblewrap, earlier);
-      const staysOn = opened && exit.leftProcesses && !job.signal.aborted;
-      if (exit.leftProcesses && !staysOn) run.process?.kill();
-      const others = this.#jobs.all;
-      if (staysOn) this.#jobs.add(run);
-      if (staysOn) await opened.network.ports.publish();
-      else if (others.length) await opened?.network.ports.publishIfChanged();
-      const published = opened?.network.ports.published ?? new Map();
-      const aboutNetwork = networkNotes({
-        line: job.line,
-        own: run,
-        leftProcesses: Boolean(staysOn),
-        others,
-        published,
-      });
-      const findings = staysOn ? run.check() : run.finish(exit.setupError === undefined);
-      const notes = this.#notesAbout(run, context, { ...job, ...exit, findings, hasNetwork: opened !== undefined });
-      return { ...exit, ...findings, notes: [...aboutNetwork, ...notes] };
+      return await this.#conclude(run, job, await run.run(bubblewrap, earlier), context, opened?.network.ports);
     } catch (error) {
       run.process?.kill();
       run.finish(run.process?.hasStarted ?? false);
@@ -219,15 +200,34 @@ export class Sandbox {
     }
   }
 
-  #notesAbout(
-    { attempt: { plan, confinement }, output }: CommandRun,
-    { registries }: EvaluationContext,
-    facts: Job & Exit & { readonly findings: Findings; readonly hasNetwork: boolean },
-  ): string[] {
-    if (facts.setupError !== undefined || !plan || !confinement) return [];
-    const adopted = facts.hasNetwork && adoptStore(output.end, { plan, registries, variables: facts.environment });
-    if (adopted) return [ownStoreMessage(adopted), ...findingsMessages(facts.findings, plan.paths)];
-    return this.#notes.about({ ...facts, plan, confinement, output, hasOwnSockets: this.allowsOwnSockets });
+  /** While a command runs, a port is more likely a test's. */
+  #announceServers(): void {
+    if (!this.#runningCalls) this.#listeners.onServers?.([...(this.#network.current?.ports.published.values() ?? [])]);
+  }
+
+  /** `ports` is absent without a network, and what the command has left running is then gone. */
+  async #conclude(run: CommandRun, job: Job, exit: Exit, context: EvaluationContext, ports?: Ports): Promise<Result> {
+    const others = this.#jobs.all;
+    const staysOn = ports !== undefined && exit.leftProcesses && !job.signal.aborted;
+    if (staysOn) this.#jobs.add(run);
+    else if (exit.leftProcesses) run.process?.kill();
+    if (staysOn || others.length) await (staysOn ? ports.publish() : ports?.publishIfChanged());
+    const aboutNetwork = ports
+      ? networkNotes({ ...job, ...exit, own: run, staysOn, others, published: ports.published })
+      : [];
+    const findings = staysOn ? run.check() : run.finish(exit.setupError === undefined);
+    const { plan, confinement } = run.attempt;
+    if (exit.setupError !== undefined || !plan || !confinement) return { ...exit, ...findings, notes: [] };
+    const { output } = run;
+    const newStore =
+      ports && adoptStore(output.end, { plan, registries: context.registries, variables: job.environment });
+    const abilities = {
+      hasOwnSockets: this.allowsOwnSockets,
+      hasNetwork: ports !== undefined,
+      hadJobs: others.length > 0,
+    };
+    const notes = this.#notes.about({ ...job, ...exit, ...abilities, findings, plan, confinement, output, newStore });
+    return { ...exit, ...findings, notes: [...aboutNetwork, ...notes] };
   }
 
   #findBubblewrap(paths: PathContext): Bubblewrap | Error {

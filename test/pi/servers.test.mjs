@@ -9,7 +9,8 @@ import { GLOBAL_CONFIG } from "../support/folders.mjs";
 import { startHost } from "../support/mock-hosts.mjs";
 import { forSession, openSession, RULES } from "../support/network-session.mjs";
 import { ADDRESSES, NEEDS_OWN_NETWORK } from "../support/own-network.mjs";
-import { bash } from "../support/pi.mjs";
+import { bash, installPi } from "../support/pi.mjs";
+import { noTmux, Terminal } from "../support/terminal.mjs";
 
 const MARK = `server-${process.pid}.js`;
 const PROJECT = {
@@ -195,4 +196,18 @@ for port in sys.argv[1:]:
   const [both, taken] = await rpc.play(query, bash(`PORT=${other} node ${MARK}`));
   assert.equal(both, "database\nother\n");
   assert.match(taken, /EADDRINUSE/);
+});
+
+test("in a terminal, a running command's prompt takes a key, and the server's address is shown", {
+  skip: NEEDS_OWN_NETWORK.skip || noTmux,
+}, async (t) => {
+  const { port, hits } = await startHost(t, ADDRESSES.public);
+  const terminal = new Terminal(await installPi(RULES, PROJECT));
+  t.after(() => terminal.close());
+  const command = `node ${MARK} >/dev/null & ${CURL} 'localhost:3000/get?http://new.test:${port}/'`;
+  const screen = await terminal.prompted("Allow this running command to connect?", bash(command));
+  assert.match(screen, /connect to new.test:\d+ +Data can be sent there/);
+  terminal.press("y", "y");
+  await terminal.shows("A server in the sandbox is at http://localhost:3000");
+  assert.deepEqual([hits, await fromMachine()], [["new.test/"], "served"]);
 });

@@ -230,3 +230,32 @@ test("a yes to a dangerous command that has to leave covers only that command", 
     "ask outside": ["git checkout -f main", "git push -f origin b"],
   });
 });
+
+test(
+  "once a job has run, process ids are the sandbox's, unless the line finds them by a port",
+  NEEDS_SANDBOX,
+  async () => {
+    const sandbox = openSandbox({ extends: "standard", sandbox: true, permission: { bash: { "kill *": "allow" } } });
+    const commands = [
+      "kill 5",
+      "kill $(cat pid)",
+      "ps aux",
+      "pkill vite",
+      "lsof -ti:3000 | xargs kill",
+      "fuser -k 3000/tcp",
+    ];
+    const verdicts = () => commands.map((command) => sandbox.verdict(command));
+    assert.deepEqual(verdicts(), ["outside", "outside", "outside", "ask outside", "outside", "ask outside"]);
+    await sandbox.run("sleep 60 &");
+    assert.deepEqual(verdicts(), ["confined", "confined", "confined", "confined", "outside", "ask outside"]);
+    sandbox.close();
+    assert.equal(openSandbox({ extends: "standard", sandbox: true }).verdict("kill $(lsof -ti :3000)"), "ask outside");
+  },
+);
+
+test("a config with no rule for the network opens it no wider than it lets commands run", NEEDS_SANDBOX, () => {
+  const verdictUnder = (permission) => openSandbox({ sandbox: true, permission }).verdict("curl https://a.example");
+  assert.equal(verdictUnder({ "*": "allow" }), "confined");
+  assert.equal(verdictUnder({ "*": "allow", bash: { "*": "ask" } }), "ask confined");
+  assert.equal(verdictUnder({ "*": "deny", read: "allow", bash: { "*": "ask", "curl *": "allow" } }), "outside");
+});

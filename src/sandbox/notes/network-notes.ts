@@ -1,5 +1,5 @@
 // What the model is told about refused hosts, and about the processes that run in the background.
-import type { ConfinedLine } from "../../engine/confined-line.ts";
+import { type ConfinedLine, concernsProcesses } from "../../engine/confined-line.ts";
 import { gateMessage } from "../../messages/refusals.ts";
 import { clip, oneLine } from "../../text/display.ts";
 import { maskSecrets } from "../../text/masking.ts";
@@ -13,18 +13,20 @@ const MAX_PROCESSES = 20;
 interface Facts {
   readonly line: ConfinedLine;
   readonly own: BackgroundJob;
-  readonly leftProcesses: boolean;
+  readonly exitCode: number;
+  readonly staysOn: boolean;
   /** Those of earlier calls. */
   readonly others: readonly BackgroundJob[];
   readonly published: ReadonlyMap<number, number>;
 }
 
-export function networkNotes({ line, own, leftProcesses, others, published }: Facts): string[] {
-  const isAboutProcesses = line.effects.some((one) => one.kind === "run" && one.needs === "processes");
+export function networkNotes({ line, own, exitCode, staysOn, others, published }: Facts): string[] {
+  // Right after a kill, its targets may not have ended yet.
+  const isAboutProcesses = line.effects.some((one) => concernsProcesses(one) && (one.readOnly || exitCode !== 0));
   return [
     ...aboutRefusals(own.client.takeRefusals(), "this command"),
     ...others.flatMap((job) => aboutRefusals(job.client.takeRefusals(), `the background job ${nameOf(job)}`)),
-    ...(leftProcesses ? [leftRunningMessage(own, published)] : []),
+    ...(staysOn ? [leftRunningMessage(own, published)] : []),
     ...(isAboutProcesses ? aboutRunning(others) : []),
   ];
 }

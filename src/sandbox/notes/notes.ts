@@ -1,11 +1,18 @@
 import path from "node:path";
-import type { ConfinedLine } from "../../engine/confined-line.ts";
+import type { Effect } from "../../effects/effect.ts";
+import { type ConfinedLine, concernsProcesses } from "../../engine/confined-line.ts";
 import { mentions } from "../../text/mentions.ts";
 import type { Confinement, Exit } from "../bubblewrap.ts";
 import { misjudgedBy } from "../plan/git.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Findings } from "../review/journal.ts";
-import { BACKGROUND_JOBS_ENDED, findingsMessages, hiddenFilesMessage, refusalsMessage } from "./messages.ts";
+import {
+  BACKGROUND_JOBS_ENDED,
+  findingsMessages,
+  hiddenFilesMessage,
+  ownStoreMessage,
+  refusalsMessage,
+} from "./messages.ts";
 import type { OutputSample } from "./output-sample.ts";
 import { refusalsIn } from "./refusals.ts";
 import { wantedAmong } from "./wanted-files.ts";
@@ -25,6 +32,10 @@ interface Facts extends Exit {
   readonly output: OutputSample;
   readonly hasOwnSockets: boolean;
   readonly hasNetwork: boolean;
+  /** Earlier commands had left processes running when it started. */
+  readonly hadJobs: boolean;
+  /** The package manager whose store was in the way, and that now has one of the project's own. */
+  readonly newStore: string | undefined;
 }
 
 /** Writes the notes at the end of a confined command's result. A failure of the command's own gets none. */
@@ -34,6 +45,7 @@ export class Notes {
 
   about(facts: Facts): string[] {
     const { findings, leftProcesses, hasNetwork, plan } = facts;
+    if (facts.newStore) return [ownStoreMessage(facts.newStore), ...findingsMessages(findings, plan.paths)];
     const worksIn = facts.line.effects.flatMap((one) => (one.kind === "run" && one.folder) || []);
     const folders = [...new Set(worksIn.length ? worksIn : [plan.paths.realCwd])].slice(0, MAX_FOLDERS);
     const refusals = refusalsOf(facts, folders);
@@ -78,6 +90,9 @@ function refusalsOf(facts: Facts, folders: readonly string[]): string[] {
   const [misjudged] = line.effects.flatMap(
     (one) => (one.kind === "run" && misjudgedBy(one, plan.accessMap.hiddenPaths, plan.git, plan.paths)) || [],
   );
+  // A signal that has found its target among the background jobs needs no explanation.
+  const mayMissProcess = (one: Effect): boolean =>
+    concernsProcesses(one) && one.needs !== "found-processes" && (one.readOnly || failed || !facts.hadJobs);
   const used = failed ? `${line.command}\n${output.end}` : line.command;
   return [
     ...refusalsIn(output.troubleLines.filter(isError), circumstances),
@@ -85,8 +100,6 @@ function refusalsOf(facts: Facts, folders: readonly string[]): string[] {
       ? [`${misjudged} is hidden, so git takes it for changed and cannot add, diff or stash it`]
       : []),
     ...removed.filter((name) => mentions(used, name)).map((name) => `the credential ${name} is not in the environment`),
-    ...(line.effects.some((one) => one.kind === "run" && one.needs === "processes")
-      ? ["only the sandbox's own processes can be seen"]
-      : []),
+    ...(line.effects.some(mayMissProcess) ? ["only the sandbox's own processes can be seen"] : []),
   ];
 }

@@ -68,7 +68,10 @@ export const processes: Program[] = [
       },
       { when: sendsNothing, readOnly: true },
       // `%1` and `$!` are jobs of the same line. A variable may well hold `$!` too.
-      { when: ({ operands }) => operands.every((word) => word.startsWith("%") || !isKnown(word)), needs: false },
+      {
+        when: ({ operands }) => operands.every((word) => word.startsWith("%") || !isKnown(word)),
+        needs: "found-processes",
+      },
     ],
     examples: { "kill -KILL 12 %1": "", "kill -s TERM -12": "", "kill -0 12": "read-only", "kill -l": "read-only" },
   },
