@@ -44,9 +44,8 @@ test("the architecture's first example is true", () => {
   assert.deepEqual(transcripts(text), blocksIn(text, "console"));
 });
 
-test("the examples in docs/sandbox.md are true", NEEDS_SANDBOX, () =>
-  assert.ok(assertExamples(page("docs/sandbox.md")) > 0),
-);
+for (const name of ["docs/sandbox.md", "docs/network.md"])
+  test(`the examples in ${name} are true`, NEEDS_SANDBOX, () => assert.ok(assertExamples(page(name)) > 0));
 
 test("the paths that are listed for a class are in it, and the exceptions are not", () => {
   const [secrets, exceptions, runsLater] = blocksIn(page("docs/classes.md"), "text");

@@ -32,7 +32,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update -qq
-          sudo apt-get install -y -qq bubblewrap fd-find procps ripgrep tmux zsh
+          sudo apt-get install -y -qq bubblewrap fd-find iproute2 procps ripgrep tmux zsh
 
       # Ubuntu 24.04 restricts unprivileged user namespaces through AppArmor, and bubblewrap needs them.
       # The second command fails the job if bubblewrap cannot start, so that the sandbox tests are not skipped unnoticed.
