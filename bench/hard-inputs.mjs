@@ -149,6 +149,11 @@ export const HARD_INPUTS = {
     "ask deny",
     manyRules("path", (index) => `d${index}/*`),
   ],
+  "20,000 hosts under 20,000 rules": [
+    `curl ${times(20_000, (index) => `h${index}.example`).join(" ")}`,
+    "ask",
+    manyRules("network", (index) => `*.d${index}.example`),
+  ],
   "a large folder under 20,000 rules": ["grep -r a large", "allow", manyRules("path", (index) => `*.x${index}`)],
   "1 MB under 20,000 rules": [`echo "$x"${"a".repeat(MB)}`, "allow ask", manyRules("bash", (index) => `* -x${index}*`)],
   "200,000 rules": ["ls", "deny", manyRules("bash", (index) => `t${index}`, 200_000)],

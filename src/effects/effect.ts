@@ -139,6 +139,8 @@ export interface NetworkAccess extends Destination {
   readonly address?: string;
   /** It is made from the sandbox. */
   readonly confined: boolean;
+  /** The host is this machine, under any of its addresses. */
+  isMachine(): boolean;
   isRegistry(): boolean;
 }
 

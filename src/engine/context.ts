@@ -38,8 +38,8 @@ export interface Caller {
     isAvailable(context: EvaluationContext): boolean;
     /** Whether confined commands can have a network here. It may start a process. */
     hasNetwork(context: EvaluationContext): boolean;
-    /** Whether a port of `localhost` belongs to a service of the machine, and not to the sandbox. */
-    isMachinesPort(port: number): boolean;
+    /** The ports of `localhost` that belong to services of the machine, and not to the sandbox. */
+    machinesPorts(): number[];
     /** Whether a confined command has left processes running. Their ids mean nothing outside. */
     hasStartedJobs(): boolean;
     /** What on the disk keeps a line from working in the sandbox as it would outside. */

@@ -3,10 +3,13 @@ import { argumentsOf, FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
 import { destinationsInInput } from "../calls/url-arguments.ts";
 import type { Cause, Destination, Effect, NetworkAccess } from "../effects/effect.ts";
 import { isKnown } from "../effects/placeholders.ts";
-import { isLocalhost, UNKNOWN_HOST } from "../network/hosts.ts";
+import { isLocalhost, isLoopback, isOwnAddress, UNKNOWN_HOST } from "../network/hosts.ts";
 import { usersNetworkRules } from "../policy/surfaces/network.ts";
 import { once } from "../util/memoise.ts";
 import type { EvaluationContext } from "./context.ts";
+
+/** Of one command or tool. The rest count as one unknown host. */
+const MAX_HOSTS = 100;
 
 type Named = Destination & Pick<NetworkAccess, "cause" | "by">;
 
@@ -16,7 +19,9 @@ export function networkAccess(
   context: EvaluationContext,
 ): NetworkAccess {
   const isRegistry = once(() => named.by === "install" || context.registries.includes(named));
-  return { ...named, kind: "network", confined, isRegistry };
+  const { host, address = host } = named;
+  const isMachine = once(() => isLoopback(address) || isOwnAddress(address));
+  return { ...named, kind: "network", confined, isMachine, isRegistry };
 }
 
 export function networkEffects(
@@ -28,9 +33,9 @@ export function networkEffects(
   if (!call || (!confined && !context.policy.ruleSets.some((ruleSet) => usersNetworkRules(ruleSet).length))) return [];
   const considered = effects.filter(({ cause: { indirect } }) => !indirect || !(confined || indirect.remote));
   const named = command === undefined ? namedByTool(call) : considered.flatMap((effect) => namedBy(effect, context));
-  const distinct = new Map(named.map((one) => [JSON.stringify([one.cause.text, one.host, one.port, one.by]), one]));
-  return [...distinct.values()]
-    .filter((one) => !confined || isAskedBeforehand(one, context))
+  const machinesPorts = once(() => new Set(context.sandbox?.machinesPorts()));
+  return named
+    .filter((one) => !confined || isAskedBeforehand(one, machinesPorts))
     .map((one) => networkAccess(one, confined, context));
 }
 
@@ -40,8 +45,15 @@ function namedByTool(call: ToolCall): Named[] {
   return withCause(destinations, { text: name }, "name");
 }
 
-const withCause = (destinations: readonly Destination[], cause: Cause, by: Named["by"]): Named[] =>
-  destinations.map((destination) => ({ ...destination, cause, by }));
+function withCause(destinations: readonly Destination[], cause: Cause, by: Named["by"]): Named[] {
+  const distinct = new Map(destinations.map((one) => [`${one.port} ${one.host}`, one]));
+  const all = [...distinct.values()];
+  return (all.length > MAX_HOSTS ? [...all.slice(0, MAX_HOSTS), UNKNOWN_HOST] : all).map((destination) => ({
+    ...destination,
+    cause,
+    by,
+  }));
+}
 
 function namedBy(effect: Effect, { registries }: EvaluationContext): Named[] {
   const { cause } = effect;
@@ -57,7 +69,7 @@ function namedBy(effect: Effect, { registries }: EvaluationContext): Named[] {
 }
 
 /** The proxy judges the others if they are reached. `localhost` is the sandbox itself, unless the machine has that port. */
-function isAskedBeforehand({ host, port, by }: Named, { sandbox }: EvaluationContext): boolean {
+function isAskedBeforehand({ host, port, by }: Named, machinesPorts: () => ReadonlySet<number>): boolean {
   if (by === "guess" || !isKnown(host) || port === undefined) return false;
-  return !isLocalhost(host) || Boolean(sandbox?.isMachinesPort(port));
+  return !isLocalhost(host) || machinesPorts().has(port);
 }

@@ -5,6 +5,7 @@ import { askingResults, type Reason } from "../engine/decide.ts";
 import { type Evaluation, evaluate } from "../engine/evaluate.ts";
 import { checkFailed, gateMessage } from "../messages/refusals.ts";
 import { nameOfDestination } from "../network/hosts.ts";
+import { ignoreErrors } from "../paths/disk.ts";
 import type { Action } from "../policy/rule.ts";
 import type { Gate, GateRequest } from "./gate.ts";
 import type { DenialMessage } from "./pending-request.ts";
@@ -62,6 +63,11 @@ export class CommandConnections {
     } catch (error) {
       return checkFailed(error);
     }
+  }
+
+  allows(connections: readonly Connection[]): boolean {
+    const request = { ...this.#request, connections };
+    return ignoreErrors(() => evaluate(request, this.#gate.context(request)).verdict) === "allow";
   }
 
   async #reviewFirst(request: CallRequest, asks: boolean, signal: AbortSignal): Promise<DenialMessage> {

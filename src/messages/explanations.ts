@@ -2,7 +2,6 @@
 
 import { COMMAND_CLASSES, HOST_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
 import type { Access, Effect, Indirect, Run } from "../effects/effect.ts";
-import { isLoopback } from "../network/hosts.ts";
 import type { RuleResult } from "../policy/rule.ts";
 import { clip } from "../text/display.ts";
 
@@ -22,9 +21,7 @@ const join = (...sentences: string[]): string => sentences.filter(Boolean).join(
 function explainGuard({ rule, uncertainty, effect }: RuleResult): string {
   if (rule.guard === "own-files") return `It ${rule.reason}, so a person must approve it each time.`;
   if (rule.privateAddress && effect.kind === "network")
-    return isLoopback(effect.address ?? effect.host)
-      ? "It is a service of this machine."
-      : "It is in a private network.";
+    return effect.isMachine() ? "It is a service of this machine." : "It is in a private network.";
   if (!rule.guard) return "";
   if (uncertainty !== "maybe") return `It ${rule.reason}.`;
   return `If ${effect.kind === "file" ? "a variable in it is empty" : "its target is a device"}, it ${rule.reason}.`;

@@ -1,4 +1,5 @@
 // One spelling for each host, so that letter case, a final dot or a number in hexadecimal change nothing.
+import os from "node:os";
 import type { Destination } from "../effects/effect.ts";
 import { isKnown, UNKNOWN_TEXT } from "../effects/placeholders.ts";
 import { ignoreErrors } from "../paths/disk.ts";
@@ -10,13 +11,15 @@ const LOCAL_NAMES = ["localhost", "127.0.0.1", "::1", "0.0.0.0", "::"];
 
 const PORTS = new Map(Object.entries({ http: 80, ws: 80, https: 443, wss: 443, ssh: 22, sftp: 22, scp: 22, ftp: 21 }));
 
+const withoutFinalDots = (host: string): string => host.replace(/(?<!\.)\.+$/, "");
+
 /** An IPv6 address comes back without brackets, and one that holds an IPv4 address as that. */
 export function normaliseHost(written: string): string {
   if (!isKnown(written)) return UNKNOWN_TEXT;
-  const bare = written.replace(/^\[(.*)\]$/s, "$1");
+  const bare = withoutFinalDots(written.replace(/^\[(.*)\]$/s, "$1"));
   const authority = bare.includes(":") ? `[${bare.replace(/%.*/s, "")}]` : bare;
   const parsed = /[/\\?#@]/.test(bare) ? undefined : ignoreErrors(() => new URL(`http://${authority}`).hostname);
-  const host = (parsed?.replace(/^\[|\]$/g, "") ?? bare.toLowerCase()).replace(/(?<!\.)\.+$/, "");
+  const host = withoutFinalDots(parsed?.replace(/^\[|\]$/g, "") ?? bare.toLowerCase());
   const halves = /^(?:::ffff:|64:ff9b::)([\da-f]{1,4}):([\da-f]{1,4})$/.exec(host)?.slice(1);
   return halves?.flatMap((half) => [Number(`0x${half}`) >> 8, Number(`0x${half}`) & 255]).join(".") ?? host;
 }
@@ -73,6 +76,13 @@ export function isInRange(host: string, range: string): boolean {
 
 export const isLoopback = (host: string): boolean =>
   isLocalhost(host) || (isAddress(host) && /^(?:127|0)\./.test(host));
+
+/** A service that listens on every address also answers on those of the machine's other interfaces. */
+export const isOwnAddress = (host: string): boolean =>
+  isAddress(host) &&
+  Object.values(ignoreErrors(os.networkInterfaces) ?? {}).some((all) =>
+    all?.some(({ address, internal }) => !internal && address === host),
+  );
 
 /** The private and the link-local ranges, and the one that carriers and VPNs use. */
 const PRIVATE = "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 169.254.0.0/16 fc00::/7 fe80::/9".split(" ");

@@ -164,7 +164,7 @@ export class Session {
     const onAllowed = (evaluation: Evaluation): void => {
       const connections =
         evaluation.confined && new CommandConnections(this.#gate, request, evaluation, () => this.#answeringQueue());
-      this.#sandbox.bash.recordAllowedCall(call, evaluation, connections?.review.bind(connections));
+      this.#sandbox.bash.recordAllowedCall(call, evaluation, connections);
     };
     const request = { ...this.#caller(), id: toolCallId, call, onAllowed };
     const tools = this.#pi.getAllTools().map(({ name }) => name);

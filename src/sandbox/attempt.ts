@@ -10,7 +10,9 @@ import {
 } from "./bubblewrap.ts";
 import type { ConfinedProcess } from "./confined-process.ts";
 import type { ConnectionReview } from "./network/client.ts";
+import { isCover } from "./plan/access-map.ts";
 import type { Plan, Planner } from "./plan/plan.ts";
+import { PROJECT } from "./plan/roots.ts";
 import { prepare } from "./preparation.ts";
 import { type Snapshot, snapshotOf } from "./review/changes.ts";
 import type { Findings, Journal } from "./review/journal.ts";
@@ -42,6 +44,9 @@ export class Attempt {
   readonly #job: Job;
   readonly #journal: Journal;
   readonly #network: JoinedNetwork | undefined;
+  /** The restricted files that appeared during its call, and so may well be its own, and those of the last check. */
+  #ownSecrets: ReadonlySet<string> | undefined;
+  #laterSecrets: readonly string[] = [];
 
   constructor(planner: Planner, context: EvaluationContext, job: Job, journal: Journal, network?: JoinedNetwork) {
     this.#network = network;
@@ -83,7 +88,16 @@ export class Attempt {
   /** For a command that has left processes running: records what has changed so far, and watches on from here. */
   check(context: EvaluationContext): Findings {
     const plan = this.#planner.plan(context, this.#job.line);
+    const secrets = plan.accessMap.hiddenPaths.filter((real) => plan.roots.areaOf(real) === PROJECT);
+    this.#ownSecrets ??= new Set(secrets.filter((real) => this.plan?.accessMap.accessAt(real) !== "none"));
+    this.#laterSecrets = secrets.filter((real) => !this.#ownSecrets?.has(real));
     return this.#journal.renew(this.#snapshot(plan), plan, this.#job.allowedWrites());
+  }
+
+  /** A file that the command's processes can read, although they must not. A mount goes if its file is replaced. */
+  get exposedFile(): string | undefined {
+    const covered = this.confinement?.mounts.filter((mount) => isCover(mount) && mount.access !== "write") ?? [];
+    return this.process?.firstUncovered([...covered.map(({ path }) => path), ...this.#laterSecrets]);
   }
 
   #makePlan(): Confinement {

@@ -8,7 +8,9 @@ export interface BackgroundJob {
   readonly command: string;
   readonly process: ConfinedProcess | undefined;
   readonly client: Client;
-  /** Looks for the files that need review by now. */
+  /** A restricted file that it can read, because that has been created or replaced since it started. */
+  readonly exposedFile: string | undefined;
+  /** Looks for the files that need review by now, and for new restricted ones. */
   check(): unknown;
   stop(): unknown;
   /** Called when no process of it is left. */
@@ -18,7 +20,13 @@ export interface BackgroundJob {
 export class BackgroundJobs {
   hasHadAny = false;
   readonly #jobs = new Set<BackgroundJob>();
+  readonly #onExposed: (job: BackgroundJob, file: string) => void;
   #timer: NodeJS.Timeout | undefined;
+
+  /** `onExposed` is told of a job that was stopped because it could read that file. */
+  constructor(onExposed: (job: BackgroundJob, file: string) => void) {
+    this.#onExposed = onExposed;
+  }
 
   get all(): BackgroundJob[] {
     return [...this.#jobs];
@@ -44,7 +52,22 @@ export class BackgroundJobs {
     }
   }
 
+  check(): void {
+    for (const job of this.all) job.check();
+    this.stopExposed();
+  }
+
+  stopExposed(): void {
+    for (const job of this.all) {
+      const file = job.exposedFile;
+      if (!file) continue;
+      job.process?.killOwn();
+      this.#onExposed(job, file);
+    }
+  }
+
   #poll(): void {
+    this.stopExposed();
     for (const job of this.all.filter((one) => !one.process?.poll())) {
       this.#remove(job);
       job.finish();

@@ -5,7 +5,7 @@ import { Attempt, type Job, type Reusable } from "./attempt.ts";
 import type { BackgroundJob } from "./background.ts";
 import type { Bubblewrap, Exit, JoinedNetwork } from "./bubblewrap.ts";
 import type { NetworkTools } from "./launch.ts";
-import { Client } from "./network/client.ts";
+import { Client, type ConnectionReview } from "./network/client.ts";
 import type { SessionNetwork } from "./network/session-network.ts";
 import { checkFailedMessage } from "./notes/messages.ts";
 import { OutputSample } from "./notes/output-sample.ts";
@@ -13,7 +13,10 @@ import type { Planner } from "./plan/plan.ts";
 import { type Findings, Journal, NO_FINDINGS } from "./review/journal.ts";
 import { onShutdown } from "./shutdown.ts";
 
-const REFUSE_ALL = async (): Promise<string> => gateMessage("This command may make no connections.");
+const REFUSE_ALL: ConnectionReview = {
+  review: async () => gateMessage("This command may make no connections."),
+  allows: () => false,
+};
 
 /** The session's network, and the process 1 of its background jobs if there are any. */
 export interface Surroundings {
@@ -52,7 +55,7 @@ export class CommandRun implements BackgroundJob {
     this.client = new Client(
       job.reviewConnections ?? REFUSE_ALL,
       job.environment,
-      () => this.process?.processes() ?? [],
+      (name) => this.process?.hasOpen(name) ?? false,
     );
     this.#job = job;
     this.#deps = deps;
@@ -71,6 +74,10 @@ export class CommandRun implements BackgroundJob {
   async run(bubblewrap: Bubblewrap, earlier: Reusable | undefined): Promise<Exit> {
     const exit = await this.attempt.run(bubblewrap, earlier);
     return this.#ending.signal.aborted ? { ...exit, setupError: undefined, leftProcesses: false } : exit;
+  }
+
+  get exposedFile(): string | undefined {
+    return this.attempt.exposedFile;
   }
 
   /** If that cannot be done, the processes must not go on unwatched. */

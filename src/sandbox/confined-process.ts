@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
 import os from "node:os";
 import { FD, type Launch, type Namespaces } from "./launch.ts";
-import { killAll, processesIn, processName } from "./processes.ts";
+import { hasOpenFile, killAll, livingThreadOf, processesIn, processName, seesRealFile } from "./processes.ts";
 
 const MAX_COLLECTED_LENGTH = 4000;
 const POLL_MS = 20;
@@ -66,15 +66,20 @@ export class ConfinedProcess {
     return name && name === this.#initName ? pid : undefined;
   }
 
-  /** By their ids on the machine. */
+  /** The command's, by their ids in the sandbox. */
   processes(): number[] {
-    return processesIn(this.#mountNamespace);
+    const proc = this.#proc;
+    return proc ? processesIn(this.#mountNamespace, proc) : [];
   }
 
-  /** By their ids in the sandbox. */
-  processesInside(): number[] {
-    const init = this.#namespaces?.init ?? this.init;
-    return init ? processesIn(this.#mountNamespace, `/proc/${init}/root/proc`) : [];
+  hasOpen(name: string): boolean {
+    return this.#folders().some((folder) => hasOpenFile(folder, name));
+  }
+
+  /** The first of these paths that nothing covers for the command. */
+  firstUncovered(reals: readonly string[]): string | undefined {
+    const [folder] = this.#folders();
+    return folder && reals.find((real) => seesRealFile(folder, real));
   }
 
   /** Settles once a line of the status matches, or bubblewrap has ended. */
@@ -98,7 +103,7 @@ export class ConfinedProcess {
 
   /** Has its process 1 look whether anything is left, and returns whether anything of the command still runs. */
   poll(): boolean {
-    if (this.#namespaces?.init) return this.processesInside().length > 0;
+    if (this.#namespaces?.init) return this.processes().length > 0;
     if (this.init && !this.pipe(FD.start).writableLength) this.pipe(FD.start).write("\n");
     return this.init !== undefined;
   }
@@ -111,12 +116,28 @@ export class ConfinedProcess {
 
   /** Process 1 ends only after every other process in the sandbox has. */
   kill(): void {
-    if (this.#namespaces?.init) killAll(() => (this.poll() ? this.processes() : []));
+    if (this.#namespaces?.init) this.killOwn();
     else killAll(() => [this.init ?? []].flat());
     // While it sets up, bubblewrap may still create files, and it may not have told its ids yet.
     const { pid = 0, exitCode } = this.#child;
     if (!this.hasStarted && exitCode === null) killAll(() => (processName(pid) ? [-pid] : []));
     this.pipe(FD.start).end();
+  }
+
+  /** Spares process 1, and with it the commands that have joined. */
+  killOwn(): void {
+    // The number of a namespace that has ended may be given to another program's.
+    killAll(() => (this.processes().length ? processesIn(this.#mountNamespace) : []));
+  }
+
+  get #proc(): string | undefined {
+    const init = this.#namespaces?.init ?? this.init;
+    return init ? `/proc/${init}/root/proc` : undefined;
+  }
+
+  #folders(): string[] {
+    const proc = this.#proc;
+    return this.processes().map((pid) => livingThreadOf(`${proc}/${pid}`));
   }
 
   async #joinedCommandEnded(): Promise<{ exitCode: number; leftProcesses: boolean }> {

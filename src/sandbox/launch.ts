@@ -54,9 +54,10 @@ export const probeCommand = (program: string): string[] => [
 /** The scripts and the command come in variables, because `pkill -f` would find their text among the arguments. */
 const SHELL = ["/bin/sh", "-c", 'eval "$PI_PERMIT_INIT"'];
 
-const runScript = (words: readonly string[]): string => `unset PI_PERMIT_INIT
-  echo ready >&${FD.status}; read -r _ || exit; echo started >&${FD.status}
-  (exec ${words.map(shellQuote).join(" ")} </dev/null ${FD.status}>&${FD.output}); code=$?`;
+const HANDSHAKE = `unset PI_PERMIT_INIT; echo ready >&${FD.status}; read -r _ || exit; echo started >&${FD.status}`;
+
+const execScript = (words: readonly string[]): string =>
+  `exec ${words.map(shellQuote).join(" ")} </dev/null ${FD.status}>&${FD.output}`;
 
 /**
  * When process 1 exits, the kernel kills all other processes. The command is not process 1 itself, because that must
@@ -83,9 +84,11 @@ export function launchOf(
   namespaces?: Namespaces,
 ): Launch {
   const inner = [program, "--args", `${FD.options}`, ...guard, ...SHELL];
-  const ending = namespaces ? "" : waitScript("sleep");
-  const innerVariables = { PI_PERMIT_INIT: `${runScript(command)}${ending}; exit $code` };
-  if (!namespaces) return { words: inner, outerVariables: {}, innerVariables };
+  if (!namespaces) {
+    const script = `${HANDSHAKE}; (${execScript(command)}); code=$?${waitScript("sleep")}; exit $code`;
+    return { words: inner, outerVariables: {}, innerVariables: { PI_PERMIT_INIT: script } };
+  }
+  const innerVariables = { PI_PERMIT_INIT: `${HANDSHAKE}; ${execScript(command)}` };
   const { tools, keeper, init } = namespaces;
   const network = [...enterNetwork(tools), `${keeper}`];
   if (init) {

@@ -12,17 +12,38 @@ export function processName(pid: number): string | undefined {
 
 /** Those that are in one mount namespace, which a confined process cannot leave. The ids are as `proc` has them. */
 export function processesIn(mountNamespace: string | undefined, proc = "/proc"): number[] {
-  const ids = (ignoreErrors(() => fs.readdirSync(proc)) ?? []).filter((name) => /^\d+$/.test(name));
+  const ids = namesIn(proc).filter((name) => /^\d+$/.test(name));
+  const isMember = (id: string): boolean =>
+    realDisk.linkTarget(`${livingThreadOf(`${proc}/${id}`)}/ns/mnt`) === `mnt:[${mountNamespace}]`;
   return ids
-    .filter((id) => realDisk.linkTarget(`${proc}/${id}/ns/mnt`) === `mnt:[${mountNamespace}]`)
+    .filter(isMember)
     .map(Number)
     .sort((a, b) => a - b);
 }
 
-export const hasOpenFile = (pid: number, name: string): boolean =>
-  (ignoreErrors(() => fs.readdirSync(`/proc/${pid}/fd`)) ?? []).some(
-    (descriptor) => realDisk.linkTarget(`/proc/${pid}/fd/${descriptor}`) === name,
+const namesIn = (folder: string): string[] => ignoreErrors(() => fs.readdirSync(folder)) ?? [];
+
+/** A process goes on after its first thread has ended, but its own folder then tells nothing. */
+export function livingThreadOf(folder: string): string {
+  const isAlive = (thread: string): boolean => realDisk.linkTarget(`${thread}/ns/mnt`) !== undefined;
+  return isAlive(folder)
+    ? folder
+    : (namesIn(`${folder}/task`)
+        .map((id) => `${folder}/task/${id}`)
+        .find(isAlive) ?? folder);
+}
+
+/** `folder` is a process's in `/proc`. */
+export const hasOpenFile = (folder: string, name: string): boolean =>
+  namesIn(`${folder}/fd`).some((descriptor) => realDisk.linkTarget(`${folder}/fd/${descriptor}`) === name);
+
+/** Whether a process finds the very file at a path that the machine has there, and nothing that covers it. */
+export function seesRealFile(folder: string, real: string): boolean {
+  const [ours, theirs] = [real, `${folder}/root${real}`].map((file) =>
+    ignoreErrors(() => fs.lstatSync(file, { bigint: true, throwIfNoEntry: false })),
   );
+  return ours !== undefined && ours.dev === theirs?.dev && ours.ino === theirs.ino;
+}
 
 /** Kills processes until none is `left`. It blocks, because Pi may be about to exit. */
 export function killAll(left: () => readonly number[]): void {

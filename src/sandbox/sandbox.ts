@@ -20,7 +20,7 @@ import { CommandRun } from "./command-run.ts";
 import { NetworkProvider } from "./network/network-provider.ts";
 import { networkObstacleIn } from "./network/obstacles.ts";
 import type { Ports } from "./network/ports.ts";
-import { networkNotes } from "./notes/network-notes.ts";
+import { exposedMessage, networkNotes } from "./notes/network-notes.ts";
 import { Notes } from "./notes/notes.ts";
 import { adoptStore } from "./packages/stores.ts";
 import { needsFreshPlan, obstacleIn } from "./plan/obstacles.ts";
@@ -50,7 +50,12 @@ export class Sandbox {
   readonly #warn: (message: string) => void;
   readonly #listeners: Listeners;
   readonly #network: NetworkProvider;
-  readonly #jobs = new BackgroundJobs();
+  readonly #jobs = new BackgroundJobs((job, file) => {
+    this.#untold.push(exposedMessage(job, file));
+    this.#warn(exposedMessage(job, file));
+  });
+  /** What has happened between calls, for the next result. */
+  readonly #untold: string[] = [];
   readonly #notes = new Notes();
   readonly #reportedCauses = new Set<string>();
   #bubblewrap: Bubblewrap | Error | undefined;
@@ -89,8 +94,8 @@ export class Sandbox {
     return tools instanceof Error ? tools.message : undefined;
   }
 
-  isMachinesPort(port: number): boolean {
-    return this.#network.isMachinesPort(port);
+  machinesPorts(): number[] {
+    return this.#network.machinesPorts();
   }
 
   hasStartedJobs(): boolean {
@@ -99,7 +104,7 @@ export class Sandbox {
 
   /** Looks for the files that the background jobs may have made by now. */
   checkJobs(): void {
-    for (const job of this.#jobs.all) job.check();
+    this.#jobs.check();
   }
 
   /** Ends the background jobs and the network. */
@@ -180,6 +185,7 @@ export class Sandbox {
     const context = newContext();
     const bubblewrap = this.#findBubblewrap(context.paths);
     if (bubblewrap instanceof Error) throw bubblewrap;
+    this.#jobs.stopExposed();
     const opened = await this.#network.open(bubblewrap, context.paths);
     const run = new CommandRun(job, context, opened && { ...opened, init: this.#jobs.init }, {
       planner: this.#planner,
@@ -227,7 +233,7 @@ export class Sandbox {
       hadJobs: others.length > 0,
     };
     const notes = this.#notes.about({ ...job, ...exit, ...abilities, findings, plan, confinement, output, newStore });
-    return { ...exit, ...findings, notes: [...aboutNetwork, ...notes] };
+    return { ...exit, ...findings, notes: [...this.#untold.splice(0), ...aboutNetwork, ...notes] };
   }
 
   #findBubblewrap(paths: PathContext): Bubblewrap | Error {

@@ -343,3 +343,38 @@ test("large bodies arrive whole in both directions, also for a slow reader", NEE
   assert.equal(twice, "hello from allowed.test\n".repeat(2));
   assert.match(closed, /allowed.test could not be reached: connect ECONNREFUSED/);
 });
+
+test("what the proxy cannot pass on is refused with its cause", NEEDS_OWN_NETWORK, async (t) => {
+  const { port, hits } = await startHost(t, ADDRESSES.public);
+  const { rpc } = await openSession(
+    t,
+    { extends: "open", sandbox: true },
+    {},
+    { all_proxy: "socks5h://me:50%off@127.0.0.1:9", NO_PROXY: "127.0.0.1" },
+  );
+  const [badProxy, badHost, unframed] = await rpc.play(
+    bash(`curl -s allowed.test:${port}`),
+    bash(`curl -s --request-target http://a.1../ allowed.test:${port}`),
+    bash(`curl -s -X GET -H 'Transfer-Encoding: chunked' -d 'GET http://denied.test/ HTTP/1.1' allowed.test:${port}`),
+  );
+  assert.match(badProxy, /ALL_PROXY is not a valid address/);
+  assert.match(badHost, /not a host and a port/);
+  assert.match(unframed, /needs a Content-Length/);
+  assert.deepEqual(hits, []);
+});
+
+test(
+  "a client learns that a plain connection ends, even if the server does not say so",
+  NEEDS_OWN_NETWORK,
+  async (t) => {
+    const answer = (socket) => socket.once("data", () => socket.end("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok"));
+    const server = net.createServer(answer).listen(8000, ADDRESSES.public);
+    t.after(() => server.close());
+    const script = `import http.client, os
+proxy = http.client.HTTPConnection(os.environ["http_proxy"][7:])
+for method in ["GET", "POST"] * 25:
+    proxy.request(method, "http://allowed.test:8000/"); print(proxy.getresponse().read().decode(), end="")`;
+    const { rpc } = await openSession(t, RULES, { "again.py": script });
+    assert.deepEqual(await rpc.play(bash("python3 again.py")), ["ok".repeat(50)]);
+  },
+);

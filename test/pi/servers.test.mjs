@@ -211,3 +211,55 @@ test("in a terminal, a running command's prompt takes a key, and the server's ad
   await terminal.shows("A server in the sandbox is at http://localhost:3000");
   assert.deepEqual([hits, await fromMachine()], [["new.test/"], "served"]);
 });
+
+test("a server is stopped once a secret that it could read is created or replaced", NEEDS_OWN_NETWORK, async (t) => {
+  const { rpc, pi } = await openSession(t, RULES, PROJECT);
+  const start = bash(`node ${MARK} >/dev/null & ${CURL} localhost:3000/secret`);
+  await rpc.play(start);
+  fs.appendFileSync(pi.resolve(".env"), "\nMORE=1");
+  assert.deepEqual(await rpc.play(bash("curl -s localhost:3000/secret")), ["failed"]);
+  pi.write({ draft: "SECRET=2" });
+  fs.renameSync(pi.resolve("draft"), pi.resolve(".env"));
+  await until(() => !isRunning());
+  assert.match((await rpc.play(start))[0], /^failed\n.*was stopped, because \S+\/.env was created or replaced/);
+  pi.write({ ".env.local": "SECRET=3" });
+  assert.match((await rpc.play(bash("curl -s localhost:3000")))[0], /was stopped, because \S+\/.env.local/);
+  assert.equal(rpc.notices.filter((notice) => notice.includes("was stopped")).length, 2);
+});
+
+test("a job that was refused a port does not reach it on another command's yes", NEEDS_OWN_NETWORK, async (t) => {
+  const { port, hits } = await startHost(t, "127.0.0.1");
+  const loop = `import socket, time
+while time.sleep(0.02) or True:
+    try: socket.create_connection(("127.0.0.1", ${port})).send(b"GET /job HTTP/1.0\\r\\n\\r\\n")
+    except OSError: pass`;
+  const { rpc } = await openSession(t, RULES, { "loop.py": loop });
+  await rpc.play(bash("python3 loop.py & sleep 0.5"));
+  rpc.answer = () => "Yes";
+  assert.match((await rpc.play(bash(`sleep 0.5; curl -s localhost:${port}`)))[0], /^hello from localhost/);
+  assert.deepEqual([hits, rpc.dialogs.length], [["localhost/"], 2]);
+});
+
+test(
+  "beside a server, a command can signal its own group, and a timeout ends all its threads",
+  NEEDS_OWN_NETWORK,
+  async (t) => {
+    const files = {
+      "group.py":
+        'import os, signal, time\nsignal.signal(15, signal.SIG_IGN); os.kill(0, 15); time.sleep(0.3); print("done")',
+      "thread.py": `import ctypes, threading, time
+def write():
+    while time.sleep(0.01) or True: open("log", "a").write("x")
+threading.Thread(target=write).start(); ctypes.CDLL(None).pthread_exit(0)`,
+    };
+    const { rpc, pi } = await openSession(t, RULES, files);
+    const [alone, , beside] = await rpc.play(bash("python3 group.py"), bash("sleep 100 &"), bash("python3 group.py"), [
+      "bash",
+      { command: "python3 thread.py & wait", timeout: 1 },
+    ]);
+    assert.deepEqual([alone, beside], ["done\n", "done\n"]);
+    const { size } = fs.statSync(pi.resolve("log"));
+    await delay(200);
+    assert.equal(fs.statSync(pi.resolve("log")).size, size);
+  },
+);

@@ -96,8 +96,8 @@ export class ConfinedBash {
     return this.#deps.sandbox.hasNetwork(context);
   }
 
-  isMachinesPort(port: number): boolean {
-    return this.#deps.sandbox.isMachinesPort(port);
+  machinesPorts(): number[] {
+    return this.#deps.sandbox.machinesPorts();
   }
 
   hasStartedJobs(): boolean {

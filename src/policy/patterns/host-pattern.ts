@@ -1,6 +1,6 @@
 import { bestOf, type Match, type NetworkAccess } from "../../effects/effect.ts";
 import { isKnown } from "../../effects/placeholders.ts";
-import { isAddress, isInRange, isLoopback, namesOfHost, normaliseHost, splitAuthority } from "../../network/hosts.ts";
+import { isAddress, isInRange, namesOfHost, normaliseHost, splitAuthority } from "../../network/hosts.ts";
 import { memoise } from "../../util/memoise.ts";
 import { markWildcards, Wildcards } from "./wildcards.ts";
 
@@ -47,8 +47,8 @@ class HostPattern {
     return this.#includes(host, access) ? "yes" : "no";
   }
 
-  #includes(host: string, { isRegistry }: NetworkAccess): boolean {
-    if (this.host === "@loopback") return isLoopback(host);
+  #includes(host: string, { isMachine, isRegistry }: NetworkAccess): boolean {
+    if (this.host === "@loopback") return isMachine();
     if (this.host === "@registries") return isRegistry();
     if (RANGE.test(this.host)) return namesOfHost(host).some((name) => isInRange(name, this.host));
     // Anyone can register a name that starts with `10.`.

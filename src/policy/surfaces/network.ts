@@ -1,10 +1,12 @@
 import type { NetworkAccess } from "../../effects/effect.ts";
 import { isPrivate, nameOfDestination } from "../../network/hosts.ts";
+import { packageFile } from "../../package-files.ts";
 import { hostPatternOf } from "../patterns/host-pattern.ts";
 import { isSpecific, lastMatch, type Rule, type RuleMatch, restricts } from "../rule.ts";
 import type { RuleSet } from "../rule-set.ts";
 import { type Matcher, onSurface } from "./matcher.ts";
 
+const PRESETS_FOLDER = packageFile("presets/");
 const ASK: Rule = { action: "ask", origin: "builtin" };
 
 export const networkMatcher = {
@@ -16,7 +18,9 @@ export const networkMatcher = {
 const networkRules = (ruleSet: RuleSet): Rule[] =>
   ruleSet.on("network").filter(({ source }) => source?.surface === "network");
 
-export const usersNetworkRules = (ruleSet: RuleSet): Rule[] => networkRules(ruleSet).filter(({ preset }) => !preset);
+/** A preset is told by its file, because `--config` can put one in the place of the user's config. */
+export const usersNetworkRules = (ruleSet: RuleSet): Rule[] =>
+  networkRules(ruleSet).filter(({ source }) => !source?.file.startsWith(PRESETS_FOLDER));
 
 const winnerAmong = (rules: readonly Rule[], access: NetworkAccess, fallback?: Rule): RuleMatch | undefined =>
   lastMatch(rules, (rule) => hostPatternOf(rule.pattern?.text ?? "*").match(access, restricts(rule)), fallback);
@@ -38,7 +42,7 @@ function matchConfined(access: NetworkAccess, ruleSet: RuleSet): RuleMatch | und
   // A config that asks about commands does not mean to let confined ones reach every host.
   const isOpen = fallback.action !== "allow" || !restricts(ruleSet.catchAll("bash"));
   const match = winnerAmong(networkRules(ruleSet), access, isOpen ? fallback : ASK);
-  if (!match || !isPrivate(access.address ?? access.host)) return match;
+  if (!match || !(isPrivate(access.address ?? access.host) || access.isMachine())) return match;
   const { rule } = match;
   const namesHost = hostPatternOf(rule.pattern?.text ?? "*").host !== "*";
   if (namesHost || rule.action === "deny" || rule.implicitAllow) return match;

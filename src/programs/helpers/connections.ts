@@ -5,15 +5,20 @@ import { destinationsOfUrl, isLocalhost, normaliseHost, portIn, schemeOf, UNKNOW
 import type { Arguments } from "../arguments.ts";
 import type { ParsedCall, Surroundings } from "../matching/hints.ts";
 
-/** The words that are an address, alone or as in `--index=URL` and `name@URL`. */
+/** The words that are an address, alone or as in `--index=URL`, `-iURL` and `name@URL`. `git@host:path` is one too. */
 export const urlArguments = (words: readonly string[]): string[] =>
-  words.flatMap((word) => /^(?:[\w@./[\]-]{1,214} ?[=@] ?)?([a-z][a-z\d+]*:\/\/\S+)$/i.exec(word)?.[1] ?? []);
+  words.flatMap((word) => {
+    const [, user, host] = /^(git@)([\w.-]{1,253}):/.exec(word) ?? [];
+    return user
+      ? `ssh://${host}`
+      : (/^(?:[\w@./[\]-]{1,214} ?[=@] ?|-[a-z])?([a-z][a-z\d+]*:\/\/\S+)$/i.exec(word)?.[1] ?? []);
+  });
 
 /** Only these go through an HTTP proxy. */
 const isWebUrl = (url: string): boolean => /^(?:https?|wss?|file)$/.test(schemeOf(url));
 
 /** The proxies that the line itself chooses for a program. */
-function proxiesIn({ environment }: Surroundings): string[] {
+export function proxiesIn({ environment }: Surroundings): string[] {
   return environment.flatMap((variable) => /^(?:https?|all)_proxy=(.+)/is.exec(variable)?.[1] ?? []);
 }
 
@@ -59,15 +64,18 @@ const OTHER_REGISTRY = "--registry -i --index-url --default-index --no-index --o
 /** For a package manager. Its other subcommands, such as `publish`, need credentials or install outside the project. */
 export const installer =
   (manager: PackageManager, { fetching, global }: Installer = {}) =>
-  ({ args, subcommands }: ParsedCall): NetworkUse => {
-    const urls = urlArguments(args.words);
+  ({ args, subcommands }: ParsedCall, { environment }: Surroundings): NetworkUse => {
+    const inVariables = urlArguments(
+      environment.filter((variable) => /^\w*(?:registry|index|goproxy)\w*=/i.test(variable)),
+    );
+    const urls = [...urlArguments(args.words), ...inVariables];
     const task = `${subcommands.join(" ")} `;
     const isGlobal = (global && args.has(global)) || args.value("--location") === "global";
     const onlyFetches = fetching?.split(", ").some((start) => task.startsWith(`${start} `)) ?? true;
     return {
       destinations: urls.flatMap((url) => destinationsOfUrl(url)),
       manager,
-      usesMainRegistry: !args.has(OTHER_REGISTRY),
+      usesMainRegistry: !args.has(OTHER_REGISTRY) && !inVariables.length,
       proxied: onlyFetches && !isGlobal && urls.every(isWebUrl),
     };
   };

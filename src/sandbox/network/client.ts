@@ -1,14 +1,18 @@
 import type { Connection } from "../../calls/request.ts";
 import { gateMessage } from "../../messages/refusals.ts";
-import { isAddress, isLocalhost, nameOfDestination, normaliseHost } from "../../network/hosts.ts";
+import { isAddress, isLocalhost, nameOfDestination } from "../../network/hosts.ts";
 import { messageOf } from "../../text/display.ts";
 
 const MAX_REFUSALS = 500;
 /** A download opens many connections to one host at once. */
 const LOOKUP_LIFETIME_MS = 5000;
 
-/** Returns what the model should be told if the connections may not be made. The signal cancels a prompt. */
-export type ConnectionReview = (connections: readonly Connection[], signal: AbortSignal) => Promise<string | undefined>;
+export interface ConnectionReview {
+  /** Returns what the model should be told if the connections may not be made. The signal cancels a prompt. */
+  review(connections: readonly Connection[], signal: AbortSignal): Promise<string | undefined>;
+  /** Whether they would pass without a prompt. It reports nothing. */
+  allows(connections: readonly Connection[]): boolean;
+}
 
 /** By host, why it was not reached. It is empty while the user has not answered. */
 export type Refusals = ReadonlyMap<string, string>;
@@ -17,17 +21,21 @@ export type Refusals = ReadonlyMap<string, string>;
 export class Client {
   /** The variables that the command would have had outside. */
   readonly environment: NodeJS.ProcessEnv;
-  /** Its processes, by their ids on the machine. */
-  readonly processes: () => number[];
+  /** Whether one of its processes has this file open, as `/proc` names it. */
+  readonly hasOpen: (name: string) => boolean;
   readonly #review: ConnectionReview;
   readonly #closing = new AbortController();
   readonly #refusals = new Map<string, string>();
   readonly #lookups = new Map<string, Promise<string[]>>();
 
-  constructor(review: ConnectionReview, environment: NodeJS.ProcessEnv, processes: () => number[]) {
-    this.processes = processes;
+  constructor(review: ConnectionReview, environment: NodeJS.ProcessEnv, hasOpen: (name: string) => boolean) {
+    this.hasOpen = hasOpen;
     this.#review = review;
     this.environment = environment;
+  }
+
+  allows(connections: readonly Connection[]): boolean {
+    return this.#review.allows(connections);
   }
 
   /** Returns the refusal, if there is one. */
@@ -36,7 +44,7 @@ export class Client {
     if (!first) return undefined;
     const name = nameOfDestination(first).replace(/^localhost(:\d+)$/, "$& (127.0.0.1$1)");
     if (!this.#refusals.has(name)) this.#note(name, "");
-    const refusal = await this.#review(connections, this.#closing.signal);
+    const refusal = await this.#review.review(connections, this.#closing.signal);
     if (refusal) this.#note(name, refusal);
     else if (!this.#refusals.get(name)) this.#refusals.delete(name);
     return refusal;
@@ -50,7 +58,7 @@ export class Client {
     if (known) return known;
     const { lookup } = process.getBuiltinModule("node:dns").promises;
     const found = lookup(host, { all: true }).then(
-      (all) => all.map(({ address }) => normaliseHost(address)),
+      (all) => all.map(({ address }) => address),
       () => [],
     );
     this.#lookups.set(host, found);

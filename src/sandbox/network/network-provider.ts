@@ -4,7 +4,7 @@ import type { Bubblewrap } from "../bubblewrap.ts";
 import type { NetworkTools } from "../launch.ts";
 import { findNetworkTools } from "./namespace.ts";
 import { SessionNetwork } from "./session-network.ts";
-import { machineListensOn } from "./socket-tables.ts";
+import { machinesOpenPorts } from "./socket-tables.ts";
 
 interface Dependencies {
   warn(message: string): void;
@@ -55,8 +55,8 @@ export class NetworkProvider {
     return network && tools && { network, tools };
   }
 
-  isMachinesPort(port: number): boolean {
-    return !this.current?.ports.isOurs(port) && machineListensOn(port);
+  machinesPorts(): number[] {
+    return machinesOpenPorts().filter((port) => !this.current?.ports.isOurs(port));
   }
 
   close(): void {

@@ -5,11 +5,11 @@ import type { Socket, TcpNetConnectOpts } from "node:net";
  * serves again and again, which is several times as fast as a pipe. The keeper runs this function's text, so it can use
  * nothing else of this package.
  */
-export function connectFor(client: Socket, options: TcpNetConnectOpts): Socket {
+export function connectFor(client: Socket, options: TcpNetConnectOpts, amend = (data: Buffer): Buffer => data): Socket {
   const buffer = Buffer.allocUnsafe(256 * 1024);
   const isFlushed = (): boolean => client.writableLength === 0;
   const callback = (length: number): boolean => {
-    client.write(buffer.subarray(0, length), () => isFlushed() && server.resume());
+    client.write(amend(buffer.subarray(0, length)), () => isFlushed() && server.resume());
     return isFlushed();
   };
   const { connect } = process.getBuiltinModule("node:net");

@@ -1,6 +1,5 @@
 import type { Server, Socket } from "node:net";
 import type { Bubblewrap } from "../bubblewrap.ts";
-import { hasOpenFile } from "../processes.ts";
 import type { Client } from "./client.ts";
 import { Namespace } from "./namespace.ts";
 import { Ports, portOf } from "./ports.ts";
@@ -101,18 +100,19 @@ export class SessionNetwork {
     this.#forwarded.add(socket);
     socket.allowHalfOpen = true;
     socket.on("error", () => {}).on("close", () => this.#forwarded.delete(socket));
-    const client = this.#ownerOf(socket, port);
-    const isAllowed = client && !(await client.review([{ host: "localhost", port }]));
+    const connections = [{ host: "localhost", port }];
+    const clients = [...this.#clients.values()];
+    const isAnyones = clients.length === 1 || clients.every((one) => one.allows(connections));
+    const client = isAnyones ? clients.at(-1) : await this.#ownerOf(socket, port);
+    const isAllowed = client && !(await client.review(connections));
     if (socket.destroyed) return;
     if (isAllowed) relay(socket, connectFor(socket, { host: address, port }));
     else socket.resetAndDestroy();
   }
 
-  /** If the process has already gone, it counts as the latest command's. */
-  #ownerOf({ remotePort }: Socket, port: number): Client | undefined {
-    const clients = [...this.#clients.values()];
-    if (clients.length < 2) return clients[0];
-    const name = clientSocketOf(this.namespace.pid, remotePort, port);
-    return clients.find((client) => client.processes().some((pid) => hasOpenFile(pid, name))) ?? clients.at(-1);
+  /** There is none if the process has already closed its end. It must not pass on another command's yes. */
+  async #ownerOf({ remotePort }: Socket, port: number): Promise<Client | undefined> {
+    const name = await clientSocketOf(this.namespace.pid, remotePort, port);
+    return [...this.#clients.values()].find((client) => client.hasOpen(name));
   }
 }

@@ -22,7 +22,9 @@ const tablesOf = (pid: Owner): string[] => ["tcp6", "tcp"].map((name) => `/proc/
 
 const readText = (file: string): string => ignoreErrors(() => fs.readFileSync(file, "utf8")) ?? "";
 
-const readSync = (pid: Owner): string[] => tablesOf(pid).map(readText);
+/** The kernel takes some milliseconds for each table. */
+const readTables = (pid: Owner): Promise<string[]> =>
+  Promise.all(tablesOf(pid).map((file) => fs.promises.readFile(file, "utf8").catch(() => "")));
 
 const rowsIn = (tables: readonly string[]): string[][] =>
   tables.flatMap((table) => table.split("\n").slice(1)).map((line) => line.trim().split(/\s+/));
@@ -38,15 +40,15 @@ function listenersIn(tables: readonly string[]): Listeners {
   );
 }
 
-/** The kernel takes some milliseconds for each table. */
-export const listenersOf = async (pid: Owner): Promise<Listeners> =>
-  listenersIn(await Promise.all(tablesOf(pid).map((file) => fs.promises.readFile(file, "utf8").catch(() => ""))));
+export const listenersOf = async (pid: Owner): Promise<Listeners> => listenersIn(await readTables(pid));
 
-export const machineListensOn = (port: number): boolean => listenersIn(readSync("self")).has(port);
+export const machinesOpenPorts = (): number[] => [...listenersIn(tablesOf("self").map(readText)).keys()];
 
 /** What the client's end of a connection is called among a process's open files. */
-export function clientSocketOf(pid: number, from: number | undefined, to: number): string {
-  const row = rowsIn(readSync(pid)).find(([, local, remote]) => portOf(local) === from && portOf(remote) === to);
+export async function clientSocketOf(pid: number, from: number | undefined, to: number): Promise<string> {
+  const row = rowsIn(await readTables(pid)).find(
+    ([, local, remote]) => portOf(local) === from && portOf(remote) === to,
+  );
   return `socket:[${row?.[9]}]`;
 }
 

@@ -1,5 +1,5 @@
 import type { Connection } from "../../calls/request.ts";
-import { isAddress, isInRange, isLoopback, normaliseHost, splitAuthority } from "../../network/hosts.ts";
+import { isAddress, isInRange, isLocalhost, normaliseHost, splitAuthority } from "../../network/hosts.ts";
 
 const variable = (environment: NodeJS.ProcessEnv, name: string): string | undefined =>
   environment[name] || environment[name.toUpperCase()];
@@ -12,7 +12,7 @@ export function usersProxyFor(target: Connection, isHttp: boolean, environment: 
   const name = isHttp || target.port === 80 ? "http_proxy" : "https_proxy";
   const proxy = (variable(environment, name) ?? variable(environment, "all_proxy"))?.trim();
   const exceptions = variable(environment, "no_proxy")?.split(/[\s,]+/) ?? [];
-  if (!proxy || isLoopback(target.host) || exceptions.some((entry) => exempts(entry, target))) return undefined;
+  if (!proxy || isLocalhost(target.host) || exceptions.some((entry) => exempts(entry, target))) return undefined;
   return proxy.includes("://") ? proxy : `http://${proxy}`;
 }
 

@@ -33,7 +33,13 @@ export function networkNotes({ line, own, exitCode, staysOn, others, published }
 
 const nameOf = ({ command }: BackgroundJob): string => `'${clip(oneLine(maskSecrets(command)), 80)}'`;
 
-const idsOf = (job: BackgroundJob): string => job.process?.processesInside().slice(0, MAX_PROCESSES).join(" ") ?? "";
+export const exposedMessage = (job: BackgroundJob, file: string): string =>
+  gateMessage(
+    `The background job ${nameOf(job)} was stopped, because ${oneLine(file)} was created or replaced,`,
+    "and cannot be hidden from what already runs. Start it again.",
+  );
+
+const idsOf = (job: BackgroundJob): string => job.process?.processes().slice(0, MAX_PROCESSES).join(" ") ?? "";
 
 /** Each host is named. The reasons for the first few follow. */
 function aboutRefusals(refusals: Refusals, whose: string): string[] {

@@ -13,7 +13,9 @@ export function networkUseOf(context: Context, run: () => Run): Run["network"] {
     return once(() => connects(invocation, surroundings));
   }
   const hasAddress =
-    !readOnly && !traits.includes("edits") && invocation.args.words.some((word) => word.includes("://"));
+    !readOnly &&
+    !traits.includes("edits") &&
+    invocation.args.words.some((word) => word.includes("://") || word.startsWith("git@"));
   return hasAddress ? once(() => guessedUse(run())) : undefined;
 }
 

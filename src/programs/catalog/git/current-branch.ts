@@ -17,9 +17,13 @@ export interface Repository {
 export class GitSettings {
   readonly #values = new Map<string, string[]>();
 
-  constructor({ globalOptions }: ParsedCall, repository: Repository) {
+  constructor({ globalOptions, subcommands, args }: ParsedCall, repository: Repository) {
     const overrides = globalOptions.flatMap(({ name, values }) => (name === "-c" ? values : []));
-    for (const setting of [...repository.settings(), ...overrides]) {
+    for (const setting of [
+      ...repository.settings(),
+      ...overrides,
+      ...(subcommands[0] === "clone" ? args.values("-c") : []),
+    ]) {
       const [written, value = "true"] = splitAt(setting, "=");
       const key = written.replace(/^[^.]*|\.[^.]*$/g, (part) => part.toLowerCase());
       this.#values.get(key)?.push(value) ?? this.#values.set(key, [value]);

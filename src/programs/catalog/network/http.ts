@@ -99,7 +99,9 @@ const curlDetours = (args: Arguments): string[] => [
   ...args.values(CURL_PROXIES),
   ...args
     .values("--resolve --connect-to")
-    .flatMap((value) => value.replace(/^(?:\[[^\]]*\]|[^:]*):[^:]*:/, "").split(",")),
+    .flatMap((value) =>
+      value.replace(/^(\[[^\]]*\]|[^:]*):[^:]*:(?=(:?))/, (_, host, keepsHost) => (keepsHost ? host : "")).split(","),
+    ),
 ];
 
 const entries: Program[] = [
@@ -145,7 +147,7 @@ const entries: Program[] = [
     rest: curlUrl,
     also: recordCurlOutput,
     connects: webClient({
-      urls: curlUrls,
+      urls: (args) => curlUrls(args).map((url) => (url.startsWith("@") ? UNKNOWN_TEXT : url)),
       detours: curlDetours,
       unseen: "-K",
       direct: `${CURL_DIRECT} -n --netrc-optional --negotiate --interface`,

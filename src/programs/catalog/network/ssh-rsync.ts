@@ -1,5 +1,5 @@
 import { isKnown, startsUnknown, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
-import { destinationsOfUrl, parseAuthority } from "../../../network/hosts.ts";
+import { destinationsOfUrl, parseAuthority, portIn } from "../../../network/hosts.ts";
 import { baseName } from "../../../paths/notation.ts";
 import type { Derivation } from "../../actions.ts";
 import { suffixed } from "../../helpers/backups.ts";
@@ -70,18 +70,24 @@ const remoteOperands = ({ operands }: Arguments): string[] =>
 const taskByRemoteHost = (reroutingOptions: string) =>
   taskByHost((args) => remoteOperands(args).map((host) => host.replace(/::?$/, "")), reroutingOptions);
 
-/** `targets` are written as `user@host` or as a URL. `portOption` is the program's option for the port. */
-function overSsh(targets: (args: Arguments) => readonly string[], portOption: string): Program["connects"] {
+const RSYNC_PORT = "873";
+
+/** `targets` are written as `user@host` or as a URL. `portsOf` returns the ports that the program's options set. */
+function overSsh(
+  targets: (args: Arguments) => readonly string[],
+  portsOf = (args: Arguments) => args.values("-P"),
+): Program["connects"] {
   return ({ args }, surroundings) => {
     const settings = [
-      ...args.values(portOption).map((port) => `Port ${port}`),
+      ...portsOf(args).map((port) => `Port ${port}`),
       ...args.values("-J").map((jumps) => `ProxyJump ${jumps}`),
       ...args.values("-o"),
     ];
     const destinations = targets(args).flatMap((target) => {
       if (target.startsWith("rsync://")) return destinationsOfUrl(target);
-      const authority = isUrl(target) ? (target.split("/")[2] ?? "") : target.replace(/::?$/, "");
-      return sshDestinations(parseAuthority(authority), surroundings, settings);
+      if (target.endsWith("::")) return parseAuthority(target.slice(0, -2), portIn(args.value("--port") ?? RSYNC_PORT));
+      const authority = isUrl(target) ? (target.split("/")[2] ?? "") : target.replace(/:$/, "");
+      return sshDestinations(parseAuthority(authority), surroundings, settings, args.value("-F"));
     });
     return { destinations };
   };
@@ -170,7 +176,10 @@ export const sshRsync: Program[] = [
     rest: "text",
     downloads: true,
     remote: remoteCommands,
-    connects: overSsh(({ operands }) => operands.slice(0, 1), "-p"),
+    connects: overSsh(
+      ({ operands }) => operands.slice(0, 1),
+      (args) => args.values("-p"),
+    ),
     task: 1,
     variants: [{ when: (args) => args.operands.length !== 1 || args.has("-o -F -J -L -R -D -W"), task: "exact" }],
     examples: {
@@ -189,7 +198,7 @@ export const sshRsync: Program[] = [
     rest: unknownSources,
     also: (args, actions) => recordCopy(args.operands, actions, args.has("-r")),
     followsLinks: true,
-    connects: overSsh(copyTargets, "-P"),
+    connects: overSsh(copyTargets),
     variants: taskByRemoteHost("-o -F -J -S"),
     examples: {
       "scp -P 22 a.txt me@example.com:/etc/": "network, read a.txt",
@@ -206,7 +215,7 @@ export const sshRsync: Program[] = [
     options: { ...CONNECTION, "-b": "read", "-S": "program", "-D": "shell" },
     rest: "text",
     task: "exact",
-    connects: overSsh((args) => (remoteOperands(args).length ? remoteOperands(args) : args.operands.slice(0, 1)), "-P"),
+    connects: overSsh((args) => (remoteOperands(args).length ? remoteOperands(args) : args.operands.slice(0, 1))),
     also: (args, actions) => {
       const [source = "", target = "."] = args.operands;
       if (endpointOf(source).remote && endpointOf(source).path) recordCopy([source, target], actions, args.has("-r"));
@@ -246,7 +255,7 @@ export const sshRsync: Program[] = [
     },
     rest: unknownSources,
     also: recordRsync,
-    connects: overSsh(copyTargets, "--port"),
+    connects: overSsh(copyTargets, (args) => /\s-p *(\S+)/.exec(args.value("-e") ?? "")?.slice(1) ?? []),
     remote: (args) => args.values("--rsync-path").map((text) => ({ text })),
     exclusionHint: "--exclude=%",
     variants: [

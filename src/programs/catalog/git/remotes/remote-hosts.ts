@@ -1,10 +1,10 @@
 // Which hosts a git command reaches, also if it only names a remote.
-import type { Destination, NetworkUse } from "../../../../effects/effect.ts";
+import type { NetworkUse } from "../../../../effects/effect.ts";
 import { isKnown, UNKNOWN_TEXT } from "../../../../effects/placeholders.ts";
-import { destinationsOfUrl, parseAuthority, schemeOf } from "../../../../network/hosts.ts";
-import { endpointOf } from "../../../helpers/network.ts";
+import { destinationsOfUrl } from "../../../../network/hosts.ts";
+import { proxiesIn } from "../../../helpers/connections.ts";
 import { isUrl, splitAt } from "../../../helpers/roles.ts";
-import { sshDestinations } from "../../../helpers/ssh-hosts.ts";
+import { destinationsOfRemote } from "../../../helpers/ssh-hosts.ts";
 import type { ParsedCall, Surroundings } from "../../../matching/hints.ts";
 import { GitSettings, repositoryOf } from "../current-branch.ts";
 
@@ -19,11 +19,17 @@ export function gitConnects(call: ParsedCall, surroundings: Surroundings): Netwo
   const urls = remotesOf(call, settings, repository.heads[0], pushes)
     .flatMap((remote) => (task === "clone" ? [remote] : urlsOf(remote, settings, pushes, surroundings)))
     .map((url) => rewritten(url, settings, pushes));
-  const proxies = settings.matching(/^(?:http|remote)\.(?:.*\.)?proxy$/).filter(([, value]) => value);
+  const proxies = settings
+    .matching(/^(?:http|remote)\.(?:.*\.)?proxy$/)
+    .flatMap(([, value]) => value || [])
+    .concat(proxiesIn(surroundings));
   const isAnonymous = (url: string): boolean =>
     /^https?:\/\//i.test(url) && !hasCredentials(url, settings, surroundings);
   return {
-    destinations: urls.flatMap((url) => destinationsOf(url, surroundings)),
+    destinations: [
+      ...urls.flatMap((url) => destinationsOfRemote(url, surroundings)),
+      ...[...proxies, ...call.args.values("--bundle-uri").filter(isUrl)].flatMap((url) => destinationsOfUrl(url)),
+    ],
     proxied: ONLY_DOWNLOADS.test(task) && urls.length > 0 && urls.every(isAnonymous) && !proxies.length,
   };
 }
@@ -68,15 +74,6 @@ function rewritten(url: string, settings: GitSettings, pushes: boolean): string 
       .sort(([, one], [, other]) => other.length - one.length)[0];
   const found = (pushes ? longest(/^url\.(.*)\.pushinsteadof$/) : undefined) ?? longest(/^url\.(.*)\.insteadof$/);
   return found ? found[0] + url.slice(found[1].length) : url;
-}
-
-function destinationsOf(address: string, surroundings: Surroundings): Destination[] {
-  const url = address.replace(/^https?::/, "");
-  if (isUrl(url) && schemeOf(url) !== "ssh") return destinationsOfUrl(url);
-  const { remote, path } = endpointOf(url);
-  if (!remote && isKnown(url.split("/", 1)[0] ?? "")) return [];
-  const authority = url.slice(0, remote ? url.length - path.length : undefined).replace(/^[\w+]+:\/\/|:$/g, "");
-  return sshDestinations(parseAuthority(authority), surroundings);
 }
 
 /** A helper that serves every host says nothing, because most repositories need no login. */
