@@ -8,7 +8,7 @@ import { HARD_INPUTS, usualConfig } from "./hard-inputs.mjs";
 import { large } from "./large-repository.mjs";
 import { network } from "./network.mjs";
 import { jsonLines, startSession } from "./pi-session.mjs";
-import { inTurn, median, percentile, timed } from "./statistics.mjs";
+import { inTurn, median, percentile, timedApart } from "./statistics.mjs";
 
 function heapUsed() {
   globalThis.gc();
@@ -84,7 +84,7 @@ async function sandbox({ extension, folders: count }) {
   if (!content[0].text.includes("hidden")) throw new Error("The command was not confined.");
   const results = await inTurn(
     101,
-    ["plain", "confined"].map((word) => timed(() => session.run(`./true ${word}`))),
+    ["plain", "confined"].map((word) => timedApart(() => session.run(`./true ${word}`))),
   );
   const [plain, confined] = results.map(median);
   return { plain, more: confined - plain };

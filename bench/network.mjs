@@ -5,7 +5,7 @@ import fs from "node:fs";
 import { GLOBAL_CONFIG, makeHome } from "../test/support/folders.mjs";
 import { trustedCertificate } from "../test/support/mock-hosts.mjs";
 import { startSession } from "./pi-session.mjs";
-import { inTurn, median, timed } from "./statistics.mjs";
+import { inTurn, median, timedApart } from "./statistics.mjs";
 
 const SERVER = `const chunk = Buffer.alloc(1e6);
 const serve = async ({ url }, response) => {
@@ -36,7 +36,7 @@ async function perCommand(extension, folders) {
     const [without, withNetwork] = (
       await inTurn(
         101,
-        [closed, open].map((one) => timed(() => one.run("./true"))),
+        [closed, open].map((one) => timedApart(() => one.run("./true"))),
       )
     ).map(median);
     return withNetwork - without;

@@ -1,3 +1,5 @@
+import { setTimeout } from "node:timers/promises";
+
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 
 export const median = (values) => percentile(values, 0.5);
@@ -9,6 +11,13 @@ export async function inTurn(rounds, jobs) {
     for (const [index, job] of jobs.entries()) results[index].push(await job());
   return results;
 }
+
+/** As `timed`, but what the job leaves to be done between two calls has its time, and is not charged to the next. */
+export const timedApart = (job) => async () => {
+  const ms = await timed(job)();
+  await setTimeout(30);
+  return ms;
+};
 
 export const timed = (job) => async () => {
   const began = performance.now();

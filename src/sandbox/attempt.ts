@@ -8,12 +8,12 @@ import {
   type JoinedNetwork,
   runConfined,
 } from "./bubblewrap.ts";
-import type { ConfinedProcess } from "./confined-process.ts";
 import type { ConnectionReview } from "./network/client.ts";
 import { isCover } from "./plan/access-map.ts";
 import type { Plan, Planner } from "./plan/plan.ts";
 import { PROJECT } from "./plan/roots.ts";
 import { prepare } from "./preparation.ts";
+import type { ConfinedProcess } from "./processes/confined-process.ts";
 import { type Snapshot, snapshotOf } from "./review/changes.ts";
 import type { Findings, Journal } from "./review/journal.ts";
 import { mountPointsOf, stubFoldersOf } from "./stubs.ts";

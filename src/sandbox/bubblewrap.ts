@@ -1,6 +1,7 @@
-import { ConfinedProcess, exitCodeOf } from "./confined-process.ts";
-import { FD, isolation, launchOf, type Namespaces } from "./launch.ts";
 import { isCover, type Mount, type MountTable } from "./plan/access-map.ts";
+import { ConfinedProcess, exitCodeOf } from "./processes/confined-process.ts";
+import { commandVariable, FD, isolation, launchOf, type Namespaces } from "./processes/launch.ts";
+import type { SpareProcess } from "./processes/spare-process.ts";
 
 export interface Bubblewrap {
   readonly program: string;
@@ -33,6 +34,7 @@ export interface Exit {
 /** How a command gets the session's network. */
 export interface JoinedNetwork extends Namespaces {
   readonly variables: NodeJS.ProcessEnv;
+  readonly spare: SpareProcess;
   /** The command must not start before this has settled. */
   readonly ready: Promise<void>;
 }
@@ -55,13 +57,12 @@ export async function runConfined(
   // Bubblewrap would take what follows one for an option.
   if ([...words, ...Object.values(confinement.environment)].some((text) => text?.includes("\0")))
     throw new Error("it holds a null byte");
-  const launch = launchOf(program, socketGuard, words, network);
-  const running = new ConfinedProcess(launch, network);
+  const running = network?.spare.take(network) ?? new ConfinedProcess(launchOf(program, socketGuard, network), network);
   const kill = (): void => running.kill();
   const send = (descriptor: number, data: string | Buffer): Promise<void> =>
     new Promise((resolve) => running.pipe(descriptor).resume().end(data, resolve));
   const start = async (): Promise<void> => {
-    const variables = { ...confinement.environment, ...network?.variables, ...launch.innerVariables };
+    const variables = { ...confinement.environment, ...network?.variables, ...commandVariable(words, network) };
     const options = [...isolation(network), ...variableOptions(variables), ...optionsFor(confinement)];
     let isReleased = false;
     try {

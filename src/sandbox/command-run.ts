@@ -2,16 +2,16 @@ import type { EvaluationContext } from "../engine/context.ts";
 import { gateMessage } from "../messages/refusals.ts";
 import { messageOf } from "../text/display.ts";
 import { Attempt, type Job, type Reusable } from "./attempt.ts";
-import type { BackgroundJob } from "./background.ts";
 import type { Bubblewrap, Exit, JoinedNetwork } from "./bubblewrap.ts";
-import type { NetworkTools } from "./launch.ts";
 import { Client, type ConnectionReview } from "./network/client.ts";
 import type { SessionNetwork } from "./network/session-network.ts";
 import { checkFailedMessage } from "./notes/messages.ts";
 import { OutputSample } from "./notes/output-sample.ts";
 import type { Planner } from "./plan/plan.ts";
+import type { BackgroundJob } from "./processes/background.ts";
+import type { NetworkTools } from "./processes/launch.ts";
+import { onShutdown } from "./processes/shutdown.ts";
 import { type Findings, Journal, NO_FINDINGS } from "./review/journal.ts";
-import { onShutdown } from "./shutdown.ts";
 
 const REFUSE_ALL: ConnectionReview = {
   review: async () => gateMessage("This command may make no connections."),
@@ -113,7 +113,14 @@ export class CommandRun implements BackgroundJob {
 
   #join({ network, tools, init }: Surroundings): JoinedNetwork {
     const variables = network.add(this.client);
-    return { tools, init, keeper: network.namespace.pid, variables, ready: network.ports.mirror() };
+    return {
+      tools,
+      init,
+      keeper: network.namespace.pid,
+      variables,
+      spare: network.spare,
+      ready: network.ports.mirror(),
+    };
   }
 
   #report(findings: Findings): Findings {

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { findProgram } from "../paths/native.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import type { Bubblewrap } from "./bubblewrap.ts";
-import { isolation } from "./launch.ts";
+import { isolation } from "./processes/launch.ts";
 import { syscallFilter } from "./syscall-filter.ts";
 
 const TIMEOUT_MS = 5000;

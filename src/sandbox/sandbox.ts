@@ -6,7 +6,7 @@
  * 3. `bubblewrap.ts` runs the command inside those mounts, under the seccomp filter of `syscall-filter.ts`. It joins
  *    the namespace of `network/session-network.ts`, from which only a proxy leads out.
  * 4. `review/journal.ts` removes the stubs, and records the protected files that have appeared or changed. If the
- *    command has left processes running, `background.ts` keeps watching.
+ *    command has left processes running, `processes/background.ts` keeps watching.
  * 5. `notes/notes.ts` tells the model where the sandbox may have got in the way.
  */
 import type { ConfinedLine, Obstacle } from "../engine/confined-line.ts";
@@ -14,7 +14,6 @@ import type { EvaluationContext } from "../engine/context.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import { messageOf } from "../text/display.ts";
 import type { Job, Reusable } from "./attempt.ts";
-import { BackgroundJobs } from "./background.ts";
 import type { Bubblewrap, Exit } from "./bubblewrap.ts";
 import { CommandRun } from "./command-run.ts";
 import { NetworkProvider } from "./network/network-provider.ts";
@@ -26,6 +25,7 @@ import { adoptStore } from "./packages/stores.ts";
 import { needsFreshPlan, obstacleIn } from "./plan/obstacles.ts";
 import { Planner } from "./plan/plan.ts";
 import { findBubblewrap } from "./probe.ts";
+import { BackgroundJobs } from "./processes/background.ts";
 import type { Findings } from "./review/journal.ts";
 
 /** The first attempt may reuse outdated mounts, and any attempt fails if a file is moved as it is being mounted. */
@@ -203,6 +203,11 @@ export class Sandbox {
     } finally {
       this.#reusable.set(job.line.runsCode, run.attempt.reusable);
       await run.released;
+      if (opened?.network === this.#network.current)
+        opened?.network.spare.prepare(bubblewrap.program, bubblewrap.socketGuard, {
+          tools: opened.tools,
+          keeper: opened.network.namespace.pid,
+        });
     }
   }
 

@@ -4,8 +4,8 @@ import { findProgram } from "../../paths/native.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import { shellQuote } from "../../text/quoting.ts";
 import type { Bubblewrap } from "../bubblewrap.ts";
-import { enterNetwork, type NetworkTools, probeCommand } from "../launch.ts";
-import { processName } from "../processes.ts";
+import { enterNetwork, type NetworkTools, probeCommand } from "../processes/launch.ts";
+import { processName } from "../processes/process-table.ts";
 import { type KeeperRequest, keeperScript } from "./keeper.ts";
 
 const TIMEOUT_MS = 10_000;

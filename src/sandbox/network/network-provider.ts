@@ -1,7 +1,7 @@
 import type { PathContext } from "../../paths/path-context.ts";
 import { messageOf } from "../../text/display.ts";
 import type { Bubblewrap } from "../bubblewrap.ts";
-import type { NetworkTools } from "../launch.ts";
+import type { NetworkTools } from "../processes/launch.ts";
 import { findNetworkTools } from "./namespace.ts";
 import { SessionNetwork } from "./session-network.ts";
 import { machinesOpenPorts } from "./socket-tables.ts";

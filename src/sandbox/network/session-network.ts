@@ -1,5 +1,6 @@
 import type { Server, Socket } from "node:net";
 import type { Bubblewrap } from "../bubblewrap.ts";
+import { SpareProcess } from "../processes/spare-process.ts";
 import type { Client } from "./client.ts";
 import { Namespace } from "./namespace.ts";
 import { Ports, portOf } from "./ports.ts";
@@ -18,6 +19,7 @@ const NO_PROXY = "localhost,127.0.0.1,::1,0.0.0.0,.localhost";
 export class SessionNetwork {
   readonly namespace: Namespace;
   readonly ports: Ports;
+  readonly spare = new SpareProcess();
   readonly #entrance: Server;
   readonly #proxy: HttpProxy;
   /** Each command finds the proxy at a loopback address of its own, which tells whose a connection is. */
@@ -69,6 +71,7 @@ export class SessionNetwork {
     for (const client of this.#clients.values()) client.close();
     this.#clients.clear();
     for (const socket of this.#forwarded) socket.destroy();
+    this.spare.discard();
     this.#entrance.close();
     this.#proxy.close();
     this.ports.close();

@@ -3,8 +3,8 @@ import { type ConfinedLine, concernsProcesses } from "../../engine/confined-line
 import { gateMessage } from "../../messages/refusals.ts";
 import { clip, oneLine } from "../../text/display.ts";
 import { maskSecrets } from "../../text/masking.ts";
-import type { BackgroundJob } from "../background.ts";
 import type { Refusals } from "../network/client.ts";
+import type { BackgroundJob } from "../processes/background.ts";
 import { listOf } from "./messages.ts";
 
 const MAX_REASONS = 3;

@@ -13,7 +13,7 @@ import { once } from "../../util/memoise.ts";
 import { writeAtomically } from "../../util/update-file.ts";
 import { Planner } from "../plan/plan.ts";
 import type { ScanInputs } from "../plan/search.ts";
-import { processName } from "../processes.ts";
+import { processName } from "../processes/process-table.ts";
 import {
   createStub,
   MOUNT_POINTS,

@@ -6,7 +6,7 @@
  *   command has left anything running, and an inner one confines the command.
  * - While such a process 1 is there, a later command joins it, so that it can see and stop what is running.
  */
-import { shellQuote } from "../text/quoting.ts";
+import { shellQuote } from "../../text/quoting.ts";
 
 export interface NetworkTools {
   readonly nsenter: string;
@@ -72,30 +72,26 @@ const STAY = "while kill -0 -1 2>/dev/null; do (read -r _); [ $? = 1 ] && exit; 
 
 export interface Launch {
   readonly words: readonly string[];
-  /** For the programs outside the confinement, which must take nothing from the project's `PATH`. */
-  readonly outerVariables: NodeJS.ProcessEnv;
-  readonly innerVariables: NodeJS.ProcessEnv;
+  /** These programs run outside the confinement, so they must take nothing from the project's `PATH`. */
+  readonly variables: NodeJS.ProcessEnv;
 }
 
-export function launchOf(
-  program: string,
-  guard: readonly string[],
-  command: readonly string[],
-  namespaces?: Namespaces,
-): Launch {
+export function launchOf(program: string, guard: readonly string[], namespaces?: Namespaces): Launch {
   const inner = [program, "--args", `${FD.options}`, ...guard, ...SHELL];
-  if (!namespaces) {
-    const script = `${HANDSHAKE}; (${execScript(command)}); code=$?${waitScript("sleep")}; exit $code`;
-    return { words: inner, outerVariables: {}, innerVariables: { PI_PERMIT_INIT: script } };
-  }
-  const innerVariables = { PI_PERMIT_INIT: `${HANDSHAKE}; ${execScript(command)}` };
+  if (!namespaces) return { words: inner, variables: {} };
   const { tools, keeper, init } = namespaces;
   const network = [...enterNetwork(tools), `${keeper}`];
   if (init) {
     const processes = [tools.nsenter, "--preserve-credentials", "-U", "-p", "-m", "-t", `${init}`];
-    return { words: [...network, ...processes, ...inner], outerVariables: {}, innerVariables };
+    return { words: [...network, ...processes, ...inner], variables: {} };
   }
   const script = `${inner.map(shellQuote).join(" ")} ${FD.outerInfo}>&-; code=$?${waitScript(tools.sleep)}; ${STAY}`;
   const outer = [program, ...OUTER, "--info-fd", `${FD.outerInfo}`, ...SHELL];
-  return { words: [...network, ...outer], outerVariables: { PI_PERMIT_INIT: script }, innerVariables };
+  return { words: [...network, ...outer], variables: { PI_PERMIT_INIT: script } };
+}
+
+/** The variable that hands a command to the shell inside the confinement. Without namespaces, that is process 1. */
+export function commandVariable(words: readonly string[], namespaces?: Namespaces): NodeJS.ProcessEnv {
+  const run = namespaces ? execScript(words) : `(${execScript(words)}); code=$?${waitScript("sleep")}; exit $code`;
+  return { PI_PERMIT_INIT: `${HANDSHAKE}; ${run}` };
 }

@@ -1,5 +1,5 @@
+import type { Client } from "../network/client.ts";
 import type { ConfinedProcess } from "./confined-process.ts";
-import type { Client } from "./network/client.ts";
 
 const POLL_MS = 500;
 
@@ -40,7 +40,7 @@ export class BackgroundJobs {
   add(job: BackgroundJob): void {
     this.hasHadAny = true;
     this.#jobs.add(job);
-    job.process?.detach();
+    job.process?.keepsPiAlive(false);
     this.#timer ??= setInterval(() => this.#poll(), POLL_MS).unref();
   }
 

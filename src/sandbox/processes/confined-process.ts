@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
 import os from "node:os";
 import { FD, type Launch, type Namespaces } from "./launch.ts";
-import { hasOpenFile, killAll, livingThreadOf, processesIn, processName, seesRealFile } from "./processes.ts";
+import { hasOpenFile, killAll, livingThreadOf, processesIn, processName, seesRealFile } from "./process-table.ts";
 
 const MAX_COLLECTED_LENGTH = 4000;
 const POLL_MS = 20;
@@ -24,12 +24,12 @@ export class ConfinedProcess {
   readonly #namespaces: Namespaces | undefined;
   #initName: string | undefined;
 
-  constructor({ words: [program = "", ...args], outerVariables }: Launch, namespaces: Namespaces | undefined) {
+  constructor({ words: [program = "", ...args], variables }: Launch, namespaces: Namespaces | undefined) {
     const hasOuter = namespaces !== undefined && !namespaces.init;
     // The module is slow to load, and most checks never need it.
     const child = process.getBuiltinModule("node:child_process").spawn(program, args, {
       cwd: "/",
-      env: outerVariables,
+      env: variables,
       detached: true,
       stdio: Array(1 + (hasOuter ? FD.outerInfo : FD.info)).fill("pipe"),
     });
@@ -108,10 +108,9 @@ export class ConfinedProcess {
     return this.init !== undefined;
   }
 
-  /** From now on it does not keep Pi from exiting. */
-  detach(): void {
-    this.#child.unref();
-    for (const pipe of this.#child.stdio) (pipe as Socket | null)?.unref?.();
+  keepsPiAlive(keeps: boolean): void {
+    for (const handle of [this.#child, ...this.#child.stdio.map((_, descriptor) => this.pipe(descriptor))])
+      handle[keeps ? "ref" : "unref"]();
   }
 
   /** Process 1 ends only after every other process in the sandbox has. */

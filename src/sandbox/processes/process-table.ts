@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { ignoreErrors, realDisk } from "../paths/disk.ts";
+import { ignoreErrors, realDisk } from "../../paths/disk.ts";
 
 const MAX_KILL_WAIT_MS = 2000;
 
