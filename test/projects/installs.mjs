@@ -166,7 +166,10 @@ async function open(t, { files, tools, setUp = "true" }) {
 const filesOfUser = ({ home }) =>
   fs
     .readdirSync(home, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && !/\/(?:\.pi|work)(?:\/|$)/.test(entry.parentPath.slice(home.length)))
+    .filter(
+      (entry) =>
+        entry.isFile() && !/\/(?:\.pi|work)(?:\/|$)/.test(fs.realpathSync(entry.parentPath).slice(home.length)),
+    )
     .map((entry) => `${entry.parentPath}/${entry.name}`);
 
 for (const [name, manager] of Object.entries(MANAGERS))

@@ -80,7 +80,7 @@ for (const [user, uid] of Object.entries(USERS)) {
   // Outside the sandbox, pnpm would install first. So these have nothing to be compared with.
   for (const name of ["npm", "pnpm", "yarn 1", "yarn 4", "bun"])
     test(`${name} with a stale lockfile leaves the installed packages alone, as ${user}`, async () => {
-      const pi = await open(PROJECTS[name], ON, uid);
+      const pi = await open(PROJECTS[name], { ...ON, permission: { network: "deny" } }, uid);
       const [manager] = name.split(" ");
       const manifest = JSON.parse(fs.readFileSync(pi.resolve("package.json"), "utf8"));
       const stale = { ...manifest, dependencies: { ...manifest.dependencies, missing: "1.0.0" } };
