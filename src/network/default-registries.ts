@@ -16,6 +16,8 @@ const MAX_AGE_MS = 24 * 60 * 60 * 1000;
 const KEPT = /^(?:HOME|XDG_\w+|(?:ASDF|MISE|NVM|PYENV|RUSTUP|VOLTA)_\w+|GOROOT)$/;
 const OFFLINE = { COREPACK_ENABLE_NETWORK: "0", GOTOOLCHAIN: "local", RUSTUP_AUTO_INSTALL: "0", GOENV: "off" };
 
+const VERBOSE = { CARGO_LOG: "network=debug" };
+
 const inMemory = new Map<string, string>();
 
 /** What a command prints, or nothing if its program is not installed. */
@@ -40,6 +42,7 @@ function runAndStore(program: string, args: readonly string[], paths: PathContex
   const env = {
     ...kept,
     ...OFFLINE,
+    ...VERBOSE,
     PATH: folders.join(path.delimiter),
     CARGO_HOME: scratch,
     npm_config_cache: scratch,

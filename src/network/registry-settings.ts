@@ -82,8 +82,8 @@ export const REGISTRY_SETTINGS: Record<PackageManager, RegistrySettings> = {
     variables: /^CARGO_(REGISTRIES_\w+_(?:INDEX|TOKEN))$/,
     main: /^source\..*\.registry$/,
     others: /^registries[.-].*[.-]index$/,
-    // It names its index when it fails to reach that, as it must with such a proxy.
+    // Its log names the index that it tries to reach, which must fail with such a proxy.
     defaults: [["cargo", "search", "x", "--config=http.proxy='none://x'", "--config=net.retry=0"]],
-    defaultLine: /failed to download/,
+    defaultLine: /fetch.*config\.json/,
   },
 };

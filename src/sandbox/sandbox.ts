@@ -19,7 +19,7 @@ import { CommandRun } from "./command-run.ts";
 import { NetworkProvider } from "./network/network-provider.ts";
 import { networkObstacleIn } from "./network/obstacles.ts";
 import type { Ports } from "./network/ports.ts";
-import { exposedMessage, networkNotes } from "./notes/network-notes.ts";
+import { exposedMessage, networkNotes, refusalsOfJob } from "./notes/network-notes.ts";
 import { Notes } from "./notes/notes.ts";
 import { adoptStore } from "./packages/stores.ts";
 import { needsFreshPlan, obstacleIn } from "./plan/obstacles.ts";
@@ -50,9 +50,12 @@ export class Sandbox {
   readonly #warn: (message: string) => void;
   readonly #listeners: Listeners;
   readonly #network: NetworkProvider;
-  readonly #jobs = new BackgroundJobs((job, file) => {
-    this.#untold.push(exposedMessage(job, file));
-    this.#warn(exposedMessage(job, file));
+  readonly #jobs = new BackgroundJobs({
+    onExposed: (job, file) => {
+      this.#untold.push(exposedMessage(job, file));
+      this.#warn(exposedMessage(job, file));
+    },
+    onEnded: (job) => this.#untold.push(...refusalsOfJob(job)),
   });
   /** What has happened between calls, for the next result. */
   readonly #untold: string[] = [];

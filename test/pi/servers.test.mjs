@@ -263,3 +263,11 @@ threading.Thread(target=write).start(); ctypes.CDLL(None).pthread_exit(0)`,
     assert.equal(fs.statSync(pi.resolve("log")).size, size);
   },
 );
+
+test("a host that was refused to a job is named even if the job has ended since", NEEDS_OWN_NETWORK, async (t) => {
+  const { rpc } = await openSession(t, RULES, {
+    "late.py": 'import urllib.request as r; r.urlopen("http://denied.test")',
+  });
+  const [, later] = await rpc.play(bash("sleep 0.5 && python3 late.py &"), bash("sleep 3"));
+  assert.match(later, /refused to connect the background job .* to denied.test/);
+});

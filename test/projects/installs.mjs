@@ -8,6 +8,7 @@ import { promisify } from "node:util";
 // This comes before the network is cut off, because it may have to download the toolchains.
 import "./toolchains.mjs";
 import { makeHome } from "../support/folders.mjs";
+import { openGate } from "../support/gate.mjs";
 import { filesIn, npmPackage, startHost } from "../support/mock-hosts.mjs";
 import { forSession, openSession, RULES } from "../support/network-session.mjs";
 import { ADDRESSES, NEEDS_OWN_NETWORK } from "../support/own-network.mjs";
@@ -200,4 +201,15 @@ test("a build that must download gets a cache of the project's own, and is told 
   const [first, second] = await rpc.play(bash("cargo run -q"), bash("cargo run -q"));
   assert.match(first, /The project now has its own, so run the command again/);
   assert.equal(second, "42\n");
+});
+
+test("each package manager tells its default registry without any network", NEEDS_OWN_NETWORK, (t) => {
+  const { PATH } = process.env;
+  t.after(() => Object.assign(process.env, { PATH }));
+  for (const tools of ["berry", "uv"]) {
+    process.env.PATH = pathWith(tools);
+    const { registries } = openGate({ extends: "open" }).gate.context({});
+    const counts = "npm pnpm yarn bun pip uv go cargo".split(" ").map((name) => registries.defaultsOf(name).length);
+    assert.deepEqual(counts, [1, 1, 1, 1, 2, 2, 1, 1]);
+  }
 });

@@ -25,13 +25,16 @@ export function networkNotes({ line, own, exitCode, staysOn, others, published }
   const isAboutProcesses = line.effects.some((one) => concernsProcesses(one) && (one.readOnly || exitCode !== 0));
   return [
     ...aboutRefusals(own.client.takeRefusals(), "this command"),
-    ...others.flatMap((job) => aboutRefusals(job.client.takeRefusals(), `the background job ${nameOf(job)}`)),
+    ...others.flatMap(refusalsOfJob),
     ...(staysOn ? [leftRunningMessage(own, published)] : []),
     ...(isAboutProcesses ? aboutRunning(others) : []),
   ];
 }
 
 const nameOf = ({ command }: BackgroundJob): string => `'${clip(oneLine(maskSecrets(command)), 80)}'`;
+
+export const refusalsOfJob = (job: BackgroundJob): string[] =>
+  aboutRefusals(job.client.takeRefusals(), `the background job ${nameOf(job)}`);
 
 export const exposedMessage = (job: BackgroundJob, file: string): string =>
   gateMessage(

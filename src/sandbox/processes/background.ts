@@ -17,15 +17,20 @@ export interface BackgroundJob {
   finish(): unknown;
 }
 
+interface Listeners {
+  /** The job was stopped, because it could read that file. */
+  onExposed(job: BackgroundJob, file: string): void;
+  onEnded(job: BackgroundJob): void;
+}
+
 export class BackgroundJobs {
   hasHadAny = false;
   readonly #jobs = new Set<BackgroundJob>();
-  readonly #onExposed: (job: BackgroundJob, file: string) => void;
+  readonly #listeners: Listeners;
   #timer: NodeJS.Timeout | undefined;
 
-  /** `onExposed` is told of a job that was stopped because it could read that file. */
-  constructor(onExposed: (job: BackgroundJob, file: string) => void) {
-    this.#onExposed = onExposed;
+  constructor(listeners: Listeners) {
+    this.#listeners = listeners;
   }
 
   get all(): BackgroundJob[] {
@@ -62,7 +67,7 @@ export class BackgroundJobs {
       const file = job.exposedFile;
       if (!file) continue;
       job.process?.killOwn();
-      this.#onExposed(job, file);
+      this.#listeners.onExposed(job, file);
     }
   }
 
@@ -76,6 +81,7 @@ export class BackgroundJobs {
 
   #remove(job: BackgroundJob): void {
     this.#jobs.delete(job);
+    this.#listeners.onEnded(job);
     if (this.#jobs.size) return;
     clearInterval(this.#timer);
     this.#timer = undefined;
