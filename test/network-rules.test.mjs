@@ -247,7 +247,7 @@ test("a yes covers the host's web ports, and the events, the log and the service
   assert.deepEqual(states, ["allow", "deny", "ask"]);
   const cli = openCli(undefined, {}, gate);
   assert.match(cli.run("approvals").stdout, /network "a.example"/);
-  assert.match(cli.run("log").stdout, /curl evil.example/);
+  assert.match(cli.run("log").stdout, /curl evil.example \(network: evil.example\)/);
   assert.match(
     cli.run("check", "curl evil.example:81").stdout,
     /deny +connect to evil.example:81\n.*network "evil.example": deny/,

@@ -28,6 +28,8 @@ export function decisionsIn(entries: readonly JsonObject[]): LoggedDecision[] {
     const event = field("event") ?? "";
     const resolution = field("resolution") ?? (event.endsWith(".infrastructure_auto_allowed") && "auto_allowed");
     if (!resolution) return [];
+    const hosts = Array.isArray(entry.networkHosts) ? ` (network: ${entry.networkHosts.join(", ")})` : "";
+    const what = field("command") ?? field("target") ?? field("skillName") ?? field("path") ?? field("error") ?? "";
     const place = field("outsideSandbox") ? " outside the sandbox" : "";
     return {
       time: field("timestamp") ?? "",
@@ -35,7 +37,7 @@ export function decisionsIn(entries: readonly JsonObject[]): LoggedDecision[] {
       asked: /\.(?:approved|denied|handed_over)$/.test(event),
       outcome: resolution.replace("confirmation_unavailable", "unanswered").replaceAll("_", " ") + place,
       tool: field("toolName") ?? (field("host") ? "" : "skill"),
-      what: field("command") ?? field("target") ?? field("skillName") ?? field("path") ?? field("error") ?? "",
+      what: what + hosts,
       agent: field("agentName"),
       host: field("host") ?? "pi",
       pattern: field("matchedPattern") ?? field("sessionApprovalPattern"),
