@@ -22,14 +22,18 @@ function resultOf(resolution: string): Action {
   return /approved|allowed/.test(resolution) ? "allow" : "deny";
 }
 
+function subjectOf(entry: JsonObject): string {
+  const texts = ["command", "target", "skillName", "path", "error"].map((key) => stringAt(entry, key));
+  const hosts = Array.isArray(entry.networkHosts) ? ` (network: ${entry.networkHosts.join(", ")})` : "";
+  return (texts.find((text) => text !== undefined) ?? "") + hosts;
+}
+
 export function decisionsIn(entries: readonly JsonObject[]): LoggedDecision[] {
   return entries.flatMap((entry) => {
     const field = (key: string): string | undefined => stringAt(entry, key);
     const event = field("event") ?? "";
     const resolution = field("resolution") ?? (event.endsWith(".infrastructure_auto_allowed") && "auto_allowed");
     if (!resolution) return [];
-    const hosts = Array.isArray(entry.networkHosts) ? ` (network: ${entry.networkHosts.join(", ")})` : "";
-    const what = field("command") ?? field("target") ?? field("skillName") ?? field("path") ?? field("error") ?? "";
     const place = field("outsideSandbox") ? " outside the sandbox" : "";
     return {
       time: field("timestamp") ?? "",
@@ -37,7 +41,7 @@ export function decisionsIn(entries: readonly JsonObject[]): LoggedDecision[] {
       asked: /\.(?:approved|denied|handed_over)$/.test(event),
       outcome: resolution.replace("confirmation_unavailable", "unanswered").replaceAll("_", " ") + place,
       tool: field("toolName") ?? (field("host") ? "" : "skill"),
-      what: what + hosts,
+      what: subjectOf(entry),
       agent: field("agentName"),
       host: field("host") ?? "pi",
       pattern: field("matchedPattern") ?? field("sessionApprovalPattern"),

@@ -68,7 +68,7 @@ function namedBy(effect: Effect, { registries }: EvaluationContext): Named[] {
   ];
 }
 
-/** The proxy judges the others if they are reached. `localhost` is the sandbox itself, unless the machine has that port. */
+/** The proxy judges the others. `localhost` is the sandbox itself, unless the machine has that port. */
 function isAskedBeforehand({ host, port, by }: Named, machinesPorts: () => ReadonlySet<number>): boolean {
   if (by === "guess" || !isKnown(host) || port === undefined) return false;
   return !isLocalhost(host) || machinesPorts().has(port);

@@ -80,7 +80,7 @@ const abilitiesIn = (context: EvaluationContext): Abilities => ({
   hasJobs: Boolean(context.sandbox?.hasStartedJobs()),
 });
 
-/** It leaves out the asks about hosts and unreviewed files, and that about a command such as `kill`, which is no use inside. */
+/** It leaves out the asks about hosts, unreviewed files and a command such as `kill`, which is no use inside. */
 function asksNoMore(outside: Decision, inside: Decision): boolean {
   const count = ({ reasons }: Decision): number =>
     reasons.filter((reason) => {

@@ -1,4 +1,4 @@
-// Package managers write their settings as INI, TOML or YAML. Only keys and addresses matter here, so one reader serves.
+// Package managers keep settings in INI, TOML or YAML. Only keys and addresses matter here, so one reader serves.
 
 export interface Setting {
   /** In lower case, with its section or the keys above it, as in `install.registry`. */

@@ -7,7 +7,7 @@ const variable = (environment: NodeJS.ProcessEnv, name: string): string | undefi
 export const hasUsersProxy = (environment: NodeJS.ProcessEnv): boolean =>
   ["http_proxy", "https_proxy", "all_proxy"].some((name) => variable(environment, name));
 
-/** The proxy through which the user's own programs would make a connection, if any. A tunnel to port 80 carries HTTP. */
+/** The proxy that the user's own programs would connect through, if any. A tunnel to port 80 carries HTTP. */
 export function usersProxyFor(target: Connection, isHttp: boolean, environment: NodeJS.ProcessEnv): string | undefined {
   const name = isHttp || target.port === 80 ? "http_proxy" : "https_proxy";
   const proxy = (variable(environment, name) ?? variable(environment, "all_proxy"))?.trim();

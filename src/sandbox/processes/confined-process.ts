@@ -43,7 +43,7 @@ export class ConfinedProcess {
         resolve(1);
       });
     });
-    // If bubblewrap fails at once it reads none of its pipes. Their errors can be ignored, because it prints the reason.
+    // If bubblewrap fails at once it reads none of its pipes. Their errors do not matter: it prints the reason.
     for (const pipe of child.stdio) pipe?.on("error", () => {});
     this.status = this.#collect(FD.status);
     this.#info = this.#collect(FD.info);
