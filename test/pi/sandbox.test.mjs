@@ -218,18 +218,20 @@ test("where it cannot start, one notice says why and commands ask", async () => 
 
 test("if it stops working, the command does not run and the next one asks", NEEDS_SANDBOX, async () => {
   const real = execFileSync("sh", ["-c", "command -v bwrap"], { encoding: "utf8" }).trim();
-  const fake = makeHome({ "bin/bwrap": `#!/bin/sh\nexec ${real} "$@"` });
+  const fake = makeHome();
   const pi = await installPi(ON, {}, undefined, {
     PATH: `${fake.resolve("bin")}:${path.dirname(process.execPath)}:/usr/bin`,
   });
+  // It breaks during the first command, because the next one's bubblewrap is started as soon as that ends.
+  const failure = "echo 'bwrap: out of namespaces' >&2; exit 1";
+  fake.write({ "bin/bwrap": `#!/bin/sh\n[ -e '${pi.resolve("broken")}' ] || exec ${real} "$@"\n${failure}` });
   const rpc = pi.rpc();
   const write = bash("node -e 'fs.writeFileSync(`ran`, ``)'");
-  await rpc.play(bash("node -e 0"));
-  fake.write({ "bin/bwrap": "#!/bin/sh\necho 'bwrap: out of namespaces' >&2; exit 1" });
+  await rpc.play(bash("node -e 'fs.writeFileSync(`broken`, ``)'"));
   const [first, second] = await rpc.play(write, write);
   assert.match(first, /did not run, because it could not be confined: bwrap: out of namespaces/);
   assert.match(second, /User denied/);
-  assert.deepEqual([fs.readdirSync(pi.cwd), rpc.status], [[], undefined]);
+  assert.deepEqual([fs.readdirSync(pi.cwd), rpc.status], [["broken"], undefined]);
   await rpc.close();
 });
 
