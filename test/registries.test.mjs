@@ -153,3 +153,9 @@ test("what needs credentials, or installs outside the project, asks to leave", N
   ]);
   stays({ "~/.cargo/credentials.toml": '[registry]\ntoken = "x"\n' }, ["cargo fetch"]);
 });
+
+test("a project's settings cannot get a variable's value into the reason for leaving", NEEDS_SANDBOX, () => {
+  const files = { ".npmrc": `registry=https://me@$\{API_TOKEN}.example/\n` };
+  const box = openSandbox({ extends: "open", sandbox: true }, files, { variables: { API_TOKEN: "hunter2" } });
+  assert.match(box.evaluation({ command: "npm ci" }).outside.why, /credentials for its registry$/);
+});

@@ -40,7 +40,9 @@ export function privateRegistryOf(
     ...inProject(projectFiles).flatMap((file) => registries.settingsInFile(file)),
     ...registries.settingsOf(manager),
   ];
-  const privateModules = settings.filter(({ key }) => key === "goprivate").flatMap(({ value }) => value.split(","));
+  const privateModules = settings
+    .filter(({ key, hasVariables }) => key === "goprivate" && !hasVariables)
+    .flatMap(({ value }) => value.split(","));
   const module = privateModules
     .map((glob) => glob.replace(/^\*\.?|\*.*/g, ""))
     .find((start) => start && isMentioned(start));
@@ -50,16 +52,18 @@ export function privateRegistryOf(
     settings.filter(({ key }) => others.test(key)),
   ].flat();
   const netrc = /^(?:pip|uv|go)$/.test(manager) ? textOf(`${paths.home}/.netrc`).split(/\s+/) : [];
-  const urls = used.flatMap((setting) => {
+  const hosts = used.flatMap((setting) => {
     const name = nameIn(setting.key);
     const locked = urlsIn(setting.value).filter(
       (url) => netrc.includes(hostOf(url) ?? "/") || hasLogin(url, setting, settings),
     );
     const isDefault = (url: string): boolean =>
       registries.defaultsOf(manager).some((one) => hostOf(one) === hostOf(url));
-    return locked.filter((url) => (name ? isMentioned(name) : !isDefault(url)));
+    const needed = locked.filter((url) => (name ? isMentioned(name) : !isDefault(url)));
+    // The model is shown the answer.
+    return needed.map((url) => (setting.hasVariables ? "its registry" : hostOf(url)));
   });
-  return urls.map(hostOf)[0];
+  return hosts[0];
 }
 
 /** The credential is in the address, in the same setting, in one that names the address, or in one beside it. */

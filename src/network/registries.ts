@@ -62,7 +62,11 @@ export class Registries {
     const text = new TextDecoder().decode(this.#paths.disk.readBytes(file, MAX_SETTINGS_BYTES));
     const withValues = (value: string): string =>
       value.replace(/\$\{(\w+)\}/g, (whole, name: string) => this.#paths.variables?.[name] ?? whole);
-    return settingsIn(text).map(({ key, value }) => ({ key, value: withValues(value) }));
+    return settingsIn(text).map(({ key, value }) => ({
+      key,
+      value: withValues(value),
+      hasVariables: value.includes("${"),
+    }));
   }
 
   readonly #names = once(() => {

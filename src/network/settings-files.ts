@@ -5,6 +5,8 @@ export interface Setting {
   key: string;
   /** With the lines that continue it. */
   value: string;
+  /** Variables were put into the value, so it may hold a secret. */
+  hasVariables?: boolean;
 }
 
 const SECTION = /^\s*\[+([^\]]+)\]+\s*$/;
