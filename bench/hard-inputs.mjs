@@ -154,6 +154,11 @@ export const HARD_INPUTS = {
     "ask",
     manyRules("network", (index) => `*.d${index}.example`),
   ],
+  "2,000 commands that share 2,000 hosts in variables": [
+    `export ${times(2000, (index) => `V${index}=h${index}.example`).join(" ")}; ${times(2000, (index) => `tool ${index}`).join("; ")}`,
+    "ask",
+    manyRules("network", (index) => `*.d${index}.example`, 20),
+  ],
   "a large folder under 20,000 rules": ["grep -r a large", "allow", manyRules("path", (index) => `*.x${index}`)],
   "1 MB under 20,000 rules": [`echo "$x"${"a".repeat(MB)}`, "allow ask", manyRules("bash", (index) => `* -x${index}*`)],
   "200,000 rules": ["ls", "deny", manyRules("bash", (index) => `t${index}`, 200_000)],

@@ -120,8 +120,8 @@ export type PackageManager = "npm" | "pnpm" | "yarn" | "bun" | "pip" | "uv" | "g
 
 export interface NetworkUse {
   readonly destinations: readonly Destination[];
-  /** They are only addresses among the arguments of a program that is not known to connect to them. */
-  readonly guessed?: boolean;
+  /** The words in which it may be given other hosts. If this is set, its variables may name some too. */
+  readonly possibleHosts?: readonly string[];
   readonly manager?: PackageManager;
   /** It fetches from the registry in the user's settings. */
   readonly usesMainRegistry?: boolean;

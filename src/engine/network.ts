@@ -1,9 +1,10 @@
 // The hosts that a call names, as effects. They are only worked out where a rule or the sandbox needs them.
 import { argumentsOf, FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
 import { destinationsInInput } from "../calls/url-arguments.ts";
-import type { Cause, Destination, Effect, NetworkAccess } from "../effects/effect.ts";
+import type { Cause, Destination, Effect, NetworkAccess, Run } from "../effects/effect.ts";
 import { isKnown } from "../effects/placeholders.ts";
 import { isLocalhost, isLoopback, isOwnAddress, UNKNOWN_HOST } from "../network/hosts.ts";
+import { possibleHostsIn } from "../network/possible-hosts.ts";
 import { usersNetworkRules } from "../policy/surfaces/network.ts";
 import { once } from "../util/memoise.ts";
 import type { EvaluationContext } from "./context.ts";
@@ -34,8 +35,12 @@ export function networkEffects(
   const considered = effects.filter(({ cause: { indirect } }) => !indirect || !(confined || indirect.remote));
   const named = command === undefined ? namedByTool(call) : considered.flatMap((effect) => namedBy(effect, context));
   const machinesPorts = once(() => new Set(context.sandbox?.machinesPorts()));
-  return named
-    .filter((one) => !confined || isAskedBeforehand(one, machinesPorts))
+  const all = confined
+    ? named.filter((one) => isAskedBeforehand(one, machinesPorts))
+    : [...named, ...guesses(considered, context)];
+  // In a script on disk, unknown addresses are too common to ask about.
+  return all
+    .filter(({ host, cause }) => isKnown(host) || cause.indirect?.source !== "script")
     .map((one) => networkAccess(one, confined, context));
 }
 
@@ -60,12 +65,23 @@ function namedBy(effect: Effect, { registries }: EvaluationContext): Named[] {
   if (effect.kind === "unknown") return cause.indirect ? [] : withCause([UNKNOWN_HOST], cause, "guess");
   const use = "network" in effect ? effect.network?.() : undefined;
   if (!use) return [];
-  // In a script on disk, unknown addresses are too common to ask about.
-  const destinations = use.destinations.filter(({ host }) => isKnown(host) || cause.indirect?.source !== "script");
   return [
-    ...withCause(destinations, cause, use.guessed ? "guess" : "name"),
+    ...withCause(use.destinations, cause, "name"),
     ...withCause(use.manager && use.usesMainRegistry ? registries.mainOf(use.manager) : [], cause, "install"),
   ];
+}
+
+/** Each word is read once, because many commands share their variables. */
+function guesses(effects: readonly Effect[], { paths }: EvaluationContext): Named[] {
+  const runs = new Map<string, Run>();
+  for (const run of effects.filter((one) => one.kind === "run")) {
+    const words = run.network?.().possibleHosts;
+    for (const word of words ? [...words, ...run.environment] : []) if (!runs.has(word)) runs.set(word, run);
+  }
+  return [...runs].flatMap(([word, { cause, folder }]) => {
+    const isFile = (name: string): boolean => paths.fileOrFolder(paths.absolute(name, folder)) === "file";
+    return withCause(possibleHostsIn(word, isFile), cause, "guess");
+  });
 }
 
 /** The proxy judges the others. `localhost` is the sandbox itself, unless the machine has that port. */

@@ -9,7 +9,12 @@ export const UNKNOWN_HOST: Destination = { host: UNKNOWN_TEXT };
 /** The names under which a program reaches its own machine. */
 const LOCAL_NAMES = ["localhost", "127.0.0.1", "::1", "0.0.0.0", "::"];
 
-const PORTS = new Map(Object.entries({ http: 80, ws: 80, https: 443, wss: 443, ssh: 22, sftp: 22, scp: 22, ftp: 21 }));
+const PORTS = new Map(
+  Object.entries({
+    ...{ http: 80, ws: 80, https: 443, wss: 443, ssh: 22, sftp: 22, scp: 22, ftp: 21, git: 9418, rsync: 873 },
+    ...{ postgres: 5432, postgresql: 5432, mysql: 3306, redis: 6379, rediss: 6379, mongodb: 27017 },
+  }),
+);
 
 const withoutFinalDots = (host: string): string => host.replace(/(?<!\.)\.+$/, "");
 
@@ -56,6 +61,15 @@ export function destinationsOfUrl(url: string, defaultScheme?: string): Destinat
 
 /** The addresses with a scheme that stand in a text. */
 export const urlsIn = (text: string): string[] => text.match(/\b[a-z][a-z\d+]{1,15}:\/\/[^\s"'<>`,;|()]+/gi) ?? [];
+
+/** The words that are an address, alone or as in `--index=URL`, `-iURL` and `name@URL`. `git@host:path` is one too. */
+export const urlArguments = (words: readonly string[]): string[] =>
+  words.flatMap((word) => {
+    const [, user, host] = /^(git@)([\w.-]{1,253}):/.exec(word) ?? [];
+    return user
+      ? `ssh://${host}`
+      : (/^(?:[\w@./[\]-]{1,214} ?[=@] ?|-[a-z])?([a-z][a-z\d+]*:\/\/\S+)$/i.exec(word)?.[1] ?? []);
+  });
 
 export const isLocalhost = (host: string): boolean => LOCAL_NAMES.includes(host) || host.endsWith(".localhost");
 

@@ -259,3 +259,14 @@ test("a config with no rule for the network opens it no wider than it lets comma
   assert.equal(verdictUnder({ "*": "allow", bash: { "*": "ask" } }), "ask confined");
   assert.equal(verdictUnder({ "*": "deny", read: "allow", bash: { "*": "ask", "curl *": "allow" } }), "outside");
 });
+
+test("a database client stays inside only for a port of localhost that needs no stored password", NEEDS_SANDBOX, () => {
+  const local = ["psql -h localhost -p 1 -l", "mysql -h 127.0.0.1 -P 1 -e status", "redis-cli -p 1 ping"];
+  assertVerdicts(openSandbox(ON), {
+    confined: [...local, "PGPASSWORD=a psql postgres://me@localhost:1/app -l"],
+    "ask confined": ["psql -h localhost -p 1 -c 'drop table a'"],
+    "ask outside": ["psql -l", "psql -h db.example -l", "mysql -h localhost -P 1 -e status", "redis-cli -p 1 FLUSHALL"],
+  });
+  const logins = openSandbox(ON, { "~/.pgpass": "", "~/.my.cnf": "" }, { variables: { REDISCLI_AUTH: "a" } });
+  assertVerdicts(logins, { "ask outside": local });
+});

@@ -28,6 +28,8 @@ class HostPattern {
   /** An ask or a deny also sees an alias, and the whole host if the pattern has a path. */
   match(access: NetworkAccess, restricts: boolean): Match {
     if (this.hasPath && !restricts) return "no";
+    // Otherwise `*:22` would ask about every word with a dot in it.
+    if (this.host === "*" && access.by === "guess" && access.port === undefined && isKnown(access.host)) return "no";
     const port = this.#matchPort(access.port);
     if (port === "no") return port;
     const hosts = [access.host, access.address, restricts ? access.alias : undefined].flatMap((host) => host ?? []);

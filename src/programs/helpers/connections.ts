@@ -1,18 +1,17 @@
 // Functions for the `connects` field of an entry.
 import type { NetworkUse, PackageManager } from "../../effects/effect.ts";
 import { startsUnknown, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
-import { destinationsOfUrl, isLocalhost, normaliseHost, portIn, schemeOf, UNKNOWN_HOST } from "../../network/hosts.ts";
+import {
+  destinationsOfUrl,
+  isLocalhost,
+  normaliseHost,
+  portIn,
+  schemeOf,
+  UNKNOWN_HOST,
+  urlArguments,
+} from "../../network/hosts.ts";
 import type { Arguments } from "../arguments.ts";
 import type { ParsedCall, Surroundings } from "../matching/hints.ts";
-
-/** The words that are an address, alone or as in `--index=URL`, `-iURL` and `name@URL`. `git@host:path` is one too. */
-export const urlArguments = (words: readonly string[]): string[] =>
-  words.flatMap((word) => {
-    const [, user, host] = /^(git@)([\w.-]{1,253}):/.exec(word) ?? [];
-    return user
-      ? `ssh://${host}`
-      : (/^(?:[\w@./[\]-]{1,214} ?[=@] ?|-[a-z])?([a-z][a-z\d+]*:\/\/\S+)$/i.exec(word)?.[1] ?? []);
-  });
 
 /** Only these go through an HTTP proxy. */
 const isWebUrl = (url: string): boolean => /^(?:https?|wss?|file)$/.test(schemeOf(url));
@@ -74,6 +73,8 @@ export const installer =
     const onlyFetches = fetching?.split(", ").some((start) => task.startsWith(`${start} `)) ?? true;
     return {
       destinations: urls.flatMap((url) => destinationsOfUrl(url)),
+      // Go names a module by the host that it comes from.
+      possibleHosts: manager === "go" ? args.operands : undefined,
       manager,
       usesMainRegistry: !args.has(OTHER_REGISTRY) && !inVariables.length,
       proxied: onlyFetches && !isGlobal && urls.every(isWebUrl),

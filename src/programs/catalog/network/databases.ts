@@ -1,8 +1,9 @@
 import type { Access } from "../../../effects/effect.ts";
-import { onlyVersionOrHelp } from "../../helpers/entries.ts";
+import { firstOperandIs, onlyVersionOrHelp } from "../../helpers/entries.ts";
 import { percentDecode, withoutTilde } from "../../helpers/network.ts";
 import { splitAt } from "../../helpers/roles.ts";
 import type { Arguments, Program, ProgramActions, ValueRole } from "../../spec.ts";
+import { mysqlConnects, postgresConnects, redisConnects } from "./database-hosts.ts";
 
 const wordsOf = (text: string): string[] =>
   (text.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/s, "$2"));
@@ -100,6 +101,8 @@ const sqlFromStdinUnless =
     if (!args.has(options) || args.values("-f").includes("-")) actions.sql();
   };
 
+const namedDatabase = (args: Arguments): string | undefined => args.value("-d") ?? args.operands[0];
+
 const POSTGRES_FLAGS = "-V|--version -?|--help -w|--no-password -W|--password";
 const POSTGRES_VALUES = "-d|--dbname -h|--host -p|--port -U|--username";
 const DUMP_FLAGS = `${POSTGRES_FLAGS} -v|--verbose -a|--data-only -c|--clean -C|--create -O|--no-owner -s|--schema-only
@@ -116,6 +119,7 @@ export const databases: Program[] = [
   {
     names: "psql",
     network: true,
+    connects: postgresConnects(namedDatabase),
     flags: `${POSTGRES_FLAGS} -l|--list -X|--no-psqlrc -1|--single-transaction -a|--echo-all -b|--echo-errors -e|--echo-queries
       -E|--echo-hidden -n|--no-readline -q|--quiet -s|--single-step -S|--single-line -A|--no-align --csv -H|--html
       -t|--tuples-only -x|--expanded -z|--field-separator-zero -0|--record-separator-zero`,
@@ -142,6 +146,7 @@ export const databases: Program[] = [
   {
     names: "pg_dump pg_dumpall",
     network: true,
+    connects: postgresConnects(namedDatabase),
     flags: DUMP_FLAGS,
     values: `${DUMP_VALUES} -Z|--compress --lock-wait-timeout -e|--extension -E|--encoding -T|--exclude-table -l|--database
       --exclude-table-data --exclude-database --extra-float-digits --include-foreign-data --rows-per-insert --snapshot`,
@@ -153,6 +158,7 @@ export const databases: Program[] = [
   {
     names: "pg_restore",
     network: true,
+    connects: postgresConnects((args) => args.value("-d")),
     flags: `${DUMP_FLAGS} -l|--list -e|--exit-on-error -1|--single-transaction`,
     values: `${DUMP_VALUES} -I|--index -P|--function -T|--trigger --transaction-size`,
     options: { "-f|--file": "write", "-L|--use-list --filter": "read" },
@@ -166,6 +172,7 @@ export const databases: Program[] = [
   {
     names: "dropdb",
     network: true,
+    connects: postgresConnects((args) => args.value("--maintenance-db")),
     flags: `${POSTGRES_FLAGS} -f|--force --if-exists`,
     values: POSTGRES_VALUES,
     rest: "text",
@@ -175,6 +182,7 @@ export const databases: Program[] = [
   {
     names: "mysql mariadb",
     network: true,
+    connects: mysqlConnects,
     flags: `-A|--no-auto-rehash -B|--batch -N|--skip-column-names -s|--silent -t|--table -v|--verbose -E|--vertical -f|--force
       -r|--raw -H|--html -X|--xml --ssl -V|--version -?|--help`,
     values: `${MYSQL_VALUES} -D|--database --delimiter --prompt --select-limit --max-join-size --local-infile?`,
@@ -197,6 +205,7 @@ export const databases: Program[] = [
   {
     names: "mysqldump mariadb-dump",
     network: true,
+    connects: mysqlConnects,
     flags: "-A|--all-databases -B|--databases -d|--no-data --single-transaction --ssl --tables -V|--version -?|--help",
     values: `${MYSQL_VALUES} -w|--where --ignore-table`,
     options: { "-r|--result-file -T|--tab --log-error": "write", [MYSQL_FILES]: "read" },
@@ -259,6 +268,7 @@ export const databases: Program[] = [
   {
     names: "redis-cli valkey-cli",
     network: true,
+    connects: redisConnects,
     flags:
       "-c -e -x -2 -3 --tls --raw --no-raw --csv --json --scan --pipe --stat --bigkeys --memkeys -v|--version --help",
     values: `-h -p -s -a|--pass -u -r -i -n -d -D -t -X --user --sni --pattern --count --pipe-timeout --cluster
@@ -267,7 +277,12 @@ export const databases: Program[] = [
     optionsFirst: true,
     rest: "text",
     task: 1,
-    variants: [{ when: (args) => !args.operands.length || args.has("--eval"), task: "exact" }, onlyVersionOrHelp],
+    variants: [
+      { when: (args) => !args.operands.length || args.has("--eval"), task: "exact" },
+      // A yes to its port must not cover these.
+      { when: firstOperandIs(/^(?:flush|shutdown)/i), needs: "services" },
+      onlyVersionOrHelp,
+    ],
     examples: {
       "redis-cli -n 1 set src /etc/passwd": "network",
       "redis-cli --rdb out": "network, write out",

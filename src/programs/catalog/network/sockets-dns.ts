@@ -40,13 +40,20 @@ const hostThenPort: Program["connects"] = ({
 /** A port alone is one to listen on. */
 const netcatConnects: Program["connects"] = ({ args }) => {
   const [host = "", port] = args.operands;
-  return args.has("-l -U") || !host ? { destinations: [] } : plainSocket(host, port);
+  if (args.has("-l -U") || !host) return { destinations: [] };
+  const proxies = args.values("-x --proxy");
+  return proxies.length
+    ? { ...plainSocket(host, port), possibleHosts: proxies, proxied: false }
+    : plainSocket(host, port);
 };
 
 const socatConnects: Program["connects"] = ({ args }) => ({
   destinations: args.operands
     .flatMap((address) => /^(?:tcp|udp|ssl|openssl)[46]?(?:-connect)?:([^,]+)/i.exec(address)?.[1] ?? [])
     .map((authority) => parseAuthority(authority)),
+  possibleHosts: args.operands.filter((address) =>
+    /^(?:proxy|socks|sctp|dtls|udp.*-(?:sendto|datagram))/i.test(address),
+  ),
 });
 
 const contactsHost = { rest: "text", task: 1, downloads: true } as const;

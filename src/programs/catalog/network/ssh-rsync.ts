@@ -43,6 +43,10 @@ const SSH: Program = {
   options: { ...CONNECTION, "-E": "write", "-I": "read" },
 };
 
+/** To ssh `-M` is a flag, and autossh takes a port after it. */
+const withoutMonitorPort = (words: readonly string[]): string[] =>
+  words.filter((word, index) => !(/^-[a-zA-Z]*M$/.test(words[index - 1] ?? "") && /^\d{1,5}(?::\d+)?$/.test(word)));
+
 /** ssh takes options on both sides of the destination, up to the first word of the command. */
 function moveOptionsFirst(words: readonly string[]): readonly string[] {
   const grammar = { table: optionTable(SSH), singleDashOptions: false, optionsFirst: true };
@@ -89,7 +93,9 @@ function overSsh(
       const authority = isUrl(target) ? (target.split("/")[2] ?? "") : target.replace(/:$/, "");
       return sshDestinations(parseAuthority(authority), surroundings, settings, args.value("-F"));
     });
-    return { destinations };
+    // Without a target, it is the ssh that git or rsync starts.
+    const others = [...args.values("-L -R -W"), ...(destinations.length ? [] : args.values("-J -o"))];
+    return { destinations, possibleHosts: others.length ? others : undefined };
   };
 }
 
@@ -171,7 +177,7 @@ function recordKeyFiles(args: Arguments, actions: ProgramActions): void {
 export const sshRsync: Program[] = [
   {
     ...SSH,
-    rewrite: moveOptionsFirst,
+    rewrite: (words) => moveOptionsFirst(withoutMonitorPort(words)),
     optionsFirst: true,
     rest: "text",
     downloads: true,
