@@ -126,7 +126,8 @@ function existenceCheck(mount: Mount, earlierMounts: readonly Mount[]): string[]
 function mountOptions({ path, access, isFolder, source = path }: Mount, laterMounts: readonly Mount[]): string[] {
   if (access !== "none") return [access === "write" ? "--bind" : "--ro-bind", source, path];
   // No device can be opened through this kind of mount, so the file fails like an unreadable one.
-  if (!isFolder) return ["--ro-bind", "/dev/null", path];
+  // With /dev/null, a program that watches the file would hear of every write to that, and Vite would keep restarting.
+  if (!isFolder) return ["--ro-bind", "/dev/full", path];
   // The folder can be entered only if it holds another mount, because git then takes its files for deleted.
   return ["--perms", laterMounts.some((later) => later.path.startsWith(`${path}/`)) ? "0111" : "0000", "--tmpfs", path];
 }

@@ -271,3 +271,27 @@ test("a host that was refused to a job is named even if the job has ended since"
   const [, later] = await rpc.play(bash("sleep 0.5 && python3 late.py &"), bash("sleep 3"));
   assert.match(later, /refused to connect the background job .* to denied.test/);
 });
+
+test("a server that watches a hidden file hears of no change", NEEDS_OWN_NETWORK, async (t) => {
+  const watcher = `const fs = require("fs");
+    for (const name of [".env", "a.txt"]) fs.watch(name, () => fs.appendFileSync("heard", name + "\\n"));
+    fs.writeFileSync("heard", "");`;
+  const { rpc } = await openSession(t, RULES, { ...PROJECT, "watch.js": watcher, "a.txt": "" });
+  const [, heard] = await rpc.play(
+    bash("node watch.js & until [ -e heard ]; do sleep 0.01; done"),
+    bash("echo a > /dev/null; echo a >> a.txt; until [ -s heard ]; do sleep 0.01; done; cat heard"),
+  );
+  assert.match(heard, /^a.txt\n(?!.env)/);
+});
+
+test("two servers and a restart repeat no notice, and lsof's result says what to do", NEEDS_OWN_NETWORK, async (t) => {
+  const { rpc, pi } = await openSession(t, RULES, PROJECT);
+  const start = (port) => bash(`PORT=${port} node ${MARK} >/dev/null & echo $! > pid; ${CURL} localhost:${port}`);
+  await rpc.play(start(3000), start(3001), bash("kill $(cat pid); sleep 1"), start(3001));
+  pi.write({ ".envrc": "" });
+  const [found] = await rpc.play(bash("lsof -ti :3000 | xargs -r kill"));
+  assert.match(found, /These still run .*cannot be found by their ports/);
+  const count = (text) => rpc.notices.filter((notice) => notice.includes(text)).length;
+  await until(() => count(".envrc"));
+  assert.deepEqual(["localhost:3000", "localhost:3001", ".envrc"].map(count), [1, 1, 1]);
+});

@@ -73,6 +73,31 @@ test(
   },
 );
 
+test("git's settings await review only if more than a branch's upstream has changed", NEEDS_SANDBOX, async () => {
+  const toReviewAfter = async (script) => {
+    const sandbox = openSandbox(standard());
+    const env = { PATH: process.env.PATH, HOME: sandbox.home };
+    const outside = (code) => execFileSync("sh", ["-ec", code], { cwd: sandbox.cwd, env, stdio: "ignore" });
+    outside(`git init -b main; git -c user.name=a -c user.email=a@example.com commit --allow-empty -m one
+      git init --bare ../server; git remote add origin ../server; git push -u origin main; git branch old origin/main`);
+    return (await during(sandbox, () => outside(script))).toReview.map((file) => file.slice(sandbox.cwd.length));
+  };
+  const everyday = `git checkout -b fix/a; git push -u origin HEAD; git branch -D old
+    git config branch.main.vscode-merge-base origin/main`;
+  assert.deepEqual(await toReviewAfter(everyday), []);
+  for (const script of [
+    "git config core.fsmonitor ./run",
+    "git config branch.main.remote folder",
+    "git config branch.main.pushRemote origin",
+    "git remote add other ./folder; git config branch.main.remote other",
+    `printf '[branch "a"]\\n\\tmerge = b\\n [core]\\n\\tpager = ./run\\n' >> .git/config`,
+    `sed -i 's/^\\tbare/[branch "a"]\\n&/' .git/config`,
+    "mv .git/config notes; ln -s ../notes .git/config",
+    "cp .git/config notes; ln -f notes .git/config",
+  ])
+    assert.deepEqual(await toReviewAfter(script), ["/.git/config"], script);
+});
+
 test("until a file is settled, nothing runs outside unasked, in any front end", NEEDS_SANDBOX, async () => {
   const config = { ...standard({ bash: { "./deploy": "allow", "ls *": "allow" } }), yoloMode: true };
   const hooks = openHooks(config, { "sub/a.txt": "", "../other/": "" });

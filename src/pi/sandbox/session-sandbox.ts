@@ -40,8 +40,9 @@ export class SessionSandbox {
   readonly #sandbox: Sandbox;
   /** The files that the user has been asked about. */
   readonly #shown = new Set<string>();
+  /** A server that restarts after each edit is announced once. */
+  readonly #announcedPorts = new Set<number>();
   #dialog: AbortController | undefined;
-  #announcedPorts: readonly number[] = [];
   #lastWasConfined = true;
   #marks: { readonly state?: string; readonly files?: string } = {};
 
@@ -158,17 +159,18 @@ export class SessionSandbox {
     for (const file of restricted) logs.review("sandbox.restricted_file_appeared", { path: file });
     // As Pi ends, its UI may be gone already.
     succeeds(() => {
-      if (unreviewed.length) this.#warn(unreviewedNotice(unreviewed, workspace.locations));
+      // Each background job finds the same file, and the first to do so has listed it.
+      const listed = new Set(workspace.unreviewed().map(({ path: file, time }) => time + file));
+      const files = unreviewed.filter(({ path: file, time }) => listed.has(time + file));
+      if (files.length) this.#warn(unreviewedNotice(files, workspace.locations));
       if (restricted.length) this.#warn(restrictedMessage(restricted, workspace.locations));
       this.updateMarks();
     });
   }
 
   #announceServers(ports: readonly number[]): void {
-    const addresses = ports
-      .filter((port) => !this.#announcedPorts.includes(port))
-      .map((port) => `http://localhost:${port}`);
-    this.#announcedPorts = ports;
+    const addresses = ports.filter((port) => !this.#announcedPorts.has(port)).map((port) => `http://localhost:${port}`);
+    for (const port of ports) this.#announcedPorts.add(port);
     if (addresses.length)
       succeeds(() => announce(this.#deps.ctx(), `A server in the sandbox is at ${addresses.join(" and ")}`, "info"));
   }

@@ -27,7 +27,7 @@ export function networkNotes({ line, own, exitCode, staysOn, others, published }
     ...aboutRefusals(own.client.takeRefusals(), "this command"),
     ...others.flatMap(refusalsOfJob),
     ...(staysOn ? [leftRunningMessage(own, published)] : []),
-    ...(isAboutProcesses ? aboutRunning(others) : []),
+    ...(isAboutProcesses ? aboutRunning(others, line) : []),
   ];
 }
 
@@ -68,9 +68,14 @@ function leftRunningMessage(job: BackgroundJob, published: ReadonlyMap<number, n
   );
 }
 
-function aboutRunning(jobs: readonly BackgroundJob[]): string[] {
+function aboutRunning(jobs: readonly BackgroundJob[], line: ConfinedLine): string[] {
   const running = jobs
     .map((job) => [nameOf(job), idsOf(job)])
     .flatMap(([name, ids]) => (ids ? `${name} (${ids})` : []));
-  return running.length ? [gateMessage(`These still run in the sandbox, with these ids: ${listOf(running)}.`)] : [];
+  const searchesByPort = line.effects.some((one) => concernsProcesses(one) && one.needs === "open-files");
+  const message = gateMessage(
+    `These still run in the sandbox, with these ids: ${listOf(running)}.`,
+    searchesByPort ? "They cannot be found by their ports or files, so give these ids to kill." : "",
+  );
+  return running.length ? [message] : [];
 }

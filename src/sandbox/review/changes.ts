@@ -9,6 +9,7 @@ import { type ScanRoots, TEMP } from "../plan/roots.ts";
 import { scan } from "../plan/scan.ts";
 import type { ScanInputs } from "../plan/search.ts";
 import { identityOf } from "../stubs.ts";
+import { digestOfGitConfig } from "./git-config.ts";
 
 const ACCESS = v.picklist(["none", "read", "write"]);
 
@@ -24,6 +25,7 @@ export const SNAPSHOT = v.object({
       runsLater: v.boolean(),
       wasEmpty: v.boolean(),
       link: v.optional(v.string()),
+      gitConfig: v.optional(v.string()),
     }),
   ),
   /** The paths that the gate has allowed to be written. */
@@ -51,7 +53,7 @@ export function snapshotOf({ accessMap, paths, roots }: Plan, mounts: Snapshot["
     .filter(([real]) => accessMap.accessAt(paths.parent(real)) === "write" && !isInTemp(real, roots))
     .map(([real, { runsLater, link }]) => {
       const wasEmpty = runsLater && isEmptyFolder(real);
-      return { path: real, identity: identityOf(real), runsLater, wasEmpty, link };
+      return { path: real, identity: identityOf(real), runsLater, wasEmpty, link, gitConfig: digestOfGitConfig(real) };
     });
   return { mounts, completeRoots: [...accessMap.completeRoots], known, allowed };
 }
@@ -85,12 +87,13 @@ function asNew(real: string, { runsLater, isLocked }: Protection): Change[] {
 }
 
 /** Only a link can be deleted from inside, and that may take a config away. */
-function asChanged({ path: real, identity, runsLater, wasEmpty, link }: Known): Change[] {
+function asChanged({ path: real, identity, runsLater, wasEmpty, link, gitConfig }: Known): Change[] {
   if (!runsLater) return [];
   if (link !== undefined)
     return realDisk.linkTarget(real) === link ? [] : [{ path: real, change: "changed", oldLink: link }];
   const isSame = [identity, ""].includes(identityOf(real)) || isEmptyFolder(real);
-  return isSame ? [] : [{ path: real, change: wasEmpty ? "new" : "changed" }];
+  if (isSame || (gitConfig && gitConfig === digestOfGitConfig(real))) return [];
+  return [{ path: real, change: wasEmpty ? "new" : "changed" }];
 }
 
 /** `git worktree add` writes this file, which then leads to the repository that it lies in. */
