@@ -190,6 +190,7 @@ export class Sandbox {
     if (bubblewrap instanceof Error) throw bubblewrap;
     this.#jobs.stopExposed();
     const opened = await this.#network.open(bubblewrap, context.paths);
+    const earlierPorts = new Set(opened?.network.ports.published.keys());
     const run = new CommandRun(job, context, opened && { ...opened, init: this.#jobs.init }, {
       planner: this.#planner,
       dataFolder: this.#dataFolder,
@@ -198,7 +199,8 @@ export class Sandbox {
       onFindings: (findings) => this.#listeners.onFindings?.(findings),
     });
     try {
-      return await this.#conclude(run, job, await run.run(bubblewrap, earlier), context, opened?.network.ports);
+      const exit = await run.run(bubblewrap, earlier);
+      return await this.#conclude(run, job, exit, context, opened && { ports: opened.network.ports, earlierPorts });
     } catch (error) {
       run.process?.kill();
       run.finish(run.process?.hasStarted ?? false);
@@ -219,16 +221,22 @@ export class Sandbox {
     if (!this.#runningCalls) this.#listeners.onServers?.([...(this.#network.current?.ports.published.values() ?? [])]);
   }
 
-  /** `ports` is absent without a network, and what the command has left running is then gone. */
-  async #conclude(run: CommandRun, job: Job, exit: Exit, context: EvaluationContext, ports?: Ports): Promise<Result> {
+  /** Without a `network`, what the command has left running is gone. */
+  async #conclude(
+    run: CommandRun,
+    job: Job,
+    exit: Exit,
+    context: EvaluationContext,
+    network?: { readonly ports: Ports; readonly earlierPorts: ReadonlySet<number> },
+  ): Promise<Result> {
+    const ports = network?.ports;
     const others = this.#jobs.all;
     const staysOn = ports !== undefined && exit.leftProcesses && !job.signal.aborted;
     if (staysOn) this.#jobs.add(run);
     else if (exit.leftProcesses) run.process?.kill();
     if (staysOn || others.length) await (staysOn ? ports.publish() : ports?.publishIfChanged());
-    const aboutNetwork = ports
-      ? networkNotes({ ...job, ...exit, own: run, staysOn, others, published: ports.published })
-      : [];
+    const newPorts = [...(ports?.published ?? [])].filter(([port]) => !network?.earlierPorts.has(port));
+    const aboutNetwork = ports ? networkNotes({ ...job, ...exit, own: run, staysOn, others, newPorts }) : [];
     const findings = staysOn ? run.check() : run.finish(exit.setupError === undefined);
     const { plan, confinement } = run.attempt;
     if (exit.setupError !== undefined || !plan || !confinement) return { ...exit, ...findings, notes: [] };

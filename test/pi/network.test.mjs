@@ -11,7 +11,8 @@ import { GLOBAL_CONFIG } from "../support/folders.mjs";
 import { gitRepository, npmPackage, startHost } from "../support/mock-hosts.mjs";
 import { forSession, linesOf, openSession, RULES } from "../support/network-session.mjs";
 import { ADDRESSES, NEEDS_OWN_NETWORK } from "../support/own-network.mjs";
-import { bash } from "../support/pi.mjs";
+import { bash, PI } from "../support/pi.mjs";
+import { play } from "../support/scripted-model.mjs";
 
 const GET = `import sys, urllib.request
 for url in sys.argv[1:]:
@@ -84,6 +85,28 @@ test("with nobody to ask, a new host is refused, and the result gives the rule",
   assert.match(results[0], new RegExp(`to new.test:${port}, other.test:${port}\\.`));
   for (const result of results) assert.ok(result.includes(`"network": {"new.test:${port}": "allow"}`), result);
   assert.deepEqual(hits, ["allowed.test/"]);
+});
+
+test("a subagent's connection asks in the parent, whose yes then covers both", NEEDS_OWN_NETWORK, async (t) => {
+  const { port, hits } = await startHost(t, ADDRESSES.public);
+  const { rpc } = await openSession(
+    t,
+    { ...RULES, permission: { ...RULES.permission, subagent: "allow" } },
+    {
+      "get.py": GET,
+      "~/.pi/agent/agents/worker.md": "---\nname: worker\ndescription: a\n---\nWork.\n",
+      "~/.pi/agent/extensions/subagent": { symlink: path.resolve(PI, "../../../examples/extensions/subagent") },
+    },
+  );
+  const get = (name) => bash(`python3 get.py http://${name}.test:${port}/`);
+  rpc.answer = (dialog) => (dialog.title.includes("new.test") ? forSession(dialog) : "No");
+  const task = play(get("new"), get("new"), get("other"), get("denied"));
+  await rpc.play(["subagent", { agent: "worker", task }], get("new"));
+  assert.deepEqual(hits, Array(3).fill("new.test/"));
+  assert.deepEqual(
+    rpc.dialogs.map(({ title }) => title.split("\n", 1)[0]),
+    Array(2).fill("Allow this running command to connect? (subagent worker)"),
+  );
 });
 
 test("200 parallel connections to one new host raise one prompt", NEEDS_OWN_NETWORK, async (t) => {

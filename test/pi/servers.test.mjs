@@ -108,7 +108,7 @@ print(sum(os.readlink(one + "/ns/mnt") != os.readlink("/proc/self/ns/mnt") for o
     bash("pgrep -c sleep; python3 look.py; exit 7"),
   );
   assert.match(timedOut, /timed out/);
-  assert.match(second, /^served.*localhost:3000, localhost:3001/s);
+  assert.match(second, /^served.*can reach localhost:3001\./s);
   assert.match(seen, /^0\n0\n.*exited with code 7/s);
   assert.deepEqual([await fromMachine(), await fromMachine("", 3001)], ["served", "served"]);
 });

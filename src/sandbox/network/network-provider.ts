@@ -60,8 +60,8 @@ export class NetworkProvider {
   }
 
   close(): void {
-    this.current?.close();
-    void this.#starting?.then((network) => network?.close());
+    if (this.current) this.current.close();
+    else void this.#starting?.then((network) => network?.close());
     this.current = undefined;
     this.#starting = undefined;
   }

@@ -17,16 +17,17 @@ interface Facts {
   readonly staysOn: boolean;
   /** Those of earlier calls. */
   readonly others: readonly BackgroundJob[];
-  readonly published: ReadonlyMap<number, number>;
+  /** The ports that have opened during the call, each with the one that leads to it from the machine. */
+  readonly newPorts: readonly (readonly [number, number])[];
 }
 
-export function networkNotes({ line, own, exitCode, staysOn, others, published }: Facts): string[] {
+export function networkNotes({ line, own, exitCode, staysOn, others, newPorts }: Facts): string[] {
   // Right after a kill, its targets may not have ended yet.
   const isAboutProcesses = line.effects.some((one) => concernsProcesses(one) && (one.readOnly || exitCode !== 0));
   return [
     ...aboutRefusals(own.client.takeRefusals(), "this command"),
     ...others.flatMap(refusalsOfJob),
-    ...(staysOn ? [leftRunningMessage(own, published)] : []),
+    ...(staysOn ? [leftRunningMessage(own, newPorts)] : []),
     ...(isAboutProcesses ? aboutRunning(others, line) : []),
   ];
 }
@@ -56,9 +57,9 @@ function aboutRefusals(refusals: Refusals, whose: string): string[] {
   return refusals.size ? [summary, ...[...new Set(refusals.values())].filter(Boolean).slice(0, MAX_REASONS)] : [];
 }
 
-function leftRunningMessage(job: BackgroundJob, published: ReadonlyMap<number, number>): string {
+function leftRunningMessage(job: BackgroundJob, newPorts: Facts["newPorts"]): string {
   const ids = idsOf(job);
-  const addresses = [...published].map(
+  const addresses = newPorts.map(
     ([port, onMachine]) => `localhost:${port}${port === onMachine ? "" : ` (for the user, localhost:${onMachine})`}`,
   );
   return gateMessage(
