@@ -92,7 +92,7 @@ test("a deny holds however the host is spelt", () => {
 test("a program that is given a denied host asks, whatever the program and the option", () => {
   const gate = openGate(
     withRules({ "evil.example": "deny", "*.local": "deny", "10.*": "deny", "@loopback": "deny", "*:22": "deny" }),
-    { "Dockerfile.local": "" },
+    { "Dockerfile.local": "", "run.sh": 'some-tool "https://$1/"' },
   );
   assertVerdicts(gate, {
     deny: [
@@ -102,6 +102,7 @@ test("a program that is given a denied host asks, whatever the program and the o
     ],
     ask: [
       "mosh me@Evil.Example.",
+      'sh run.sh "$a"; some-tool "https://$a/"',
       "sshfs me@evil.example:/ mnt",
       "some-tool -hevil.example",
       "some-tool --servers=good.example,10.0.0.5:9092",
@@ -126,6 +127,7 @@ test("a program that is given a denied host asks, whatever the program and the o
       "timeout 5 grep evil.example a.txt; bash -c 'echo evil.example'; touch evil.example",
       "docker build -f Dockerfile.local -t node:22 .",
       "npm version 10.1.2",
+      'sh run.sh "$a"',
       "npm run dev -- --host localhost --bind 0.0.0.0",
       "python3 -c 'import threading; threading.local()'",
       "git clone git://good.example/app",

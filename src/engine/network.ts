@@ -71,12 +71,13 @@ function namedBy(effect: Effect, { registries }: EvaluationContext): Named[] {
   ];
 }
 
-/** Each word is read once, because many commands share their variables. */
+/** Each word is read once, because many commands share their variables. The line itself comes before its scripts. */
 function guesses(effects: readonly Effect[], { paths }: EvaluationContext): Named[] {
   const runs = new Map<string, Run>();
   for (const run of effects.filter((one) => one.kind === "run")) {
     const words = run.network?.().possibleHosts;
-    for (const word of words ? [...words, ...run.environment] : []) if (!runs.has(word)) runs.set(word, run);
+    for (const word of words ? [...words, ...run.environment] : [])
+      if (!runs.has(word) || !run.cause.indirect) runs.set(word, run);
   }
   return [...runs].flatMap(([word, { cause, folder }]) => {
     const isFile = (name: string): boolean => paths.fileOrFolder(paths.absolute(name, folder)) === "file";

@@ -1,7 +1,14 @@
 // Which server a database client connects to.
 import type { Destination, NetworkUse } from "../../../effects/effect.ts";
 import { isKnown, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
-import { destinationsOfUrl, isLocalhost, normaliseHost, portIn, UNKNOWN_HOST } from "../../../network/hosts.ts";
+import {
+  destinationsOfUrl,
+  isLocalhost,
+  normaliseHost,
+  portIn,
+  splitAuthority,
+  UNKNOWN_HOST,
+} from "../../../network/hosts.ts";
 import { isUrl } from "../../helpers/roles.ts";
 import type { Surroundings } from "../../matching/hints.ts";
 import type { Arguments, Program } from "../../spec.ts";
@@ -37,7 +44,7 @@ function postgresSettings(name: string): Map<string, string> {
   if (!isKnown(name.split(/[=:]/, 1)[0] ?? "")) return new Map([["host", UNKNOWN_TEXT]]);
   const pairs = name.matchAll(/(?:^|[\s?&])(\w{1,20})\s*=\s*'?([^\s'&]*)/g);
   const settings = new Map([...pairs].map(([, key = "", value = ""]) => [key, value]));
-  const authority = isUrl(name) ? (name.split(/[/?]/)[2] ?? "").replace(/.*@/s, "") : "";
+  const authority = isUrl(name) ? (name.split(/[/?]/)[2] ?? "").replace(/^.*@/s, "") : "";
   return authority ? settings.set("authority", authority) : settings;
 }
 
@@ -55,7 +62,7 @@ export const postgresConnects =
       .flatMap((list) => list?.split(",") ?? [])
       .filter((host) => host && !/^(?:[/@]|%2f)/i.test(host))
       .map((host) => {
-        const [, name = host, own = port] = /^(\[.*\]|[^:]*):([^:]*)$/s.exec(host) ?? [];
+        const [name, own = port] = splitAuthority(host);
         return server(name, own);
       });
     const logins = { variable: "PGPASSWORD", files: [".pgpass", ".pg_service.conf"] };
