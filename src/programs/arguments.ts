@@ -1,3 +1,4 @@
+import { UNKNOWN_WORDS } from "../effects/placeholders.ts";
 import { memoise } from "../util/memoise.ts";
 import type { Role } from "./spec.ts";
 
@@ -50,6 +51,11 @@ export class Arguments {
     this.operands = operands;
     this.beforeDashes = beforeDashes;
     this.#cache = options.length > CACHE_ABOVE_OPTIONS ? new Map() : undefined;
+  }
+
+  /** Whether something, such as an unquoted variable, may turn out to be any number of other arguments. */
+  get hasUnknownWords(): boolean {
+    return this.words.some((word) => word.includes(UNKNOWN_WORDS));
   }
 
   /** Whether any of these options, separated by spaces, is given under any of its synonyms. */

@@ -36,7 +36,7 @@ export function behaviourOf(program: Program, words: readonly string[], environm
   }
   const readsStdin = environment.piped && usage.impliedUnlessPiped;
   applyOperands(readsStdin ? { ...usage, implied: undefined } : usage, actions, args);
-  if (args.words.some((word) => word.includes(UNKNOWN_WORDS))) applyUnknownWords(usage, actions, args);
+  if (args.hasUnknownWords) applyUnknownWords(usage, actions, args);
   usage.also?.(args, actions);
 
   const hasUnknownOption = options.some((option) => !option.spec);

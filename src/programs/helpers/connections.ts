@@ -1,6 +1,6 @@
 // Functions for the `connects` field of an entry.
 import type { NetworkUse, PackageManager } from "../../effects/effect.ts";
-import { startsUnknown, UNKNOWN_WORDS } from "../../effects/placeholders.ts";
+import { startsUnknown } from "../../effects/placeholders.ts";
 import {
   destinationsOfUrl,
   isLocalhost,
@@ -36,7 +36,7 @@ export const webClient =
   ({ urls, detours, unseen, direct }: WebClient) =>
   ({ args }: ParsedCall, surroundings: Surroundings): NetworkUse => {
     const others = [...(detours?.(args) ?? []), ...proxiesIn(surroundings)].filter(Boolean);
-    const hasUnseen = (unseen && args.has(unseen)) || args.words.some((word) => word.includes(UNKNOWN_WORDS));
+    const hasUnseen = (unseen && args.has(unseen)) || args.hasUnknownWords;
     return {
       destinations: [...urls(args), ...others]
         .flatMap((url) => destinationsOfUrl(url))

@@ -33,6 +33,10 @@ export interface Surroundings {
   texts(path: string): string[];
 }
 
+/** The value that the line exports under a name. */
+export const variableIn = ({ environment }: Surroundings, name: string): string | undefined =>
+  environment.find((variable) => variable.startsWith(`${name}=`))?.slice(name.length + 1);
+
 /** The words of a command, or shell code. Without either, the code comes from standard input. */
 export interface RemoteCommand {
   readonly words?: readonly string[];

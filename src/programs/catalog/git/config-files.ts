@@ -1,9 +1,6 @@
 import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import { settingsInFile, settingsInVariables, UNKNOWN_SETTING } from "../../git-settings.ts";
-import type { Surroundings } from "../../matching/hints.ts";
-
-const variableIn = ({ environment }: Surroundings, name: string): string | undefined =>
-  environment.find((variable) => variable.startsWith(`${name}=`))?.slice(name.length + 1);
+import { type Surroundings, variableIn } from "../../matching/hints.ts";
 
 /** The `-c` options that git's variables stand for. A file that replaces the user's settings is looked into. */
 export function optionsFromVariables(words: readonly string[], surroundings: Surroundings): string[] {

@@ -1,6 +1,6 @@
 // Which server a database client connects to.
 import type { Destination, NetworkUse } from "../../../effects/effect.ts";
-import { isKnown, UNKNOWN_TEXT, UNKNOWN_WORDS } from "../../../effects/placeholders.ts";
+import { isKnown, UNKNOWN_TEXT } from "../../../effects/placeholders.ts";
 import {
   destinationsOfUrl,
   isLocalhost,
@@ -10,12 +10,12 @@ import {
   UNKNOWN_HOST,
 } from "../../../network/hosts.ts";
 import { isUrl } from "../../helpers/roles.ts";
-import type { Surroundings } from "../../matching/hints.ts";
+import { type Surroundings, variableIn } from "../../matching/hints.ts";
 import type { Arguments, Program } from "../../spec.ts";
 
 /** The value that the line gives a variable, or else the one that it inherits. */
-const variable = ({ environment, paths }: Surroundings, name: string): string | undefined =>
-  environment.find((one) => one.startsWith(`${name}=`))?.slice(name.length + 1) ?? paths.variables?.[name];
+const variable = (surroundings: Surroundings, name: string): string | undefined =>
+  variableIn(surroundings, name) ?? surroundings.paths.variables?.[name];
 
 /** Where a client's passwords may come from without the line's giving them. The sandbox has none of these. */
 interface Logins {
@@ -30,7 +30,7 @@ function serverUse(
   logins: Logins,
   { paths }: Surroundings,
 ): NetworkUse {
-  const destinations = named.concat(args.words.some((word) => word.includes(UNKNOWN_WORDS)) ? UNKNOWN_HOST : []);
+  const destinations = named.concat(args.hasUnknownWords ? UNKNOWN_HOST : []);
   const needsLogin =
     paths.variables?.[logins.variable] || logins.files?.some((name) => paths.kind(`${paths.home}/${name}`));
   const isLocal = destinations.length > 0 && destinations.every(({ host }) => isLocalhost(host));
