@@ -153,7 +153,13 @@ test("a database client reaches the server in its options, its variables or its 
       "redis-cli ping",
       "redis-cli -u redis://db.example/0 ping",
     ],
-    ask: ['psql "$DATABASE_URL"', "redis-cli -p 1 $OPTIONS ping", "mongosh db.example/app --eval 1"],
+    ask: [
+      "psql -c '\\c app me db.example'",
+      "psql -c '\\connect \"dbname=app host=db.example\"'",
+      'psql "$DATABASE_URL"',
+      "redis-cli -p 1 $OPTIONS ping",
+      "mongosh db.example/app --eval 1",
+    ],
     allow: [
       "psql app -c \"select 'db.example'\"",
       "psql -h /tmp -l",

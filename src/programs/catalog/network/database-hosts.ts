@@ -66,7 +66,14 @@ export const postgresConnects =
         return server(name, own);
       });
     const logins = { variable: "PGPASSWORD", files: [".pgpass", ".pg_service.conf"] };
-    return serverUse(destinations, args, logins, surroundings);
+    // With `\connect`, psql goes on to another server.
+    const others = args
+      .values("-c")
+      .flatMap((text) => (/^\s*\\c(?:onnect)?\s/.test(text) ? text.split(/[\s"']+/) : []));
+    return {
+      ...serverUse(destinations, args, logins, surroundings),
+      possibleHosts: others.length ? others : undefined,
+    };
   };
 
 /** For `localhost` it takes a Unix socket, unless it is told to use TCP. MariaDB's client also does so for a port. */

@@ -37,19 +37,18 @@ const CONNECTION = {
 } satisfies Program["options"];
 
 const SSH: Program = {
-  names: "ssh autossh",
+  names: "ssh",
   flags: "-4 -6 -A -a -C -f -G -g -K -k -M -N -n -q -s -T -t -V -v -X -x -Y -y",
   values: "-B -b -c -D -e -J -L -l -m -O -P -p -Q -R -S -W -w",
   options: { ...CONNECTION, "-E": "write", "-I": "read" },
 };
 
-/** To ssh `-M` is a flag, and autossh takes a port after it. */
-const withoutMonitorPort = (words: readonly string[]): string[] =>
-  words.filter((word, index) => !(/^-[a-zA-Z]*M$/.test(words[index - 1] ?? "") && /^\d{1,5}(?::\d+)?$/.test(word)));
+/** To autossh, `-M` is the port on which it watches the connection. */
+const AUTOSSH: Program = { ...SSH, names: "autossh", flags: SSH.flags?.replace(" -M", ""), values: `${SSH.values} -M` };
 
 /** ssh takes options on both sides of the destination, up to the first word of the command. */
-function moveOptionsFirst(words: readonly string[]): readonly string[] {
-  const grammar = { table: optionTable(SSH), singleDashOptions: false, optionsFirst: true };
+function moveOptionsFirst(program: Program, words: readonly string[]): readonly string[] {
+  const grammar = { table: optionTable(program), singleDashOptions: false, optionsFirst: true };
   const { operands, beforeDashes } = parseArguments(words, grammar);
   const [destination, ...rest] = operands;
   if (destination === undefined || beforeDashes !== undefined) return words;
@@ -174,27 +173,33 @@ function recordKeyFiles(args: Arguments, actions: ProgramActions): void {
   }
 }
 
+const sshClient = (program: Program): Program => ({
+  ...program,
+  rewrite: (words) => moveOptionsFirst(program, words),
+  optionsFirst: true,
+  rest: "text",
+  downloads: true,
+  remote: remoteCommands,
+  connects: overSsh(
+    ({ operands }) => operands.slice(0, 1),
+    (args) => args.values("-p"),
+  ),
+  task: 1,
+  variants: [{ when: (args) => args.operands.length !== 1 || args.has("-o -F -J -L -R -D -W"), task: "exact" }],
+});
+
 export const sshRsync: Program[] = [
   {
-    ...SSH,
-    rewrite: (words) => moveOptionsFirst(withoutMonitorPort(words)),
-    optionsFirst: true,
-    rest: "text",
-    downloads: true,
-    remote: remoteCommands,
-    connects: overSsh(
-      ({ operands }) => operands.slice(0, 1),
-      (args) => args.values("-p"),
-    ),
-    task: 1,
-    variants: [{ when: (args) => args.operands.length !== 1 || args.has("-o -F -J -L -R -D -W"), task: "exact" }],
+    ...sshClient(SSH),
     examples: {
       "ssh -p 22 me@example.com cat -E /etc/passwd": "network, names cat -E /etc/passwd",
+      "ssh -M example.com du -M 5": "network, names du -M 5",
       "ssh example.com -i a.txt -E t.log ls -i b.txt": "network, read a.txt, write t.log, names ls -i b.txt",
       "ssh -o 'proxycommand make all' -oIdentityFile=a.txt example.com": "network, read a.txt, run make all",
       "ssh -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o ProxyCommand=none example.com": "network",
     },
   },
+  { ...sshClient(AUTOSSH), examples: { "autossh -M 0 example.com du -M 5": "network, names du -M 5" } },
   {
     names: "scp",
     network: true,
