@@ -9,7 +9,8 @@ export const PERMISSIONS_DECISION_CHANNEL = "permissions:decision";
 
 export type PermissionState = "allow" | "ask" | "deny";
 
-export type RuleOrigin = "global" | "project" | "agent" | "project-agent" | "builtin" | "baseline" | "session" | "yolo";
+export type RuleOrigin =
+  "admin" | "global" | "project" | "agent" | "project-agent" | "run" | "builtin" | "baseline" | "session" | "yolo";
 
 export type PermissionDecisionResolution =
   | "policy_allow"
@@ -165,6 +166,8 @@ export interface VerdictReason {
     readonly origin: RuleOrigin;
     readonly file: string | null;
     readonly line: number | null;
+    /** Present if a locked file keeps other rules from lifting this one: that file. */
+    readonly lockedBy?: string;
   };
 }
 

@@ -93,7 +93,7 @@ test("the log keeps no half of a line, which would spoil the next one", { skip }
   const code = `import { LogFile } from ${source("audit/log-file.ts")};
     const log = new LogFile("logs", "debug", console.log);
     log.write("b", {});
-    console.log(log.read().map(({ event }) => event[0]).join(""));`;
+    console.log([...log.read()].map(({ event }) => event[0]).join(""));`;
   const folders = makeHome({ "logs/pi-permission-system-debug.jsonl": first });
   const { before, whenFull, after, withRoom } = onFullDisk(folders, node(code));
   assert.match(whenFull, /Failed to write .*ENOSPC/);

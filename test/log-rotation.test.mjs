@@ -19,7 +19,7 @@ function openLog() {
     fs.truncateSync(file, FULL - 1);
     fs.appendFileSync(file, "\n");
   }
-  return { folder, file, log, put, fill, ids: () => log.read().map(({ id }) => id) };
+  return { folder, file, log, put, fill, ids: () => [...log.read()].map(({ id }) => id) };
 }
 
 function startWriter(t, folder, name) {

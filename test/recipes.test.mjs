@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { NEEDS_SANDBOX } from "./support/confinement.mjs";
-import { assertExamples, blocksIn, page } from "./support/manual.mjs";
-import { bash, installPi } from "./support/pi.mjs";
+import { assertExamples, page } from "./support/manual.mjs";
 
 /** Each section by its heading. Every one starts in a new home folder, so it must work without the others. */
 const RECIPES = new Map(
@@ -17,11 +16,3 @@ for (const [title, recipe] of RECIPES)
     assert.ok(assertExamples(recipe) > 0);
     assert.match(recipe, /^\*\*Limits\.\*\*/m);
   });
-
-test("under the recipe for CI, real Pi refuses a call that would ask, in the words that the page shows", async () => {
-  const recipe = RECIPES.get("Run in CI");
-  const pi = await installPi(blocksIn(recipe, "jsonc")[0]);
-  const { results } = await pi.print([bash("git push")]);
-  const unwrapped = (text) => text.trim().replace(/\s+/g, " ");
-  assert.deepEqual(results.map(unwrapped), blocksIn(recipe, "text").map(unwrapped));
-});

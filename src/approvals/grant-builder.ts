@@ -60,8 +60,8 @@ export class GrantBuilder {
   }
 
   /** An ask is covered if the user has given all the grants that a yes to it would give now, or a wider one. */
-  isCovered(result: RuleResult, grantSets: readonly GrantSet[]): boolean {
-    if (grantSets.every((grantSet) => grantSet.isEmpty)) return false;
+  coveringGrants(result: RuleResult, grantSets: readonly GrantSet[]): Grant[] | undefined {
+    if (grantSets.every((grantSet) => grantSet.isEmpty)) return undefined;
     const { effect, uncertainty } = result;
     const rule = isAskedForItsTask(result) ? undefined : specificPatternOf(result);
     const marks = [false, ...(this.#place === "inside" ? [true] : [])].flatMap((confined) =>
@@ -73,13 +73,14 @@ export class GrantBuilder {
     );
     const isGranted = (grant: Grant): boolean =>
       grantSets.some((set) => marks.some((mark) => set.has({ grant, ...mark })));
-    if (effect.kind === "file" && !uncertainty)
-      return this.grantsFor(result, "exact").every(isGranted) || this.#isInGrantedFolder(result, effect, isGranted);
+    const ifGranted = (grants: Grant[]): Grant[] | undefined => (grants.every(isGranted) ? grants : undefined);
     // The exact grant comes first, because finding out whether a host is a registry may start programs.
+    const exact = ifGranted(this.grantsFor(result, "exact"));
+    if (effect.kind === "file" && !uncertainty) return exact ?? this.#grantedFolderAround(result, effect, isGranted);
     return (
-      this.grantsFor(result, "exact").every(isGranted) ||
-      this.grantsFor(result, "usual").every(isGranted) ||
-      (!uncertainty && this.#widerGrantsFor(effect).some((grants) => grants.every(isGranted)))
+      exact ??
+      ifGranted(this.grantsFor(result, "usual")) ??
+      (uncertainty ? undefined : this.#widerGrantsFor(effect).find(ifGranted))
     );
   }
 
@@ -200,10 +201,15 @@ export class GrantBuilder {
     return aboveProject || paths.contains(folder, paths.real(paths.home)) || paths.parent(folder) === folder;
   }
 
-  #isInGrantedFolder(result: RuleResult, file: FileAccess, isGranted: (grant: Grant) => boolean): boolean {
+  #grantedFolderAround(
+    result: RuleResult,
+    file: FileAccess,
+    isGranted: (grant: Grant) => boolean,
+  ): Grant[] | undefined {
     const surface = surfaceKeyOf(result);
     const folders = this.#paths.foldersAround(file.location.real);
-    return folders.some((path) => isGranted({ kind: "folder", surface, path })) && !this.#isSensitive(result, file);
+    const granted = folders.map((path): Grant => ({ kind: "folder", surface, path })).find(isGranted);
+    return granted && !this.#isSensitive(result, file) ? [granted] : undefined;
   }
 
   #isSensitive({ direction, surface }: RuleResult, file: FileAccess): boolean {

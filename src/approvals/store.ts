@@ -27,22 +27,29 @@ export class ApprovalStore {
   readonly #sessionStore: SessionStore;
   readonly #saved: SavedApprovals;
   readonly #warn: (message: string) => void;
+  readonly #usesSaved: boolean;
   readonly #session = new GrantSet();
 
-  constructor(sessionStore: SessionStore, saved: SavedApprovals, warn: (message: string) => void) {
+  /** Without `usesSaved`, what was saved for the project answers nothing. */
+  constructor(sessionStore: SessionStore, saved: SavedApprovals, warn: (message: string) => void, usesSaved = true) {
     this.#sessionStore = sessionStore;
     this.#saved = saved;
     this.#warn = warn;
+    this.#usesSaved = usesSaved;
     for (const change of sessionStore.read()) this.#apply(change);
   }
 
   grantSets(): GrantSet[] {
-    return [this.#session, this.#saved.grantSet];
+    return [this.#session, ...this.savedGrantSets()];
+  }
+
+  savedGrantSets(): GrantSet[] {
+    return this.#usesSaved ? [this.#saved.grantSet] : [];
   }
 
   /** Returns how long it is really kept, because an approval that cannot be saved still holds for the session. */
   async remember(approval: Approval, lifetime: Lifetime): Promise<Lifetime> {
-    if (lifetime === "always") {
+    if (lifetime === "always" && this.#usesSaved) {
       try {
         await this.#saved.save(approval);
         return lifetime;

@@ -1,10 +1,15 @@
 import path from "node:path";
+import type { Settings } from "../config/settings.ts";
+import { ignoreErrors } from "../paths/disk.ts";
 import { clip, displayable, messageOf } from "../text/display.ts";
 import { maskSecrets, redactIfSecret } from "../text/masking.ts";
 import { asObject, type JsonObject } from "../util/json.ts";
+import { linesOfRotated } from "./rotated-lines.ts";
 import { RotatingFile } from "./rotating-file.ts";
 
 const FORMAT_VERSION = 1;
+const DEFAULT_BYTES = 5 * 1024 * 1024;
+const DEFAULT_FILES = 3;
 /** Masking reads this far past the width, so that a secret which is cut in two is still recognised. */
 const LOOKAHEAD = 1000;
 
@@ -33,7 +38,14 @@ export class LogFile {
     this.#warn = warn;
   }
 
-  write(event: string, fields: JsonObject, width = 1000): void {
+  /** The fields in `common` say where the entry comes from. They are never cut, because readers filter by them. */
+  write(event: string, fields: JsonObject, settings: Settings = {}, common: JsonObject = {}): void {
+    const {
+      reviewLogFieldMaxWidth: width = 1000,
+      logMaxBytes: maxBytes = DEFAULT_BYTES,
+      logMaxDays: maxDays,
+    } = settings;
+    const { logMaxFiles: maxFiles = maxDays ? Number.POSITIVE_INFINITY : DEFAULT_FILES } = settings;
     try {
       const head = {
         timestamp: new Date().toISOString(),
@@ -42,9 +54,9 @@ export class LogFile {
         stream: this.#stream,
         event,
       };
-      const line = JSON.stringify(Object.assign({ ...head }, maskAndClip(fields, width), head));
+      const line = JSON.stringify(Object.assign({ ...head }, common, maskAndClip(fields, width), head));
       // `JSON.stringify` leaves some control characters unescaped.
-      this.#file.append(displayable(line));
+      this.#file.append(displayable(line), { maxBytes, maxFiles, maxDays });
     } catch (error) {
       if (this.#warned) return;
       this.#warned = true;
@@ -52,15 +64,12 @@ export class LogFile {
     }
   }
 
-  /** Oldest first. A line that a crash cut short is skipped. */
-  read(): JsonObject[] {
-    return this.#file.lines().flatMap((line) => {
-      try {
-        return [asObject(JSON.parse(line))];
-      } catch {
-        return [];
-      }
-    });
+  /** Oldest first, and one at a time. A line that a crash cut short is skipped. */
+  *read(): Generator<JsonObject> {
+    for (const line of linesOfRotated(this.#file.path)) {
+      const entry: unknown = line.startsWith("{") && ignoreErrors(() => JSON.parse(line));
+      if (entry) yield asObject(entry);
+    }
   }
 
   close(): void {

@@ -14,6 +14,7 @@ import { decidingGroups, groupBySurface, matchedPatternOf, originOf } from "../m
 import { messageOf } from "../text/display.ts";
 import { redactIfSecret } from "../text/masking.ts";
 import { type JsonObject, stringAt } from "../util/json.ts";
+import { asksOf, groundsOf } from "./grounds.ts";
 import type { Logs } from "./logs.ts";
 
 export type Emit = (channel: string, payload: unknown) => void;
@@ -58,41 +59,49 @@ export class Reporter {
   }
 
   /**
-   * What a rule simply allows is not logged, unless it leaves the sandbox. What an approval, yolo mode or the sandbox
-   * let through is.
+   * What a rule simply allows is only logged with `logAllowed`, or if it leaves the sandbox. What an approval, yolo mode
+   * or the sandbox let through always is.
    */
   allowed(): void {
-    const { reasons, outside } = this.#evaluation;
+    const { reasons, outside, settings } = this.#evaluation;
     const unasked = groupBySurface(reasons.filter(({ by }) => by !== "rule"));
-    if (outside && !unasked.length)
-      this.#log("policy_allowed", { ...this.#knownFields(), resolution: "policy_allowed" });
-    for (const [reason] of unasked) {
+    for (const group of unasked) {
+      const [reason] = group;
       const resolution = UNASKED_RESOLUTIONS[reason.by] ?? "session_approved";
       this.#emitDecision(reason, "allow", resolution);
       const pattern =
         reason.by === "approval" ? { sessionApprovalPattern: matchedPatternOf(reason, this.#evaluation) } : {};
-      this.#log(resolution, { ...this.#knownFields(), resolution, ...pattern });
+      this.#log(resolution, { ...this.#knownFields(), resolution, ...pattern }, group);
     }
     const main = this.#mainReason();
-    if (!main || unasked.some(([{ result }]) => result.surface === main.result.surface)) return;
-    const { effect } = main.result;
-    if (effect.kind === "file" && effect.exemption === "infrastructure") {
+    const isReported = unasked.some(([{ result }]) => result.surface === main?.result.surface);
+    const { effect } = main?.result ?? {};
+    if (main && !isReported && effect?.kind === "file" && effect.exemption === "infrastructure") {
       this.#emitDecision(main, "allow", "infrastructure_auto_allowed", { origin: null, matchedPattern: null });
-      this.#log("infrastructure_auto_allowed", this.#knownFields());
-    } else this.#emitDecision(main, "allow", "policy_allow");
+      this.#log("infrastructure_auto_allowed", this.#knownFields(), reasons);
+      return;
+    }
+    if (main && !isReported) this.#emitDecision(main, "allow", "policy_allow");
+    if (!unasked.length && (outside || settings.logAllowed))
+      this.#log("policy_allowed", { ...this.#knownFields(), resolution: "policy_allowed" }, [
+        ...(main ? [main] : []),
+        ...reasons,
+      ]);
+  }
+
+  /** A hook has given no answer to a call that only the host's own rules decide. */
+  leftToHost(): void {
+    if (this.#evaluation.settings.logAllowed)
+      this.#log("left_to_host", { ...this.#knownFields(), resolution: "left_to_host" });
   }
 
   denied(message: string): void {
     const groups = decidingGroups(this.#evaluation);
     for (const [first] of groups) this.#emitDecision(first, "deny", "policy_deny");
     const outside = groups.find(([{ result }]) => result.surface === "external_directory");
-    const { origin, pattern, source } = groups[0]?.[0].result.rule ?? {};
     this.#log("blocked", {
       ...this.#knownFields(),
       message,
-      origin,
-      matchedPattern: pattern?.text,
-      ruleSource: source && `${source.file}:${source.line}`,
       externalPaths: outside && [...new Set(outside.map(({ result }) => result.value))],
       resolution: "policy_denied",
     });
@@ -103,7 +112,11 @@ export class Reporter {
   }
 
   askedByHost(message: string): void {
-    this.#log("handed_over", { ...this.requestFields(message), resolution: "asked_by_host" });
+    this.#log("handed_over", {
+      ...this.requestFields(message),
+      asks: asksOf(this.#evaluation),
+      resolution: "asked_by_host",
+    });
   }
 
   askEnded(
@@ -115,6 +128,7 @@ export class Reporter {
     for (const [first] of decidingGroups(this.#evaluation)) this.#emitDecision(first, result, event);
     this.#log(result === "allow" ? "approved" : "denied", {
       ...this.requestFields(message),
+      asks: asksOf(this.#evaluation),
       denialReason: null,
       ...extra,
       resolution: extra.denialReason && logged === "denied" ? "denied_with_reason" : logged,
@@ -198,11 +212,12 @@ export class Reporter {
     this.#emit(PERMISSIONS_DECISION_CHANNEL, event);
   }
 
-  #log(event: string, fields: JsonObject): void {
+  #log(event: string, fields: JsonObject, grounds: readonly Reason[] = decidingGroups(this.#evaluation).flat()): void {
     const { confined, isRunning, outside, reasons } = this.#evaluation;
     const place = { confined: confined || isRunning ? true : outside && false, outsideSandbox: outside?.why };
     const named = reasons.flatMap(({ result }) => (result.surface === "network" ? showPlaceholders(result.value) : []));
     const networkHosts = named.length ? [...new Set(named)].slice(0, MAX_HOSTS) : undefined;
-    this.#logs.review(`permission_request.${event}`, { ...fields, ...place, networkHosts });
+    const details = { ...groundsOf(grounds, this.#evaluation), ...place, networkHosts };
+    this.#logs.review(`permission_request.${event}`, { ...fields, ...details });
   }
 }

@@ -3,6 +3,8 @@ import { displayable, oneLine } from "../text/display.ts";
 
 const ANSI_CODES = { allow: 32, ask: 33, deny: 31, strong: 1, faint: 2 } as const;
 
+const MAX_HELD_ITEMS = 200;
+
 /** Plain text, or text with a style, such as `["deny", "FAIL"]`. */
 export type Piece = string | readonly [keyof typeof ANSI_CODES, string];
 
@@ -53,6 +55,17 @@ export class Output {
   /** `JSON.stringify` leaves some control characters unescaped. The escapes of `displayable` are valid JSON too. */
   json(value: unknown): void {
     this.#lines.push(displayable(JSON.stringify(value, null, 2)));
+  }
+
+  /** An object whose first field is a list that may be too long to hold. The `others` are asked for after it. */
+  jsonWithList<T>(key: string, list: Iterable<T>, toValue: (item: T) => unknown, others: () => object): void {
+    this.#lines.push(`{\n  ${JSON.stringify(key)}: [`);
+    let previous: string | undefined;
+    for (const item of list) {
+      if (previous && this.#lines.push(`${previous},`) > MAX_HELD_ITEMS) this.flush();
+      previous = displayable(JSON.stringify(toValue(item), null, 2)).replace(/^/gm, "    ");
+    }
+    this.#lines.push(...(previous ? [previous] : []), `  ],${JSON.stringify(others(), null, 2).slice(1)}`);
   }
 
   /** On a terminal, each progress line replaces the one before, and a call without text clears it. */

@@ -11,13 +11,17 @@ export const POLICY_OPTIONS: Options = {
   agent: { valueName: "NAME", description: "Apply this agent's file too" },
 };
 
+export const PERMIT_OPTION: Options = {
+  permit: { valueName: "FILE", description: "A file or a preset as the run's policy, as in pi --permit" },
+};
+
 export const TRUST_OPTIONS: Options = {
   trust: { description: "Trust the project, even if Pi does not" },
   "no-trust": { description: "Let the project's config only tighten" },
 };
 
 export const locationsOf = (args: ParsedArgs, config = args.value("config")): Locations =>
-  locationsFor(args.value("cwd") ?? process.cwd(), config);
+  locationsFor(args.value("cwd") ?? process.cwd(), config, args.value("permit"));
 
 /** Without either option it returns nothing, and Pi's own record of trusted folders decides. */
 export function trustOf(args: ParsedArgs): boolean | undefined {

@@ -6,7 +6,7 @@ import { recoverDenies } from "./formats/recovery.ts";
 import { findMisshapenRules } from "./misshapen-rules.ts";
 import { rebaseSettings } from "./rebasing.ts";
 import { EMPTY_RULE_MAP, type RuleMap, readRuleMap } from "./rule-map.ts";
-import { readSettings, type Settings } from "./settings.ts";
+import { readSettings, type Settings, settingsOfBrokenFile } from "./settings.ts";
 
 /** What one config or agent file says, without the files that it extends. */
 export interface ParsedFile {
@@ -15,6 +15,8 @@ export interface ParsedFile {
   readonly preset?: string;
   readonly ruleMap: RuleMap;
   readonly settings: Settings;
+  /** The line of each key at the top of the file. */
+  readonly lines?: ReadonlyMap<string, number>;
   /** What it extends. */
   readonly bases: readonly { readonly name: string; readonly line: number }[];
   readonly warnings: readonly string[];
@@ -120,6 +122,7 @@ export class ConfigFile {
         preset,
         ruleMap,
         settings,
+        lines: new Map(entries.map(({ key, line }) => [key, line])),
         bases,
         warnings,
         mistakes,
@@ -131,8 +134,7 @@ export class ConfigFile {
     return {
       content,
       ruleMap,
-      // Only this setting is kept, because a forgotten shell tool would escape the `bash` denies.
-      settings: { shellTools: settings.shellTools },
+      settings: settingsOfBrokenFile(settings),
       bases,
       recovered: recover(denies, misshapen),
       warnings: [`Failed to read config at '${path}', line ${problem.line}: ${problem.message}.`],

@@ -6,24 +6,30 @@ import { ConfigFile, type ParsedFile } from "./config-file.ts";
 import { presetFile } from "./extends.ts";
 import { type LegacyConfig, readLegacyConfig } from "./legacy.ts";
 import { type Locations, locationsAbove } from "./locations.ts";
+import { type LockedSettings, lockedSettingsOf, settingsOf } from "./locks/effective-settings.ts";
+import { declaresTheSame, type Lock } from "./locks/lock.ts";
 import { countRules } from "./rule-map.ts";
-import { ruleSetsOf } from "./rule-sets.ts";
-import { mergeSettings, type Settings } from "./settings.ts";
+import { ruleSetsOfRun, ruleSetsOver } from "./rule-sets.ts";
+import type { Settings } from "./settings.ts";
 import { isTrusted, type TierSnapshot, TierWatcher } from "./tier-watcher.ts";
-import { TIERS, type Tier } from "./tiers.ts";
+import { RUN_TIER, TIERS, type Tier } from "./tiers.ts";
 import type { ProjectFolder, Trust, TrustedFiles } from "./trust.ts";
 import { UnreviewedFiles } from "./unreviewed-files.ts";
 
 const MAX_RULES = 20_000;
-
-/** These let calls through that no rule allows. So a broken file turns them off, and so may an untrusted one. */
-const PERMISSIVE_SETTINGS = ["yoloMode", "sandbox"] as const;
 
 /** The rules and settings that apply to one agent. It stays the same object for as long as the files stay the same. */
 export interface EffectiveConfig {
   /** A call must pass all of them. The first holds the merged rules of every tier. */
   readonly ruleSets: readonly RuleSet[];
   readonly settings: Settings;
+  /** The locks whose settings count, the strongest first. Their rules are among `ruleSets`, or those of an ancestor. */
+  readonly locks: readonly Lock[];
+  readonly lockedSettings: LockedSettings;
+  /** The locks that understand some calls otherwise, because another file declares programs, tools or folders. */
+  readonly locksToJudgeApart: readonly Lock[];
+  /** The file that `--permit` names. */
+  readonly runPolicy?: string;
   readonly warnings: readonly string[];
   /** Every file that the rules come from, or would if it existed. */
   readonly files: ReadonlyMap<string, ParsedFile>;
@@ -50,7 +56,8 @@ export class Config {
   readonly #folders: readonly ProjectFolder[];
   readonly #legacy: LegacyConfig;
   readonly #unreviewed: UnreviewedFiles;
-  readonly #lastByAgent = new Map<string | undefined, { snapshots: TierSnapshot[]; config: EffectiveConfig }>();
+  readonly #run: TierWatcher | undefined;
+  readonly #lastByAgent = new Map<string | undefined, { sources: readonly unknown[]; config: EffectiveConfig }>();
 
   /** Without `trusted`, the working folder can only tighten the rules. The same goes for each folder above it. */
   constructor(locations: Locations, trusted: TrustedFiles | undefined, trustedAbove?: Trust["above"]) {
@@ -64,15 +71,22 @@ export class Config {
     this.#unreviewed = new UnreviewedFiles(locations.sandbox);
     this.#unreviewed.read();
     this.#legacy = readLegacyConfig(locations, this.#folders, this.#unreviewed);
+    const { runPolicy } = locations;
+    this.#run =
+      runPolicy &&
+      new TierWatcher(RUN_TIER, runPolicy.file, { locations, trusted: runPolicy.trusted }, this.#unreviewed);
   }
 
-  forAgent(agent: string | undefined): EffectiveConfig {
+  /** `inherited` are the locks of the sessions that this one is a subagent of. */
+  forAgent(agent: string | undefined, inherited: readonly Lock[] = []): EffectiveConfig {
     this.#unreviewed.read();
     const snapshots = this.#watchersFor(agent).map((watcher) => watcher.snapshot());
+    const run = this.#run?.snapshot();
+    const sources = [...snapshots, run, ...inherited];
     const last = this.#lastByAgent.get(agent);
-    if (last && sameList(snapshots, last.snapshots)) return last.config;
-    const config = this.#combine(snapshots);
-    this.#lastByAgent.set(agent, { snapshots, config });
+    if (last && sameList(sources, last.sources)) return last.config;
+    const config = this.#combine(snapshots, run, inherited);
+    this.#lastByAgent.set(agent, { sources, config });
     return config;
   }
 
@@ -92,25 +106,28 @@ export class Config {
     ),
   );
 
-  #combine(snapshots: readonly TierSnapshot[]): EffectiveConfig {
+  #combine(tiers: readonly TierSnapshot[], run: TierSnapshot | undefined, inherited: readonly Lock[]): EffectiveConfig {
+    const snapshots = [...tiers, ...(run ? [run] : [])];
     const current = snapshots.map((snapshot) => snapshot.current);
     const untrusted = snapshots.filter((snapshot) => !isTrusted(snapshot));
     const anyBroken = current.some(({ broken }) => broken);
-    const unconfigured = !snapshots.some(
-      ({ tier, file, trusted }) => tier.replacesDefault && trusted.files.get(file)?.content !== undefined,
-    );
-    const ruleSets = ruleSetsOf(
-      snapshots.map((one) => (unconfigured && one.tier.isBase ? this.#defaultFor(one) : one)),
-    );
-    const settings = mergeSettings([...this.#legacy.settings, ...snapshots.map(({ trusted }) => trusted.settings)]);
-    for (const name of PERMISSIVE_SETTINGS) {
-      if (anyBroken || untrusted.some((one) => one.current.settings[name] === false)) settings[name] = false;
-    }
+    const ownLocks = new Set(snapshots.flatMap((one) => [...one.current.locks, ...one.trusted.locks]));
+    const ruleSets = [
+      ...this.#ruleSetsOf(tiers, run).map((one, index) => (anyBroken && !index ? one.withoutAllows() : one)),
+      ...[...ownLocks].flatMap((lock) => lock.ruleSets),
+    ];
+    const locks = [...inherited, ...snapshots.flatMap(({ trusted }) => trusted.locks)];
+    const lockedSettings = lockedSettingsOf(locks);
+    const settings = settingsOf(snapshots, this.#legacy.settings, lockedSettings);
     const files = new Map(current.flatMap((one) => [...one.files]));
     const ruleCount = current.reduce((sum, { ruleMap }) => sum + countRules(ruleMap), 0);
     return {
       ruleSets,
       settings,
+      locks,
+      lockedSettings,
+      locksToJudgeApart: [...inherited, ...ownLocks].filter((lock) => !declaresTheSame(lock.settings, settings)),
+      runPolicy: run?.file,
       warnings: [
         ...this.#legacy.warnings,
         ...current.flatMap(({ warnings }) => warnings),
@@ -118,24 +135,36 @@ export class Config {
         ...(ruleSets.every(allowsEveryCommand) ? [EVERY_COMMAND_WARNING] : []),
       ],
       files,
-      unconfigured,
+      unconfigured: !tiers.some(isUsersConfig),
       broken: anyBroken || [...files.values()].some(({ stale }) => stale),
       failures: current.flatMap(({ failures }) => failures),
       hasMistakes: current.some(({ warnings }) => warnings.length > 0),
-      trustedUnchanged: this.#own.trusted !== undefined && !untrusted.some(({ folder }) => folder.trusted),
+      trustedUnchanged: this.#own.trusted !== undefined && !untrusted.some((one) => one !== run && one.folder.trusted),
       untrustedAbove: [...new Set(untrusted.flatMap(({ folder }) => (folder.trusted ? [] : (folder.above ?? []))))],
       overLimit: ruleCount > MAX_RULES ? `${MAX_RULES} rules` : undefined,
     };
+  }
+
+  #ruleSetsOf(tiers: readonly TierSnapshot[], run: TierSnapshot | undefined): RuleSet[] {
+    const [admin, ...own] = tiers as [TierSnapshot, ...TierSnapshot[]];
+    if (run) return ruleSetsOfRun(run, own);
+    const config = own.find(isUsersConfig);
+    if (config) return ruleSetsOver(admin.current, own, config);
+    const withDefault = own.map((one) => (one.tier.isBase ? this.#defaultFor(one) : one));
+    return ruleSetsOver(admin.current, withDefault, withDefault[0]);
   }
 
   /** The standard preset, in place of a config that does not exist. */
   #defaultFor({ tier, folder }: TierSnapshot): TierSnapshot {
     const file = presetFile("standard");
     const parsed = new ConfigFile(file, { origin: "builtin", home: folder.locations.home, preset: "standard" }).read();
-    const current = { ...parsed, ownRules: parsed.ruleMap, recovered: [], failures: [], files: new Map() };
+    const current = { ...parsed, ownRules: parsed.ruleMap, recovered: [], failures: [], files: new Map(), locks: [] };
     return { tier, file, folder, current, trusted: current };
   }
 }
+
+const isUsersConfig = ({ tier, file, trusted }: TierSnapshot): boolean =>
+  Boolean(tier.replacesDefault) && trusted.files.get(file)?.content !== undefined;
 
 function untrustedWarning({ file, current, folder: { trusted, above } }: TierSnapshot): string {
   if (!trusted)

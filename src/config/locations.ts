@@ -5,8 +5,11 @@ import { movedUserSettings } from "../host-table.ts";
 import { packageFile } from "../package-files.ts";
 import { once } from "../util/memoise.ts";
 import { foldersAbove } from "./folders-above.ts";
+import type { RunPolicy } from "./run-policy.ts";
 
 const OWN_FOLDER = "extensions/pi-permission-system";
+/** It is a constant, so that no user can point the gate at another file. */
+const ADMIN_FOLDER = "/etc/pi-permission-system";
 
 export interface BaseFolders {
   readonly cwd: string;
@@ -19,6 +22,7 @@ export interface BaseFolders {
 interface Overrides
   extends Partial<Record<"globalConfig" | "projectConfig" | "agents" | "projectAgents" | "configHome", string>> {
   readonly foldersAbove?: () => readonly string[];
+  readonly runPolicy?: RunPolicy;
 }
 
 export type Locations = Readonly<ReturnType<typeof locationsIn>>;
@@ -48,6 +52,8 @@ export function locationsIn({ cwd, home, agentDir }: BaseFolders, overrides: Ove
     home,
     agentDir,
     configHome: overrides.configHome ?? home,
+    adminConfig: path.resolve(ADMIN_FOLDER, "config.json"),
+    runPolicy: overrides.runPolicy,
     globalConfig: overrides.globalConfig ?? path.join(ownFolder, "config.json"),
     projectConfig: overrides.projectConfig ?? project.projectConfig,
     agents: overrides.agents ?? path.join(agentDir, "agents"),
@@ -71,7 +77,7 @@ export function locationsIn({ cwd, home, agentDir }: BaseFolders, overrides: Ove
     oldInPackage,
     /** What self-protection guards: the files and folders that decide whether there is a gate, and what it does. */
     own: [
-      ...[ownFolder, approvals, path.join(agentDir, "agents"), oldGlobal],
+      ...[ADMIN_FOLDER, ownFolder, approvals, path.join(agentDir, "agents"), oldGlobal],
       ...["settings.json", "trust.json", "sessions", "subagent-sessions"].map((name) => path.join(agentDir, name)),
       ...movedUserSettings(home),
       // Pi runs the gate from the compiled copies that it keeps in these.
@@ -82,7 +88,10 @@ export function locationsIn({ cwd, home, agentDir }: BaseFolders, overrides: Ove
 }
 
 /** For the log: which config files there are. */
-export const describeLocations = (locations: Locations): Record<string, string | boolean> => ({
+export const describeLocations = (locations: Locations): Record<string, string | boolean | undefined> => ({
+  adminConfigPath: locations.adminConfig,
+  adminConfigExists: fs.existsSync(locations.adminConfig),
+  runPolicyPath: locations.runPolicy?.file,
   globalConfigPath: locations.globalConfig,
   globalConfigExists: fs.existsSync(locations.globalConfig),
   projectConfigPath: locations.projectConfig,

@@ -31,7 +31,12 @@ const overBase: MergeSurface = (base, { rules }) => {
   const deniesTheRest = rules.some((rule) => !isSpecific(rule) && rule.action === "deny");
   const inherited = base.rules
     .filter(({ pattern }) => !moved.has(pattern?.text))
-    .map((rule): Rule => (deniesTheRest && rule.preset && rule.action === "ask" ? { ...rule, action: "deny" } : rule));
+    .map(
+      (rule): Rule =>
+        deniesTheRest && rule.preset && rule.action === "ask"
+          ? { ...rule, action: "deny", deniedByCatchAll: true }
+          : rule,
+    );
   return overlay([...leadingCatchAll, ...inherited], rules);
 };
 
@@ -89,11 +94,4 @@ function overrideInheritedDirections(
     if (rules) surfaces.set(key, { ...old, rules });
     else surfaces.delete(key);
   }
-}
-
-/** The same patterns, with every rule that is not to be kept turned into an implicit allow. */
-export function allowExcept({ surfaces }: RuleMap, keep: (rule: Rule) => boolean): RuleMap {
-  const relax = (rule: Rule): Rule => (keep(rule) ? rule : { ...rule, action: "allow", implicitAllow: true });
-  const relaxed = (surface: WrittenSurface) => ({ ...surface, rules: surface.rules.map(relax), overall: undefined });
-  return { surfaces: new Map([...surfaces].map(([key, surface]) => [key, relaxed(surface)])) };
 }

@@ -32,12 +32,20 @@ export const SETTINGS = v.object({
     v.union([v.string(), v.array(v.string())]),
     "A preset (read-only, standard or open) or a file, or a list of them, that this config adds to.",
   ),
+  locked: setting(
+    v.boolean(),
+    "No other file can lift the denies and specific asks of this one, or the settings by which it restricts.",
+  ),
   yoloMode: setting(v.boolean(), "Allow what would ask. Denies stay."),
   sandbox: setting(
     v.boolean(),
     "Confine commands to the policy, so that unlisted ones run unasked. It needs Linux and bubblewrap.",
   ),
   permissionReviewLog: setting(v.boolean(), "Write the review log. On by default."),
+  logAllowed: setting(v.boolean(), "Also log the calls that a rule simply allows."),
+  logMaxBytes: setting(count, "The size at which a log starts a new file. 5 MB by default."),
+  logMaxFiles: setting(count, "How many old files of a log are kept. 3 by default, and any number with logMaxDays."),
+  logMaxDays: setting(count, "Start a new log file each day, and delete those that are older than this."),
   debugLog: setting(v.boolean(), "Write the debug log."),
   reviewLogFieldMaxWidth: setting(count, "Characters of a text that the logs keep. 1000 by default."),
   toolInputPreviewMaxLength: setting(count, "Characters of a tool's input that a prompt shows. 200 by default."),
@@ -81,6 +89,21 @@ export const SETTINGS = v.object({
 export type ShellTool = v.InferOutput<typeof SHELL_TOOL>;
 export type Settings = v.InferOutput<typeof SETTINGS>;
 
+export const LOG_SWITCHES = ["permissionReviewLog", "logAllowed", "debugLog"] as const;
+export const LOG_LIMITS = ["reviewLogFieldMaxWidth", "logMaxBytes", "logMaxFiles", "logMaxDays"] as const;
+
+/** For as long as the limits are not known, no old file of a log is deleted. */
+export const KEEP_ALL_LOGS: Settings = { logMaxFiles: Number.POSITIVE_INFINITY, logMaxDays: undefined };
+
+/**
+ * What still counts of a file that does not parse. Without these, a shell tool would escape the `bash` denies, a lock
+ * would open, and the log would miss calls.
+ */
+export function settingsOfBrokenFile(settings: Settings): Settings {
+  const names = ["shellTools", "locked", ...LOG_SWITCHES.filter((name) => settings[name])] as const;
+  return Object.fromEntries(names.flatMap((name) => (name in settings ? [[name, settings[name]]] : [])));
+}
+
 const KEYS = [...Object.keys(SETTINGS.entries), "permission"];
 
 /** An invalid setting is reported and left out, and the others still count. */
@@ -95,7 +118,7 @@ export function readSettings(entries: readonly Entry[], report: (mistake: Mistak
     const [issue] = result.issues ?? [];
     if (issue) report(invalidValue(name, line, issue));
     else Object.assign(settings, result.output);
-    if (issue && name === "shellTools") settings.shellTools = salvageShellTools(node);
+    if (issue) Object.assign(settings, salvage(name, node));
     if (!issue && name === "commandEffects")
       settings.commandEffects = withoutKnown(settings.commandEffects, node, report);
   }
@@ -116,17 +139,23 @@ const unknownKey = ({ key: name, line, node }: Entry): Mistake => ({
 const invalidValue = (name: string, line: number, issue: v.BaseIssue<unknown>): Mistake => ({
   line,
   kind: "invalid-value",
-  message: `Invalid config value at '${v.getDotPath(issue) ?? name}': ${issue.message}. It is ignored.`,
+  message: `Invalid config value at '${v.getDotPath(issue) ?? name}': ${issue.message}. ${name === "locked" ? "It counts as true" : "It is ignored"}.`,
   fix: `Give it a value that fits${issue.expected ? ` (${issue.expected})` : ""}, or remove it.`,
 });
 
+/** What an invalid setting counts as, where ignoring it would loosen the rules. */
+function salvage(name: string, node: ConfigNode): Settings {
+  if (name === "locked") return { locked: true };
+  return name === "shellTools" ? { shellTools: salvageShellTools(node) } : {};
+}
+
 /** A mistake must not let a shell tool escape the `bash` rules, so the commands of an invalid one count as unknown. */
 function salvageShellTools({ entries = [] }: ConfigNode): Settings["shellTools"] {
-  const salvage = (node: ConfigNode): ShellTool => {
+  const toolOf = (node: ConfigNode): ShellTool => {
     const result = v.safeParse(SHELL_TOOL, plainValue(node));
     return result.success ? result.output : { commandArgument: "" };
   };
-  return Object.fromEntries(entries.map((entry) => [entry.key, salvage(entry.node)]));
+  return Object.fromEntries(entries.map((entry) => [entry.key, toolOf(entry.node)]));
 }
 
 /** The program table knows better what a reader or a wrapper does. */

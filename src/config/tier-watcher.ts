@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import type { Content } from "../util/watched-file.ts";
 import { ConfigFile } from "./config-file.ts";
-import { type ReadFile, type ResolvedConfig, resolveExtends } from "./extends.ts";
-import type { Tier } from "./tiers.ts";
+import { PRESETS, presetFile, type ReadFile, type ResolvedConfig, resolveExtends } from "./extends.ts";
+import { RUN_TIER, type Tier } from "./tiers.ts";
 import type { ProjectFolder } from "./trust.ts";
 import type { UnreviewedFiles } from "./unreviewed-files.ts";
 
@@ -64,7 +64,7 @@ export class TierWatcher {
   }
 
   #resolve(read: ReadFile): ResolvedConfig {
-    return resolveExtends(this.#file, read, this.#folder.locations.configHome);
+    return resolveExtends(this.#file, read, this.#folder.locations.configHome, this.#tier.isAdmins);
   }
 
   #configFile(file: string, preset?: string): ConfigFile {
@@ -73,12 +73,13 @@ export class TierWatcher {
     return configFile;
   }
 
-  #open(file: string, preset?: string): ConfigFile {
-    const { origin, parse, needsTrust = false } = this.#tier;
+  #open(file: string, named?: string): ConfigFile {
+    const { origin, parse, needsTrust = false, isAdmins } = this.#tier;
     const { cwd, home } = this.#folder.locations;
     // Deleting a config takes its rules back. Losing a file that it extends, or its whole project, does not.
     const keepsRulesIfMissing = (): boolean => file !== this.#file || (needsTrust && !fs.existsSync(cwd));
-    const filter = (content: Content): Content => this.#unreviewed.loadable(file, content);
+    const filter = (content: Content): Content => (isAdmins ? content : this.#unreviewed.loadable(file, content));
+    const preset = this.#tier === RUN_TIER ? PRESETS.find((name) => presetFile(name) === file) : named;
     const { above: folder } = this.#folder;
     return new ConfigFile(file, { origin, parse, home, folder, preset, keepsRulesIfMissing, filter });
   }

@@ -21,6 +21,8 @@ export interface Tier {
   readonly replacesDefault?: boolean;
   /** It is the user's own config, which the other tiers build on. The default preset takes its place. */
   readonly isBase?: boolean;
+  /** Its file is locked whatever it says, and nothing that a user can write keeps it from being read. */
+  readonly isAdmins?: boolean;
 }
 
 /** The model can influence an agent's name, so the name must not lead out of the folder. */
@@ -29,6 +31,12 @@ const agentFile = (folder: string, agent: string | undefined): string | undefine
 
 /** From the weakest to the strongest. To add a tier, add a row, and its name to `RuleOrigin` in `api.ts`. */
 export const TIERS: readonly Tier[] = [
+  {
+    origin: "admin",
+    file: ({ adminConfig }) => adminConfig,
+    parse: parseJsonc,
+    isAdmins: true,
+  },
   {
     origin: "global",
     file: ({ globalConfig }) => globalConfig,
@@ -55,3 +63,12 @@ export const TIERS: readonly Tier[] = [
     needsTrust: true,
   },
 ];
+
+/** What `--permit` names. It is not merged with the tiers: it takes their place, and only their restrictions stay. */
+export const RUN_TIER: Tier = {
+  origin: "run",
+  file: ({ runPolicy }) => runPolicy?.file,
+  parse: parseJsonc,
+  isBase: true,
+  needsTrust: true,
+};

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { digestOf } from "../text/digest.ts";
 import { type Content, WatchedFile } from "../util/watched-file.ts";
 import { ConfigFile, type ParsedFile } from "./config-file.ts";
 import { resolveExtends } from "./extends.ts";
@@ -39,17 +40,23 @@ export function trustAbove(
 
 /** `trusted-projects.json` stores a digest of the result, so the order of the files must not change. */
 export function snapshotProject(locations: Locations): TrustedFiles {
-  const { projectConfig, projectAgents, oldProject, home, configHome } = locations;
+  const { projectConfig, projectAgents, oldProject, configHome } = locations;
   const agents = namesBeneath(projectAgents).filter((name) => name.endsWith(".md"));
   const others = [oldProject, ...agents.map((name) => path.join(projectAgents, name))];
-  const read = (file: string): ParsedFile => new ConfigFile(file, { origin: "project", home }).read();
   return new Map([
     ...others.map((file) => [file, new WatchedFile(file).read()] as const),
-    ...[...resolveExtends(projectConfig, read, configHome).files].map(
-      ([file, { content }]) => [file, content] as const,
-    ),
+    ...snapshotConfig(projectConfig, configHome),
   ]);
 }
+
+/** A config and the files that it extends, as they are now. */
+export function snapshotConfig(config: string, home: string): TrustedFiles {
+  const read = (file: string): ParsedFile => new ConfigFile(file, { origin: "project", home }).read();
+  return new Map([...resolveExtends(config, read, home).files].map(([file, { content }]) => [file, content]));
+}
+
+export const digestOfFiles = (files: TrustedFiles): string =>
+  digestOf(JSON.stringify([...files.values()].filter((content) => content !== undefined).map(String)));
 
 function namesBeneath(folder: string): string[] {
   try {

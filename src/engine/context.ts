@@ -1,7 +1,7 @@
-import type { Approval } from "../approvals/grant.ts";
+import type { Approval, Grant } from "../approvals/grant.ts";
 import type { GrantBuilder } from "../approvals/grant-builder.ts";
 import { GrantSet } from "../approvals/grant-set.ts";
-import type { ApprovalStore } from "../approvals/store.ts";
+import type { ApprovalStore, Lifetime } from "../approvals/store.ts";
 import { type HostFiles, SpecialFiles } from "../calls/special-files.ts";
 import type { ToolInfo } from "../calls/tool-call.ts";
 import type { EffectiveConfig } from "../config/config.ts";
@@ -10,7 +10,7 @@ import type { Settings } from "../config/settings.ts";
 import { Registries } from "../network/registries.ts";
 import { type MachineInfo, PathContext } from "../paths/path-context.ts";
 import { Policy } from "../policy/policy.ts";
-import type { Direction, RuleResult } from "../policy/rule.ts";
+import { asksEachTime, type Direction, type RuleResult } from "../policy/rule.ts";
 import { once } from "../util/memoise.ts";
 import { skillUse } from "./analyse.ts";
 import type { ConfinedLine, Obstacle } from "./confined-line.ts";
@@ -57,6 +57,12 @@ export interface Inheritance {
   readonly yolo: boolean;
 }
 
+/** The approval that answers an ask. */
+export interface UsedApproval {
+  readonly grants: readonly Grant[];
+  readonly lifetime: Lifetime;
+}
+
 /** The config, the approvals and the disk at one moment. It caches what it reads, so each call needs a new one. */
 export class EvaluationContext {
   readonly config: EffectiveConfig;
@@ -70,26 +76,38 @@ export class EvaluationContext {
   readonly sandbox: Caller["sandbox"];
   readonly hostFolders: Caller["hostFolders"];
   readonly unreviewedPaths: () => readonly string[];
+  /** The same moment, with calls understood by other settings. */
+  readonly withSettings: (settings: Settings) => EvaluationContext;
   readonly #approvals: ApprovalStore;
   readonly #inherited: Approval;
   #grantSets: GrantSet[] | undefined;
   #deniedSkills: string[] | undefined;
 
-  constructor(provider: PolicyProvider, approvals: ApprovalStore, caller: Caller, inheritance?: Inheritance) {
-    this.config = provider.effectiveConfig(caller.agent);
+  constructor(
+    provider: PolicyProvider,
+    approvals: ApprovalStore,
+    caller: Caller,
+    inheritance?: Inheritance,
+    config = provider.effectiveConfig(caller.agent),
+  ) {
+    this.config = config;
+    this.withSettings = (other) =>
+      new EvaluationContext(provider, approvals, caller, inheritance, { ...config, settings: other });
     this.paths = new PathContext(provider.machine);
     const { ruleSets, settings } = this.config;
     const hostFiles = provider.hostFiles(settings);
     const ancestors = provider.ancestors();
-    const configs = [this.config, ...ancestors.map(({ config }) => config)];
+    const configs = [this.config, ...ancestors.map((ancestor) => ancestor.config)];
     this.policy = new Policy(ruleSets, this.paths, {
       ownFiles: [...hostFiles.own, ...configs.flatMap(({ files }) => [...files.keys()])],
-      ancestors: ancestors.map(({ machine, config }) => ({
-        ruleSets: config.ruleSets,
-        paths: new PathContext(machine),
+      ancestors: ancestors.map((ancestor) => ({
+        ruleSets: ancestor.config.ruleSets,
+        paths: new PathContext(ancestor.machine),
       })),
     });
-    this.yolo = Boolean(settings.yoloMode || inheritance?.yolo);
+    this.yolo = Boolean(
+      settings.yoloMode || (inheritance?.yolo && !config.lockedSettings.has("yoloMode") && !config.broken),
+    );
     this.specialFiles = new SpecialFiles(hostFiles, this.paths);
     this.toolInfo = provider.toolInfo(settings);
     this.registries = new Registries(this.paths, provider.locations.defaultRegistries);
@@ -101,13 +119,17 @@ export class EvaluationContext {
   }
 
   /** Stage 4 of `evaluate`. The saved approvals are read only if there is an ask that an approval could answer. */
-  findApproved(results: readonly RuleResult[], grants: GrantBuilder): Set<RuleResult> {
-    const approved = results.filter((result) => {
-      if (result.action !== "ask" || result.rule.guard === "own-files") return false;
+  findApproved(results: readonly RuleResult[], grants: GrantBuilder): Map<RuleResult, UsedApproval> {
+    const approved = new Map<RuleResult, UsedApproval>();
+    for (const result of results) {
+      if (result.action !== "ask" || asksEachTime(result.rule)) continue;
       this.#grantSets ??= [...this.#approvals.grantSets(), new GrantSet(this.#inherited)];
-      return grants.isCovered(result, this.#grantSets);
-    });
-    return new Set(approved);
+      const covering = grants.coveringGrants(result, this.#grantSets);
+      if (!covering) continue;
+      const isSaved = grants.coveringGrants(result, this.#approvals.savedGrantSets());
+      approved.set(result, { grants: covering, lifetime: isSaved ? "always" : "session" });
+    }
+    return approved;
   }
 
   get deniedSkills(): string[] {

@@ -14,7 +14,11 @@ export interface Decision {
 }
 
 /** Stage 5 of `evaluate`. It is a pure function of plain data: it touches no disk and starts no process. */
-export function decide(results: readonly RuleResult[], approved: ReadonlySet<RuleResult>, yolo: boolean): Decision {
+export function decide(
+  results: readonly RuleResult[],
+  approved: Pick<ReadonlySet<RuleResult>, "has">,
+  yolo: boolean,
+): Decision {
   const reasons = results.map((result) => decideOne(result, approved.has(result), yolo));
   return { verdict: strictest(reasons.map(({ verdict }) => verdict)), reasons };
 }
@@ -30,7 +34,8 @@ function decideOne(result: RuleResult, isApproved: boolean, yolo: boolean): Reas
   if (result.rule.guard === "own-files") return { result, verdict: "ask", by: "person" };
   if (result.action === "allow") return { result, verdict: "allow", by: "rule" };
   if (isApproved) return { result, verdict: "allow", by: "approval" };
-  if (denyMightApply(result) || result.rule.privateAddress) return { result, verdict: "ask", by: "person" };
+  if (denyMightApply(result) || result.rule.privateAddress || result.rule.lockedBy)
+    return { result, verdict: "ask", by: "person" };
   if (yolo) return { result, verdict: "allow", by: "yolo" };
   return { result, verdict: "ask", by: "rule" };
 }

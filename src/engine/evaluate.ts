@@ -1,7 +1,7 @@
 import type { Place } from "../approvals/command-grants.ts";
 import { GrantBuilder } from "../approvals/grant-builder.ts";
-import type { ToolCall } from "../calls/tool-call.ts";
 import type { Settings } from "../config/settings.ts";
+import type { Effect } from "../effects/effect.ts";
 import type { PathContext } from "../paths/path-context.ts";
 import { type Analysis, analyse, type EvaluationInput } from "./analyse.ts";
 import { searchesIn } from "./confined-line.ts";
@@ -10,6 +10,7 @@ import { decide } from "./decide.ts";
 import { expand } from "./expand.ts";
 import { askAboutUnreviewed, asksToLeave } from "./leave.ts";
 import { isLeftToHost } from "./left-to-host.ts";
+import { hiddenFromLocks } from "./locks.ts";
 import { networkEffects } from "./network.ts";
 import { type Judgement, type Placement, place } from "./place.ts";
 
@@ -24,6 +25,8 @@ export interface Evaluation extends Judgement, Placement {
   /** The hook should give no answer, so that the host applies its own rules. */
   readonly leftToHost?: boolean;
   readonly settings: Settings;
+  /** The file that `--permit` names. */
+  readonly runPolicy?: string;
   readonly paths: PathContext;
 }
 
@@ -37,11 +40,11 @@ export function evaluate(input: EvaluationInput, context: EvaluationContext): Ev
   // 1. Work out what the call does. `cat .env` has two effects: it runs `cat`, and it reads the file `.env`.
   const analysis = analyse(input, context);
   const unreviewed = analysis.command === undefined ? undefined : context.unreviewedPaths();
-  const details = { command: analysis.command, unreviewed, settings: context.config.settings, paths: context.paths };
-  const judgeAt = (where?: Place): Judgement => judge(call, analysis, context, where);
+  const { settings, runPolicy } = context.config;
+  const details = { command: analysis.command, unreviewed, settings, runPolicy, paths: context.paths };
+  const judgeAt = (where?: Place): Judgement => judge(input, analysis, context, where);
 
-  if (call && input.connections)
-    return { ...judge(undefined, analysis, context, "inside"), ...details, isRunning: true };
+  if (call && input.connections) return { ...judgeAt("inside"), ...details, isRunning: true };
 
   // 6. With the sandbox, choose where a command runs. Stages 2 to 5 then judge it for that place.
   if (call?.name === "bash" && context.sandbox?.isAvailable(context))
@@ -52,19 +55,25 @@ export function evaluate(input: EvaluationInput, context: EvaluationContext): Ev
   return { ...judged, ...details, leftToHost: call && isLeftToHost(call, judged.effects, judged, context) };
 }
 
-function judge(call: ToolCall | undefined, analysis: Analysis, context: EvaluationContext, where?: Place): Judgement {
-  const { policy, paths } = context;
+function judge(input: EvaluationInput, analysis: Analysis, context: EvaluationContext, where?: Place): Judgement {
+  const { policy, paths, config } = context;
+  const call = input.call && input.connections ? undefined : input.call;
   const grants = new GrantBuilder(analysis.key, paths, policy.pathMatcher, where);
 
   // 2. Add what follows from those effects, such as the hosts and the restricted files beneath a searched folder.
-  const all = analysis.effects.concat(networkEffects(call, analysis, where === "inside", context));
-  const searches = where === "inside" ? searchesIn(analysis.effects) : undefined;
-  const effects = expand({ ...analysis, effects: all }, grants, context, searches);
+  const expandIn = (view: EvaluationContext, { effects: given, ...rest }: Analysis): Effect[] => {
+    const all = given.concat(networkEffects(call, { ...rest, effects: given }, where === "inside", view));
+    return expand({ ...rest, effects: all }, grants, view, where === "inside" ? searchesIn(given) : undefined);
+  };
+  const effects = expandIn(context, analysis);
 
   // 3. Find the winning rule for each effect on each surface. The built-in floor and self-protection answer here too.
   const matched = effects.flatMap((effect) => policy.match(effect));
+  const hidden = hiddenFromLocks(context, matched, (view) => expandIn(view, analyse(input, view)));
+  const sandboxLock = config.lockedSettings.get("sandbox")?.lock;
   const results = matched.concat(
-    call && where === "outside" ? asksToLeave(call, effects, matched) : [],
+    hidden,
+    call && where === "outside" ? asksToLeave(call, effects, matched, sandboxLock) : [],
     analysis.command !== undefined && where !== "inside" ? askAboutUnreviewed(effects, context.unreviewedPaths()) : [],
   );
 
@@ -72,5 +81,6 @@ function judge(call: ToolCall | undefined, analysis: Analysis, context: Evaluati
   const approved = context.findApproved(results, grants);
 
   // 5. Give each result its verdict. The strictest of them is the verdict of the call.
-  return { ...decide(results, approved, context.yolo), effects, grants };
+  const all = hidden.length ? [...new Set([...effects, ...hidden.map(({ effect }) => effect)])] : effects;
+  return { ...decide(results, approved, context.yolo), effects: all, grants, approved };
 }

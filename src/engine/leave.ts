@@ -1,5 +1,6 @@
 // When a command line has to run outside the sandbox, and what asks because of that.
 import { requestsUnconfined, type ToolCall } from "../calls/tool-call.ts";
+import type { Lock } from "../config/locks/lock.ts";
 import type { Effect, Run } from "../effects/effect.ts";
 import { NEEDS } from "../effects/needs.ts";
 import { type Rule, type RuleResult, toResult } from "../policy/rule.ts";
@@ -48,21 +49,29 @@ function obstacleIn(effect: Effect, { hasNetwork, hasJobs }: Abilities): Obstacl
 }
 
 /** The user wrote it, and it spells out a program: `docker *` does, and `@checks` and `* --help` do not. */
-export const allowsByName = ({ action, source, preset, pattern }: Rule): boolean =>
-  action === "allow" && Boolean(source && pattern && !preset && !pattern.commandClass && !/^[*?]/.test(pattern.text));
+export const allowsByName = ({ action, source, preset, pattern }: Rule, lock?: Lock): boolean =>
+  action === "allow" &&
+  Boolean(source && pattern && !preset && !pattern.commandClass && !/^[*?]/.test(pattern.text)) &&
+  (!lock || lock.files.has(source?.file ?? ""));
 
 /** The commands that every rule set allows by name. So an untrusted project's rule cannot let one out. */
-export function allowedByName(results: readonly RuleResult[]): Set<Run> {
+export function allowedByName(results: readonly RuleResult[], lock?: Lock): Set<Run> {
   const commands = results.filter(({ surface }) => surface === "bash");
-  const others = new Set(commands.filter(({ rule }) => !allowsByName(rule)).map(({ effect }) => effect));
+  const others = new Set(commands.filter(({ rule }) => !allowsByName(rule, lock)).map(({ effect }) => effect));
   return new Set(commands.flatMap(({ effect }) => (effect.kind === "run" && !others.has(effect) ? effect : [])));
 }
 
 /**
  * An ask for each command that would get out on the strength of a preset, a class or a catch-all. A command whose every
- * effect the gate has judged needs none, unless the line holds nothing else and the agent asked to leave.
+ * effect the gate has judged needs none, unless the line holds nothing else and the agent asked to leave. Where a
+ * `lock` holds the sandbox on, only its own rules let a command out, and yolo mode does not.
  */
-export function asksToLeave(call: ToolCall, effects: readonly Effect[], results: readonly RuleResult[]): RuleResult[] {
+export function asksToLeave(
+  call: ToolCall,
+  effects: readonly Effect[],
+  results: readonly RuleResult[],
+  lock?: Lock,
+): RuleResult[] {
   const commands = effects.filter(
     (effect) => isDirect(effect) && (effect.kind === "unknown" || (effect.kind === "run" && effect.needsAllow)),
   );
@@ -73,11 +82,13 @@ export function asksToLeave(call: ToolCall, effects: readonly Effect[], results:
     (effect) => effect.kind !== "run" || !isTransparent(effect) || (isGit(effect) && isElsewhere(effect)),
   );
   const requested = commands.length ? commands : effects.slice(0, 1);
-  const settled = new Set<Effect>(allowedByName(results));
-  for (const { effect, surface, action } of results) if (surface === "bash" && action !== "allow") settled.add(effect);
+  const settled = new Set<Effect>(allowedByName(results, lock));
+  for (const { effect, surface, action, rule } of results)
+    if (surface === "bash" && action !== "allow" && (!lock || rule.lockedBy)) settled.add(effect);
+  const rule = lock ? { ...ASK_TO_LEAVE, lockedBy: lock.file } : ASK_TO_LEAVE;
   return (opaque.length || !requestsUnconfined(call) ? opaque : requested)
     .filter((effect) => !settled.has(effect))
-    .map((effect) => toResult({ rule: ASK_TO_LEAVE, surface: "bash", value: effect.cause.text }, effect));
+    .map((effect) => toResult({ rule, surface: "bash", value: effect.cause.text }, effect));
 }
 
 /** A file that a confined command may have made could take over any command that runs outside. */

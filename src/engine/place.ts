@@ -3,6 +3,7 @@ import type { Place } from "../approvals/command-grants.ts";
 import type { GrantBuilder } from "../approvals/grant-builder.ts";
 import type { ToolCall } from "../calls/tool-call.ts";
 import type { Effect } from "../effects/effect.ts";
+import type { RuleResult } from "../policy/rule.ts";
 import type { Analysis } from "./analyse.ts";
 import { confine, wouldAsk } from "./confine.ts";
 import {
@@ -13,7 +14,7 @@ import {
   isTransparent,
   type Obstacle,
 } from "./confined-line.ts";
-import type { EvaluationContext } from "./context.ts";
+import type { EvaluationContext, UsedApproval } from "./context.ts";
 import type { Decision } from "./decide.ts";
 import { type Abilities, ALLOWED_BY_NAME, allowedByName, CHANGES_GATE, obstacleInLine } from "./leave.ts";
 
@@ -23,6 +24,7 @@ export interface Judgement extends Decision {
   readonly effects: readonly Effect[];
   /** Works out what a yes to this call would grant. An approval is the list of grants that one yes gives. */
   readonly grants: GrantBuilder;
+  readonly approved: ReadonlyMap<RuleResult, UsedApproval>;
 }
 
 /** Neither is set if the sandbox is not in use, or if the call is denied. */

@@ -37,6 +37,7 @@ export class Gate {
   readonly extractors = new Registry<ToolAccessExtractor>("An access extractor");
   failedChecks = 0;
   lastRefusal: RefusedCall | undefined;
+  onRefusal: ((refusal: RefusedCall) => void) | undefined;
   readonly #formatters = new Registry<ToolInputFormatter>("An input formatter", ["mcp"]);
   readonly #authorizers: Authorizers;
   readonly #provider: PolicyProvider;
@@ -103,6 +104,8 @@ export class Gate {
     const evaluation = evaluate(request, context);
     const denial = evaluation.verdict === "ask" ? undefined : this.#finishUnasked(request, evaluation);
     if (denial) return { verdict: "deny", reason: denial };
+    if (evaluation.leftToHost && evaluation.verdict === "ask")
+      new Reporter(request, evaluation, this.#emit, this.#logs).leftToHost();
     if (evaluation.leftToHost) return undefined;
     if (evaluation.verdict === "allow") return { verdict: "allow" };
     const pending = this.#pending(request, evaluation);
@@ -163,7 +166,9 @@ export class Gate {
 
   /** Keeps a refusal for `/permission-system why`, and passes it on. */
   #keepRefusal(message: DenialMessage, evaluation?: Evaluation): DenialMessage {
-    if (message) this.lastRefusal = { message, evaluation };
+    if (!message) return undefined;
+    this.lastRefusal = { message, evaluation };
+    this.onRefusal?.(this.lastRefusal);
     return message;
   }
 }

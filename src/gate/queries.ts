@@ -42,7 +42,7 @@ export function checkSurface(context: EvaluationContext, key: string, value?: st
   return { toolName: key, state, source: sourceOf(key, reason), origin: originOf(reason), ...present };
 }
 
-function effectsFor(context: EvaluationContext, key: string, value: string | undefined): Effect[] {
+export function effectsFor(context: EvaluationContext, key: string, value: string | undefined): Effect[] {
   const { paths, toolInfo } = context;
   const surface = SURFACES.get(key);
   if (surface?.patterns === "host") {

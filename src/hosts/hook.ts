@@ -1,10 +1,10 @@
 import os from "node:os";
 import path from "node:path";
-import { Logs } from "../audit/logs.ts";
+import { type LogSource, Logs } from "../audit/logs.ts";
 import { reportFailure } from "../audit/reporter.ts";
 import type { ToolCall } from "../calls/tool-call.ts";
 import { locationsIn } from "../config/locations.ts";
-import type { Settings } from "../config/settings.ts";
+import { KEEP_ALL_LOGS } from "../config/settings.ts";
 import { Gate } from "../gate/gate.ts";
 import { HOSTS, type HostName } from "../host-table.ts";
 import { checkFailed } from "../messages/refusals.ts";
@@ -23,6 +23,7 @@ import { parsePayload } from "./payload.ts";
 /** The session id of the test call that `pi-permit doctor` makes. It is not logged. */
 export const DOCTOR_SESSION = "pi-permit-doctor";
 
+const MAX_ID_LENGTH = 200;
 const UNTRUSTED = "This project's config can only tighten the rules, until the user runs: pi-permit trust";
 const untrustedFolder = (folder: string): string =>
   `The config in ${folder} can only tighten the rules, until the user runs: pi-permit trust --cwd ${shellQuote(folder)}`;
@@ -32,7 +33,9 @@ export class Hook {
   readonly #title: string;
   readonly #adapter: Adapter;
   readonly #logs: Logs;
-  #settings: Settings = {};
+  readonly #host: HostName;
+  #settings = KEEP_ALL_LOGS;
+  #source: () => LogSource;
 
   constructor(host: HostName) {
     // The log is opened before the project is known, so that a bad payload can be logged too.
@@ -40,7 +43,14 @@ export class Hook {
     const ignoreWarning = (): void => {};
     this.#title = HOSTS[host].title;
     this.#adapter = ADAPTERS[host];
-    this.#logs = new Logs(logs, () => this.#settings, ignoreWarning, { host });
+    this.#host = host;
+    this.#source = () => ({ host });
+    this.#logs = new Logs(
+      logs,
+      () => this.#settings,
+      ignoreWarning,
+      () => this.#source(),
+    );
   }
 
   /** What to print for a payload, if anything. If it throws, the call must be blocked. */
@@ -58,7 +68,9 @@ export class Hook {
     // No sandbox is offered, because the host would run the command without it.
     const context = gate.context({ agent: undefined, hostFolders: adapter.ownFolders(payload, locations.home) });
     const { settings, failures, trustedUnchanged, untrustedAbove, files } = context.config;
-    this.#settings = payload.fields.session_id === DOCTOR_SESSION ? { permissionReviewLog: false } : settings;
+    const sessionId = stringAt(payload.fields, "session_id")?.slice(0, MAX_ID_LENGTH);
+    this.#settings = sessionId === DOCTOR_SESSION ? { permissionReviewLog: false } : settings;
+    this.#source = () => ({ ...workspace.logSource(this.#host, sessionId), cwd: payload.cwd });
 
     const id = stringAt(payload.fields, "tool_use_id") ?? payload.tool;
     const request = { id, agent: undefined, call: this.#translate(payload, context.paths) };

@@ -35,6 +35,7 @@ function toVerdictReason(reason: Reason): VerdictReason {
       origin: rule.origin,
       file: rule.source?.file ?? null,
       line: rule.source?.line ?? null,
+      ...(rule.lockedBy && { lockedBy: rule.lockedBy }),
     },
   };
 }

@@ -2,7 +2,7 @@
 
 import { COMMAND_CLASSES, HOST_CLASSES, PATH_CLASSES } from "../effects/classes.ts";
 import type { Access, Effect, Indirect, Run } from "../effects/effect.ts";
-import type { RuleResult } from "../policy/rule.ts";
+import type { Rule, RuleResult } from "../policy/rule.ts";
 import { clip } from "../text/display.ts";
 
 /** Why a rule applies, or might, where its pattern does not show that. It may be empty. */
@@ -15,6 +15,10 @@ export const explainResult = (result: RuleResult): string =>
     explainGuard(result) || explainDangers(result.effect) || explainClass(result) || explainEffect(result),
     explainUncertainty(result),
   );
+
+/** It is empty if the rule is not locked. */
+export const explainLock = ({ lockedBy }: Rule): string =>
+  lockedBy ? `This is locked by ${lockedBy}, so no other rule can allow it.` : "";
 
 const join = (...sentences: string[]): string => sentences.filter(Boolean).join(" ");
 

@@ -4,7 +4,7 @@ import path from "node:path";
 import type { FileAccess, NetworkAccess } from "../effects/effect.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
 import { nameOfDestination } from "../network/hosts.ts";
-import { isSpecific, type RuleResult } from "../policy/rule.ts";
+import { isSpecific, type Rule, type RuleResult } from "../policy/rule.ts";
 import { clip, fromHome } from "../text/display.ts";
 import { explainResult } from "./explanations.ts";
 import type { Part } from "./question.ts";
@@ -81,12 +81,26 @@ export function describeConnection(access: NetworkAccess): string {
 
 /** For example `bash "@dangerous": ask · presets/standard.jsonc:16`. */
 export function describeRule({ rule }: RuleResult, home: string): string {
-  if (rule.guard) return rule.guard === "floor" ? "the floor" : "the guard on the gate's own files";
-  if (rule.leavesSandbox) return "no rule of yours allows it by name, so leaving the sandbox asks";
-  if (rule.privateAddress && !rule.source) return "a private address needs a rule that names it";
-  if (!rule.source && rule.pattern) return `built in: "${rule.pattern.text}"`;
-  if (!rule.source) return rule.action === "allow" ? "needs no rule" : "no rule matches";
+  if (!rule.source) return describeBuiltIn(rule, home);
   const { surface, file, line } = rule.source;
   const key = rule.pattern ? `${surface} "${rule.pattern.text}"` : '"*"';
-  return `${key}: ${rule.action} · ${rule.preset ? `presets/${path.basename(file)}` : fromHome(file, home)}:${line}`;
+  const where = rule.preset ? `presets/${path.basename(file)}` : fromHome(file, home);
+  return `${key}: ${rule.action} · ${where}:${line}${lockNote(rule, home)}`;
+}
+
+function describeBuiltIn(
+  { guard, leavesSandbox, lockedBy, privateAddress, pattern, action }: Rule,
+  home: string,
+): string {
+  if (guard) return guard === "floor" ? "the floor" : "the guard on the gate's own files";
+  if (leavesSandbox && lockedBy) return `${fromHome(lockedBy, home)} locks the sandbox on, so leaving it asks`;
+  if (leavesSandbox) return "no rule of yours allows it by name, so leaving the sandbox asks";
+  if (privateAddress) return "a private address needs a rule that names it";
+  if (pattern) return `built in: "${pattern.text}"`;
+  return action === "allow" ? "needs no rule" : "no rule matches";
+}
+
+function lockNote({ lockedBy, source }: Rule, home: string): string {
+  if (!lockedBy) return "";
+  return lockedBy === source?.file ? " (locked)" : ` (locked by ${fromHome(lockedBy, home)})`;
 }

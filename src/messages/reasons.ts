@@ -7,11 +7,12 @@ import { patternFor } from "./approvals.ts";
 /** The reasons of one surface. The first is the one that messages and events name. */
 export type ReasonGroup = [Reason, ...Reason[]];
 
-/** Messages name the floor and self-protection first, then these surfaces, and then the others. */
+/** Messages name the floor and self-protection first, then a lock, then these surfaces, and then the others. */
 const NAMED_FIRST = ["skill", "path", "external_directory"];
 
 function rankOf({ result: { surface, rule } }: Reason): number {
-  if (rule.guard) return -1;
+  if (rule.guard) return -2;
+  if (rule.lockedBy) return -1;
   return NAMED_FIRST.includes(surface) ? NAMED_FIRST.indexOf(surface) : NAMED_FIRST.length;
 }
 

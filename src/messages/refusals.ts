@@ -4,7 +4,7 @@ import type { Effect } from "../effects/effect.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
 import type { RuleResult } from "../policy/rule.ts";
 import { clip, displayable, messageOf } from "../text/display.ts";
-import { explainClass, explainRule } from "./explanations.ts";
+import { explainClass, explainLock, explainRule } from "./explanations.ts";
 import { agentPhrase, MAX_QUOTED, matchPhrase, pathPhrase } from "./phrases.ts";
 import { decidingGroups } from "./reasons.ts";
 import { suggestAllowRules } from "./suggested-rules.ts";
@@ -41,7 +41,7 @@ export class Refusals {
     if (rule.guard) return gateMessage(`${notPermitted}, because it ${rule.reason}.`, NEVER_ALLOWED, NO_WORKAROUND);
     const match = effect.kind === "skill" ? "" : matchPhrase(result);
     const reason = rule.reason ? `Reason: ${asSentence(rule.reason)}` : explainClass(result);
-    return gateMessage(`${notPermitted}${match}.`, reason, adviceOn(effect));
+    return gateMessage(`${notPermitted}${match}.`, reason, explainLock(rule), adviceOn(effect));
   }
 
   deniedBy(who: string, reason: string | undefined): string {

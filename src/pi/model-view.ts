@@ -62,6 +62,10 @@ export class ModelView {
     }
   }
 
+  hides(tool: string): boolean {
+    return this.#hidden.includes(tool) && !this.#pi.getActiveTools().includes(tool);
+  }
+
   /** MCP servers declare their tools after the run has been prepared, so those are taken out of the request itself. */
   filterRequest(context: EvaluationContext, messages: Messages): { messages: Messages } | undefined {
     const { tools } = this.#findDenied(context, context.specialFiles.skillNames);

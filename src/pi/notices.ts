@@ -1,3 +1,4 @@
+import path from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { EffectiveConfig } from "../config/config.ts";
 import { gateMessage } from "../messages/refusals.ts";
@@ -22,6 +23,7 @@ export function showStatus(
   sandbox: readonly string[] = [],
 ): void {
   const fault = config?.broken ? "broken permission config" : config?.hasMistakes && "mistake in permission config";
-  const marks = [config?.settings.yoloMode && "yolo", ...sandbox, fault];
+  const permit = config?.runPolicy && `permit ${path.parse(config.runPolicy).name}`;
+  const marks = [permit && displayable(permit), config?.settings.yoloMode && "yolo", ...sandbox, fault];
   if (hasUI) ui.setStatus(PACKAGE_NAME, marks.filter(Boolean).join(", ") || undefined);
 }

@@ -1,4 +1,6 @@
 import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
 import type {
   BeforeAgentStartEvent,
   ExtensionAPI,
@@ -6,23 +8,25 @@ import type {
   SessionStartEvent,
   ToolCallEvent,
   ToolCallEventResult,
+  ToolExecutionStartEvent,
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
-import { generateDiffString } from "@earendil-works/pi-coding-agent";
+import { generateDiffString, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { PERMISSIONS_READY_CHANNEL, publishPermissionsService, unpublishPermissionsService } from "../api.ts";
 import type { ApprovalStore } from "../approvals/store.ts";
 import { Logs } from "../audit/logs.ts";
 import type { EffectiveConfig } from "../config/config.ts";
-import { describeLocations } from "../config/locations.ts";
+import { describeLocations, locationsIn } from "../config/locations.ts";
 import type { Caller, EvaluationContext } from "../engine/context.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
 import { CommandConnections } from "../gate/connections.ts";
 import { Gate, type GateRequest } from "../gate/gate.ts";
 import type { DenialMessage } from "../gate/pending-request.ts";
 import { type PromptOptions, type PromptQueue, UserPromptQueue } from "../gate/prompt-queue.ts";
-import { isSkillDenied } from "../gate/queries.ts";
+import { isSkillDenied, isToolDenied } from "../gate/queries.ts";
 import type { Answer, Question } from "../messages/question.ts";
 import { skillDenied, toolNotRegistered, withoutAdvice } from "../messages/refusals.ts";
+import { ignoreErrors } from "../paths/disk.ts";
 import { PathContext } from "../paths/path-context.ts";
 import { SubagentLinks } from "../subagents/links.ts";
 import type { RuleLocation } from "../subagents/parent-info.ts";
@@ -35,12 +39,14 @@ import { CallsUnderReview } from "./calls-under-review.ts";
 import type { Controls } from "./command/controls.ts";
 import { askUser } from "./dialog/ask-user.ts";
 import type { DisplayPaths } from "./dialog/content.ts";
+import { runOptionsOf } from "./flags.ts";
 import { type FilteredResult, filterGrepResult } from "./grep-results.ts";
 import { type Messages, ModelView } from "./model-view.ts";
 import { announce, showStatus } from "./notices.ts";
+import { RunRefusals } from "./run-refusals.ts";
 import { SessionSandbox } from "./sandbox/session-sandbox.ts";
 import { piSessionStore } from "./session-store.ts";
-import { trustedFiles } from "./trust.ts";
+import { renewsTrust, trustedFiles } from "./trust.ts";
 import { PiWorkspace } from "./workspace.ts";
 
 /** The gate in one Pi session. */
@@ -56,6 +62,7 @@ export class Session {
   readonly #gate: Gate;
   readonly #queue: UserPromptQueue;
   readonly #subagents: SubagentLinks;
+  readonly #refusals: RunRefusals;
   readonly #view: ModelView;
   readonly #sandbox: SessionSandbox;
   readonly #agent = new ActiveAgent();
@@ -70,17 +77,31 @@ export class Session {
     this.#pi = pi;
     this.#ctx = ctx;
     this.#reason = reason;
-    this.#workspace = new PiWorkspace(pi, ctx.cwd, {
-      trustedFiles: (locations) => trustedFiles(ctx, reason, locations),
+    const folders = { cwd: ctx.cwd, home: os.homedir(), agentDir: path.resolve(getAgentDir()) };
+    const usual = locationsIn(folders);
+    this.#subagents = new SubagentLinks(ctx, { locations: usual, ruleLocation: () => this.#ruleLocation(), warn });
+    const renewed = renewsTrust(ctx, reason);
+    const { runPolicy, refusalExitCode } = runOptionsOf(
+      pi,
+      renewed,
+      ignoreErrors(() => this.#subagents.parent),
+    );
+    const locations = { ...usual, runPolicy };
+    this.#workspace = new PiWorkspace(pi, locations, {
+      trust: trustedFiles(ctx, renewed, locations),
       extractor: (name) => this.#gate.extractors.get(name),
       sessionFiles: [ctx.sessionManager.getSessionFile() ?? []].flat(),
       ancestors: () => this.#subagents.parent?.lineage ?? [],
       onChange: (config) => this.#showStatus(config),
       warn,
     });
-    const { locations, machine } = this.#workspace;
-    const { home, cwd } = new PathContext(machine);
-    this.#logs = new Logs(locations.logs, () => this.#workspace.settings, warn);
+    const { home, cwd } = new PathContext(this.#workspace.machine);
+    this.#logs = new Logs(
+      locations.logs,
+      () => this.#workspace.settings,
+      warn,
+      () => this.#workspace.logSource("pi", this.id),
+    );
     this.#approvals = this.#workspace.approvals(warn, piSessionStore(pi, ctx));
     this.#gate = new Gate(this.#workspace, this.#approvals, this.#logs, emit);
     const display = { home, cwd, approvalsFile: locations.approvals, generateDiff: generateDiffString };
@@ -91,7 +112,8 @@ export class Session {
       settings: () => this.#config().settings,
       stopAgent: () => this.#ctx.abort(),
     });
-    this.#subagents = new SubagentLinks(ctx, { locations, ruleLocation: () => this.#ruleLocation(), warn });
+    this.#refusals = new RunRefusals(() => this.#subagents.refusalFile, refusalExitCode);
+    this.#gate.onRefusal = ({ message, evaluation }) => this.#refusals.add(message, evaluation);
     const refused = (question: Question): void => this.#gate.subagentRefused(question);
     this.#subagents.join({ desk: this.#queue, logs: this.#logs, refused }, reason !== "startup");
     this.#view = new ModelView(pi, ctx);
@@ -112,7 +134,7 @@ export class Session {
     const { warnings, unconfigured } = this.#config();
     const { locations } = this.#workspace;
     const noConfig = `There is no config, so the standard preset applies. Put yours in ${locations.globalConfig}`;
-    if (unconfigured && !this.#subagents.parent) announce(this.#ctx, noConfig, "info");
+    if (unconfigured && !locations.runPolicy && !this.#subagents.parent) announce(this.#ctx, noConfig, "info");
     // A damaged file is reported now, and not with the first prompt.
     this.#approvals.grantSets();
     const fields = describeLocations(locations);
@@ -132,11 +154,19 @@ export class Session {
     this.#underReview.cancelAll();
     this.#queue.close();
     this.#sandbox.end();
+    this.#refusals.report();
     this.#subagents.leave();
     this.#logs.debug("permission.session_summary", { ...this.#counts, errors: this.#gate.failedChecks });
     this.#logs.close();
     unpublishPermissionsService(this.#gate.service);
     showStatus(this.#ctx);
+  }
+
+  /** Pi itself turns away a call of a tool that we have hidden. It is reported like any other denied call. */
+  async toolStarted({ toolName, toolCallId, args }: ToolExecutionStartEvent): Promise<void> {
+    if (!this.#view.hides(toolName) || !isToolDenied(this.#newContext(), toolName)) return;
+    const call = { name: toolName, input: asObject(args) };
+    await this.#gate.review({ ...this.#caller(), id: toolCallId, call }, undefined);
   }
 
   toolEnded(toolCallId: string): void {
@@ -221,9 +251,10 @@ export class Session {
   }
 
   #ruleLocation(): RuleLocation {
-    const { cwd, home, agentDir } = this.#workspace.locations;
+    const { cwd, home, agentDir, runPolicy: policy } = this.#workspace.locations;
     const { agent } = this.#caller();
-    return { cwd, home, agentDir, agent, trusted: this.#workspace.lastRead(agent).trustedUnchanged };
+    const runPolicy = policy && { file: policy.file, digest: policy.digest };
+    return { cwd, home, agentDir, agent, trusted: this.#workspace.lastRead(agent).trustedUnchanged, runPolicy };
   }
 
   #config(): EffectiveConfig {

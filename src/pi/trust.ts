@@ -10,8 +10,11 @@ import { trustInPi } from "../workspace/open.ts";
  */
 const snapshots = new Map<string, TrustedFiles>();
 
-export function trustedFiles(ctx: ExtensionContext, reason: SessionStartEvent["reason"], locations: Locations): Trust {
-  const renewed = (reason === "startup" || reason === "reload") && !isChild(ctx);
+/** Whether a session takes the files as they are now, because a person has started or reloaded it. */
+export const renewsTrust = (ctx: ExtensionContext, reason: SessionStartEvent["reason"]): boolean =>
+  (reason === "startup" || reason === "reload") && !isChild(ctx);
+
+export function trustedFiles(ctx: ExtensionContext, renewed: boolean, locations: Locations): Trust {
   return trustInPi(locations, ctx.isProjectTrusted(), (folder) => {
     const files = (renewed ? undefined : snapshots.get(folder.projectConfig)) ?? snapshotProject(folder);
     snapshots.set(folder.projectConfig, files);

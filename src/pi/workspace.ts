@@ -1,11 +1,10 @@
-import os from "node:os";
-import path from "node:path";
-import { type ExtensionAPI, getAgentDir, getPackageDir } from "@earendil-works/pi-coding-agent";
+import { type ExtensionAPI, getPackageDir } from "@earendil-works/pi-coding-agent";
 import type { ToolAccessExtractor } from "../api.ts";
 import type { McpToolFacts } from "../calls/mcp-call.ts";
 import type { ToolInfo } from "../calls/tool-call.ts";
 import { Config, type EffectiveConfig } from "../config/config.ts";
 import { type Locations, locationsIn } from "../config/locations.ts";
+import { runPolicyNamed } from "../config/run-policy.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Trust } from "../config/trust.ts";
 import type { MachineInfo } from "../paths/path-context.ts";
@@ -14,7 +13,7 @@ import { trustInPi } from "../workspace/open.ts";
 import { Workspace } from "../workspace/workspace.ts";
 
 interface Dependencies {
-  trustedFiles(locations: Locations): Trust;
+  readonly trust: Trust;
   readonly sessionFiles: readonly string[];
   extractor(name: string): ToolAccessExtractor | undefined;
   ancestors(): readonly RuleLocation[];
@@ -33,9 +32,8 @@ export class PiWorkspace extends Workspace {
   #lastAgent: string | undefined;
   readonly #warnings = new Map<string | undefined, readonly string[]>();
 
-  constructor(pi: ExtensionAPI, cwd: string, deps: Dependencies) {
-    const locations = locationsIn({ cwd, home: os.homedir(), agentDir: path.resolve(getAgentDir()) });
-    super(locations, deps.trustedFiles(locations), {
+  constructor(pi: ExtensionAPI, locations: Locations, deps: Dependencies) {
+    super(locations, deps.trust, {
       installFolders: installFolders(),
       sessionFiles: deps.sessionFiles,
     });
@@ -63,9 +61,9 @@ export class PiWorkspace extends Workspace {
 
   override ancestors(): { machine: MachineInfo; config: EffectiveConfig }[] {
     return this.#deps.ancestors().map(({ agent, ...rules }) => {
-      const { cwd, home, agentDir, trusted } = rules;
+      const { cwd, home, agentDir } = rules;
       const key = JSON.stringify(rules);
-      const config = this.#ancestors.get(key) ?? configOfAncestor(locationsIn(rules), trusted);
+      const config = this.#ancestors.get(key) ?? configOfAncestor(rules);
       this.#ancestors.set(key, config);
       return {
         machine: { ...this.machine, cwd, home, agentFolder: agentDir },
@@ -92,7 +90,8 @@ export class PiWorkspace extends Workspace {
   }
 }
 
-function configOfAncestor(locations: Locations, trusted: boolean): Config {
+function configOfAncestor({ trusted, runPolicy, ...folders }: RuleLocation): Config {
+  const locations = locationsIn(folders, { runPolicy: runPolicy && runPolicyNamed(runPolicy.file, runPolicy.digest) });
   const { own, above } = trustInPi(locations, trusted);
   return new Config(locations, own, above);
 }

@@ -5,7 +5,15 @@ import { matchFloor } from "./floor.ts";
 import { patternsIn } from "./patterns/path-classes.ts";
 import { PathMatcher } from "./patterns/path-matcher.ts";
 import type { Pattern } from "./patterns/pattern.ts";
-import { type Action, isSpecific, type RuleMatch, type RuleResult, strictest, toResult } from "./rule.ts";
+import {
+  type Action,
+  identityOfResult,
+  isSpecific,
+  type RuleMatch,
+  type RuleResult,
+  strictest,
+  toResult,
+} from "./rule.ts";
 import type { RuleSet } from "./rule-set.ts";
 import { SelfProtection } from "./self-protection.ts";
 import { entriesToCheck, patternsToWalkFor, specificPathPatterns } from "./surfaces/files.ts";
@@ -55,7 +63,7 @@ export class Policy {
     const guard = floor ?? this.#selfProtection.match(effect);
     const results = guard ? [guardResult(guard, effect)] : [];
     for (const source of this.#sources) results.push(...matchRuleSet(effect, source));
-    return results;
+    return this.#sources.length > 1 ? lockedFirst(results) : results;
   }
 
   /** Whether a config has a rule for a surface or a tool. */
@@ -105,13 +113,21 @@ export class Policy {
   }
 }
 
-/** Of an ancestor's rules only the denies apply. */
+/** A locked rule that nothing has lifted also wins among the merged rules. It is reported once, and first. */
+function lockedFirst(results: RuleResult[]): RuleResult[] {
+  const locked = results.filter(({ rule }) => rule.lockedBy);
+  if (!locked.length) return results;
+  const said = locked.map(identityOfResult);
+  return [...locked, ...results.filter((result) => !result.rule.lockedBy && !said.includes(identityOfResult(result)))];
+}
+
+/** Of an ancestor's rules only the denies and the locked asks apply. */
 function matchRuleSet(effect: Effect, source: Source): RuleResult[] {
   const { ancestor, paths } = source;
   if (!ancestor) return matchSurfaces(effect, source).filter(({ rule }) => !rule.implicitAllow);
   return asSeenByAncestor(effect, ancestor, paths)
     .flatMap((seen) => matchSurfaces(seen, source))
-    .filter(({ rule }) => rule.action === "deny");
+    .filter(({ rule }) => rule.action === "deny" || rule.lockedBy);
 }
 
 /** The floor is reported against the command if there is one, and self-protection against the file. */

@@ -20,6 +20,10 @@ export interface Rule {
   readonly folder?: string;
   /** The name of the preset that it comes from. */
   readonly preset?: string;
+  /** A preset only asks here. It denies because the config that extends the preset denies all that it does not list. */
+  readonly deniedByCatchAll?: boolean;
+  /** The locked file that makes it hold against every other rule, and against yolo mode. */
+  readonly lockedBy?: string;
   /** Nobody wrote this allow. It fills a rule set that exists only to restrict, and is left out of the results. */
   readonly implicitAllow?: boolean;
   /** Set on the floor and on self-protection, which no config can change. The `reason` then completes "it …". */
@@ -60,6 +64,10 @@ export function toResult({ rule, uncertainty, surface, direction, value }: Surfa
   return { rule, uncertainty, surface, direction, value, effect, action };
 }
 
+/** It is the same for results that give the same answer about the same value, by the same rule of a file. */
+export const identityOfResult = ({ surface, direction, value, action, rule }: RuleResult): string =>
+  [surface, direction, action, rule.action, rule.source?.file, rule.pattern?.text, value].join("\0");
+
 export const ACTIONS: readonly Action[] = ["allow", "ask", "deny"];
 
 /** The action that a value of a config names, in any letter case. */
@@ -76,6 +84,10 @@ export const surfaceKeyOf = ({ surface, direction }: RuleResult): string =>
 export const isSpecific = (rule: Rule): boolean => rule.pattern !== undefined && !rule.pattern.isCatchAll;
 
 export const restricts = (rule: Rule): boolean => rule.action !== "allow";
+
+/** Whether a yes to its ask counts only once, and no approval answers it. */
+export const asksEachTime = ({ guard, lockedBy, action }: Rule): boolean =>
+  guard === "own-files" || (lockedBy !== undefined && action === "deny");
 
 export function strictest(actions: readonly Action[]): Action {
   if (actions.includes("deny")) return "deny";

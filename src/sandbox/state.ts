@@ -15,7 +15,8 @@ export function summariseState(isOn: boolean, cause: string | undefined): string
 
 /** The rules and the approvals by which a command can run outside the sandbox without a prompt. */
 export function exceptionsOf({ config, paths }: EvaluationContext, approvals: ApprovalStore): string[] {
-  const rules = config.ruleSets[0]?.on("bash").filter(allowsByName) ?? [];
+  const lock = config.lockedSettings.get("sandbox")?.lock;
+  const rules = config.ruleSets[0]?.on("bash").filter((rule) => allowsByName(rule, lock)) ?? [];
   const grants = approvals.list().filter(({ ruleGrant }) => letsCommandOut(ruleGrant));
   return [
     ...rules.map(({ pattern }) => `rule: bash "${pattern?.text}"`),

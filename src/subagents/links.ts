@@ -2,6 +2,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Locations } from "../config/locations.ts";
 import { messageOf } from "../text/display.ts";
 import type { JsonObject } from "../util/json.ts";
+import { once } from "../util/memoise.ts";
 import { Delegations, launchedAgent } from "./delegations.ts";
 import {
   PARENT_VARIABLE,
@@ -13,9 +14,10 @@ import {
 } from "./parent-info.ts";
 import { namedParent, parentInProcess, processRegistry, type RegisteredSession } from "./process-registry.ts";
 import { PromptServer, type Route } from "./prompt-server.ts";
+import { RefusalFile } from "./refusal-file.ts";
 
 interface Dependencies {
-  readonly locations: Locations;
+  readonly locations: Pick<Locations, "agentDir" | "parents">;
   ruleLocation(): RuleLocation;
   warn(message: string): void;
 }
@@ -28,6 +30,7 @@ export class SubagentLinks {
   readonly #store: ParentStore;
   readonly #registered: RegisteredSession;
   readonly #delegations = new Delegations();
+  readonly #ownRefusalFile = once(() => RefusalFile.createIn(this.#deps.locations.parents));
   #launched: { readonly agent: string | undefined } | undefined;
   #parentInOtherProcess: ParentInfo | undefined;
   #queueAddress: QueueAddress | undefined;
@@ -51,6 +54,16 @@ export class SubagentLinks {
       (this.#namedParent && this.#store.find(this.#namedParent)) ||
       (inherited ? parseParentInfo(inherited, `$${PARENT_VARIABLE}`) : undefined);
     return this.#parentInOtherProcess;
+  }
+
+  /** Where the refusals of a run are gathered. There is none if a person can be asked. */
+  get refusalFile(): RefusalFile | undefined {
+    const { parent } = this;
+    if (this.#registered.hasUI || parent?.desk) return undefined;
+    // An extension need not announce a child that it starts in this process.
+    const [first] = processRegistry().sessions.values();
+    const shared = parent?.refusals ?? (first === this.#registered ? undefined : first?.card().refusals);
+    return shared ? new RefusalFile(shared) : this.#ownRefusalFile();
   }
 
   /** The agent that a child process was started as. */
@@ -101,6 +114,7 @@ export class SubagentLinks {
       version: 1,
       pid: process.pid,
       desk: this.#queueAddress ?? parent?.desk,
+      refusals: this.refusalFile?.path,
       delegations: this.#delegations.byDigest,
       lineage,
     };

@@ -14,6 +14,8 @@ const RULE_LOCATION = v.object({
   agentDir: v.string(),
   agent: v.optional(v.string()),
   trusted: v.boolean(),
+  /** What `--permit` names, with a digest of its files as the run began. */
+  runPolicy: v.optional(v.object({ file: v.string(), digest: v.string() })),
 });
 
 /** A parent and its child may run different releases, so the names of these fields must not change. */
@@ -22,6 +24,8 @@ const PARENT_INFO = v.object({
   pid: v.number(),
   /** The prompt queue that answers for subagents. It is absent if nobody can be asked. */
   desk: v.optional(QUEUE_ADDRESS),
+  /** If nobody can be asked: the file to which subagents add their refusals, for the list at the end of the run. */
+  refusals: v.optional(v.string()),
   /** The agents of the latest tasks that the session handed out, by the digest of the task. */
   delegations: v.optional(v.record(v.string(), v.string())),
   /** The session's own rules, after those of its ancestors. */

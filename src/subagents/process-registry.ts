@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { RunPolicy } from "../config/run-policy.ts";
 import { asObject, stringAt } from "../util/json.ts";
 import { PARENT_VARIABLE, type ParentInfo } from "./parent-info.ts";
 import type { PromptServer } from "./prompt-server.ts";
@@ -10,6 +11,11 @@ export interface RegisteredSession {
   card(): ParentInfo;
 }
 
+export interface RunOptions {
+  readonly runPolicy?: RunPolicy;
+  readonly refusalExitCode?: number;
+}
+
 /** What the sessions of one process share. It outlives `/reload`, and so an upgrade: its names must not change. */
 interface ProcessRegistry {
   /** The value of `PI_PERMISSION_PARENT` with which this process was started. */
@@ -18,6 +24,8 @@ interface ProcessRegistry {
   /** The parent of each child that a subagent extension has announced. */
   readonly parents: Map<string, string | undefined>;
   switchboard?: PromptServer;
+  /** What the command line of this process asks for. Pi does not pass that on to a session that an extension starts. */
+  runOptions?: RunOptions;
 }
 
 const PROCESS_REGISTRY = Symbol.for("pi-permission-system:household");

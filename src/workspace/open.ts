@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { PRESETS, presetFile } from "../config/extends.ts";
+import { configNamed } from "../config/extends.ts";
 import { type Locations, locationsAbove, locationsIn } from "../config/locations.ts";
+import { runPolicyNamed } from "../config/run-policy.ts";
 import { snapshotProject, type Trust, trustAbove } from "../config/trust.ts";
 import { expandTilde } from "../paths/native.ts";
 import { agentFolder, isTrustedAbove, isTrustedByPi } from "./pi-settings.ts";
@@ -10,20 +11,18 @@ import { skillsOnDisk } from "./pi-skills.ts";
 import { trustedForHooks } from "./trusted-projects.ts";
 import { Workspace } from "./workspace.ts";
 
-/** Where the gate's files are for a folder. `config` is a file or a preset to use in place of the global config. */
-export function locationsFor(cwd: string, config?: string): Locations {
+/**
+ * Where the gate's files are for a folder. `config` is a file or a preset to use in place of the global config, and
+ * `permit` one to use as the run's policy.
+ */
+export function locationsFor(cwd: string, config?: string, permit?: string): Locations {
   const folders = { cwd: path.resolve(expandTilde(cwd)), home: os.homedir(), agentDir: agentFolder() };
   if (!fs.statSync(folders.cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`The working folder ${folders.cwd} is not a folder that exists.`);
-  return locationsIn(folders, { globalConfig: config === undefined ? undefined : configNamed(config) });
-}
-
-function configNamed(name: string): string {
-  if (PRESETS.includes(name)) return presetFile(name);
-  const file = path.resolve(expandTilde(name));
-  if (!fs.existsSync(file))
-    throw new Error(`The config ${file} does not exist. The presets are ${PRESETS.join(", ")}.`);
-  return file;
+  return locationsIn(folders, {
+    globalConfig: config === undefined ? undefined : configNamed(config),
+    runPolicy: permit === undefined ? undefined : runPolicyNamed(permit),
+  });
 }
 
 /** What Pi trusts. Like Pi's `--approve`, `trusted` is about the working folder, and not about those above it. */

@@ -2,15 +2,11 @@
 import fs from "node:fs";
 import * as v from "valibot";
 import type { Locations } from "../config/locations.ts";
-import { snapshotProject, type Trust, type TrustedFiles, trustAbove } from "../config/trust.ts";
-import { digestOf } from "../text/digest.ts";
+import { digestOfFiles, snapshotProject, type Trust, type TrustedFiles, trustAbove } from "../config/trust.ts";
 import { messageOf } from "../text/display.ts";
 import { updateFile } from "../util/update-file.ts";
 import { WatchedFile } from "../util/watched-file.ts";
 import { isTrustedAbove, wasTrustedInPi } from "./pi-settings.ts";
-
-const digestOfFiles = (files: TrustedFiles): string =>
-  digestOf(JSON.stringify([...files.values()].filter((content) => content !== undefined).map(String)));
 
 /** The files of each folder whose very files the user has trusted, or that the user has trusted in Pi. */
 export function trustedForHooks(locations: Locations): Trust {

@@ -3,11 +3,11 @@ import path from "node:path";
 import { Project, projectRoot } from "../approvals/project.ts";
 import { SavedApprovals } from "../approvals/saved-approvals.ts";
 import { ApprovalStore, type SessionStore } from "../approvals/store.ts";
-import { Logs } from "../audit/logs.ts";
+import { type LogSource, Logs } from "../audit/logs.ts";
 import type { HostFiles, Skill } from "../calls/special-files.ts";
 import type { ToolInfo } from "../calls/tool-call.ts";
 import { Config, type EffectiveConfig } from "../config/config.ts";
-import type { Locations } from "../config/locations.ts";
+import type { BaseFolders, Locations } from "../config/locations.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Trust } from "../config/trust.ts";
 import { type UnreviewedFile, UnreviewedFiles } from "../config/unreviewed-files.ts";
@@ -17,6 +17,7 @@ import { POSIX, WINDOWS } from "../paths/notation.ts";
 import { type MachineInfo, PathContext } from "../paths/path-context.ts";
 import { finishAbandoned } from "../sandbox/review/journal.ts";
 import { logUnreviewed } from "../sandbox/review/review.ts";
+import { once } from "../util/memoise.ts";
 import { mcpServersIn } from "./mcp-servers.ts";
 
 /** What the reading tools may use in Pi's agent folder, although that is outside the project. */
@@ -31,6 +32,17 @@ interface RunningPi {
   readonly sessionFiles?: readonly string[];
 }
 
+export const machineAt = ({ cwd, home, agentDir }: BaseFolders): MachineInfo => ({
+  cwd,
+  home,
+  temp: process.env.TMPDIR,
+  systemTemp: os.tmpdir(),
+  agentFolder: agentDir,
+  variables: process.env,
+  notation: process.platform === "win32" ? WINDOWS : POSIX,
+  disk: realDisk,
+});
+
 /** A project on this machine, with Pi's folders and the config that applies there. */
 export class Workspace implements PolicyProvider {
   readonly machine: MachineInfo;
@@ -40,20 +52,12 @@ export class Workspace implements PolicyProvider {
   readonly #unreviewed: UnreviewedFiles;
   readonly #mcpFiles: readonly string[];
   readonly #files: Omit<HostFiles, "skills" | "patterns">;
+  readonly #project = once(() => new Project(new PathContext(this.machine)));
 
   constructor(locations: Locations, trust: Trust, running: RunningPi = {}) {
-    const { cwd, home, agentDir } = locations;
+    const { agentDir } = locations;
     const { installFolders = [], sessionFiles = [] } = running;
-    this.machine = {
-      cwd,
-      home,
-      temp: process.env.TMPDIR,
-      systemTemp: os.tmpdir(),
-      agentFolder: agentDir,
-      variables: process.env,
-      notation: process.platform === "win32" ? WINDOWS : POSIX,
-      disk: realDisk,
-    };
+    this.machine = machineAt(locations);
     this.locations = locations;
     // This comes before any config is read, because a command that was cut off may have written one.
     const found = finishAbandoned(locations, this.machine);
@@ -62,11 +66,7 @@ export class Workspace implements PolicyProvider {
     this.#config = new Config(locations, trust.own, trust.above);
     if (found.length)
       logUnreviewed(
-        new Logs(
-          locations.logs,
-          () => this.#config.forAgent(undefined).settings,
-          () => {},
-        ),
+        this.openLogs(() => {}),
         found,
       );
     this.#mcpFiles = [locations.globalMcp, ...(trust.own ? [locations.projectMcp] : [])];
@@ -83,7 +83,8 @@ export class Workspace implements PolicyProvider {
   }
 
   effectiveConfig(agent: string | undefined): EffectiveConfig {
-    return this.#config.forAgent(agent);
+    const inherited = this.ancestors().flatMap(({ config }) => config.locks);
+    return this.#config.forAgent(agent, inherited);
   }
 
   ancestors(): ReturnType<PolicyProvider["ancestors"]> {
@@ -117,16 +118,28 @@ export class Workspace implements PolicyProvider {
     );
   }
 
-  savedApprovals(warn: (message: string) => void): SavedApprovals {
-    return new SavedApprovals(this.locations.approvals, new Project(new PathContext(this.machine)), warn);
+  /** The log's fields for an entry that is made here. */
+  logSource(host: string, sessionId?: string): LogSource {
+    const { cwd, runPolicy } = this.locations;
+    return { host, sessionId, project: this.#project().id, cwd, runPolicy: runPolicy?.file };
   }
 
-  /** Without a `sessionStore`, what is approved for the session is only kept in memory. */
+  /** For what happens outside any session. */
+  openLogs(warn: (message: string) => void): Logs {
+    const settings = (): Settings => this.#config.forAgent(undefined).settings;
+    return new Logs(this.locations.logs, settings, warn, () => this.logSource("pi-permit"));
+  }
+
+  savedApprovals(warn: (message: string) => void): SavedApprovals {
+    return new SavedApprovals(this.locations.approvals, this.#project(), warn);
+  }
+
+  /** Without a `sessionStore`, what is approved for the session is only kept in memory. A run's own policy is not widened by what is saved. */
   approvals(
     warn: (message: string) => void,
     sessionStore: SessionStore = { read: () => [], add: () => {} },
   ): ApprovalStore {
-    return new ApprovalStore(sessionStore, this.savedApprovals(warn), warn);
+    return new ApprovalStore(sessionStore, this.savedApprovals(warn), warn, !this.locations.runPolicy);
   }
 }
 

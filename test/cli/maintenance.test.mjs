@@ -74,11 +74,11 @@ test("the log is a table of decisions, old files included, and its filters add u
       .split("\n")
       .map((row) => row.split(/ {2,}/)),
     [
-      ["TIME", "OUTCOME", "TOOL", "RULE", "CALL"],
+      ["TIME", "PROJECT", "SESSION", "OUTCOME", "TOOL", "RULE", "CALL"],
       ["2020-05-06 07:08", "policy denied", "bash (scout)", "old\\u001b[2J"],
       ["now", "policy denied", "bash", "curl *", "curl a.example"],
-      ["now", "approved", "bash", "git push"],
-      ["now", "denied", "read", ".env"],
+      ["now", "approved", "bash", "*", "git push"],
+      ["now", "denied", "read", "@secrets", ".env"],
     ],
   );
   const count = (...filters) => cli.json("log", ...filters).entries.length;

@@ -6,7 +6,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { noTmux, until } from "../support/terminal.mjs";
-import { openHost, VERSIONS } from "./programs.mjs";
+import { openHost, SHELL, VERSIONS } from "./programs.mjs";
 
 const CONFIG = {
   extends: "standard",
@@ -18,11 +18,6 @@ const CONFIG = {
 };
 const FILES = { "sub/a.txt": "old\n", "vault/key.txt": "SECRET\n", "~/notes.txt": "OUTSIDE\n" };
 const SETTINGS = { claude: "~/.claude/settings.json", codex: "~/.codex/hooks.json", gemini: "~/.gemini/settings.json" };
-const SHELL = {
-  claude: (command) => ["Bash", { command }],
-  codex: (cmd, more) => ["exec_command", { cmd, ...more }],
-  gemini: (command, more) => ["run_shell_command", { command, ...more }],
-};
 const noZsh = !fs.existsSync("/usr/bin/zsh") && "zsh is not installed";
 const patch = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
 const made = ({ cwd }) => fs.readdirSync(cwd).filter((name) => /^(?:allowed|asked|denied)/.test(name));

@@ -12,6 +12,13 @@ export const VERSIONS = {
   "@google/gemini-cli": "0.72.0",
 };
 
+/** A call of each host's shell tool. */
+export const SHELL = {
+  claude: (command) => ["Bash", { command }],
+  codex: (cmd, more) => ["exec_command", { cmd, ...more }],
+  gemini: (command, more) => ["run_shell_command", { command, ...more }],
+};
+
 const TIMEOUT_MS = 90_000;
 
 /** Outside the project. `HOSTS_FOLDER` keeps them from one run to the next. */

@@ -241,3 +241,21 @@ test("the asks of a child in the same process reach the parent, which alone anno
   assert.match(parent.dialogs[0].title, /^Allow this command\? \(subagent inner\)/);
   assert.deepEqual(filesIn(pi), ["a", "b"]);
 });
+
+test("a child in the same process inherits --permit, and its refusals are listed once by the run", async () => {
+  const policy = { permission: { delegate: "allow", bash: { "mkfifo *": "allow" } } };
+  const pi = await installPi(
+    { extends: "open" },
+    { "~/.pi/agent/extensions/delegate.js": IN_PROCESS, "~/ci.json": policy },
+  );
+  const delegate = (name, announced) => [
+    "delegate",
+    { task: play(bash(`mkfifo ${name}`), bash("touch x")), announced },
+  ];
+  const calls = [delegate("a", true), delegate("b", false)];
+  const { status, stderr } = await pi.printUnchecked(calls, "--permit", "~/ci.json", "--refusal-exit-code", "4");
+  assert.deepEqual(
+    [status, filesIn(pi), stderr.split("\n", 2)],
+    [4, ["a", "b"], ["[pi-permission-system] 2 calls were refused:", "  touch x (2 times)"]],
+  );
+});

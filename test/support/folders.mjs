@@ -38,3 +38,5 @@ export function makeHome(files = {}) {
 
 export const GLOBAL_CONFIG = "~/.pi/agent/extensions/pi-permission-system/config.json";
 export const PROJECT_CONFIG = ".pi/extensions/pi-permission-system/config.json";
+/** It exists only in the mount namespace of `own-etc.mjs`. */
+export const OWN_ETC_MARKER = "/etc/made-for-a-test";

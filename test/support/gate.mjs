@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import path from "node:path";
 import { Project } from "../../src/approvals/project.ts";
 import { SavedApprovals } from "../../src/approvals/saved-approvals.ts";
 import { ApprovalStore } from "../../src/approvals/store.ts";
 import { Logs } from "../../src/audit/logs.ts";
 import { Config } from "../../src/config/config.ts";
 import { locationsIn } from "../../src/config/locations.ts";
+import { runPolicyNamed } from "../../src/config/run-policy.ts";
 import { snapshotProject } from "../../src/config/trust.ts";
 import { UnreviewedFiles } from "../../src/config/unreviewed-files.ts";
 import { evaluate } from "../../src/engine/evaluate.ts";
@@ -19,11 +21,15 @@ import { GLOBAL_CONFIG, makeHome } from "./folders.mjs";
 export function openGate(
   config,
   files = {},
-  { trusted = true, agent, skills = [], entries = [], variables = {}, folders = makeHome() } = {},
+  { trusted = true, agent, skills = [], entries = [], variables = {}, folders = makeHome(), admin, permit } = {},
 ) {
   folders.write({ [GLOBAL_CONFIG]: config, ...files });
   const { cwd, home, agentDir } = folders;
-  const locations = locationsIn(folders);
+  // Only in this process can the administrator's file be elsewhere. `own-etc.mjs` is for the real place.
+  const adminConfig = path.join(home, "../etc/config.json");
+  folders.write({ [adminConfig]: admin });
+  const runPolicy = permit && runPolicyNamed(permit.includes(".") ? folders.resolve(permit) : permit);
+  const locations = { ...locationsIn(folders, { runPolicy }), adminConfig };
   const store = new Config(locations, trusted ? snapshotProject(locations) : undefined);
   const provider = {
     machine: { cwd, home, agentFolder: agentDir, variables, notation: POSIX, disk: realDisk },
@@ -38,10 +44,10 @@ export function openGate(
       mcpFacts: () => {},
       extractor: (name) => gate.extractors.get(name),
     }),
-    hostFiles: () => ({
+    hostFiles: ({ piInfrastructureReadPaths: patterns = [] }) => ({
       skills,
       infrastructure: [],
-      patterns: [],
+      patterns,
       private: [],
       own: locations.own,
       overflowFolder: "/tmp",
@@ -56,7 +62,7 @@ export function openGate(
   const warn = (message) => warnings.push(message);
   const saved = new SavedApprovals(locations.approvals, new Project(new PathContext(provider.machine)), warn);
   const sessionStore = { read: () => entries, add: (change) => entries.push(change) };
-  const approvals = new ApprovalStore(sessionStore, saved, warn);
+  const approvals = new ApprovalStore(sessionStore, saved, warn, !runPolicy);
   const emit = (channel, payload) => events.push({ channel, ...payload });
   const gate = new Gate(provider, approvals, logs, emit);
   const queueOf = (askUser) =>
@@ -72,6 +78,8 @@ export function openGate(
     events,
     logWarnings: warnings,
     warnings: () => store.forAgent(agent).warnings,
+    config: () => store.forAgent(agent),
+    evaluate: (what, input, more) => evaluate({ call: callOf(what, input) }, gate.context({ ...caller, ...more })),
     /** Takes a command, or a tool and its input. */
     verdict: (what, input) => evaluate({ call: callOf(what, input) }, gate.context(caller)).verdict,
     review: (what, input, askUser) =>

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { CLI, lines, openCli, SYSTEM_NODE } from "./cli.mjs";
-import { GLOBAL_CONFIG } from "./folders.mjs";
+import { GLOBAL_CONFIG, OWN_ETC_MARKER } from "./folders.mjs";
 
 export const page = (name) => fs.readFileSync(new URL(`../../${name}`, import.meta.url), "utf8");
 
@@ -11,7 +11,7 @@ export const blocksIn = (text, language) =>
 
 const PAST = ["ls", "npm test", "cat .env", "git commit -am wip", "npm test", "git push", "git status", "git diff"];
 
-const LAUNCHER = { "~/bin/pi-permit": `#!/bin/sh\nexec "${SYSTEM_NODE}" "${CLI}" "$@"\n` };
+export const LAUNCHER = { "~/bin/pi-permit": `#!/bin/sh\nexec "${SYSTEM_NODE}" "${CLI}" "$@"\n` };
 
 /** The project that the manual's examples assume. */
 const EXAMPLE_PROJECT = {
@@ -28,7 +28,13 @@ const EXAMPLE_PROJECT = {
 
 /** A code block with the file that is named just before it, if any; or a table row with a command and a verdict. */
 const EXAMPLE =
-  /(?:`(?<file>[^`\n]+\.json[cl]?)`:\n\n)?^```(?<language>\w+)\n(?<block>[\s\S]*?)^```$|^\| `(?<command>.*?)` +\| (?<verdict>allow \(confined\)|allow|ask|deny) +\|/gm;
+  /(?:`(?<file>[^`\n]+\.(?:json[cl]?|toml))`:\n\n)?^```(?<language>\w+)\n(?<block>[\s\S]*?)^```$|^\| `(?<command>.*?)` +\| (?<verdict>allow \(confined\)|allow|ask|deny) +\|/gm;
+
+/** The code blocks of a page that have a file's name just before them, by that name. */
+export const filesIn = (text) =>
+  Object.fromEntries(
+    [...text.matchAll(EXAMPLE)].flatMap(({ groups: { file, block } }) => (file ? [[file, block]] : [])),
+  );
 
 /** A `console` block as it really turns out: each of its `$` lines, followed by what that prints. */
 function transcript(cli, block) {
@@ -38,6 +44,11 @@ function transcript(cli, block) {
     .match(/^\$ .*/gm)
     .map((line) => `${line}\n${printed(line)}`)
     .join("");
+}
+
+function save(cli, file, block) {
+  assert.ok(!file.startsWith("/") || fs.existsSync(OWN_ETC_MARKER), `this would write the real ${file}`);
+  cli.write({ [file]: block });
 }
 
 function verdictOf(cli, command) {
@@ -62,7 +73,7 @@ export function assertExamples(text) {
     } else if (language === "console") {
       actual.push(transcript(cli, block));
       shown.push(block);
-    } else if (language.startsWith("json")) cli.write({ [file]: block });
+    } else if (language.startsWith("json")) save(cli, file, block);
   }
   assert.deepEqual(actual, shown);
   return shown.length;

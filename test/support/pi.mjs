@@ -50,6 +50,11 @@ export async function installPi(config, files = {}, source = PACKAGE, variables 
       const { stderr } = await run("--model", "scripted/m", ...args, "-p", play(...calls));
       return { results: results(), stderr };
     },
+    /** The same, but it also returns an exit code other than 0. */
+    async printUnchecked(calls, ...args) {
+      const ended = await run("--model", "scripted/m", ...args, "-p", play(...calls)).catch((error) => error);
+      return { status: ended.code ?? 0, stdout: ended.stdout, stderr: ended.stderr };
+    },
     rpc: (...args) =>
       new Rpc(spawn(process.execPath, [PI, "--model", "scripted/m", "--mode", "rpc", ...args], options), results),
   };

@@ -3,7 +3,7 @@ import { asObject, stringAt } from "../../util/json.ts";
 import { openWorkspace, requireValidConfig } from "../../workspace/open.ts";
 import { type Command, UsageError } from "../command.ts";
 import type { Output } from "../output.ts";
-import { locationsOf, POLICY_OPTIONS, warn } from "../policy-options.ts";
+import { locationsOf, PERMIT_OPTION, POLICY_OPTIONS, warn } from "../policy-options.ts";
 import { readCases } from "./case-file.ts";
 import { type CaseResult, hasOwnConfig, runCase } from "./run-case.ts";
 
@@ -18,7 +18,11 @@ export const test: Command = {
 
     Each case is judged in an empty home folder, and nothing is run. A case without
     "global" or "project" has your real config. Exits 1 if a case fails.`,
-  options: { only: { valueName: "PREFIX", description: "The cases whose id starts so" }, ...POLICY_OPTIONS },
+  options: {
+    only: { valueName: "PREFIX", description: "The cases whose id starts so" },
+    ...POLICY_OPTIONS,
+    ...PERMIT_OPTION,
+  },
   examples: ["policy.jsonl", "--config standard --only git/ policy.jsonl"],
 
   async run(args, { out, err }) {

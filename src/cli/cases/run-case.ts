@@ -26,7 +26,8 @@ export async function runCase(template: Case, real: Locations): Promise<CaseResu
     const testCase = home.fillIn(template);
     const own = locationsIn(home);
     home.write({ [own.globalConfig]: testCase.global, [own.projectConfig]: testCase.project, ...testCase.files });
-    const steps = await runSteps(testCase, home, hasOwnConfig(testCase) ? own : withRealConfig(testCase, home, real));
+    const locations = hasOwnConfig(testCase) ? own : withRealConfig(testCase, home, real);
+    const steps = await runSteps(testCase, home, { ...locations, runPolicy: real.runPolicy });
     return { id, where, passed: steps.every(({ fault }) => !fault), steps };
   } catch (error) {
     throw new Error(`${where}: ${messageOf(error)}`);

@@ -1,5 +1,4 @@
 import type { SavedGrant } from "../../approvals/saved-approvals.ts";
-import { Logs } from "../../audit/logs.ts";
 import { labelFor, pickByNumber } from "../../messages/approvals.ts";
 import { fromHome, localTime, plural } from "../../text/display.ts";
 import { stringAt } from "../../util/json.ts";
@@ -19,7 +18,7 @@ export const approvals: Command = {
   async run(args, { out, err }) {
     const numbers = numbersToRevoke(args);
     const workspace = openWorkspace(locationsOf(args), false);
-    const { home, logs } = workspace.locations;
+    const { home } = workspace.locations;
     const warnOf = (message: string): void => warn(err, [message]);
     const store = workspace.savedApprovals(warnOf);
     const everywhere = store.ofAllProjects();
@@ -28,8 +27,7 @@ export const approvals: Command = {
     if (numbers && chosen.length) {
       await store.remove(chosen);
       const labels = chosen.map((saved) => `always: ${labelFor(saved, home)}`);
-      const settings = () => workspace.effectiveConfig(undefined).settings;
-      new Logs(logs, settings, warnOf).review("approvals.revoked", { approvals: labels });
+      workspace.openLogs(warnOf).review("approvals.revoked", { approvals: labels });
     }
     const numberOf = new Map(all.map((saved, index) => [saved, index + 1]));
     const rows = chosen.map((saved) => ({ number: numberOf.get(saved), label: labelFor(saved, home), ...saved }));

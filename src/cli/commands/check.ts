@@ -8,7 +8,7 @@ import { messageOf } from "../../text/display.ts";
 import { asObject, type JsonObject } from "../../util/json.ts";
 import { openForAnyHost, requireValidConfig } from "../../workspace/open.ts";
 import { type Command, type ParsedArgs, UsageError } from "../command.ts";
-import { locationsOf, POLICY_OPTIONS, TRUST_OPTIONS, trustOf, warn } from "../policy-options.ts";
+import { locationsOf, PERMIT_OPTION, POLICY_OPTIONS, TRUST_OPTIONS, trustOf, warn } from "../policy-options.ts";
 import { showEffects } from "./effect-tree.ts";
 
 const EXIT_CODES = { allow: 0, deny: 1, ask: 3 };
@@ -22,6 +22,7 @@ export const check: Command = {
     tool: { valueName: "NAME", description: "The tool, if not bash" },
     input: { valueName: "JSON", description: "The tool's input" },
     ...POLICY_OPTIONS,
+    ...PERMIT_OPTION,
     ...TRUST_OPTIONS,
   },
   examples: [

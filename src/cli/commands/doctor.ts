@@ -1,3 +1,4 @@
+import type { EffectiveConfig } from "../../config/config.ts";
 import type { Locations } from "../../config/locations.ts";
 import { EvaluationContext } from "../../engine/context.ts";
 import { HOST_NAMES, HOSTS } from "../../host-table.ts";
@@ -11,6 +12,7 @@ import { openForAnyHost } from "../../workspace/open.ts";
 import type { Command } from "../command.ts";
 import type { Output, Piece } from "../output.ts";
 import { CWD_OPTION, locationsOf } from "../policy-options.ts";
+import { type AdminStatus, adminStatus } from "./admin-status.ts";
 
 interface HostStatus {
   readonly host: string;
@@ -20,12 +22,25 @@ interface HostStatus {
   readonly problems: readonly string[];
 }
 
+interface ConfigStatus {
+  readonly warnings: readonly string[];
+  readonly sandbox?: string;
+  readonly admin?: AdminStatus;
+  readonly locks?: readonly LockStatus[];
+}
+
+/** A locked file, with the settings that it holds. */
+interface LockStatus {
+  readonly file: string;
+  readonly settings: readonly string[];
+}
+
 export const doctor: Command = {
   summary: "Say for Pi and each other host whether the gate is in force",
   usage: ["[OPTIONS]"],
   details: `It reads each host's settings for this folder, puts a trial call to each hook,
-    and asks Codex whether it trusts it. Exits 1 if a host that you have is not
-    gated, or a config is broken.`,
+    and asks Codex whether it trusts it. It lists the locked files. Exits 1 if a
+    host that you have is not gated, or a config is broken.`,
   options: CWD_OPTION,
   examples: [""],
 
@@ -36,9 +51,9 @@ export const doctor: Command = {
       statusOf("pi", "Pi", async () => diagnosePi(locations)),
       ...HOST_NAMES.map((host) => statusOf(host, HOSTS[host].title, () => diagnoseHost(host, locations))),
     ]);
-    const { broken, warnings, sandbox } = diagnoseConfig(locations);
-    if (args.has("json")) out.json({ hosts, warnings, sandbox });
-    else show(out, hosts, warnings, sandbox);
+    const { broken, ...config } = diagnoseConfig(locations);
+    if (args.has("json")) out.json({ hosts, ...config });
+    else show(out, hosts, config);
     return broken || !hosts.some(({ found }) => found) || hosts.some(({ problems }) => problems.length) ? 1 : 0;
   },
 };
@@ -48,7 +63,7 @@ async function statusOf(host: string, title: string, check: () => Promise<string
   return { host, title, found: problems !== undefined, inForce: problems?.length === 0, problems: problems ?? [] };
 }
 
-function diagnoseConfig(locations: Locations): { broken: boolean; warnings: string[]; sandbox?: string } {
+function diagnoseConfig(locations: Locations): ConfigStatus & { broken: boolean } {
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
   try {
@@ -66,18 +81,36 @@ function diagnoseConfig(locations: Locations): { broken: boolean; warnings: stri
     if (files.length) warn(`${plural(files.length, "file")} to review. Run: pi-permit sandbox`);
     const isWorthSaying = isOn ? cause === undefined : cause !== undefined && process.platform === "linux";
     const sandbox = isWorthSaying ? summariseState(isOn, cause) : undefined;
-    return { broken, warnings: [...context.config.warnings, ...warnings], sandbox };
+    const admin = adminStatus(locations.adminConfig, context.config);
+    const all = [...context.config.warnings, ...admin.problems, ...warnings];
+    return { broken, warnings: all, sandbox, admin, locks: locksOf(context.config) };
   } catch (error) {
     return { broken: true, warnings: [messageOf(error)] };
   }
 }
 
-function show(out: Output, hosts: readonly HostStatus[], warnings: readonly string[], sandbox?: string): void {
+const locksOf = ({ locks, lockedSettings }: EffectiveConfig): LockStatus[] =>
+  [...new Set(locks.map(({ file }) => file))].map((file) => ({
+    file,
+    settings: [...lockedSettings].flatMap(([name, { lock, value }]) =>
+      lock.file === file && value !== undefined ? name : [],
+    ),
+  }));
+
+function show(out: Output, hosts: readonly HostStatus[], { warnings, sandbox, admin, locks = [] }: ConfigStatus): void {
   for (const { title, found, inForce, problems } of hosts) {
     const state: Piece = inForce ? ["allow", "in force"] : ["deny", "NOT in force"];
     out.line(title.padEnd(13), found ? state : ["faint", "not found"]);
     for (const problem of problems) out.line(`  ${problem}`);
   }
+  for (const lock of locks) out.line(...describeLock(lock, admin));
   if (sandbox) out.line(["faint", sandbox]);
   for (const warning of warnings) out.line(["ask", "warning: "], warning);
+}
+
+function describeLock({ file, settings }: LockStatus, admin: AdminStatus | undefined): Piece[] {
+  const isAdmins = file === admin?.file;
+  const state: Piece = isAdmins && admin.broken ? ["deny", "is broken"] : ["allow", "is locked"];
+  const held = settings.length ? `, and holds ${settings.join(", ")}` : "";
+  return [isAdmins ? `The administrator's file ${file} ` : `${file} `, state, `${held}.`];
 }

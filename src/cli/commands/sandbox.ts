@@ -1,5 +1,5 @@
 import path from "node:path";
-import { Logs } from "../../audit/logs.ts";
+import { whyOverridden } from "../../config/locks/effective-settings.ts";
 import { saveSettings } from "../../config/saving.ts";
 import { EvaluationContext } from "../../engine/context.ts";
 import { realDisk } from "../../paths/disk.ts";
@@ -31,9 +31,9 @@ export const sandbox: Command = {
     if (!VERBS.includes(verb))
       throw new UsageError(`Unknown action '${verb}'. Give one of ${VERBS.join(", ")}.${didYouMean(verb, VERBS)}`);
     const workspace = openWorkspace(locationsOf(args));
-    const { sandbox: dataFolder, logs } = workspace.locations;
+    const { sandbox: dataFolder } = workspace.locations;
     const note = (message: string): void => warn(streams.err, [message]);
-    const review = new Review(dataFolder, new Logs(logs, () => workspace.effectiveConfig(undefined).settings, note));
+    const review = new Review(dataFolder, workspace.openLogs(note));
     const waiting = workspace.unreviewed(args.has("all"));
     if (verb === "keep") return actOnEach(waiting, (file) => review.keep(file), "Kept", args, streams);
     if (verb === "set-aside") return actOnEach(waiting, (file) => review.setAside(file), "Set aside", args, streams);
@@ -49,8 +49,9 @@ export const sandbox: Command = {
 async function switchTo(isOn: boolean, workspace: Workspace, note: (message: string) => void): Promise<void> {
   const preset = workspace.effectiveConfig(undefined).unconfigured ? "standard" : undefined;
   await saveSettings(workspace.locations.globalConfig, { sandbox: isOn }, preset);
-  if (Boolean(workspace.effectiveConfig(undefined).settings.sandbox) !== isOn)
-    note("That is saved, but does not apply here: the project's config sets it, or a config is broken.");
+  const { settings, lockedSettings } = workspace.effectiveConfig(undefined);
+  if (Boolean(settings.sandbox) !== isOn)
+    note(`That is saved, but does not apply here: ${whyOverridden(lockedSettings, "sandbox")}.`);
 }
 
 function showState(args: ParsedArgs, workspace: Workspace, review: Review, { out, err }: Streams): void {

@@ -7,6 +7,8 @@ export interface Finding {
     | Mistake["kind"]
     | "never-wins"
     | "lifted-by-class"
+    | "lifts-deny"
+    | "locked"
     | "never-matches"
     | "grants-danger"
     | "grants-code"

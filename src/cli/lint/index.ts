@@ -1,8 +1,10 @@
 import path from "node:path";
-import { allowsEveryCommand, type EffectiveConfig, EVERY_COMMAND_WARNING } from "../../config/config.ts";
+import { allowsEveryCommand, EVERY_COMMAND_WARNING } from "../../config/config.ts";
 import { type Locations, locationsIn } from "../../config/locations.ts";
+import { snapshotConfig } from "../../config/trust.ts";
+import { EvaluationContext } from "../../engine/context.ts";
 import { realDisk } from "../../paths/disk.ts";
-import { type MachineInfo, PathContext } from "../../paths/path-context.ts";
+import type { MachineInfo, PathContext } from "../../paths/path-context.ts";
 import type { RuleSet, Section } from "../../policy/rule-set.ts";
 import { fromHome, plural } from "../../text/display.ts";
 import { agentFolders, openAllTrusted, requireValidConfig } from "../../workspace/open.ts";
@@ -11,9 +13,12 @@ import type { Output } from "../output.ts";
 import { locationsOf, POLICY_OPTIONS, warn } from "../policy-options.ts";
 import { findBroadAllows } from "./broad-allows.ts";
 import type { Finding } from "./finding.ts";
+import { findLiftedDenies } from "./lifted-denies.ts";
+import { findUselessUnderLocks } from "./locked.ts";
 import { findDuplicates, findOverridden, findOverriddenByClass } from "./overridden.ts";
 import { ProbeRunner } from "./probe-runner.ts";
 import { findReplaceableLists } from "./replaceable-lists.ts";
+import { Samples } from "./samples.ts";
 import { findWrongKey } from "./surface-keys.ts";
 import { findFoldersWithoutStar, findUnmatchable } from "./unmatchable.ts";
 
@@ -27,9 +32,10 @@ export const lint: Command = {
   summary: "Find rules that do not do what they seem to",
   usage: ["[OPTIONS] [FILE…]"],
   details: `Names rules that never win or match, allows that also grant a dangerous class or
-    arbitrary code, folders without /*, unknown classes and keys, and lists that one
-    class would replace. Without FILE it reads the global and the project's
-    configs and every agent file. Exits 1 if it finds anything.`,
+    arbitrary code, inherited denies that are lifted, rules that a lock makes
+    useless, folders without /*, unknown classes and keys, and lists that one class
+    would replace. Without FILE it reads the administrator's, the global and the
+    project's configs and every agent file. Exits 1 if it finds anything.`,
   options: POLICY_OPTIONS,
   examples: ["", "team.jsonc", "--agent reviewer --json"],
 
@@ -52,41 +58,55 @@ export const lint: Command = {
 };
 
 const keyOf = ({ file, line, kind, surface, pattern, message }: Finding): string =>
-  JSON.stringify([file, line, kind, surface, pattern ?? message]);
+  JSON.stringify([file, line, kind, surface, kind === "lifts-deny" ? message : (pattern ?? message)]);
 
 function agentsIn(locations: Locations): Set<string> {
   const entries = agentFolders(locations).flatMap((folder) => realDisk.entries(folder));
   return new Set(entries.flatMap(({ name }) => /^(.+)\.md$/.exec(name)?.[1] ?? []));
 }
 
-/** Lints a config by itself, or an agent file on top of the real configs. */
+/** Lints a config with only the administrator's beneath it, or an agent file on top of the real configs. */
 function lintFile(file: string, real: Locations): Result {
   // A path beneath a file cannot exist.
   const none = path.join(file, "none");
-  if (!file.endsWith(".md"))
-    return lintPolicy(locationsIn(real, { globalConfig: file, projectConfig: none, foldersAbove: () => [] }));
+  if (!file.endsWith(".md")) {
+    const result = lintPolicy(locationsIn(real, { globalConfig: file, projectConfig: none, foldersAbove: () => [] }));
+    return onlyIn([...snapshotConfig(file, real.home).keys()], result);
+  }
   const overrides = { globalConfig: real.globalConfig, agents: path.dirname(file), projectAgents: none };
-  const { findings, warnings } = lintPolicy(locationsIn(real, overrides), path.basename(file, ".md"));
-  return { findings: findings.filter((finding) => finding.file === file), files: [file], warnings };
+  return onlyIn([file], lintPolicy(locationsIn(real, overrides), path.basename(file, ".md")));
 }
+
+const onlyIn = (wanted: readonly string[], { findings, files, warnings }: Result): Result => ({
+  findings: findings.filter(({ file }) => wanted.includes(file)),
+  files: files.filter((file) => wanted.includes(file)),
+  warnings,
+});
 
 function lintPolicy(locations: Locations, agent?: string): Result {
   const workspace = openAllTrusted(locations);
   const warnings = requireValidConfig(workspace, agent);
-  const config = workspace.effectiveConfig(agent);
-  const existing = [...config.files].filter(([, { content }]) => content !== undefined);
+  const context = new EvaluationContext(
+    workspace,
+    workspace.approvals(() => {}),
+    { agent },
+  );
+  const existing = [...context.config.files].filter(([, { content }]) => content !== undefined);
   const shownAsFindings = new Set([EVERY_COMMAND_WARNING, ...existing.flatMap(([, parsed]) => parsed.warnings)]);
   return {
-    findings: runChecks(config, workspace.machine),
+    findings: runChecks(context, workspace.machine),
     files: existing.filter(([, { preset }]) => !preset).map(([file]) => file),
     warnings: warnings.filter((warning) => !shownAsFindings.has(warning)),
   };
 }
 
-function runChecks({ ruleSets: [ruleSet], files, settings }: EffectiveConfig, machine: MachineInfo): Finding[] {
+function runChecks(context: EvaluationContext, machine: MachineInfo): Finding[] {
+  const { config, paths } = context;
+  const { ruleSets, files, settings } = config;
+  const [ruleSet] = ruleSets;
   if (!ruleSet) return [];
-  const runner = new ProbeRunner(ruleSet, machine);
-  const paths = new PathContext(machine);
+  const runner = new ProbeRunner(ruleSet, machine, config.locks);
+  const samples = new Samples(context, runner);
   return [
     ...[...files].flatMap(([file, parsed]) => [
       ...parsed.mistakes.map((mistake) => ({ file, ...mistake })),
@@ -94,6 +114,8 @@ function runChecks({ ruleSets: [ruleSet], files, settings }: EffectiveConfig, ma
     ]),
     ...ruleSet.sections.flatMap((section) => findWrongKey(section, settings) ?? checkSection(section, runner, paths)),
     ...findOverriddenByClass(runner),
+    ...findLiftedDenies(config, samples),
+    ...findUselessUnderLocks(config, samples),
     ...findReplaceableLists(runner),
     ...findBroadAllows(runner),
     ...findAllowingFallback(ruleSet),
@@ -103,7 +125,7 @@ function runChecks({ ruleSets: [ruleSet], files, settings }: EffectiveConfig, ma
 function checkSection(section: Section, runner: ProbeRunner, paths: PathContext): Finding[] {
   const unmatchable = findUnmatchable(section, runner);
   const reported = new Set(unmatchable.map(({ pattern }) => pattern));
-  const overridden = findOverridden(section).filter(({ pattern }) => !reported.has(pattern));
+  const overridden = findOverridden(section, runner.locks).filter(({ pattern }) => !reported.has(pattern));
   return [...unmatchable, ...overridden, ...findFoldersWithoutStar(section, paths)];
 }
 

@@ -1,4 +1,6 @@
 import type { ParsedFile } from "../../config/config-file.ts";
+import type { Lock } from "../../config/locks/lock.ts";
+import { isDeliberate } from "../../config/locks/restrictions.ts";
 import { TIERS } from "../../config/tiers.ts";
 import type { Pattern } from "../../policy/patterns/pattern.ts";
 import { plainPatterns } from "../../policy/patterns/plain-patterns.ts";
@@ -11,7 +13,7 @@ import { type ProbeRunner, sampleOf } from "./probe-runner.ts";
 const NOT_DANGERS = /^(?:read-only|edits|checks|network)$/;
 
 /** Finds the rules that never win, because a later rule matches everything that they do. */
-export function findOverridden({ key, rules }: Section): Finding[] {
+export function findOverridden({ key, rules }: Section, locks: readonly Lock[]): Finding[] {
   const findings: Finding[] = [];
   // A pattern can only include one that starts with its own fixed text, so the later rules are indexed by that.
   const laterByStart = new Map<string, Rule[]>();
@@ -19,7 +21,7 @@ export function findOverridden({ key, rules }: Section): Finding[] {
     const start = !rule.pattern || isClass(rule.pattern) ? "" : rule.pattern.fixedStart.trimEnd();
     if (isUserRule(rule)) {
       const later = Array.from({ length: start.length + 1 }, (_, end) => laterByStart.get(start.slice(0, end)) ?? []);
-      const winner = later.flat().find((other) => isAccident(rule, other) && overrides(other, rule, key.text));
+      const winner = later.flat().find((other) => isAccident(rule, other, locks) && overrides(other, rule, key.text));
       if (winner) findings.push(findingAt(rule, key.text, neverWins(rule, winner)));
     }
     const sameStart = laterByStart.get(start) ?? [];
@@ -35,13 +37,24 @@ const neverWins = (rule: UserRule, winner: Rule): Diagnosis => ({
   fix: winner.action === rule.action ? "Remove it." : adviseMove(rule, winner),
 });
 
-const tierOf = (rule: Rule): number => TIERS.findIndex(({ origin }) => origin === rule.origin);
+/** The default preset stands in for the global config. */
+export const tierOf = (rule: Rule): number =>
+  TIERS.findIndex(({ origin, isBase }) => origin === rule.origin || (isBase && rule.origin === "builtin"));
 
-/** Overriding is no accident if it comes from a stronger tier, or from a config that extends the rule's own. */
-const isAccident = (rule: UserRule, later: Rule): boolean =>
-  later.source?.file === rule.source.file ||
-  tierOf(later) < tierOf(rule) ||
-  Boolean(later.preset && later.origin === rule.origin);
+/**
+ * Overriding is no accident if it comes from a stronger tier, or from a config that extends the rule's own. A locked
+ * restriction is only overridden from within its lock.
+ */
+function isAccident(rule: UserRule, later: Rule, locks: readonly Lock[]): boolean {
+  const laterFile = later.source?.file ?? "";
+  if (isDeliberate(rule) && locks.some(({ files }) => files.has(rule.source.file) && !files.has(laterFile)))
+    return false;
+  return (
+    laterFile === rule.source.file ||
+    tierOf(later) < tierOf(rule) ||
+    Boolean(later.preset && later.origin === rule.origin)
+  );
+}
 
 function overrides(later: Rule, rule: UserRule, surface: string): boolean {
   const [outer, inner] = [later.pattern, rule.pattern];
@@ -79,7 +92,7 @@ export function findOverriddenByClass(runner: ProbeRunner): Finding[] {
     const sample = sampleOf(rule.pattern);
     const winner = runner.winningRule(sample);
     if (!winner || !isLooserClass(winner)) return [];
-    if (rules.indexOf(winner) <= rules.indexOf(rule) || !isAccident(rule, winner)) return [];
+    if (rules.indexOf(winner) <= rules.indexOf(rule) || !isAccident(rule, winner, runner.locks)) return [];
     const message = `${describeOverride(rule, winner)} for the commands of that class.`;
     const fix = adviseMove(rule, winner);
     return findingAt(rule, "bash", { kind: "lifted-by-class", message, examples: [sample], fix });

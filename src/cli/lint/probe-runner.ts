@@ -1,3 +1,4 @@
+import type { Lock } from "../../config/locks/lock.ts";
 import type { Effect, Run } from "../../effects/effect.ts";
 import { type Decision, decide } from "../../engine/decide.ts";
 import { emptyDisk } from "../../paths/disk.ts";
@@ -12,10 +13,13 @@ import { commandEffects } from "../../shell/index.ts";
 export class ProbeRunner {
   /** The rules that are being linted. */
   readonly ruleSet: RuleSet;
+  /** These bind whatever the rules say. */
+  readonly locks: readonly Lock[];
   readonly #machine: MachineInfo;
   readonly #effects = new Map<string, readonly Effect[]>();
 
-  constructor(ruleSet: RuleSet, machine: MachineInfo) {
+  constructor(ruleSet: RuleSet, machine: MachineInfo, locks: readonly Lock[]) {
+    this.locks = locks;
     this.ruleSet = ruleSet;
     this.#machine = { ...machine, disk: emptyDisk };
   }
@@ -32,7 +36,10 @@ export class ProbeRunner {
 
   /** Decides by the rules alone, without approvals and yolo mode. */
   decide(effects: readonly Effect[], ruleSet = this.ruleSet): Decision {
-    const policy = new Policy([ruleSet], new PathContext(this.#machine));
+    const policy = new Policy(
+      [ruleSet, ...this.locks.flatMap(({ ruleSets }) => ruleSets)],
+      new PathContext(this.#machine),
+    );
     const results = effects.flatMap((effect) => policy.match(effect));
     return decide(results, new Set(), false);
   }
@@ -45,7 +52,7 @@ export class ProbeRunner {
 }
 
 /** A command that the pattern matches. Each star that is a word of its own becomes `filler`: `rm *` gives `rm x`. */
-export const sampleOf = ({ text }: Pattern, filler = "x"): string =>
+export const sampleOf = ({ text }: Pick<Pattern, "text">, filler = "x"): string =>
   text
     .replace(/(?<=^| )\*+(?= |$)/g, filler)
     .replaceAll("*", "")

@@ -4,6 +4,7 @@ import type { Section } from "../../policy/rule-set.ts";
 import { SURFACES } from "../../policy/surfaces/table.ts";
 import { editDistance, suggestFix } from "../../text/suggestion.ts";
 import { type Finding, findingAt, isUserRule } from "./finding.ts";
+import { checkForeignKey } from "./other-agents.ts";
 
 const SURFACE_KEYS = [...SURFACES.keys()];
 const LONG_NAME = 9;
@@ -27,6 +28,11 @@ export function findWrongKey({ key, rules }: Section, { shellTools = {} }: Setti
     const message = `"${name}" is not a surface, so its rules do not count as those of "${meant}" do.`;
     const value = argument ? `: {${JSON.stringify(argument.replace(/:\*$/, " *"))}: …}` : "";
     return findingAt(rule, name, { kind: "unknown-key", message, fix: `Write "${meant}"${value}.` });
+  }
+  const [why, fix] = checkForeignKey(name) ?? [];
+  if (why && fix) {
+    const message = `"${name}" does not match what it is written for: ${why}.`;
+    return findingAt(rule, name, { kind: "never-matches", message, fix });
   }
   if (!patterned) return undefined;
   const message = `"${name}" is not a surface with patterns, so of its rules only "*" can match.`;

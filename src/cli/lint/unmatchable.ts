@@ -6,10 +6,8 @@ import type { Section } from "../../policy/rule-set.ts";
 import { SURFACES } from "../../policy/surfaces/table.ts";
 import { programNamed } from "../../programs/index.ts";
 import { type Finding, findingAt, isClass, isUserRule, quoteRule, type UserRule } from "./finding.ts";
+import { type Advice, checkForeignPattern } from "./other-agents.ts";
 import { type ProbeRunner, sampleOf } from "./probe-runner.ts";
-
-/** Why a pattern does not match what it was written for, and what to write instead. */
-type Advice = readonly [why: string, fix: string] | undefined;
 
 const BRACES: Advice = ["braces are text here, and not a list", "Write a rule for each item."];
 const USUAL_FOLDER = /[^*]\/$|(?:^|[/*])(?:\.(?:git|ssh|aws|azure|gnupg|kube|config|cache)|node_modules)$/;
@@ -20,7 +18,7 @@ export function findUnmatchable(section: Section, runner: ProbeRunner): Finding[
   const surface = section.key.text;
   const patterns = SURFACES.get(surface)?.patterns;
   return section.rules.filter(isUserRule).flatMap((rule) => {
-    let advice = checkAnyPattern(rule.pattern.text);
+    let advice = checkAnyPattern(rule.pattern.text) ?? checkForeignPattern(rule.pattern.text, surface, patterns);
     if (patterns === "command") advice ??= checkOperators(rule, section, runner) ?? checkCommand(rule.pattern.text);
     if (patterns === "path") advice ??= checkPath(rule, surface);
     if (patterns === "host") advice ??= checkHost(rule);
@@ -75,7 +73,6 @@ function checkCommand(text: string): Advice {
       "assignments in front of a command are not matched",
       "Remove it, or leave out the assignment if the rule is to hold whatever the variable is.",
     ];
-  if (isPrefixWithColon(text)) return ["the colon is text here", `Write "${text.replace(":", " ")}".`];
   return /^[\w -]+ \{[\w-]+(?:,[\w-]+)+\}(?: \*)?$/.test(text) ? BRACES : undefined;
 }
 

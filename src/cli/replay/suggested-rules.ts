@@ -17,7 +17,7 @@ const LIBRARY_FOLDERS =
 /** A safe rule that would allow what asks, if there is one. A specific ask is deliberate, so it gets none. */
 export function suggestRule(result: RuleResult, context: EvaluationContext): SuggestedRule | undefined {
   const { effect, rule, uncertainty, surface } = result;
-  if (uncertainty || rule.guard || isSpecific(rule)) return undefined;
+  if (uncertainty || rule.guard || rule.lockedBy || isSpecific(rule)) return undefined;
   if (effect.kind === "run") return ruleForCommand(effect, context);
   if (effect.kind !== "file" || context.policy.pathMatcher.isSensitive(effect, "write")) return undefined;
   if (surface === "external_directory") return ruleForOutsidePath(effect, result.direction === "read", context);

@@ -4,7 +4,7 @@ import { asObject } from "../../util/json.ts";
 import { HOOK_TIMEOUT_SECONDS, type HostSetup, type Installation, OR_BLOCK } from "../setup/host-setup.ts";
 import { isStrictJson, readSettingsOrEmpty, readText, strongestSetting } from "../setup/settings-file.ts";
 
-const MANAGED = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+const MANAGED = `${process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code"}/managed-settings.json`;
 const DISABLING_VARIABLES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 const TIMEOUT_MS = 20_000;
 
@@ -17,14 +17,21 @@ export const claudeSetup: HostSetup = {
     onFailure: "block",
   }),
   hasOnFailure: true,
+  managedFile: () => MANAGED,
   shellTool: "Bash",
   afterInstall: "No trust step remains. Restart Claude Code if it is running.",
   findProblems,
 };
 
-function findProblems({ file, cwd, program }: Installation): string[] {
-  const managed = path.join(MANAGED, "managed-settings.json");
-  const files = [file, path.join(cwd, ".claude/settings.json"), path.join(cwd, ".claude/settings.local.json"), managed];
+function findProblems({ file, hookFile, cwd, program }: Installation): string[] {
+  const ownMistakes = mistakesIn(hookFile, cwd, program).map((mistake) => `Claude Code does not apply ${mistake}`);
+  // No setting, option or variable of a user switches a managed hook off.
+  if (hookFile === MANAGED)
+    return [
+      ...(readSettingsOrEmpty(MANAGED).disableAllHooks ? [`${MANAGED} sets disableAllHooks.`] : []),
+      ...ownMistakes,
+    ];
+  const files = [file, path.join(cwd, ".claude/settings.json"), path.join(cwd, ".claude/settings.local.json"), MANAGED];
   const disabling = strongestSetting(files, ({ disableAllHooks }) => disableAllHooks);
   const isOn = (name: string): boolean =>
     /^(?:1|true|yes|on)$/i.test(
@@ -32,9 +39,9 @@ function findProblems({ file, cwd, program }: Installation): string[] {
     );
   return [
     ...(disabling?.value ? [`${disabling.file} sets disableAllHooks.`] : []),
-    ...(readSettingsOrEmpty(managed).allowManagedHooksOnly ? [`${managed} sets allowManagedHooksOnly.`] : []),
+    ...(readSettingsOrEmpty(MANAGED).allowManagedHooksOnly ? [`${MANAGED} sets allowManagedHooksOnly.`] : []),
     ...DISABLING_VARIABLES.filter(isOn).map((name) => `${name} is set, which switches hooks off.`),
-    ...mistakesIn(file, cwd, program).map((mistake) => `Claude Code does not apply ${mistake}`),
+    ...ownMistakes,
   ];
 }
 

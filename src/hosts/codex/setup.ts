@@ -18,6 +18,7 @@ export const codexSetup: HostSetup = {
   // Codex starts hooks in the user's own shell, which may not understand `|| { … }`.
   handler: (command) => ({ type: "command", command, timeout: HOOK_TIMEOUT_SECONDS, onFailure: "block" }),
   hasOnFailure: true,
+  managedFile: () => "/etc/codex/hooks.json",
   shellTool: "Bash",
   afterInstall:
     "One step remains: Codex skips a hook until you trust it, and codex exec says nothing. Start codex, and review the hook there.",
@@ -25,15 +26,16 @@ export const codexSetup: HostSetup = {
   findProblems,
 };
 
-async function findProblems({ file, installed, cwd, program }: Installation): Promise<string[]> {
-  if (!isStrictJson(readText(file), { disallowComments: true }))
-    return [`Codex does not read ${file}: it has comments, trailing commas or a byte order mark.`];
+async function findProblems({ file, hookFile, installed, cwd, program }: Installation): Promise<string[]> {
+  if (!isStrictJson(readText(hookFile), { disallowComments: true }))
+    return [`Codex does not read ${hookFile}: it has comments, trailing commas or a byte order mark.`];
   const user = path.join(path.dirname(file), "config.toml");
   const configs = [user, ...foldersAround(cwd).map((folder) => path.join(folder, ".codex/config.toml"))];
   const disabling = configs.find((config) => /^\s*(?:features\.)?hooks\s*=\s*false/m.test(readText(config)));
-  const off = disabling ? `${disabling} switches hooks off.` : `Codex does not load the hook from ${file}.`;
+  const off = disabling ? `${disabling} switches hooks off.` : `Codex does not load the hook from ${hookFile}.`;
   if (!program) {
     if (disabling) return [off];
+    if (hookFile !== file) return [];
     const trusted = readText(user).includes(`${file}:pre_tool_use:${installed.group}:${installed.index}`);
     return [
       trusted ? "Only Codex can tell whether it still trusts the hook, and codex is not on the PATH." : UNTRUSTED,

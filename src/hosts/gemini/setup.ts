@@ -14,15 +14,20 @@ export const geminiSetup: HostSetup = {
     timeout: HOOK_TIMEOUT_SECONDS * 1000,
   }),
   hasOnFailure: false,
+  managedFile,
   shellTool: "run_shell_command",
   afterInstall:
     "One step remains: Gemini CLI runs hooks only in a folder that you trust. Restart it, and trust the project when it asks.",
   findProblems,
 };
 
-function findProblems({ file, installed, cwd }: Installation): string[] {
+function managedFile(): string {
   const usual = `${process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli"}/settings.json`;
-  const system = process.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || usual;
+  return process.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || usual;
+}
+
+function findProblems({ file, hookFile, installed, cwd }: Installation): string[] {
+  const system = managedFile();
   const files = [file, path.join(cwd, ".gemini/settings.json"), system];
   const enabling = strongestSetting(files, ({ hooksConfig }) => asObject(hooksConfig).enabled);
   const name = installed.handler.name ?? installed.command;
@@ -32,11 +37,11 @@ function findProblems({ file, installed, cwd }: Installation): string[] {
   const asksTrust =
     strongestSetting([file, system], ({ security }) => asObject(asObject(security).folderTrust).enabled)?.value ?? true;
   return [
-    ...(isStrictJson(readText(file))
+    ...(isStrictJson(readText(hookFile))
       ? []
-      : [`${file} has a trailing comma or a byte order mark, so Gemini CLI does not start.`]),
+      : [`${hookFile} has a trailing comma or a byte order mark, so Gemini CLI does not start.`]),
     ...(enabling?.value === false ? [`${enabling.file} switches hooks off.`] : []),
-    ...files.filter(dropsHooks).map((one) => `${one} replaces the user's hooks.`),
+    ...(hookFile === system ? [] : files).filter(dropsHooks).map((one) => `${one} replaces the user's hooks.`),
     ...disabling.map((one) => `${one} lists the hook as disabled.`),
     ...(isTrustedByGemini(file, cwd, Boolean(asksTrust))
       ? []

@@ -8,7 +8,7 @@ import { clip } from "../../text/display.ts";
 import { DOCTOR_SESSION } from "../hook.ts";
 import { HookEntry } from "./hook-entry.ts";
 import type { InstalledHook } from "./host-setup.ts";
-import { readSettings } from "./settings-file.ts";
+import { readSettings, readSettingsOrEmpty } from "./settings-file.ts";
 
 const TEST_CALL_TIMEOUT_MS = 30_000;
 
@@ -19,13 +19,15 @@ export async function diagnoseHost(host: HostName, folders: BaseFolders): Promis
   const { cwd } = folders;
   const program = findOnPath(host);
   if (!program && !fs.existsSync(path.dirname(file))) return undefined;
-  const [installed] = entry.findIn(readSettings(file));
-  const fix = `Run: pi-permit install ${host}`;
+  const managedFile = entry.setup.managedFile();
+  const [managed] = entry.findIn(readSettingsOrEmpty(managedFile));
+  const installed = managed ?? entry.findIn(readSettings(file))[0];
+  const fix = managed ? `An administrator has to mend it in ${managedFile}.` : `Run: pi-permit install ${host}`;
   if (!installed) return [`${file} has no hook. ${fix}`];
   const problems = [...checkHandler(entry, installed), ...makeTestCall(entry, installed, cwd)];
   return [
     ...problems.map((problem) => `${problem} ${fix}`),
-    ...(await entry.setup.findProblems({ file, installed, cwd, program })),
+    ...(await entry.setup.findProblems({ file, hookFile: managed ? managedFile : file, installed, cwd, program })),
   ];
 }
 

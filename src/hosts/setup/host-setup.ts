@@ -14,6 +14,8 @@ export interface HostSetup {
   handler(command: string): object;
   /** Whether the host understands `"onFailure": "block"` in a handler. */
   readonly hasOnFailure: boolean;
+  /** The administrator's settings, in which a hook holds for every user. */
+  managedFile(): string;
   /** The name of its shell tool, for the test call of `doctor`. */
   readonly shellTool: string;
   /** What the user still has to do after an install, or to know after an uninstall. */
@@ -35,8 +37,10 @@ export interface InstalledHook {
 }
 
 export interface Installation {
-  /** The host's user settings, which hold the hook. */
+  /** The host's user settings. */
   readonly file: string;
+  /** The settings that hold the hook: the user's or the administrator's. */
+  readonly hookFile: string;
   readonly installed: InstalledHook;
   readonly cwd: string;
   /** The host's own program, if it is on the `PATH`. */

@@ -1,4 +1,5 @@
 import { type ExtensionContext, getSettingsListTheme } from "@earendil-works/pi-coding-agent";
+import { whyOverridden } from "../../config/locks/effective-settings.ts";
 import { saveSettings } from "../../config/saving.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { Rule } from "../../policy/rule.ts";
@@ -40,11 +41,11 @@ export const reset: Subcommand = async (controls) => {
 /** Throws if the change is not saved, or does not take effect. */
 async function save({ newContext, locations, logs }: Controls, changes: Record<string, boolean>): Promise<void> {
   await saveSettings(locations.globalConfig, changes, newContext().config.unconfigured ? "standard" : undefined);
-  const { settings } = newContext().config;
+  const { settings, lockedSettings } = newContext().config;
   logs.debug("config.saved", changes);
   const overridden = SWITCHES.find(({ id }) => id in changes && settings[id] !== changes[id]);
   if (!overridden) return;
-  const why = "the project's config sets it, or a config is broken";
+  const why = whyOverridden(lockedSettings, overridden.id);
   throw new Error(`Saved, but ${overridden.id} stays ${stateOf(overridden, settings)} here: ${why}.`);
 }
 

@@ -40,7 +40,7 @@ function matchNamed(access: NetworkAccess, ruleSet: RuleSet): RuleMatch | undefi
 function matchConfined(access: NetworkAccess, ruleSet: RuleSet): RuleMatch | undefined {
   const { fallback } = ruleSet;
   // A config that asks about commands does not mean to let confined ones reach every host.
-  const isOpen = fallback.action !== "allow" || !restricts(ruleSet.catchAll("bash"));
+  const isOpen = fallback.implicitAllow || fallback.action !== "allow" || !restricts(ruleSet.catchAll("bash"));
   const match = winnerAmong(networkRules(ruleSet), access, isOpen ? fallback : ASK);
   if (!match || !(isPrivate(access.address ?? access.host) || access.isMachine())) return match;
   const { rule } = match;

@@ -45,7 +45,7 @@ export const codingAgents: Program[] = [
     flags: `-p|--print -c|--continue -r|--resume --no-session -nt|--no-tools -ne|--no-extensions -ns|--no-skills
       -np|--no-prompt-templates -nc|--no-context-files -l|--local -a|--approve -na|--no-approve --offline --verbose -v|--version -h|--help`,
     values: `--provider --model --models --api-key --mode --thinking -t|--tools -xt|--exclude-tools --list-models? --session-id
-      -n|--name --tui-mode`,
+      -n|--name --tui-mode --permit --refusal-exit-code`,
     options: {
       "-e|--extension": packageSpec,
       "--skill --prompt-template --theme --export": "read",
@@ -59,23 +59,25 @@ export const codingAgents: Program[] = [
     gateVariables: "HOME PI_CODING_AGENT_DIR PI_PACKAGE_DIR PI_PERMISSION_PARENT",
     variants: [
       { when: ({ operands }) => operands[0] === "install", rest: packageSpec },
-      // Each of these changes Pi's settings, starts an agent that has no gate, or lets the project remove it.
+      // Each of these changes Pi's settings, starts an agent with no gate or other rules, or lets the project remove it.
       { when: firstOperandIs(/^(?:install|remove|uninstall|config)$/), reconfigures: true },
-      { when: hasWord("-ne --no-extensions --agent-dir -a --approve"), reconfigures: true },
+      { when: hasWord("-ne --no-extensions --agent-dir -a --approve --permit"), reconfigures: true },
       { when: "--help", reconfigures: false },
       { when: "--export", rest: "write" },
     ],
     examples: {
       "pi -p --model a/b @a.txt '/usr/ is slow'": "network, read a.txt",
+      "pi --permit=open -p go": "network, reconfigures",
       "pi install ../other": "network, reconfigures, read ../other",
     },
   },
   {
     names: "pi-permit pi-permission-system",
     needs: "gate-files",
-    flags: "--json --trust --no-trust --project --all --dry-run --revoke --sandbox --no-sandbox -h|--help -v|--version",
-    values: "--agent --host --tool --input --only --since --result --grep -n|--limit",
-    options: { "--cwd": "list", "--config": mayRead },
+    flags:
+      "--json --trust --no-trust --project --all --dry-run --revoke --sandbox --no-sandbox --summary -h|--help -v|--version",
+    values: "--agent --host --tool --input --only --since --until --session --result --grep -n|--limit",
+    options: { "--cwd": "list", "--config --permit": mayRead },
     rest: mayRead,
     task: 1,
     variants: [
