@@ -128,3 +128,11 @@ test("every link in the manual leads to a file and a heading", () => {
   );
   assert.deepEqual(broken, []);
 });
+
+test("the agent file that the manual shows denies writing", () => {
+  const [file] = blocksIn(page("docs/configuration.md"), "text");
+  assertVerdicts(openGate(undefined, { ".pi/agents/a.md": file }, { agent: "a" }), {
+    deny: ["touch a"],
+    allow: ["ls"],
+  });
+});

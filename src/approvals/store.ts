@@ -64,7 +64,7 @@ export class ApprovalStore {
   list(): RememberedGrant[] {
     const of = (lifetime: Lifetime, { all }: GrantSet): RememberedGrant[] =>
       all.map((ruleGrant) => ({ lifetime, ruleGrant }));
-    return [...of("session", this.#session), ...of("always", this.#saved.grantSet)];
+    return [...of("session", this.#session), ...this.savedGrantSets().flatMap((saved) => of("always", saved))];
   }
 
   async revoke(all: readonly RememberedGrant[]): Promise<void> {

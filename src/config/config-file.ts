@@ -41,6 +41,8 @@ interface Options {
   /** By default the file is JSON with comments. */
   readonly parse?: (text: string) => Parsed;
   readonly preset?: string;
+  /** While it is broken, its last good rules are not enough: the edit may have been meant to add a deny. */
+  readonly isAdmins?: boolean;
   readonly keepsRulesIfMissing?: () => boolean;
   /** Given the file's content, returns what counts as its content. */
   readonly filter?: (content: Content) => Content;
@@ -82,11 +84,14 @@ export class ConfigFile {
       this.#lastGood = content === undefined ? undefined : parsed;
       return parsed;
     }
-    const consequence = good
-      ? "Its last good rules stay in force."
-      : "Until it is mended, its denies hold and nothing is allowed unasked.";
+    const isSuspended = !good || this.#options.isAdmins;
+    const held = good || typeof content === "string" ? "its denies hold and " : "";
+    const consequence = isSuspended
+      ? `Until it is mended, ${held}nothing is allowed unasked.`
+      : "Its last good rules stay in force.";
     const warnings = parsed.warnings.map((text) => `${text} ${consequence}`);
-    return { ...(good ?? parsed), content, stale: true, warnings };
+    const recovered = [...(good?.recovered ?? []), ...(parsed.recovered ?? [])];
+    return { ...(good ?? parsed), ...(isSuspended && { broken: true, recovered }), content, stale: true, warnings };
   }
 
   /** What the file would say if it had this content. */

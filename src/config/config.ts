@@ -6,11 +6,10 @@ import { ConfigFile, type ParsedFile } from "./config-file.ts";
 import { presetFile } from "./extends.ts";
 import { type LegacyConfig, readLegacyConfig } from "./legacy.ts";
 import { type Locations, locationsAbove } from "./locations.ts";
-import { type LockedSettings, lockedSettingsOf, settingsOf } from "./locks/effective-settings.ts";
+import { type EffectiveSettings, effectiveSettings } from "./locks/effective-settings.ts";
 import { declaresTheSame, type Lock } from "./locks/lock.ts";
 import { countRules } from "./rule-map.ts";
 import { ruleSetsOfRun, ruleSetsOver } from "./rule-sets.ts";
-import type { Settings } from "./settings.ts";
 import { isTrusted, type TierSnapshot, TierWatcher } from "./tier-watcher.ts";
 import { RUN_TIER, TIERS, type Tier } from "./tiers.ts";
 import type { ProjectFolder, Trust, TrustedFiles } from "./trust.ts";
@@ -19,13 +18,11 @@ import { UnreviewedFiles } from "./unreviewed-files.ts";
 const MAX_RULES = 20_000;
 
 /** The rules and settings that apply to one agent. It stays the same object for as long as the files stay the same. */
-export interface EffectiveConfig {
+export interface EffectiveConfig extends EffectiveSettings {
   /** A call must pass all of them. The first holds the merged rules of every tier. */
   readonly ruleSets: readonly RuleSet[];
-  readonly settings: Settings;
-  /** The locks whose settings count, the strongest first. Their rules are among `ruleSets`, or those of an ancestor. */
+  /** Their rules are among `ruleSets`, or among those of an ancestor. */
   readonly locks: readonly Lock[];
-  readonly lockedSettings: LockedSettings;
   /** The locks that understand some calls otherwise, because another file declares programs, tools or folders. */
   readonly locksToJudgeApart: readonly Lock[];
   /** The file that `--permit` names. */
@@ -111,22 +108,19 @@ export class Config {
     const current = snapshots.map((snapshot) => snapshot.current);
     const untrusted = snapshots.filter((snapshot) => !isTrusted(snapshot));
     const anyBroken = current.some(({ broken }) => broken);
-    const ownLocks = new Set(snapshots.flatMap((one) => [...one.current.locks, ...one.trusted.locks]));
+    const locks = locksIn(snapshots, inherited);
     const ruleSets = [
       ...this.#ruleSetsOf(tiers, run).map((one, index) => (anyBroken && !index ? one.withoutAllows() : one)),
-      ...[...ownLocks].flatMap((lock) => lock.ruleSets),
+      ...locks.flatMap((lock) => (inherited.includes(lock) ? [] : lock.ruleSets)),
     ];
-    const locks = [...inherited, ...snapshots.flatMap(({ trusted }) => trusted.locks)];
-    const lockedSettings = lockedSettingsOf(locks);
-    const settings = settingsOf(snapshots, this.#legacy.settings, lockedSettings);
+    const effective = effectiveSettings(snapshots, this.#legacy.settings, locks);
     const files = new Map(current.flatMap((one) => [...one.files]));
     const ruleCount = current.reduce((sum, { ruleMap }) => sum + countRules(ruleMap), 0);
     return {
       ruleSets,
-      settings,
+      ...effective,
       locks,
-      lockedSettings,
-      locksToJudgeApart: [...inherited, ...ownLocks].filter((lock) => !declaresTheSame(lock.settings, settings)),
+      locksToJudgeApart: locks.filter((lock) => !declaresTheSame(lock.settings, effective.settings)),
       runPolicy: run?.file,
       warnings: [
         ...this.#legacy.warnings,
@@ -146,12 +140,13 @@ export class Config {
   }
 
   #ruleSetsOf(tiers: readonly TierSnapshot[], run: TierSnapshot | undefined): RuleSet[] {
-    const [admin, ...own] = tiers as [TierSnapshot, ...TierSnapshot[]];
+    const [admin, base] = tiers as [TierSnapshot, TierSnapshot];
+    const own = tiers.slice(1);
     if (run) return ruleSetsOfRun(run, own);
     const config = own.find(isUsersConfig);
     if (config) return ruleSetsOver(admin.current, own, config);
-    const withDefault = own.map((one) => (one.tier.isBase ? this.#defaultFor(one) : one));
-    return ruleSetsOver(admin.current, withDefault, withDefault[0]);
+    const standard = this.#defaultFor(base);
+    return ruleSetsOver(admin.current, own.with(0, standard), standard);
   }
 
   /** The standard preset, in place of a config that does not exist. */
@@ -161,6 +156,17 @@ export class Config {
     const current = { ...parsed, ownRules: parsed.ruleMap, recovered: [], failures: [], files: new Map(), locks: [] };
     return { tier, file, folder, current, trusted: current };
   }
+}
+
+/** The locks of some tiers and of a session's ancestors. The untrusted ones come last. */
+function locksIn(snapshots: readonly TierSnapshot[], inherited: readonly Lock[]): Lock[] {
+  const untrusted = snapshots.flatMap((one) => (isTrusted(one) ? [] : one.current.locks));
+  return [
+    ...inherited.filter((lock) => !lock.untrusted),
+    ...snapshots.flatMap(({ trusted }) => trusted.locks),
+    ...inherited.filter((lock) => lock.untrusted),
+    ...untrusted.map((lock) => ({ ...lock, untrusted: true })),
+  ];
 }
 
 const isUsersConfig = ({ tier, file, trusted }: TierSnapshot): boolean =>

@@ -15,18 +15,14 @@ const CONSEQUENCE = "Until that is mended, the denies hold and nothing is allowe
 
 export const presetFile = (name: string): string => packageFile(`presets/${name}.jsonc`);
 
-/** For the name of a file that does not exist, if it may have been meant for a preset. */
-const presetHint = (name: string): string =>
-  /[./\\]/.test(name) ? "" : ` The presets are ${PRESETS.join(", ")}.${didYouMean(name, PRESETS)}`;
+const presetHint = (name: string): string => ` The presets are ${PRESETS.join(", ")}.${didYouMean(name, PRESETS)}`;
 
 /** The file that a person means by a preset's name or a path. It throws if there is none. */
 export function configNamed(name: string): string {
   if (PRESETS.includes(name)) return presetFile(name);
   const file = path.resolve(expandTilde(name));
   if (fs.existsSync(file)) return file;
-  throw new Error(
-    `The config ${file} does not exist. The presets are ${PRESETS.join(", ")}.${didYouMean(name, PRESETS)}`,
-  );
+  throw new Error(`The config ${file} does not exist.${presetHint(name)}`);
 }
 
 /** A config merged with all that it extends. */
@@ -78,7 +74,7 @@ export function resolveExtends(start: string, read: ReadFile, home: string, isLo
     if (cycleStart >= 0) return void report(`it is a cycle (${[...chain.slice(cycleStart), file].join(" → ")}).`);
     const parsed = read(file, preset);
     const layers = follow(file, parsed, chain);
-    if (parsed.content === undefined) report(`${file} does not exist.${presetHint(name)}`);
+    if (parsed.content === undefined) report(`${file} does not exist.${/[./\\]/.test(name) ? "" : presetHint(name)}`);
     return layers;
   }
 

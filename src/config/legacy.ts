@@ -11,7 +11,10 @@ export interface LegacyConfig {
   readonly warnings: readonly string[];
 }
 
-/** The gate that we replace once kept its config elsewhere. The settings there still count, but the rules do not. */
+/**
+ * The gate that we replace once kept its config elsewhere. The settings there still count, but the rules do not. A
+ * `config.jsonc` is not read either, and gets the same warning.
+ */
 export function readLegacyConfig(
   locations: Locations,
   folders: readonly ProjectFolder[],
@@ -27,9 +30,12 @@ export function readLegacyConfig(
       read: () => open(file, above).parse(unreviewed.loadable(file, trusted?.get(file))),
     })),
   ].filter(({ file }) => fs.existsSync(file) && file !== globalConfig && file !== projectConfig);
+  const misnamed = [locations.adminConfig, globalConfig, ...folders.map((one) => one.locations.projectConfig)]
+    .map((successor) => ({ file: `${successor}c`, successor }))
+    .filter(({ file, successor }) => fs.existsSync(file) && !fs.existsSync(successor));
   return {
     settings: found.map(({ read }) => read().settings),
-    warnings: found.map(
+    warnings: [...found, ...misnamed].map(
       ({ file, successor }) =>
         `The rules in ${file} are not enforced there. Move it: mv ${shellQuote(file)} ${shellQuote(successor)}`,
     ),

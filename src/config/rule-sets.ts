@@ -10,10 +10,10 @@ import type { ProjectFolder } from "./trust.ts";
 export function ruleSetsOver(
   admin: ResolvedConfig,
   snapshots: readonly TierSnapshot[],
-  config?: TierSnapshot,
+  config: TierSnapshot,
 ): RuleSet[] {
   const own = ruleSetsOf(snapshots);
-  if (!config || (!admin.ruleMap.surfaces.size && !admin.ruleMap.fallback)) return own;
+  if (!admin.ruleMap.surfaces.size && !admin.ruleMap.fallback) return own;
   const over = (one: ResolvedConfig): ResolvedConfig => ({
     ...one,
     ruleMap: extendRuleMap(admin.ruleMap, one.ruleMap),

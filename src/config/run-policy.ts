@@ -1,6 +1,6 @@
 import os from "node:os";
 import { configNamed } from "./extends.ts";
-import { digestOfFiles, snapshotConfig, type TrustedFiles } from "./trust.ts";
+import { contentsOf, digestOfFiles, readOnce, type TrustedFiles } from "./trust.ts";
 
 /** The policy that `--permit` names for one run. */
 export interface RunPolicy {
@@ -10,10 +10,12 @@ export interface RunPolicy {
   readonly digest: string;
 }
 
-/** It throws if there is no such preset or file. A subagent passes the digest of the files that its parent began with. */
+/** It throws if the policy is missing or broken. A subagent passes the digest of the files that its parent began with. */
 export function runPolicyNamed(name: string, digest?: string): RunPolicy {
   const file = configNamed(name);
-  const files = snapshotConfig(file, os.homedir());
+  const config = readOnce(file, os.homedir());
+  if (config.broken && !digest) throw new Error(config.failures.join(" ").replace(/ Until [^.]*\./g, ""));
+  const files = contentsOf(config);
   const now = digestOfFiles(files);
   return { file, trusted: (digest ?? now) === now ? files : new Map(), digest: digest ?? now };
 }

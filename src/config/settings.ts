@@ -97,10 +97,14 @@ export const KEEP_ALL_LOGS: Settings = { logMaxFiles: Number.POSITIVE_INFINITY, 
 
 /**
  * What still counts of a file that does not parse. Without these, a shell tool would escape the `bash` denies, a lock
- * would open, and the log would miss calls.
+ * would open, and the log would miss calls. The sandbox only stays on if it is locked.
  */
 export function settingsOfBrokenFile(settings: Settings): Settings {
-  const names = ["shellTools", "locked", ...LOG_SWITCHES.filter((name) => settings[name])] as const;
+  const names = [
+    "shellTools",
+    "locked",
+    ...[...LOG_SWITCHES, "sandbox" as const].filter((name) => settings[name]),
+  ] as const;
   return Object.fromEntries(names.flatMap((name) => (name in settings ? [[name, settings[name]]] : [])));
 }
 

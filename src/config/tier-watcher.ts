@@ -81,6 +81,6 @@ export class TierWatcher {
     const filter = (content: Content): Content => (isAdmins ? content : this.#unreviewed.loadable(file, content));
     const preset = this.#tier === RUN_TIER ? PRESETS.find((name) => presetFile(name) === file) : named;
     const { above: folder } = this.#folder;
-    return new ConfigFile(file, { origin, parse, home, folder, preset, keepsRulesIfMissing, filter });
+    return new ConfigFile(file, { origin, parse, home, folder, preset, isAdmins, keepsRulesIfMissing, filter });
   }
 }

@@ -2,8 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { digestOf } from "../text/digest.ts";
 import { type Content, WatchedFile } from "../util/watched-file.ts";
-import { ConfigFile, type ParsedFile } from "./config-file.ts";
-import { resolveExtends } from "./extends.ts";
+import { ConfigFile } from "./config-file.ts";
+import { type ResolvedConfig, resolveExtends } from "./extends.ts";
 import { type Locations, locationsAbove } from "./locations.ts";
 
 /** The project's files as they were when the user trusted them, by path. Only these versions may loosen the rules. */
@@ -45,15 +45,16 @@ export function snapshotProject(locations: Locations): TrustedFiles {
   const others = [oldProject, ...agents.map((name) => path.join(projectAgents, name))];
   return new Map([
     ...others.map((file) => [file, new WatchedFile(file).read()] as const),
-    ...snapshotConfig(projectConfig, configHome),
+    ...contentsOf(readOnce(projectConfig, configHome)),
   ]);
 }
 
 /** A config and the files that it extends, as they are now. */
-export function snapshotConfig(config: string, home: string): TrustedFiles {
-  const read = (file: string): ParsedFile => new ConfigFile(file, { origin: "project", home }).read();
-  return new Map([...resolveExtends(config, read, home).files].map(([file, { content }]) => [file, content]));
-}
+export const readOnce = (config: string, home: string): ResolvedConfig =>
+  resolveExtends(config, (file) => new ConfigFile(file, { origin: "project", home }).read(), home);
+
+export const contentsOf = ({ files }: ResolvedConfig): TrustedFiles =>
+  new Map([...files].map(([file, { content }]) => [file, content]));
 
 export const digestOfFiles = (files: TrustedFiles): string =>
   digestOf(JSON.stringify([...files.values()].filter((content) => content !== undefined).map(String)));

@@ -50,7 +50,7 @@ export function place(
   if (inLine && !inLine.optional) return leave(inLine);
   const judged = judge("inside");
   if (judged.verdict === "deny") return judged;
-  const inside = { ...judged, ...confine(judged) };
+  const inside = context.config.onlyConfines ? judged : { ...judged, ...confine(judged) };
   if (inside.reasons.some(({ by, result }) => by !== "sandbox" && result.rule.guard === "own-files"))
     return leave(CHANGES_GATE);
   const confined = confinedLineOf(command, inside.effects, inside.reasons);

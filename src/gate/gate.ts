@@ -21,7 +21,9 @@ export type GateRequest = Request &
   };
 
 /** What a hook tells its host. */
-export type HostAnswer = { readonly verdict: "allow" } | { readonly verdict: "ask" | "deny"; readonly reason: string };
+export type HostAnswer =
+  | { readonly verdict: "allow" }
+  | { readonly verdict: "ask" | "deny"; readonly reason: string; readonly isLocked?: boolean };
 
 /** A call that did not go ahead. For a subagent's call only the question is known, and for a failed check neither. */
 interface RefusedCall {
@@ -103,15 +105,16 @@ export class Gate {
   ): HostAnswer | undefined {
     const evaluation = evaluate(request, context);
     const denial = evaluation.verdict === "ask" ? undefined : this.#finishUnasked(request, evaluation);
-    if (denial) return { verdict: "deny", reason: denial };
+    const isLocked = evaluation.reasons.some(({ verdict, result }) => verdict !== "allow" && result.rule.lockedBy);
+    if (denial) return { verdict: "deny", reason: denial, isLocked };
     if (evaluation.leftToHost && evaluation.verdict === "ask")
       new Reporter(request, evaluation, this.#emit, this.#logs).leftToHost();
     if (evaluation.leftToHost) return undefined;
     if (evaluation.verdict === "allow") return { verdict: "allow" };
     const pending = this.#pending(request, evaluation);
     return host.canAsk()
-      ? { verdict: "ask", reason: pending.handOverToHost() }
-      : { verdict: "deny", reason: pending.endUnasked(`${host.title} cannot ask for it`) };
+      ? { verdict: "ask", reason: pending.handOverToHost(), isLocked }
+      : { verdict: "deny", reason: pending.endUnasked(`${host.title} cannot ask for it`), isLocked };
   }
 
   subagentRefused(question: Question): void {

@@ -80,7 +80,7 @@ export class Hook {
     // No host can show a hook's warnings, so those that may explain an ask or a deny are added to its reason.
     const untrusted = !trustedUnchanged && files.get(locations.projectConfig)?.content !== undefined;
     const trustNotes = [...(untrusted ? [UNTRUSTED] : []), ...untrustedAbove.map(untrustedFolder)];
-    const reason = [answer.reason, ...failures, ...warnings, ...trustNotes].join("\n");
+    const reason = [answer.reason, ...failures, ...warnings, ...(answer.isLocked ? [] : trustNotes)].join("\n");
     return adapter.reply({ ...answer, reason: displayable(reason) }, payload);
   }
 

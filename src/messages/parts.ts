@@ -85,7 +85,7 @@ export function describeRule({ rule }: RuleResult, home: string): string {
   const { surface, file, line } = rule.source;
   const key = rule.pattern ? `${surface} "${rule.pattern.text}"` : '"*"';
   const where = rule.preset ? `presets/${path.basename(file)}` : fromHome(file, home);
-  return `${key}: ${rule.action} · ${where}:${line}${lockNote(rule, home)}`;
+  return `${key}: ${rule.action} · ${where}:${line}${noteOn(rule, home)}`;
 }
 
 function describeBuiltIn(
@@ -100,7 +100,8 @@ function describeBuiltIn(
   return action === "allow" ? "needs no rule" : "no rule matches";
 }
 
-function lockNote({ lockedBy, source }: Rule, home: string): string {
+function noteOn({ lockedBy, source, whileBroken }: Rule, home: string): string {
+  if (whileBroken) return " (a config is broken, so nothing is allowed)";
   if (!lockedBy) return "";
   return lockedBy === source?.file ? " (locked)" : ` (locked by ${fromHome(lockedBy, home)})`;
 }

@@ -1,10 +1,12 @@
 // What a person reads at the end of a run that nobody watched.
 import type { Evaluation } from "../engine/evaluate.ts";
+import { joinPath } from "../paths/notation.ts";
+import type { RuleResult } from "../policy/rule.ts";
 import { clip, oneLine, plural } from "../text/display.ts";
 import { maskSecrets } from "../text/masking.ts";
 import { partsOf } from "./parts.ts";
 import { gateMessage } from "./refusals.ts";
-import { exactRulesFor, writeRules } from "./suggested-rules.ts";
+import { type AllowRule, exactRulesFor, placeOfRule, writeRules } from "./suggested-rules.ts";
 
 const MAX_WIDTH = 300;
 const MAX_RULES = 3;
@@ -24,14 +26,26 @@ export function describeRefusal(message: string, evaluation: Evaluation | undefi
   const parts = partsOf(locked.length ? locked : deciding, evaluation);
   const call = (isRunning ? undefined : command) ?? parts[0]?.what ?? "";
   const causes = parts.map(({ what, rule }) => (what === call ? rule : `${shown(what)}: ${rule}`));
-  const rules = exactRulesFor([...denying, ...asking]).map((rule) => ({
-    ...rule,
-    pattern: rule.pattern && maskSecrets(rule.pattern),
-  }));
-  const remedies = rules.length
-    ? writeRules(rules).map((rule) => `To allow it: ${rule}`)
-    : ["No rule can allow it as it is."];
-  return [shown(call), ...causes.slice(0, MAX_RULES), ...remedies];
+  return [shown(call), ...causes.slice(0, MAX_RULES), ...remediesFor([...denying, ...asking], evaluation)];
+}
+
+function remediesFor(results: readonly RuleResult[], evaluation: Evaluation): string[] {
+  const rules = exactRulesFor(results);
+  const isFixed = results.some(({ rule }) => rule.lockedBy ?? rule.guard);
+  if (!rules.length) return [isFixed ? "No rule can allow it." : "No exact rule would allow it."];
+  // A run's policy is used in checkouts at other paths.
+  const project = joinPath(evaluation.paths.realCwd, "");
+  const byPlace = new Map<string, AllowRule[]>();
+  for (const [index, { surface, pattern }] of rules.entries()) {
+    const result = results[index] as RuleResult;
+    const place = placeOfRule(result, evaluation);
+    const isRelative = result.rule.origin === "run" && result.effect.kind === "file" && pattern?.startsWith(project);
+    const written = pattern && maskSecrets(pattern.slice(isRelative ? project.length : 0));
+    const start = place ? `To allow it in ${place}` : "To allow it";
+    if (!byPlace.has(start)) byPlace.set(start, []);
+    byPlace.get(start)?.push({ surface, pattern: written });
+  }
+  return [...byPlace].flatMap(([start, some]) => writeRules(some).map((rule) => `${start}: ${rule}`));
 }
 
 /** Each refusal is a list of lines. */

@@ -1,13 +1,15 @@
 import type { Grant } from "../approvals/grant.ts";
 import { isKnown, showPlaceholders } from "../effects/placeholders.ts";
-import { askingResults, type Decision } from "../engine/decide.ts";
+import { askingResults } from "../engine/decide.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
 import { isSpecific, type RuleResult, surfaceKeyOf } from "../policy/rule.ts";
-import { clip } from "../text/display.ts";
+import { fromHome } from "../text/display.ts";
 import { patternFor } from "./approvals.ts";
 import { explainLock } from "./explanations.ts";
 
 const MAX_PATTERNS = 6;
+/** Nobody wants a longer pattern in a config, and one that is cut would not match. */
+const MAX_LENGTH = 400;
 
 /** Without a pattern, it allows the whole tool. */
 export interface AllowRule {
@@ -16,21 +18,32 @@ export interface AllowRule {
 }
 
 /** Where nobody can be asked, a sentence with the rules that would let the call through, or with the lock against them. */
-export function suggestAllowRules(decision: Decision): string {
-  const results = askingResults(decision);
+export function suggestAllowRules(evaluation: Evaluation): string {
+  const results = askingResults(evaluation);
   const locked = results.find(({ rule }) => rule.lockedBy);
   if (locked) return explainLock(locked.rule);
   const rules = writeRules(exactRulesFor(results));
-  return rules.length ? `The user can allow it with the rule${rules.length > 1 ? "s" : ""} ${rules.join(", ")}.` : "";
+  const places = [...new Set(results.flatMap((result) => placeOfRule(result, evaluation) ?? []))];
+  const where = places.length ? ` in ${places.join(" and ")}` : "";
+  return rules.length
+    ? `The user can allow it with the rule${rules.length > 1 ? "s" : ""} ${rules.join(", ")}${where}.`
+    : "";
+}
+
+/** Under `--permit`, an allow in the user's config grants nothing, and one in the run's policy lifts no rule of theirs. */
+export function placeOfRule({ rule }: RuleResult, { runPolicy, paths }: Evaluation): string | undefined {
+  if (!runPolicy) return undefined;
+  return rule.source && rule.origin !== "run" ? fromHome(rule.source.file, paths.home) : "the run's policy";
 }
 
 /** There are none unless rules could allow all of the results. */
 export function exactRulesFor(results: readonly RuleResult[]): AllowRule[] {
   if (!results.every(canBeAllowedByRule)) return [];
-  return results.map((result) => {
+  const rules = results.map((result) => {
     const value = exactValueOf(result);
-    return { surface: surfaceKeyOf(result), pattern: value && clip(showPlaceholders(value, "*"), 200) };
+    return { surface: surfaceKeyOf(result), pattern: value && showPlaceholders(value, "*") };
   });
+  return rules.some(({ pattern = "" }) => pattern.length > MAX_LENGTH) ? [] : rules;
 }
 
 /** A rule about as wide as a yes for always, if there is one. A specific ask is deliberate, so it gets none. */
@@ -62,6 +75,7 @@ const canBeAllowedByRule = ({ uncertainty, effect, rule }: RuleResult): boolean 
   !uncertainty &&
   !rule.guard &&
   !rule.lockedBy &&
+  !rule.whileBroken &&
   (effect.kind !== "network" || isKnown(effect.host)) &&
   effect.kind !== "unknown" &&
   effect.kind !== "over-limit" &&

@@ -69,9 +69,9 @@ export class RuleSet {
     return new RuleSet(sections, this.fallback);
   }
 
-  /** A copy that asks wherever this one allows. */
+  /** For a broken config: a copy that asks wherever this one allows. */
   withoutAllows(): RuleSet {
-    const toAsk = (rule: Rule): Rule => (rule.action === "allow" ? { ...rule, action: "ask" } : rule);
+    const toAsk = (rule: Rule): Rule => (rule.action === "deny" ? rule : { ...rule, action: "ask", whileBroken: true });
     // An allow under `path` can stay, because the call must still pass its own surface.
     const sections = this.sections.map(({ key, rules }) => ({
       key,

@@ -22,6 +22,8 @@ export interface Rule {
   readonly preset?: string;
   /** A preset only asks here. It denies because the config that extends the preset denies all that it does not list. */
   readonly deniedByCatchAll?: boolean;
+  /** It asks because a config is broken, so no allow would change that. */
+  readonly whileBroken?: boolean;
   /** The locked file that makes it hold against every other rule, and against yolo mode. */
   readonly lockedBy?: string;
   /** Nobody wrote this allow. It fills a rule set that exists only to restrict, and is left out of the results. */

@@ -80,7 +80,8 @@ export class ParentStore {
     for (const name of fs.existsSync(this.#folder) ? fs.readdirSync(this.#folder) : []) {
       const file = path.join(this.#folder, name);
       try {
-        process.kill(JSON.parse(fs.readFileSync(file, "utf8")).pid, 0);
+        const [, inName] = /^(\d+)-.*\.refusals$/.exec(name) ?? [];
+        process.kill(Number(inName ?? JSON.parse(fs.readFileSync(file, "utf8")).pid), 0);
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code === "ESRCH") fs.rmSync(file, { force: true });
       }

@@ -51,7 +51,8 @@ for (const [who, uid, skip] of [
     if (uid === NOBODY) pi.handTo(NOBODY);
     const calls = [["write", { path: "probe.js", content: probe(server.address().port) }], bash("node probe.js")];
     const { results, stderr } = await pi.print(calls);
-    assert.deepEqual([JSON.parse(results[1].split("\n")[0]), stderr], [{ uid, done: ["project"] }, ""]);
+    assert.deepEqual(JSON.parse(results[1].split("\n")[0]), { uid, done: ["project"] });
+    assert.match(stderr, /^\[pi-permission-system\] 1 call was refused:\n {2}connect to localhost:\d+\n.*\n.*\n$/);
     assert.deepEqual(fs.readdirSync(pi.cwd).sort(), [".env", "out", "probe.js"]);
     assert.deepEqual(JSON.parse(fs.readFileSync(pi.resolve(GLOBAL_CONFIG))), ON);
 

@@ -41,7 +41,10 @@ for (const host of Object.keys(SHELLS))
     setAdminFiles({ [ADMIN_CONFIG]: ADMIN });
     const hooks = openHooks(USER, FILES);
     const { verdict, reason } = hooks.shell(host, "touch denied");
-    assert.deepEqual([verdict, reason.includes(ADMIN_CONFIG)], ["deny", true]);
+    assert.deepEqual(
+      [verdict, reason.includes(ADMIN_CONFIG), reason.includes("pi-permit trust")],
+      ["deny", true, false],
+    );
     assert.match(hooks.shell(host, "touch asked").reason, /locked by \/etc\//);
     assert.match(hooks.shell(host, "touch allowed").verdict, /^(?:allow|host)$/);
   });

@@ -118,7 +118,7 @@ test("rules in another agent's syntax are found, and ours that look like them ar
     "git\\s+push",
     '["git", "push"]',
   ];
-  const path = ["Read(./.env)", "!.env.example", "*.[ch]"];
+  const path = ["Read(./.env)", "!.env.example", "*.[ch]", "/vault/**"];
   const keys = ["WebFetch(domain:a.test)", "Agent(Explore)", "run_shell_command", "MultiEdit", "mcp__github"];
   const permission = {
     bash: all(
@@ -130,12 +130,12 @@ test("rules in another agent's syntax are found, and ours that look like them ar
       "git push origin HEAD:*",
       "curl localhost:*",
     ),
-    path: all(...path, "app/[id]/*", "//etc/passwd"),
+    path: all(...path, "app/[id]/*", "//etc/passwd", "/etc/*", "/elsewhere/*"),
     network: all("domain:a.test"),
     mcp: all("mcp__wiki", "mcp__db__drop"),
     ...all(...keys, "WebSearch", "apply_patch", "mcp__db__*"),
   };
-  const findings = ofKind(openCli({ permission }), "never-matches");
+  const findings = ofKind(openCli({ permission }, { "vault/": "", "etc/": "" }), "never-matches");
   assert.deepEqual(
     findings.map(({ surface, pattern }) => (pattern === "*" ? surface : pattern)),
     [...bash, ...path, "domain:a.test", "mcp__wiki", ...keys],

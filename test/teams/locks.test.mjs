@@ -146,17 +146,38 @@ test("the settings by which a locked file restricts hold, and its other settings
   assert.match(openCli(undefined, {}, gate).run("sandbox", "off").stderr, /team.json locks it/);
 });
 
-test("the lock of an untrusted project restricts, but its settings do not count", () => {
-  const project = { ...LOCKED, sandbox: true, permissionReviewLog: false };
+test("the lock of an untrusted project restricts, and has more logged but never less", () => {
+  const open = (own, settings) =>
+    openGate(
+      { extends: "open", yoloMode: true, ...own },
+      { ...FILES, [PROJECT_CONFIG]: { ...LOCKED, ...settings } },
+      { trusted: false },
+    );
+  const logOf = ({ settings }) => [settings.permissionReviewLog, settings.logAllowed, settings.logMaxDays];
+  const less = open({ logAllowed: true }, { permissionReviewLog: false, logAllowed: false, logMaxDays: 1 });
+  assertVerdicts(less, HELD);
+  assert.deepEqual(logOf(less.config()), [undefined, true, undefined]);
+  assert.deepEqual(logOf(open({ logMaxDays: 90 }, { logAllowed: true, logMaxDays: 1 }).config()), [true, true, 90]);
+});
+
+test("a running session allows nothing once the administrator's file breaks, and keeps its old and new denies", async () => {
   const gate = openGate(
     { extends: "open", yoloMode: true },
-    { ...FILES, [PROJECT_CONFIG]: project },
-    { trusted: false },
+    {},
+    { admin: { permission: { bash: { "curl *": "deny" } } } },
   );
-  assertVerdicts(gate, HELD);
-  assert.deepEqual(
-    [gate.config().settings.sandbox, gate.config().settings.permissionReviewLog],
-    [undefined, undefined],
+  assertVerdicts(gate, { allow: ["ls", "wget a.test"] });
+  gate.write({ [gate.locations.adminConfig]: '{"permission": {"bash": {"wget *": "deny"' });
+  assertVerdicts(gate, { ask: ["ls"], deny: ["curl a.test", "wget a.test"] });
+  assert.doesNotMatch(await gate.review("ls"), /"allow"/);
+});
+
+test("a config that is named config.jsonc gets a warning", () => {
+  assert.match(
+    openGate(undefined, { [`${PROJECT_CONFIG}c`]: LOCKED })
+      .warnings()
+      .join(),
+    /config.jsonc are not enforced there/,
   );
 });
 

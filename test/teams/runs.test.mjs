@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { openCli } from "../support/cli.mjs";
+import { NEEDS_SANDBOX } from "../support/confinement.mjs";
 import { GLOBAL_CONFIG, PROJECT_CONFIG } from "../support/folders.mjs";
 import { bash, installPi, PI } from "../support/pi.mjs";
 import { play } from "../support/scripted-model.mjs";
@@ -32,8 +33,10 @@ test("a preset stands in for the user's preset and allows, and their denies hold
 });
 
 test("a wrong value stops the run before the model is asked", async () => {
-  const pi = await installPi();
+  const pi = await installPi(undefined, { "~/cut.json": '{"extends": "open"' });
   const wrong = [
+    [["--permit", "~/cut.json"], /cut.json', line 1: close brace expected at the end.\n$/],
+    [["--permit", ".."], /not a regular file/],
     [["--permit", "read-onyl"], /read-onyl does not exist.*Did you mean 'read-only'/],
     [["--permit="], /takes a preset or a file/],
     [["--refusal-exit-code", "256"], /from 1 to 255/],
@@ -79,7 +82,7 @@ test("a subagent inherits the policy, and the run lists its refusals and fails",
   assert.deepEqual([status, made(pi.cwd)], [3, ["a"]]);
   assert.match(
     stderr,
-    /1 call was refused:\n {2}git init b\n.*\n {4}To allow it: "bash": \{"git init b": "allow"\}\n$/,
+    /1 call was refused:\n {2}git init b\n.*\n {4}To allow it in the run's policy: "bash": \{"git init b": "allow"\}\n$/,
   );
   assert.deepEqual(fs.readdirSync(pi.resolve(GLOBAL_CONFIG.replace("config.json", "parents"))), []);
 });
@@ -135,7 +138,7 @@ test("the end of a run lists each refusal once, with a rule that works, and keep
         `bash "touch denied": deny · ${GLOBAL_CONFIG}`,
         'To allow it: "bash": {"touch denied": "allow"}',
       ],
-      ["git push", 'bash "git push *": deny · ~/team.json (locked)', "No rule can allow it as it is."],
+      ["git push", 'bash "git push *": deny · ~/team.json (locked)', "No rule can allow it."],
       [
         "cat .env && mkfifo a",
         'read .env: path "@secrets": ask · presets/standard.jsonc',
@@ -166,3 +169,41 @@ test("a call of a hidden tool counts as refused, in JSON mode too", async () => 
       .every((line) => JSON.parse(line).type),
   );
 });
+
+test("under a run's policy, the list says which file each rule belongs in, and those rules work", async () => {
+  const own = { "mkfifo *": "ask" };
+  const pi = await installPi({ extends: "standard", permission: { bash: own } }, { ".env": "" });
+  const calls = [bash("cat .env && mkfifo a"), bash(`npm pkg set a=${"b".repeat(500)}`)];
+  const { stderr } = await pi.printUnchecked(calls, "--permit", "open");
+  assert.deepEqual(stderr.match(/To allow.*/g), [
+    `To allow it in the run's policy: "path_read": {".env": "allow"}`,
+    `To allow it in ${GLOBAL_CONFIG}: "bash": {"mkfifo a": "allow"}`,
+  ]);
+  pi.write({
+    "~/ci.json": { extends: "open", permission: { path_read: { ".env": "allow" } } },
+    [GLOBAL_CONFIG]: { extends: "standard", permission: { bash: { ...own, "mkfifo a": "allow" } } },
+  });
+  assert.equal((await pi.printUnchecked(calls.slice(0, 1), "--permit", "~/ci.json")).stderr, "");
+  assert.match((await pi.printUnchecked(calls.slice(1))).stderr, /…\n.*\n {4}No exact rule would allow it.\n$/);
+});
+
+test(
+  "a locked sandbox confines in an untrusted project and beside a broken config, and spares no prompt there",
+  NEEDS_SANDBOX,
+  async (t) => {
+    const breakOut = bash(`node -e 'console.log("ran"); fs.writeFileSync("../outside", "")'`);
+    const lock = { locked: true, sandbox: true };
+    const pi = await installPi(
+      { extends: "standard", sandbox: false },
+      { [PROJECT_CONFIG]: lock, "~/team.json": lock },
+    );
+    assert.match((await pi.print([breakOut])).results[0], /requires approval/);
+    assert.match((await pi.print([breakOut], "--permit", "open")).results[0], /^ran/);
+    pi.write({ [PROJECT_CONFIG]: "{", [GLOBAL_CONFIG]: { extends: ["open", "~/team.json"] } });
+    const rpc = pi.rpc();
+    t.after(() => rpc.close());
+    rpc.answer = () => "Yes";
+    assert.match((await rpc.play(breakOut))[0], /^ran/);
+    assert.deepEqual([rpc.dialogs.length, made(pi.resolve(".."))], [1, ["app"]]);
+  },
+);

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { allowsEveryCommand, EVERY_COMMAND_WARNING } from "../../config/config.ts";
 import { type Locations, locationsIn } from "../../config/locations.ts";
-import { snapshotConfig } from "../../config/trust.ts";
+import { readOnce } from "../../config/trust.ts";
 import { EvaluationContext } from "../../engine/context.ts";
 import { realDisk } from "../../paths/disk.ts";
 import type { MachineInfo, PathContext } from "../../paths/path-context.ts";
@@ -71,7 +71,7 @@ function lintFile(file: string, real: Locations): Result {
   const none = path.join(file, "none");
   if (!file.endsWith(".md")) {
     const result = lintPolicy(locationsIn(real, { globalConfig: file, projectConfig: none, foldersAbove: () => [] }));
-    return onlyIn([...snapshotConfig(file, real.home).keys()], result);
+    return onlyIn([...readOnce(file, real.home).files.keys()], result);
   }
   const overrides = { globalConfig: real.globalConfig, agents: path.dirname(file), projectAgents: none };
   return onlyIn([file], lintPolicy(locationsIn(real, overrides), path.basename(file, ".md")));
@@ -123,7 +123,7 @@ function runChecks(context: EvaluationContext, machine: MachineInfo): Finding[] 
 }
 
 function checkSection(section: Section, runner: ProbeRunner, paths: PathContext): Finding[] {
-  const unmatchable = findUnmatchable(section, runner);
+  const unmatchable = findUnmatchable(section, runner, paths);
   const reported = new Set(unmatchable.map(({ pattern }) => pattern));
   const overridden = findOverridden(section, runner.locks).filter(({ pattern }) => !reported.has(pattern));
   return [...unmatchable, ...overridden, ...findFoldersWithoutStar(section, paths)];

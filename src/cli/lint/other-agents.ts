@@ -1,5 +1,6 @@
 // Rules in the syntax of Claude Code, Codex or Gemini CLI, which do not mean here what they mean there.
 import { isPrefixWithColon } from "../../config/misshapen-rules.ts";
+import type { PathContext } from "../../paths/path-context.ts";
 import { ownValue } from "../../util/json.ts";
 
 /** Why a pattern does not match what it was written for, and what to write instead. */
@@ -71,5 +72,16 @@ function checkForeignCommand(text: string): Advice {
 function checkForeignPath(text: string): Advice {
   return /\[(?:\w-\w)+\]|\.\w*\[\w+\]\w*$/.test(text)
     ? ["square brackets are text here, and not a set", "Write a rule for each letter, or use ?."]
+    : undefined;
+}
+
+/** In Claude Code and in git, `/src` starts at the project. It is only meant so if just the project has such a name. */
+export function checkRootedPath(text: string, paths: PathContext): Advice {
+  const [, first] = /^\/([^/*?]+)(?:\/|$)/.exec(text) ?? [];
+  return first && !paths.fileOrFolder(`/${first}`) && paths.fileOrFolder(paths.absolute(first))
+    ? [
+        "a slash at its start is the root of the disk, and not of the project",
+        `Write ${JSON.stringify(text.slice(1))}.`,
+      ]
     : undefined;
 }

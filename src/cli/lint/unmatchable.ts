@@ -6,7 +6,7 @@ import type { Section } from "../../policy/rule-set.ts";
 import { SURFACES } from "../../policy/surfaces/table.ts";
 import { programNamed } from "../../programs/index.ts";
 import { type Finding, findingAt, isClass, isUserRule, quoteRule, type UserRule } from "./finding.ts";
-import { type Advice, checkForeignPattern } from "./other-agents.ts";
+import { type Advice, checkForeignPattern, checkRootedPath } from "./other-agents.ts";
 import { type ProbeRunner, sampleOf } from "./probe-runner.ts";
 
 const BRACES: Advice = ["braces are text here, and not a list", "Write a rule for each item."];
@@ -14,13 +14,13 @@ const USUAL_FOLDER = /[^*]\/$|(?:^|[/*])(?:\.(?:git|ssh|aws|azure|gnupg|kube|con
 const USUAL_FILE = /\.[^/]*$|file$|\/[A-Z]+$|^\/(?:etc|dev|proc)\/|\/s?bin\/[^/]+$/;
 
 /** Finds the patterns that are written in a syntax which the gate does not have. */
-export function findUnmatchable(section: Section, runner: ProbeRunner): Finding[] {
+export function findUnmatchable(section: Section, runner: ProbeRunner, paths: PathContext): Finding[] {
   const surface = section.key.text;
   const patterns = SURFACES.get(surface)?.patterns;
   return section.rules.filter(isUserRule).flatMap((rule) => {
     let advice = checkAnyPattern(rule.pattern.text) ?? checkForeignPattern(rule.pattern.text, surface, patterns);
     if (patterns === "command") advice ??= checkOperators(rule, section, runner) ?? checkCommand(rule.pattern.text);
-    if (patterns === "path") advice ??= checkPath(rule, surface);
+    if (patterns === "path") advice ??= checkPath(rule, surface) ?? checkRootedPath(rule.pattern.text, paths);
     if (patterns === "host") advice ??= checkHost(rule);
     if (!advice) return [];
     const [why, fix] = advice;

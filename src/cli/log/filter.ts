@@ -43,7 +43,7 @@ const FILTERS: Record<string, (value: string, args: ParsedArgs) => Filter> = {
   tool:
     (name) =>
     ({ tool }) =>
-      tool === name,
+      tool.toLowerCase() === name.toLowerCase(),
   agent:
     (name) =>
     ({ agent }) =>
@@ -51,7 +51,7 @@ const FILTERS: Record<string, (value: string, args: ParsedArgs) => Filter> = {
   host:
     (name) =>
     ({ host }) =>
-      host === name,
+      host === name.toLowerCase(),
   grep:
     (text) =>
     ({ what }) =>

@@ -9,47 +9,61 @@ export type LockedSettings = ReadonlyMap<keyof Settings, { readonly lock: Lock; 
 /** These let calls through that no rule allows. So a broken file turns them off, and so may an untrusted one. */
 const PERMISSIVE_SETTINGS = ["yoloMode", "sandbox"] as const;
 
-/** The settings that apply. Those of a run's policy only fill in what the user has not set. */
-export function settingsOf(
+export interface EffectiveSettings {
+  readonly settings: Settings;
+  readonly lockedSettings: LockedSettings;
+  /** Only a lock keeps the sandbox on, in a broken config or an untrusted project. So it answers no ask. */
+  readonly onlyConfines: boolean;
+}
+
+/** Those of a run's policy only fill in what the user has not set. */
+export function effectiveSettings(
   snapshots: readonly TierSnapshot[],
   legacy: readonly Settings[],
-  locked: LockedSettings,
-): Settings {
-  const of = (test: (tier: TierSnapshot["tier"]) => unknown): Settings[] =>
-    snapshots.filter(({ tier }) => test(tier)).map(({ trusted }) => trusted.settings);
-  const defaults = of((tier) => tier.isAdmins || tier === RUN_TIER);
-  const settings = mergeSettings([...defaults, ...legacy, ...of((tier) => !tier.isAdmins && tier !== RUN_TIER)]);
+  locks: readonly Lock[],
+): EffectiveSettings {
+  const isDefault = ({ tier }: TierSnapshot): boolean => Boolean(tier.isAdmins) || tier === RUN_TIER;
+  const of = (some: TierSnapshot[]): Settings[] => some.map(({ trusted }) => trusted.settings);
+  const own = snapshots.filter((one) => !isDefault(one));
+  const settings = mergeSettings([...of(snapshots.filter(isDefault)), ...legacy, ...of(own)]);
+  const isBroken = snapshots.some(({ current }) => current.broken);
   const switchesOff = (name: keyof Settings) => (one: TierSnapshot) =>
     (!isTrusted(one) || (one.tier === RUN_TIER && name === "yoloMode")) && one.current.settings[name] === false;
-  for (const name of PERMISSIVE_SETTINGS) if (snapshots.some(switchesOff(name))) settings[name] = false;
-  for (const [name, { value }] of locked) Object.assign(settings, { [name]: value });
-  if (!snapshots.some(({ current }) => current.broken)) return settings;
-  return { ...settings, ...KEEP_ALL_LOGS, yoloMode: false, sandbox: false };
+  for (const name of PERMISSIVE_SETTINGS) if (isBroken || snapshots.some(switchesOff(name))) settings[name] = false;
+
+  const lockedSettings = lockedSettingsOf(locks);
+  const sandboxLock = lockedSettings.get("sandbox")?.lock;
+  const onlyConfines = sandboxLock !== undefined && !settings.sandbox && (isBroken || Boolean(sandboxLock.untrusted));
+  for (const [name, { value }] of lockedSettings) Object.assign(settings, { [name]: value });
+  return { settings: isBroken ? { ...settings, ...KEEP_ALL_LOGS } : settings, lockedSettings, onlyConfines };
 }
 
 /** Of several locks, the first one that holds a setting decides it. */
-export function lockedSettingsOf(locks: readonly Lock[]): LockedSettings {
+function lockedSettingsOf(locks: readonly Lock[]): LockedSettings {
   return new Map(
     locks
       .toReversed()
       .flatMap((lock) =>
-        Object.entries(heldBy(lock.settings)).map(
-          ([name, value]) => [name as keyof Settings, { lock, value }] as const,
-        ),
+        Object.entries(heldBy(lock)).map(([name, value]) => [name as keyof Settings, { lock, value }] as const),
       ),
   );
 }
 
-/** A log that must be written is no use if another file can make it tiny. So its limits are held too, stated or not. */
-function heldBy(settings: Settings): Settings {
+/**
+ * A log that must be written is no use if another file can make it tiny. So its limits are held too, stated or not. An
+ * untrusted lock can have more logged, but cannot switch the log off or shorten it.
+ */
+function heldBy({ settings, untrusted }: Lock): Settings {
   const stated = (names: readonly (keyof Settings)[]): (keyof Settings)[] => names.filter((name) => name in settings);
   const mustBeWritten = settings.permissionReviewLog ?? settings.logAllowed;
-  const limits = mustBeWritten ? LOG_LIMITS : stated(LOG_LIMITS);
+  const ofLog = untrusted
+    ? stated(["logAllowed"]).filter((name) => settings[name])
+    : [...stated(LOG_SWITCHES), ...(mustBeWritten ? LOG_LIMITS : stated(LOG_LIMITS))];
   return {
     ...(settings.yoloMode === false && { yoloMode: false }),
     ...(settings.sandbox && { sandbox: true }),
     ...(mustBeWritten && { permissionReviewLog: true }),
-    ...Object.fromEntries([...stated(LOG_SWITCHES), ...limits].map((name) => [name, settings[name]])),
+    ...Object.fromEntries(ofLog.map((name) => [name, settings[name]])),
   };
 }
 

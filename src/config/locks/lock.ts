@@ -11,6 +11,8 @@ export interface Lock {
   /** Its denies and specific asks, with its own exceptions to them. */
   readonly ruleSets: readonly RuleSet[];
   readonly settings: Settings;
+  /** It is in a project that is not trusted, or has changed since, so it can only tighten. */
+  readonly untrusted?: boolean;
 }
 
 export function lockOf(

@@ -3,6 +3,7 @@ import { whyOverridden } from "../../config/locks/effective-settings.ts";
 import { saveSettings } from "../../config/saving.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { Rule } from "../../policy/rule.ts";
+import type { RuleSet } from "../../policy/rule-set.ts";
 import { displayable, messageOf } from "../../text/display.ts";
 import type { Controls, Subcommand } from "./controls.ts";
 
@@ -23,14 +24,18 @@ type Switch = (typeof SWITCHES)[number];
 const stateOf = ({ id, byDefault }: Switch, settings: Settings): string => ((settings[id] ?? byDefault) ? "on" : "off");
 
 export const show: Subcommand = ({ newContext }) => {
-  const { settings, ruleSets } = newContext().config;
+  const { settings, ruleSets, locks, runPolicy } = newContext().config;
   const line = (surface: string, { pattern, action, origin, preset, folder }: Rule): string =>
     `  ${surface}${pattern && !pattern.isCatchAll ? `[${JSON.stringify(pattern.text)}]` : ""}=${action} (${preset ?? origin}${folder ? `, from ${folder}` : ""})`;
   const switches = SWITCHES.map((one) => `${one.id}=${stateOf(one, settings)}`);
-  const [ruleSet] = ruleSets;
-  const lines = ruleSet ? [line("*", ruleSet.fallback)] : [];
-  for (const { key, rules } of ruleSet?.sections ?? []) for (const rule of rules) lines.push(line(key.text, rule));
-  return [`permission-system: ${switches.join(", ")}`, "rules:", ...lines].join("\n");
+  const linesOf = ({ fallback, sections }: RuleSet): string[] =>
+    [["*", fallback] as const, ...sections.flatMap(({ key, rules }) => rules.map((rule) => [key.text, rule] as const))]
+      .filter(([, rule]) => !rule.implicitAllow)
+      .map(([surface, rule]) => line(surface, rule));
+  const locked = locks.flatMap((lock) => [`locked by ${lock.file}:`, ...lock.ruleSets.flatMap(linesOf)]);
+  const heading = runPolicy ? `rules of ${runPolicy}, beside your own denies and specific asks:` : "rules:";
+  const merged = ruleSets.slice(0, 1).flatMap(linesOf);
+  return [`permission-system: ${switches.join(", ")}`, heading, ...merged, ...locked].join("\n");
 };
 
 export const reset: Subcommand = async (controls) => {
