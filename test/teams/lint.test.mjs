@@ -22,7 +22,7 @@ const LIFTS = [
   [{ write: "deny" }, { write: { "docs/*": "allow" } }],
   [{ external_directory: { "/srv/*": "deny" } }, { external_directory: { "/srv/www/*": "ask" } }],
   [{ network: { "*.test": "deny" } }, { network: { "a.test": "allow" } }],
-  [{ mcp: { "db:*": "deny" } }, { mcp: { "db:list": "allow" } }],
+  [{ mcp: { "my_db:*": "deny" } }, { mcp: { "my_db:list": "allow" } }],
   [{ skill: { release: "deny" } }, { skill: { "rel*": "allow" } }],
   [{ deploy: "deny" }, { deploy: "allow" }],
   [{ "*": "deny" }, { "*": "ask" }],

@@ -8,8 +8,8 @@ import { type Finding, quoteRule } from "./finding.ts";
 import { tierOf } from "./overridden.ts";
 import type { Samples } from "./samples.ts";
 
-/** For each surface of each file. Every sample is compared with every rule. */
-const MAX_SAMPLES = 3000;
+/** Of the patterns that join the start of one rule with the end of another, for each surface of each file. */
+const MAX_JOINED = 3000;
 
 /** A deny of one file, and the rule of another that wins over it for a value. */
 interface Lift {
@@ -32,25 +32,25 @@ function liftsOf(file: string, { ruleMap }: ParsedFile, ruleSets: readonly RuleS
   const [alone, together] = [samples.judgeBy([mergeRuleMaps([ruleMap])]), samples.judgeBy(ruleSets)];
   const isOthers = ({ action, source }: Rule): boolean =>
     action !== "deny" && source !== undefined && source.file !== file;
-  const liftsAt = (key: string, value: string, denies: readonly Rule[]): Lift[] =>
+  const liftsAt = (key: string, value: string, denies: ReadonlySet<Rule>): Lift[] =>
     alone(key, value).flatMap((before) => {
-      if (!denies.includes(before.rule)) return [];
+      if (!denies.has(before.rule)) return [];
       const after = together(key, value).filter((result) => isAboutTheSame(result, before));
       const winner = after.some(({ action }) => action === "deny") ? undefined : after[0]?.rule;
       const isLift = winner && isOthers(winner) && comesLater(winner, before, merged);
       return isLift ? { deny: before.rule, winner, key, value } : [];
     });
   const onSurfaces = [...ruleMap.surfaces].flatMap(([key, { rules }]) => {
-    const denies = rules.filter(({ action }) => action === "deny");
+    const denies = new Set(rules.filter(({ action }) => action === "deny"));
     const name = SURFACES.get(key)?.name ?? key;
     const others = new Set((["read", "write"] as const).flatMap((one) => merged?.on(name, one).filter(isOthers) ?? []));
-    if (!denies.length || !others.size) return [];
+    if (!denies.size || !others.size) return [];
     const texts = (some: Iterable<Rule>): string[] => [...some].flatMap((rule) => samples.textsOf(rule, key));
     const values = overlapsOf(texts(denies), texts(others)).flatMap((text) => samples.valuesOf(text, key));
     return [...new Set(values)].flatMap((value) => liftsAt(key, value, denies));
   });
   const { fallback } = ruleMap;
-  return [...onSurfaces, ...(fallback?.action === "deny" ? liftsAt("*", "", [fallback]) : [])];
+  return [...onSurfaces, ...(fallback?.action === "deny" ? liftsAt("*", "", new Set([fallback])) : [])];
 }
 
 /** The allows of a preset that a config extends are meant as exceptions to the config's catch-all deny. */
@@ -71,12 +71,11 @@ const isAboutTheSame = (one: RuleResult, other: RuleResult): boolean =>
 /** Patterns that may lie within one of each list: each itself, and one's start with another's end, as in `docs/*.env`. */
 function overlapsOf(denied: readonly string[], others: readonly string[]): string[] {
   const joined = (starts: readonly string[], ends: readonly string[]): string[] => {
-    const tails = ends.filter((text) => /^\*+[^*]/.test(text)).slice(0, 50);
-    return starts
-      .filter((text) => /[^*]\*+$/.test(text))
-      .flatMap((start) => tails.map((end) => start.replace(/\*+$/, "") + end));
+    const heads = starts.filter((text) => /[^*]\*+$/.test(text)).map((text) => text.replace(/\*+$/, ""));
+    const tails = ends.filter((text) => /^\*+[^*]/.test(text)).slice(0, MAX_JOINED / heads.length);
+    return heads.flatMap((head) => tails.map((tail) => head + tail));
   };
-  return [...denied, ...others, ...joined(denied, others), ...joined(others, denied)].slice(0, MAX_SAMPLES);
+  return [...denied, ...others, ...joined(denied, others), ...joined(others, denied)];
 }
 
 const placeOf = ({ source }: Rule): string => `${source?.file}:${source?.line}`;

@@ -4,10 +4,11 @@ import { isDanger } from "../../effects/classes.ts";
 import type { Effect } from "../../effects/effect.ts";
 import type { EvaluationContext } from "../../engine/context.ts";
 import { effectsFor } from "../../gate/queries.ts";
+import { expandTilde } from "../../paths/native.ts";
 import { runIsIn } from "../../policy/patterns/command-classes.ts";
 import { Policy } from "../../policy/policy.ts";
 import type { Rule, RuleResult } from "../../policy/rule.ts";
-import type { RuleSet } from "../../policy/rule-set.ts";
+import { RuleSet, type Section } from "../../policy/rule-set.ts";
 import { SURFACES } from "../../policy/surfaces/table.ts";
 import { type ProbeRunner, sampleOf } from "./probe-runner.ts";
 import { PROBES } from "./probes.ts";
@@ -57,27 +58,42 @@ export class Samples {
   /** Values that a pattern matches. */
   valuesOf(text: string, key: string): string[] {
     if (key === "bash") return [...new Set([sampleOf({ text }, ""), sampleOf({ text })])].filter(Boolean);
-    return [
-      text
-        .replace(/^\$\{?HOME\}?/, "~")
-
-        .replace(/[*?]+/g, "x"),
-    ];
+    return [text.replace(/^\$\{?HOME\}?/, "~").replace(/[*?]+/g, "x")];
   }
 
   /** Returns a function that gives what the rule sets certainly say about a value under a key of the config. */
   judgeBy(ruleSets: readonly RuleSet[]): (key: string, value: string) => RuleResult[] {
-    const policy = new Policy(ruleSets, this.#context.paths);
-    return (key, value) =>
-      this.#effectsOf(key, value)
+    const whole = new Policy(ruleSets, this.#context.paths);
+    return (key, value) => {
+      const policy = SURFACES.get(key)?.patterns === "path" ? this.#policyFor(value, ruleSets) : whole;
+      return this.#effectsOf(key, value)
         .flatMap((effect) => policy.match(effect))
         .filter(({ rule, uncertainty }) => !rule.guard && !uncertainty);
+    };
+  }
+
+  /** Matching a path is slow, so the rules whose fixed start fits none of its names are left out first. */
+  #policyFor(file: string, ruleSets: readonly RuleSet[]): Policy {
+    const { paths } = this.#context;
+    const absolute = paths.absolute(expandTilde(file, paths.home));
+    const names = [absolute, path.relative(paths.cwd, absolute)];
+    const fits = (start: string): boolean => start.startsWith("./") || names.some((name) => name.startsWith(start));
+    const mayMatch = ({ pattern, folder }: Rule): boolean =>
+      !pattern || Boolean(folder ?? pattern.pathClass) || fits(pattern.fixedFolder || pattern.fixedStart);
+    const narrowed = ({ key, rules }: Section): Section => ({
+      key,
+      rules: key.text === "bash" ? [] : rules.filter(mayMatch),
+    });
+    return new Policy(
+      ruleSets.map(({ sections, fallback }) => new RuleSet(sections.map(narrowed), fallback)),
+      paths,
+    );
   }
 
   #effectsOf(key: string, value: string): readonly Effect[] {
     if (key === "bash") return this.#runner.runsOf(value).slice(0, 1);
     if (key !== "mcp") return effectsFor(this.#context, SURFACES.has(key) ? key : sampleOf({ text: key }), value);
-    const [, server = value, tool = "x"] = /^(?:mcp__)?([^:_]+)(?::|_+)(.+)$/.exec(value) ?? [];
+    const [, server = value, tool = "x"] = /^(.+?):(.+)$/.exec(value) ?? /^(?:mcp__)?([^_]+)_+(.+)$/.exec(value) ?? [];
     return effectsFor(this.#context, `mcp__${server}__${tool}`, undefined);
   }
 }
