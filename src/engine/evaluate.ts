@@ -1,5 +1,6 @@
 import type { Place } from "../approvals/command-grants.ts";
 import { GrantBuilder } from "../approvals/grant-builder.ts";
+import { sandboxLockOf } from "../config/locks/effective-settings.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Effect } from "../effects/effect.ts";
 import type { PathContext } from "../paths/path-context.ts";
@@ -70,10 +71,9 @@ function judge(input: EvaluationInput, analysis: Analysis, context: EvaluationCo
   // 3. Find the winning rule for each effect on each surface. The built-in floor and self-protection answer here too.
   const matched = effects.flatMap((effect) => policy.match(effect));
   const hidden = hiddenFromLocks(context, matched, (view) => expandIn(view, analyse(input, view)));
-  const sandboxLock = config.lockedSettings.get("sandbox")?.lock;
   const results = matched.concat(
     hidden,
-    call && where === "outside" ? asksToLeave(call, effects, matched, sandboxLock) : [],
+    call && where === "outside" ? asksToLeave(call, effects, matched, sandboxLockOf(config)) : [],
     analysis.command !== undefined && where !== "inside" ? askAboutUnreviewed(effects, context.unreviewedPaths()) : [],
   );
 

@@ -2,6 +2,7 @@
 import type { Place } from "../approvals/command-grants.ts";
 import type { GrantBuilder } from "../approvals/grant-builder.ts";
 import type { ToolCall } from "../calls/tool-call.ts";
+import { sandboxLockOf } from "../config/locks/effective-settings.ts";
 import type { Effect } from "../effects/effect.ts";
 import type { RuleResult } from "../policy/rule.ts";
 import type { Analysis } from "./analyse.ts";
@@ -69,7 +70,8 @@ function wishToLeave(
   given: Obstacle | "stay" | undefined,
   context: EvaluationContext,
 ): Obstacle | undefined {
-  const named = [...allowedByName(inside.reasons.map(({ result }) => result))].filter(({ needsAllow }) => needsAllow);
+  const results = inside.reasons.map(({ result }) => result);
+  const named = [...allowedByName(results, sandboxLockOf(context.config))].filter(({ needsAllow }) => needsAllow);
   // While files await review, leaving takes a prompt. That is worth it only for a command that may need to leave.
   if (given === "stay" || (context.unreviewedPaths().length && named.every(isTransparent))) return undefined;
   return given ?? (named.length ? ALLOWED_BY_NAME : undefined);

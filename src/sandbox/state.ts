@@ -1,5 +1,6 @@
 import { letsCommandOut } from "../approvals/grant.ts";
 import type { ApprovalStore } from "../approvals/store.ts";
+import { sandboxLockOf } from "../config/locks/effective-settings.ts";
 import type { EvaluationContext } from "../engine/context.ts";
 import { allowsByName } from "../engine/leave.ts";
 import { labelFor } from "../messages/approvals.ts";
@@ -15,8 +16,7 @@ export function summariseState(isOn: boolean, cause: string | undefined): string
 
 /** The rules and the approvals by which a command can run outside the sandbox without a prompt. */
 export function exceptionsOf({ config, paths }: EvaluationContext, approvals: ApprovalStore): string[] {
-  const lock = config.lockedSettings.get("sandbox")?.lock;
-  const rules = config.ruleSets[0]?.on("bash").filter((rule) => allowsByName(rule, lock)) ?? [];
+  const rules = config.ruleSets[0]?.on("bash").filter((rule) => allowsByName(rule, sandboxLockOf(config))) ?? [];
   const grants = approvals.list().filter(({ ruleGrant }) => letsCommandOut(ruleGrant));
   return [
     ...rules.map(({ pattern }) => `rule: bash "${pattern?.text}"`),

@@ -196,14 +196,20 @@ test("a lock survives an edit during the session, a mistake in its value, and a 
 
 test("where a lock holds the sandbox on, only its own rules let a command out", NEEDS_SANDBOX, () => {
   const team = { locked: true, sandbox: true, permission: { bash: { "make docs": "allow" } } };
-  const gate = withTeam(team, { yoloMode: true, permission: { bash: { "node *": "allow", "docker *": "allow" } } });
+  const gate = withTeam(team, {
+    yoloMode: true,
+    permission: { bash: { "node *": "allow", "wc *": "allow", "docker *": "allow" } },
+  });
   const sandbox = new Sandbox(gate.locations.sandbox, assert.fail);
   const placeOf = (input) => {
     const { verdict, confined } = gate.evaluate("bash", input, { sandbox });
     return `${verdict} ${confined ? "inside" : "outside"}`;
   };
-  const commands = ["node a.js", "make docs", "docker run a", "podman run a"].map((command) => ({ command }));
+  const commands = ["node a.js", "wc -l a.js", "make docs", "docker run a", "podman run a"].map((command) => ({
+    command,
+  }));
   assert.deepEqual([...commands, { command: "node a.js", unconfined: true }].map(placeOf), [
+    "allow inside",
     "allow inside",
     "allow outside",
     "ask outside",

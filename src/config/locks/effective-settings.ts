@@ -32,7 +32,7 @@ export function effectiveSettings(
   for (const name of PERMISSIVE_SETTINGS) if (isBroken || snapshots.some(switchesOff(name))) settings[name] = false;
 
   const lockedSettings = lockedSettingsOf(locks);
-  const sandboxLock = lockedSettings.get("sandbox")?.lock;
+  const sandboxLock = sandboxLockOf({ lockedSettings });
   const onlyConfines = sandboxLock !== undefined && !settings.sandbox && (isBroken || Boolean(sandboxLock.untrusted));
   for (const [name, { value }] of lockedSettings) Object.assign(settings, { [name]: value });
   return { settings: isBroken ? { ...settings, ...KEEP_ALL_LOGS } : settings, lockedSettings, onlyConfines };
@@ -66,6 +66,9 @@ function heldBy({ settings, untrusted }: Lock): Settings {
     ...Object.fromEntries(ofLog.map((name) => [name, settings[name]])),
   };
 }
+
+export const sandboxLockOf = ({ lockedSettings }: Pick<EffectiveSettings, "lockedSettings">): Lock | undefined =>
+  lockedSettings.get("sandbox")?.lock;
 
 /** It completes "The setting does not apply here, because …". */
 export function whyOverridden(locked: LockedSettings, name: keyof Settings): string {
