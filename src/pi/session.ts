@@ -113,7 +113,7 @@ export class Session {
       stopAgent: () => this.#ctx.abort(),
     });
     this.#refusals = new RunRefusals(() => this.#subagents.refusalFile, refusalExitCode);
-    this.#gate.onRefusal = ({ message, evaluation }) => this.#refusals.add(message, evaluation);
+    if (!ctx.hasUI) this.#gate.onRefusal = ({ message, evaluation }) => this.#refusals.add(message, evaluation);
     const refused = (question: Question): void => this.#gate.subagentRefused(question);
     this.#subagents.join({ desk: this.#queue, logs: this.#logs, refused }, reason !== "startup");
     this.#view = new ModelView(pi, ctx);
@@ -154,7 +154,7 @@ export class Session {
     this.#underReview.cancelAll();
     this.#queue.close();
     this.#sandbox.end();
-    this.#refusals.report();
+    this.#refusals.report(isChild(this.#ctx));
     this.#subagents.leave();
     this.#logs.debug("permission.session_summary", { ...this.#counts, errors: this.#gate.failedChecks });
     this.#logs.close();

@@ -207,3 +207,10 @@ test(
     assert.deepEqual([rpc.dialogs.length, made(pi.resolve(".."))], [1, ["app"]]);
   },
 );
+
+test("a run that is started from a session which has since ended still lists its refusals and fails", async () => {
+  const parent = { version: 1, pid: 1, desk: { socket: "/nonexistent/asks", sessionId: "a" }, lineage: [] };
+  const pi = await installPi(USER, {}, undefined, { PI_PERMISSION_PARENT: JSON.stringify(parent) });
+  const { status, stderr } = await pi.printUnchecked([bash("git gc")], "--refusal-exit-code", "3");
+  assert.deepEqual([status, stderr.split("\n", 2)[1]], [3, "  git gc"]);
+});
