@@ -60,7 +60,7 @@ export class GrantBuilder {
   }
 
   /** An ask is covered if the user has given all the grants that a yes to it would give now, or a wider one. */
-  coveringGrants(result: RuleResult, grantSets: readonly GrantSet[]): Grant[] | undefined {
+  findCovering(result: RuleResult, grantSets: readonly GrantSet[]): Grant[] | undefined {
     if (grantSets.every((grantSet) => grantSet.isEmpty)) return undefined;
     const { effect, uncertainty } = result;
     const rule = isAskedForItsTask(result) ? undefined : specificPatternOf(result);

@@ -3,7 +3,7 @@ import { askingResults, type Reason } from "../engine/decide.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
 import { patternFor } from "../messages/approvals.ts";
 import { exactRulesFor, usualRuleFor } from "../messages/suggested-rules.ts";
-import { isSpecific, surfaceKeyOf } from "../policy/rule.ts";
+import { fileAndLineOf, isSpecific, surfaceKeyOf } from "../policy/rule.ts";
 import type { JsonObject } from "../util/json.ts";
 
 /** Of each list. A line can have thousands of parts. */
@@ -25,13 +25,15 @@ function firstDistinct<T>(all: readonly T[], describe: (one: T) => JsonObject): 
 /** The first of the `reasons` also fills the fields `origin`, `matchedPattern` and `ruleSource`. */
 export function groundsOf(reasons: readonly Reason[], { approved }: Evaluation): JsonObject {
   const rules = firstDistinct(reasons.filter(isGround), ({ result }) => {
-    const { pattern, action, origin, source, guard, lockedBy } = result.rule;
-    const written = { pattern: pattern?.text, action, origin, source: source && `${source.file}:${source.line}` };
+    const { pattern, action, origin, guard, lockedBy } = result.rule;
+    const written = { pattern: pattern?.text, action, origin, source: fileAndLineOf(result.rule) };
     return { surface: surfaceKeyOf(result), ...written, guard, lockedBy };
   });
   const used = reasons.flatMap(({ result }) => {
-    const { grants = [], lifetime } = approved.get(result) ?? {};
-    return grants.map((grant) => ({ surface: surfaceKeyOf(result), pattern: patternFor(grant), lifetime }));
+    const approval = approved.get(result);
+    if (!approval) return [];
+    const lifetime = approval.lifetime();
+    return approval.grants.map((grant) => ({ surface: surfaceKeyOf(result), pattern: patternFor(grant), lifetime }));
   });
   const { origin, pattern: matchedPattern, source: ruleSource } = rules[0] ?? {};
   const approvals = used.length ? firstDistinct(used, (one) => one) : undefined;

@@ -38,7 +38,8 @@ const ACTION_KEYS: readonly (readonly [RegExp, Action])[] = [
 /** These keys only hold rules or patterns, and add nothing to them. */
 const HOLDER = /^(?:permissions?|rules|tools?|surface|patterns?|commands?|match|files?|paths)$/i;
 const ACTION_FIELD = /^(?:action|decision|effect|policy)$/i;
-const TOOL_CALL = /^(\w+)\((.*)\)$/s;
+/** How Claude Code writes a rule, as in `Bash(git:*)`. */
+export const TOOL_CALL = /^(\w+)\((.*)\)$/s;
 /** No tool has such a name. */
 const PATTERN_KEY = /[\s/]|^\*?\./;
 

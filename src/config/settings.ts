@@ -121,8 +121,7 @@ export function readSettings(entries: readonly Entry[], report: (mistake: Mistak
     const result = v.safeParse(SETTINGS, { [name]: plainValue(node) });
     const [issue] = result.issues ?? [];
     if (issue) report(invalidValue(name, line, issue));
-    else Object.assign(settings, result.output);
-    if (issue) Object.assign(settings, salvage(name, node));
+    Object.assign(settings, issue ? salvage(name, node) : result.output);
     if (!issue && name === "commandEffects")
       settings.commandEffects = withoutKnown(settings.commandEffects, node, report);
   }

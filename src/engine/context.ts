@@ -15,13 +15,18 @@ import { once } from "../util/memoise.ts";
 import { skillUse } from "./analyse.ts";
 import type { ConfinedLine, Obstacle } from "./confined-line.ts";
 
+/** A session that this one is a subagent of. */
+export interface AncestorSession {
+  readonly machine: MachineInfo;
+  readonly config: EffectiveConfig;
+}
+
 /** Where the engine gets the config and the facts about the machine. `workspace/` implements it. */
 export interface PolicyProvider {
   readonly machine: MachineInfo;
   readonly locations: Pick<Locations, "defaultRegistries">;
-  effectiveConfig(agent: string | undefined): EffectiveConfig;
-  /** The sessions that this one is a subagent of. */
-  ancestors(): readonly { readonly machine: MachineInfo; readonly config: EffectiveConfig }[];
+  effectiveConfig(agent: string | undefined, ancestors: readonly AncestorSession[]): EffectiveConfig;
+  ancestors(): readonly AncestorSession[];
   toolInfo(settings: Settings): ToolInfo;
   hostFiles(settings: Settings): HostFiles;
   /** The files of this project that a confined command may have made, and that a person has yet to review. */
@@ -60,7 +65,8 @@ export interface Inheritance {
 /** The approval that answers an ask. */
 export interface UsedApproval {
   readonly grants: readonly Grant[];
-  readonly lifetime: Lifetime;
+  /** Only the log needs it, and finding it out takes a second lookup. */
+  lifetime(): Lifetime;
 }
 
 /** The config, the approvals and the disk at one moment. It caches what it reads, so each call needs a new one. */
@@ -80,6 +86,7 @@ export class EvaluationContext {
   readonly withSettings: (settings: Settings) => EvaluationContext;
   readonly #approvals: ApprovalStore;
   readonly #inherited: Approval;
+  readonly #savedGrantSets = once(() => this.#approvals.savedGrantSets());
   #grantSets: GrantSet[] | undefined;
   #deniedSkills: string[] | undefined;
 
@@ -88,15 +95,16 @@ export class EvaluationContext {
     approvals: ApprovalStore,
     caller: Caller,
     inheritance?: Inheritance,
-    config = provider.effectiveConfig(caller.agent),
+    given?: EffectiveConfig,
   ) {
+    const ancestors = provider.ancestors();
+    const config = given ?? provider.effectiveConfig(caller.agent, ancestors);
     this.config = config;
     this.withSettings = (other) =>
       new EvaluationContext(provider, approvals, caller, inheritance, { ...config, settings: other });
     this.paths = new PathContext(provider.machine);
     const { ruleSets, settings } = this.config;
     const hostFiles = provider.hostFiles(settings);
-    const ancestors = provider.ancestors();
     const configs = [this.config, ...ancestors.map((ancestor) => ancestor.config)];
     this.policy = new Policy(ruleSets, this.paths, {
       ownFiles: [...hostFiles.own, ...configs.flatMap(({ files }) => [...files.keys()])],
@@ -124,10 +132,10 @@ export class EvaluationContext {
     for (const result of results) {
       if (result.action !== "ask" || asksEachTime(result.rule)) continue;
       this.#grantSets ??= [...this.#approvals.grantSets(), new GrantSet(this.#inherited)];
-      const covering = grants.coveringGrants(result, this.#grantSets);
+      const covering = grants.findCovering(result, this.#grantSets);
       if (!covering) continue;
-      const isSaved = grants.coveringGrants(result, this.#approvals.savedGrantSets());
-      approved.set(result, { grants: covering, lifetime: isSaved ? "always" : "session" });
+      const lifetime = (): Lifetime => (grants.findCovering(result, this.#savedGrantSets()) ? "always" : "session");
+      approved.set(result, { grants: covering, lifetime });
     }
     return approved;
   }

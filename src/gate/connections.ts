@@ -50,7 +50,7 @@ export class CommandConnections {
     try {
       const request = { ...this.#request, connections };
       const { verdict, reasons, grants } = evaluate(request, this.#gate.context(request));
-      const isAnswered = reasons.some(({ result }) => grants.coveringGrants(result, [this.#granted]));
+      const isAnswered = reasons.some(({ result }) => grants.findCovering(result, [this.#granted]));
       if (verdict === "allow" && isAnswered) return undefined;
       const name = connections[0] ? nameOfDestination(connections[0]) : "";
       const key = keyOf(verdict, name, reasons);

@@ -1,4 +1,5 @@
 // What a person reads at the end of a run that nobody watched.
+import { askingResults } from "../engine/decide.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
 import { joinPath } from "../paths/notation.ts";
 import type { RuleResult } from "../policy/rule.ts";
@@ -19,8 +20,8 @@ const shown = (text: string): string => clip(maskSecrets(text.slice(0, 4 * MAX_W
 export function describeRefusal(message: string, evaluation: Evaluation | undefined): string[] {
   if (!evaluation) return [shown(message)];
   const { reasons, command, isRunning } = evaluation;
-  const stopping = (wanted: string) => reasons.flatMap(({ verdict, result }) => (verdict === wanted ? result : []));
-  const [denying, asking] = [stopping("deny"), stopping("ask")];
+  const denying = reasons.flatMap(({ verdict, result }) => (verdict === "deny" ? result : []));
+  const asking = askingResults(evaluation);
   const deciding = denying.length ? denying : asking;
   const locked = deciding.filter(({ rule }) => rule.lockedBy);
   const parts = partsOf(locked.length ? locked : deciding, evaluation);

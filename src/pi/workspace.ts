@@ -7,7 +7,7 @@ import { type Locations, locationsIn } from "../config/locations.ts";
 import { runPolicyNamed } from "../config/run-policy.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Trust } from "../config/trust.ts";
-import type { MachineInfo } from "../paths/path-context.ts";
+import type { AncestorSession } from "../engine/context.ts";
 import type { RuleLocation } from "../subagents/parent-info.ts";
 import { trustInPi } from "../workspace/open.ts";
 import { Workspace } from "../workspace/workspace.ts";
@@ -41,8 +41,8 @@ export class PiWorkspace extends Workspace {
     this.#deps = deps;
   }
 
-  override effectiveConfig(agent: string | undefined): EffectiveConfig {
-    const config = super.effectiveConfig(agent);
+  override effectiveConfig(agent: string | undefined, ancestors?: readonly AncestorSession[]): EffectiveConfig {
+    const config = super.effectiveConfig(agent, ancestors);
     this.settings = config.settings;
     if (config !== this.#last) this.#deps.onChange(config);
     this.#last = config;
@@ -59,7 +59,7 @@ export class PiWorkspace extends Workspace {
     return this.#last && this.#lastAgent === agent ? this.#last : this.effectiveConfig(agent);
   }
 
-  override ancestors(): { machine: MachineInfo; config: EffectiveConfig }[] {
+  override ancestors(): AncestorSession[] {
     return this.#deps.ancestors().map(({ agent, ...rules }) => {
       const { cwd, home, agentDir } = rules;
       const key = JSON.stringify(rules);

@@ -82,6 +82,9 @@ export const directionOf = (tool: string): Direction => (tool === "write" || too
 export const surfaceKeyOf = ({ surface, direction }: RuleResult): string =>
   direction ? `${surface}_${direction}` : surface;
 
+/** For example `/home/a/config.json:4`. A built-in rule has none. */
+export const fileAndLineOf = ({ source }: Rule): string | undefined => source && `${source.file}:${source.line}`;
+
 /** Whether its pattern is anything but `*`. */
 export const isSpecific = (rule: Rule): boolean => rule.pattern !== undefined && !rule.pattern.isCatchAll;
 

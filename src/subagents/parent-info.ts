@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as v from "valibot";
+import { ownerOfRefusals } from "./refusal-file.ts";
 
 /** The variable in which child processes inherit their parent's info. */
 export const PARENT_VARIABLE = "PI_PERMISSION_PARENT";
@@ -80,8 +81,7 @@ export class ParentStore {
     for (const name of fs.existsSync(this.#folder) ? fs.readdirSync(this.#folder) : []) {
       const file = path.join(this.#folder, name);
       try {
-        const [, inName] = /^(\d+)-.*\.refusals$/.exec(name) ?? [];
-        process.kill(Number(inName ?? JSON.parse(fs.readFileSync(file, "utf8")).pid), 0);
+        process.kill(ownerOfRefusals(file) ?? JSON.parse(fs.readFileSync(file, "utf8")).pid, 0);
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code === "ESRCH") fs.rmSync(file, { force: true });
       }

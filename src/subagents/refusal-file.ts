@@ -5,6 +5,12 @@ import { ignoreErrors } from "../paths/disk.ts";
 
 const RECORD = v.object({ version: v.literal(1), lines: v.array(v.string()) });
 
+/** The id of the process that a refusal file belongs to. Any other file has none. */
+export function ownerOfRefusals(file: string): number | undefined {
+  const [, pid] = /^(\d+)-.*\.refusals$/.exec(path.basename(file)) ?? [];
+  return pid === undefined ? undefined : Number(pid);
+}
+
 /** How the subagents of a run that nobody watches tell it of their refusals. It only exists once there is one. */
 export class RefusalFile {
   readonly path: string;
@@ -21,7 +27,7 @@ export class RefusalFile {
   }
 
   get isOfThisProcess(): boolean {
-    return path.basename(this.path).startsWith(`${process.pid}-`);
+    return ownerOfRefusals(this.path) === process.pid;
   }
 
   add(lines: readonly string[]): void {

@@ -1,4 +1,4 @@
-const MASK = "[redacted]";
+export const MASK = "[redacted]";
 const SECRET_NAME =
   "(?:authorization|api[-_]?key|(?:private|access)[-_]?key|secret|token|passw(?:or)?d|passphrase|credential|cookie)";
 const SECRET_KEY = new RegExp(SECRET_NAME, "i");

@@ -11,7 +11,7 @@ import type { BaseFolders, Locations } from "../config/locations.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Trust } from "../config/trust.ts";
 import { type UnreviewedFile, UnreviewedFiles } from "../config/unreviewed-files.ts";
-import type { PolicyProvider } from "../engine/context.ts";
+import type { AncestorSession, PolicyProvider } from "../engine/context.ts";
 import { realDisk } from "../paths/disk.ts";
 import { POSIX, WINDOWS } from "../paths/notation.ts";
 import { type MachineInfo, PathContext } from "../paths/path-context.ts";
@@ -82,12 +82,12 @@ export class Workspace implements PolicyProvider {
     };
   }
 
-  effectiveConfig(agent: string | undefined): EffectiveConfig {
-    const inherited = this.ancestors().flatMap(({ config }) => config.locks);
+  effectiveConfig(agent: string | undefined, ancestors = this.ancestors()): EffectiveConfig {
+    const inherited = ancestors.flatMap(({ config }) => config.locks);
     return this.#config.forAgent(agent, inherited);
   }
 
-  ancestors(): ReturnType<PolicyProvider["ancestors"]> {
+  ancestors(): readonly AncestorSession[] {
     return [];
   }
 

@@ -1,7 +1,7 @@
 import type { EffectiveConfig } from "../../config/config.ts";
 import type { ParsedFile } from "../../config/config-file.ts";
 import { mergeRuleMaps } from "../../config/merging.ts";
-import { isSpecific, type Rule, type RuleResult } from "../../policy/rule.ts";
+import { fileAndLineOf, isSpecific, type Rule, type RuleResult } from "../../policy/rule.ts";
 import type { RuleSet } from "../../policy/rule-set.ts";
 import { SURFACES } from "../../policy/surfaces/table.ts";
 import { type Finding, quoteRule } from "./finding.ts";
@@ -78,8 +78,7 @@ function overlapsOf(denied: readonly string[], others: readonly string[]): strin
   return [...denied, ...others, ...joined(denied, others), ...joined(others, denied)];
 }
 
-const placeOf = ({ source }: Rule): string => `${source?.file}:${source?.line}`;
-const placeAndText = (rule: Rule): string => placeOf(rule) + quoteRule(rule);
+const placeAndText = (rule: Rule): string => `${fileAndLineOf(rule)}${quoteRule(rule)}`;
 
 /** It stands at the rule that lifts, unless that is a preset's. */
 function toFinding({ deny, winner, key, value }: Lift): Finding {
@@ -93,7 +92,7 @@ function toFinding({ deny, winner, key, value }: Lift): Finding {
     kind: "lifts-deny",
     message: winner.preset
       ? `${quoteRule(deny)} is lifted by ${quoteRule(winner)} of the preset ${winner.preset}, which is merged later${example}.`
-      : `${quoteRule(winner)} lifts ${quoteRule(deny)} (${placeOf(deny)})${example}.`,
+      : `${quoteRule(winner)} lifts ${quoteRule(deny)} (${fileAndLineOf(deny)})${example}.`,
     examples: key === "bash" ? [value] : undefined,
     fix: `To keep the deny, put "locked": true in its file. If the exception is meant, move it there, below the deny.`,
   };

@@ -1,7 +1,7 @@
 import type { EffectiveConfig } from "../../config/config.ts";
 import type { Lock } from "../../config/locks/lock.ts";
 import { isDanger } from "../../effects/classes.ts";
-import { isSpecific, type Rule, strictest } from "../../policy/rule.ts";
+import { fileAndLineOf, isSpecific, type Rule, strictest } from "../../policy/rule.ts";
 import type { Section } from "../../policy/rule-set.ts";
 import { SURFACES } from "../../policy/surfaces/table.ts";
 import { type Finding, findingAt, isClass, isUserRule, quoteRule, type UserRule } from "./finding.ts";
@@ -43,9 +43,8 @@ function uselessRules(sections: readonly Section[], lock: Lock, samples: Samples
     const key = rule.source.surface;
     const holder = rule.action === "deny" || lock.files.has(rule.source.file) ? undefined : holderOf(rule, key);
     if (!holder) return [];
-    const place = `${holder.source?.file}:${holder.source?.line}`;
     const locker = holder.source?.file === lock.file ? "" : ` by ${lock.file}`;
-    const message = `${quoteRule(rule)} has no effect, because ${quoteRule(holder)} (${place}) is locked${locker}.`;
+    const message = `${quoteRule(rule)} has no effect, because ${quoteRule(holder)} (${fileAndLineOf(holder)}) is locked${locker}.`;
     return findingAt(rule, key, { kind: "locked", message, fix: FIX });
   });
 }

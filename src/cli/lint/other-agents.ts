@@ -1,5 +1,5 @@
 // Rules in the syntax of Claude Code, Codex or Gemini CLI, which do not mean here what they mean there.
-import { isPrefixWithColon } from "../../config/misshapen-rules.ts";
+import { isPrefixWithColon, TOOL_CALL } from "../../config/misshapen-rules.ts";
 import type { PathContext } from "../../paths/path-context.ts";
 import { ownValue } from "../../util/json.ts";
 
@@ -13,7 +13,6 @@ const SURFACE_OF_TOOL: Record<string, string> = {
   ...{ grep_search: "grep", search_file_content: "grep", list_directory: "ls", activate_skill: "skill" },
 };
 
-const TOOL_CALL = /^([A-Za-z]\w*)\((.*)\)$/s;
 const WHOLE_SERVER = /^mcp__((?:(?!__)[\w-])+)$/;
 const WORDS_WITH_COLON = /^[\w./-]+(?: [\w.=-]+)*:\*$/;
 /** In these commands a colon is part of a task's name, or of an address. */

@@ -4,7 +4,7 @@ import { isDeliberate } from "../../config/locks/restrictions.ts";
 import { TIERS } from "../../config/tiers.ts";
 import type { Pattern } from "../../policy/patterns/pattern.ts";
 import { plainPatterns } from "../../policy/patterns/plain-patterns.ts";
-import { isSpecific, type Rule, restricts } from "../../policy/rule.ts";
+import { fileAndLineOf, isSpecific, type Rule, restricts } from "../../policy/rule.ts";
 import type { Section } from "../../policy/rule-set.ts";
 import { SURFACES } from "../../policy/surfaces/table.ts";
 import { type Diagnosis, type Finding, findingAt, isClass, isUserRule, quoteRule, type UserRule } from "./finding.ts";
@@ -71,8 +71,8 @@ function overrides(later: Rule, rule: UserRule, surface: string): boolean {
   return operators(outer) === operators(inner) && (!restricts(rule) || isPrefix);
 }
 
-const positionOf = ({ source }: Rule, beside: UserRule): string =>
-  source?.file === beside.source.file ? `line ${source.line}` : `${source?.file}:${source?.line}`;
+const positionOf = (rule: Rule, beside: UserRule): string | undefined =>
+  rule.source?.file === beside.source.file ? `line ${rule.source.line}` : fileAndLineOf(rule);
 
 const describeOverride = (rule: UserRule, winner: Rule): string =>
   `${quoteRule(rule)} is overridden by ${quoteRule(winner)} (${positionOf(winner, rule)})`;

@@ -1,3 +1,4 @@
+import { TOOL_CALL } from "../../config/misshapen-rules.ts";
 import type { Settings } from "../../config/settings.ts";
 import { isSpecific } from "../../policy/rule.ts";
 import type { Section } from "../../policy/rule-set.ts";
@@ -21,8 +22,7 @@ export function findWrongKey({ key, rules }: Section, { shellTools = {} }: Setti
     const message = `"${name}" is in shellTools, so the bash rules judge its calls, and these rules do not.`;
     return findingAt(rule, name, { kind: "never-matches", message, fix: 'Move them under "bash", or remove them.' });
   }
-  // Claude Code writes a rule as `Bash(git:*)`.
-  const [, tool = name, argument] = /^(\w+)\((.*)\)$/.exec(name) ?? [];
+  const [, tool = name, argument] = TOOL_CALL.exec(name) ?? [];
   const meant = SURFACE_KEYS.find((surface) => isTypoOf(tool, surface));
   if (meant) {
     const message = `"${name}" is not a surface, so its rules do not count as those of "${meant}" do.`;

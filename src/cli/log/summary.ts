@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { LoggedDecision } from "../../audit/logged-decisions.ts";
 import { type AllowRule, writeRules } from "../../messages/suggested-rules.ts";
 import { clip, fromHome, plural } from "../../text/display.ts";
+import { MASK } from "../../text/masking.ts";
 import type { Output } from "../output.ts";
 
 /** Once there are twice as many kinds of ask, the rarer half is forgotten, so that memory does not grow with the log. */
@@ -46,9 +47,10 @@ export function summarise(decisions: Iterable<LoggedDecision>, limit: number): S
     [...kinds].sort(([, one], [, other]) => other.count - one.count).slice(0, count);
   for (const decision of decisions) {
     counts.decisions++;
-    if (decision.asked) countAsks(asksOf(decision), kinds);
-    if (decision.asked) counts.asked++;
-    else if (decision.result !== "ask") counts[decision.result === "allow" ? "allowed" : "denied"]++;
+    if (decision.asked) {
+      counts.asked++;
+      countAsks(asksOf(decision), kinds);
+    } else if (decision.result !== "ask") counts[decision.result === "allow" ? "allowed" : "denied"]++;
     if (kinds.size > 2 * MAX_KINDS) kinds = new Map(mostFrequent(MAX_KINDS));
   }
   return { ...counts, asksMost: mostFrequent(limit).map(([, kind]) => kind) };
@@ -62,7 +64,7 @@ function asksOf({ entry, tool, what }: LoggedDecision): Ask[] {
 
 /** A pattern that the log has masked or cut would match nothing. */
 const ifWhole = (rule: AllowRule | undefined): AllowRule | undefined =>
-  /\[redacted\]|…$/.test(rule?.pattern ?? "") ? undefined : rule;
+  rule?.pattern?.includes(MASK) || rule?.pattern?.endsWith("…") ? undefined : rule;
 
 /** A call counts once for each kind, however many of its parts are of that kind. */
 function countAsks(asks: readonly Ask[], kinds: Map<string, Kind>): void {

@@ -86,7 +86,7 @@ function startReplay(workspace: Workspace, stats: Statistics): (call: PastCall) 
     const evaluation = evaluate({ call }, context);
     const { verdict, reasons, grants } = evaluation;
     const approved = reasons.filter(({ by }) => by === "approval");
-    const usesSessionApproval = approved.some(({ result }) => !grants.coveringGrants(result, saved.grantSets()));
+    const usesSessionApproval = approved.some(({ result }) => !grants.findCovering(result, saved.grantSets()));
     stats.countCall(evaluation, usesSessionApproval && verdict === "allow");
     if (verdict !== "ask") return;
     stats.countPrompt(evaluation, context);
