@@ -11,6 +11,7 @@ import { init } from "./commands/init.ts";
 import { install, uninstall } from "./commands/install.ts";
 import { sandbox } from "./commands/sandbox.ts";
 import { trust } from "./commands/trust.ts";
+import { importRules } from "./import/index.ts";
 import { lint } from "./lint/index.ts";
 import { log } from "./log/index.ts";
 import type { Output } from "./output.ts";
@@ -18,10 +19,32 @@ import { replay } from "./replay/index.ts";
 import { runCommand, runWithStreams } from "./run.ts";
 
 const COMMANDS = new Map(
-  Object.entries({ check, test, lint, replay, init, approvals, sandbox, log, install, uninstall, doctor, trust, hook }),
+  Object.entries({
+    check,
+    test,
+    lint,
+    replay,
+    init,
+    import: importRules,
+    approvals,
+    sandbox,
+    log,
+    install,
+    uninstall,
+    doctor,
+    trust,
+    hook,
+  }),
 );
 
-const EXAMPLES = ["init", "check 'git push -f'", "lint", "replay --config standard", "log --result deny --since 1d"];
+const EXAMPLES = [
+  "init",
+  "import claude",
+  "check 'git push -f'",
+  "lint",
+  "replay --config standard",
+  "log --result deny --since 1d",
+];
 
 /** Returns the exit code. */
 export function main(args: readonly string[]): Promise<number> {

@@ -7,7 +7,8 @@ import { packageFile } from "../package-files.ts";
 process.exitCode = 2;
 
 async function start(args: readonly string[]): Promise<void> {
-  const isHook = args.length === 2 && args[0] === "hook" && Object.hasOwn(HOSTS, args[1] ?? "");
+  const hasPlainOptions = args.length === 2 || (args.length === 3 && args[2] === "--defer");
+  const isHook = args[0] === "hook" && Object.hasOwn(HOSTS, args[1] ?? "") && hasPlainOptions;
   // `hook` and `check` must start quickly, so each has a small bundle of its own.
   const quick = isHook || args[0] === "check" ? args[0] : undefined;
   const bundle = new Bundle(packageFile(`dist/${quick ?? "cli"}.bundle`));

@@ -24,9 +24,9 @@ const overBase: MergeSurface = (base, { rules }) => {
   // A catch-all that the config puts first stays first, so that it does not hide the rules of the base.
   const leadingCatchAll = base.rules.every(isSpecific) && rules[0] && !isSpecific(rules[0]) ? [rules[0]] : [];
   // A repeated pattern gives up its old place where keeping it could change the order of the config's own rules.
-  const specific = rules.filter(isSpecific);
-  const firstOther = specific.findIndex(({ action }) => action !== specific[0]?.action);
-  const moved = new Set(firstOther < 0 ? [] : specific.slice(firstOther).map(({ pattern }) => pattern?.text));
+  const ordered = rules.filter(({ pattern }) => pattern?.text !== "*");
+  const firstOther = ordered.findIndex(({ action }) => action !== ordered[0]?.action);
+  const moved = new Set(firstOther < 0 ? [] : ordered.slice(firstOther).map(({ pattern }) => pattern?.text));
   // Under a catch-all deny, a preset's asks become denies. Otherwise only the dangerous commands could be approved.
   const deniesTheRest = rules.some((rule) => !isSpecific(rule) && rule.action === "deny");
   const inherited = base.rules

@@ -54,6 +54,8 @@ export interface Caller {
   readonly granted?: GrantSet;
   /** For a hook: the folders outside the project where the host keeps skills and plans. The host checks those. */
   readonly hostFolders?: Readonly<Record<Direction, readonly string[]>>;
+  /** For a hook: the host decides about a call that only a catch-all or the fallback would ask about. */
+  readonly defersToHost?: boolean;
 }
 
 /** What a subagent inherits from the session that answers its prompts. */
@@ -81,6 +83,7 @@ export class EvaluationContext {
   /** Absent while the config has the sandbox off. */
   readonly sandbox: Caller["sandbox"];
   readonly hostFolders: Caller["hostFolders"];
+  readonly defersToHost: Caller["defersToHost"];
   readonly unreviewedPaths: () => readonly string[];
   /** The same moment, with calls understood by other settings. */
   readonly withSettings: (settings: Settings) => EvaluationContext;
@@ -121,6 +124,7 @@ export class EvaluationContext {
     this.registries = new Registries(this.paths, provider.locations.defaultRegistries);
     this.sandbox = settings.sandbox ? caller.sandbox : undefined;
     this.hostFolders = caller.hostFolders;
+    this.defersToHost = caller.defersToHost;
     this.unreviewedPaths = once(() => provider.unreviewed().map(({ path }) => path));
     this.#approvals = approvals;
     this.#inherited = [...(inheritance?.approvals ?? []), ...(caller.granted?.all ?? [])];

@@ -1,4 +1,5 @@
 import type { ToolCall } from "../calls/tool-call.ts";
+import { isDeliberate } from "../config/locks/restrictions.ts";
 import type { Effect } from "../effects/effect.ts";
 import { isSpecific, type RuleResult } from "../policy/rule.ts";
 import type { EvaluationContext } from "./context.ts";
@@ -17,8 +18,13 @@ export function isLeftToHost(
   // Nor is it given for an unknown tool that no rule names. Stage 1 has left such a call with only its files and hosts.
   if (decision.verdict === "allow")
     return Boolean(call.unknownTool) && effects.every(({ kind }) => kind === "file" || kind === "network");
-  return askingResults(decision).every((result) => asksOnlyAboutHostFolder(result, context));
+  return askingResults(decision).every(
+    (result) => (context.defersToHost && asksByDefault(result)) || asksOnlyAboutHostFolder(result, context),
+  );
 }
+
+/** Only a catch-all or the fallback asks. An ask that is due to a failure or to the gate's own files always binds. */
+const asksByDefault = ({ rule }: RuleResult): boolean => !isDeliberate(rule) && !rule.guard && !rule.whileBroken;
 
 /** A script on disk is another program, which the rules have allowed. */
 const mayBeMisread = (effect: Effect): boolean =>

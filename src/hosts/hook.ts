@@ -34,16 +34,18 @@ export class Hook {
   readonly #adapter: Adapter;
   readonly #logs: Logs;
   readonly #host: HostName;
+  readonly #defers: boolean;
   #settings = KEEP_ALL_LOGS;
   #source: () => LogSource;
 
-  constructor(host: HostName) {
+  constructor(host: HostName, defers: boolean) {
     // The log is opened before the project is known, so that a bad payload can be logged too.
     const { logs } = locationsIn({ cwd: path.sep, home: os.homedir(), agentDir: agentFolder() });
     const ignoreWarning = (): void => {};
     this.#title = HOSTS[host].title;
     this.#adapter = ADAPTERS[host];
     this.#host = host;
+    this.#defers = defers;
     this.#source = () => ({ host });
     this.#logs = new Logs(
       logs,
@@ -66,7 +68,8 @@ export class Hook {
       this.#logs,
     );
     // No sandbox is offered, because the host would run the command without it.
-    const context = gate.context({ agent: undefined, hostFolders: adapter.ownFolders(payload, locations.home) });
+    const hostFolders = adapter.ownFolders(payload, locations.home);
+    const context = gate.context({ agent: undefined, hostFolders, defersToHost: this.#defers });
     const { settings, failures, trustedUnchanged, untrustedAbove, files } = context.config;
     const sessionId = stringAt(payload.fields, "session_id")?.slice(0, MAX_ID_LENGTH);
     this.#settings = sessionId === DOCTOR_SESSION ? { permissionReviewLog: false } : settings;

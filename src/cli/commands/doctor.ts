@@ -2,7 +2,7 @@ import type { EffectiveConfig } from "../../config/config.ts";
 import type { Locations } from "../../config/locations.ts";
 import { EvaluationContext } from "../../engine/context.ts";
 import { HOST_NAMES, HOSTS } from "../../host-table.ts";
-import { diagnoseHost } from "../../hosts/setup/diagnose.ts";
+import { diagnoseHost, hookMode } from "../../hosts/setup/diagnose.ts";
 import { diagnosePi } from "../../hosts/setup/diagnose-pi.ts";
 import { noNetworkNotice } from "../../sandbox/network/network-provider.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
@@ -20,7 +20,14 @@ interface HostStatus {
   readonly found: boolean;
   readonly inForce: boolean;
   readonly problems: readonly string[];
+  /** For a host that has the hook. */
+  readonly mode?: keyof typeof MODES;
 }
+
+const MODES = {
+  full: "full mode: it asks about what no rule allows",
+  defer: "defer mode: what only a catch-all asks about is left to the host",
+};
 
 interface ConfigStatus {
   readonly warnings: readonly string[];
@@ -49,7 +56,10 @@ export const doctor: Command = {
     const locations = locationsOf(args);
     const hosts = await Promise.all([
       statusOf("pi", "Pi", async () => diagnosePi(locations)),
-      ...HOST_NAMES.map((host) => statusOf(host, HOSTS[host].title, () => diagnoseHost(host, locations))),
+      ...HOST_NAMES.map(async (host) => ({
+        ...(await statusOf(host, HOSTS[host].title, () => diagnoseHost(host, locations))),
+        mode: hookMode(host, locations),
+      })),
     ]);
     const { broken, ...config } = diagnoseConfig(locations);
     if (args.has("json")) out.json({ hosts, ...config });
@@ -98,9 +108,10 @@ const locksOf = ({ locks, lockedSettings }: EffectiveConfig): LockStatus[] =>
   }));
 
 function show(out: Output, hosts: readonly HostStatus[], { warnings, sandbox, admin, locks = [] }: ConfigStatus): void {
-  for (const { title, found, inForce, problems } of hosts) {
+  for (const { title, found, inForce, problems, mode } of hosts) {
     const state: Piece = inForce ? ["allow", "in force"] : ["deny", "NOT in force"];
     out.line(title.padEnd(13), found ? state : ["faint", "not found"]);
+    if (mode && inForce) out.line(["faint", `  ${MODES[mode]}`]);
     for (const problem of problems) out.line(`  ${problem}`);
   }
   for (const lock of locks) out.line(...describeLock(lock, admin));

@@ -8,6 +8,8 @@ import { type Command, type ParsedArgs, type Streams, UsageError } from "../comm
 /** Well below the timeout that `install` configures, after which one of the hosts would run the call unchecked. */
 const DEADLINE_SECONDS = 10;
 
+export const DEFER_OPTION = { defer: { description: "Leave to the host what only a catch-all would ask about" } };
+
 /** For help texts: "claude, codex or gemini". */
 export const hostChoices = (): string => `${HOST_NAMES.slice(0, -1).join(", ")} or ${HOST_NAMES.at(-1)}`;
 
@@ -21,17 +23,17 @@ export function parseHost(args: ParsedArgs): HostName {
 
 export const hook: Command = {
   summary: "Answer the hook of Claude Code, Codex or Gemini CLI",
-  usage: ["HOST"],
+  usage: ["HOST [--defer]"],
   details: `The host calls this, with its payload on standard input. HOST is claude, codex
     or gemini. A failure exits 2, which blocks the call. See install.`,
-  options: {},
+  options: DEFER_OPTION,
   examples: ["claude < payload.json"],
-  run: (args, streams) => answerHook(parseHost(args), streams),
+  run: (args, streams) => answerHook(parseHost(args), args.has("defer"), streams),
 };
 
 /** A failure exits with 2 and a message. Every host then blocks the call, even if `host` names the wrong one. */
-export function answerHook(host: HostName, { out, err }: Streams): number {
-  const call = new Hook(host);
+export function answerHook(host: HostName, defers: boolean, { out, err }: Streams): number {
+  const call = new Hook(host, defers);
   try {
     const payload = readPayload();
     const answer = runWithDeadline(() => call.answer(payload));

@@ -1,9 +1,6 @@
 import fs from "node:fs";
-import path from "node:path";
-import { pathToFileURL } from "node:url";
 import { PRESETS } from "../../config/extends.ts";
 import { EvaluationContext } from "../../engine/context.ts";
-import { packageFile } from "../../package-files.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
 import { summariseState } from "../../sandbox/state.ts";
 import { didYouMean } from "../../text/suggestion.ts";
@@ -12,13 +9,17 @@ import { openWorkspace } from "../../workspace/open.ts";
 import { type Command, type ParsedArgs, UsageError } from "../command.ts";
 import type { Output } from "../output.ts";
 import { CWD_OPTION, locationsOf } from "../policy-options.ts";
+import { askForLetter, canAsk } from "../question.ts";
+import { schemaReference } from "../schema-reference.ts";
+import { describeFound, findOthers } from "./next-steps.ts";
 
 export const init: Command = {
   summary: "Write a short config to start from",
   usage: ["[OPTIONS] [PRESET]"],
   details: `The config extends PRESET: read-only, standard (the default) or open.
     A config that exists is never overwritten. At a terminal, it offers the
-    sandbox if that works here.`,
+    sandbox if that works here. It names the next steps for each other agent or
+    gate that it finds.`,
   options: {
     project: { description: "Write the project's config, and not the global one" },
     sandbox: { description: "Switch on the sandbox" },
@@ -31,22 +32,25 @@ export const init: Command = {
     const [preset = "standard"] = args.operandsUpTo(1);
     const hint = `The presets are ${PRESETS.join(", ")}.${didYouMean(preset, PRESETS)}`;
     if (!PRESETS.includes(preset)) throw new UsageError(`Unknown preset '${preset}'. ${hint}`);
-    const { cwd, globalConfig, projectConfig } = locationsOf(args);
+    const locations = locationsOf(args);
+    const { cwd, globalConfig, projectConfig } = locations;
+    const found = findOthers(locations);
     const file = args.has("project") ? projectConfig : globalConfig;
     const schema = schemaReference(file, args.has("project") ? cwd : undefined);
     // The folder of a config that exists may be read-only, so this is checked before the lock is taken too.
-    requireMissing(file);
+    requireMissing(file, describeFound(found));
     const { sandbox, advice } = await chooseSandbox(args, preset, out);
     await updateFile(file, () => requireMissing(file) ?? configText(preset, schema, sandbox), 0o666);
     const lines = [`Wrote ${file}`, `It extends the preset ${preset}. Try it: pi-permit check 'git push -f'`];
-    if (args.has("json")) out.json({ file, preset });
-    else out.paragraph([...lines, ...(advice ? [advice] : [])].join("\n"));
+    if (args.has("json")) out.json({ file, preset, found });
+    else out.paragraph([...lines, ...(advice ? [advice] : []), ...describeFound(found)].join("\n"));
     return 0;
   },
 };
 
-function requireMissing(file: string): undefined {
-  if (fs.lstatSync(file, { throwIfNoEntry: false })) throw new Error(`${file} exists already, and is left as it is.`);
+function requireMissing(file: string, more: readonly string[] = []): undefined {
+  if (fs.lstatSync(file, { throwIfNoEntry: false }))
+    throw new Error([`${file} exists already, and is left as it is.`, ...more].join("\n"));
 }
 
 /** `sandbox` is absent if the user has made no choice. */
@@ -69,22 +73,15 @@ async function chooseSandbox(
   const cause = new Sandbox(workspace.locations.sandbox, () => {}).whyNotReady(context);
   if (args.has("sandbox")) return { sandbox: true, advice: summariseState(true, cause) };
   if (cause !== undefined) return {};
-  if (args.has("json") || !out.isTerminal || !process.stdin.isTTY) return { advice: summariseState(false, undefined) };
-  const reader = process.getBuiltinModule("node:readline/promises").createInterface(process.stdin, process.stdout);
-  const answer = await reader.question(SANDBOX_QUESTION).finally(() => reader.close());
-  return /^\s*(?:y|$)/i.test(answer) ? { sandbox: true, advice: summariseState(true, undefined) } : declined;
+  if (!canAsk(args, out)) return { advice: summariseState(false, undefined) };
+  out.paragraph(ABOUT_SANDBOX);
+  out.flush();
+  const isWanted = (await askForLetter("Switch it on?", "yn")) === "y";
+  return isWanted ? { sandbox: true, advice: summariseState(true, undefined) } : declined;
 }
 
-const SANDBOX_QUESTION = `The sandbox works here. In it, tests and scripts run without a prompt, and cannot
-read your secrets, write outside the project or reach a host unasked.
-Switch it on? [Y/n] `;
-
-/** A project that has this package as a dependency gets a relative path, which works in every checkout. */
-function schemaReference(config: string, project: string | undefined): string {
-  const schema = packageFile("schema/config.schema.json");
-  if (!project || !schema.startsWith(path.join(project, path.sep))) return pathToFileURL(schema).href;
-  return path.relative(path.dirname(config), schema).replaceAll(path.sep, "/");
-}
+const ABOUT_SANDBOX = `The sandbox works here. In it, tests and scripts run without a prompt, and cannot
+read your secrets, write outside the project or reach a host unasked.`;
 
 const configText = (preset: string, schema: string, sandbox: boolean | undefined): string => `{
   "$schema": ${JSON.stringify(schema)},

@@ -4,9 +4,11 @@ import { readText } from "../../hosts/setup/settings-file.ts";
 import { messageOf } from "../../text/display.ts";
 import { updateFile } from "../../util/update-file.ts";
 import type { Command, ParsedArgs } from "../command.ts";
+import { runImport } from "../import/index.ts";
 import type { Output } from "../output.ts";
 import { locationsOf } from "../policy-options.ts";
-import { hostChoices, parseHost } from "./hook.ts";
+import { DEFER_OPTION, hostChoices, parseHost } from "./hook.ts";
+import { chooseMode } from "./install-mode.ts";
 
 const OPTIONS = { "dry-run": { description: "Show the change, and write nothing" } };
 
@@ -14,14 +16,19 @@ export const install: Command = {
   summary: "Gate Claude Code, Codex or Gemini CLI with the same policy",
   usage: ["[OPTIONS] HOST"],
   details: `Adds a hook to the user settings of HOST: ${hostChoices()}. All else in
-    the file is kept. Run it again after moving Node or this package.`,
-  options: OPTIONS,
-  examples: ["claude", "--dry-run codex"],
+    the file is kept. Run it again after moving Node or this package. With --defer,
+    denies and specific asks still bind. At a terminal, it offers --defer or an
+    import if the host has rules of its own.`,
+  options: { ...DEFER_OPTION, "no-defer": { description: "Ask about all that no rule allows" }, ...OPTIONS },
+  examples: ["claude", "--defer codex", "--dry-run gemini"],
 
-  run(args, { out }) {
+  async run(args, { out }) {
     if (process.platform === "win32")
       throw new Error("The hook's command needs a POSIX shell, so Windows is not supported.");
-    return editSettings(args, out, "add");
+    const host = parseHost(args);
+    const choice = await chooseMode(host, args, out);
+    if (choice === "import") await runImport(host, args, out, true);
+    return editSettings(args, out, "add", choice === "defer");
   },
 };
 
@@ -34,9 +41,9 @@ export const uninstall: Command = {
   run: (args, { out }) => editSettings(args, out, "remove"),
 };
 
-async function editSettings(args: ParsedArgs, out: Output, job: "add" | "remove"): Promise<number> {
+async function editSettings(args: ParsedArgs, out: Output, job: "add" | "remove", defers = false): Promise<number> {
   const change = job === "add" ? withHook : withoutHook;
-  const entry = new HookEntry(parseHost(args), locationsOf(args));
+  const entry = new HookEntry(parseHost(args), locationsOf(args), defers);
   const { file, host, setup } = entry;
   const { before, after } = planEdit(entry, change);
   const changed = before !== after;
@@ -45,7 +52,7 @@ async function editSettings(args: ParsedArgs, out: Output, job: "add" | "remove"
   const { removed, added } = changedLines(before, after);
   const nextSteps = job === "add" ? setup.afterInstall : null;
   if (args.has("json")) {
-    out.json({ host, file, changed, dryRun, removed, added, remains: nextSteps });
+    out.json({ host, file, changed, dryRun, removed, added, remains: nextSteps, defers });
     return 0;
   }
   const unchanged = `${file} has ${nextSteps ? "the hook already" : "no hook of ours"}, and is left as it is.`;

@@ -13,6 +13,8 @@ const EXTENSION = "src/extension.ts";
 /** A package or an extension that Pi loads. */
 interface Source {
   readonly settings: string;
+  /** As `pi remove` takes it. */
+  readonly source: string;
   readonly folder: string;
   readonly name: string | undefined;
   readonly options: JsonObject;
@@ -34,6 +36,14 @@ export function diagnosePi({ cwd, agentDir }: BaseFolders): string[] | undefined
     ? [`${path.join(agentDir, "settings.json")} does not load the gate. Add it with: pi install`, ...peer]
     : undefined;
 }
+
+/** Where Pi's settings, or the project's, load the package that this one replaces. */
+export const peerSourcesIn = ({ cwd, agentDir }: BaseFolders): { source: string; isLocal: boolean }[] =>
+  [agentDir, path.join(cwd, ".pi")].flatMap((piFolder) =>
+    sourcesIn(piFolder).flatMap(({ name, source }) =>
+      name === PEER ? { source, isLocal: piFolder !== agentDir } : [],
+    ),
+  );
 
 function checkSource({ settings, folder, options }: Source): string[] {
   if (isFilteredOut(options.extensions)) return [`${settings} filters the gate's extension out. See: pi config`];
@@ -61,10 +71,12 @@ function sourcesIn(piFolder: string): Source[] {
   const entries = [packages, extensions].flatMap((list) => (Array.isArray(list) ? list : []));
   return [...found.filter((folder) => fs.existsSync(path.join(folder, "package.json"))), ...entries].map((entry) => {
     const options = asObject(entry);
-    const folder = folderOf(stringAt(options, "source") ?? String(entry), piFolder);
+    const source = stringAt(options, "source") ?? String(entry);
+    const folder = folderOf(source, piFolder);
     const guessed = folder.endsWith(PEER) ? PEER : path.basename(folder);
     return {
       settings,
+      source,
       folder,
       options,
       name: stringAt(readPiFile(path.join(folder, "package.json")), "name") ?? guessed,

@@ -22,13 +22,21 @@ export async function diagnoseHost(host: HostName, folders: BaseFolders): Promis
   const managedFile = entry.setup.managedFile();
   const [managed] = entry.findIn(readSettingsOrEmpty(managedFile));
   const installed = managed ?? entry.findIn(readSettings(file))[0];
-  const fix = managed ? `An administrator has to mend it in ${managedFile}.` : `Run: pi-permit install ${host}`;
+  const install = `pi-permit install ${host}${installed?.defers ? " --defer" : ""}`;
+  const fix = managed ? `An administrator has to mend it in ${managedFile}.` : `Run: ${install}`;
   if (!installed) return [`${file} has no hook. ${fix}`];
   const problems = [...checkHandler(entry, installed), ...makeTestCall(entry, installed, cwd)];
   return [
     ...problems.map((problem) => `${problem} ${fix}`),
     ...(await entry.setup.findProblems({ file, hookFile: managed ? managedFile : file, installed, cwd, program })),
   ];
+}
+
+/** Whether a host's hook defers to it. If there are several, the one that does not decides. */
+export function hookMode(host: HostName, folders: BaseFolders): "defer" | "full" | undefined {
+  const { installed } = new HookEntry(host, folders);
+  if (!installed.length) return undefined;
+  return installed.every(({ defers }) => defers) ? "defer" : "full";
 }
 
 function checkHandler({ setup }: HookEntry, { matcher = "", handler, command }: InstalledHook): string[] {

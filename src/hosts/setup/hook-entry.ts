@@ -6,6 +6,7 @@ import { shellQuote } from "../../text/quoting.ts";
 import { asObject, type JsonObject, stringAt } from "../../util/json.ts";
 import { ADAPTERS, SETUPS } from "../index.ts";
 import type { HostSetup, InstalledHook } from "./host-setup.ts";
+import { readSettingsOrEmpty } from "./settings-file.ts";
 
 const asWord = (text: string): string => (/^[\w/.@+-]+$/.test(text) ? text : shellQuote(text));
 const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -17,20 +18,27 @@ export class HookEntry {
   readonly file: string;
   readonly event: string;
   readonly #agentDir: string;
+  readonly #defers: boolean;
 
-  constructor(host: HostName, { home, agentDir }: BaseFolders) {
+  constructor(host: HostName, { home, agentDir }: BaseFolders, defers = false) {
     this.host = host;
     this.setup = SETUPS[host];
     this.file = path.join(userFolderOf(host, home), HOSTS[host].userSettings[0]);
     this.event = ADAPTERS[host].events[0];
     this.#agentDir = agentDir;
+    this.#defers = defers;
   }
 
   /** A project can set the variables and the `PATH` of a host's hooks, so the command depends on neither. */
   get group(): { matcher: string; hooks: [object] } {
     const program = [process.execPath, packageFile("dist/pi-permit.cjs")].map(asWord).join(" ");
     const command = `/usr/bin/env NODE_OPTIONS= PI_CODING_AGENT_DIR=${asWord(this.#agentDir)} ${program} hook ${this.host}`;
-    return { matcher: this.setup.matcher, hooks: [this.setup.handler(command)] };
+    return { matcher: this.setup.matcher, hooks: [this.setup.handler(this.#defers ? `${command} --defer` : command)] };
+  }
+
+  /** Our hooks that the host runs, those of an administrator first. It skips a file that is broken. */
+  get installed(): InstalledHook[] {
+    return [this.setup.managedFile(), this.file].flatMap((file) => this.findIn(readSettingsOrEmpty(file)));
   }
 
   groupsIn(settings: JsonObject): unknown[] {
@@ -46,7 +54,8 @@ export class HookEntry {
         .map(asObject)
         .flatMap((handler, index, all) => {
           const command = stringAt(handler, "command") ?? "";
-          return ours.test(command) ? { group, index, handler, command, matcher, alone: all.length === 1 } : [];
+          const defers = / hook +\w+ +--defer\b/.test(command);
+          return ours.test(command) ? { group, index, handler, command, matcher, defers, alone: all.length === 1 } : [];
         });
     });
   }

@@ -32,6 +32,8 @@ export interface InstalledHook {
   readonly handler: JsonObject;
   readonly command: string;
   readonly matcher: unknown;
+  /** Its command has `--defer`. */
+  readonly defers: boolean;
   /** Its group has no other handler. */
   readonly alone: boolean;
 }

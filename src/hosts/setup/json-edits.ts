@@ -42,6 +42,34 @@ export function appendAt(text: string, path: JSONPath, value: unknown, key?: str
   return splice(splice(text, position, position, item), endOf(last), endOf(last), ",");
 }
 
+/** Puts entries into the object at a path, after `count` of those that it has. Each gets a line, with its comment. */
+export function insertEntries(
+  text: string,
+  path: JSONPath,
+  count: number,
+  entries: readonly { code: string; comment: string }[],
+): string {
+  const parent = nodeAt(text, path);
+  const { children = [] } = parent;
+  const previous = children[count - 1];
+  const comma = previous && commaAfter(text, previous);
+  const lacksComma = previous !== undefined && comma === undefined;
+  const start = lacksComma ? endOf(previous) : (comma ?? parent.offset) + 1;
+  const [restOfLine] = /^(?:[ \t]*\/\*(?:(?!\*\/).)*\*\/)*[ \t]*(?:\/\/.*)?(?=\r?\n)/.exec(text.slice(start)) ?? [];
+  const { lead } = format(text, 0, path.length + 1);
+  // In an object that holds only comments, those may be entries that are switched off.
+  const endsBare =
+    count === children.length && (lacksComma || /^\{\s*\}$/.test(text.slice(parent.offset, endOf(parent))));
+  const lines = entries.map(({ code, comment }, index) => {
+    const end = endsBare && index === entries.length - 1 ? "" : ",";
+    return `${lead}${code}${end}${comment && ` // ${comment}`}`;
+  });
+  const closing = count === children.length ? format(text, 0, path.length).lead : lead;
+  const position = start + (restOfLine?.length ?? 0);
+  const rest = restOfLine === undefined ? closing + text.slice(position).trimStart() : text.slice(position);
+  return text.slice(0, start) + (lacksComma ? "," : "") + (restOfLine ?? "") + lines.join("") + rest;
+}
+
 export function replaceAt(text: string, path: JSONPath, value: unknown): string {
   const node = nodeAt(text, path);
   return splice(text, node.offset, endOf(node), format(text, value, path.length).body);

@@ -74,8 +74,8 @@ export const codingAgents: Program[] = [
   {
     names: "pi-permit pi-permission-system",
     needs: "gate-files",
-    flags:
-      "--json --trust --no-trust --project --all --dry-run --revoke --sandbox --no-sandbox --summary -h|--help -v|--version",
+    flags: `--json --trust --no-trust --user --project --all --dry-run --revoke --sandbox --no-sandbox --summary --write
+      --defer --no-defer -h|--help -v|--version`,
     values: "--agent --host --tool --input --only --since --until --session --result --grep -n|--limit",
     options: { "--cwd": "list", "--config --permit": mayRead },
     rest: mayRead,
@@ -84,8 +84,9 @@ export const codingAgents: Program[] = [
       { when: ({ operands: [verb] }) => verb === "check", rest: "text" },
       { when: firstOperandIs(/^(?:check|lint)$/), readOnly: true },
       {
-        when: ({ operands: [verb, next = "list"] }) =>
+        when: ({ operands: [verb, next = "list"], words }) =>
           /^(?:init|install|uninstall|trust)$/.test(verb ?? "") ||
+          (verb === "import" && words.some((word) => word === "--write" || !isKnown(word))) ||
           (verb === "approvals" && next === "revoke") ||
           (verb === "sandbox" && next !== "list"),
         reconfigures: true,
@@ -97,6 +98,7 @@ export const codingAgents: Program[] = [
       "pi-permit lint a.txt": "read-only, guess a.txt",
       "pi-permit --json init open": "reconfigures",
       "pi-permit uninstall claude": "reconfigures",
+      "pi-permit import claude --write": "reconfigures",
       "pi-permit approvals revoke all": "reconfigures",
       "pi-permit sandbox keep all": "reconfigures",
     },

@@ -1,0 +1,133 @@
+import { appendAt, insertEntries, removeAt, replaceAt } from "../../hosts/setup/json-edits.ts";
+import { isSpecific, restricts } from "../../policy/rule.ts";
+import { SURFACES } from "../../policy/surfaces/table.ts";
+import { withGuards } from "./guards.ts";
+import { Placement } from "./placement.ts";
+import { EVERYTHING, type ImportedRule, type ImportOrigin, isCatchAll, type RuleList } from "./rule-list.ts";
+import type { Target } from "./target.ts";
+
+const ORDER = ["*", ...SURFACES.keys()];
+
+export interface Merged {
+  readonly text: string;
+  readonly added: readonly ImportedRule[];
+}
+
+/** The text of a config with the imported rules in it. All else in it stays, and a second merge changes nothing. */
+export function merge(
+  given: string,
+  target: Target,
+  list: RuleList,
+  describe: (origin: ImportOrigin) => string,
+): Merged {
+  const imported = bySurface(list);
+  const added: ImportedRule[] = [];
+  let text = given;
+  for (const surface of new Set([...ORDER, ...imported.keys()])) {
+    const rules = rulesFor(surface, imported, target, list);
+    if (!rules.length) continue;
+    const placement = new Placement(target.ownRules(surface), target.inheritedCatchAll(surface), rules, list);
+    if (!placement.added.length) continue;
+    if (!added.length && !target.hasPermission) text = appendAt(text, [], {}, "permission");
+    text = write(text, surface, placement, target, describe);
+    added.push(...placement.added.map(({ rule }) => rule));
+  }
+  return { text, added };
+}
+
+function bySurface({ rules }: RuleList): Map<string, ImportedRule[]> {
+  const groups = new Map<string, ImportedRule[]>();
+  for (const rule of rules) {
+    if (!groups.has(rule.surface)) groups.set(rule.surface, []);
+    groups.get(rule.surface)?.push(SURFACES.has(rule.surface) ? rule : { ...rule, pattern: "*" });
+  }
+  return groups;
+}
+
+function rulesFor(surface: string, all: Map<string, ImportedRule[]>, target: Target, list: RuleList): ImportedRule[] {
+  const own = target.ownRules(surface);
+  const winning = withoutOverridden(all.get(surface) ?? [], list);
+  const needed = own.length ? winning : withoutInherited(winning, target);
+  const isSingle = target.shapeOf(surface) === "action";
+  // Beneath a single deny, only the allows are worth a note that they are left out.
+  if (isSingle && own[0]?.action === "deny") return needed.filter(({ action }) => action === "allow");
+  const start = needed.length ? startOf(surface, target) : [];
+  const guarded = withGuards(surface, new Map([...all, [surface, [...start, ...needed]]]), target);
+  return withoutOverridden(guarded);
+}
+
+/**
+ * A single action is more than a catch-all. Over a preset, a single ask also replaces the preset's allows. And in the
+ * global config it is replaced by any map of a project, which therefore has to start with it.
+ */
+function startOf(surface: string, target: Target): ImportedRule[] {
+  const isOwn = target.shapeOf(surface) === "action";
+  const written = (isOwn ? target.ruleMap : target.global).surfaces.get(surface);
+  const [rule] = written?.singleAction ? written.rules : [];
+  if (!rule?.source || !SURFACES.has(surface)) return [];
+  const isNeeded = isOwn
+    ? restricts(rule) && target.inherited.on(surface).some(isSpecific)
+    : !target.extended.surfaces.has(surface) && !target.ownRules(surface).length;
+  const origin = { ...rule.source, text: `"${surface}": "${rule.action}"` };
+  return isNeeded ? [{ surface, pattern: isOwn ? EVERYTHING : "*", action: rule.action, isDefault: true, origin }] : [];
+}
+
+/** Keeps the last of the rules with one pattern, and none before a catch-all. */
+function withoutOverridden(rules: readonly ImportedRule[], list?: RuleList): ImportedRule[] {
+  const start = Math.max(
+    0,
+    rules.findLastIndex(({ pattern }) => isCatchAll(pattern)),
+  );
+  const last = new Map(rules.slice(start).map((rule) => [rule.pattern, rule]));
+  return rules.filter((rule, index) => {
+    const winner = index < start ? rules[start] : last.get(rule.pattern);
+    const isLost = winner?.action !== rule.action && !rule.isDefault;
+    if (isLost) list?.note("left-out", rule.origin, "Another of the imported rules always overrides it.", rule.action);
+    return winner === rule;
+  });
+}
+
+/** Drops the first rules while they only say what the preset says. */
+function withoutInherited(rules: ImportedRule[], target: Target): ImportedRule[] {
+  const first = rules.findIndex(({ surface, pattern, action }) => {
+    const inherited = target.inherited.on(surface);
+    if (pattern === "*") return target.inheritedCatchAll(surface)?.action !== action;
+    if (action !== "allow") return true;
+    if (/^(?:grep|find|ls)$/.test(surface)) return !inherited.length || inherited.some(restricts);
+    return !inherited.some((rule) => rule.preset && rule.pattern?.text === pattern && !restricts(rule));
+  });
+  return first < 0 ? [] : rules.slice(first);
+}
+
+const codeOf = (key: string, { action, reason }: ImportedRule): string =>
+  `${JSON.stringify(key)}: ${reason ? `{ "action": "${action}", "reason": ${JSON.stringify(reason)} }` : `"${action}"`}`;
+
+function write(
+  given: string,
+  surface: string,
+  { added, replaced }: Placement,
+  target: Target,
+  describe: (origin: ImportOrigin) => string,
+): string {
+  const path = ["permission", surface];
+  const shape = target.shapeOf(surface);
+  const own = target.ownRules(surface);
+  const entryOf = (rule: ImportedRule, key = rule.pattern) => ({
+    code: codeOf(key, rule),
+    comment: describe(rule.origin),
+  });
+  const last = added.at(-1)?.rule;
+  if (last && !SURFACES.has(surface) && shape !== "map")
+    return insertEntries(shape === "missing" ? given : removeAt(given, path), ["permission"], 0, [
+      entryOf(last, surface),
+    ]);
+  let text = given;
+  if (shape === "missing") text = appendAt(text, ["permission"], {}, surface);
+  if (shape === "action") text = replaceAt(text, path, { "*": own[0]?.value });
+  for (let position = own.length; position >= 0; position--) {
+    const entries = added.filter((one) => one.position === position).map(({ rule }) => entryOf(rule));
+    if (entries.length) text = insertEntries(text, path, position, entries);
+  }
+  for (const { pattern } of replaced) text = removeAt(text, [...path, pattern]);
+  return text;
+}

@@ -1,0 +1,126 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Locations } from "../../config/locations.ts";
+import { ACTIONS } from "../../policy/rule.ts";
+import { fromHome, plural } from "../../text/display.ts";
+import { shellQuote } from "../../text/quoting.ts";
+import { trustedForHooks } from "../../workspace/trusted-projects.ts";
+import type { Output } from "../output.ts";
+import type { Agent } from "./agents/agent.ts";
+import { type FileChange, type Plan, textOf } from "./plan.ts";
+import type { Note } from "./rule-list.ts";
+
+const HEADINGS: Record<Note["kind"], string> = { "left-out": "Left out", stricter: "Stricter here", remark: "To note" };
+
+export interface Report extends Plan {
+  readonly agent: Agent;
+  readonly locations: Locations;
+}
+
+/** All but the configs is in comments, so that the output for one file is a config itself. */
+export function showPreview(out: Output, report: Report, command: string): void {
+  for (const { file, before, after } of report.files) {
+    const state = before
+      ? before === after
+        ? "which has these rules already"
+        : "with the imported rules"
+      : "a new file";
+    out.line(["faint", `// ${nameOf(file, report.locations)}, ${state}:`]);
+    out.paragraph(
+      after
+        .replace(/^\uFEFF/, "")
+        .replaceAll("\r", "")
+        .replaceAll("\t", "  "),
+    );
+  }
+  const changes = report.files.some(({ before, after }) => before !== after);
+  const end = changes ? ["", `Nothing has been written. To write it, run: ${command} --write`] : [];
+  for (const line of [...linesOfNotes(report), ...end]) out.line(`// ${line}`.trimEnd());
+}
+
+export function showWritten(out: Output, report: Report, backups: ReadonlyMap<string, string>): void {
+  for (const line of linesOfNotes(report)) out.line(line);
+  out.line();
+  for (const change of report.files) out.line(describeChange(change, backups.get(change.file), report.locations));
+  for (const line of adviceOnProjects(report)) out.line(line);
+}
+
+export const toJson = (report: Report, backups?: ReadonlyMap<string, string>): object => ({
+  written: backups !== undefined,
+  files: report.files.map(({ file, before, after, added, project }) => ({
+    ...{ file, project: project?.cwd ?? null, changed: before !== after, backup: backups?.get(file) ?? null },
+    text: after,
+    added: added.map(({ surface, pattern, action, origin }) => ({ surface, pattern, action, ...placeOf(origin) })),
+  })),
+  notes: distinct(report.notes).map(({ kind, action = null, why, origin }) => ({
+    kind,
+    action,
+    why,
+    ...placeOf(origin),
+  })),
+  differences: differencesOf(report),
+});
+
+const placeOf = (origin: Note["origin"]) => ({ rule: textOf(origin), file: origin.file, line: origin.line });
+
+function nameOf(file: string, { cwd, home }: Locations): string {
+  return cwd !== home && file.startsWith(cwd + path.sep) ? path.relative(cwd, file) : fromHome(file, home);
+}
+
+/** One rule of the other agent may have become several, each with the same note. Denies come first. */
+function distinct(notes: readonly Note[]): Note[] {
+  const rank = ({ action }: Note): number => ACTIONS.indexOf(action ?? "ask");
+  const byText = new Map(notes.map((note) => [JSON.stringify([note.origin, note.why, note.action]), note]));
+  return [...byText.values()].sort((one, other) => rank(other) - rank(one));
+}
+
+function linesOfNotes(report: Report): string[] {
+  const notes = distinct(report.notes);
+  const sections = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
+    const byReason = new Map<string, string[]>();
+    for (const { why, action, origin } of notes.filter((note) => note.kind === kind)) {
+      const lines = byReason.get(why) ?? [`  ${why}`];
+      lines.push(
+        `    ${(action ?? "").padEnd(6)}${textOf(origin)} · ${nameOf(origin.file, report.locations)}:${origin.line}`,
+      );
+      byReason.set(why, lines);
+    }
+    return byReason.size ? [`${heading}:`, ...[...byReason.values()].flat(), ""] : [];
+  });
+  return [
+    ...sections,
+    `Other differences from ${report.agent.title}:`,
+    ...differencesOf(report).map((one) => `  ${one}`),
+  ];
+}
+
+function differencesOf({ agent, files }: Report): string[] {
+  const hasGuard = files.some(({ after }) => after.includes('"@dangerous": "ask"'));
+  const system = agent.systemFolders.find(fs.existsSync);
+  return [
+    ...agent.differences,
+    ...(hasGuard ? ["A dangerous command, such as git reset --hard, asks unless an allow spells it out."] : []),
+    ...(files.some(({ project }) => project) ? ["A project's allows lift no ask or deny of yours."] : []),
+    ...(system ? [`An administrator's rules in ${system} are not imported.`] : []),
+  ];
+}
+
+function describeChange({ file, before, after, added }: FileChange, backup: string | undefined, locations: Locations) {
+  const name = nameOf(file, locations);
+  if (before === after) return `${name} needs no change.`;
+  const done = added.length ? `Added ${plural(added.length, "rule")} to ${name}` : `Wrote ${name}`;
+  return `${done}.${backup ? ` Its backup is ${path.basename(backup)}.` : ""}`;
+}
+
+function adviceOnProjects({ files, locations }: Report): string[] {
+  const projects = new Set(files.flatMap(({ project }) => project ?? []));
+  const untrusted = [...projects].filter((project) => !trustedForHooks(project).own);
+  const hasPersonal = files.some(({ added }) => added.some(({ origin }) => origin.file.endsWith(".local.json")));
+  return [
+    ...untrusted.map(({ cwd }) => {
+      const option = cwd === locations.cwd ? "" : ` --cwd ${shellQuote(cwd)}`;
+      return `The project's allows count once you trust it in Pi, or run: pi-permit trust${option}`;
+    }),
+    ...(hasPersonal ? ["Some rules come from your own settings.local.json. Look at them before you commit .pi."] : []),
+  ];
+}
