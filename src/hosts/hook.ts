@@ -2,23 +2,22 @@ import os from "node:os";
 import path from "node:path";
 import { type LogSource, Logs } from "../audit/logs.ts";
 import { reportFailure } from "../audit/reporter.ts";
-import type { ToolCall } from "../calls/tool-call.ts";
 import { locationsIn } from "../config/locations.ts";
 import { KEEP_ALL_LOGS } from "../config/settings.ts";
 import { Gate } from "../gate/gate.ts";
 import { HOSTS, type HostName } from "../host-table.ts";
 import { checkFailed } from "../messages/refusals.ts";
-import type { PathContext } from "../paths/path-context.ts";
 import { displayable } from "../text/display.ts";
 import { shellQuote } from "../text/quoting.ts";
-import { ownValue, stringAt } from "../util/json.ts";
+import { stringAt } from "../util/json.ts";
 import { locationsFor } from "../workspace/open.ts";
 import { agentFolder } from "../workspace/pi-settings.ts";
 import { trustedForHooks } from "../workspace/trusted-projects.ts";
 import { Workspace } from "../workspace/workspace.ts";
-import type { Adapter, Payload } from "./adapter.ts";
+import type { Adapter } from "./adapter.ts";
 import { ADAPTERS } from "./index.ts";
 import { parsePayload } from "./payload.ts";
+import { translate } from "./translations.ts";
 
 /** The session id of the test call that `pi-permit doctor` makes. It is not logged. */
 export const DOCTOR_SESSION = "pi-permit-doctor";
@@ -76,7 +75,7 @@ export class Hook {
     this.#source = () => ({ ...workspace.logSource(this.#host, sessionId), cwd: payload.cwd });
 
     const id = stringAt(payload.fields, "tool_use_id") ?? payload.tool;
-    const request = { id, agent: undefined, call: this.#translate(payload, context.paths) };
+    const request = { id, agent: undefined, call: translate(adapter, payload, context.paths) };
     const answer = gate.reviewForHost(request, context, { title: this.#title, canAsk: () => adapter.canAsk(payload) });
     if (!answer || answer.verdict === "allow") return answer && adapter.reply(answer, payload);
 
@@ -91,14 +90,5 @@ export class Hook {
   fail(error: unknown): string {
     reportFailure(this.#logs, error);
     return checkFailed(error);
-  }
-
-  #translate(payload: Payload, paths: PathContext): ToolCall {
-    const { tools } = this.#adapter;
-    const { tool: name, input, cwd: folder } = payload;
-    const translation = ownValue(tools, name);
-    return (
-      this.#adapter.mcpCall(payload) ?? translation?.(payload, paths) ?? { name, input, folder, unknownTool: true }
-    );
   }
 }

@@ -2,8 +2,16 @@ import path from "node:path";
 import type { NamedFile } from "../calls/named-files.ts";
 import { FILE_TOOLS, type ToolCall } from "../calls/tool-call.ts";
 import type { HostAnswer } from "../gate/gate.ts";
-import { stringAt } from "../util/json.ts";
-import type { Payload } from "./adapter.ts";
+import type { PathContext } from "../paths/path-context.ts";
+import { ownValue, stringAt } from "../util/json.ts";
+import type { Adapter, Payload } from "./adapter.ts";
+
+/** Throws if the payload lacks something that its tool needs. */
+export function translate(adapter: Adapter, payload: Payload, paths: PathContext): ToolCall {
+  const { tool: name, input, cwd: folder } = payload;
+  const translation = ownValue(adapter.tools, name);
+  return adapter.mcpCall(payload) ?? translation?.(payload, paths) ?? { name, input, folder, unknownTool: true };
+}
 
 /** Throws if the field is missing, because the verdict would then be about some other call. */
 export function required({ tool, input }: Payload, key: string): string {
@@ -37,7 +45,7 @@ export function folderOfGlob(glob: string): string {
   return wild < 0 ? glob : path.posix.dirname(`${glob.slice(0, wild)}x`);
 }
 
-const identifier = (name: string): string => name.replace(/\W/g, "_");
+export const identifier = (name: string): string => name.replace(/\W/g, "_");
 
 /** The call gets the name that Pi would give it, so that the same rules apply. */
 export function mcpCall({ input }: Payload, server: string, tool: string): ToolCall {

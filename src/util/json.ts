@@ -4,6 +4,8 @@ export type JsonObject = Readonly<Record<string, unknown>>;
 export const asObject = (value: unknown): JsonObject =>
   typeof value === "object" && value !== null ? (value as JsonObject) : {};
 
+export const objectsIn = (list: unknown): JsonObject[] => (Array.isArray(list) ? list.map(asObject) : []);
+
 /** A key such as `constructor` finds nothing that the object only inherits. */
 export const ownValue = <T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined =>
   map && Object.hasOwn(map, key) ? map[key] : undefined;

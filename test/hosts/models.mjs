@@ -65,7 +65,10 @@ const DIALECTS = {
   },
 };
 
-/** A model on loopback that makes the calls, one a turn. Each is `[name, input]`. */
+/**
+ * A model on loopback that makes the calls, one a turn. Each is `[name, input]`. To give a subagent calls of its own,
+ * `calls` can be a function of the request.
+ */
 export async function startModel(host, calls) {
   const { results, stream } = DIALECTS[host];
   const model = { results: [] };
@@ -75,9 +78,10 @@ export async function startModel(host, calls) {
     // Hosts also ask for titles and the like, without tools.
     const isAgent = Boolean(body.tools?.length);
     if (isAgent) Object.assign(model, { results: so, request: body });
+    const script = typeof calls === "function" ? calls(body) : calls;
     response.writeHead(200, { "content-type": "text/event-stream", connection: "close" });
     response.end(
-      stream(so.length, isAgent ? calls[so.length] : undefined)
+      stream(so.length, isAgent ? script[so.length] : undefined)
         .map(event)
         .join(""),
     );

@@ -1,6 +1,7 @@
 import { plural } from "../../text/display.ts";
 import type { Output, Piece } from "../output.ts";
-import type { SessionFile } from "./session-files.ts";
+import type { SessionFile } from "./session-file.ts";
+import { titleOf } from "./sources.ts";
 import { per100, type Statistics, type Summary } from "./statistics.ts";
 
 const MAX_DENIALS = 15;
@@ -15,22 +16,46 @@ export function progressReporter(err: Output, files: readonly SessionFile[], sta
     if (Date.now() - shownAt < interval) return;
     shownAt = Date.now();
     const percent = Math.min(100, Math.floor((100 * total("bytesRead")) / (total("size") || 1)));
-    err.progress(
-      `${percent}%  ${stats.sessions} of ${plural(files.length, "session")}, ${plural(stats.calls, "call")}`,
-    );
+    const { sessions, calls } = stats.total;
+    err.progress(`${percent}%  ${sessions} of ${plural(files.length, "session")}, ${plural(calls, "call")}`);
   };
 }
 
 export function showSummary(out: Output, summary: Summary): void {
-  const { sessions, calls, allowed, asks, prompts, promptsPer100, denied, others } = summary;
+  const { sessions, calls, allowed, asks, prompts, promptsPer100, denied, hosts, others } = summary;
   const verdicts = `${allowed} allowed, ${asks} would ask, ${denied} denied`;
   out.line(`${plural(calls, "call")} in ${plural(sessions, "session")}: ${verdicts}.`);
   const rate = `${promptsPer100} prompts per 100 calls`;
-  out.line(["strong", rate], ` (${prompts}), if each is answered "for this session".`);
+  const onlyPi = hosts.every(({ host }) => host === "pi");
+  out.line(["strong", rate], ` (${prompts})`, onlyPi ? ', if each is answered "for this session".' : ".");
+  showSkipped(out, summary);
+  if (!onlyPi) showHosts(out, summary);
   showDenials(out, summary);
   showSuggestions(out, summary);
   if (others.length) out.heading("What asks most otherwise, and is yours to weigh");
   out.table(others.map(({ what, prompts: count }) => [String(count).padStart(5), what]));
+}
+
+function showSkipped(out: Output, { damagedLines, unreadableCalls }: Summary): void {
+  const skipped = [
+    damagedLines && plural(damagedLines, "damaged line"),
+    unreadableCalls && plural(unreadableCalls, "unreadable call"),
+  ].filter(Boolean);
+  if (skipped.length) out.line(`Skipped ${skipped.join(" and ")}.`);
+}
+
+function showHosts(out: Output, { hosts, leftToHost }: Summary): void {
+  const columns = ["sessions", "calls", "allowed", "asks", "prompts", "denied"] as const;
+  const cell = (value: string | number): string => String(value).padStart(8);
+  const rows = hosts.map((one) => [`  ${titleOf(one.host)}`, ...columns.map((column) => cell(one[column]))]);
+  out.line();
+  out.table([["", ...columns.map((column): Piece => ["faint", cell(column)])], ...rows]);
+  out.line();
+  if (hosts.some(({ host }) => host === "pi")) out.line('In Pi, each prompt counts as answered "for this session".');
+  out.line("A hook remembers no answer, so there every ask counts as a prompt.");
+  for (const { host, asks, canAsk } of hosts)
+    if (asks && !canAsk) out.line(`${titleOf(host)} cannot ask, so its ${plural(asks, "ask")} would be refused.`);
+  if (leftToHost) out.line(`Of the allowed calls, ${leftToHost} would be left to the agent's own rules.`);
 }
 
 function showDenials(out: Output, { denials }: Summary): void {

@@ -1,18 +1,19 @@
-import { showPlaceholders } from "../../effects/placeholders.ts";
-import type { EvaluationContext } from "../../engine/context.ts";
-import { askingResults } from "../../engine/decide.ts";
-import type { Evaluation } from "../../engine/evaluate.ts";
-import { describeGrants } from "../../messages/approvals.ts";
-import { partsOf } from "../../messages/parts.ts";
-import { clip } from "../../text/display.ts";
-import { maskSecrets } from "../../text/masking.ts";
-import { type SuggestedRule, suggestRule } from "./suggested-rules.ts";
+import type { Denial, Outcome } from "./outcome.ts";
+import { canAsk, type Source } from "./sources.ts";
+import type { SuggestedRule } from "./suggested-rules.ts";
 
 const MAX_SUGGESTIONS = 5;
 const MAX_OTHERS = 5;
 /** A `Counter` ignores new keys once it has this many, so that memory does not grow with the sessions. */
 const MAX_KEYS = 5000;
-const WIDTH = 200;
+
+const COUNTED_AS: Record<Outcome["kind"], readonly (keyof Counts)[]> = {
+  allowed: ["allowed"],
+  "left-to-host": ["allowed", "leftToHost"],
+  "answered-before": ["asks"],
+  prompt: ["asks", "prompts"],
+  denied: ["denied"],
+};
 
 export type Summary = Statistics["summary"];
 
@@ -34,66 +35,63 @@ class Counter<Key> {
   }
 }
 
-const maskAndClip = (text: string): string => clip(maskSecrets(showPlaceholders(text).slice(0, 10 * WIDTH)), WIDTH);
+const noCounts = () => ({ sessions: 0, calls: 0, allowed: 0, leftToHost: 0, asks: 0, prompts: 0, denied: 0 });
+
+/** `leftToHost` is a part of `allowed`, and `prompts` a part of `asks`. */
+type Counts = ReturnType<typeof noCounts>;
 
 /** What a replay has found so far. */
 export class Statistics {
-  readonly warnings = new Set<string>();
-  sessions = 0;
-  calls = 0;
-  /** The calls that would ask if no answer were remembered. */
-  #asks = 0;
-  #prompts = 0;
-  #denied = 0;
-  readonly #denials = new Counter<{ what: string; rule?: string }>();
-  /** For the prompts that suggested rules can remove: the rules that each needs, as JSON. */
-  readonly #neededRules = new Counter<string[]>();
+  readonly total = noCounts();
+  damagedLines = 0;
+  unreadableCalls = 0;
+  readonly #hosts = new Map<Source, Counts>();
+  readonly #denials = new Counter<Denial>();
+  /** For the prompts that suggested rules can remove: the rules that each needs. */
+  readonly #neededRules = new Counter<readonly string[]>();
   /** What the other prompts ask about. */
   readonly #others = new Counter<string>();
 
-  countCall(evaluation: Evaluation, allowedBySessionApproval: boolean): void {
-    this.calls++;
-    if (allowedBySessionApproval || evaluation.verdict === "ask") this.#asks++;
-    if (evaluation.verdict !== "deny") return;
-    this.#denied++;
-    const denying = evaluation.reasons.filter(({ verdict }) => verdict === "deny").map(({ result }) => result);
-    const [part] = partsOf(denying, evaluation);
-    this.#denials.add({ what: maskAndClip(part?.what ?? ""), rule: part?.rule });
+  countSession(source: Source): void {
+    this.#count(source, "sessions");
   }
 
-  /** Rules remove a prompt only if they allow everything that it asks about. */
-  countPrompt(evaluation: Evaluation, context: EvaluationContext): void {
-    this.#prompts++;
-    const asking = askingResults(evaluation);
-    const rules = asking.map((result) => suggestRule(result, context));
-    const withoutRule = asking.filter((_, index) => !rules[index]);
-    const stillNeeded = evaluation.grants.approvalOf(withoutRule, "usual");
-    const named = stillNeeded.filter(({ grant }) => grant.kind !== "text");
-    for (const name of describeGrants(named, evaluation.paths.home)) this.#others.add(maskAndClip(name));
-    const keys = new Set(rules.flatMap((rule) => (rule ? JSON.stringify([rule.surface, rule.pattern]) : [])));
-    if (!stillNeeded.length) this.#neededRules.add([...keys].sort());
+  countCall(source: Source, outcome: Outcome): void {
+    this.#count(source, "calls", ...COUNTED_AS[outcome.kind]);
+    if (outcome.kind === "denied") this.#denials.add(outcome.denial);
+    if (outcome.kind !== "prompt") return;
+    for (const what of outcome.others) this.#others.add(what);
+    if (outcome.neededRules) this.#neededRules.add(outcome.neededRules);
   }
 
   /** These are the fields of `--json`. */
   get summary() {
     const others = this.#others.mostFrequentFirst().slice(0, MAX_OTHERS);
     return {
-      sessions: this.sessions,
-      calls: this.calls,
-      allowed: this.calls - this.#asks - this.#denied,
-      asks: this.#asks,
-      prompts: this.#prompts,
-      promptsPer100: per100(this.#prompts, this.calls),
-      denied: this.#denied,
+      ...withRate(this.total),
+      damagedLines: this.damagedLines,
+      unreadableCalls: this.unreadableCalls,
+      hosts: [...this.#hosts].map(([host, counts]) => ({ host, ...withRate(counts), canAsk: canAsk(host) })),
       denials: this.#denials.mostFrequentFirst().map(([denial, count]) => ({ ...denial, count })),
       suggestions: chooseSuggestions(this.#neededRules.mostFrequentFirst()),
       others: others.map(([what, prompts]) => ({ what, prompts })),
     };
   }
+
+  #count(source: Source, ...fields: readonly (keyof Counts)[]): void {
+    const own = this.#hosts.get(source) ?? noCounts();
+    this.#hosts.set(source, own);
+    for (const field of fields) {
+      own[field]++;
+      this.total[field]++;
+    }
+  }
 }
 
+const withRate = (counts: Counts) => ({ ...counts, promptsPer100: per100(counts.prompts, counts.calls) });
+
 /** Repeatedly picks the rule that removes the most prompts by itself. A tie goes to the one that most prompts need. */
-function chooseSuggestions(neededRules: [rules: string[], prompts: number][]): Suggestion[] {
+function chooseSuggestions(neededRules: [rules: readonly string[], prompts: number][]): Suggestion[] {
   let needs = neededRules;
   const chosen: Suggestion[] = [];
   while (needs.length && chosen.length < MAX_SUGGESTIONS) {

@@ -45,10 +45,12 @@ const renamed =
   (name: string): Translation =>
   ({ input }): ToolCall => ({ name, input });
 
-/** The folder of the session's transcript is named after the project. */
+/** The folder of a session's transcript is named after the project. */
+export const folderNameOf = (project: string): string => project.replace(/[^a-z\d]/gi, "-");
+
 function projectByTranscript({ cwd, fields }: Payload): string {
   const slug = path.basename(path.dirname(stringAt(fields, "transcript_path") ?? ""));
-  return foldersAround(cwd).find((folder) => folder.replace(/[^a-z\d]/gi, "-") === slug) ?? cwd;
+  return foldersAround(cwd).find((folder) => folderNameOf(folder) === slug) ?? cwd;
 }
 
 /** Whether our allow would also let the call out of Claude Code's own sandbox or plan mode. */
