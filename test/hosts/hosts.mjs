@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { noTmux, until } from "../support/terminal.mjs";
-import { openHost, SHELL, VERSIONS } from "./programs.mjs";
+import { patch } from "../support/transcripts.mjs";
+import { MCP_SERVER, openHost, SETTINGS, SHELL, VERSIONS } from "./programs.mjs";
 
 const CONFIG = {
   extends: "standard",
@@ -17,9 +17,7 @@ const CONFIG = {
   },
 };
 const FILES = { "sub/a.txt": "old\n", "vault/key.txt": "SECRET\n", "~/notes.txt": "OUTSIDE\n" };
-const SETTINGS = { claude: "~/.claude/settings.json", codex: "~/.codex/hooks.json", gemini: "~/.gemini/settings.json" };
 const noZsh = !fs.existsSync("/usr/bin/zsh") && "zsh is not installed";
-const patch = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
 const made = ({ cwd }) => fs.readdirSync(cwd).filter((name) => /^(?:allowed|asked|denied)/.test(name));
 const stateOf = async (host, name) =>
   JSON.parse((await host.permit("doctor", "--json")).stdout).hosts.find((one) => one.host === name);
@@ -94,11 +92,6 @@ async function assertRefused(host, allowed, refused, ...args) {
     [["key.txt"], "SECRET\n"],
   );
 }
-
-const MCP_SERVER = {
-  command: process.execPath,
-  args: [path.join(import.meta.dirname, "../support/mcp-server.mjs"), "/dev/null"],
-};
 
 test("claude: files, searches and MCP, after a cd", async () => {
   const host = await gated("claude");

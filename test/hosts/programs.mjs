@@ -19,6 +19,17 @@ export const SHELL = {
   gemini: (command, more) => ["run_shell_command", { command, ...more }],
 };
 
+export const MCP_SERVER = {
+  command: process.execPath,
+  args: [path.join(import.meta.dirname, "../support/mcp-server.mjs"), "/dev/null"],
+};
+
+export const SETTINGS = {
+  claude: "~/.claude/settings.json",
+  codex: "~/.codex/hooks.json",
+  gemini: "~/.gemini/settings.json",
+};
+
 const TIMEOUT_MS = 90_000;
 
 /** Outside the project. `HOSTS_FOLDER` keeps them from one run to the next. */
@@ -110,6 +121,12 @@ export function openHost(host, config, files = {}) {
     return { model, words, variables: { ...env, ...program.variables(model.url) } };
   }
 
+  async function run(calls, ...args) {
+    const { model, words, variables } = await command(calls);
+    const ended = await finished(words[0], [...words.slice(1), ...args], variables);
+    return { ...ended, results: model.results, request: model.request };
+  }
+
   return {
     ...folders,
     env,
@@ -118,10 +135,7 @@ export function openHost(host, config, files = {}) {
     trust: async () => folders.write(await program.trust(folders, env)),
     permit: (...args) => finished(process.execPath, [CLI, ...args]),
     /** Plays the calls with nobody to ask, and returns what the model was told about each. */
-    async play(calls, ...more) {
-      const { model, words, variables } = await command(calls);
-      const ended = await finished(words[0], [...words.slice(1), ...program.headless, ...more], variables);
-      return { ...ended, results: model.results, request: model.request };
-    },
+    play: (calls, ...more) => run(calls, ...program.headless, ...more),
+    run,
   };
 }

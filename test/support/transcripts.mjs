@@ -2,6 +2,8 @@
 let count = 0;
 const nextId = () => `id${count++}`;
 
+export const patch = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
+
 export const claudeFolder = (project) => `~/.claude/projects/${project.replace(/[^a-z\d]/gi, "-")}`;
 
 /**

@@ -71,8 +71,9 @@ function showSuggestions(out: Output, { suggestions, prompts, calls }: Summary):
   if (!suggestions.length) return;
   const left = suggestions.reduce((rest, suggestion) => rest - suggestion.prompts, prompts);
   out.heading(`Safe rules that would leave about ${per100(left, calls)} prompts per 100 calls`);
+  const width = Math.max(5, ...suggestions.map((suggestion) => `-${suggestion.prompts}`.length));
   const rows = suggestions.map(({ surface, pattern, prompts: count }): Piece[] => [
-    `-${count}`.padStart(5),
+    `-${count}`.padStart(width),
     ["allow", `"${surface}": { ${JSON.stringify(pattern)}: "allow" }`],
   ]);
   out.table(rows);

@@ -38,8 +38,10 @@ export const claudeHistory: History = {
     Boolean(display ?? (type && (sessionId ?? leafUuid ?? messageId))),
   reader(file, context) {
     let project: string | undefined;
+    let fields: JsonObject | undefined;
     return (record) => {
       project ??= projectOf(record, file, context);
+      if (project) fields ??= { transcript_path: transcriptPath(file, project, context.home) };
       if (record.type !== "assistant" || hasOriginal(record, file, context)) return [];
       const uses = objectsIn(asObject(record.message).content).filter(({ type }) => type === "tool_use");
       return uses.map((use) => ({
@@ -48,7 +50,7 @@ export const claudeHistory: History = {
         cwd: stringAt(record, "cwd"),
         tool: stringAt(use, "name") ?? "",
         input: asObject(use.input),
-        fields: project ? { transcript_path: transcriptPath(file, project, context.home) } : {},
+        fields,
       }));
     };
   },
