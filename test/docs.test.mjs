@@ -80,10 +80,11 @@ test("each known gap is still one", () => {
   assertVerdicts(openGate(configIn(gaps), files), { allow: inputs });
 });
 
-test("pi-permit prints what its page shows", () => {
-  const text = page("docs/pi-permit.md");
-  assert.deepEqual(transcripts(text), blocksIn(text, "console"));
-});
+for (const name of ["docs/pi-permit.md", "docs/replay.md"])
+  test(`pi-permit prints what ${name} shows`, () => {
+    const text = page(name);
+    assert.deepEqual(transcripts(text), blocksIn(text, "console"));
+  });
 
 test("the library's examples give the values in their comments", () => {
   const { cwd, home } = makeHome({ "node_modules/pi-permission-system": { symlink: PACKAGE } });

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { CLI, lines, openCli, SYSTEM_NODE } from "./cli.mjs";
 import { GLOBAL_CONFIG, OWN_ETC_MARKER } from "./folders.mjs";
+import { recordsOf, TRANSCRIPTS } from "./transcripts.mjs";
 
 export const page = (name) => fs.readFileSync(new URL(`../../${name}`, import.meta.url), "utf8");
 
@@ -87,6 +88,8 @@ export function transcripts(text) {
     { type: "session", cwd: cli.cwd },
     { type: "message", message: { role: "assistant", content } },
   );
-  cli.write({ "~/.pi/agent/sessions/a/1.jsonl": session, "~/.pi/agent/sessions/a/2.jsonl": session });
+  cli.write({ "~/.pi/agent/sessions/a/1.jsonl": session });
+  for (const host of ["claude", "codex"])
+    cli.write({ [TRANSCRIPTS[host].file(cli.cwd, "a")]: lines(...recordsOf(host, cli.cwd, PAST)) });
   return blocksIn(text, "console").map((block) => transcript(cli, block));
 }

@@ -17,7 +17,7 @@ import { once } from "../../util/memoise.ts";
 import { requireValidConfig, warningsOf } from "../../workspace/open.ts";
 import { trustedForHooks } from "../../workspace/trusted-projects.ts";
 import { Workspace } from "../../workspace/workspace.ts";
-import { type Judge, projectOpener, type Setting } from "./judge.ts";
+import { type Choices, type Judge, projectOpener } from "./judge.ts";
 import { maskAndClip, type Outcome, outcomeOf } from "./outcome.ts";
 
 const MAX_KNOWN = 20_000;
@@ -31,10 +31,10 @@ interface Project {
 }
 
 /** Returns a function that starts the judge of a transcript. It gives each call the verdict that the hook would. */
-export function hookJudges(setting: Setting): (host: HostName, file: string) => Judge {
-  const { locations, inOneProject, warnings } = setting;
+export function hookJudges(choices: Choices): (host: HostName, file: string) => Judge {
+  const { locations, inOneProject, warnings } = choices;
   const known = new Map<string, Outcome>();
-  const open = projectOpener(setting, (project) => ({ ...openProject(project, setting), known }));
+  const open = projectOpener(choices, (project) => ({ ...openProject(project, choices), known }));
   // An empty project: where only the user's own config applies, and where no path of another project is inside.
   const nowhere = path.join(locations.home, "unknown-project");
   const checkConfig = once(() => requireValidConfig(open(nowhere).workspace, undefined));
@@ -55,7 +55,7 @@ export function hookJudges(setting: Setting): (host: HostName, file: string) => 
 }
 
 /** Like the hook, it carries on with a project whose config is broken. */
-function openProject(locations: Locations, { trusted, warnings }: Setting): Omit<Project, "known"> {
+function openProject(locations: Locations, { trusted, warnings }: Choices): Omit<Project, "known"> {
   const note = (message: string): void => warnings.add("config", message);
   const { own, above } = trusted === false ? {} : trustedForHooks(locations);
   const workspace = new Workspace(locations, { own: trusted ? snapshotProject(locations) : own, above });

@@ -25,10 +25,10 @@ export const replay: Command = {
     const [locations, trusted, warnings] = [locationsOf(args), trustOf(args), new Warnings()];
     const files = findSessions(args.operands, locations, warnings);
     if (args.has("config")) requireValidConfig(openWorkspace(locations, trusted), undefined);
-    const setting = { locations, inOneProject: args.has("cwd"), trusted, agent: args.value("agent"), warnings };
+    const choices = { locations, inOneProject: args.has("cwd"), trusted, agent: args.value("agent"), warnings };
     const stats = new Statistics();
     try {
-      await replayFiles(files, setting, stats, progressReporter(err, files, stats));
+      await replayFiles(files, choices, stats, progressReporter(err, files, stats));
     } finally {
       err.progress();
     }

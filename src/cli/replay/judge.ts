@@ -7,7 +7,7 @@ import type { Warnings } from "./warnings.ts";
 export type Judge = (call: PastCall) => Outcome | undefined | Promise<Outcome>;
 
 /** What the user has chosen for a replay. */
-export interface Setting {
+export interface Choices {
   /** Where the command was started, or the project that `--cwd` names. */
   readonly locations: Locations;
   /** Every session is judged in `locations`, and not in its own project. */
@@ -18,7 +18,7 @@ export interface Setting {
 }
 
 /** The sessions of one project mostly come one after another, so only the latest project is kept open. */
-export function projectOpener<Open>({ locations }: Setting, open: (project: Locations) => Open): (cwd: string) => Open {
+export function projectOpener<Open>({ locations }: Choices, open: (project: Locations) => Open): (cwd: string) => Open {
   let latest: { cwd: string; project: Open } | undefined;
   return (cwd) => {
     if (latest?.cwd !== cwd)

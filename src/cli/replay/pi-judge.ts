@@ -5,26 +5,26 @@ import { evaluate } from "../../engine/evaluate.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
 import { openWorkspace, requireValidConfig } from "../../workspace/open.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { type Judge, projectOpener, type Setting } from "./judge.ts";
+import { type Choices, type Judge, projectOpener } from "./judge.ts";
 import { outcomeOf } from "./outcome.ts";
 
 /** Returns a function that starts the judge of a Pi session. */
-export function piJudges(setting: Setting): (project: string | undefined) => Judge {
-  const open = projectOpener(setting, (locations) => openWorkspace(locations, setting.trusted));
+export function piJudges(choices: Choices): (project: string | undefined) => Judge {
+  const open = projectOpener(choices, (locations) => openWorkspace(locations, choices.trusted));
   return (project = "") =>
-    judgeIn(open(setting.inOneProject || !path.isAbsolute(project) ? setting.locations.cwd : project), setting);
+    judgeIn(open(choices.inOneProject || !path.isAbsolute(project) ? choices.locations.cwd : project), choices);
 }
 
 /** Every prompt is answered "for this session". */
-function judgeIn(workspace: Workspace, setting: Setting): Judge {
-  const note = (message: string): void => setting.warnings.add("config", message);
+function judgeIn(workspace: Workspace, choices: Choices): Judge {
+  const note = (message: string): void => choices.warnings.add("config", message);
   const approvals = workspace.approvals(note);
   // No answer is added to this store, so it holds only what was saved with "always".
   const saved = workspace.approvals(note);
   const sandbox = new Sandbox(workspace.locations.sandbox, note);
   const agents = new Set<string | undefined>();
   return async (call) => {
-    const agent = setting.agent ?? call.agent;
+    const agent = choices.agent ?? call.agent;
     if (!agents.has(agent)) for (const warning of requireValidConfig(workspace, agent)) note(warning);
     agents.add(agent);
     const context = new EvaluationContext(workspace, approvals, { agent, sandbox });

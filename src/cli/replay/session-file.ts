@@ -23,6 +23,7 @@ export class SessionFile {
   hasBookkeeping = false;
   /** Why it could not be read to its end. */
   failure: unknown;
+  #reader: ((record: JsonObject) => PastCall[]) | undefined;
 
   constructor(file: string, namedByUser: boolean) {
     this.path = file;
@@ -32,37 +33,37 @@ export class SessionFile {
 
   /** Its calls, without those that have been seen. */
   async *calls(context: HistoryContext, seen: SeenCalls): AsyncGenerator<[Source, PastCall]> {
-    let reader: ((record: JsonObject) => [Source, PastCall][]) | undefined;
-    const callsIn = (record: JsonObject): [Source, PastCall][] => {
-      this.records++;
-      reader ??= this.#recognise(record, context);
-      return reader?.(record).filter(([, call]) => !seen.isRepeat(call, this.path)) ?? [];
-    };
     try {
       for await (const lines of jsonLines(this.path, (bytes) => (this.bytesRead = bytes)))
-        for (const record of lines) for (const call of this.#unlessDamaged(record, callsIn)) yield call;
+        for (const record of lines) for (const call of this.#callsIn(record, context, seen)) yield call;
     } catch (error) {
       this.failure = error;
     }
     this.bytesRead = this.size;
   }
 
-  #recognise(record: JsonObject, context: HistoryContext): ((record: JsonObject) => [Source, PastCall][]) | undefined {
-    const isPi = this.records === 1 && record.type === "session";
-    const source = isPi ? "pi" : HOST_NAMES.find((host) => HISTORIES[host].marksTranscript(record));
-    this.hasBookkeeping ||= HOST_NAMES.some((host) => HISTORIES[host].isBookkeeping?.(record));
-    if (!source) return undefined;
-    this.source = source;
-    const read = source === "pi" ? piReader(record, context.files) : HISTORIES[source].reader(this.path, context);
-    return (one) => read(one).map((call) => [source, call]);
-  }
-
-  /** A line can be JSON and still be damaged, as when a URL in it is not one. */
-  #unlessDamaged<Call>(record: JsonObject | undefined, read: (record: JsonObject) => Call[]): Call[] {
+  #callsIn(record: JsonObject | undefined, context: HistoryContext, seen: SeenCalls): [Source, PastCall][] {
     try {
-      if (record) return read(record);
-    } catch {}
+      if (record) return this.#read(record, context).filter(([, call]) => !seen.isRepeat(call, this.path));
+    } catch {
+      // A line can be JSON and still be damaged, as when a URL in it is not one.
+    }
     this.damagedLines++;
     return [];
+  }
+
+  #read(record: JsonObject, context: HistoryContext): [Source, PastCall][] {
+    this.records++;
+    this.source ??= this.#recognise(record);
+    const { source } = this;
+    if (!source) return [];
+    this.#reader ??= source === "pi" ? piReader(record, context.files) : HISTORIES[source].reader(this.path, context);
+    return this.#reader(record).map((call) => [source, call]);
+  }
+
+  #recognise(record: JsonObject): Source | undefined {
+    if (this.records === 1 && record.type === "session") return "pi";
+    this.hasBookkeeping ||= HOST_NAMES.some((host) => HISTORIES[host].isBookkeeping?.(record));
+    return HOST_NAMES.find((host) => HISTORIES[host].marksTranscript(record));
   }
 }
