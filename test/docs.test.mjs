@@ -37,6 +37,7 @@ for (const name of [
   "docs/commands.md",
   "docs/searches.md",
   "docs/harm.md",
+  "docs/importing.md",
 ])
   test(`the examples in ${name} are true`, () => assert.ok(assertExamples(page(name)) > 0));
 

@@ -7,16 +7,18 @@ export const canAsk = (args: ParsedArgs, out: Output): boolean =>
 
 /** Returns the first letter of the answer, in lower case. It asks again until that is one of `letters`. */
 export async function askForLetter(question: string, letters: string): Promise<string> {
-  const reader = process.getBuiltinModule("node:readline/promises").createInterface(process.stdin, process.stdout);
-  const closed = new Promise<never>((_, reject) => reader.on("close", () => reject(new Error("Nothing has changed."))));
   // Enter alone takes the first of the letters.
   const shown = [...letters].map((letter, index) => (index ? letter : letter.toUpperCase())).join("/");
+  const options = { input: process.stdin, output: process.stdout, prompt: `${question} [${shown}] ` };
+  const reader = process.getBuiltinModule("node:readline").createInterface(options);
   try {
-    for (;;) {
-      const answer = await Promise.race([reader.question(`${question} [${shown}] `), closed]);
+    reader.prompt();
+    for await (const answer of reader) {
       const letter = (answer.trim() || letters).charAt(0).toLowerCase();
       if (letters.includes(letter)) return letter;
+      reader.prompt();
     }
+    throw new Error("There was no answer, so nothing has changed.");
   } finally {
     reader.close();
   }

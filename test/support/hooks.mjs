@@ -18,14 +18,19 @@ function heard({ status, stdout, stderr }) {
 }
 
 /** The built hook, started as each host starts it. */
-export function openHooks(config, files) {
+export function openHooks(config, files, options = []) {
   const cli = openCli(config, files);
 
   function send(host, payload, env = {}) {
     const input = typeof payload === "string" ? payload : JSON.stringify(payload);
     const cwd = host === "claude" ? payload.cwd : undefined;
     return heard(
-      cli.runWith({ input, cwd: cwd ?? cli.cwd, env: { CLAUDE_PROJECT_DIR: cli.cwd, ...env } }, "hook", host),
+      cli.runWith(
+        { input, cwd: cwd ?? cli.cwd, env: { CLAUDE_PROJECT_DIR: cli.cwd, ...env } },
+        "hook",
+        host,
+        ...options,
+      ),
     );
   }
 

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import type { Locations } from "../../config/locations.ts";
 import { HOST_NAMES } from "../../host-table.ts";
+import { historyFilesOf } from "../../hosts/history-files.ts";
 import { hookMode } from "../../hosts/setup/diagnose.ts";
 import { peerSourcesIn } from "../../hosts/setup/diagnose-pi.ts";
 import { findOnPath } from "../../paths/native.ts";
@@ -51,7 +52,11 @@ function findAgent(name: AgentName, locations: Locations): Found[] {
   if (!importing.length && !findOnPath(name) && !fs.existsSync(userFolder(locations.home))) return [];
   const replay = { command: `pi-permit replay ${name}`, purpose: "see what the gate would have asked and stopped" };
   const install = { command: `pi-permit install ${name}`, purpose: "put the gate in front of it" };
-  const steps = [...(host ? [replay] : []), ...importing, ...(host && !hookMode(host, locations) ? [install] : [])];
+  const steps = [
+    ...(host && historyFilesOf(host, locations.home).length ? [replay] : []),
+    ...importing,
+    ...(host && !hookMode(host, locations) ? [install] : []),
+  ];
   return steps.length ? [{ name, title, steps }] : [];
 }
 

@@ -1,8 +1,9 @@
-import { appendAt, insertEntries, removeAt, replaceAt } from "../../hosts/setup/json-edits.ts";
-import { isSpecific, restricts } from "../../policy/rule.ts";
+import { appendAt, insertEntries, removeAt, removeEntry, replaceAt } from "../../hosts/setup/json-edits.ts";
+import { fileAndLineOf, isSpecific, restricts } from "../../policy/rule.ts";
 import { SURFACES } from "../../policy/surfaces/table.ts";
 import { withGuards } from "./guards.ts";
-import { Placement } from "./placement.ts";
+import { mayOverlap } from "./overlap.ts";
+import { isStricter, Placement } from "./placement.ts";
 import { EVERYTHING, type ImportedRule, type ImportOrigin, isCatchAll, type RuleList } from "./rule-list.ts";
 import type { Target } from "./target.ts";
 
@@ -47,13 +48,27 @@ function bySurface({ rules }: RuleList): Map<string, ImportedRule[]> {
 function rulesFor(surface: string, all: Map<string, ImportedRule[]>, target: Target, list: RuleList): ImportedRule[] {
   const own = target.ownRules(surface);
   const winning = withoutOverridden(all.get(surface) ?? [], list);
-  const needed = own.length ? winning : withoutInherited(winning, target);
+  const needed = own.some(({ pattern }) => isCatchAll(pattern)) ? winning : withoutInherited(winning, target);
   const isSingle = target.shapeOf(surface) === "action";
   // Beneath a single deny, only the allows are worth a note that they are left out.
   if (isSingle && own[0]?.action === "deny") return needed.filter(({ action }) => action === "allow");
+  noteExtendedExceptions(needed, target, list);
   const start = needed.length ? startOf(surface, target) : [];
   const guarded = withGuards(surface, new Map([...all, [surface, [...start, ...needed]]]), target);
   return withoutOverridden(guarded);
+}
+
+/** A pattern that an extended file has too may keep its place there, before that file's exceptions. */
+function noteExtendedExceptions(rules: readonly ImportedRule[], { extended }: Target, list: RuleList): void {
+  for (const rule of rules.filter(({ action, isDefault }) => action !== "allow" && !isDefault)) {
+    const inherited = extended.surfaces.get(rule.surface)?.rules ?? [];
+    const index = inherited.findIndex(({ pattern }) => pattern?.text === rule.pattern);
+    const exception = (index < 0 ? [] : inherited.slice(index + 1)).find(
+      (one) => isStricter(rule, one) && mayOverlap(rule.surface, one.pattern?.text ?? "*", rule.pattern),
+    );
+    const why = exception && `The rule at ${fileAndLineOf(exception)} may make an exception to it.`;
+    if (why) list.note("remark", rule.origin, why, rule.action);
+  }
 }
 
 /**
@@ -127,7 +142,7 @@ function write(
   for (let position = own.length; position >= 0; position--) {
     const entries = added.filter((one) => one.position === position).map(({ rule }) => entryOf(rule));
     if (entries.length) text = insertEntries(text, path, position, entries);
+    if (replaced.has(position - 1)) text = removeEntry(text, path, position - 1);
   }
-  for (const { pattern } of replaced) text = removeAt(text, [...path, pattern]);
   return text;
 }

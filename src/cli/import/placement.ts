@@ -28,55 +28,61 @@ const quote = ({ pattern, action, place }: PresentRule): string =>
  */
 export class Placement {
   readonly added: Placed[] = [];
-  /** The config's own rules that give way to a stricter one with the same pattern. */
-  readonly replaced = new Set<PresentRule>();
+  /** The indexes of the config's own rules that give way to a stricter one with the same pattern. */
+  readonly replaced = new Set<number>();
   readonly #own: readonly PresentRule[];
   readonly #list: RuleList;
   readonly #positions: ReadonlyMap<string, number>;
-  /** The config's own rules that are not among the imported ones. */
-  readonly #others: readonly (PresentRule & { readonly index: number })[];
+  /** The actions of the imported rules that have yet to be placed, by their patterns. */
+  readonly #waiting: Map<string, Action>;
   readonly #catchAll: PresentRule | undefined;
   readonly #front: number;
   /** The imported rules that stand after some of the config's own. */
   readonly #late: Record<Action, Placed[]> = { allow: [], ask: [], deny: [] };
 
   constructor(own: readonly PresentRule[], inherited: PresentRule | undefined, rules: ImportedRule[], list: RuleList) {
-    const actions = new Map(rules.map(({ pattern, action }) => [pattern, action]));
+    this.#waiting = new Map(rules.map(({ pattern, action }) => [pattern, action]));
     this.#own = own;
     this.#list = list;
     this.#positions = new Map(own.map(({ pattern }, index) => [pattern, index]));
-    this.#others = own.flatMap((rule, index) => (actions.get(rule.pattern) === rule.action ? [] : { ...rule, index }));
-    this.#catchAll = this.#others.findLast(({ pattern }) => isCatchAll(pattern)) ?? inherited;
+    this.#catchAll = own.findLast((rule) => isCatchAll(rule.pattern) && !this.#isImported(rule)) ?? inherited;
     this.#front = own.findLastIndex(({ pattern }) => isCatchAll(pattern)) + 1;
     for (const rule of rules) this.#place(rule);
   }
 
+  #isImported({ pattern, action }: PresentRule): boolean {
+    return this.#waiting.get(pattern) === action;
+  }
+
   #place(rule: ImportedRule): void {
+    this.#waiting.delete(rule.pattern);
     const index = this.#positions.get(rule.pattern) ?? -1;
     const same = this.#own[index];
     if (same?.action === rule.action) return void this.#record(rule, index + 1);
     const kept = this.#ownRuleInPlaceOf(rule, same);
     if (kept) return void this.#note("left-out", rule, `You have ${quote(kept)}.`);
     const earliest = this.#earliestFor(rule);
-    const stricter = this.#others.find(
-      (one) => !isCatchAll(one.pattern) && isStricter(one, rule) && overlaps(one, rule),
+    const limit = this.#own.findIndex(
+      (one) => isStricter(one, rule) && !isCatchAll(one.pattern) && overlaps(one, rule),
     );
-    if (stricter && stricter.index < earliest) return void this.#refuse(rule, stricter);
+    const stricter = this.#own[limit];
+    if (stricter && limit < earliest) return void this.#refuse(rule, stricter);
     if (this.#catchAll?.action === "deny" && rule.action !== "deny") return void this.#refuse(rule, this.#catchAll);
+    const latest = stricter ? limit : this.#own.length;
     const goesFirst = rule.action === "allow" || rule.isDefault;
-    this.#add(rule, goesFirst ? earliest : (stricter?.index ?? this.#own.length), same);
+    this.#add(rule, goesFirst ? earliest : latest, same);
   }
 
   /** Of two rules with one pattern the stricter stays. A default that only asks gives way to the config's own word. */
   #ownRuleInPlaceOf(rule: ImportedRule, same: PresentRule | undefined): PresentRule | undefined {
     if (same) return isStricter(same, rule) || (rule.isDefault && rule.action === "ask") ? same : undefined;
-    if (!isCatchAll(rule.pattern)) return undefined;
-    return this.#others.find((one) => one === this.#catchAll && isStricter(one, rule));
+    const catchAll = isCatchAll(rule.pattern) ? this.#own.find((one) => one === this.#catchAll) : undefined;
+    return catchAll && isStricter(catchAll, rule) ? catchAll : undefined;
   }
 
   #add(rule: ImportedRule, position: number, same: PresentRule | undefined): void {
     if (same) {
-      this.replaced.add(same);
+      this.replaced.add(this.#own.indexOf(same));
       this.#note("remark", rule, `It replaces your ${quote(same)}.`);
     }
     this.added.push({ rule, position });
@@ -101,8 +107,11 @@ export class Placement {
 
   #record(rule: ImportedRule, position: number): void {
     if (position > this.#front) this.#late[rule.action].push({ rule, position });
-    if (rule.action === "allow" || (rule.isDefault && (rule.action === "ask" || !isCatchAll(rule.pattern)))) return;
-    const exception = this.#others.find((one) => one.index >= position && isStricter(rule, one) && overlaps(one, rule));
+    if (rule.action === "allow" || rule.isRepeated) return;
+    const isException = (one: PresentRule): boolean => isStricter(rule, one) && overlaps(one, rule);
+    const exception = this.#own
+      .slice(position)
+      .find((one) => one.pattern !== rule.pattern && !this.#isImported(one) && isException(one));
     if (exception) this.#note("remark", rule, `Your ${quote(exception)} may make an exception to it.`);
   }
 

@@ -99,6 +99,9 @@ function differencesOf({ agent, files }: Report): string[] {
   const system = agent.systemFolders.find(fs.existsSync);
   return [
     ...agent.differences,
+    "An allowed command still asks for secrets, files that run later and paths outside the project.",
+    "A rule that restricts reading or editing a file binds commands too.",
+    "An allow of a wrapper, such as env, timeout or xargs, does not allow the command inside.",
     ...(hasGuard ? ["A dangerous command, such as git reset --hard, asks unless an allow spells it out."] : []),
     ...(files.some(({ project }) => project) ? ["A project's allows lift no ask or deny of yours."] : []),
     ...(system ? [`An administrator's rules in ${system} are not imported.`] : []),

@@ -77,7 +77,16 @@ export function replaceAt(text: string, path: JSONPath, value: unknown): string 
 
 export function removeAt(text: string, path: JSONPath): string {
   const value = nodeAt(text, path);
-  const node = value.parent?.type === "property" ? value.parent : value;
+  return without(text, value.parent?.type === "property" ? value.parent : value);
+}
+
+/** Removes an entry of the object at a path by its index, which also tells two entries with one key apart. */
+export function removeEntry(text: string, path: JSONPath, index: number): string {
+  const node = nodeAt(text, path).children?.[index];
+  return node ? without(text, node) : text;
+}
+
+function without(text: string, node: Node): string {
   const siblings = node.parent?.children ?? [];
   const before = text.slice(0, node.offset).trimEnd();
   const comma = commaAfter(text, node) ?? commaAfter(text, siblings[siblings.indexOf(node) - 1]);

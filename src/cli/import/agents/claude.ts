@@ -23,7 +23,6 @@ export const claude: Agent = {
   systemFolders: HOSTS.claude.systemFolders,
   differences: [
     "Unless defaultMode says otherwise, edits in the project and reads in the temporary folder need no prompt here.",
-    "Secrets, files that run later, and paths outside the project ask, also in an allowed command.",
     "Paths match in the letter case that they are written in.",
   ],
   read,

@@ -12,7 +12,7 @@ import { addCodexConfig } from "./codex-config.ts";
 
 const MAX_PREFIXES = 1000;
 const DECISIONS: Readonly<Record<string, Action>> = { allow: "allow", prompt: "ask", forbidden: "deny", deny: "deny" };
-const SHELL = /^(?:\S*\/)?(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?(?: |$)/;
+const SHELL = /^(?:\S*[/\\])?(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?(?: |$)/;
 const NOT_READ = "Only plain calls, variables and for loops are read. Write its rules by hand, above all its denies.";
 
 /** The parameters of each function, in their order. */
@@ -25,10 +25,7 @@ export const codex: Agent = {
   title: HOSTS.codex.title,
   userFolder: (home) => userFolderOf("codex", home),
   systemFolders: HOSTS.codex.systemFolders,
-  differences: [
-    "Codex runs other commands in its sandbox. Here they ask, unless they only read or edit the project.",
-    "Secrets, files that run later, and paths outside the project ask, also in an allowed command.",
-  ],
+  differences: ["Codex runs other commands in its sandbox. Here they ask, unless they only read or edit the project."],
   read,
 };
 

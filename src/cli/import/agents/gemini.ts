@@ -29,10 +29,7 @@ export const gemini: Agent = {
   title: HOSTS.gemini.title,
   userFolder: (home) => userFolderOf("gemini", home),
   systemFolders: HOSTS.gemini.systemFolders,
-  differences: [
-    "Unless a rule says otherwise, edits in the project and commands that only read need no prompt here.",
-    "Secrets, files that run later, and paths outside the project ask, also in an allowed command.",
-  ],
+  differences: ["Unless a rule says otherwise, edits in the project and commands that only read need no prompt here."],
   read,
 };
 

@@ -36,7 +36,6 @@ export const opencode: Agent = {
   systemFolders: ["/etc/opencode", "/Library/Application Support/opencode"],
   differences: [
     "OpenCode allows what no rule matches. Here that asks, unless it only reads or edits the project.",
-    "Secrets and files that run later ask, also in an allowed command.",
     "The rules in the Markdown files of OpenCode's agents are not read.",
   ],
   read,

@@ -31,7 +31,8 @@ class Program {
   readonly calls: Call[] = [];
   readonly skipped: ImportOrigin[] = [];
   readonly #file: string;
-  readonly #variables = new Map<string, Value>();
+  /** One whose value is not known has none. */
+  readonly #variables = new Map<string, Value | undefined>();
   #steps = 0;
   #tokens: readonly Token[] = [];
   #at = 0;
@@ -55,7 +56,7 @@ class Program {
 
   /** What was skipped may have changed any variable that it names. */
   #forget({ tokens, block }: Statement): void {
-    for (const { kind, text } of tokens) if (kind === "word") this.#variables.delete(text);
+    for (const { kind, text } of tokens) if (kind === "word") this.#variables.set(text, undefined);
     for (const inner of block) this.#forget(inner);
   }
 
@@ -122,9 +123,17 @@ class Program {
     }
     if (token?.kind === "symbol" && /[,)\]=]/.test(token.text)) throw this.#unexpected(token);
     const value = token?.kind === "word" ? this.#variables.get(token.text) : undefined;
-    if (value === undefined) throw new NotUnderstood();
+    if (value === undefined) throw token && this.#isUndefined(token) ? this.#unexpected(token) : new NotUnderstood();
     this.#at++;
     return value;
+  }
+
+  /** As in `decision = forbidden`. In `[a for a in b]`, the name comes before its definition. */
+  #isUndefined({ kind, text }: Token): boolean {
+    const isAlone = /^[,)\]]$/.test(this.#tokens[this.#at + 1]?.text ?? ")");
+    const isDefinedLater = this.#tokens.some((token) => token.kind === "word" && token.text === "for");
+    const isName = kind === "word" && !/^(?:\d|(?:True|False|None)$)/.test(text);
+    return isName && isAlone && !isDefinedLater && !this.#variables.has(text);
   }
 
   #each(closing: string, read: () => void): void {
