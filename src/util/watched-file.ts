@@ -3,7 +3,7 @@ import fs from "node:fs";
 /** A file's text, or nothing if it does not exist, or the reason why it cannot be read. */
 export type Content = string | undefined | Error;
 
-const MAX_BYTES = 8 * 1024 * 1024;
+export const MAX_BYTES = 8 * 1024 * 1024;
 const MAY_BE_ABSENT = { throwIfNoEntry: false };
 
 /** Reads a file again whenever it may have changed. */

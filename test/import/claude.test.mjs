@@ -1,5 +1,9 @@
 import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
 import { test } from "node:test";
+import { AGENTS } from "../../src/cli/import/agents/index.ts";
+import { planImport } from "../../src/cli/import/plan.ts";
+import { seeded } from "../bash/random.mjs";
 import { GLOBAL_CONFIG, PROJECT_CONFIG } from "../support/folders.mjs";
 import { assertVerdicts, openGate } from "../support/gate.mjs";
 import { CLAUDE, imported, mcp, read, skill, write } from "../support/importing.mjs";
@@ -64,6 +68,11 @@ test("a rule about a whole tool beats the preset's allows and the imported ones"
   assertVerdicts(asking, { ask: ["ls", "make"] });
   assertVerdicts(fromUser({ allow: ["Bash"] }), { allow: ["make"], ask: ["git push -f"] });
   assertVerdicts(fromUser({ deny: ["*"] }), { deny: ["ls", read("a"), mcp("a", "b"), ["other", {}]] });
+});
+
+test("a wildcard for tools beats an allow of one of them, and a tool's name opens no surface", () => {
+  const gate = fromUser({ allow: ["WebSearch", "TodoWrite", "external_directory"], deny: ["Web*"] });
+  assertVerdicts(gate, { allow: [["TodoWrite", {}]], ask: [read("~/a")], deny: [["WebSearch", {}]] });
 });
 
 test("paths are read as Claude Code reads them", () => {
@@ -175,4 +184,31 @@ test("started in a subfolder or in the home folder, each file's rules go to thei
   assert.deepEqual(filesFrom("web"), [gate.resolve(GLOBAL_CONFIG), ...inProject("")]);
   assert.deepEqual(filesFrom("~"), [gate.resolve(GLOBAL_CONFIG), ...inProject("~/")]);
   assert.doesNotMatch(gate.cli.run("import", "claude", "--project", "--cwd", "~").stdout, /make/);
+});
+
+test("a glob's deny covers all that git matches with it, and its allow nothing else", () => {
+  const { pick, below } = seeded(1);
+  const names = ["a", "b", "ab", "a.x"];
+  const paths = names.flatMap((one) => [one, ...names.flatMap((two) => [`${one}/${two}`, `${one}/b/${two}`])]);
+  for (let round = 0; round < 80; round++) {
+    const parts = Array.from({ length: below(3) + 1 }, () => pick([...names, "*", "**", "a*", "*.x", "?", "[ab]"]));
+    const [glob, action] = [pick(["", "", "/"]) + parts.join("/"), pick(["allow", "deny"])];
+    const gate = openGate(
+      { permission: { write: { "*": "ask" } } },
+      { ".claude/settings.json": { permissions: { [action]: [`Edit(${glob})`] } }, ".gitignore": glob },
+    );
+    execFileSync("git", ["init", "--quiet"], { cwd: gate.cwd });
+    const ignored = spawnSync("git", ["check-ignore", ...paths], { cwd: gate.cwd, encoding: "utf8" }).stdout.split(
+      "\n",
+    );
+    gate.write(
+      Object.fromEntries(planImport(AGENTS.claude, gate.locations).files.map(({ file, after }) => [file, after])),
+    );
+    const after = openGate(undefined, {}, { folders: gate });
+    const isWrong = (path) =>
+      action === "deny"
+        ? ignored.includes(path) && after.verdict(...write(path)) !== "deny"
+        : !ignored.includes(path) && after.verdict(...write(path)) === "allow";
+    assert.deepEqual(paths.filter(isWrong), [], `${action} ${glob}`);
+  }
 });

@@ -1,4 +1,11 @@
-import { appendAt, insertEntries, removeAt, removeEntry, replaceAt } from "../../hosts/setup/json-edits.ts";
+import {
+  appendAt,
+  insertEntries,
+  type NewEntry,
+  removeAt,
+  removeEntry,
+  replaceAt,
+} from "../../hosts/setup/json-edits.ts";
 import { fileAndLineOf, isSpecific, restricts } from "../../policy/rule.ts";
 import { SURFACES } from "../../policy/surfaces/table.ts";
 import { withGuards } from "./guards.ts";
@@ -14,26 +21,25 @@ export interface Merged {
   readonly added: readonly ImportedRule[];
 }
 
+type Describe = (origin: ImportOrigin) => string;
+
 /** The text of a config with the imported rules in it. All else in it stays, and a second merge changes nothing. */
-export function merge(
-  given: string,
-  target: Target,
-  list: RuleList,
-  describe: (origin: ImportOrigin) => string,
-): Merged {
+export function merge(given: string, target: Target, list: RuleList, describe: Describe): Merged {
   const imported = bySurface(list);
-  const added: ImportedRule[] = [];
-  let text = given;
-  for (const surface of new Set([...ORDER, ...imported.keys()])) {
+  const placements = [...new Set([...ORDER, ...imported.keys()])].flatMap((surface) => {
     const rules = rulesFor(surface, imported, target, list);
-    if (!rules.length) continue;
     const placement = new Placement(target.ownRules(surface), target.inheritedCatchAll(surface), rules, list);
-    if (!placement.added.length) continue;
-    if (!added.length && !target.hasPermission) text = appendAt(text, [], {}, "permission");
-    text = write(text, surface, placement, target, describe);
-    added.push(...placement.added.map(({ rule }) => rule));
+    return placement.added.length ? { surface, placement } : [];
+  });
+  let text = placements.length && !target.hasPermission ? appendAt(given, [], {}, "permission") : given;
+  const ofTools: ImportedRule[] = [];
+  for (const { surface, placement } of placements) {
+    if (SURFACES.has(surface) || target.shapeOf(surface) === "map")
+      text = withPatterns(text, surface, placement, target, describe);
+    else ofTools.push(...placement.added.map(({ rule }) => rule));
   }
-  return { text, added };
+  const added = placements.flatMap(({ placement }) => placement.added.map(({ rule }) => rule));
+  return { text: withTools(text, ofTools, target, describe), added };
 }
 
 function bySurface({ rules }: RuleList): Map<string, ImportedRule[]> {
@@ -114,35 +120,44 @@ function withoutInherited(rules: ImportedRule[], target: Target): ImportedRule[]
   return first < 0 ? [] : rules.slice(first);
 }
 
-const codeOf = (key: string, { action, reason }: ImportedRule): string =>
-  `${JSON.stringify(key)}: ${reason ? `{ "action": "${action}", "reason": ${JSON.stringify(reason)} }` : `"${action}"`}`;
+function entryOf(key: string, { action, reason, origin }: ImportedRule, describe: Describe): NewEntry {
+  const value = reason ? `{ "action": "${action}", "reason": ${JSON.stringify(reason)} }` : `"${action}"`;
+  return { code: `${JSON.stringify(key)}: ${value}`, comment: describe(origin) };
+}
 
-function write(
+function withPatterns(
   given: string,
   surface: string,
-  { added, replaced }: Placement,
+  placement: Placement,
   target: Target,
-  describe: (origin: ImportOrigin) => string,
+  describe: Describe,
 ): string {
   const path = ["permission", surface];
   const shape = target.shapeOf(surface);
   const own = target.ownRules(surface);
-  const entryOf = (rule: ImportedRule, key = rule.pattern) => ({
-    code: codeOf(key, rule),
-    comment: describe(rule.origin),
-  });
-  const last = added.at(-1)?.rule;
-  if (last && !SURFACES.has(surface) && shape !== "map")
-    return insertEntries(shape === "missing" ? given : removeAt(given, path), ["permission"], 0, [
-      entryOf(last, surface),
-    ]);
   let text = given;
   if (shape === "missing") text = appendAt(text, ["permission"], {}, surface);
   if (shape === "action") text = replaceAt(text, path, { "*": own[0]?.value });
-  for (let position = own.length; position >= 0; position--) {
-    const entries = added.filter((one) => one.position === position).map(({ rule }) => entryOf(rule));
+  const positions = [
+    ...placement.added.map(({ position }) => position),
+    ...[...placement.replaced].map((at) => at + 1),
+  ];
+  for (const position of [...new Set(positions)].sort((one, other) => other - one)) {
+    const rules = placement.added.filter((one) => one.position === position).map(({ rule }) => rule);
+    const entries = rules.map((rule) => entryOf(rule.pattern, rule, describe));
     if (entries.length) text = insertEntries(text, path, position, entries);
-    if (replaced.has(position - 1)) text = removeEntry(text, path, position - 1);
+    if (placement.replaced.has(position - 1)) text = removeEntry(text, path, position - 1);
+  }
+  return text;
+}
+
+/** A tool has a single action. Its key may be a pattern, and of two that match the later wins, so denies go last. */
+function withTools(given: string, rules: readonly ImportedRule[], target: Target, describe: Describe): string {
+  const replaced = rules.filter(({ surface }) => target.shapeOf(surface) !== "missing");
+  let text = replaced.reduce((result, { surface }) => removeAt(result, ["permission", surface]), given);
+  for (const action of ["deny", "ask", "allow"]) {
+    const entries = rules.filter((rule) => rule.action === action).map((rule) => entryOf(rule.surface, rule, describe));
+    if (entries.length) text = insertEntries(text, ["permission"], action === "deny" ? "last" : 0, entries);
   }
   return text;
 }

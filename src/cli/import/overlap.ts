@@ -1,6 +1,15 @@
 import { SURFACES } from "../../policy/surfaces/table.ts";
+import { memoise } from "../../util/memoise.ts";
 
-const fixedStart = (pattern: string): string => (pattern.startsWith("@") ? "" : (pattern.split(/[*?]/, 1)[0] ?? ""));
+/** Every allow is compared with every ask and deny before it, so each pattern is taken apart once. */
+const fixedStart = memoise((pattern: string) => (pattern.startsWith("@") ? "" : (pattern.split(/[*?]/, 1)[0] ?? "")));
+
+/** The words of a command up to its first option, path or wildcard. The last one may go on. */
+const plainWords = memoise((start: string): string[] => {
+  const words = start.replace(/^\S*\//, "").split(" ");
+  const end = words.findIndex((word, index) => index > 0 && !/^\w[\w-]*$/.test(word));
+  return end < 0 ? words : [...words.slice(0, end), ""];
+});
 
 const agree = (one: string, other: string): boolean => one.startsWith(other) || other.startsWith(one);
 
@@ -16,14 +25,10 @@ export function mayOverlap(surface: string, one: string, other: string): boolean
 
 /** An ask or a deny also matches a program by its path, and options in any order. */
 function commandsAgree(one: string, other: string): boolean {
-  const [first = [], second = []] = [one, other].map((start) => start.replace(/^\S*\//, "").split(" "));
-  for (const [index, word] of first.entries()) {
-    const otherWord = second[index];
-    if (otherWord === undefined || [word, otherWord].some((text) => index > 0 && !/^\w[\w-]*$/.test(text))) return true;
-    const isCut = index === first.length - 1 || index === second.length - 1;
-    if (isCut ? !agree(word, otherWord) : word !== otherWord) return false;
-  }
-  return true;
+  const [first, second] = [plainWords(one), plainWords(other)];
+  const last = Math.min(first.length, second.length) - 1;
+  for (let index = 0; index < last; index++) if (first[index] !== second[index]) return false;
+  return agree(first[last] ?? "", second[last] ?? "");
 }
 
 const startOfPath = (path: string): string => /^(?:[/~$]|\.\.|)/.exec(path)?.[0] ?? "";

@@ -7,6 +7,7 @@ import { appendAt, insertEntries, replaceAt } from "../../hosts/setup/json-edits
 import { parseSettings, readSettings, readText } from "../../hosts/setup/settings-file.ts";
 import { clip, fromHome, oneLine } from "../../text/display.ts";
 import { maskSecrets } from "../../text/masking.ts";
+import { MAX_BYTES } from "../../util/watched-file.ts";
 import { schemaReference } from "../schema-reference.ts";
 import type { Agent } from "./agents/agent.ts";
 import { merge } from "./merge.ts";
@@ -144,6 +145,7 @@ class Drafts {
     this.#texts.set(file, after);
     // A mistake here would leave the user with a broken config.
     rulesOf(file, this.#texts, home);
+    if (Buffer.byteLength(after) > MAX_BYTES) throw new Error(`The rules would make ${file} too large to be read.`);
     this.files.push({ file, before, after, added, project });
   }
 }
@@ -156,7 +158,7 @@ function withBase(config: string, text: string): string {
   const isOurs = (name: unknown): boolean =>
     path.resolve(config, "..", `${name}`) === path.resolve(config, "..", PROJECT_RULES);
   if ([bases].flat().some(isOurs)) return text;
-  if (bases === undefined) return insertEntries(text, [], 0, [{ code: `"extends": "${PROJECT_RULES}"`, comment: "" }]);
+  if (bases === undefined) return insertEntries(text, [], 0, [{ code: `"extends": "${PROJECT_RULES}"` }]);
   return Array.isArray(bases)
     ? appendAt(text, ["extends"], PROJECT_RULES)
     : replaceAt(text, ["extends"], [bases, PROJECT_RULES]);

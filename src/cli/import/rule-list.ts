@@ -1,7 +1,10 @@
 import { ACTIONS, type Action } from "../../policy/rule.ts";
+import { SURFACES } from "../../policy/surfaces/table.ts";
 
 /** Half of what the gate accepts, so that an import cannot make it deny every call. */
 export const MAX_IMPORTED_RULES = 10_000;
+
+const MAX_PATTERN_LENGTH = 2000;
 
 /** The key of `permission` that holds the fallback. */
 export const FALLBACK = "*";
@@ -76,6 +79,8 @@ export class SourceRule {
   /** For patterns that hold the other agent's text. */
   add(surfaces: readonly string[], patterns: readonly string[]): void {
     if (patterns.some((pattern) => /^@[\w-]+$/.test(pattern))) this.leaveOut("Here it would name a class.");
+    else if (patterns.some(({ length }) => length > MAX_PATTERN_LENGTH))
+      this.leaveOut(`It is longer than ${MAX_PATTERN_LENGTH} characters.`);
     else this.addAsIs(surfaces, patterns, false);
   }
 
@@ -94,6 +99,12 @@ export class SourceRule {
       const restriction = surface === "mcp" ? "*:*" : EVERYTHING;
       this.addAsIs([surface], [this.allows ? "*" : restriction]);
     }
+  }
+
+  /** For a tool that has no surface. One that is merely named like a surface must not open it. */
+  addOtherTool(name: string): void {
+    if (!SURFACES.has(name) || this.widen(`No tool has that name there. Here it means the surface "${name}".`))
+      this.addWhole([name]);
   }
 
   leaveOut(why: string): void {

@@ -42,15 +42,17 @@ export function appendAt(text: string, path: JSONPath, value: unknown, key?: str
   return splice(splice(text, position, position, item), endOf(last), endOf(last), ",");
 }
 
-/** Puts entries into the object at a path, after `count` of those that it has. Each gets a line, with its comment. */
-export function insertEntries(
-  text: string,
-  path: JSONPath,
-  count: number,
-  entries: readonly { code: string; comment: string }[],
-): string {
+/** An entry of an object as it is to be written, without its comma. */
+export interface NewEntry {
+  readonly code: string;
+  readonly comment?: string;
+}
+
+/** Puts entries into the object at a path, after some or all of those that it has. Each gets a line of its own. */
+export function insertEntries(text: string, path: JSONPath, at: number | "last", entries: readonly NewEntry[]): string {
   const parent = nodeAt(text, path);
   const { children = [] } = parent;
+  const count = at === "last" ? children.length : at;
   const previous = children[count - 1];
   const comma = previous && commaAfter(text, previous);
   const lacksComma = previous !== undefined && comma === undefined;
@@ -62,7 +64,7 @@ export function insertEntries(
     count === children.length && (lacksComma || /^\{\s*\}$/.test(text.slice(parent.offset, endOf(parent))));
   const lines = entries.map(({ code, comment }, index) => {
     const end = endsBare && index === entries.length - 1 ? "" : ",";
-    return `${lead}${code}${end}${comment && ` // ${comment}`}`;
+    return `${lead}${code}${end}${comment ? ` // ${comment}` : ""}`;
   });
   const closing = count === children.length ? format(text, 0, path.length).lead : lead;
   const position = start + (restOfLine?.length ?? 0);

@@ -58,7 +58,8 @@ function leaveOutSpecifier(rule: SourceRule): void {
 function addWholeTool(rule: SourceRule, name: string, tool: Tool | undefined): void {
   const isPartOfEdit = name === "MultiEdit" || name === "NotebookEdit";
   if (isPartOfEdit) return void rule.leaveOut('That tool is judged by the "edit" rules, which are about every edit.');
-  rule.addWhole(tool?.surfaces ?? [name]);
+  if (tool) rule.addWhole(tool.surfaces);
+  else rule.addOtherTool(name);
   if (name === "Read" && rule.allows) rule.addWhole(["external_directory_read"]);
   // Claude Code changes no file that it may not read.
   if ((name === "Read" && rule.action === "deny") || (name === "Edit" && !rule.allows)) rule.addWhole(WRITING_TOOLS);

@@ -15,6 +15,7 @@ export const surfaceOfTool = (tool: string): string | undefined => ownValue(SURF
 /** Adds a rule about every call of a tool, or of the tools that a wildcard names. */
 export function addGeminiTool(rule: SourceRule, tool: string, server?: string): void {
   const [, namedServer = server, namedTool = tool] = /^mcp_([^_]+)(?:_(.+))?$/is.exec(tool) ?? [];
+  const surface = surfaceOfTool(tool);
   const [, oldServer, oldTool] = /^(.+?)__(.+)$/s.exec(tool) ?? [];
   if (namedServer !== undefined) addMcp(rule, namedServer, namedTool === `mcp_${namedServer}` ? "*" : namedTool);
   else if (oldServer && oldTool) {
@@ -22,7 +23,8 @@ export function addGeminiTool(rule: SourceRule, tool: string, server?: string): 
   } else if (tool === "*") rule.addWhole([FALLBACK, "bash", ...READING_TOOLS, ...WRITING_TOOLS, "skill", "mcp"]);
   else if (/^read_?many_?files(?:tool)?$/i.test(tool))
     rule.leaveOut('That tool is judged by the "read" rules, which are about every read.');
-  else if (/^\w[\w.-]*$/.test(tool)) rule.addWhole([surfaceOfTool(tool) ?? tool]);
+  else if (surface) rule.addWhole([surface]);
+  else if (/^\w[\w.-]*$/.test(tool)) rule.addOtherTool(tool);
   else rule.leaveOut("It is not the name of a tool.");
 }
 

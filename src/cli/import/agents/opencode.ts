@@ -160,5 +160,5 @@ function addForOtherTools(rule: SourceRule, tool: string, pattern: string): void
   } else if (!isCatchAll(pattern)) rule.leaveOut("A rule here is about the whole of that tool.");
   else if (isCatchAll(tool)) rule.addWhole([FALLBACK, "mcp"]);
   else if (/[_*?]/.test(tool)) rule.add(["mcp"], [tool]);
-  else rule.addWhole([tool]);
+  else rule.addOtherTool(tool);
 }

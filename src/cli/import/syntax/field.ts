@@ -18,7 +18,20 @@ function addLine({ lines }: Document, path: JSONPath, line: number): void {
 }
 
 /** A missing file has no fields. A broken one throws, with its line. */
-export function readJson(file: string): Field {
+export const readJson = (file: string): Field => readWith(parseJson, file);
+
+export const readToml = (file: string): Field => readWith(parseToml, file);
+
+function readWith(parse: (file: string) => Field, file: string): Field {
+  try {
+    return parse(file);
+  } catch (error) {
+    if (error instanceof ParseError) throw new Error(`${file}:${error.lineNumber}: ${error.message}.`);
+    throw error instanceof RangeError ? new Error(`${file} is nested too deeply.`) : error;
+  }
+}
+
+function parseJson(file: string): Field {
   const text = readText(file);
   const value = readSettings(file, text);
   const document = { file, lines: new Map() };
@@ -28,7 +41,7 @@ export function readJson(file: string): Field {
   return new Field(document, [], value);
 }
 
-export function readToml(file: string): Field {
+function parseToml(file: string): Field {
   const document = { file, lines: new Map() };
   function addLines(node: AST.TOMLNode, path: JSONPath): void {
     if (node.type === "TOMLKeyValue") return void addLines(node.value, [...path, ...getStaticTOMLValue(node.key)]);
@@ -37,13 +50,9 @@ export function readToml(file: string): Field {
     if (node.type === "TOMLArray") for (const [index, item] of node.elements.entries()) addLines(item, [...own, index]);
     else if ("body" in node) for (const child of node.body) addLines(child, own);
   }
-  try {
-    const program = parseTOML(readText(file).replace(/^\uFEFF/, ""));
-    addLines(program.body[0], []);
-    return new Field(document, [], getStaticTOMLValue(program));
-  } catch (error) {
-    throw error instanceof ParseError ? new Error(`${file}:${error.lineNumber}: ${error.message}.`) : error;
-  }
+  const program = parseTOML(readText(file).replace(/^\uFEFF/, ""));
+  addLines(program.body[0], []);
+  return new Field(document, [], getStaticTOMLValue(program));
 }
 
 /** A value in another agent's settings, which may be missing. A value of the wrong kind throws, with its line. */

@@ -14,14 +14,14 @@ export const isOutsideProject = (path: string): boolean => /^(?:[/~]|\.\.(?:\/|$
 
 /** Our patterns for a glob. They match no less for an ask or a deny, and no more for an allow. */
 export function patternsOfGlob(rule: SourceRule, glob: string, reading: Reading = {}): string[] {
-  const tidied = glob.replace(/\/{2,}/g, "/");
+  const tidied = glob.replace(/\/{2,}/g, "/").replace(/(?<=^|\/)(?:\*\*\/)+(?=\*\*(?:\/|$))/g, "");
   const spellings = [...withoutSets(tidied), ...(rule.allows ? [] : otherReadings(rule, tidied))];
   if (spellings.some((one) => /\\[*?]/.test(one)) && !rule.widen("Its * or ? cannot be escaped here.")) return [];
   const paths = spellings.map((one) => pathOf(one.replace(/\\(.)/gs, "$1"), reading));
   if (paths.some(crossesFolders) && !rule.widen(CROSSES_FOLDERS)) return [];
   const names = paths.flatMap((path) => (rule.allows ? withAndWithoutFolders(path) : path)).map(tidy);
-  const onlyContents = rule.allows && tidied.endsWith("/**");
-  return [...new Set(names.flatMap((name) => withContents(name).slice(onlyContents ? -1 : 0)))];
+  const onlyContents = rule.allows && /[^.]\/\*\*$/.test(tidied);
+  return [...new Set(names.flatMap((name) => (onlyContents ? contentsOf(name) : withContents(name))))];
 }
 
 /** One glob for each letter of a set such as `[ab]`. */
@@ -73,5 +73,7 @@ function withAndWithoutFolders(path: string): string[] {
 
 const tidy = (path: string): string => path.replace(/\/\*\*\/\*+/g, "/*").replace(/^\.\/(?![*?@~$])/, "");
 
+const contentsOf = (path: string): string => `${path.replace(/\/$/, "")}/*`;
+
 const withContents = (path: string): string[] =>
-  path.endsWith("*") ? [path.replace(/\*+$/, "*")] : [path, `${path.replace(/\/$/, "")}/*`];
+  path.endsWith("*") ? [path.replace(/\*+$/, "*")] : [path, contentsOf(path)];

@@ -1,5 +1,4 @@
 import { lineFinder } from "../../../config/formats/node.ts";
-import { clip } from "../../../text/display.ts";
 
 export interface Token {
   readonly kind: "string" | "word" | "symbol";
@@ -71,8 +70,10 @@ function checkSymbol(file: string, token: Token, open: Token[]): void {
   const { text, line } = token;
   if (/["']/.test(text)) throw syntaxError(file, line, "a quote is not closed");
   if (CLOSING[text]) open.push(token);
-  const isStray = /[)\]}]/.test(text) ? CLOSING[open.pop()?.text ?? ""] !== text : /[^ -~]/.test(text);
-  if (isStray) throw syntaxError(file, line, `${clip(text, 10)} is not expected here`);
+  if (/[)\]}]/.test(text) && CLOSING[open.pop()?.text ?? ""] !== text)
+    throw syntaxError(file, line, `the ${text} closes nothing`);
+  const code = text.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+  if (/[^ -~]/.test(text)) throw syntaxError(file, line, `the character U+${code} is not expected here`);
 }
 
 /** A line belongs to the block of the line before if that ends in a colon and is indented less. */
