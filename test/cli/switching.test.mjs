@@ -7,6 +7,7 @@ import { GLOBAL_CONFIG, PROJECT_CONFIG } from "../support/folders.mjs";
 import { openHooks, SHELLS } from "../support/hooks.mjs";
 import { CLAUDE, CODEX, OPENCODE } from "../support/importing.mjs";
 import { noTmux, until } from "../support/terminal.mjs";
+import { recordsOf, TRANSCRIPTS } from "../support/transcripts.mjs";
 
 const RULES = { permissions: { allow: ["Bash(make:*)"], deny: ["Bash(git push:*)"] } };
 const CONFIG = {
@@ -100,6 +101,17 @@ test("at a terminal, install offers to defer or to import if the host has rules"
   assert.doesNotMatch(await atTerminal({ ...importing, root: importing.home }, "install claude"), /Which/);
 });
 
+test("replay leaves to the host what a hook that defers would", () => {
+  const cli = openCli();
+  cli.write({
+    [TRANSCRIPTS.claude.file(cli.cwd, "a")]: lines(...recordsOf("claude", cli.cwd, ["make", "git push -f"])),
+  });
+  const prompts = (...options) => cli.json("replay", ...options).prompts;
+  assert.deepEqual([prompts(), prompts("--defer")], [2, 1]);
+  cli.run("install", "claude", "--defer");
+  assert.equal(prompts(), 1);
+});
+
 test("init names the next steps for each agent and for the peer, also where a config exists", () => {
   const cli = openCli(undefined, {
     [CLAUDE]: RULES,
@@ -117,7 +129,7 @@ test("init names the next steps for each agent and for the peer, also where a co
   ];
   const { status, stdout } = cli.run("init", "--no-sandbox");
   assert.deepEqual([status, stepsIn(stdout)], [0, steps]);
-  assert.match(stdout, /carry over 2 rules[\s\S]*first mend .*default\.rules:1/);
+  assert.match(stdout, /preview 2 rules[\s\S]*first mend .*default\.rules:1/);
   cli.run("import", "claude", "--write");
   cli.run("install", "claude");
   const again = cli.run("init");

@@ -32,6 +32,13 @@ test("a broad allow leaves the dangerous commands asking, and one that spells su
     allow: ["git push", "find . -name a", "git clean -fd", "git reset --hard HEAD"],
     ask: ["git push -f", "find . -delete", "git clean -fdx"],
   });
+  for (const preset of ["standard", "read-only"]) {
+    const gate = fromUser({ allow: ["Bash(git:*)", "Bash(npm:*)"] }, {}, { extends: preset });
+    assertVerdicts(gate, { allow: ["npm view a"], ask: ["git push -f", "npm publish"] });
+    gate.write({ [CLAUDE]: { permissions: { allow: ["Bash(git:*)", "Bash(npm publish:*)"] } } });
+    gate.cli.run("import", "claude", "--write");
+    assertVerdicts(gate, { allow: ["npm publish"] });
+  }
 });
 
 test("a command rule without a counterpart is listed, and an allow never widens", () => {
@@ -45,7 +52,7 @@ test("a command rule without a counterpart is listed, and an allow never widens"
     "bash(g)",
   ];
   const deny = ["Bash(h ?)", "Bash(cd * && i)", "Bash(j", "BASH(k:*)", "Bash(curl * | sh)"];
-  const gate = fromUser({ allow: [...allow, "Bash(l \\(m\\))", "Bash(n --token=abcdef123456)"], deny });
+  const gate = fromUser({ allow: [...allow, "Bash(l '\\(m\\)')", "Bash(n --token=abcdef123456)"], deny });
   assertVerdicts(gate, {
     allow: ["l '(m)'"],
     ask: ["a x", "b x", "c x", "d", "f", "npm test", "g"],
@@ -148,7 +155,7 @@ test("MCP tools, skills and hosts", () => {
     deny: [mcp("wiki", "delete"), mcp("db", "query"), skill("wipe"), "curl https://evil.test", "ssh a.corp.test"],
   });
   assert.match(gate.text(GLOBAL_CONFIG), /"network": \{\s+"a\.test": "allow"/);
-  assert.deepEqual(gate.noted("left-out"), ["Agent(Explore)", 'sandbox.filesystem.denyRead: "~/x"']);
+  assert.deepEqual(gate.noted("left-out"), ["Agent(Explore)", "mcp__db__query", 'sandbox.filesystem.denyRead = "~/x"']);
 });
 
 test("a project's rules stay in the project, and neither they nor the user's lift the other's denies", () => {
@@ -170,6 +177,37 @@ test("a project's rules stay in the project, and neither they nor the user's lif
     deny: ["npm publish"],
   });
   assert.match(gate.cli.run("import", "claude", "--write").stdout, /run: pi-permit trust\n/);
+});
+
+test("a project's allow is an exception to the user's mode and to the preset's asks, but not to the user's rules", () => {
+  const allow = ["Bash(git add:*)", "Bash(mkdir:*)", "Bash(rm:*)", "Bash(rm -rf dist)", "Bash(cp:*)", "Edit(src/**)"];
+  const local = { ".claude/settings.local.json": { permissions: { allow } }, "dist/a": "", "src/a": "" };
+  const gate = fromUser({ defaultMode: "default", allow: ["Bash(make:*)"], deny: ["Bash(cp -r *)"] }, local);
+  assertVerdicts(gate, {
+    allow: ["git add .", "mkdir a", "rm -rf dist", write("src/b")],
+    ask: ["touch a", "rm -rf src", "cp a b", write("a")],
+    deny: ["cp -r a b"],
+  });
+  assert.deepEqual(gate.noted("stricter"), ["Bash(cp:*)"]);
+  const denying = fromUser({ defaultMode: "dontAsk" }, local);
+  assertVerdicts(denying, { allow: [write("src/b"), "mkdir src/c"], deny: [write("a"), "make", "mkdir a"] });
+  assert.ok(denying.noted("stricter").includes("Bash(mkdir:*)"));
+});
+
+test("a relative ask or deny also holds in the folders that are added", () => {
+  const local = { additionalDirectories: ["../b"], ask: ["Edit(*.sql)"] };
+  const user = { defaultMode: "acceptEdits", additionalDirectories: ["~/a/"], deny: ["Read(private.txt)"] };
+  assertVerdicts(fromUser(user, { ".claude/settings.json": { permissions: local } }), {
+    allow: [write("~/a/x"), write("../b/x")],
+    ask: [write("~/a/x.sql"), write("../b/c/x.sql")],
+    deny: [read("~/a/private.txt"), read("../b/c/private.txt")],
+  });
+});
+
+test("an allow that would let nothing through is listed, and a harmless redirection is dropped from it", () => {
+  const gate = fromUser({ allow: ["Bash(zz a 2>&1)", "Bash(zz b > out)", "Bash(timeout 5 zz c)"], ask: ["Edit"] });
+  assertVerdicts(gate, { allow: ["zz a 2>&1"], ask: ["zz b > out", "timeout 5 zz c", "touch a"] });
+  assert.deepEqual(gate.noted("stricter"), ["Bash(timeout 5 zz c)", "Bash(zz b > out)"]);
 });
 
 test("started in a subfolder or in the home folder, each file's rules go to their own place", () => {

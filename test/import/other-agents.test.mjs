@@ -30,7 +30,7 @@ host_executable(name = "git", paths = ["/usr/bin/git"])
     deny: ["git push", "git pull origin", "curl evil.test"],
   });
   assert.match(await gate.review("git pull"), /Ask a person/);
-  assert.equal(gate.noted("left-out").length, 4);
+  assert.equal(gate.noted("left-out").length, 5);
 });
 
 test("Codex: variables and loops are read, and other code is listed and not guessed at", () => {
@@ -225,7 +225,16 @@ test("OpenCode: the last match wins, also across tools and files", () => {
 test("OpenCode: a single action, the older switches and the newer list", () => {
   const from = (config) => imported("opencode", { "opencode.json": config });
   assertVerdicts(from({ permission: "allow" }), { allow: ["make"], ask: ["git push -f"] });
-  assertVerdicts(from({ tools: { write: false } }), { allow: [read("a")], deny: [write("a")] });
+  assertVerdicts(from({ tools: { write: false, webfetch: false } }), {
+    allow: [read("a")],
+    deny: [write("a"), ["WebFetch", {}], ["web_fetch", {}]],
+  });
+  const files = { [OPENCODE]: { permission: { edit: "ask", bash: "deny" } } };
+  const project = { permission: { edit: "allow", bash: { "make *": "allow" } } };
+  assertVerdicts(imported("opencode", { ...files, "opencode.json": project }), {
+    allow: [write("a"), "make"],
+    deny: ["ls"],
+  });
   assertVerdicts(from({ permissions: [{ action: "shell", resource: "git push *", effect: "deny" }] }), {
     deny: ["git push"],
   });

@@ -9,7 +9,7 @@ import { seeded } from "../bash/random.mjs";
 import { openCli } from "../support/cli.mjs";
 import { GLOBAL_CONFIG, PROJECT_CONFIG } from "../support/folders.mjs";
 import { assertVerdicts, openGate } from "../support/gate.mjs";
-import { CLAUDE, CODEX, GEMINI, imported, OPENCODE, read, write } from "../support/importing.mjs";
+import { CLAUDE, CODEX, GEMINI, imported, mcp, OPENCODE, read, write } from "../support/importing.mjs";
 
 const RULES = { permissions: { allow: ["Bash(git:*)"], ask: ["Bash(npm:*)"], deny: ["Bash(git push:*)"] } };
 const claude = (permissions, config, files) => imported("claude", { [CLAUDE]: { permissions }, ...files }, config);
@@ -26,7 +26,7 @@ test("without --write nothing is written, and what is printed is a config", () =
     /\/\/ Left out:\n.*judged by itself.*\n\/\/ +deny +Bash\(a && b\) · ~\/\.claude\/settings\.json:10\n/,
   );
   assertVerdicts(openGate(stdout), { allow: ["git commit", "ls"], deny: ["c"] });
-  assert.equal(cli.run("import", "codex", "--write").stdout, "Codex has no rules in ~/.codex or in this project.\n");
+  assert.equal(cli.run("import", "codex", "--write").stdout, "Codex has no rules in ~/.codex or in this folder.\n");
   assert.match(cli.run("import", "claud").stderr, /Did you mean 'claude'/);
 });
 
@@ -53,7 +53,13 @@ test("the config keeps its comments, its layout and a backup", () => {
       .split("\r\n"),
     [
       ...lines.slice(0, 6),
-      ...['"git *": "allow",', '"@dangerous": "ask",', '"npm *": "ask",'].map((line) => `\t\t\t${line}`),
+      ...[
+        '"git *": "allow",',
+        '"@dangerous": "ask",',
+        '"@publish": "ask",',
+        '"@credentials": "ask",',
+        '"npm *": "ask",',
+      ].map((line) => `\t\t\t${line}`),
       "\t\t\t// Never",
       '\t\t\t"npm publish *": "deny", /* Last */',
       '\t\t\t"git push *": "deny"',
@@ -91,10 +97,30 @@ test("an imported rule lifts nothing that the config, its preset or a file that 
   assertVerdicts(claude(wide, { extends: "standard", permission: { bash: "deny" } }), { deny: ["git commit", "ls"] });
 });
 
+test("nor does it lift a deny of the fallback, of the other direction, of a less precise name, or of the project", () => {
+  const allow = ["Bash(make:*)", "Read", "mcp__gh__delete", "mcp__db__drop", "mcp__wiki"];
+  const rules = { allow, ask: ["Bash(rm:*)", "Edit(*.md)"], additionalDirectories: ["~/lib"] };
+  const rows = [
+    [{ "*": "deny" }, ["make", "rm a", read("~/lib/a")]],
+    [{ "*": "ask", external_directory: "deny", path: { "*": "deny", "src/*": "allow" } }, [read("~/x"), write("a.md")]],
+    [
+      { mcp: { gh: "deny", drop: "deny", wiki_wipe: "deny" } },
+      [mcp("gh", "delete"), mcp("db", "drop"), mcp("wiki", "wipe")],
+    ],
+  ];
+  for (const [permission, deny] of rows) {
+    assertVerdicts(claude(rules, { permission }), { deny });
+    const files = { ".claude/settings.json": { permissions: rules } };
+    assertVerdicts(imported("claude", files, { permission }), { deny });
+    assertVerdicts(imported("claude", { ...files, [PROJECT_CONFIG]: { permission } }, {}), { deny });
+  }
+});
+
 test("an allow of the config does not lift an imported deny, and what gives way is listed", () => {
   const permission = { bash: { "git push *": "allow", "git *": "allow" }, path_read: { "vault/*": "allow" } };
   const gate = claude({ deny: ["Bash(git push:*)", "Read(vault/key)"] }, { extends: "standard", permission });
   assertVerdicts(gate, { allow: ["git commit"], deny: ["git push", read("vault/key")] });
+  assert.match(gate.text(GLOBAL_CONFIG), /\n +\/\/ "git push \*": "allow",\n/);
   assert.match(gate.notes[0].why, /replaces your "git push \*": "allow" at ~.*config\.json:5/);
 });
 

@@ -22,7 +22,7 @@ export async function chooseMode(host: HostName, args: ParsedArgs, out: Output):
   out.table([
     ["  d", `Defer: ${title} decides where no rule of the gate names the call`],
     ...(canImport ? [["  i", "Import them into the gate's config, which Pi and other hosts share"]] : []),
-    ["  n", "Neither: the gate asks about all that its own rules do not allow"],
+    ["  n", "No: the gate asks about all that its own rules do not allow"],
   ]);
   out.line();
   out.flush();

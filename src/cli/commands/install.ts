@@ -1,3 +1,4 @@
+import { hookMode } from "../../hosts/setup/diagnose.ts";
 import { HookEntry } from "../../hosts/setup/hook-entry.ts";
 import { withHook, withoutHook } from "../../hosts/setup/install.ts";
 import { readText } from "../../hosts/setup/settings-file.ts";
@@ -9,6 +10,10 @@ import type { Output } from "../output.ts";
 import { locationsOf } from "../policy-options.ts";
 import { DEFER_OPTION, hostChoices, parseHost } from "./hook.ts";
 import { chooseMode } from "./install-mode.ts";
+
+const DEFERS = `In defer mode, the host decides what only a catch-all would ask about. What the gate allows,
+such as an edit of the project under standard, still skips Claude Code's own prompt.`;
+const IS_FULL = "The hook no longer defers to the host. To keep that mode, add --defer.";
 
 const OPTIONS = { "dry-run": { description: "Show the change, and write nothing" } };
 
@@ -28,7 +33,10 @@ export const install: Command = {
     const host = parseHost(args);
     const choice = await chooseMode(host, args, out);
     if (choice === "import") await runImport(host, args, out, true);
-    return editSettings(args, out, "add", choice === "defer");
+    const wasDeferring = hookMode(host, locationsOf(args)) === "defer";
+    await editSettings(args, out, "add", choice === "defer");
+    if (!args.has("json") && (choice === "defer" || wasDeferring)) out.paragraph(choice === "defer" ? DEFERS : IS_FULL);
+    return 0;
   },
 };
 

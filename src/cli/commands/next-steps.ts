@@ -65,7 +65,7 @@ function importStep(name: AgentName, locations: Locations): Step[] {
   const command = `pi-permit import ${name}`;
   try {
     const count = countNewRules(AGENTS[name], locations);
-    return count ? [{ command, purpose: `carry over ${plural(count, "rule")}` }] : [];
+    return count ? [{ command, purpose: `preview ${plural(count, "rule")}; --write carries them over` }] : [];
   } catch (error) {
     return [{ command, purpose: `first mend ${messageOf(error)}` }];
   }

@@ -34,7 +34,7 @@ export async function runImport(name: AgentName, args: ParsedArgs, out: Output, 
   const backups = writes ? await saveFiles(report.files) : undefined;
   const { agent, locations, files, notes } = report;
   const userFolder = fromHome(agent.userFolder(locations.home), locations.home);
-  const place = { user: `in ${userFolder}`, project: "in this project" };
+  const place = { user: `in ${userFolder}`, project: "in this folder" };
   const only = onlyOf(args);
   if (args.has("json")) out.json({ agent: name, ...toJson(report, backups) });
   else if (!files.length && !notes.length)

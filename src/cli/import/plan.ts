@@ -1,24 +1,27 @@
-import fs from "node:fs";
 import path from "node:path";
 import { presetFile } from "../../config/extends.ts";
 import { type Locations, locationsAbove } from "../../config/locations.ts";
 import { EMPTY_RULE_MAP } from "../../config/rule-map.ts";
 import { appendAt, insertEntries, replaceAt } from "../../hosts/setup/json-edits.ts";
-import { parseSettings, readSettings, readText } from "../../hosts/setup/settings-file.ts";
-import { clip, fromHome, oneLine } from "../../text/display.ts";
-import { maskSecrets } from "../../text/masking.ts";
-import { MAX_BYTES } from "../../util/watched-file.ts";
+import { readSettings } from "../../hosts/setup/settings-file.ts";
+import { RuleSet } from "../../policy/rule-set.ts";
+import { fromHome, oneLine } from "../../text/display.ts";
+import { machineAt } from "../../workspace/workspace.ts";
+import { ProbeRunner } from "../lint/probe-runner.ts";
 import { schemaReference } from "../schema-reference.ts";
 import type { Agent } from "./agents/agent.ts";
-import { merge } from "./merge.ts";
-import { EVERYTHING, type ImportedRule, type ImportOrigin, type Note, RuleList } from "./rule-list.ts";
-import { rulesOf, Target } from "./target.ts";
+import { Drafts } from "./drafts.ts";
+import { type Merged, merge } from "./merging/merge.ts";
+import { type Surroundings, Target } from "./merging/target.ts";
+import { type ImportedRule, type ImportOrigin, type Note, RuleList, textOf } from "./rule-list.ts";
+import { noteStoppedAllows } from "./stopped-allows.ts";
+import { adaptToUser, exceptionsTo } from "./user-defaults.ts";
 
 const PROJECT_RULES = "./imported.jsonc";
 
 const NEW_PROJECT_RULES = `{
   "version": 1,
-  // Because the project's config extends this file, its allows lift none of your asks and denies.
+  // Because the project's config extends this file, its allows lift no deny or specific ask of yours.
   // Because it is locked, no allow of yours lifts its asks and denies.
   "locked": true
 }
@@ -42,31 +45,20 @@ export interface Plan {
 
 export type Only = "user" | "project" | undefined;
 
-/** As it is shown in a comment or a list. */
-export const textOf = ({ text }: ImportOrigin): string => clip(oneLine(maskSecrets(text.slice(0, 2000))), 100);
-
-/** An agent's rules for the user, and for each folder from the repository's root down. It throws for a broken file. */
-function readRules(agent: Agent, locations: Locations, only?: Only): { list: RuleList; project?: Locations }[] {
-  const projects = only === "user" ? [] : [...locationsAbove(locations), locations];
-  return [undefined, ...projects].map((project) => {
+/** What an import would write. It writes nothing itself, and throws for a broken file. */
+export function planImport(agent: Agent, locations: Locations, only?: Only): Plan {
+  const read = (project?: Locations): RuleList => {
     const list = new RuleList();
     agent.read({ home: locations.home, project: project?.cwd }, list);
-    return { list, project };
-  });
-}
-
-/** What an import would write. It writes nothing itself. */
-export function planImport(agent: Agent, locations: Locations, only?: Only): Plan {
-  const all = readRules(agent, locations, only);
-  const lists = only === "project" ? all.slice(1) : all;
-  const drafts = new Drafts(locations);
-  for (const { list, project } of lists) {
-    if (project && all[0]) dropOverriddenAllows(list, all[0].list);
-    if (!list.rules.length) continue;
-    if (project) drafts.importProject(list, project);
-    else drafts.importUser(list);
-  }
-  return { files: drafts.files, notes: lists.flatMap(({ list }) => list.notes) };
+    return list;
+  };
+  const user = read();
+  const planner = new Planner(locations, user);
+  if (only !== "project") planner.importUser();
+  // Each folder from the repository's root down may have rules.
+  for (const project of only === "user" ? [] : [...locationsAbove(locations), locations])
+    planner.importProject(read(project), project);
+  return planner;
 }
 
 /** How many of an agent's rules the configs lack. */
@@ -76,78 +68,81 @@ export function countNewRules(agent: Agent, locations: Locations): number {
   return new Set(added.map(({ origin }) => JSON.stringify(origin))).size;
 }
 
-/** A project's allow is an exception to the user's catch-all here. There, an ask about a whole tool beats it. */
-function dropOverriddenAllows(list: RuleList, user: RuleList): void {
-  const asking = user.rules.filter((rule) => rule.pattern === EVERYTHING && rule.action === "ask" && !rule.isDefault);
-  for (const rule of list.rules.splice(0)) {
-    const ask = rule.action === "allow" && asking.find(({ surface }) => surface === rule.surface);
-    if (ask) list.note("left-out", rule.origin, `Your ask of ${textOf(ask.origin)} overrides it.`, rule.action);
-    else list.rules.push(rule);
-  }
-}
-
-class Drafts {
+class Planner implements Plan {
   readonly files: FileChange[] = [];
-  readonly #texts = new Map<string, string>();
+  notes: readonly Note[] = [];
   readonly #locations: Locations;
+  readonly #user: RuleList;
+  readonly #drafts: Drafts;
+  readonly #runner: ProbeRunner;
+  /** The user's rules that the global config has after this import. */
+  #held: readonly ImportedRule[] = [];
 
-  constructor(locations: Locations) {
+  constructor(locations: Locations, user: RuleList) {
     this.#locations = locations;
+    this.#user = user;
+    this.#drafts = new Drafts(locations.home);
+    this.#runner = new ProbeRunner(new RuleSet([]), machineAt(locations), []);
   }
 
-  importUser(list: RuleList): void {
-    const { globalConfig: file, home } = this.#locations;
-    const before = this.#open(file, newConfig(schemaReference(file), "standard"));
-    const extended = rulesOf(file, this.#texts, home, file);
-    this.#merge(file, before, list, { extended, global: EMPTY_RULE_MAP });
+  importUser(): void {
+    const { globalConfig: file } = this.#locations;
+    const [list, drafts] = [this.#user, this.#drafts];
+    if (list.rules.length) {
+      drafts.open(file, newConfig(schemaReference(file), "standard"));
+      const [extended, tier] = [drafts.resolve(file, file).ruleMap, drafts.resolve(file).ruleMap];
+      this.#held = this.#merge(file, list, { extended, tier, global: EMPTY_RULE_MAP, defaults: [] }).held;
+      noteStoppedAllows({ held: this.#held, expected: list.rules, list }, [drafts.resolve(file)], this.#runner);
+    }
+    this.notes = list.notes;
   }
 
   importProject(list: RuleList, project: Locations): void {
-    const { globalConfig, home } = this.#locations;
-    const config = project.projectConfig;
+    adaptToUser(list, this.#user.rules);
+    if (list.rules.length) this.#mergeProject(list, project);
+    this.notes = [...this.notes, ...list.notes];
+  }
+
+  #mergeProject(list: RuleList, project: Locations): void {
+    const [drafts, config] = [this.#drafts, project.projectConfig];
     const file = path.resolve(config, "..", PROJECT_RULES);
     // A project's preset would replace the user's own, so it gets one only if the user has no config.
-    const hasGlobal = this.#texts.has(globalConfig) || fs.existsSync(globalConfig);
-    const configBefore = this.#open(config, newConfig(undefined, hasGlobal ? undefined : "standard"));
-    const extended = rulesOf(config, this.#textsWith(file, NEW_PROJECT_RULES), home, config);
-    const global = hasGlobal ? rulesOf(globalConfig, this.#texts, home) : EMPTY_RULE_MAP;
-    const before = this.#open(file, NEW_PROJECT_RULES);
-    this.#merge(file, before, list, { extended, global }, project);
-    const after = withBase(config, this.#texts.get(config) ?? "");
-    this.files.push({ file: config, before: configBefore, after, added: [], project });
-  }
-
-  #textsWith(file: string, text: string): Map<string, string> {
-    return new Map([...this.#texts, [file, text]]);
-  }
-
-  /** Returns the file's text as it is. A file that is missing or holds only comments gets a start. */
-  #open(file: string, start: string): string {
-    const text = readText(file);
-    readSettings(file, text);
-    const isBlank = parseSettings(text).error?.blank;
-    this.#texts.set(file, isBlank ? `${text}${/[^\n\uFEFF]$/.test(text) ? "\n" : ""}${start}` : text);
-    return text;
-  }
-
-  #merge(file: string, before: string, list: RuleList, base: Pick<Target, "extended" | "global">, project?: Locations) {
-    const { home } = this.#locations;
-    const text = this.#texts.get(file) ?? "";
-    const describe = (origin: ImportOrigin): string => {
-      const isPreset = path.dirname(origin.file) === path.dirname(presetFile("standard"));
-      const name =
-        project && origin.file.startsWith(project.cwd + path.sep)
-          ? path.relative(project.cwd, origin.file)
-          : fromHome(origin.file, home);
-      return `${textOf(origin)} · ${isPreset ? "the preset" : `${oneLine(name)}:${origin.line}`}`;
+    drafts.open(config, newConfig(undefined, drafts.exists(project.globalConfig) ? undefined : "standard"));
+    drafts.open(file, NEW_PROJECT_RULES);
+    drafts.set(config, withBase(config, drafts.get(config).after));
+    const global = drafts.resolve(project.globalConfig);
+    const around = {
+      extended: drafts.resolve(config, config, file).ruleMap,
+      tier: drafts.resolve(config).ruleMap,
+      global: global.ruleMap,
+      defaults: this.#held.filter(
+        ({ isDefault, isRepeated, pattern }) => isDefault && (!isRepeated || pattern[0] === "@"),
+      ),
     };
-    const { text: after, added } = merge(text, new Target(file, text, base, this.#locations), list, describe);
-    this.#texts.set(file, after);
-    // A mistake here would leave the user with a broken config.
-    rulesOf(file, this.#texts, home);
-    if (Buffer.byteLength(after) > MAX_BYTES) throw new Error(`The rules would make ${file} too large to be read.`);
-    this.files.push({ file, before, after, added, project });
+    const { held } = this.#merge(file, list, around, project);
+    const exceptions = new RuleList();
+    exceptions.rules.push(...exceptionsTo(around.defaults, held, global.ruleMap, this.#runner));
+    const defaults = [...around.defaults, ...held.filter(({ isDefault }) => isDefault)];
+    this.#merge(config, exceptions, { ...around, defaults, needsNoGuards: true }, project);
+    const expected = [...this.#user.rules, ...list.rules];
+    noteStoppedAllows({ held, expected, list }, [global, drafts.resolve(config)], this.#runner);
   }
+
+  #merge(file: string, list: RuleList, around: Omit<Surroundings, "home" | "runner">, project?: Locations): Merged {
+    const { home } = this.#locations;
+    const target = new Target(file, this.#drafts.get(file).after, { ...around, home, runner: this.#runner });
+    const merged = merge(target, list, (origin) => `${textOf(origin)} · ${placeOf(origin, home, project?.cwd)}`);
+    this.#drafts.set(file, merged.text);
+    this.files.push({ file, ...this.#drafts.get(file), added: merged.added, project });
+    return merged;
+  }
+}
+
+/** A project's config may be shared, so the paths in its comments start at the project. */
+function placeOf({ file, line }: ImportOrigin, home: string, project: string | undefined): string {
+  if (path.dirname(file) === path.dirname(presetFile("standard"))) return "the preset";
+  const name = project && file.startsWith(project + path.sep) ? path.relative(project, file) : fromHome(file, home);
+  return `${oneLine(name)}:${line}`;
 }
 
 const newConfig = ($schema: string | undefined, preset: string | undefined): string =>

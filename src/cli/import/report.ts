@@ -7,8 +7,8 @@ import { shellQuote } from "../../text/quoting.ts";
 import { trustedForHooks } from "../../workspace/trusted-projects.ts";
 import type { Output } from "../output.ts";
 import type { Agent } from "./agents/agent.ts";
-import { type FileChange, type Plan, textOf } from "./plan.ts";
-import type { Note } from "./rule-list.ts";
+import type { FileChange, Plan } from "./plan.ts";
+import { type Note, textOf } from "./rule-list.ts";
 
 const HEADINGS: Record<Note["kind"], string> = { "left-out": "Left out", stricter: "Stricter here", remark: "To note" };
 
@@ -70,7 +70,10 @@ function nameOf(file: string, { cwd, home }: Locations): string {
 /** One rule of the other agent may have become several, each with the same note. Denies come first. */
 function distinct(notes: readonly Note[]): Note[] {
   const rank = ({ action }: Note): number => ACTIONS.indexOf(action ?? "ask");
-  const byText = new Map(notes.map((note) => [JSON.stringify([note.origin, note.why, note.action]), note]));
+  const idOf = ({ origin, action }: Note): string => JSON.stringify([origin, action]);
+  const leftOut = new Set(notes.filter(({ kind }) => kind === "left-out").map(idOf));
+  const kept = notes.filter((note) => note.kind === "left-out" || !leftOut.has(idOf(note)));
+  const byText = new Map(kept.map((note) => [JSON.stringify([note.origin, note.why, note.action]), note]));
   return [...byText.values()].sort((one, other) => rank(other) - rank(one));
 }
 
@@ -100,10 +103,14 @@ function differencesOf({ agent, files }: Report): string[] {
   return [
     ...agent.differences,
     "An allowed command still asks for secrets, files that run later and paths outside the project.",
-    "A rule that restricts reading or editing a file binds commands too.",
+    "A deny of reading or editing, and an ask for a path, bind commands too.",
     "An allow of a wrapper, such as env, timeout or xargs, does not allow the command inside.",
-    ...(hasGuard ? ["A dangerous command, such as git reset --hard, asks unless an allow spells it out."] : []),
-    ...(files.some(({ project }) => project) ? ["A project's allows lift no ask or deny of yours."] : []),
+    ...(hasGuard
+      ? ["A harmful command, such as git reset --hard or npm publish, asks unless an allow spells it out."]
+      : []),
+    ...(files.some(({ project }) => project)
+      ? ["A project's allows lift no deny or specific ask that you have written."]
+      : []),
     ...(system ? [`An administrator's rules in ${system} are not imported.`] : []),
   ];
 }
@@ -118,12 +125,14 @@ function describeChange({ file, before, after, added }: FileChange, backup: stri
 function adviceOnProjects({ files, locations }: Report): string[] {
   const projects = new Set(files.flatMap(({ project }) => project ?? []));
   const untrusted = [...projects].filter((project) => !trustedForHooks(project).own);
+  const hasPreset = files.some(({ project, before, after }) => project && !before && after.includes('"standard",'));
   const hasPersonal = files.some(({ added }) => added.some(({ origin }) => origin.file.endsWith(".local.json")));
   return [
     ...untrusted.map(({ cwd }) => {
       const option = cwd === locations.cwd ? "" : ` --cwd ${shellQuote(cwd)}`;
       return `The project's allows count once you trust it in Pi, or run: pi-permit trust${option}`;
     }),
+    ...(hasPreset ? ["With no global config, the project extends standard. Remove that if you make one later."] : []),
     ...(hasPersonal ? ["Some rules come from your own settings.local.json. Look at them before you commit .pi."] : []),
   ];
 }

@@ -1,5 +1,7 @@
 import { ACTIONS, type Action } from "../../policy/rule.ts";
 import { SURFACES } from "../../policy/surfaces/table.ts";
+import { clip, oneLine } from "../../text/display.ts";
+import { maskSecrets } from "../../text/masking.ts";
 
 /** Half of what the gate accepts, so that an import cannot make it deny every call. */
 export const MAX_IMPORTED_RULES = 10_000;
@@ -20,6 +22,9 @@ export interface ImportOrigin {
   readonly line: number;
   readonly text: string;
 }
+
+/** As it is shown in a comment or a list. */
+export const textOf = ({ text }: ImportOrigin): string => clip(oneLine(maskSecrets(text.slice(0, 2000))), 100);
 
 export interface ImportedRule {
   readonly surface: string;

@@ -15,17 +15,17 @@ export class ProbeRunner {
   readonly ruleSet: RuleSet;
   /** These bind whatever the rules say. */
   readonly locks: readonly Lock[];
-  readonly #machine: MachineInfo;
+  readonly machine: MachineInfo;
   readonly #effects = new Map<string, readonly Effect[]>();
 
   constructor(ruleSet: RuleSet, machine: MachineInfo, locks: readonly Lock[]) {
     this.locks = locks;
     this.ruleSet = ruleSet;
-    this.#machine = { ...machine, disk: emptyDisk };
+    this.machine = { ...machine, disk: emptyDisk };
   }
 
   effectsOf(command: string): readonly Effect[] {
-    const effects = this.#effects.get(command) ?? commandEffects(command, new PathContext(this.#machine));
+    const effects = this.#effects.get(command) ?? commandEffects(command, new PathContext(this.machine));
     this.#effects.set(command, effects);
     return effects;
   }
@@ -38,7 +38,7 @@ export class ProbeRunner {
   decide(effects: readonly Effect[], ruleSet = this.ruleSet): Decision {
     const policy = new Policy(
       [ruleSet, ...this.locks.flatMap(({ ruleSets }) => ruleSets)],
-      new PathContext(this.#machine),
+      new PathContext(this.machine),
     );
     const results = effects.flatMap((effect) => policy.match(effect));
     return decide(results, new Set(), false);

@@ -9,6 +9,8 @@ import { SessionFile } from "./session-file.ts";
 import { SOURCES, type Source } from "./sources.ts";
 import type { Warnings } from "./warnings.ts";
 
+const AGENTS = ` The agents whose history is read are ${SOURCES.join(", ")}.`;
+
 /** An operand names an agent, unless there is a file or folder of that name. */
 const sourceNamed = (operand: string): Source | undefined =>
   SOURCES.find((source) => source === operand && !fs.existsSync(operand));
@@ -37,7 +39,7 @@ export function findSessions(operands: readonly string[], locations: Locations, 
     const source = sourceNamed(operand);
     if (source) return ofSource(source);
     const stats = fs.statSync(operand, { throwIfNoEntry: false });
-    if (!stats) throw new Error(`The session ${operand} does not exist.${didYouMean(operand, SOURCES)}`);
+    if (!stats) throw new Error(`The session ${operand} does not exist.${didYouMean(operand, SOURCES) || AGENTS}`);
     if (stats.isFile()) return [[path.resolve(operand), true]];
     if (!stats.isDirectory()) throw new Error(`The session ${operand} is not a regular file.`);
     return transcriptsBeneath(path.resolve(operand), onError).map((file) => [file, false]);

@@ -9,11 +9,12 @@ import type { HostName } from "../../host-table.ts";
 import type { Adapter } from "../../hosts/adapter.ts";
 import type { PastPayload } from "../../hosts/history.ts";
 import { ADAPTERS } from "../../hosts/index.ts";
+import { hookMode } from "../../hosts/setup/diagnose.ts";
 import { translate } from "../../hosts/translations.ts";
 import { PathContext } from "../../paths/path-context.ts";
 import { digestOf } from "../../text/digest.ts";
 import { messageOf } from "../../text/display.ts";
-import { once } from "../../util/memoise.ts";
+import { memoise, once } from "../../util/memoise.ts";
 import { requireValidConfig, warningsOf } from "../../workspace/open.ts";
 import { trustedForHooks } from "../../workspace/trusted-projects.ts";
 import { Workspace } from "../../workspace/workspace.ts";
@@ -38,6 +39,7 @@ export function hookJudges(choices: Choices): (host: HostName, file: string) => 
   // An empty project: where only the user's own config applies, and where no path of another project is inside.
   const nowhere = path.join(locations.home, "unknown-project");
   const checkConfig = once(() => requireValidConfig(open(nowhere).workspace, undefined));
+  const defersTo = memoise((host: HostName) => choices.defers || hookMode(host, locations) === "defer");
   return (host, file) => {
     checkConfig();
     return (call) => {
@@ -45,7 +47,7 @@ export function hookJudges(choices: Choices): (host: HostName, file: string) => 
       if (recorded === nowhere && !inOneProject)
         warnings.add("project", `${file} does not name its project, so it is judged in an empty one. Use --cwd.`);
       try {
-        return judge(ADAPTERS[host], call, recorded, open(inOneProject ? locations.cwd : recorded));
+        return judge(ADAPTERS[host], call, recorded, open(inOneProject ? locations.cwd : recorded), defersTo(host));
       } catch (error) {
         warnings.add("call", `A call in ${file} cannot be judged: ${maskAndClip(messageOf(error))}.`);
         return undefined;
@@ -64,27 +66,33 @@ function openProject(locations: Locations, { trusted, warnings }: Choices): Omit
 }
 
 /** `recorded` is the project that the call was made in. It throws if the call cannot be read. */
-function judge(adapter: Adapter, past: PastPayload, recorded: string, project: Project): Outcome {
+function judge(
+  adapter: Adapter,
+  past: PastPayload,
+  recorded: string,
+  project: Project,
+  defersToHost: boolean,
+): Outcome {
   const { tool, input, fields = {}, followedBy } = past;
   if (!tool) throw new Error("it names no tool");
   const { machine } = project.workspace;
   const payload = { event: adapter.events[0], cwd: folderIn(machine.cwd, recorded, past.cwd), tool, input, fields };
   const call = translate(adapter, payload, new PathContext(machine));
-  const outcome = outcomeIn(project, call, adapter.ownFolders(payload, machine.home));
+  const outcome = outcomeIn(project, call, {
+    agent: undefined,
+    hostFolders: adapter.ownFolders(payload, machine.home),
+    defersToHost,
+  });
   const passes = outcome.kind === "allowed" || outcome.kind === "left-to-host";
-  return followedBy && passes ? judge(adapter, followedBy, recorded, project) : outcome;
+  return followedBy && passes ? judge(adapter, followedBy, recorded, project, defersToHost) : outcome;
 }
 
 /** A hook has no memory, so a call that is made again has the same outcome. */
-function outcomeIn(
-  { workspace, approvals, known }: Project,
-  call: ToolCall,
-  hostFolders: Caller["hostFolders"],
-): Outcome {
-  const key = digestOf(JSON.stringify([workspace.machine.cwd, call, hostFolders]));
+function outcomeIn({ workspace, approvals, known }: Project, call: ToolCall, caller: Caller): Outcome {
+  const key = digestOf(JSON.stringify([workspace.machine.cwd, call, caller]));
   const before = known.get(key);
   if (before) return before;
-  const context = new EvaluationContext(workspace, approvals, { agent: undefined, hostFolders });
+  const context = new EvaluationContext(workspace, approvals, caller);
   const evaluation = evaluate({ call }, context);
   const outcome: Outcome = evaluation.leftToHost ? { kind: "left-to-host" } : outcomeOf(evaluation, context);
   if (known.size >= MAX_KNOWN) known.clear();

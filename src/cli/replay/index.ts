@@ -18,6 +18,7 @@ export const replay: Command = {
     ...POLICY_OPTIONS,
     cwd: { valueName: "DIR", description: "Judge every session in this project" },
     ...TRUST_OPTIONS,
+    defer: { description: "Judge as a hook would that is installed with --defer" },
   },
   examples: ["", "claude", "--config proposed.jsonc", "--json ~/.pi/agent/sessions/--home-me-app--"],
 
@@ -25,7 +26,8 @@ export const replay: Command = {
     const [locations, trusted, warnings] = [locationsOf(args), trustOf(args), new Warnings()];
     const files = findSessions(args.operands, locations, warnings);
     if (args.has("config")) requireValidConfig(openWorkspace(locations, trusted), undefined);
-    const choices = { locations, inOneProject: args.has("cwd"), trusted, agent: args.value("agent"), warnings };
+    const [inOneProject, defers] = [args.has("cwd"), args.has("defer")];
+    const choices = { locations, inOneProject, defers, trusted, agent: args.value("agent"), warnings };
     const stats = new Statistics();
     try {
       await replayFiles(files, choices, stats, progressReporter(err, files, stats));

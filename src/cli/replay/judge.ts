@@ -12,6 +12,8 @@ export interface Choices {
   readonly locations: Locations;
   /** Every session is judged in `locations`, and not in its own project. */
   readonly inOneProject: boolean;
+  /** Every hook counts as installed with `--defer`. */
+  readonly defers: boolean;
   readonly trusted: boolean | undefined;
   readonly agent: string | undefined;
   readonly warnings: Warnings;

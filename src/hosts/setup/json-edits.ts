@@ -3,6 +3,8 @@ import { createScanner, findNodeAtLocation, type JSONPath, type Node, parseTree 
 // Edits of JSON with comments that leave every other byte alone. The library's own `modify` reformats nearby lines.
 
 const COMMA = 5;
+/** It matches if only comments follow on the line. */
+const REST_OF_LINE = /^(?:[ \t]*\/\*(?:(?!\*\/).)*\*\/)*[ \t]*(?:\/\/.*)?(?=\r?\n)/;
 
 function nodeAt(text: string, path: JSONPath): Node {
   const root = parseTree(text.replace(/^\uFEFF/, " "), [], { allowTrailingComma: true });
@@ -57,7 +59,7 @@ export function insertEntries(text: string, path: JSONPath, at: number | "last",
   const comma = previous && commaAfter(text, previous);
   const lacksComma = previous !== undefined && comma === undefined;
   const start = lacksComma ? endOf(previous) : (comma ?? parent.offset) + 1;
-  const [restOfLine] = /^(?:[ \t]*\/\*(?:(?!\*\/).)*\*\/)*[ \t]*(?:\/\/.*)?(?=\r?\n)/.exec(text.slice(start)) ?? [];
+  const [restOfLine] = REST_OF_LINE.exec(text.slice(start)) ?? [];
   const { lead } = format(text, 0, path.length + 1);
   // In an object that holds only comments, those may be entries that are switched off.
   const endsBare =
@@ -77,18 +79,19 @@ export function replaceAt(text: string, path: JSONPath, value: unknown): string 
   return splice(text, node.offset, endOf(node), format(text, value, path.length).body);
 }
 
+/** Turns an entry of the object at a path into a comment. An index tells two entries with one key apart. */
+export function commentOut(text: string, path: JSONPath, entry: string | number): string {
+  const { children = [] } = nodeAt(text, path);
+  const node = typeof entry === "number" ? children[entry] : children.find((one) => one.children?.[0]?.value === entry);
+  if (!node) return text;
+  const end = (commaAfter(text, node) ?? endOf(node) - 1) + 1;
+  const lineBreak = REST_OF_LINE.test(text.slice(end)) ? "" : format(text, 0, path.length + 1).lead;
+  return splice(text, node.offset, end, `// ${text.slice(node.offset, end).replace(/\n[ \t]*/g, "$&// ")}${lineBreak}`);
+}
+
 export function removeAt(text: string, path: JSONPath): string {
   const value = nodeAt(text, path);
-  return without(text, value.parent?.type === "property" ? value.parent : value);
-}
-
-/** Removes an entry of the object at a path by its index, which also tells two entries with one key apart. */
-export function removeEntry(text: string, path: JSONPath, index: number): string {
-  const node = nodeAt(text, path).children?.[index];
-  return node ? without(text, node) : text;
-}
-
-function without(text: string, node: Node): string {
+  const node = value.parent?.type === "property" ? value.parent : value;
   const siblings = node.parent?.children ?? [];
   const before = text.slice(0, node.offset).trimEnd();
   const comma = commaAfter(text, node) ?? commaAfter(text, siblings[siblings.indexOf(node) - 1]);

@@ -63,7 +63,10 @@ function addWholeTool(rule: SourceRule, name: string, tool: Tool | undefined): v
   if (name === "Read" && rule.allows) rule.addWhole(["external_directory_read"]);
   // Claude Code changes no file that it may not read.
   if ((name === "Read" && rule.action === "deny") || (name === "Edit" && !rule.allows)) rule.addWhole(WRITING_TOOLS);
-  if (/^(?:Edit|Write)$/.test(name) && rule.allows) rule.note("stricter", "Outside the project, it still asks.");
+  if (name !== "Edit" && name !== "Write") return;
+  if (rule.allows) rule.note("stricter", "Outside the project, it still asks.");
+  // An ask under `write` does not bind `touch`.
+  if (rule.action === "ask") rule.addAsIs(["bash"], ["@edits"], true);
 }
 
 function addToolGlob(rule: SourceRule, glob: string): void {

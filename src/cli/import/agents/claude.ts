@@ -2,8 +2,9 @@ import path from "node:path";
 import { HOSTS, userFolderOf } from "../../../host-table.ts";
 import { ACTIONS, type Action } from "../../../policy/rule.ts";
 import { fromHome } from "../../../text/display.ts";
-import { FALLBACK, putStrictestLast, type RuleList } from "../rule-list.ts";
+import { FALLBACK, type ImportedRule, putStrictestLast, RuleList } from "../rule-list.ts";
 import { type Field, readJson } from "../syntax/field.ts";
+import { isOutsideProject } from "../syntax/globs.ts";
 import { type Agent, allowFolder, PLAN_MODE, type Scope, setEditMode, YOLO_ADVICE } from "./agent.ts";
 import { addClaudeRule } from "./claude-rule.ts";
 
@@ -45,7 +46,22 @@ function read({ home, project }: Scope, list: RuleList): void {
     addPermissions(list, settings.get("permissions"), project ? "." : fromHome(userFolder, home), mode);
     addOtherSettings(list, settings);
   }
+  const ofUser = new RuleList();
+  if (project) read({ home }, ofUser);
+  bindInAddedFolders(list, list.rules.slice(), project ? [user, ...own] : own);
+  bindInAddedFolders(list, ofUser.rules, own);
   putStrictestLast(list);
+}
+
+/** An ask or a deny of a relative path also holds in each of the folders that are added to the project. */
+function bindInAddedFolders(list: RuleList, rules: readonly ImportedRule[], files: readonly Field[]): void {
+  const folders = files.flatMap((settings) => settings.get("permissions", "additionalDirectories").texts());
+  const outside = [...new Set(folders.filter(isOutsideProject).map((folder) => folder.replace(/\/+$/, "")))];
+  for (const { surface, pattern, action, origin } of rules) {
+    if (!/^path(?:_|$)/.test(surface) || isOutsideProject(pattern)) continue;
+    const patterns = outside.map((folder) => `${folder}/${pattern.replace(/^\.\//, "")}`);
+    list.from(origin, action).add([surface], patterns);
+  }
 }
 
 function addMode(list: RuleList, field: Field): void {

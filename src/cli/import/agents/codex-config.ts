@@ -79,10 +79,10 @@ function entriesOf(field: Field): PathEntry[] {
 }
 
 function addPath(list: RuleList, { field, path, access }: PathEntry): void {
+  if (path.startsWith(":")) return void list.note("left-out", field.origin(), "No pattern here stands for that.");
   const add = (action: Action, ...surfaces: string[]): void => {
     const rule = list.from(field.origin(), action);
-    if (path.startsWith(":")) rule.leaveOut("No pattern here stands for these folders.");
-    else rule.add(surfaces, patternsOfGlob(rule, path));
+    rule.add(surfaces, patternsOfGlob(rule, path));
   };
   const isOutside = isOutsideProject(path);
   // A deny of a folder around the project, such as `~`, is not meant for the project.

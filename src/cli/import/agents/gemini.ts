@@ -81,8 +81,9 @@ function rulesOfSettings(settings: Field): RankedRule[] {
   const prefix = fieldAt("tools.allowed")
     .items()
     .find((item) => commandIn(item.text().trim()) !== undefined);
-  const denyTheRest = (tool: string) => (rule: SourceRule) => {
-    rule.note("remark", `Gemini CLI denies every ${tool === "*" ? "tool" : "command"} that this list does not name.`);
+  const denyTheRest = (tool: string) => (given: SourceRule) => {
+    const rule = given.shownAs(tool === "*" ? "every tool not in tools.core" : "every command not in tools.allowed");
+    rule.note("remark", "Gemini CLI denies what that list does not name. Here that holds for Pi and every host.");
     addGeminiTool(rule, tool);
   };
   return [

@@ -25,6 +25,12 @@ const WITH_PATTERNS: Readonly<Record<string, readonly string[]>> = {
   ...{ external_directory: ["external_directory"] },
 };
 const SURFACES: typeof WITH_PATTERNS = { ...WITH_PATTERNS, grep: ["grep"], glob: ["find"] };
+/** What the hosts, and extensions of Pi, call the same tools. An ask or a deny binds those too. */
+const OTHER_NAMES: typeof WITH_PATTERNS = {
+  webfetch: ["WebFetch", "web_fetch"],
+  websearch: ["WebSearch", "web_search", "google_web_search"],
+  task: ["Agent", "Task", "spawn_agent", "invoke_agent", "subagent"],
+};
 const ONLY_IN_OPENCODE = /^(?:doom_loop|plan_enter|plan_exit)$/;
 
 const userFolder = (home: string): string =>
@@ -160,5 +166,5 @@ function addForOtherTools(rule: SourceRule, tool: string, pattern: string): void
   } else if (!isCatchAll(pattern)) rule.leaveOut("A rule here is about the whole of that tool.");
   else if (isCatchAll(tool)) rule.addWhole([FALLBACK, "mcp"]);
   else if (/[_*?]/.test(tool)) rule.add(["mcp"], [tool]);
-  else rule.addOtherTool(tool);
+  else for (const name of [tool, ...((!rule.allows && ownValue(OTHER_NAMES, tool)) || [])]) rule.addOtherTool(name);
 }

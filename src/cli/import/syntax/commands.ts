@@ -5,7 +5,9 @@ const SEVERAL_COMMANDS = "Each command of a line is judged by itself here. Write
 const ASSIGNMENT = "An assignment in front of a command is not matched here. Write the rule without it.";
 
 /** Adds a pattern for commands in which `*` and `?` are wildcards, unless no command could match it here. */
-export function addCommand(rule: SourceRule, pattern: string): void {
+export function addCommand(rule: SourceRule, given: string): void {
+  // A redirection is judged apart from its command, and these need no allow.
+  const pattern = rule.allows ? given.replace(/ (?:2>&1|[12&]?> ?\/dev\/null)(?= |$)/g, "") : given;
   const why = whyUnusable(pattern, rule.allows);
   if (why) rule.leaveOut(why);
   else if (isCatchAll(pattern)) rule.addWhole(["bash"]);

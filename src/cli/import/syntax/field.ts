@@ -103,7 +103,9 @@ export class Field {
   }
 
   text(): string {
-    return typeof this.value === "string" ? this.value : this.fail(this.exists ? "should be text" : "is missing");
+    return typeof this.value === "string"
+      ? this.value
+      : this.fail(this.#document.lines.has(idOf(this.#path)) ? "should be text" : "is missing");
   }
 
   texts(): string[] {
@@ -128,7 +130,7 @@ export class Field {
   }
 
   /** By default its text is the setting's name and value. */
-  origin(text = `${this.#name}: ${JSON.stringify(this.value)}`): ImportOrigin {
+  origin(text = `${this.#name} = ${JSON.stringify(this.value)}`): ImportOrigin {
     return { file: this.#document.file, line: this.#line, text };
   }
 
