@@ -10,6 +10,11 @@ export default async function permissionSystem(pi: ExtensionAPI): Promise<void> 
   let onToolCall: ToolCallHandler = async () => ({ block: true, reason });
   pi.on("tool_call", (event, ctx) => onToolCall(event, ctx));
   try {
+    // A program that embeds Pi may report a version of its own, so the test is for a method that old releases lack.
+    if (typeof pi.getSettings !== "function") {
+      const { oldPiMessage, versionOfOldPi } = await import("./pi-version.ts");
+      throw new Error(oldPiMessage(await versionOfOldPi()));
+    }
     const { loadBuiltGate } = await import("./pi/built.ts");
     const { attach } = loadBuiltGate() ?? (await import("./pi/attach.ts"));
     onToolCall = attach(pi);

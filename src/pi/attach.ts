@@ -25,6 +25,8 @@ export function attach(pi: ExtensionAPI): ToolCallHandler {
   registerCommand(pi, (ctx) => current(ctx).controls);
 
   pi.on("session_start", ({ reason }, ctx) => {
+    // Over RPC, Pi before 1.6 starts such a session twice. Starting anew would lose the sandbox and all registrations.
+    if (["new", "resume", "fork"].includes(reason) && session?.id === ctx.sessionManager.getSessionId()) return;
     session?.using(ctx).end();
     [session, fault] = [undefined, undefined];
     try {

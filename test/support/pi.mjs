@@ -8,11 +8,13 @@ import { GLOBAL_CONFIG, makeHome } from "./folders.mjs";
 import { play, startModel, toolResults } from "./scripted-model.mjs";
 
 export const PACKAGE = fileURLToPath(new URL("../..", import.meta.url));
-export const PI = path.join(PACKAGE, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+/** `TEST_PI` names the `cli.js` of another release of Pi to run the tests with. */
+export const PI =
+  process.env.TEST_PI ?? path.join(PACKAGE, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 const TIMEOUT_MS = 90_000;
 
 /** Real Pi with the gate installed, in a throw-away home folder, with a clean environment and a scripted model. */
-export async function installPi(config, files = {}, source = PACKAGE, variables = {}) {
+export async function installPi(config, files = {}, source = PACKAGE, variables = {}, cli = PI) {
   const model = await startModel();
   const folders = makeHome({
     [GLOBAL_CONFIG]: config,
@@ -28,7 +30,7 @@ export async function installPi(config, files = {}, source = PACKAGE, variables 
   };
   const options = { cwd: folders.cwd, env, timeout: TIMEOUT_MS };
   const run = (...args) => {
-    const running = promisify(execFile)(process.execPath, [PI, ...args], options);
+    const running = promisify(execFile)(process.execPath, [cli, ...args], options);
     running.child.stdin.end();
     return running;
   };
@@ -38,12 +40,15 @@ export async function installPi(config, files = {}, source = PACKAGE, variables 
   return {
     ...folders,
     env,
+    cli,
     requests: model.requests,
     /** Has Pi run as another user from now on. */
     handTo(uid) {
       execFileSync("chown", ["-R", `${uid}:${uid}`, folders.root]);
       Object.assign(options, { uid, gid: uid });
     },
+    /** Runs a command of Pi's, such as `remove`. */
+    run,
     startIn: (cwd) => Object.assign(options, { cwd }),
     /** Plays the calls in print mode, and returns what the model was told about each. */
     async print(calls, ...args) {
@@ -56,7 +61,7 @@ export async function installPi(config, files = {}, source = PACKAGE, variables 
       return { status: ended.code ?? 0, stdout: ended.stdout, stderr: ended.stderr };
     },
     rpc: (...args) =>
-      new Rpc(spawn(process.execPath, [PI, "--model", "scripted/m", "--mode", "rpc", ...args], options), results),
+      new Rpc(spawn(process.execPath, [cli, "--model", "scripted/m", "--mode", "rpc", ...args], options), results),
   };
 }
 

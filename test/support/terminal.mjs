@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { PI } from "./pi.mjs";
 import { play } from "./scripted-model.mjs";
 
 export const noTmux = spawnSync("tmux", ["-V"]).error && "tmux is not installed";
@@ -26,7 +25,7 @@ export class Terminal {
 
   constructor(pi, ...args) {
     this.#pi = pi;
-    const command = [process.execPath, PI, "--model", "scripted/m", ...args];
+    const command = [process.execPath, pi.cli, "--model", "scripted/m", ...args];
     this.tmux("-u", "new-session", "-d", "-x", "80", "-y", "24", "-c", pi.cwd, ...command);
     this.pid = Number(this.tmux("display-message", "-p", "#{pane_pid}"));
   }

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { BaseFolders } from "../../config/locations.ts";
 import { expandTilde, findOnPath } from "../../paths/native.ts";
+import { isOldPi, oldPiMessage } from "../../pi-version.ts";
 import { Glob } from "../../text/glob.ts";
 import { asObject, type JsonObject, stringAt } from "../../util/json.ts";
 import { isTrustedByPi, readPiFile } from "../../workspace/pi-settings.ts";
@@ -28,11 +29,19 @@ export function diagnosePi({ cwd, agentDir }: BaseFolders): string[] | undefined
     .map(({ settings }) => `${settings} also loads ${PEER}. Remove it.`);
   // A project's entry replaces the user's.
   const deciding = ours.findLast(({ options }) => options.autoload !== false || options.extensions);
-  if (deciding) return [...checkSource(deciding), ...peer];
+  if (deciding) return [...checkSource(deciding), ...checkVersion(), ...peer];
   const hasPi = findOnPath("pi") || fs.existsSync(path.join(agentDir, "settings.json"));
   return hasPi
     ? [`${path.join(agentDir, "settings.json")} does not load the gate. Add it with: pi install`, ...peer]
     : undefined;
+}
+
+/** It reads the package that the `pi` on the PATH belongs to, which is quicker than starting it. */
+function checkVersion(): string[] {
+  const command = findOnPath("pi");
+  const [folder] = (command && /^.*[/\\]pi-coding-agent(?=[/\\])/.exec(fs.realpathSync(command))) || [];
+  const version = folder && stringAt(readPiFile(path.join(folder, "package.json")), "version");
+  return version && isOldPi(version) ? [`Every call is blocked. ${oldPiMessage(version)}`] : [];
 }
 
 function checkSource({ settings, folder, options }: Source): string[] {

@@ -1,8 +1,9 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
+import * as piTui from "@earendil-works/pi-tui";
 import {
   type Component,
   CURSOR_MARKER,
-  decodePrintableKey,
+  decodeKittyPrintable,
   Input,
   type KeyId,
   matchesKey,
@@ -24,6 +25,9 @@ import { availableRows, Body, border, choiceRows, compactRows, labelFits } from 
 const FRAME_ROWS = 2;
 const MIN_BODY_ROWS = 3;
 const DEFAULT_BODY_ROWS = 24;
+
+/** Older releases of Pi, such as 1.6, only export the decoder for Kitty's protocol. */
+const decodePrintableKey = piTui.decodePrintableKey ?? decodeKittyPrintable;
 
 const shortenPath = (path: string): string => path.replace("/extensions/pi-permission-system/", "/…/");
 
