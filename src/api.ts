@@ -1,6 +1,6 @@
 /** What other extensions may rely on. Fields may be added here, and never removed or renamed. */
 
-/** The service has been published. The payload is `{}`. */
+/** The service has been published. It comes twice in a session. The payload is a {@link PermissionsReadyEvent}. */
 export const PERMISSIONS_READY_CHANNEL = "permissions:ready";
 /** A person is about to be asked. The payload is a {@link PermissionUiPromptEvent}. */
 export const PERMISSIONS_UI_PROMPT_CHANNEL = "permissions:ui_prompt";
@@ -25,9 +25,20 @@ export type PermissionDecisionResolution =
   | "user_denied"
   | "authorizer_allowed"
   | "authorizer_denied"
-  | "confirmation_unavailable";
+  | "confirmation_unavailable"
+  | "prompt_unanswered"
+  | "gate_error";
+
+export interface PermissionsReadyEvent {
+  /** What to pass to `getPermissionsService`. */
+  readonly sessionId: string | null;
+  /** False if the session's asks go to the authorizers of a parent, and not to its own. */
+  readonly adjudicatesLocally: boolean;
+}
 
 export interface PermissionDecisionEvent {
+  /** The first decision about a request has its id, and any further ones have `#2`, `#3` and so on after that. */
+  readonly requestId: string;
   readonly surface: string;
   readonly value: string;
   readonly result: "allow" | "deny";
@@ -35,9 +46,55 @@ export interface PermissionDecisionEvent {
   readonly origin: RuleOrigin | null;
   readonly agentName: string | null;
   readonly matchedPattern: string | null;
+  /** Present if a parent has decided for its subagent. */
+  readonly forwarding?: PermissionUiPromptEvent["forwarding"];
 }
 
 export type PermissionSource = "tool_call" | "skill_input" | "skill_read";
+
+/** One command, path or name that asks. */
+export interface PromptRequestFacts {
+  /** `sessionId` is `null` unless a subagent has forwarded the ask. */
+  readonly requester: {
+    readonly agentName: string | null;
+    readonly forwarded: boolean;
+    readonly sessionId: string | null;
+  };
+  /** The key of the rule, such as `bash` or `path_read`. */
+  readonly surface: string;
+  readonly value: string;
+  readonly toolName: string | null;
+  /** The tool's real name, if `toolName` is `bash` for another shell tool. */
+  readonly invokedToolName: string | null;
+  readonly matchedPattern: string | null;
+  /** The spelling of the command that the pattern matched, if that is not how it was typed. */
+  readonly matchedSpelling: string | null;
+  readonly commandContext: NonNullable<PermissionCheckResult["commandContext"]> | null;
+  /** What a wrapper such as `sudo` runs. */
+  readonly executedUnit: string | null;
+  /** For a path of a command: how it is used, and how the gate knows that. */
+  readonly decidingPath: {
+    readonly path: string;
+    readonly effect: "read" | "write" | "unproven";
+    readonly effectSource: "syntax" | "core" | "unproven";
+  } | null;
+}
+
+/** Nothing in it is shortened, and none of its text is safe to show as it is. */
+export interface PromptPayload {
+  readonly kind:
+    | "bash"
+    | "mcp"
+    | "tool"
+    | "path"
+    | "external_directory"
+    | "bash_external_directory"
+    | "skill"
+    | "skill_read";
+  readonly request: PromptRequestFacts;
+  readonly evidence: readonly { readonly label: string; readonly text: string; readonly detail: string | null }[];
+  readonly annotations: readonly { readonly source: string; readonly text: string }[];
+}
 
 export interface PermissionUiPromptEvent {
   readonly requestId: string;
@@ -47,6 +104,8 @@ export interface PermissionUiPromptEvent {
   readonly value: string;
   readonly agentName: string | null;
   readonly message: string;
+  /** The first part of the call that asks. */
+  readonly request: PromptRequestFacts;
   readonly forwarding: { readonly requesterAgentName: string; readonly requesterSessionId: string } | null;
 }
 
@@ -85,8 +144,19 @@ export interface PermissionRequestFields {
 }
 
 export interface AuthorizerDetails extends PermissionRequestFields {
-  /** What "for this session" would remember. */
-  readonly sessionApproval: { readonly surface: string; readonly patterns: readonly string[] };
+  /** These two are as in the prompt's event. */
+  readonly surface: string;
+  readonly value: string;
+  /** One part of the call. An authorizer that reads this or `accessIntent` is called for each part. */
+  readonly payload: PromptPayload;
+  /** The text of the choice "for this session", if the prompt has one. */
+  readonly sessionLabel?: string;
+  /** What that choice would remember. `surface` and `patterns` only cover the first surface that asks. */
+  readonly sessionApproval: {
+    readonly surface: string;
+    readonly patterns: readonly string[];
+    readonly grants: readonly { readonly surface: string; readonly pattern: string }[];
+  };
   readonly accessIntent: {
     readonly surface: string;
     readonly matchValues: readonly string[];
@@ -117,6 +187,11 @@ export type ToolAccessExtractor = (input: Record<string, unknown>) => string | u
 
 /** Each `register…` throws if the name is taken, and returns a function that removes that registration. */
 export interface PermissionsService extends PermissionQuery {
+  /** Whether the rules deny every call of a tool. */
+  isToolFullyDenied(toolName: string, agentName?: string): boolean;
+  /** A subagent in its parent's process falls back on the functions of its ancestors. */
+  getToolInputFormatter(toolName: string): ToolInputFormatter | undefined;
+  getToolAccessExtractor(toolName: string): ToolAccessExtractor | undefined;
   registerToolInputFormatter(toolName: string, formatter: ToolInputFormatter): () => void;
   registerToolAccessExtractor(toolName: string, extractor: ToolAccessExtractor): () => void;
   registerAuthorizer(name: string, authorizer: Authorizer): () => void;
@@ -172,15 +247,25 @@ export interface VerdictReason {
 }
 
 const SERVICE = Symbol.for("@gotgenes/pi-permission-system:service");
-const slots = globalThis as { [SERVICE]?: PermissionsService };
+const SESSION_SERVICES = Symbol.for("@gotgenes/pi-permission-system:session-services");
+const slots = globalThis as { [SERVICE]?: PermissionsService; [SESSION_SERVICES]?: Map<string, PermissionsService> };
 
-export const getPermissionsService = (): PermissionsService | undefined => slots[SERVICE];
+/** Without a session's id, it is the service of the main session. */
+type Publication = [service: PermissionsService] | [sessionId: string, service: PermissionsService];
 
-export function publishPermissionsService(service: PermissionsService): void {
-  slots[SERVICE] = service;
+/** Without an argument, it returns the service of the main session, even in a subagent of that process. */
+export function getPermissionsService(...args: [] | [sessionId: string | null]): PermissionsService | undefined {
+  return args.length ? slots[SESSION_SERVICES]?.get(args[0] ?? "") : slots[SERVICE];
+}
+
+export function publishPermissionsService(...args: Publication): void {
+  if (args.length === 1) slots[SERVICE] = args[0];
+  else if (args[0]) slots[SESSION_SERVICES] = (slots[SESSION_SERVICES] ?? new Map()).set(...args);
 }
 
 /** Removes the service, unless another has taken its place. */
-export function unpublishPermissionsService(service: PermissionsService): void {
-  if (slots[SERVICE] === service) delete slots[SERVICE];
+export function unpublishPermissionsService(...args: Publication): void {
+  if (args.length === 1) {
+    if (slots[SERVICE] === args[0]) delete slots[SERVICE];
+  } else if (getPermissionsService(args[0]) === args[1]) slots[SESSION_SERVICES]?.delete(args[0]);
 }

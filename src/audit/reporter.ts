@@ -1,9 +1,8 @@
-import {
-  PERMISSIONS_DECISION_CHANNEL,
-  type PermissionDecisionEvent,
-  type PermissionDecisionResolution,
-  type PermissionRequestFields,
-  type PermissionUiPromptEvent,
+import type {
+  PermissionDecisionEvent,
+  PermissionDecisionResolution,
+  PermissionRequestFields,
+  PermissionUiPromptEvent,
 } from "../api.ts";
 import { isMcpTool } from "../calls/mcp-call.ts";
 import type { Request } from "../calls/request.ts";
@@ -14,24 +13,12 @@ import { decidingGroups, groupBySurface, matchedPatternOf, originOf } from "../m
 import { messageOf } from "../text/display.ts";
 import { redactIfSecret } from "../text/masking.ts";
 import { type JsonObject, stringAt } from "../util/json.ts";
+import { type Emit, emitDecision, OUTCOMES, type Outcome, requestIdOf } from "./decisions.ts";
 import { asksOf, groundsOf } from "./grounds.ts";
 import type { Logs } from "./logs.ts";
 
-export type Emit = (channel: string, payload: unknown) => void;
-
 const MAX_PREVIEW = 1000;
 const MAX_HOSTS = 20;
-
-/** The ways in which an ask can end, with the word for each in the event and in the log. */
-const OUTCOMES = {
-  once: { result: "allow", event: "user_approved", logged: "approved" },
-  session: { result: "allow", event: "user_approved_for_session", logged: "approved_for_session" },
-  always: { result: "allow", event: "user_approved_always", logged: "approved_always" },
-  deniedByUser: { result: "deny", event: "user_denied", logged: "denied" },
-  allowedByAuthorizer: { result: "allow", event: "authorizer_allowed", logged: "approved" },
-  deniedByAuthorizer: { result: "deny", event: "authorizer_denied", logged: "denied" },
-  unanswered: { result: "deny", event: "confirmation_unavailable", logged: "confirmation_unavailable" },
-} as const;
 
 const UNASKED_RESOLUTIONS: Partial<Record<Reason["by"], PermissionDecisionResolution>> = {
   yolo: "auto_approved",
@@ -40,7 +27,11 @@ const UNASKED_RESOLUTIONS: Partial<Record<Reason["by"], PermissionDecisionResolu
 
 /** Logs a call that was blocked because the check itself failed. */
 export function reportFailure(logs: Logs, error: unknown, request?: Request): void {
-  const subject = { toolName: request?.call?.name, skillName: request?.skill };
+  const subject = request && {
+    requestId: requestIdOf(request),
+    toolName: request.call?.name,
+    skillName: request.skill,
+  };
   logs.review("permission_request.blocked", { ...subject, resolution: "gate_error", error: messageOf(error) });
 }
 
@@ -120,7 +111,7 @@ export class Reporter {
   }
 
   askEnded(
-    outcome: keyof typeof OUTCOMES,
+    outcome: Outcome,
     message: string,
     extra: { readonly denialReason?: string; readonly authorizer?: string } = {},
   ): void {
@@ -152,7 +143,7 @@ export class Reporter {
     const source = skillRead !== undefined && call?.name !== "skill" ? "skill_read" : "tool_call";
     const hasPreview = call && command === undefined && !isMcpTool(call.name);
     return {
-      requestId: id,
+      requestId: requestIdOf(this.#request),
       source: call ? source : "skill_input",
       agentName: agent ?? null,
       message,
@@ -173,10 +164,10 @@ export class Reporter {
     return reasons.find((reason) => reason.verdict === verdict && reason.result.effect.kind === kind)?.result.value;
   }
 
-  /** For a call that nobody was asked about, the log leaves out the empty fields and the request's id. */
+  /** For a call that nobody was asked about, the log leaves out the empty fields. */
   #knownFields(): JsonObject {
     const entries = Object.entries(this.requestFields(null));
-    return Object.fromEntries(entries.filter(([key, value]) => value !== null && key !== "requestId"));
+    return Object.fromEntries(entries.filter(([, value]) => value !== null));
   }
 
   /** The reason about the tool itself or the line's first real command, and not about one of its paths. */
@@ -199,7 +190,7 @@ export class Reporter {
     const wholeCommand = surface === "external_directory" ? this.#evaluation.command : undefined;
     const toolWithoutPath = effect.kind === "file" && effect.implied ? effect.tool : undefined;
     const readsSkill = effect.kind === "skill" && effect.file && reason.by === "rule";
-    const event: PermissionDecisionEvent = {
+    emitDecision(this.#emit, this.#request, {
       surface,
       value: showPlaceholders(wholeCommand ?? toolWithoutPath ?? value),
       result,
@@ -208,8 +199,7 @@ export class Reporter {
       agentName: this.#request.agent ?? null,
       matchedPattern: readsSkill ? null : (matchedPatternOf(reason, this.#evaluation) ?? null),
       ...overrides,
-    };
-    this.#emit(PERMISSIONS_DECISION_CHANNEL, event);
+    });
   }
 
   #log(event: string, fields: JsonObject, grounds: readonly Reason[] = decidingGroups(this.#evaluation).flat()): void {

@@ -8,7 +8,12 @@ export interface Connection {
 }
 
 /** What the gate is asked to let through: a tool call or its `connections`, or a skill that the user typed. */
-export type Request = { readonly id: string; readonly agent: string | undefined } & (
+export type Request = {
+  readonly id: string;
+  readonly agent: string | undefined;
+  /** The id of the session, if its asks go to a parent. */
+  readonly subagent?: string;
+} & (
   | { readonly call: ToolCall; readonly connections?: readonly Connection[]; readonly skill?: undefined }
   | { readonly skill: string; readonly call?: undefined }
 );

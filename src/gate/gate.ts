@@ -1,17 +1,18 @@
 import type { PermissionQuery, PermissionsService, ToolAccessExtractor, ToolInputFormatter } from "../api.ts";
 import type { ApprovalStore } from "../approvals/store.ts";
+import { type Emit, emitFailure } from "../audit/decisions.ts";
 import type { Logs } from "../audit/logs.ts";
-import { type Emit, Reporter, reportFailure } from "../audit/reporter.ts";
+import { Reporter, reportFailure } from "../audit/reporter.ts";
 import type { Request } from "../calls/request.ts";
 import { type Caller, EvaluationContext, type Inheritance, type PolicyProvider } from "../engine/context.ts";
 import { type Evaluation, evaluate } from "../engine/evaluate.ts";
 import type { Question } from "../messages/question.ts";
 import { checkFailed, Refusals } from "../messages/refusals.ts";
-import type { Authorizers } from "./authorizers.ts";
+import { type Authorization, Authorizers } from "./authorizers.ts";
 import { CANCELLED, unlessAborted } from "./cancellation.ts";
 import { type DenialMessage, PendingRequest } from "./pending-request.ts";
 import type { PromptQueue } from "./prompt-queue.ts";
-import { checkSurface } from "./queries.ts";
+import { checkSurface, isToolDenied } from "./queries.ts";
 import { Registry } from "./registry.ts";
 
 export type GateRequest = Request &
@@ -37,11 +38,13 @@ export class Gate {
   /** What other extensions get from `getPermissionsService`. */
   readonly service: PermissionsService;
   readonly extractors = new Registry<ToolAccessExtractor>("An access extractor");
+  readonly authorizers: Authorizers;
+  /** For a subagent, the service of a parent in the same process. */
+  parentService: (() => PermissionsService | undefined) | undefined;
   failedChecks = 0;
   lastRefusal: RefusedCall | undefined;
   onRefusal: ((refusal: RefusedCall) => void) | undefined;
   readonly #formatters = new Registry<ToolInputFormatter>("An input formatter", ["mcp"]);
-  readonly #authorizers: Authorizers;
   readonly #provider: PolicyProvider;
   readonly #approvals: ApprovalStore;
   readonly #logs: Logs;
@@ -56,13 +59,25 @@ export class Gate {
       checkPermission: (surface, value, agent) => checkSurface(this.context({ agent }), surface, value),
       getToolPermission: (tool, agent) => this.context({ agent }).policy.catchAll(tool),
     };
-    this.#authorizers = { registry: new Registry("An authorizer"), query, logs };
+    this.authorizers = new Authorizers(query, logs);
     this.service = {
       ...query,
+      isToolFullyDenied: (tool, agent) => isToolDenied(this.context({ agent }), tool),
+      getToolInputFormatter: (tool) =>
+        this.#formatters.get(tool) ?? this.parentService?.()?.getToolInputFormatter(tool),
+      getToolAccessExtractor: (tool) =>
+        this.extractors.get(tool) ?? this.parentService?.()?.getToolAccessExtractor(tool),
       registerToolInputFormatter: (tool, formatter) => this.#formatters.register(tool, formatter),
       registerToolAccessExtractor: (tool, extractor) => this.extractors.register(tool, extractor),
-      registerAuthorizer: (name, authorizer) => this.#authorizers.registry.register(name, authorizer),
+      registerAuthorizer: (name, authorizer) => this.authorizers.registry.register(name, authorizer),
     };
+  }
+
+  /** Call it before `permissions:ready` is repeated, because an extension may register each time that it hears it. */
+  allowRepeatedRegistrations(): void {
+    this.#formatters.allowRepeats();
+    this.extractors.allowRepeats();
+    this.authorizers.registry.allowRepeats();
   }
 
   context(caller: Caller, inheritance?: Inheritance): EvaluationContext {
@@ -82,14 +97,19 @@ export class Gate {
       const evaluation = evaluate(request, this.context(request));
       if (evaluation.verdict !== "ask") return this.#finishUnasked(request, evaluation);
       const pending = this.#pending(request, evaluation);
-      const authorization = await unlessAborted(signal, pending.consult(this.#authorizers));
-      if (authorization) return this.#conclude(request, evaluation, pending.endByAuthorizer(authorization));
+      pending.logWaiting();
+      const { settings } = evaluation;
+      const consults = settings.authorizerChain?.length && !queue?.consults;
+      const authorization =
+        consults && (await unlessAborted(signal, this.authorizers.consult(pending.consultation, settings)));
+      if (authorization) return this.#finishAuthorized(request, pending, authorization);
       if (signal.aborted) return this.#keepRefusal(pending.endByReply({ kind: "none", why: CANCELLED }), evaluation);
       if (!queue) return this.#keepRefusal(pending.endUnasked(), evaluation);
       return await this.#ask(request, pending, queue, signal);
     } catch (error) {
       this.failedChecks++;
       reportFailure(this.#logs, error, request);
+      emitFailure(this.#emit, request);
       return this.#keepRefusal(checkFailed(error));
     }
   }
@@ -127,8 +147,15 @@ export class Gate {
     queue: PromptQueue,
     signal: AbortSignal,
   ): Promise<DenialMessage> {
-    const turn = await queue.turn(signal);
+    let shown = first;
+    const turn = await queue.turn(signal, (inheritance) => {
+      const evaluation = evaluate(request, this.context(request, inheritance));
+      if (evaluation.verdict !== "ask") return undefined;
+      shown = this.#pending(request, evaluation);
+      return shown.consultation;
+    });
     try {
+      if (turn.authorization) return this.#finishAuthorized(request, shown, turn.authorization);
       // While the call waited, an answer to another prompt or an edit of the rules may have settled it.
       const waited = !turn.atOnce || first.evaluation.settings.authorizerChain?.length;
       const evaluation = waited ? evaluate(request, this.context(request, turn.inheritance)) : first.evaluation;
@@ -145,6 +172,13 @@ export class Gate {
     }
   }
 
+  /** An authorizer's allow does not override a deny that has appeared while it was at work. */
+  #finishAuthorized(request: GateRequest, pending: PendingRequest, authorization: Authorization): DenialMessage {
+    const latest = authorization.allowed ? evaluate(request, this.context(request)) : pending.evaluation;
+    if (latest.verdict === "deny") return this.#finishUnasked(request, latest);
+    return this.#conclude(request, pending.evaluation, pending.endByAuthorizer(authorization));
+  }
+
   /** Reports an allow or a deny. */
   #finishUnasked(request: GateRequest, evaluation: Evaluation): DenialMessage {
     const reporter = new Reporter(request, evaluation, this.#emit, this.#logs);
@@ -158,7 +192,7 @@ export class Gate {
   }
 
   #pending(request: Request, evaluation: Evaluation): PendingRequest {
-    const formatter = request.call && this.#formatters.get(request.call.name);
+    const formatter = request.call && this.service.getToolInputFormatter(request.call.name);
     return new PendingRequest(request, evaluation, this.#emit, this.#logs, formatter);
   }
 

@@ -1,6 +1,7 @@
 import type { ToolInputFormatter } from "../api.ts";
+import { type Emit, outcomeOf } from "../audit/decisions.ts";
 import type { Logs } from "../audit/logs.ts";
-import { type Emit, Reporter } from "../audit/reporter.ts";
+import { Reporter } from "../audit/reporter.ts";
 import type { Request } from "../calls/request.ts";
 import { askingResults } from "../engine/decide.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
@@ -9,13 +10,15 @@ import { askMessage } from "../messages/ask-message.ts";
 import { displayCall } from "../messages/call-display.ts";
 import { offersFor } from "../messages/offers.ts";
 import { isRisky, partsOf } from "../messages/parts.ts";
+import { askingParts, factsOf, payloadOf } from "../messages/payload.ts";
 import { previewOf } from "../messages/previews.ts";
 import type { Question, Reply } from "../messages/question.ts";
 import { gateMessage, Refusals } from "../messages/refusals.ts";
 import { suggestAllowRules } from "../messages/suggested-rules.ts";
 import { messageOf, oneLine } from "../text/display.ts";
 import { redactSecretFields } from "../text/masking.ts";
-import { type Authorization, type Authorizers, consultAuthorizers } from "./authorizers.ts";
+import type { Authorization } from "./authorizers.ts";
+import { type Consultation, consultationOf } from "./consultation.ts";
 
 /** What the model is told if the call may not go ahead, and nothing if it may. */
 export type DenialMessage = string | undefined;
@@ -63,9 +66,11 @@ export class PendingRequest {
     const commands = evaluation.reasons.flatMap(({ result: { effect } }) =>
       effect.kind === "run" && effect.needsAllow ? [effect.cause.text] : [],
     );
+    const [first] = askingParts(evaluation);
     return {
       ...displayCall(this.#request, evaluation, this.#formatted),
       ...this.#reporter.promptFields(),
+      request: first && factsOf(first, this.#request, evaluation),
       cwd: evaluation.paths.cwd,
       parts: partsOf(asking, evaluation),
       allowed: new Set(commands.filter((text) => !askingTexts.has(text))).size,
@@ -77,10 +82,15 @@ export class PendingRequest {
     };
   }
 
-  /** Logs that the call is waiting, and lets the authorizers see it. */
-  consult(authorizers: Authorizers): Promise<Authorization | undefined> {
+  get consultation(): Consultation {
+    const fields = { ...this.#reporter.requestFields(this.#message), ...this.#reporter.promptFields() };
+    return consultationOf(this.evaluation, fields, (part) =>
+      payloadOf(part, this.#request, this.evaluation, this.#formatted),
+    );
+  }
+
+  logWaiting(): void {
     this.#reporter.waiting(this.#loggedMessage);
-    return consultAuthorizers(authorizers, this.evaluation, this.#reporter.requestFields(this.#message));
   }
 
   /** Returns the text for the host to show in its own prompt. */
@@ -94,8 +104,7 @@ export class PendingRequest {
   }
 
   endByAuthorizer({ allowed, authorizer, reason }: Authorization): DenialMessage {
-    const outcome = allowed ? "allowedByAuthorizer" : "deniedByAuthorizer";
-    this.#reporter.askEnded(outcome, this.#loggedMessage, { authorizer, denialReason: reason });
+    this.#reporter.askEnded(outcomeOf({ allowed }), this.#loggedMessage, { authorizer, denialReason: reason });
     return allowed ? undefined : this.#refusals.deniedBy(`Authorizer '${authorizer}'`, reason);
   }
 
@@ -106,15 +115,16 @@ export class PendingRequest {
   }
 
   endByReply(reply: Reply): DenialMessage {
+    const outcome = outcomeOf(reply);
     if (reply.kind === "no") {
-      this.#reporter.askEnded("deniedByUser", this.#loggedMessage, { denialReason: reply.reason });
+      this.#reporter.askEnded(outcome, this.#loggedMessage, { denialReason: reply.reason });
       return this.#refusals.deniedBy("User", reply.reason);
     }
     if (reply.kind === "none") {
-      this.#reporter.askEnded("unanswered", this.#loggedMessage, { denialReason: `The prompt ${reply.why}.` });
+      this.#reporter.askEnded(outcome, this.#loggedMessage, { denialReason: `The prompt ${reply.why}.` });
       return this.#refusals.unanswered(reply.why);
     }
-    this.#reporter.askEnded(reply.kind, this.#loggedMessage);
+    this.#reporter.askEnded(outcome, this.#loggedMessage);
     return undefined;
   }
 }

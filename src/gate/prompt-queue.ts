@@ -1,25 +1,37 @@
 import { setMaxListeners } from "node:events";
 import { PERMISSIONS_UI_PROMPT_CHANNEL, type PermissionUiPromptEvent } from "../api.ts";
 import type { ApprovalStore } from "../approvals/store.ts";
-import type { Emit } from "../audit/reporter.ts";
+import type { Emit } from "../audit/decisions.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Inheritance } from "../engine/context.ts";
+import { requesterOf } from "../messages/payload.ts";
 import type { Answer, Question, Reply } from "../messages/question.ts";
 import { displayable } from "../text/display.ts";
+import type { Authorization } from "./authorizers.ts";
 import { CANCELLED, deadline, follow, unlessAborted } from "./cancellation.ts";
+import type { Consultation } from "./consultation.ts";
 
 /** The time during which one ask is at the head of the queue. It must be ended. */
 export interface QueueTurn {
   readonly inheritance?: Inheritance;
   /** The queue was empty, so nothing has been answered since the call was evaluated. */
   readonly atOnce?: boolean;
+  /** An authorizer of the parent has answered, so nobody is to be asked. */
+  readonly authorization?: Authorization;
   ask(question: Question): Promise<Reply>;
   end(): void;
 }
 
+/** Describes an ask for the authorizers of a parent. It returns nothing if what the call inherits settles it. */
+export type DescribeAsk = (inheritance: Inheritance) => Consultation | undefined;
+
 /** Where asks wait to be answered. */
 export interface PromptQueue {
-  turn(signal: AbortSignal): Promise<QueueTurn>;
+  /** Set if it is a parent's: the id of the session that asks. */
+  readonly subagent?: string;
+  /** The parent's authorizers see an ask before it waits. */
+  readonly consults?: boolean;
+  turn(signal: AbortSignal, describe: DescribeAsk): Promise<QueueTurn>;
 }
 
 export interface PromptOptions {
@@ -101,8 +113,8 @@ export class UserPromptQueue implements PromptQueue {
       askUser(question, { signal, settings, stopClock, waiting: () => this.#queue.length - 1 }),
     );
     stopClock();
-    if (!answer)
-      return { kind: "none", why: cancelling.aborted ? CANCELLED : `timed out after ${settings.promptTimeoutMs} ms` };
+    if (!answer && cancelling.aborted) return { kind: "none", why: CANCELLED };
+    if (!answer) return { kind: "none", why: `timed out after ${settings.promptTimeoutMs} ms`, cause: "timedOut" };
     if (answer.kind === "remember") return { kind: await approvals.remember(answer.offer.approval, answer.offer.span) };
     if (answer.kind === "once") return { kind: "once" };
     if (answer.stop) {
@@ -113,9 +125,19 @@ export class UserPromptQueue implements PromptQueue {
   }
 }
 
+const NO_FACTS = {
+  toolName: null,
+  invokedToolName: null,
+  matchedPattern: null,
+  matchedSpelling: null,
+  commandContext: null,
+  executedUnit: null,
+  decidingPath: null,
+};
+
 function promptEventFor(question: Question): PermissionUiPromptEvent {
-  const { requestId, source, surface, value, agent, message, subagent } = question;
-  const forwarding =
-    subagent === undefined ? null : { requesterAgentName: agent ?? "unknown", requesterSessionId: subagent };
-  return { requestId, source, surface, value, agentName: agent ?? null, message: displayable(message), forwarding };
+  const { requestId, source, surface, value, agent: agentName = null, message, subagent } = question;
+  const { requester, forwarding } = requesterOf(agentName, subagent);
+  const request = { requester, ...(question.request ?? { surface, value, ...NO_FACTS }) };
+  return { requestId, source, surface, value, agentName, message: displayable(message), request, forwarding };
 }

@@ -2,6 +2,7 @@
 import type { Approval, Grant, RuleGrant } from "../approvals/grant.ts";
 import { COMMAND_CLASSES, type CommandClass } from "../effects/classes.ts";
 import { clip, fromHome, oneLine } from "../text/display.ts";
+import type { Offer } from "./question.ts";
 
 const MAX_NAMED = 6;
 
@@ -70,6 +71,11 @@ export function summariseApproval(approval: Approval, home: string): string {
   const names = describeGrants(approval, home).map((name) => clip(name, 200));
   const more = names.length > MAX_NAMED ? [`${names.length - MAX_NAMED} more`] : [];
   return [...names.slice(0, MAX_NAMED), ...more].join("; ");
+}
+
+export function labelOfOffer({ span, width, approval }: Offer, home: string): string {
+  const what = `${width === "exact" ? "only " : ""}${summariseApproval(approval, home)}`;
+  return span === "session" ? `Yes, allow ${what} for this session` : `Yes, always allow ${what} in this project`;
 }
 
 /** One entry in a list of approvals. */

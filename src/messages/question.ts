@@ -23,6 +23,42 @@ const OFFER = v.object({
   approval: v.pipe(v.array(RULE_GRANT), v.readonly()),
 });
 
+export const SOURCE = v.picklist(["tool_call", "skill_input", "skill_read"]);
+
+/** `PromptRequestFacts` without the requester, which a subagent cannot state for itself. */
+const FACTS = v.object({
+  surface: text,
+  value: text,
+  toolName: v.nullable(text),
+  invokedToolName: v.nullable(text),
+  matchedPattern: v.nullable(text),
+  matchedSpelling: v.nullable(text),
+  commandContext: v.nullable(v.picklist(["command_substitution", "process_substitution", "subshell"])),
+  executedUnit: v.nullable(text),
+  decidingPath: v.nullable(
+    v.object({
+      path: text,
+      effect: v.picklist(["read", "write", "unproven"]),
+      effectSource: v.picklist(["syntax", "core", "unproven"]),
+    }),
+  ),
+});
+
+export const PAYLOAD = v.object({
+  kind: v.picklist([
+    "bash",
+    "mcp",
+    "tool",
+    "path",
+    "external_directory",
+    "bash_external_directory",
+    "skill",
+    "skill_read",
+  ]),
+  request: FACTS,
+  evidence: v.array(v.object({ label: text, text, detail: v.nullable(text) })),
+});
+
 /**
  * What a person is asked. None of its text is safe to show as it is. Subagents send it to their parent, which may run
  * another release, so the names of its fields must not change.
@@ -45,9 +81,11 @@ export const QUESTION = v.object({
   /** The fixed sentences that other programs read. */
   message: text,
   requestId: text,
-  source: v.picklist(["tool_call", "skill_input", "skill_read"]),
+  source: SOURCE,
   surface: text,
   value: text,
+  /** The first part that asks. A subagent of an earlier release does not send it. */
+  request: v.optional(FACTS),
   agent: v.optional(text),
   /** The session of the subagent that asks. */
   subagent: v.optional(text),
@@ -57,12 +95,14 @@ export const QUESTION = v.object({
 export const REPLY = v.variant("kind", [
   v.object({ kind: v.picklist(["once", "session", "always"]) }),
   v.object({ kind: v.literal("no"), reason: v.optional(text), stop: v.optional(v.boolean()) }),
-  v.object({ kind: v.literal("none"), why: text }),
+  v.object({ kind: v.literal("none"), why: text, cause: v.optional(v.picklist(["timedOut", "failed"])) }),
 ]);
 
 export type Part = v.InferOutput<typeof PART>;
 export type Subject = v.InferOutput<typeof SUBJECT>;
 export type Offer = v.InferOutput<typeof OFFER>;
+export type Facts = v.InferOutput<typeof FACTS>;
+export type Payload = v.InferOutput<typeof PAYLOAD>;
 export type Question = v.InferOutput<typeof QUESTION>;
 export type Reply = v.InferOutput<typeof REPLY>;
 

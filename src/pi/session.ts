@@ -12,11 +12,17 @@ import type {
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
 import { generateDiffString, getAgentDir } from "@earendil-works/pi-coding-agent";
-import { PERMISSIONS_READY_CHANNEL, publishPermissionsService, unpublishPermissionsService } from "../api.ts";
+import {
+  PERMISSIONS_READY_CHANNEL,
+  type PermissionsReadyEvent,
+  publishPermissionsService,
+  unpublishPermissionsService,
+} from "../api.ts";
 import type { ApprovalStore } from "../approvals/store.ts";
 import { Logs } from "../audit/logs.ts";
 import type { EffectiveConfig } from "../config/config.ts";
 import { describeLocations, locationsIn } from "../config/locations.ts";
+import type { Settings } from "../config/settings.ts";
 import type { Caller, EvaluationContext } from "../engine/context.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
 import { CommandConnections } from "../gate/connections.ts";
@@ -29,7 +35,7 @@ import { skillDenied, toolNotRegistered, withoutAdvice } from "../messages/refus
 import { ignoreErrors } from "../paths/disk.ts";
 import { PathContext } from "../paths/path-context.ts";
 import { SubagentLinks } from "../subagents/links.ts";
-import type { RuleLocation } from "../subagents/parent-info.ts";
+import type { QueueAddress, RuleLocation } from "../subagents/parent-info.ts";
 import { parentPromptQueue } from "../subagents/parent-queue.ts";
 import { isChild } from "../subagents/process-registry.ts";
 import { messageOf } from "../text/display.ts";
@@ -69,17 +75,25 @@ export class Session {
   readonly #underReview = new CallsUnderReview();
   readonly #counts = { toolCalls: 0, allowed: 0, blocked: 0 };
   #ctx: ExtensionContext;
+  /** An extension that starts after the gate may not be ready to register until the first run. */
+  #repeatsReady = false;
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, reason: SessionStartEvent["reason"]) {
     const warn = (message: string): void => this.#warn(message);
     const emit = (channel: string, payload: unknown): void => this.#emit(channel, payload);
+    const settings = (): Settings => this.#config().settings;
     this.id = ctx.sessionManager.getSessionId();
     this.#pi = pi;
     this.#ctx = ctx;
     this.#reason = reason;
     const folders = { cwd: ctx.cwd, home: os.homedir(), agentDir: path.resolve(getAgentDir()) };
     const usual = locationsIn(folders);
-    this.#subagents = new SubagentLinks(ctx, { locations: usual, ruleLocation: () => this.#ruleLocation(), warn });
+    this.#subagents = new SubagentLinks(ctx, {
+      locations: usual,
+      ruleLocation: () => this.#ruleLocation(),
+      service: () => this.#gate.service,
+      warn,
+    });
     const renewed = renewsTrust(ctx, reason);
     const { runPolicy, refusalExitCode } = runOptionsOf(
       pi,
@@ -89,7 +103,7 @@ export class Session {
     const locations = { ...usual, runPolicy };
     this.#workspace = new PiWorkspace(pi, locations, {
       trust: trustedFiles(ctx, renewed, locations),
-      extractor: (name) => this.#gate.extractors.get(name),
+      extractor: (name) => this.#gate.service.getToolAccessExtractor(name),
       sessionFiles: [ctx.sessionManager.getSessionFile() ?? []].flat(),
       ancestors: () => this.#subagents.parent?.lineage ?? [],
       onChange: (config) => this.#showStatus(config),
@@ -104,18 +118,20 @@ export class Session {
     );
     this.#approvals = this.#workspace.approvals(warn, piSessionStore(pi, ctx));
     this.#gate = new Gate(this.#workspace, this.#approvals, this.#logs, emit);
+    this.#gate.parentService = () => this.#subagents.parentService;
     const display = { home, cwd, approvalsFile: locations.approvals, generateDiff: generateDiffString };
     this.#queue = new UserPromptQueue({
       askUser: (question, options) => this.#askUser(question, options, display),
       approvals: this.#approvals,
       emit,
-      settings: () => this.#config().settings,
+      settings,
       stopAgent: () => this.#ctx.abort(),
     });
     this.#refusals = new RunRefusals(() => this.#subagents.refusalFile, refusalExitCode);
     if (!ctx.hasUI) this.#gate.onRefusal = ({ message, evaluation }) => this.#refusals.add(message, evaluation);
     const refused = (question: Question): void => this.#gate.subagentRefused(question);
-    this.#subagents.join({ desk: this.#queue, logs: this.#logs, refused }, reason !== "startup");
+    const extensions = { authorizers: this.#gate.authorizers, emit, settings };
+    this.#subagents.join({ desk: this.#queue, logs: this.#logs, refused, extensions }, reason !== "startup");
     this.#view = new ModelView(pi, ctx);
     const newContext = (): EvaluationContext => this.#newContext();
     const parts = { workspace: this.#workspace, approvals: this.#approvals, logs: this.#logs, newContext };
@@ -147,7 +163,9 @@ export class Session {
     this.#sandbox.begin(this.#workspace.settings);
     this.#subagents.publish();
     if (!isChild(this.#ctx)) publishPermissionsService(this.#gate.service);
-    this.#emit(PERMISSIONS_READY_CHANNEL, {});
+    publishPermissionsService(this.id, this.#gate.service);
+    this.#emitReady();
+    this.#repeatsReady = true;
   }
 
   end(): void {
@@ -159,6 +177,7 @@ export class Session {
     this.#logs.debug("permission.session_summary", { ...this.#counts, errors: this.#gate.failedChecks });
     this.#logs.close();
     unpublishPermissionsService(this.#gate.service);
+    unpublishPermissionsService(this.id, this.#gate.service);
     showStatus(this.#ctx);
   }
 
@@ -174,6 +193,11 @@ export class Session {
   }
 
   prepareRun({ systemPrompt, systemPromptOptions }: BeforeAgentStartEvent): void {
+    if (this.#repeatsReady) {
+      this.#repeatsReady = false;
+      this.#gate.allowRepeatedRegistrations();
+      this.#emitReady();
+    }
     this.#agent.notePrompt(systemPrompt);
     this.#workspace.skills = systemPromptOptions.skills;
     const context = this.#newContext();
@@ -196,9 +220,10 @@ export class Session {
         evaluation.confined && new CommandConnections(this.#gate, request, evaluation, () => this.#answeringQueue());
       this.#sandbox.bash.recordAllowedCall(call, evaluation, connections);
     };
-    const request = { ...this.#caller(), id: toolCallId, call, onAllowed };
+    const queue = this.#answeringQueue();
+    const request = { ...this.#caller(), id: toolCallId, subagent: queue?.subagent, call, onAllowed };
     const tools = this.#pi.getAllTools().map(({ name }) => name);
-    const reason = tools.includes(toolName) ? await this.#review(request) : toolNotRegistered(toolName, tools);
+    const reason = tools.includes(toolName) ? await this.#review(request, queue) : toolNotRegistered(toolName, tools);
     this.#counts.toolCalls++;
     this.#counts[reason ? "blocked" : "allowed"]++;
     this.#logs.debug("permission.decision", { toolName, toolCallId, result: reason ? "block" : "allow" });
@@ -212,7 +237,10 @@ export class Session {
     const skill = this.#pi.getCommands().some(({ name }) => name === `skill:${loaded}`) ? (loaded ?? typed) : typed;
     const caller = this.#caller();
     const denied = isSkillDenied(this.#newContext(), skill);
-    const reason = await this.#review({ ...caller, id: `skill-input-${crypto.randomUUID()}`, skill });
+    const reason = await this.#review(
+      { ...caller, id: `skill-input-${crypto.randomUUID()}`, skill },
+      this.#answeringQueue(),
+    );
     if (reason) this.#warn(denied ? skillDenied(skill, caller.agent) : withoutAdvice(reason));
     if (reason && this.#ctx.mode === "tui" && !this.#ctx.ui.getEditorText()) this.#ctx.ui.setEditorText(line);
     return !reason;
@@ -222,9 +250,9 @@ export class Session {
     return filterGrepResult(event, () => this.#newContext());
   }
 
-  async #review(request: GateRequest): Promise<DenialMessage> {
+  async #review(request: GateRequest, queue: PromptQueue | undefined): Promise<DenialMessage> {
     const denial = await this.#underReview.during(request.id, this.#ctx.signal, (signal) =>
-      this.#gate.review(request, this.#answeringQueue(), signal),
+      this.#gate.review(request, queue, signal),
     );
     if (!denial) this.#subagents.publish(request.call?.input);
     return denial;
@@ -244,10 +272,15 @@ export class Session {
 
   #answeringQueue(): PromptQueue | undefined {
     if (this.#ctx.hasUI) return this.#queue;
-    const address = this.#subagents.parent?.desk;
+    const address = this.#parentsDesk();
     const timeoutMs = this.#workspace.settings.forwardingTimeoutMs;
     const child = { sessionId: this.id, logs: this.#logs, timeoutMs, stopAgent: () => this.#ctx.abort() };
     return address && parentPromptQueue(address, child);
+  }
+
+  /** Where its asks go, if they go to a parent. */
+  #parentsDesk(): QueueAddress | undefined {
+    return this.#ctx.hasUI ? undefined : this.#subagents.parent?.desk;
   }
 
   #ruleLocation(): RuleLocation {
@@ -267,6 +300,14 @@ export class Session {
 
   #newContext(): EvaluationContext {
     return this.#gate.context(this.#caller());
+  }
+
+  #emitReady(): void {
+    const event: PermissionsReadyEvent = {
+      sessionId: this.id || null,
+      adjudicatesLocally: !this.#parentsDesk()?.consults,
+    };
+    this.#emit(PERMISSIONS_READY_CHANNEL, event);
   }
 
   #emit(channel: string, payload: unknown): void {

@@ -1,20 +1,37 @@
 import type { Socket } from "node:net";
 import * as v from "valibot";
 import { RULE_GRANT } from "../approvals/grant.ts";
+import { AUTHORIZATION } from "../gate/authorizers.ts";
+import { CONSULTATION } from "../gate/consultation.ts";
 import { QUESTION, REPLY } from "../messages/question.ts";
 
 /**
  * One connection carries one ask, as lines of JSON: the child waits, is given its turn, asks unless an approval now
  * covers the call, and gets the reply. A child can never send an answer. Either side cancels by closing the connection.
+ *
+ * If the child `consults` and the parent has authorizers, a turn for those comes first, without a wait. The child sends
+ * a consultation, and then gets either its real turn or one that has an authorization.
  */
 const WAIT = v.object({
   version: v.literal(1),
   /** The id of the session whose prompt queue is meant. */
   desk: v.string(),
   session: v.string(),
+  consults: v.optional(v.boolean()),
 });
-const TURN = v.object({ approvals: v.array(RULE_GRANT), yolo: v.boolean() });
-const MESSAGES = { wait: WAIT, turn: TURN, question: QUESTION, reply: REPLY };
+const TURN = v.object({
+  approvals: v.array(RULE_GRANT),
+  yolo: v.boolean(),
+  forAuthorizers: v.optional(v.boolean()),
+  authorization: v.optional(AUTHORIZATION),
+});
+const MESSAGES = {
+  wait: WAIT,
+  turn: TURN,
+  consultation: v.object({ asked: v.optional(CONSULTATION) }),
+  question: QUESTION,
+  reply: REPLY,
+};
 
 type Kind = keyof typeof MESSAGES;
 type Message<K extends Kind> = v.InferOutput<(typeof MESSAGES)[K]>;

@@ -1,4 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { PermissionsService } from "../api.ts";
 import type { Locations } from "../config/locations.ts";
 import { messageOf } from "../text/display.ts";
 import type { JsonObject } from "../util/json.ts";
@@ -19,6 +20,7 @@ import { RefusalFile } from "./refusal-file.ts";
 interface Dependencies {
   readonly locations: Pick<Locations, "agentDir" | "parents">;
   ruleLocation(): RuleLocation;
+  service(): PermissionsService;
   warn(message: string): void;
 }
 
@@ -42,7 +44,7 @@ export class SubagentLinks {
     this.#namedParent = namedParent(ctx, deps.locations.agentDir);
     this.#deps = deps;
     this.#store = new ParentStore(deps.locations.parents);
-    this.#registered = { hasUI: ctx.hasUI, card: () => this.#ownInfo() };
+    this.#registered = { hasUI: ctx.hasUI, card: () => this.#ownInfo(), service: deps.service };
   }
 
   /** Throws if the parent's info cannot be read. */
@@ -54,6 +56,11 @@ export class SubagentLinks {
       (this.#namedParent && this.#store.find(this.#namedParent)) ||
       (inherited ? parseParentInfo(inherited, `$${PARENT_VARIABLE}`) : undefined);
     return this.#parentInOtherProcess;
+  }
+
+  /** There is none if the parent is in another process. */
+  get parentService(): PermissionsService | undefined {
+    return parentInProcess(this.#id, this.#registered.hasUI)?.service?.();
   }
 
   /** Where the refusals of a run are gathered. There is none if a person can be asked. */
@@ -82,7 +89,8 @@ export class SubagentLinks {
     this.#attempt(() => {
       registry.switchboard ??= new PromptServer((error) => this.#fail(error));
       this.#disconnect = registry.switchboard.connect(this.#id, route, replacesOthers);
-      this.#queueAddress = { socket: registry.switchboard.address, sessionId: this.#id };
+      const { address: socket, consults } = registry.switchboard;
+      this.#queueAddress = { socket, sessionId: this.#id, consults };
       this.#store.removeStale();
     });
   }

@@ -6,7 +6,12 @@ import { ownerOfRefusals } from "./refusal-file.ts";
 /** The variable in which child processes inherit their parent's info. */
 export const PARENT_VARIABLE = "PI_PERMISSION_PARENT";
 
-const QUEUE_ADDRESS = v.object({ socket: v.string(), sessionId: v.string() });
+const QUEUE_ADDRESS = v.object({
+  socket: v.string(),
+  sessionId: v.string(),
+  /** The parent's authorizers see the asks of subagents. Those of an earlier release do not. */
+  consults: v.optional(v.boolean()),
+});
 
 /** Where to find a session's rules. A child reads the files itself, so the denies hold after the parent has ended. */
 const RULE_LOCATION = v.object({

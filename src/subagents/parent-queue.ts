@@ -1,7 +1,7 @@
 import net from "node:net";
 import type { Logs } from "../audit/logs.ts";
 import { CANCELLED, deadline } from "../gate/cancellation.ts";
-import { type PromptQueue, type QueueTurn, unansweredTurn } from "../gate/prompt-queue.ts";
+import { type DescribeAsk, type PromptQueue, type QueueTurn, unansweredTurn } from "../gate/prompt-queue.ts";
 import type { Question, Reply } from "../messages/question.ts";
 import { Connection } from "./connection.ts";
 import type { QueueAddress } from "./parent-info.ts";
@@ -15,10 +15,17 @@ interface Child {
 
 /** A subagent's view of its parent's prompt queue, which it reaches through a socket. */
 export const parentPromptQueue = (parent: QueueAddress, child: Child): PromptQueue => ({
-  turn: (signal) => waitForTurn(parent, child, signal),
+  subagent: child.sessionId,
+  consults: parent.consults,
+  turn: (signal, describe) => waitForTurn(parent, child, signal, describe),
 });
 
-async function waitForTurn(parent: QueueAddress, child: Child, cancelling: AbortSignal): Promise<QueueTurn> {
+async function waitForTurn(
+  parent: QueueAddress,
+  child: Child,
+  cancelling: AbortSignal,
+  describe: DescribeAsk,
+): Promise<QueueTurn> {
   const { sessionId, timeoutMs, logs, stopAgent } = child;
   const { signal } = deadline(cancelling, timeoutMs);
   const connection = new Connection(net.connect(parent.socket));
@@ -40,9 +47,18 @@ async function waitForTurn(parent: QueueAddress, child: Child, cancelling: Abort
     return reply;
   }
 
-  connection.send("wait", { version: 1, desk: parent.sessionId, session: sessionId });
-  const inheritance = await connection.receive("turn");
-  if (inheritance) return { inheritance, ask, end };
+  connection.send("wait", { version: 1, desk: parent.sessionId, session: sessionId, consults: parent.consults });
+  let turn = await connection.receive("turn");
+  if (turn?.forAuthorizers) {
+    try {
+      connection.send("consultation", { asked: describe(turn) });
+    } catch (error) {
+      end();
+      throw error;
+    }
+    turn = await connection.receive("turn");
+  }
+  if (turn) return { inheritance: turn, authorization: turn.authorization, ask, end };
   end();
   return unansweredTurn(whyUnanswered());
 }

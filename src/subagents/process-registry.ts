@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { PermissionsService } from "../api.ts";
 import type { RunPolicy } from "../config/run-policy.ts";
 import { asObject, stringAt } from "../util/json.ts";
 import { PARENT_VARIABLE, type ParentInfo } from "./parent-info.ts";
@@ -9,6 +10,8 @@ export interface RegisteredSession {
   readonly hasUI: boolean;
   /** What it tells its subagents. */
   card(): ParentInfo;
+  /** A session of an earlier release does not have it. */
+  service?(): PermissionsService;
 }
 
 export interface RunOptions {

@@ -3,10 +3,15 @@ import fs from "node:fs";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
+import type { RuleGrant } from "../approvals/grant.ts";
+import { type Emit, emitForwardedDecision, outcomeOf } from "../audit/decisions.ts";
 import type { Logs } from "../audit/logs.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Authorizers } from "../gate/authorizers.ts";
 import { deadline, unlessAborted } from "../gate/cancellation.ts";
 import type { UserPromptQueue } from "../gate/prompt-queue.ts";
-import type { Question } from "../messages/question.ts";
+import type { Question, Reply } from "../messages/question.ts";
+import type { JsonObject } from "../util/json.ts";
 import { Connection } from "./connection.ts";
 
 /** A child that has its turn and does not ask holds up everyone else. */
@@ -20,11 +25,15 @@ export interface Route {
   readonly desk: UserPromptQueue;
   readonly logs: Logs;
   refused(question: Question): void;
+  /** The way to the session's other extensions. A route of an earlier release does not have it. */
+  readonly extensions?: { readonly authorizers: Authorizers; readonly emit: Emit; settings(): Settings };
 }
 
 /** One process's private socket, through which subagents reach the prompt queues of its sessions. */
 export class PromptServer {
   readonly address: string;
+  /** A server that an earlier release has started does not have this, and cannot consult authorizers. */
+  readonly consults?: boolean = true;
   readonly #routes = new Map<string, Route | undefined>();
   readonly #server = net.createServer((socket) => void this.#serve(new Connection(socket.unref())));
 
@@ -47,7 +56,9 @@ export class PromptServer {
     const wait = await unlessSilent(connection, connection.receive("wait"));
     const route = wait && this.#routes.get(wait.desk);
     try {
-      if (route) await answer(connection, route, wait.session, wait.desk);
+      if (!route) return;
+      const isAnswered = wait.consults && (await consult(connection, route, wait.session, wait.desk));
+      if (!isAnswered) await answer(connection, route, wait.session, wait.desk);
     } catch (error) {
       route?.logs.review("permission_forwarding.error", { error: String(error) });
     } finally {
@@ -59,22 +70,48 @@ export class PromptServer {
 const unlessSilent = <T>(connection: Connection, message: Promise<T>): Promise<T | undefined> =>
   unlessAborted(deadline(connection.closed, MAX_SILENCE_MS).signal, message);
 
+/** Returns whether an authorizer has answered. The ask is not yet in the queue, so a slow one holds up no prompt. */
+async function consult(
+  connection: Connection,
+  { desk: queue, logs, extensions }: Route,
+  subagent: string,
+  targetSessionId: string,
+): Promise<boolean> {
+  if (!extensions?.settings().authorizerChain?.length) return false;
+  const { authorizers, emit, settings } = extensions;
+  connection.send("turn", { ...inheritanceOf(queue), forAuthorizers: true });
+  const message = await unlessSilent(connection, connection.receive("consultation"));
+  if (!message) connection.destroy();
+  const asked = message?.asked;
+  const authorization =
+    asked && (await unlessAborted(connection.closed, authorizers.consult(asked, settings(), subagent)));
+  if (!authorization) return false;
+  const ask = { ...asked.call, agent: asked.call.agentName ?? undefined, request: asked.parts[0]?.payload.request };
+  const fields = { ...logFields(ask, subagent, targetSessionId), authorizer: authorization.authorizer };
+  emitForwardedDecision(emit, ask, subagent, outcomeOf(authorization));
+  logs.review(`forwarded_permission.${authorization.allowed ? "approved" : "denied"}`, fields);
+  connection.send("turn", { ...inheritanceOf(queue), authorization });
+  return true;
+}
+
 async function answer(
   connection: Connection,
-  { desk: queue, logs, refused }: Route,
+  { desk: queue, logs, refused, extensions }: Route,
   subagent: string,
   targetSessionId: string,
 ): Promise<void> {
   const turn = await queue.turn(connection.closed);
   try {
-    const { approvals, yolo } = queue.inheritance;
-    connection.send("turn", { approvals: [...approvals], yolo });
+    connection.send("turn", inheritanceOf(queue));
     const question = await unlessSilent(connection, connection.receive("question"));
     if (!question) return;
-    const { requestId, agent: requesterAgentName = "unknown" } = question;
-    const fields = { requestId, targetSessionId, requesterAgentName, requesterSessionId: subagent };
+    const fields = logFields(question, subagent, targetSessionId);
     logs.review("forwarded_permission.prompted", fields);
-    const reply = await turn.ask({ ...question, subagent });
+    const reply = await turn.ask({ ...question, subagent }).catch((error): Reply => {
+      logs.review("permission_forwarding.error", { ...fields, error: String(error) });
+      return { kind: "none", why: "failed in the parent session", cause: "failed" };
+    });
+    if (extensions) emitForwardedDecision(extensions.emit, question, subagent, outcomeOf(reply));
     const denied = reply.kind === "no" || reply.kind === "none";
     logs.review(`forwarded_permission.${denied ? "denied" : "approved"}`, fields);
     if (denied) refused(question);
@@ -83,6 +120,19 @@ async function answer(
     turn.end();
   }
 }
+
+const inheritanceOf = ({
+  inheritance: { approvals, yolo },
+}: UserPromptQueue): { approvals: RuleGrant[]; yolo: boolean } => ({
+  approvals: [...approvals],
+  yolo,
+});
+
+const logFields = (
+  { requestId, agent = "unknown" }: Pick<Question, "requestId" | "agent">,
+  requesterSessionId: string,
+  targetSessionId: string,
+): JsonObject => ({ requestId, targetSessionId, requesterAgentName: agent, requesterSessionId });
 
 /** Only its owner can enter the folder. */
 function privateSocket(): string {

@@ -21,6 +21,7 @@ export default (pi) => {
     service().registerToolAccessExtractor("upload", ({ what }) => what);
     service().registerAuthorizer("judge", async ({ command }) =>
       command?.startsWith("mkdir") ? { kind: "allow" } : command ? { kind: "deny", reason: "Not today" } : { kind: "defer" });
+    note("registered", true);
   });
   process.on("exit", () => note("service at exit", typeof service()));
 };`;
@@ -46,9 +47,9 @@ test("another extension gets the events and the service, and its hooks are used"
   assert.match(results[3], /Authorizer 'judge' denied bash command 'touch b'\. Reason: Not today\./);
   assert.deepEqual(fs.readdirSync(pi.cwd), ["a"]);
 
-  const decision = (surface, value, result, resolution, origin = "builtin", matchedPattern = null) => [
+  const decision = (requestId, surface, value, result, resolution, origin = "builtin", matchedPattern = null) => [
     "decision",
-    { surface, value, result, resolution, origin, agentName: null, matchedPattern },
+    { requestId, surface, value, result, resolution, origin, agentName: null, matchedPattern },
   ];
   const message = "Current agent requested tool 'upload' of a.txt. Allow this call?";
   const notes = fs
@@ -56,7 +57,7 @@ test("another extension gets the events and the service, and its hooks are used"
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  assert.deepEqual(notes, [
+  const ready = [
     [
       "check",
       {
@@ -69,6 +70,11 @@ test("another extension gets the events and the service, and its hooks are used"
         commandContext: "command_substitution",
       },
     ],
+    ["registered", true],
+  ];
+  assert.deepEqual(notes, [
+    ...ready,
+    ...ready,
     [
       "ui_prompt",
       {
@@ -78,13 +84,25 @@ test("another extension gets the events and the service, and its hooks are used"
         value: "upload",
         agentName: null,
         message,
+        request: {
+          requester: { agentName: null, forwarded: false, sessionId: null },
+          surface: "upload",
+          value: "upload",
+          toolName: "upload",
+          invokedToolName: null,
+          matchedPattern: null,
+          matchedSpelling: null,
+          commandContext: null,
+          executedUnit: null,
+          decidingPath: null,
+        },
         forwarding: null,
       },
     ],
-    decision("upload", "upload", "allow", "user_approved"),
-    decision("path", ".env", "deny", "policy_deny", "global", "*.env"),
-    decision("bash", "mkdir a", "allow", "authorizer_allowed"),
-    decision("bash", "touch b", "deny", "authorizer_denied"),
+    decision("call_2", "upload", "upload", "allow", "user_approved"),
+    decision("call_4", "path", ".env", "deny", "policy_deny", "global", "*.env"),
+    decision("call_6", "bash", "mkdir a", "allow", "authorizer_allowed"),
+    decision("call_8", "bash", "touch b", "deny", "authorizer_denied"),
     ["service at exit", "undefined"],
   ]);
 });

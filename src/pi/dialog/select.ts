@@ -1,7 +1,7 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import type { PromptOptions } from "../../gate/prompt-queue.ts";
-import { summariseApproval } from "../../messages/approvals.ts";
-import type { Answer, Offer, Question } from "../../messages/question.ts";
+import { labelOfOffer } from "../../messages/approvals.ts";
+import type { Answer, Question } from "../../messages/question.ts";
 import { displayable, oneLine } from "../../text/display.ts";
 import { SANDBOX_CHOICE } from "./choices.ts";
 import { askerOf, type DisplayPaths, plainText, rowsOf } from "./content.ts";
@@ -17,7 +17,10 @@ export async function askBySelect(
 ): Promise<Answer> {
   const answers = new Map<string, Answer>([
     ["Yes", { kind: "once" }],
-    ...question.offers.map((offer): [string, Answer] => [labelOf(offer, display.home), { kind: "remember", offer }]),
+    ...question.offers.map((offer): [string, Answer] => [
+      labelOfOffer(offer, display.home),
+      { kind: "remember", offer },
+    ]),
     ["No", { kind: "no" }],
     [WITH_REASON, { kind: "no" }],
     ["No, and stop the agent", { kind: "no", stop: true }],
@@ -41,9 +44,4 @@ export async function askBySelect(
   stopClock();
   const reason = await ui.input("Why not? The agent is told.", undefined, { signal });
   return { kind: "no", reason: reason?.trim() || undefined };
-}
-
-function labelOf({ span, width, approval }: Offer, home: string): string {
-  const what = `${width === "exact" ? "only " : ""}${summariseApproval(approval, home)}`;
-  return span === "session" ? `Yes, allow ${what} for this session` : `Yes, always allow ${what} in this project`;
 }

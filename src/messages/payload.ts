@@ -1,0 +1,125 @@
+// An ask as data for other extensions: one payload for each command, path or name that asks.
+import type { PermissionUiPromptEvent, PromptPayload, PromptRequestFacts } from "../api.ts";
+import type { Request } from "../calls/request.ts";
+import type { FileAccess, Run } from "../effects/effect.ts";
+import { showPlaceholders } from "../effects/placeholders.ts";
+import type { Evaluation } from "../engine/evaluate.ts";
+import { type RuleResult, surfaceKeyOf } from "../policy/rule.ts";
+import type { Facts, Payload } from "./question.ts";
+import { decidingGroups } from "./reasons.ts";
+
+type Evidence = PromptPayload["evidence"][number];
+
+/** The results that one payload stands for. They have the same surface. */
+export type AskingPart = [RuleResult, ...RuleResult[]];
+
+/** The first is the one that events name. The outside paths of a command line make up a single part. */
+export function askingParts(evaluation: Evaluation): AskingPart[] {
+  const parts = new Map<string, AskingPart>();
+  for (const { result } of decidingGroups(evaluation).flat()) {
+    const key = kindOf(result, evaluation) === "bash_external_directory" ? "" : `${result.surface}\0${result.value}`;
+    const part = parts.get(key);
+    if (part) part.push(result);
+    else parts.set(key, [result]);
+  }
+  return [...parts.values()];
+}
+
+function kindOf({ surface, effect }: RuleResult, { command }: Evaluation): Payload["kind"] {
+  if (effect.kind === "skill") return effect.file ? "skill_read" : "skill";
+  if (surface === "bash" || surface === "mcp" || surface === "path") return surface;
+  if (surface === "external_directory") return command === undefined ? surface : "bash_external_directory";
+  return command !== undefined && surface !== "network" ? "path" : "tool";
+}
+
+export function factsOf(part: AskingPart, { call }: Request, evaluation: Evaluation): Facts {
+  const [result] = part;
+  const { effect, rule, direction } = result;
+  const isCommand = evaluation.command !== undefined;
+  const run = effect.kind === "run" ? effect : undefined;
+  return {
+    surface: part.every((other) => other.direction === direction) ? surfaceKeyOf(result) : result.surface,
+    value: showPlaceholders(shownValue(result, call?.name, evaluation)),
+    toolName: isCommand ? "bash" : (call?.name ?? null),
+    invokedToolName: isCommand && call && call.name !== "bash" ? call.name : null,
+    matchedPattern: rule.pattern?.text ?? null,
+    matchedSpelling: shownOrNull(run && matchedSpelling(run, result)),
+    commandContext: effect.cause.nesting ?? null,
+    executedUnit: shownOrNull(run && wrappedCommand(run, evaluation)),
+    decidingPath: isCommand && effect.kind === "file" ? decidingPath(effect) : null,
+  };
+}
+
+const shownOrNull = (text: string | undefined): string | null => (text === undefined ? null : showPlaceholders(text));
+
+function shownValue(result: RuleResult, tool: string | undefined, evaluation: Evaluation): string {
+  const kind = kindOf(result, evaluation);
+  if (kind === "bash_external_directory") return evaluation.command ?? result.value;
+  return kind === "tool" && result.effect.kind === "file" && tool ? tool : result.value;
+}
+
+function matchedSpelling({ cause, canonicalForms, aliasForms }: Run, { rule }: RuleResult): string | undefined {
+  const form = [cause.text, ...canonicalForms, ...aliasForms].find((text) => rule.pattern?.matchesCertainly([text]));
+  return form === cause.text ? undefined : form;
+}
+
+/** What a wrapper runs has the wrapper's position in the line, and comes after it. */
+function wrappedCommand(run: Run, { effects }: Evaluation): string | undefined {
+  const { span } = run.cause;
+  const [outer, inner] = effects.filter(
+    ({ kind, cause }) => kind === "run" && span && cause.span?.start === span.start && cause.span.end === span.end,
+  );
+  return inner && (outer === run ? inner : run).cause.text;
+}
+
+function decidingPath({ location, access, by }: FileAccess): NonNullable<Facts["decidingPath"]> {
+  const path = showPlaceholders(location.given);
+  if (by === "guess") return { path, effect: "unproven", effectSource: "unproven" };
+  const effect = access === "read" || access === "list" ? "read" : "write";
+  return { path, effect, effectSource: by === "redirection" ? "syntax" : "core" };
+}
+
+/** `formatted` is another extension's description of the input. It may leave things out, so the input follows it. */
+export function payloadOf(part: AskingPart, request: Request, evaluation: Evaluation, formatted?: string): Payload {
+  const { command, outside } = evaluation;
+  const kind = kindOf(part[0], evaluation);
+  const facts = factsOf(part, request, evaluation);
+  const input = command === undefined && request.call ? JSON.stringify(request.call.input) : undefined;
+  const evidence = [
+    ...entry("full command", command === facts.value ? undefined : command),
+    ...entry("input", formatted),
+    ...entry("input", input),
+    ...pathEvidence(kind, part, evaluation),
+    ...entry("leaves the sandbox", outside?.why),
+  ];
+  return { kind, request: facts, evidence };
+}
+
+function pathEvidence(kind: Payload["kind"], part: AskingPart, { paths }: Evaluation): Evidence[] {
+  const [{ effect }] = part;
+  if (effect.kind === "skill") return entry("read path", effect.file);
+  const locations = part.flatMap(({ effect: one }) => (one.kind === "file" ? [one.location] : []));
+  const folder = kind.endsWith("external_directory") ? entry("working directory", paths.cwd) : [];
+  if (kind !== "bash_external_directory")
+    return [...entry("resolves to", locations.find(({ linked }) => linked)?.real), ...folder];
+  const distinct = [...new Map(locations.map((one) => [`${one.given}\0${one.real}`, one])).values()];
+  return [
+    ...folder,
+    ...distinct.flatMap(({ given, real }) => entry("external path", given, real === given ? undefined : real)),
+  ];
+}
+
+const entry = (label: string, text: string | undefined, detail?: string): Evidence[] =>
+  text === undefined ? [] : [{ label, text: showPlaceholders(text), detail: shownOrNull(detail) }];
+
+/** Who asks. For a subagent, the parent fills this in. `subagent` is the id of its session. */
+export function requesterOf(
+  agentName: string | null,
+  subagent: string | undefined,
+): Pick<PromptRequestFacts, "requester"> & Pick<PermissionUiPromptEvent, "forwarding"> {
+  const forwarded = subagent !== undefined;
+  return {
+    requester: { agentName, forwarded, sessionId: subagent ?? null },
+    forwarding: forwarded ? { requesterAgentName: agentName ?? "unknown", requesterSessionId: subagent } : null,
+  };
+}
