@@ -76,7 +76,7 @@ export interface PromptRequestFacts {
   readonly decidingPath: {
     readonly path: string;
     readonly effect: "read" | "write" | "unproven";
-    readonly effectSource: "syntax" | "core" | "unproven";
+    readonly effectSource: "syntax" | "core" | "declared-global" | "declared-project" | "unproven";
   } | null;
 }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { getPermissionsService, publishPermissionsService, unpublishPermissionsService } from "../src/api.ts";
-import { GLOBAL_CONFIG } from "./support/folders.mjs";
+import { GLOBAL_CONFIG, PROJECT_CONFIG } from "./support/folders.mjs";
 import { openGate } from "./support/gate.mjs";
 
 function withAuthorizer(authorizer, config = {}, ...rest) {
@@ -18,8 +18,12 @@ async function payloadsOf(permission, what, input) {
   const skills = [];
   const gate = withAuthorizer(
     async ({ payload }) => void seen.push(payload),
-    { permission, shellTools: { run: { commandArgument: "line" } } },
-    { link: { symlink: "../other" }, "../other/a": "" },
+    { permission, commandEffects: { peruse: { effects: "read" } }, shellTools: { run: { commandArgument: "line" } } },
+    {
+      link: { symlink: "../other" },
+      "../other/a": "",
+      [PROJECT_CONFIG]: { commandEffects: { save: { effects: "write" } } },
+    },
     { skills },
   );
   skills.push({ name: "notes", filePath: gate.resolve("notes/SKILL.md"), baseDir: gate.resolve("notes") });
@@ -58,6 +62,8 @@ test("the payload of a command's path says how it is used", async () => {
   for (const [command, surface, effect, effectSource] of [
     ["cat ./a.pem", "path_read", "read", "core"],
     ["echo > ./a.pem", "path_write", "write", "syntax"],
+    ["peruse ./a.pem", "path_read", "read", "declared-global"],
+    ["timeout 5 save ./a.pem", "path_write", "write", "declared-project"],
     ["frob ./a.pem", "path", "unproven", "unproven"],
   ]) {
     const decidingPath = { path: "./a.pem", effect, effectSource };

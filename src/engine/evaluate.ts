@@ -1,5 +1,6 @@
 import type { Place } from "../approvals/command-grants.ts";
 import { GrantBuilder } from "../approvals/grant-builder.ts";
+import type { EffectiveConfig } from "../config/config.ts";
 import { sandboxLockOf } from "../config/locks/effective-settings.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Effect } from "../effects/effect.ts";
@@ -26,6 +27,7 @@ export interface Evaluation extends Judgement, Placement {
   /** The hook should give no answer, so that the host applies its own rules. */
   readonly leftToHost?: boolean;
   readonly settings: Settings;
+  readonly configFiles: EffectiveConfig["files"];
   /** The file that `--permit` names. */
   readonly runPolicy?: string;
   readonly paths: PathContext;
@@ -41,8 +43,8 @@ export function evaluate(input: EvaluationInput, context: EvaluationContext): Ev
   // 1. Work out what the call does. `cat .env` has two effects: it runs `cat`, and it reads the file `.env`.
   const analysis = analyse(input, context);
   const unreviewed = analysis.command === undefined ? undefined : context.unreviewedPaths();
-  const { settings, runPolicy } = context.config;
-  const details = { command: analysis.command, unreviewed, settings, runPolicy, paths: context.paths };
+  const { settings, runPolicy, files: configFiles } = context.config;
+  const details = { command: analysis.command, unreviewed, settings, configFiles, runPolicy, paths: context.paths };
   const judgeAt = (where?: Place): Judgement => judge(input, analysis, context, where);
 
   if (call && input.connections) return { ...judgeAt("inside"), ...details, isRunning: true };

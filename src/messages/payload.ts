@@ -1,13 +1,15 @@
 // An ask as data for other extensions: one payload for each command, path or name that asks.
 import type { PermissionUiPromptEvent, PromptPayload, PromptRequestFacts } from "../api.ts";
 import type { Request } from "../calls/request.ts";
-import type { FileAccess, Run } from "../effects/effect.ts";
+import type { Cause, FileAccess, Run } from "../effects/effect.ts";
 import { showPlaceholders } from "../effects/placeholders.ts";
 import type { Evaluation } from "../engine/evaluate.ts";
 import { type RuleResult, surfaceKeyOf } from "../policy/rule.ts";
+import { ownValue } from "../util/json.ts";
 import type { Facts, Payload } from "./question.ts";
 import { decidingGroups } from "./reasons.ts";
 
+type DecidingPath = NonNullable<Facts["decidingPath"]>;
 type Evidence = PromptPayload["evidence"][number];
 
 /** The results that one payload stands for. They have the same surface. */
@@ -46,7 +48,7 @@ export function factsOf(part: AskingPart, { call }: Request, evaluation: Evaluat
     matchedSpelling: shownOrNull(run && matchedSpelling(run, result)),
     commandContext: effect.cause.nesting ?? null,
     executedUnit: shownOrNull(run && wrappedCommand(run, evaluation)),
-    decidingPath: isCommand && effect.kind === "file" ? decidingPath(effect) : null,
+    decidingPath: isCommand && effect.kind === "file" ? decidingPath(effect, evaluation) : null,
   };
 }
 
@@ -63,20 +65,37 @@ function matchedSpelling({ cause, canonicalForms, aliasForms }: Run, { rule }: R
   return form === cause.text ? undefined : form;
 }
 
-/** What a wrapper runs has the wrapper's position in the line, and comes after it. */
-function wrappedCommand(run: Run, { effects }: Evaluation): string | undefined {
-  const { span } = run.cause;
-  const [outer, inner] = effects.filter(
-    ({ kind, cause }) => kind === "run" && span && cause.span?.start === span.start && cause.span.end === span.end,
+/** A command at one position in the line, and then those that it wraps. */
+const runsAt = ({ span }: Cause, { effects }: Evaluation): Run[] =>
+  effects.flatMap((effect) =>
+    effect.kind === "run" && span && effect.cause.span?.start === span.start && effect.cause.span.end === span.end
+      ? effect
+      : [],
   );
+
+function wrappedCommand(run: Run, evaluation: Evaluation): string | undefined {
+  const [outer, inner] = runsAt(run.cause, evaluation);
   return inner && (outer === run ? inner : run).cause.text;
 }
 
-function decidingPath({ location, access, by }: FileAccess): NonNullable<Facts["decidingPath"]> {
+function decidingPath({ location, access, by, cause }: FileAccess, evaluation: Evaluation): DecidingPath {
   const path = showPlaceholders(location.given);
-  if (by === "guess") return { path, effect: "unproven", effectSource: "unproven" };
+  const declared = by === "guess" && access !== "edit" ? declarationOf(cause, evaluation) : undefined;
+  if (by === "guess" && !declared) return { path, effect: "unproven", effectSource: "unproven" };
   const effect = access === "read" || access === "list" ? "read" : "write";
-  return { path, effect, effectSource: by === "redirection" ? "syntax" : "core" };
+  return { path, effect, effectSource: declared ?? (by === "redirection" ? "syntax" : "core") };
+}
+
+/** Which config's `commandEffects` has the command's program, if any. A declaration only settles the gate's guesses. */
+function declarationOf(cause: Cause, evaluation: Evaluation): DecidingPath["effectSource"] | undefined {
+  const { settings, configFiles, paths } = evaluation;
+  const run = runsAt(cause, evaluation).findLast((one) => one.cause.text === cause.text);
+  const program = run?.words[0]?.split("/").at(-1) ?? "";
+  const declaration = ownValue(settings.commandEffects, program);
+  if (!declaration) return undefined;
+  const [file] =
+    [...configFiles].find(([, one]) => ownValue(one.settings.commandEffects, program) === declaration) ?? [];
+  return file && paths.agentFolder && paths.contains(paths.agentFolder, file) ? "declared-global" : "declared-project";
 }
 
 /** `formatted` is another extension's description of the input. It may leave things out, so the input follows it. */

@@ -39,7 +39,7 @@ const FACTS = v.object({
     v.object({
       path: text,
       effect: v.picklist(["read", "write", "unproven"]),
-      effectSource: v.picklist(["syntax", "core", "unproven"]),
+      effectSource: v.picklist(["syntax", "core", "declared-global", "declared-project", "unproven"]),
     }),
   ),
 });
