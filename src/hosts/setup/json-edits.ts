@@ -42,6 +42,36 @@ export function appendAt(text: string, path: JSONPath, value: unknown, key?: str
   return splice(splice(text, position, position, item), endOf(last), endOf(last), ",");
 }
 
+/** An entry of an object as it is to be written, without its comma. */
+export interface NewEntry {
+  readonly code: string;
+  readonly comment?: string;
+}
+
+/** Puts entries into the object at a path, after some or all of those that it has. Each gets a line of its own. */
+export function insertEntries(text: string, path: JSONPath, at: number | "last", entries: readonly NewEntry[]): string {
+  const parent = nodeAt(text, path);
+  const { children = [] } = parent;
+  const count = at === "last" ? children.length : at;
+  const previous = children[count - 1];
+  const comma = previous && commaAfter(text, previous);
+  const lacksComma = previous !== undefined && comma === undefined;
+  const start = lacksComma ? endOf(previous) : (comma ?? parent.offset) + 1;
+  const [restOfLine] = /^(?:[ \t]*\/\*(?:(?!\*\/).)*\*\/)*[ \t]*(?:\/\/.*)?(?=\r?\n)/.exec(text.slice(start)) ?? [];
+  const { lead } = format(text, 0, path.length + 1);
+  // In an object that holds only comments, those may be entries that are switched off.
+  const endsBare =
+    count === children.length && (lacksComma || /^\{\s*\}$/.test(text.slice(parent.offset, endOf(parent))));
+  const lines = entries.map(({ code, comment }, index) => {
+    const end = endsBare && index === entries.length - 1 ? "" : ",";
+    return `${lead}${code}${end}${comment ? ` // ${comment}` : ""}`;
+  });
+  const closing = count === children.length ? format(text, 0, path.length).lead : lead;
+  const position = start + (restOfLine?.length ?? 0);
+  const rest = restOfLine === undefined ? closing + text.slice(position).trimStart() : text.slice(position);
+  return text.slice(0, start) + (lacksComma ? "," : "") + (restOfLine ?? "") + lines.join("") + rest;
+}
+
 export function replaceAt(text: string, path: JSONPath, value: unknown): string {
   const node = nodeAt(text, path);
   return splice(text, node.offset, endOf(node), format(text, value, path.length).body);
@@ -49,7 +79,16 @@ export function replaceAt(text: string, path: JSONPath, value: unknown): string 
 
 export function removeAt(text: string, path: JSONPath): string {
   const value = nodeAt(text, path);
-  const node = value.parent?.type === "property" ? value.parent : value;
+  return without(text, value.parent?.type === "property" ? value.parent : value);
+}
+
+/** Removes an entry of the object at a path by its index, which also tells two entries with one key apart. */
+export function removeEntry(text: string, path: JSONPath, index: number): string {
+  const node = nodeAt(text, path).children?.[index];
+  return node ? without(text, node) : text;
+}
+
+function without(text: string, node: Node): string {
   const siblings = node.parent?.children ?? [];
   const before = text.slice(0, node.offset).trimEnd();
   const comma = commaAfter(text, node) ?? commaAfter(text, siblings[siblings.indexOf(node) - 1]);
