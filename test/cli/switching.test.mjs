@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 import { CLI, lines, openCli, SYSTEM_NODE } from "../support/cli.mjs";
 import { GLOBAL_CONFIG, PROJECT_CONFIG } from "../support/folders.mjs";
@@ -122,7 +123,11 @@ test("init names the next steps for each agent and for the peer, also where a co
   });
   const stepsIn = (text) => [...text.matchAll(/^ {2}(.*?) +#/gm)].map(([, command]) => command);
   const steps = [
-    ...["pi remove npm:@gotgenes/pi-permission-system", "pi-permit replay pi"],
+    ...[
+      "pi-permit replay pi",
+      `pi install ${path.resolve(CLI, "../..")}`,
+      "pi remove npm:@gotgenes/pi-permission-system",
+    ],
     ...["replay claude", "import claude", "install claude", "import codex", "install codex", "import opencode"].map(
       (step) => `pi-permit ${step}`,
     ),

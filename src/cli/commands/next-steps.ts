@@ -1,13 +1,15 @@
 // The other agents and gates on this machine, and what to do about each.
 import fs from "node:fs";
+import path from "node:path";
 import type { Locations } from "../../config/locations.ts";
 import { HOST_NAMES } from "../../host-table.ts";
 import { historyFilesOf } from "../../hosts/history-files.ts";
 import { hookMode } from "../../hosts/setup/diagnose.ts";
-import { peerSourcesIn } from "../../hosts/setup/diagnose-pi.ts";
+import { gatesInPi } from "../../hosts/setup/diagnose-pi.ts";
+import { packageFile } from "../../package-files.ts";
 import { findOnPath } from "../../paths/native.ts";
 import { messageOf, plural } from "../../text/display.ts";
-import { shellQuote } from "../../text/quoting.ts";
+import { asWord } from "../../text/quoting.ts";
 import { AGENT_NAMES, AGENTS, type AgentName } from "../import/agents/index.ts";
 import { countNewRules } from "../import/plan.ts";
 
@@ -37,12 +39,17 @@ export function describeFound(found: readonly Found[]): string[] {
 }
 
 function findPeer(locations: Locations): Found[] {
-  const removals = peerSourcesIn(locations).map(({ source, isLocal }) => ({
-    command: `pi remove ${isLocal ? "-l " : ""}${/^[\w@/:.~-]+$/.test(source) ? source : shellQuote(source)}`,
-    purpose: "this gate replaces it, and reads its config",
-  }));
-  const steps = [...removals, { command: "pi-permit replay pi", purpose: "see how past calls would be decided" }];
-  return removals.length ? [{ name: "peer", title: "@gotgenes/pi-permission-system", steps }] : [];
+  const { hasOurs, peers } = gatesInPi(locations);
+  const ownFolder = path.dirname(packageFile("package.json"));
+  const steps = [
+    { command: "pi-permit replay pi", purpose: "see how past calls would be decided" },
+    ...(hasOurs ? [] : [{ command: `pi install ${asWord(ownFolder)}`, purpose: "add this gate to Pi" }]),
+    ...peers.map(({ source, isLocal }) => ({
+      command: `pi remove ${isLocal ? "-l " : ""}${asWord(source)}`,
+      purpose: "this gate reads its config",
+    })),
+  ];
+  return peers.length ? [{ name: "peer", title: "@gotgenes/pi-permission-system", steps }] : [];
 }
 
 function findAgent(name: AgentName, locations: Locations): Found[] {

@@ -1,5 +1,5 @@
 import { fromHome, messageOf } from "../../text/display.ts";
-import { shellQuote } from "../../text/quoting.ts";
+import { asWord } from "../../text/quoting.ts";
 import { didYouMean } from "../../text/suggestion.ts";
 import { type Command, type ParsedArgs, UsageError } from "../command.ts";
 import type { Output } from "../output.ts";
@@ -58,7 +58,7 @@ function onlyOf(args: ParsedArgs): Only {
 
 const optionsOf = (args: ParsedArgs): string[] => [
   ...(onlyOf(args) ? [`--${onlyOf(args)}`] : []),
-  ...(args.has("cwd") ? [`--cwd ${shellQuote(args.value("cwd") ?? "")}`] : []),
+  ...(args.has("cwd") ? [`--cwd ${asWord(args.value("cwd") ?? "")}`] : []),
 ];
 
 function reportFor(name: AgentName, args: ParsedArgs): Report {

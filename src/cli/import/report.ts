@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Locations } from "../../config/locations.ts";
 import { ACTIONS } from "../../policy/rule.ts";
 import { fromHome, plural } from "../../text/display.ts";
-import { shellQuote } from "../../text/quoting.ts";
+import { asWord } from "../../text/quoting.ts";
 import { trustedForHooks } from "../../workspace/trusted-projects.ts";
 import type { Output } from "../output.ts";
 import type { Agent } from "./agents/agent.ts";
@@ -129,7 +129,7 @@ function adviceOnProjects({ files, locations }: Report): string[] {
   const hasPersonal = files.some(({ added }) => added.some(({ origin }) => origin.file.endsWith(".local.json")));
   return [
     ...untrusted.map(({ cwd }) => {
-      const option = cwd === locations.cwd ? "" : ` --cwd ${shellQuote(cwd)}`;
+      const option = cwd === locations.cwd ? "" : ` --cwd ${asWord(cwd)}`;
       return `The project's allows count once you trust it in Pi, or run: pi-permit trust${option}`;
     }),
     ...(hasPreset ? ["With no global config, the project extends standard. Remove that if you make one later."] : []),

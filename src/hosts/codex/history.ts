@@ -1,6 +1,6 @@
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { shellQuote } from "../../text/quoting.ts";
+import { asWord } from "../../text/quoting.ts";
 import { asObject, type JsonObject, ownValue, stringAt } from "../../util/json.ts";
 import type { History, PastPayload } from "../history.ts";
 import { identifier } from "../translations.ts";
@@ -29,7 +29,7 @@ function shellCall(given: unknown, cwd: string | undefined): PastPayload {
 
 function lineOf(words: readonly string[]): string | undefined {
   const isScript = words.length === 3 && /(?:^|\/)(?:ba|z)?sh -l?c$/.test(`${words[0]} ${words[1]}`);
-  return isScript ? words[2] : words.map((word) => (/^[\w./:,+-]+$/.test(word) ? word : shellQuote(word))).join(" ");
+  return isScript ? words[2] : words.map(asWord).join(" ");
 }
 
 function toolCall(item: JsonObject, input: JsonObject): PastPayload | undefined {

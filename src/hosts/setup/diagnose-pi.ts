@@ -46,13 +46,19 @@ function checkVersion(): string[] {
   return version && isOldPi(version) ? [`Every call is blocked. ${oldPiMessage(version)}`] : [];
 }
 
-/** Where Pi's settings, or the project's, load the package that this one replaces. */
-export const peerSourcesIn = ({ cwd, agentDir }: BaseFolders): { source: string; isLocal: boolean }[] =>
-  [agentDir, path.join(cwd, ".pi")].flatMap((piFolder) =>
-    sourcesIn(piFolder).flatMap(({ name, source }) =>
-      name === PEER ? { source, isLocal: piFolder !== agentDir } : [],
-    ),
-  );
+/** Where Pi's settings, or the project's, load this package and the one that it replaces. */
+export function gatesInPi({ cwd, agentDir }: BaseFolders): {
+  hasOurs: boolean;
+  peers: { source: string; isLocal: boolean }[];
+} {
+  const local = path.join(cwd, ".pi");
+  const sources = [agentDir, local].flatMap(sourcesIn);
+  const peers = sources.filter(({ name }) => name === PEER);
+  return {
+    hasOurs: sources.some(({ name }) => name === PACKAGE_NAME),
+    peers: peers.map(({ source, settings }) => ({ source, isLocal: path.dirname(settings) === local })),
+  };
+}
 
 function checkSource({ settings, folder, options }: Source): string[] {
   if (isFilteredOut(options.extensions)) return [`${settings} filters the gate's extension out. See: pi config`];

@@ -2,13 +2,12 @@ import path from "node:path";
 import type { BaseFolders } from "../../config/locations.ts";
 import { HOSTS, type HostName, userFolderOf } from "../../host-table.ts";
 import { packageFile } from "../../package-files.ts";
-import { shellQuote } from "../../text/quoting.ts";
+import { asWord } from "../../text/quoting.ts";
 import { asObject, type JsonObject, stringAt } from "../../util/json.ts";
 import { ADAPTERS, SETUPS } from "../index.ts";
 import type { HostSetup, InstalledHook } from "./host-setup.ts";
 import { readSettingsOrEmpty } from "./settings-file.ts";
 
-const asWord = (text: string): string => (/^[\w/.@+-]+$/.test(text) ? text : shellQuote(text));
 const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** Our hook's entry in one host's user settings. */
