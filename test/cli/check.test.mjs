@@ -170,6 +170,7 @@ test("every command has help, and its examples are accepted", () => {
     "lint",
     "replay",
     "init",
+    "import",
     "approvals",
     "sandbox",
     "log",

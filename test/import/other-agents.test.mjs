@@ -217,8 +217,10 @@ test("OpenCode: the last match wins, also across tools and files", () => {
     deny: ["git log", read("a.log"), write("a"), write("~/notes/a"), mcp("wiki", "wipe")],
   });
   assert.deepEqual(gate.noted("left-out"), ["agent.review", "bash: rm *", "edit: ~/notes/*", "webfetch: *evil*"]);
-  const last = imported("opencode", { [OPENCODE]: { permission: { bash: { "git *": "allow" }, "*": "deny" } } });
-  assertVerdicts(last, { deny: ["git status", "ls", read("a"), mcp("a", "b")] });
+  const last = imported("opencode", {
+    [OPENCODE]: { permission: { bash: { "git *": "allow" }, lsp: "allow", "*": "deny" } },
+  });
+  assertVerdicts(last, { deny: ["git status", "ls", read("a"), mcp("a", "b"), ["lsp", {}]] });
   assert.doesNotMatch(last.text(GLOBAL_CONFIG), /git/);
 });
 

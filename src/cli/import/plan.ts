@@ -87,7 +87,8 @@ class Planner implements Plan {
 
   importUser(): void {
     const { globalConfig: file } = this.#locations;
-    const [list, drafts] = [this.#user, this.#drafts];
+    const list = this.#user;
+    const drafts = this.#drafts;
     if (list.rules.length) {
       drafts.open(file, newConfig(schemaReference(file), "standard"));
       const [extended, tier] = [drafts.resolve(file, file).ruleMap, drafts.resolve(file).ruleMap];
@@ -104,7 +105,8 @@ class Planner implements Plan {
   }
 
   #mergeProject(list: RuleList, project: Locations): void {
-    const [drafts, config] = [this.#drafts, project.projectConfig];
+    const drafts = this.#drafts;
+    const config = project.projectConfig;
     const file = path.resolve(config, "..", PROJECT_RULES);
     // A project's preset would replace the user's own, so it gets one only if the user has no config.
     drafts.open(config, newConfig(undefined, drafts.exists(project.globalConfig) ? undefined : "standard"));

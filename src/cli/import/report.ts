@@ -20,12 +20,7 @@ export interface Report extends Plan {
 /** All but the configs is in comments, so that the output for one file is a config itself. */
 export function showPreview(out: Output, report: Report, command: string): void {
   for (const { file, before, after } of report.files) {
-    const state = before
-      ? before === after
-        ? "which has these rules already"
-        : "with the imported rules"
-      : "a new file";
-    out.line(["faint", `// ${nameOf(file, report.locations)}, ${state}:`]);
+    out.line(["faint", `// ${nameOf(file, report.locations)}, ${stateOf(before, after)}:`]);
     out.paragraph(
       after
         .replace(/^\uFEFF/, "")
@@ -36,6 +31,11 @@ export function showPreview(out: Output, report: Report, command: string): void 
   const changes = report.files.some(({ before, after }) => before !== after);
   const end = changes ? ["", `Nothing has been written. To write it, run: ${command} --write`] : [];
   for (const line of [...linesOfNotes(report), ...end]) out.line(`// ${line}`.trimEnd());
+}
+
+function stateOf(before: string, after: string): string {
+  if (!before) return "a new file";
+  return before === after ? "which has these rules already" : "with the imported rules";
 }
 
 export function showWritten(out: Output, report: Report, backups: ReadonlyMap<string, string>): void {
@@ -61,7 +61,7 @@ export const toJson = (report: Report, backups?: ReadonlyMap<string, string>): o
   differences: differencesOf(report),
 });
 
-const placeOf = (origin: Note["origin"]) => ({ rule: textOf(origin), file: origin.file, line: origin.line });
+const placeOf = (origin: Note["origin"]): object => ({ rule: textOf(origin), file: origin.file, line: origin.line });
 
 function nameOf(file: string, { cwd, home }: Locations): string {
   return cwd !== home && file.startsWith(cwd + path.sep) ? path.relative(cwd, file) : fromHome(file, home);
@@ -115,7 +115,11 @@ function differencesOf({ agent, files }: Report): string[] {
   ];
 }
 
-function describeChange({ file, before, after, added }: FileChange, backup: string | undefined, locations: Locations) {
+function describeChange(
+  { file, before, after, added }: FileChange,
+  backup: string | undefined,
+  locations: Locations,
+): string {
   const name = nameOf(file, locations);
   if (before === after) return `${name} needs no change.`;
   const done = added.length ? `Added ${plural(added.length, "rule")} to ${name}` : `Wrote ${name}`;

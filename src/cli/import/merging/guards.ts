@@ -20,9 +20,9 @@ export function withGuards(
   imported: ReadonlyMap<string, readonly ImportedRule[]>,
   target: Target,
 ): ImportedRule[] {
-  const own = target.ownRules(surface);
   const rules = [...given];
   if (target.around.needsNoGuards) return rules;
+  const own = target.ownRules(surface);
   const isLiftedBy = (others: readonly { pattern: string; action: Rule["action"] }[]) => (guard: ImportedRule) =>
     others.some((one) => isStricter(guard, one) && mayOverlap(surface, one.pattern, guard.pattern));
   const isOverridden = ({ pattern, action }: ImportedRule): boolean =>
@@ -64,9 +64,9 @@ function withClassGuards(rules: ImportedRule[], target: Target): ImportedRule[] 
   const defaults = rules.filter(({ pattern }) => isCatchAll(pattern) || pattern === "@edits");
   // Under a catch-all deny, an ask would be looser than what it follows.
   const guards = defaults.some((rule) => rule.action === "deny") ? [] : classGuardsOf(target);
+  if (!guards.length) return rules;
   const isExplicit = (pattern: string): boolean =>
     !/[*?]/.test(pattern) || guards.some((guard) => spellsOut(pattern, guard.pattern, target.around.runner));
-  if (!guards.length) return rules;
   const [general, explicit, others]: [ImportedRule[], ImportedRule[], ImportedRule[]] = [[], [], []];
   for (const rule of rules.filter((one) => !defaults.includes(one))) {
     // An allow that makes an exception to an ask or a deny has to stay after it.

@@ -31,11 +31,15 @@ export function merge(target: Target, list: RuleList, describe: Describe): Merge
   };
 }
 
+/** A rule for every tool overrides the earlier ones for single tools, which the fallback alone would not. */
 function bySurface({ rules }: RuleList): Map<string, ImportedRule[]> {
   const groups = new Map<string, ImportedRule[]>();
   for (const rule of rules) {
     if (!groups.has(rule.surface)) groups.set(rule.surface, []);
-    groups.get(rule.surface)?.push(SURFACES.has(rule.surface) ? rule : { ...rule, pattern: "*" });
+    const surfaces =
+      rule.surface === FALLBACK ? [...groups.keys()].filter((key) => !SURFACES.has(key)) : [rule.surface];
+    for (const surface of surfaces)
+      groups.get(surface)?.push(SURFACES.has(surface) ? rule : { ...rule, surface, pattern: "*" });
   }
   return groups;
 }

@@ -112,7 +112,10 @@ export class Target {
     return deny && presentRuleOf(deny, this.around.home);
   }
 
-  #isImportedDeny({ action, pattern, source, preset }: Rule, imported: ReadonlyMap<string, readonly ImportedRule[]>) {
+  #isImportedDeny(
+    { action, pattern, source, preset }: Rule,
+    imported: ReadonlyMap<string, readonly ImportedRule[]>,
+  ): boolean {
     if (action !== "deny" || !source || preset) return false;
     const candidates = [
       ...(source.file === this.#file ? (imported.get(source.surface) ?? []) : []),
