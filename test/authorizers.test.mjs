@@ -56,6 +56,16 @@ test("the payload of a command names the one that asks, and how the rule came to
   ]);
 });
 
+test("an authorizer is shown the folder of a command, the path that is written, and one part at a time", async () => {
+  const [inFolder] = await payloadsOf({ "*": "allow", bash: "ask" }, "cd ../other && zz");
+  assert.equal(inFolder.evidence.at(-1), "working directory: ~/work/other");
+  const [outside] = await payloadsOf({ "*": "allow", external_directory: "ask" }, "cp ../other/a ../other/b");
+  assert.deepEqual(outside.decidingPath, { path: "../other/b", effect: "write", effectSource: "core" });
+  const gate = withAuthorizer(async ({ accessIntent }) => allowIf(accessIntent.matchValues.includes("zz")));
+  assert.equal(await gate.review("zz"), undefined);
+  assert.match(await gate.review("zz && yy"), /requires approval/);
+});
+
 test("the payload of a command's path says how it is used", async () => {
   const permission = { "*": "allow", path: { "*.pem": "ask" }, external_directory: "ask" };
   const fields = { toolName: "bash", matchedPattern: "*.pem", kind: "path", value: "./a.pem" };

@@ -40,9 +40,11 @@ const overBase: MergeSurface = (base, { rules }) => {
   return overlay([...leadingCatchAll, ...inherited], rules);
 };
 
+export const mergeTiers = (weaker: RuleMap, stronger: RuleMap): RuleMap => merge(weaker, stronger, betweenTiers);
+
 /** Merges the rules of some tiers, the weakest first. */
 export function mergeRuleMaps(ruleMaps: readonly RuleMap[]): RuleSet {
-  const merged = ruleMaps.reduce((weaker, stronger) => merge(weaker, stronger, betweenTiers), EMPTY_RULE_MAP);
+  const merged = ruleMaps.reduce(mergeTiers, EMPTY_RULE_MAP);
   return new RuleSet([...merged.surfaces.values()], merged.fallback);
 }
 

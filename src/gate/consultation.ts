@@ -64,7 +64,7 @@ export function consultationOf(
     call: { ...fields, ...sessionOffer(evaluation, parts[0]?.[0].surface ?? "") },
     parts: parts.slice(0, MAX_PARTS).map((part) => ({
       payload: payloadOf(part),
-      accessIntent: accessIntentOn(part[0].surface, parts.flat()),
+      accessIntent: accessIntentOf(part),
     })),
     hasMoreParts: parts.length > MAX_PARTS,
     needsPerson: evaluation.reasons.some(({ by }) => by === "person"),
@@ -87,8 +87,8 @@ function sessionOffer(
   return { sessionLabel: labelOfOffer(offer, evaluation.paths.home), sessionApproval: { surface, patterns, grants } };
 }
 
-function accessIntentOn(surface: string, asking: readonly RuleResult[]): Consultation["parts"][number]["accessIntent"] {
-  const results = asking.filter((result) => result.surface === surface);
+function accessIntentOf(results: AskingPart): Consultation["parts"][number]["accessIntent"] {
+  const [{ surface }] = results;
   const locations = results.flatMap(({ effect }) => (effect.kind === "file" ? [effect.location] : []));
   const values = locations.length
     ? locations.flatMap((one) => [...one.realNames, ...one.aliases])

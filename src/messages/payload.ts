@@ -21,8 +21,10 @@ export function askingParts(evaluation: Evaluation): AskingPart[] {
   for (const { result } of decidingGroups(evaluation).flat()) {
     const key = kindOf(result, evaluation) === "bash_external_directory" ? "" : `${result.surface}\0${result.value}`;
     const part = parts.get(key);
-    if (part) part.push(result);
-    else parts.set(key, [result]);
+    if (!part) parts.set(key, [result]);
+    // The first path is shown as the deciding one, so a read must not stand for a write.
+    else if (!key && result.direction === "write" && part[0].direction !== "write") part.unshift(result);
+    else part.push(result);
   }
   return [...parts.values()];
 }
@@ -109,9 +111,19 @@ export function payloadOf(part: AskingPart, request: Request, evaluation: Evalua
     ...entry("input", formatted),
     ...entry("input", input),
     ...pathEvidence(kind, part, evaluation),
+    ...entry(
+      "working directory",
+      kind.endsWith("external_directory") ? undefined : folderOf(part, request, evaluation),
+    ),
     ...entry("leaves the sandbox", outside?.why),
   ];
   return { kind, request: facts, evidence };
+}
+
+/** Where a part runs, unless that goes without saying. A subagent may work in another folder than its parent. */
+function folderOf([{ effect }]: AskingPart, { subagent }: Request, { paths }: Evaluation): string | undefined {
+  const folder = effect.kind === "run" ? effect.folder : paths.cwd;
+  return subagent === undefined && (folder === paths.cwd || folder === paths.realCwd) ? undefined : folder;
 }
 
 function pathEvidence(kind: Payload["kind"], part: AskingPart, { paths }: Evaluation): Evidence[] {

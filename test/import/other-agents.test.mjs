@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { approximate } from "../../src/cli/import/syntax/regex.ts";
 import { Pattern } from "../../src/policy/patterns/pattern.ts";
 import { seeded } from "../bash/random.mjs";
-import { GLOBAL_CONFIG } from "../support/folders.mjs";
+import { openCli } from "../support/cli.mjs";
+import { GLOBAL_CONFIG, PROJECT_CONFIG } from "../support/folders.mjs";
 import { assertVerdicts } from "../support/gate.mjs";
 import { CODEX, GEMINI, imported, mcp, OPENCODE, read, skill, write } from "../support/importing.mjs";
 
@@ -59,6 +61,8 @@ prefix_rule(pattern = [TOOLS, "again"], decision = "prompt")
 test("Codex: the files, hosts and MCP tools of config.toml", () => {
   const gate = imported("codex", {
     "~/.codex/config.toml": `default_permissions = "work"
+[permissions.base]
+extends = ":workspace"
 [permissions.base.filesystem]
 glob_scan_max_depth = 3
 "~/.kube" = "deny"
@@ -87,6 +91,52 @@ enabled_tools = ["query"]
   });
   assert.deepEqual(gate.noted("left-out"), ["permissions.unused"]);
   assertVerdicts(imported("codex", { "~/.codex/config.toml": 'sandbox_mode = "read-only"' }), { ask: [write("a")] });
+});
+
+test("Codex: a profile writes only where it says, and a project adds to the user's profile and switches a server off", () => {
+  const server = '[mcp_servers.wiki]\ndefault_tools_approval_mode = "approve"\n';
+  const gate = imported("codex", {
+    "~/.codex/config.toml": `default_permissions = "p"\npermissions.p.filesystem.":root" = "read"\n${server}`,
+    ".codex/config.toml":
+      'permissions.p.filesystem.":workspace_roots".vault = "deny"\nmcp_servers.wiki.enabled = false',
+  });
+  assertVerdicts(gate, {
+    allow: [read("~/a")],
+    ask: [write("a"), "touch a"],
+    deny: [read("vault/a"), mcp("wiki", "a")],
+  });
+});
+
+test("in a repository of several projects, only the first gets a preset, and OpenCode's paths start at the root", () => {
+  const cli = openCli(undefined, {
+    "../.git/": "",
+    "../opencode.json": { permission: { read: "ask" } },
+    "opencode.json": { permission: { edit: { "app/gen/*": "deny", "lib/*": "deny" } } },
+    ".opencode/agent/review.md": "---\npermission:\n  edit: deny\n---\n",
+  });
+  assert.match(cli.run("import", "opencode", "--write").stdout, /not read.\n.*review\.md/);
+  for (const cwd of ["..", "."]) cli.run("trust", "--cwd", cwd);
+  const verdictOf = (tool, path) => cli.json("check", "--tool", tool, "--input", JSON.stringify({ path })).verdict;
+  assert.deepEqual(
+    [["read", "a"], ...["gen/a", "../lib/a", "lib/a"].map((path) => ["write", path])].map((call) => verdictOf(...call)),
+    ["ask", "deny", "deny", "allow"],
+  );
+  assert.doesNotMatch(fs.readFileSync(cli.resolve(PROJECT_CONFIG), "utf8"), /standard/);
+});
+
+test("of several agents' rules the strictest wins, and a project that may lift one is named", () => {
+  const gate = imported("opencode", {
+    [OPENCODE]: { permission: { bash: { "ww *": "allow", "zz *": "deny", "zz ok *": "allow" } } },
+    [CODEX]: 'prefix_rule(["zz"], "forbidden")\nprefix_rule(["xx", "pull"], "forbidden")',
+    [GEMINI]: toml(
+      { commandPrefix: "yy", decision: "deny", priority: 1 },
+      { commandPrefix: "yy ok", decision: "allow", priority: 2 },
+    ),
+    [PROJECT_CONFIG]: { permission: { bash: { "xx *": "allow" } } },
+  });
+  assert.match(gate.cli.run("import", "codex", "--write").stdout, /In this project, "xx \*": "allow" at .* exception/);
+  gate.cli.run("import", "gemini", "--write");
+  assertVerdicts(gate, { allow: ["ww", "yy ok"], deny: ["zz ok", "yy"] });
 });
 
 const toml = (...rules) =>
@@ -140,6 +190,11 @@ test("Gemini CLI: a list of commands in the settings denies the others, and a pr
     allow: ["git log", mcp("wiki", "get"), read("~/lib/a")],
     ask: [mcp("db", "query"), mcp("other", "a")],
     deny: ["ls", "git push", mcp("wiki", "wipe"), mcp("db", "drop"), skill("old")],
+  });
+  const servers = { mcp: { allowed: ["b"] }, mcpServers: { b: {}, c: { trust: true } } };
+  assertVerdicts(imported("gemini", { "~/.gemini/settings.json": servers }), {
+    allow: [mcp("b", "a")],
+    deny: [mcp("c", "a")],
   });
   const core = imported("gemini", { "~/.gemini/settings.json": { tools: { core: ["ReadFileTool"] } } });
   assertVerdicts(core, { allow: [read("a")], deny: ["ls", write("a"), mcp("a", "b")] });

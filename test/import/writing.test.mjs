@@ -174,6 +174,7 @@ for (const [agent, [file, clean, comment]] of Object.entries(SAVED)) {
 
 test("a mistake that would lose or loosen a rule is an error, and so is a broken config of ours", () => {
   const rows = [
+    ["codex", { "~/.codex/config.toml": '\nsandbox_mode = "readonly"' }, /:2: 'sandbox_mode' should be one of/],
     [
       "claude",
       { [CLAUDE]: '{"permissions": {"deny": ["Bash(a)"],\n"deny": []}}' },

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { presetFile } from "../../config/extends.ts";
 import { type Locations, locationsAbove } from "../../config/locations.ts";
+import { mergeTiers } from "../../config/merging.ts";
 import { EMPTY_RULE_MAP } from "../../config/rule-map.ts";
 import { appendAt, insertEntries, replaceAt } from "../../hosts/setup/json-edits.ts";
 import { readSettings } from "../../hosts/setup/settings-file.ts";
@@ -15,7 +16,7 @@ import { type Merged, merge } from "./merging/merge.ts";
 import { type Surroundings, Target } from "./merging/target.ts";
 import { type ImportedRule, type ImportOrigin, type Note, RuleList, textOf } from "./rule-list.ts";
 import { noteStoppedAllows } from "./stopped-allows.ts";
-import { adaptToUser, exceptionsTo } from "./user-defaults.ts";
+import { adaptToUser, exceptionsTo, noteLiftedByProject } from "./user-defaults.ts";
 
 const PROJECT_RULES = "./imported.jsonc";
 
@@ -45,6 +46,9 @@ export interface Plan {
 
 export type Only = "user" | "project" | undefined;
 
+/** Each folder from the repository's root down to the working folder may have rules. */
+const projectsOf = (locations: Locations): Locations[] => [...locationsAbove(locations), locations];
+
 /** What an import would write. It writes nothing itself, and throws for a broken file. */
 export function planImport(agent: Agent, locations: Locations, only?: Only): Plan {
   const read = (project?: Locations): RuleList => {
@@ -55,9 +59,7 @@ export function planImport(agent: Agent, locations: Locations, only?: Only): Pla
   const user = read();
   const planner = new Planner(locations, user);
   if (only !== "project") planner.importUser();
-  // Each folder from the repository's root down may have rules.
-  for (const project of only === "user" ? [] : [...locationsAbove(locations), locations])
-    planner.importProject(read(project), project);
+  for (const project of only === "user" ? [] : projectsOf(locations)) planner.importProject(read(project), project);
   return planner;
 }
 
@@ -93,7 +95,9 @@ class Planner implements Plan {
       drafts.open(file, newConfig(schemaReference(file), "standard"));
       const [extended, tier] = [drafts.resolve(file, file).ruleMap, drafts.resolve(file).ruleMap];
       this.#held = this.#merge(file, list, { extended, tier, global: EMPTY_RULE_MAP, defaults: [] }).held;
-      noteStoppedAllows({ held: this.#held, expected: list.rules, list }, [drafts.resolve(file)], this.#runner);
+      noteStoppedAllows(this.#held, list, [drafts.resolve(file)], this.#runner);
+      for (const config of this.#projectConfigs(this.#locations))
+        noteLiftedByProject(this.#held, list, drafts.resolve(config), this.#locations.home);
     }
     this.notes = list.notes;
   }
@@ -108,26 +112,36 @@ class Planner implements Plan {
     const drafts = this.#drafts;
     const config = project.projectConfig;
     const file = path.resolve(config, "..", PROJECT_RULES);
-    // A project's preset would replace the user's own, so it gets one only if the user has no config.
-    drafts.open(config, newConfig(undefined, drafts.exists(project.globalConfig) ? undefined : "standard"));
+    // A project's preset would replace the rules before it, so it gets one only if there is no other config.
+    const hasConfig = drafts.exists(project.globalConfig) || this.#projectConfigs(project).length > 0;
+    drafts.open(config, newConfig(undefined, hasConfig ? undefined : "standard"));
     drafts.open(file, NEW_PROJECT_RULES);
     drafts.set(config, withBase(config, drafts.get(config).after));
     const global = drafts.resolve(project.globalConfig);
+    const above = this.#projectConfigs(project)
+      .slice(0, -1)
+      .map((one) => drafts.resolve(one));
     const around = {
       extended: drafts.resolve(config, config, file).ruleMap,
       tier: drafts.resolve(config).ruleMap,
-      global: global.ruleMap,
+      global: [global, ...above].map(({ ruleMap }) => ruleMap).reduce(mergeTiers),
       defaults: this.#held.filter(
         ({ isDefault, isRepeated, pattern }) => isDefault && (!isRepeated || pattern[0] === "@"),
       ),
     };
     const { held } = this.#merge(file, list, around, project);
     const exceptions = new RuleList();
-    exceptions.rules.push(...exceptionsTo(around.defaults, held, global.ruleMap, this.#runner));
+    exceptions.rules.push(...exceptionsTo(around.defaults, held, around.global, this.#runner));
     const defaults = [...around.defaults, ...held.filter(({ isDefault }) => isDefault)];
     this.#merge(config, exceptions, { ...around, defaults, needsNoGuards: true }, project);
-    const expected = [...this.#user.rules, ...list.rules];
-    noteStoppedAllows({ held, expected, list }, [global, drafts.resolve(config)], this.#runner);
+    noteStoppedAllows(held, list, [global, ...above, drafts.resolve(config)], this.#runner);
+  }
+
+  /** The configs that exist, from the repository's root down to a folder. */
+  #projectConfigs({ cwd }: Locations): string[] {
+    const all = projectsOf(this.#locations);
+    const folders = all.slice(0, all.findIndex((one) => one.cwd === cwd) + 1);
+    return folders.map(({ projectConfig }) => projectConfig).filter((file) => this.#drafts.exists(file));
   }
 
   #merge(file: string, list: RuleList, around: Omit<Surroundings, "home" | "runner">, project?: Locations): Merged {

@@ -109,7 +109,10 @@ function differencesOf({ agent, files }: Report): string[] {
       ? ["A harmful command, such as git reset --hard or npm publish, asks unless an allow spells it out."]
       : []),
     ...(files.some(({ project }) => project)
-      ? ["A project's allows lift no deny or specific ask that you have written."]
+      ? [
+          "A project's allows lift no deny or specific ask that you have written.",
+          "A relative path in a project's rules starts at that project's folder, wherever you start.",
+        ]
       : []),
     ...(system ? [`An administrator's rules in ${system} are not imported.`] : []),
   ];

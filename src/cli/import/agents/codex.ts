@@ -25,7 +25,10 @@ export const codex: Agent = {
   title: HOSTS.codex.title,
   userFolder: (home) => userFolderOf("codex", home),
   systemFolders: HOSTS.codex.systemFolders,
-  differences: ["Codex runs other commands in its sandbox. Here they ask, unless they only read or edit the project."],
+  differences: [
+    "Codex runs other commands in its sandbox. Here they ask, unless they only read or edit the project.",
+    "A list in a project's settings adds to the user's list here, and does not replace it.",
+  ],
   read,
 };
 

@@ -29,7 +29,10 @@ export const gemini: Agent = {
   title: HOSTS.gemini.title,
   userFolder: (home) => userFolderOf("gemini", home),
   systemFolders: HOSTS.gemini.systemFolders,
-  differences: ["Unless a rule says otherwise, edits in the project and commands that only read need no prompt here."],
+  differences: [
+    "Unless a rule says otherwise, edits in the project and commands that only read need no prompt here.",
+    "A list in a project's settings adds to the user's list here, and does not replace it.",
+  ],
   read,
 };
 
@@ -81,18 +84,24 @@ function rulesOfSettings(settings: Field): RankedRule[] {
   const prefix = fieldAt("tools.allowed")
     .items()
     .find((item) => commandIn(item.text().trim()) !== undefined);
-  const denyTheRest = (tool: string) => (given: SourceRule) => {
-    const rule = given.shownAs(tool === "*" ? "every tool not in tools.core" : "every command not in tools.allowed");
-    rule.note("remark", "Gemini CLI denies what that list does not name. Here that holds for Pi and every host.");
-    addGeminiTool(rule, tool);
-  };
+  const allowed = fieldAt("mcp.allowed");
+  const isListed = ({ key }: Field): boolean =>
+    !allowed.exists || allowed.texts().some((one) => [key, "*"].includes(one));
   return [
     ...listed,
-    ...(prefix ? [ranked(290, prefix, "deny", denyTheRest("run_shell_command"))] : []),
-    ...(core.exists ? [ranked(240, core, "deny", denyTheRest("*"))] : []),
-    ...settings.get("mcpServers").fields().flatMap(rulesOfServer),
+    ...(prefix ? [denyOfTheRest(290, prefix, "run_shell_command", "every command not in tools.allowed")] : []),
+    ...(core.exists ? [denyOfTheRest(240, core, "*", "every tool not in tools.core")] : []),
+    ...(allowed.items().length ? [denyOfTheRest(90, allowed, "mcp_*", "every server not in mcp.allowed")] : []),
+    ...settings.get("mcpServers").fields().filter(isListed).flatMap(rulesOfServer),
   ];
 }
+
+const denyOfTheRest = (priority: number, list: Field, tool: string, text: string): RankedRule =>
+  ranked(priority, list, "deny", (given) => {
+    const rule = given.shownAs(text);
+    rule.note("remark", "Gemini CLI denies what that list does not name. Here that holds for Pi and every host.");
+    addGeminiTool(rule, tool);
+  });
 
 function rulesOfServer(server: Field): RankedRule[] {
   const [trust, included, excluded] = [server.get("trust"), server.get("includeTools"), server.get("excludeTools")];
@@ -103,7 +112,7 @@ function rulesOfServer(server: Field): RankedRule[] {
     ...excluded.items().map((item) => forTool(1000, item, "deny")),
     ...included.items().map((item) => forTool(200, item, usual)),
     ...(included.exists ? [forTool(200, included, "deny", "*")] : []),
-    ...(trust.isOn() && !included.exists ? [forTool(200, trust, "allow", "*")] : []),
+    ...(trust.exists && !included.exists ? [forTool(200, trust, usual, "*")] : []),
   ];
 }
 

@@ -1,4 +1,3 @@
-import path from "node:path";
 import { Pattern } from "../../../policy/patterns/pattern.ts";
 import type { Action } from "../../../policy/rule.ts";
 import { ownValue } from "../../../util/json.ts";
@@ -6,6 +5,7 @@ import { FALLBACK, type ImportOrigin, isCatchAll, type RuleList, type SourceRule
 import { addCommand } from "../syntax/commands.ts";
 import { type Field, readJson } from "../syntax/field.ts";
 import { type Agent, type Scope, WRITING_TOOLS } from "./agent.ts";
+import { filesOf, pathsFromProject, unreadSources, userFolder } from "./opencode-files.ts";
 
 interface Entry {
   readonly tool: string;
@@ -17,7 +17,6 @@ interface Entry {
 }
 
 const ACTIONS: Readonly<Record<string, Action>> = { allow: "allow", ask: "ask", deny: "deny" };
-const NAMES = ["opencode.json", "opencode.jsonc"];
 
 /** The tools whose patterns mean here what they mean there. */
 const WITH_PATTERNS: Readonly<Record<string, readonly string[]>> = {
@@ -33,16 +32,13 @@ const OTHER_NAMES: typeof WITH_PATTERNS = {
 };
 const ONLY_IN_OPENCODE = /^(?:doom_loop|plan_enter|plan_exit)$/;
 
-const userFolder = (home: string): string =>
-  path.join(process.env.XDG_CONFIG_HOME || path.join(home, ".config"), "opencode");
-
 export const opencode: Agent = {
   title: "OpenCode",
   userFolder,
   systemFolders: ["/etc/opencode", "/Library/Application Support/opencode"],
   differences: [
     "OpenCode allows what no rule matches. Here that asks, unless it only reads or edits the project.",
-    "The rules in the Markdown files of OpenCode's agents are not read.",
+    "A relative path in the user's rules starts at the working folder, and not at the repository's root.",
   ],
   read,
 };
@@ -54,7 +50,10 @@ function read(scope: Scope, list: RuleList): void {
   const mainAgent = chosen && chosen !== "plan" ? chosen : "build";
   const agents = configs.flatMap((config) => ["agent", "agents"].flatMap((key) => config.get(key).fields()));
   const entries = [configs, agents.filter(({ key }) => key === mainAgent)].flatMap((some) => merged(some, list));
-  for (const entry of entries) addEntry(list, entry);
+  const fromProject = pathsFromProject(scope);
+  for (const entry of entries)
+    addEntry(list, /^(?:read|edit)$/i.test(entry.tool) ? { ...entry, pattern: fromProject(entry.pattern) } : entry);
+  for (const origin of unreadSources(scope)) list.note("left-out", origin, "Rules in this place are not read.");
   for (const field of configs.flatMap((config) => repeatsIn(config.get("permission"))))
     list.note("left-out", field.origin(field.key), "It appears twice, and OpenCode reads only the last one.");
   for (const agent of agents.filter((one) => one.key !== mainAgent && hasRules(one)))
@@ -65,16 +64,6 @@ const hasRules = (agent: Field): boolean => ["permission", "permissions", "tools
 
 const repeatsIn = (parent: Field): Field[] =>
   parent.isObject ? parent.fields().flatMap((field) => (field.isRepeated ? field : repeatsIn(field))) : [];
-
-/** The weakest first. */
-function filesOf({ home, project }: Scope): string[] {
-  const inFolder = (folder: string): string[] => NAMES.map((name) => path.join(folder, name));
-  const { OPENCODE_CONFIG: named } = process.env;
-  const own = userFolder(home);
-  const users = [path.join(own, "config.json"), ...inFolder(own), ...inFolder(path.join(home, ".opencode"))];
-  if (project === undefined) return [...users, ...(named ? [path.resolve(named)] : [])];
-  return [project, path.join(project, ".opencode")].flatMap(inFolder).filter((file) => !users.includes(file));
-}
 
 /** A tool or a pattern that a later file repeats keeps its place. A single action replaces the tool's patterns. */
 function merged(configs: readonly Field[], list: RuleList): Entry[] {

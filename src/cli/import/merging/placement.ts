@@ -48,8 +48,6 @@ export class Placement {
   readonly #front: number;
   /** The actions of the imported rules that have yet to be placed, by their patterns. */
   readonly #waiting: Map<string, Action>;
-  /** The classes that an import repeats. An allow that is meant to follow one may lift it. */
-  readonly #repeatedClasses: ReadonlySet<string>;
   /** The imported rules that stand after some of the config's own. */
   readonly #late: Record<Action, Placed[]> = { allow: [], ask: [], deny: [] };
 
@@ -62,9 +60,6 @@ export class Placement {
     this.#indexes = new Map(own.map(({ pattern }, index) => [pattern, index]));
     this.#front = own.findLastIndex(({ pattern }) => isCatchAll(pattern)) + 1;
     this.#waiting = new Map(rules.map(({ pattern, action }) => [pattern, action]));
-    this.#repeatedClasses = new Set(
-      rules.flatMap(({ isDefault, pattern }) => (isDefault && pattern.startsWith("@") ? pattern : [])),
-    );
     for (const rule of rules) this.#place(rule);
   }
 
@@ -72,7 +67,7 @@ export class Placement {
     this.#waiting.delete(rule.pattern);
     const index = this.#indexes.get(rule.pattern) ?? -1;
     const same = this.#own[index];
-    if (same?.action === rule.action) return void this.#record(rule, index + 1);
+    if (same?.action === rule.action && !this.#hasToMove(rule, index)) return void this.#record(rule, index + 1);
     const kept = this.#ownRuleInPlaceOf(rule, same);
     if (kept) return void this.#note("left-out", rule, `You have ${quotePresent(kept)}.`);
     const earliest = this.#earliestFor(rule);
@@ -82,6 +77,13 @@ export class Placement {
     const lifted = latest < earliest ? this.#own[first] : this.#liftedAnywhere(rule, isAtRisk);
     if (lifted) this.#refuse(rule, lifted);
     else this.#add(rule, rule.action === "allow" || rule.isDefault ? earliest : latest, same);
+  }
+
+  /** The config has this deny, but with an exception that the other agent does not make. */
+  #hasToMove(rule: ImportedRule, index: number): boolean {
+    if (rule.action !== "deny" || rule.isDefault) return false;
+    const exceptions = this.#own.filter((one, at) => at > index && one.action !== "deny" && this.#overlaps(one, rule));
+    return exceptions.length > 0 && !exceptions.some((one) => this.#waiting.get(one.pattern) === one.action);
   }
 
   /** A rule that this one would lift wherever it stood. */
@@ -99,9 +101,10 @@ export class Placement {
     return catchAll && isStricter(catchAll, rule) ? catchAll : undefined;
   }
 
+  /** An allow only comes after an ask of a class if it is meant as an exception, and an import repeats such asks. */
   #mustStayInForce(own: PresentRule, rule: ImportedRule): boolean {
-    const isRepeated = own.action === "ask" && this.#repeatedClasses.has(own.pattern);
-    return !isCatchAll(own.pattern) && !isRepeated && this.#overlaps(own, rule);
+    const asksOfClass = this.surface === "bash" && own.action === "ask" && own.pattern.startsWith("@");
+    return !isCatchAll(own.pattern) && !asksOfClass && this.#overlaps(own, rule);
   }
 
   /** The imported rules keep their order where it matters. A deny that goes last is after all of them anyway. */

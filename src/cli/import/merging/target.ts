@@ -19,7 +19,7 @@ export interface Surroundings {
   readonly extended: RuleMap;
   /** Those of its whole tier, as they are before the import. */
   readonly tier: RuleMap;
-  /** For a project's file, those of the global config. */
+  /** For a project's file, those of the global config and of the folders above. */
   readonly global: RuleMap;
   /** For a project's file, the defaults that the same agent has put in the global config. It may make exceptions. */
   readonly defaults: readonly ImportedRule[];
