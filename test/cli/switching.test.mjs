@@ -139,5 +139,5 @@ test("init names the next steps for each agent and for the peer, also where a co
   cli.run("install", "claude");
   const again = cli.run("init");
   assert.deepEqual([again.status, stepsIn(again.stderr)], [2, steps.filter((step) => !/ i\w+ claude/.test(step))]);
-  assert.deepEqual(openCli().json("init").found, []);
+  assert.deepEqual(openCli(undefined, { "~/.pi/agent/settings.json": "{" }).json("init", "--no-sandbox").found, []);
 });

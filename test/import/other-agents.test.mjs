@@ -11,7 +11,8 @@ import { CODEX, GEMINI, imported, mcp, OPENCODE, read, skill, write } from "../s
 
 test("Codex: the strictest rule wins, alternatives are spelt out, and a word is no pattern", async () => {
   const gate = imported("codex", {
-    [CODEX]: `# prefix_rule(pattern = ["npm"])
+    [CODEX]: `"""Mine."""
+# prefix_rule(pattern = ["npm"])
 prefix_rule(pattern = ["git", ["push", 'pull']], decision = "forbidden", justification = "Ask " + "a person")
 prefix_rule(
     ["git"],  # It allows by default.

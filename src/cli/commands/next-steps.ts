@@ -39,7 +39,7 @@ export function describeFound(found: readonly Found[]): string[] {
 }
 
 function findPeer(locations: Locations): Found[] {
-  const { hasOurs, peers } = gatesInPi(locations);
+  const { hasOurs, peers } = gatesOrNone(locations);
   const ownFolder = path.dirname(packageFile("package.json"));
   const steps = [
     { command: "pi-permit replay pi", purpose: "see how past calls would be decided" },
@@ -50,6 +50,15 @@ function findPeer(locations: Locations): Found[] {
     })),
   ];
   return peers.length ? [{ name: "peer", title: "@gotgenes/pi-permission-system", steps }] : [];
+}
+
+/** Broken settings of Pi do not stop `init`. `doctor` reports them. */
+function gatesOrNone(locations: Locations): ReturnType<typeof gatesInPi> {
+  try {
+    return gatesInPi(locations);
+  } catch {
+    return { hasOurs: false, peers: [] };
+  }
 }
 
 function findAgent(name: AgentName, locations: Locations): Found[] {
@@ -72,7 +81,7 @@ function importStep(name: AgentName, locations: Locations): Step[] {
   const command = `pi-permit import ${name}`;
   try {
     const count = countNewRules(AGENTS[name], locations);
-    return count ? [{ command, purpose: `preview ${plural(count, "rule")}; --write carries them over` }] : [];
+    return count ? [{ command, purpose: `preview ${plural(count, "rule")}, then add --write` }] : [];
   } catch (error) {
     return [{ command, purpose: `first mend ${messageOf(error)}` }];
   }

@@ -60,7 +60,9 @@ class Program {
     for (const inner of block) this.#forget(inner);
   }
 
-  #statement({ block }: Statement, origin: ImportOrigin): void {
+  #statement({ tokens, block }: Statement, origin: ImportOrigin): void {
+    // Text by itself is a comment.
+    if (tokens.length === 1 && tokens[0]?.kind === "string") return;
     if (this.#take("for")) {
       this.#loop(block);
       return;
