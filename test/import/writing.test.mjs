@@ -132,6 +132,19 @@ test("a project's config keeps what it extends, and a single action of the globa
   assert.match(gate.text(PROJECT_CONFIG), /team\.json",\s+"\.\/imported\.jsonc"[^/]*\/\/ Ours$/);
 });
 
+test("no link makes a project's rules global", () => {
+  const links = [
+    { [PROJECT_CONFIG]: { symlink: GLOBAL_CONFIG } },
+    { [PROJECT_CONFIG.replace("config.json", "imported.jsonc")]: { symlink: GLOBAL_CONFIG } },
+    { ".pi": { symlink: "~/.pi/agent" } },
+  ];
+  for (const link of links) {
+    const cli = openCli("{}", { ".claude/settings.json": RULES, ...link });
+    assert.match(cli.run("import", "claude", "--write").stderr, /is not the project's own file/);
+    assert.deepEqual([beside(cli), fs.readFileSync(cli.resolve(GLOBAL_CONFIG), "utf8")], [["config.json"], "{}"]);
+  }
+});
+
 const SAVED = {
   claude: [CLAUDE, '{\n  "permissions": {\n    "deny": ["Bash(git push:*)"]\n  }\n}\n', "//"],
   codex: [CODEX, 'prefix_rule(\n  pattern = ["git", "push"],\n  decision = "forbidden",\n)\n', "#"],

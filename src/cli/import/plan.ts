@@ -5,6 +5,7 @@ import { mergeTiers } from "../../config/merging.ts";
 import { EMPTY_RULE_MAP } from "../../config/rule-map.ts";
 import { appendAt, insertEntries, replaceAt } from "../../hosts/setup/json-edits.ts";
 import { readSettings } from "../../hosts/setup/settings-file.ts";
+import { PathContext } from "../../paths/path-context.ts";
 import { RuleSet } from "../../policy/rule-set.ts";
 import { fromHome, oneLine } from "../../text/display.ts";
 import { machineAt } from "../../workspace/workspace.ts";
@@ -112,6 +113,7 @@ class Planner implements Plan {
     const drafts = this.#drafts;
     const config = project.projectConfig;
     const file = path.resolve(config, "..", PROJECT_RULES);
+    for (const one of [config, file]) requireInProject(one, project);
     // A project's preset would replace the rules before it, so it gets one only if there is no other config.
     const hasConfig = drafts.exists(project.globalConfig) || this.#projectConfigs(project).length > 0;
     drafts.open(config, newConfig(undefined, hasConfig ? undefined : "standard"));
@@ -152,6 +154,14 @@ class Planner implements Plan {
     this.files.push({ file, ...this.#drafts.get(file), added: merged.added, project });
     return merged;
   }
+}
+
+/** A file is written through links, and a cloned repository could use one to make its rules global. */
+function requireInProject(file: string, project: Locations): void {
+  const paths = new PathContext(machineAt(project));
+  const real = paths.real(file);
+  if (!paths.contains(paths.realCwd, real) || real === paths.real(project.globalConfig))
+    throw new Error(`${file} is not the project's own file, but ${real}. With --user, the project is left out.`);
 }
 
 /** A project's config may be shared, so the paths in its comments start at the project. */
