@@ -37,6 +37,9 @@ const projectFilesIn = (folder: string) => ({
 export const locationsAbove = (locations: Locations): Locations[] =>
   locations.foldersAbove().map((cwd) => ({ ...locations, cwd, ...projectFilesIn(cwd) }));
 
+/** The same, followed by those of the working folder. */
+export const locationsDownTo = (locations: Locations): Locations[] => [...locationsAbove(locations), locations];
+
 /** Where the gate's files are. */
 export function locationsIn({ cwd, home, agentDir }: BaseFolders, overrides: Overrides = {}) {
   const ownFolder = path.join(agentDir, OWN_FOLDER);

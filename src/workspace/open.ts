@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { configNamed } from "../config/extends.ts";
-import { type Locations, locationsAbove, locationsIn } from "../config/locations.ts";
+import { type Locations, locationsDownTo, locationsIn } from "../config/locations.ts";
 import { runPolicyNamed } from "../config/run-policy.ts";
 import { snapshotProject, type Trust, trustAbove } from "../config/trust.ts";
 import { expandTilde } from "../paths/native.ts";
@@ -86,5 +86,5 @@ export function warningsOf(workspace: Workspace, agent: string | undefined): str
 /** Every folder in which an agent's file may be. */
 export const agentFolders = (locations: Locations): string[] => [
   locations.agents,
-  ...[...locationsAbove(locations), locations].map(({ projectAgents }) => projectAgents),
+  ...locationsDownTo(locations).map(({ projectAgents }) => projectAgents),
 ];

@@ -2,6 +2,7 @@ import { hookMode } from "../../hosts/setup/diagnose.ts";
 import { HookEntry } from "../../hosts/setup/hook-entry.ts";
 import { withHook, withoutHook } from "../../hosts/setup/install.ts";
 import { readText } from "../../hosts/setup/settings-file.ts";
+import { withoutMark } from "../../text/byte-order-mark.ts";
 import { messageOf } from "../../text/display.ts";
 import { updateFile } from "../../util/update-file.ts";
 import type { Command, ParsedArgs } from "../command.ts";
@@ -83,7 +84,7 @@ function planEdit(entry: HookEntry, change: typeof withHook): { before: string; 
 
 /** The lines from the first one that differs to the last one that does. */
 function changedLines(before: string, after: string): { removed: string[]; added: string[] } {
-  const [removed = [], added = []] = [before, after].map((text) => text.replace(/^\uFEFF/, "").split(/\r?\n/));
+  const [removed = [], added = []] = [before, after].map((text) => withoutMark(text).split(/\r?\n/));
   while (removed.length && removed.at(-1) === added.at(-1)) for (const lines of [removed, added]) lines.pop();
   const first = removed.findIndex((line, index) => line !== added[index]);
   const start = first < 0 ? removed.length : first;

@@ -1,4 +1,5 @@
 // The other agents and gates on this machine, and what to do about each.
+
 import fs from "node:fs";
 import path from "node:path";
 import type { Locations } from "../../config/locations.ts";
@@ -7,6 +8,7 @@ import { historyFilesOf } from "../../hosts/history-files.ts";
 import { hookMode } from "../../hosts/setup/diagnose.ts";
 import { gatesInPi } from "../../hosts/setup/diagnose-pi.ts";
 import { packageFile } from "../../package-files.ts";
+import { ignoreErrors } from "../../paths/disk.ts";
 import { findOnPath } from "../../paths/native.ts";
 import { messageOf, plural } from "../../text/display.ts";
 import { asWord } from "../../text/quoting.ts";
@@ -39,7 +41,8 @@ export function describeFound(found: readonly Found[]): string[] {
 }
 
 function findPeer(locations: Locations): Found[] {
-  const { hasOurs, peers } = gatesOrNone(locations);
+  // Broken settings of Pi do not stop `init`. `doctor` reports them.
+  const { hasOurs, peers = [] } = ignoreErrors(() => gatesInPi(locations)) ?? {};
   const ownFolder = path.dirname(packageFile("package.json"));
   const steps = [
     { command: "pi-permit replay pi", purpose: "see how past calls would be decided" },
@@ -50,15 +53,6 @@ function findPeer(locations: Locations): Found[] {
     })),
   ];
   return peers.length ? [{ name: "peer", title: "@gotgenes/pi-permission-system", steps }] : [];
-}
-
-/** Broken settings of Pi do not stop `init`. `doctor` reports them. */
-function gatesOrNone(locations: Locations): ReturnType<typeof gatesInPi> {
-  try {
-    return gatesInPi(locations);
-  } catch {
-    return { hasOurs: false, peers: [] };
-  }
 }
 
 function findAgent(name: AgentName, locations: Locations): Found[] {

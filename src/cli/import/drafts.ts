@@ -2,7 +2,8 @@ import fs from "node:fs";
 import { ConfigFile, type ParsedFile } from "../../config/config-file.ts";
 import { type ResolvedConfig, resolveExtends } from "../../config/extends.ts";
 import { EMPTY_RULE_MAP } from "../../config/rule-map.ts";
-import { parseSettings, readSettings, readText } from "../../hosts/setup/settings-file.ts";
+import { readSettings, readText, startedWith } from "../../hosts/setup/settings-file.ts";
+import { withoutMark } from "../../text/byte-order-mark.ts";
 import { MAX_BYTES } from "../../util/watched-file.ts";
 
 /** Config files as an import is going to write them. */
@@ -18,9 +19,7 @@ export class Drafts {
   open(file: string, start: string): void {
     const before = readText(file);
     readSettings(file, before);
-    const isBlank = parseSettings(before).error?.blank;
-    const text = isBlank ? `${before}${/[^\n\uFEFF]$/.test(before) ? "\n" : ""}${start}` : before;
-    this.#files.set(file, { before, text });
+    this.#files.set(file, { before, text: startedWith(before, start) });
   }
 
   exists(file: string): boolean {
@@ -45,7 +44,7 @@ export class Drafts {
     const read = (file: string, preset?: string): ParsedFile => {
       const reader = new ConfigFile(file, { origin: "global", home: this.#home, preset });
       const draft = this.#files.get(file);
-      const parsed = draft ? reader.parse(draft.text.replace(/^\uFEFF/, "")) : reader.read();
+      const parsed = draft ? reader.parse(withoutMark(draft.text)) : reader.read();
       return without.includes(file) ? { ...parsed, ruleMap: EMPTY_RULE_MAP } : parsed;
     };
     const resolved = resolveExtends(config, read, this.#home);

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { presetFile } from "../../config/extends.ts";
-import { type Locations, locationsAbove } from "../../config/locations.ts";
+import { type Locations, locationsDownTo } from "../../config/locations.ts";
 import { mergeTiers } from "../../config/merging.ts";
 import { EMPTY_RULE_MAP } from "../../config/rule-map.ts";
 import { appendAt, insertEntries, replaceAt } from "../../hosts/setup/json-edits.ts";
@@ -47,9 +47,6 @@ export interface Plan {
 
 export type Only = "user" | "project" | undefined;
 
-/** Each folder from the repository's root down to the working folder may have rules. */
-const projectsOf = (locations: Locations): Locations[] => [...locationsAbove(locations), locations];
-
 /** What an import would write. It writes nothing itself, and throws for a broken file. */
 export function planImport(agent: Agent, locations: Locations, only?: Only): Plan {
   const read = (project?: Locations): RuleList => {
@@ -60,7 +57,8 @@ export function planImport(agent: Agent, locations: Locations, only?: Only): Pla
   const user = read();
   const planner = new Planner(locations, user);
   if (only !== "project") planner.importUser();
-  for (const project of only === "user" ? [] : projectsOf(locations)) planner.importProject(read(project), project);
+  for (const project of only === "user" ? [] : locationsDownTo(locations))
+    planner.importProject(read(project), project);
   return planner;
 }
 
@@ -141,7 +139,7 @@ class Planner implements Plan {
 
   /** The configs that exist, from the repository's root down to a folder. */
   #projectConfigs({ cwd }: Locations): string[] {
-    const all = projectsOf(this.#locations);
+    const all = locationsDownTo(this.#locations);
     const folders = all.slice(0, all.findIndex((one) => one.cwd === cwd) + 1);
     return folders.map(({ projectConfig }) => projectConfig).filter((file) => this.#drafts.exists(file));
   }

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Locations } from "../../config/locations.ts";
 import { ACTIONS } from "../../policy/rule.ts";
+import { withoutMark } from "../../text/byte-order-mark.ts";
 import { fromHome, plural } from "../../text/display.ts";
 import { asWord } from "../../text/quoting.ts";
 import { trustedForHooks } from "../../workspace/trusted-projects.ts";
@@ -21,12 +22,7 @@ export interface Report extends Plan {
 export function showPreview(out: Output, report: Report, command: string): void {
   for (const { file, before, after } of report.files) {
     out.line(["faint", `// ${nameOf(file, report.locations)}, ${stateOf(before, after)}:`]);
-    out.paragraph(
-      after
-        .replace(/^\uFEFF/, "")
-        .replaceAll("\r", "")
-        .replaceAll("\t", "  "),
-    );
+    out.paragraph(withoutMark(after).replaceAll("\r", "").replaceAll("\t", "  "));
   }
   const changes = report.files.some(({ before, after }) => before !== after);
   const end = changes ? ["", `Nothing has been written. To write it, run: ${command} --write`] : [];

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
+import { withoutMark } from "../../text/byte-order-mark.ts";
 import { asObject } from "../../util/json.ts";
 import { HOOK_TIMEOUT_SECONDS, type HostSetup, type Installation, OR_BLOCK } from "../setup/host-setup.ts";
 import { isStrictJson, readSettingsOrEmpty, readText, strongestSetting } from "../setup/settings-file.ts";
@@ -47,7 +48,7 @@ function findProblems({ file, hookFile, cwd, program }: Installation): string[] 
 
 /** Claude Code ignores the whole file if one value is wrong. Only the program knows its schema, so it is asked. */
 function mistakesIn(file: string, cwd: string, program: string | undefined): string[] {
-  if (!isStrictJson(readText(file).replace(/^\uFEFF/, ""), { disallowComments: true }))
+  if (!isStrictJson(withoutMark(readText(file)), { disallowComments: true }))
     return [`${file}: it has comments or trailing commas.`];
   if (!program) return [];
   const env = { ...process.env, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" };

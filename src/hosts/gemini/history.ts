@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { userFolderOf } from "../../host-table.ts";
+import { ignoreErrors } from "../../paths/disk.ts";
 import { foldersAround } from "../../paths/native.ts";
 import { asObject, type JsonObject, objectsIn, ownValue, stringAt } from "../../util/json.ts";
 import type { History, PastPayload } from "../history.ts";
@@ -17,22 +18,14 @@ const RENAMED: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   grep_search: { include: "include_pattern" },
 };
 
-function ifReadable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
 /** A transcript has only a hash of its project. The name is beside the folder of chats, or in the list of projects. */
 function projectOf(file: string, { projectHash }: JsonObject, home: string): string | undefined {
   const textOf = (...names: string[]): string => fs.readFileSync(path.join(...names), "utf8").trim();
   const [marked] = foldersAround(path.dirname(file))
     .slice(0, 3)
-    .flatMap((folder) => ifReadable(() => textOf(folder, ".project_root")) || []);
+    .flatMap((folder) => ignoreErrors(() => textOf(folder, ".project_root")) || []);
   if (marked) return marked;
-  const listed = ifReadable(() => JSON.parse(textOf(userFolderOf("gemini", home), "projects.json")).projects);
+  const listed = ignoreErrors(() => JSON.parse(textOf(userFolderOf("gemini", home), "projects.json")).projects);
   return Object.keys(asObject(listed)).find((one) => createHash("sha256").update(one).digest("hex") === projectHash);
 }
 
@@ -49,7 +42,7 @@ function payloadOf(call: JsonObject, file: string): PastPayload {
 export const geminiHistory: History = {
   folders(userFolder) {
     const root = path.join(userFolder, "tmp");
-    return (ifReadable(() => fs.readdirSync(root)) ?? []).map((name) => path.join(root, name, "chats"));
+    return (ignoreErrors(() => fs.readdirSync(root)) ?? []).map((name) => path.join(root, name, "chats"));
   },
   marksTranscript: (record) =>
     record.type === "gemini" || ("sessionId" in record && ("projectHash" in record || "messages" in record)),

@@ -3,7 +3,7 @@ import type { BaseFolders } from "../../config/locations.ts";
 import { HOSTS, type HostName, userFolderOf } from "../../host-table.ts";
 import { packageFile } from "../../package-files.ts";
 import { asWord } from "../../text/quoting.ts";
-import { asObject, type JsonObject, stringAt } from "../../util/json.ts";
+import { asObject, type JsonObject, objectsIn, stringAt } from "../../util/json.ts";
 import { ADAPTERS, SETUPS } from "../index.ts";
 import type { HostSetup, InstalledHook } from "./host-setup.ts";
 import { readSettingsOrEmpty } from "./settings-file.ts";
@@ -49,13 +49,11 @@ export class HookEntry {
     const ours = new RegExp(`pi-permit(?:\\.cjs)?['"]? +hook +${this.host}\\b`);
     return this.groupsIn(settings).flatMap((one, group) => {
       const { hooks, matcher } = asObject(one);
-      return asList(hooks)
-        .map(asObject)
-        .flatMap((handler, index, all) => {
-          const command = stringAt(handler, "command") ?? "";
-          const defers = / hook +\w+ +--defer\b/.test(command);
-          return ours.test(command) ? { group, index, handler, command, matcher, defers, alone: all.length === 1 } : [];
-        });
+      return objectsIn(hooks).flatMap((handler, index, all) => {
+        const command = stringAt(handler, "command") ?? "";
+        const defers = / hook +\w+ +--defer\b/.test(command);
+        return ours.test(command) ? { group, index, handler, command, matcher, defers, alone: all.length === 1 } : [];
+      });
     });
   }
 }

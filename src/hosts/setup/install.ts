@@ -4,13 +4,13 @@ import { asObject } from "../../util/json.ts";
 import type { HookEntry } from "./hook-entry.ts";
 import type { InstalledHook } from "./host-setup.ts";
 import { appendAt, removeAt, replaceAt } from "./json-edits.ts";
-import { parseSettings, readSettings } from "./settings-file.ts";
+import { parseSettings, readSettings, startedWith } from "./settings-file.ts";
 
 /** The settings with exactly one hook of ours. It stays put or goes last, because Codex trusts hooks by position. */
 export function withHook(entry: HookEntry, given: string): string {
   const { event, group } = entry;
   const settings = readForEditing(entry, given);
-  const text = parseSettings(given).error?.blank ? `${given}${/[^\n\uFEFF]$/.test(given) ? "\n" : ""}{}\n` : given;
+  const text = startedWith(given, "{}\n");
   if (settings.hooks === undefined) return appendAt(text, [], { [event]: [group] }, "hooks");
   if (asObject(settings.hooks)[event] === undefined) return appendAt(text, ["hooks"], [group], event);
   const [first, ...others] = entry.findIn(settings);

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { type ParseError, parse } from "jsonc-parser";
 import { parseJsonc } from "../../config/formats/jsonc.ts";
 import { type Parsed, plainValue } from "../../config/formats/node.ts";
+import { withoutMark } from "../../text/byte-order-mark.ts";
 import { asObject, type JsonObject } from "../../util/json.ts";
 import { WatchedFile } from "../../util/watched-file.ts";
 
@@ -13,7 +14,11 @@ export function readText(file: string): string {
   return content === undefined ? "" : fs.readFileSync(file, "utf8");
 }
 
-export const parseSettings = (text: string): Parsed => parseJsonc(text.replace(/^\uFEFF/, ""));
+export const parseSettings = (text: string): Parsed => parseJsonc(withoutMark(text));
+
+/** A text that is empty or holds only comments gets `start` after them. */
+export const startedWith = (text: string, start: string): string =>
+  parseSettings(text).error?.blank ? `${text}${/[^\n\uFEFF]$/.test(text) ? "\n" : ""}${start}` : text;
 
 /** Throws, with the line, unless the text is an object or blank. */
 export function readSettings(file: string, text = readText(file)): JsonObject {

@@ -1,5 +1,6 @@
 import type { LineFacts } from "../../effects/effect.ts";
 import { isKnown, UNKNOWN_TEXT } from "../../effects/placeholders.ts";
+import { withoutMark } from "../../text/byte-order-mark.ts";
 import { IgnoreRules } from "../../text/ignore-rules.ts";
 import type { PathContext } from "../path-context.ts";
 
@@ -40,8 +41,6 @@ export class IgnoreFiles {
     return versions;
   }
 }
-
-const withoutMark = (text: string): string => text.replace(/^\uFEFF/, "");
 
 const asGitReads = (text: string): IgnoreRules[] => [
   new IgnoreRules(withoutMark(text).split(/\r?\n/), { braces: false }),

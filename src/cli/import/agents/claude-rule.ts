@@ -1,5 +1,7 @@
 // One rule of Claude Code's, such as `Bash(git:*)` or `mcp__wiki`.
+
 import { Pattern } from "../../../policy/patterns/pattern.ts";
+import { ownValue } from "../../../util/json.ts";
 import { FALLBACK, type SourceRule } from "../rule-list.ts";
 import { addCommand } from "../syntax/commands.ts";
 import { patternsOfGlob } from "../syntax/globs.ts";
@@ -43,7 +45,7 @@ export function addClaudeRule(rule: SourceRule, text: string, root: string): voi
   const isMisspelt = name !== written || /^(?!mcp__)[Mm][Cc][Pp]__/.test(name);
   if (isMisspelt && !rule.widen("Claude Code skips a tool's name in another letter case.")) return;
   const specifier = inside.replace(/\\([()\\])/g, "$1").trim();
-  const tool = Object.hasOwn(TOOLS, name) ? TOOLS[name] : undefined;
+  const tool = ownValue(TOOLS, name);
   if (specifier && specifier !== "*") return void (tool?.addSpecifier ?? leaveOutSpecifier)(rule, specifier, root);
   if (/^mcp__/i.test(name)) addMcp(rule, name);
   else if (name.includes("*")) addToolGlob(rule, name);

@@ -6,6 +6,7 @@ import type { RuleMap } from "../../../config/rule-map.ts";
 import { type Action, actionNamed, fileAndLineOf, isSpecific, type Rule } from "../../../policy/rule.ts";
 import type { RuleSet } from "../../../policy/rule-set.ts";
 import { SURFACES } from "../../../policy/surfaces/table.ts";
+import { withoutMark } from "../../../text/byte-order-mark.ts";
 import { fromHome } from "../../../text/display.ts";
 import { asObject } from "../../../util/json.ts";
 import type { ProbeRunner } from "../../lint/probe-runner.ts";
@@ -48,7 +49,7 @@ export class Target {
 
   constructor(file: string, text: string, around: Surroundings) {
     const { home, global, extended, tier } = around;
-    const content = text.replace(/^\uFEFF/, "");
+    const content = withoutMark(text);
     this.text = text;
     this.around = around;
     this.ruleMap = new ConfigFile(file, { origin: "global", home }).parse(content).ruleMap;

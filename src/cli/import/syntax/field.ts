@@ -1,6 +1,7 @@
 import { type JSONPath, visit } from "jsonc-parser";
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { readSettings, readText } from "../../../hosts/setup/settings-file.ts";
+import { withoutMark } from "../../../text/byte-order-mark.ts";
 import { clip } from "../../../text/display.ts";
 import { asObject } from "../../../util/json.ts";
 import type { ImportOrigin } from "../rule-list.ts";
@@ -50,7 +51,7 @@ function parseToml(file: string): Field {
     if (node.type === "TOMLArray") for (const [index, item] of node.elements.entries()) addLines(item, [...own, index]);
     else if ("body" in node) for (const child of node.body) addLines(child, own);
   }
-  const program = parseTOML(readText(file).replace(/^\uFEFF/, ""));
+  const program = parseTOML(withoutMark(readText(file)));
   addLines(program.body[0], []);
   return new Field(document, [], getStaticTOMLValue(program));
 }

@@ -1,4 +1,5 @@
 import { lineFinder } from "../../../config/formats/node.ts";
+import { withoutMark } from "../../../text/byte-order-mark.ts";
 
 export interface Token {
   readonly kind: "string" | "word" | "symbol";
@@ -34,7 +35,7 @@ export const syntaxError = (file: string, line: number, problem: string): Error 
 
 /** Throws, with the line, for a quote or a bracket that is not closed. */
 export function statementsOf(file: string, content: string): Statement[] {
-  const text = content.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const text = withoutMark(content).replace(/\r\n?/g, "\n");
   const lineAt = lineFinder(text);
   const statements: Statement[] = [];
   const open: Token[] = [];

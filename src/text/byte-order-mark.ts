@@ -1,0 +1,1 @@
+export const withoutMark = (text: string): string => text.replace(/^\uFEFF/, "");
